@@ -1,0 +1,77 @@
+//! The Magic Well and the Rotation Game: four lines that cross round a hole.
+
+use itertools::Itertools;
+
+use super::arguments::Arguments;
+use super::{Built, Family};
+use crate::puzzle::{
+    Action, BaseMove, Draft, Judge, Look, Notation, Picture, Question, Set, State, Value,
+};
+
+pub(super) const FAMILIES: &[Family] = &[
+    Family::new(
+        "magic-well",
+        "32 cells, four colours: bring any one round the hole (or :one-colour)",
+        |arguments| well(arguments, 3, Judge::Well),
+    ),
+    Family::new(
+        "rotation-game",
+        "the same with 24 cells and three colours (or :one-colour)",
+        |arguments| well(arguments, 2, Judge::RotationGame),
+    ),
+];
+
+/// The board whose lines stick out by `arm` cells at each end.
+fn well(arguments: &mut Arguments, arm: usize, judge: Judge) -> Built {
+    let one_colour =
+        arguments.choice("", &["all-colours", "one-colour", "one-color"])? != "all-colours";
+    let (side, near, far) = (2 * arm + 3, arm, arm + 2);
+    let mut numbers = 0..;
+    let mut place = |row, column| {
+        [row, column].iter().any(|line| [near, far].contains(line)).then(|| numbers.next())?
+    };
+    let rows: Vec<Vec<Option<usize>>> =
+        (0..side).map(|row| (0..side).map(|column| place(row, column)).collect()).collect();
+    let cells = numbers.start;
+
+    let row = |row: usize| rows[row].iter().flatten().copied().collect_vec();
+    let column = |column: usize| rows.iter().filter_map(|row| row[column]).collect_vec();
+    let lines = [
+        ("F", "A", column(near)),
+        ("E", "B", column(far)),
+        ("C", "H", row(near)),
+        ("D", "G", row(far)),
+    ];
+    let both_ways = |(forwards, backwards, line): (&str, &str, Vec<usize>)| {
+        [
+            BaseMove::new(forwards, Action::cycle(line.clone())),
+            BaseMove::new(backwards, Action::cycle(line.into_iter().rev())),
+        ]
+    };
+    let moves = lines.into_iter().flat_map(both_ways).collect();
+    let centre =
+        rows[near..=far].iter().flat_map(|row| &row[near..=far]).flatten().copied().collect_vec();
+
+    if one_colour {
+        let notation = Notation::new(vec![Set::plain(cells, 0..2).called("colour")])?;
+        let draft = Draft::new(
+            notation,
+            State::of((0..cells).map(|cell| centre.contains(&cell).into())),
+            moves,
+        );
+        return Ok(Draft { picture: Picture { look: Look::Lights, rows }, ..draft });
+    }
+    let notation =
+        Notation::new(vec![Set::plain(cells, 1..=cells / centre.len()).called("colour")])?;
+    let draft = Draft::new(
+        notation,
+        State::of((0..cells).map(|cell| (cell / centre.len()) as Value)),
+        moves,
+    );
+    Ok(Draft {
+        question: Question::AnyColour(centre),
+        judge,
+        picture: Picture { look: Look::Colours, rows },
+        ..draft
+    })
+}

@@ -1,0 +1,5 @@
+//! The `antipodes` program.
+
+fn main() -> std::process::ExitCode {
+    antipodes::cli::main()
+}

@@ -1,0 +1,165 @@
+//! A puzzle as a file or family declares it, and the user's changes to it.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::definition::{Definition, Judge, Question};
+use super::mechanism::{Cell, Mechanism, State, Value};
+use super::moves::{BaseMove, Expansion, Metric};
+use super::notation::Notation;
+use super::picture::Picture;
+use crate::error::{Error, Result};
+use crate::support::text::error_at;
+use crate::support::words::quoted;
+
+pub(crate) const MAX_CELLS: usize = 10_000;
+pub(crate) const MAX_TURNS: usize = 255;
+pub(crate) const MAX_GOALS: usize = 1_000_000;
+
+/// The options that turn a puzzle into another question about it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tweaks {
+    pub(crate) goals: Vec<String>,
+    pub(crate) forbidden: Vec<String>,
+    pub(crate) moves: Vec<String>,
+    pub(crate) metric: Option<Metric>,
+}
+
+/// All that it takes to make a puzzle again. A table carries it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    /// A family with its options, or a file's name.
+    pub(crate) spec: String,
+    /// The file's text.
+    pub(crate) text: Option<String>,
+    pub(crate) tweaks: Tweaks,
+}
+
+impl Origin {
+    /// A file's name without its folder and extension.
+    pub(crate) fn stem(&self) -> String {
+        std::path::Path::new(&self.spec)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+}
+
+pub(crate) struct Draft {
+    pub(crate) name: String,
+    pub(crate) notation: Notation,
+    pub(crate) moves: Vec<BaseMove>,
+    /// Pairs of another name and the move that it means.
+    pub(crate) aliases: Vec<(String, String)>,
+    /// The line on which each move is declared, in a file.
+    pub(crate) move_lines: FxHashMap<String, usize>,
+    /// Whether each move can also be played backwards.
+    pub(crate) inverses: bool,
+    pub(crate) metric: Metric,
+    pub(crate) goals: Vec<State>,
+    pub(crate) forbidden: Vec<State>,
+    pub(crate) illegal: Vec<(Cell, Value)>,
+    pub(crate) question: Question,
+    pub(crate) judge: Judge,
+    pub(crate) picture: Picture,
+}
+
+impl Draft {
+    /// A puzzle with one goal and exactly these moves.
+    pub(crate) fn new(notation: Notation, goal: State, moves: Vec<BaseMove>) -> Self {
+        Self {
+            name: String::new(),
+            picture: Picture::suited_to(&notation, None),
+            notation,
+            moves,
+            aliases: Vec::new(),
+            move_lines: FxHashMap::default(),
+            inverses: false,
+            metric: Metric::Quarter,
+            goals: vec![goal],
+            forbidden: Vec::new(),
+            illegal: Vec::new(),
+            question: Question::Goals,
+            judge: Judge::Lines,
+        }
+    }
+
+    pub(crate) fn finish(mut self, origin: Origin) -> Result<Definition> {
+        let tweaks = &origin.tweaks;
+        self.change_states(tweaks)?;
+        let (turns, values) = (self.notation.turns(), self.notation.values.clone());
+        let metric = tweaks.metric.unwrap_or(self.metric);
+        let expansion = Expansion {
+            declared: &self.moves,
+            metric,
+            inverses: self.inverses,
+            turns: &turns,
+            values: &values,
+        };
+        let meant = |name: &String| {
+            self.aliases
+                .iter()
+                .find(|(alias, _)| alias == name)
+                .map_or(name, |(_, meant)| meant)
+                .clone()
+        };
+        let only: Vec<String> = tweaks.moves.iter().map(meant).collect();
+        let (moves, aliases) = expansion.expand(&only).map_err(|(culprit, cause)| match culprit
+            .and_then(|name| self.move_lines.get(&name))
+        {
+            Some(&line) => error_at(&origin.spec, line, "", cause),
+            None => Error::Input(format!("{}: {cause}", origin.spec)),
+        })?;
+
+        let actions = moves.iter().flat_map(|base| base.cases.clone()).collect();
+        let mut mechanism = Mechanism::new(turns, values, actions, self.goals);
+        mechanism.forbid(self.forbidden);
+        mechanism.illegal = self.illegal;
+        // With pairs, the goal only says which states there are.
+        let barred = |goal: &&State| self.question != Question::Pairs && !mechanism.allows(goal);
+        if let Some(goal) = mechanism.goals.iter().find(barred) {
+            let goal = quoted(&self.notation.format(goal));
+            return Err(Error::Input(format!("{}: the goal {goal} is forbidden", origin.spec)));
+        }
+        let mut definition =
+            Definition::new(self.name, self.notation, mechanism, &moves, self.picture);
+        definition.add_aliases(aliases.into_iter().chain(self.aliases));
+        definition.judge = match self.judge {
+            // Letters without spaces can only be read back as moves of one letter.
+            Judge::Well | Judge::RotationGame | Judge::Eight if !definition.has_letter_moves() => {
+                Judge::Lines
+            }
+            judge => judge,
+        };
+        definition.question = self.question;
+        definition.origin = origin;
+        Ok(definition)
+    }
+
+    fn change_states(&mut self, tweaks: &Tweaks) -> Result<()> {
+        let parse = |flag: &str, texts: &[String]| -> Result<Vec<State>> {
+            let wrong = |text: &str, cause: String| {
+                Error::Input(format!("{flag} {}: {cause}", quoted(text)))
+            };
+            texts
+                .iter()
+                .map(|text| self.notation.parse(text).map_err(|cause| wrong(text, cause)))
+                .collect()
+        };
+        self.forbidden.extend(parse("--forbid", &tweaks.forbidden)?);
+        if !tweaks.goals.is_empty() {
+            self.goals = parse("--goal", &tweaks.goals)?;
+            self.question = Question::Goals;
+            if self.judge != Judge::Eight {
+                self.judge = Judge::Lines;
+            }
+        }
+        if matches!(self.question, Question::AnyColour(_)) && !self.forbidden.is_empty() {
+            return Err(Error::input(
+                "boards cannot be forbidden when the goal is any one colour: each colour is solved on its own",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! What knows nothing of puzzles: text, files, memory, the processor and random numbers.
+
+pub(crate) mod cpu;
+pub(crate) mod files;
+pub(crate) mod lazy;
+pub(crate) mod memory;
+pub(crate) mod random;
+pub(crate) mod text;
+pub(crate) mod words;
