@@ -4,6 +4,7 @@
 
 mod boards;
 mod census;
+mod chunk;
 mod diameter;
 mod goals;
 mod graph;

@@ -115,7 +115,7 @@ impl Slices {
 
     /// The board with these colours in these sets, and colour 0 elsewhere.
     pub(super) fn board(&self, sets: impl IntoIterator<Item = (Value, u64)>) -> State {
-        let mut board = State::of(self.cells.iter().map(|_| 0));
+        let mut board = State::zeroed(self.cells.len());
         let cells = &mut board.0[..];
         for (colour, set) in sets {
             ones(set).for_each(|bit| cells[self.cells[bit]] = colour);

@@ -9,13 +9,15 @@ use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::count::multinomial;
-use super::packed::{Packing, Word};
+use super::packed::{Packing, UNROLLED, Word};
 use super::pieces::{Orbit, Pieces};
 use crate::puzzle::{Action, Mechanism, Ranking, State, Value};
 
 /// An entry of the table is an offset above the number of the next node.
 const NODE_BITS: u32 = 16;
 const NO_PATH: u64 = u64::MAX;
+/// The most paths over the last two bytes that are listed.
+const MAX_TAILS: u64 = 1 << 20;
 
 /// What some cells of an orbit hold, as far as the moves keep it.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -130,6 +132,8 @@ struct Branch {
 struct Node {
     paths: u64,
     branches: Vec<Branch>,
+    /// Near the end: the remaining bytes of each of its paths, in order.
+    tails: Vec<u16>,
 }
 
 pub(crate) struct Diagram {
@@ -169,9 +173,10 @@ impl Diagram {
         };
 
         let mut nodes: Vec<Node> = Vec::new();
-        let mut layer = vec![Tally::default()];
+        let (mut layer, mut layer_starts) = (vec![Tally::default()], Vec::new());
         for index in 0..packing.bytes() {
             let contents: Vec<_> = packing.contents(index).collect();
+            layer_starts.push(nodes.len());
             let first_of_next = nodes.len() + layer.len();
             let mut ids: FxHashMap<Tally, usize> = FxHashMap::default();
             for tally in layer {
@@ -184,16 +189,18 @@ impl Diagram {
                         byte,
                     })
                 });
-                nodes.push(Node { paths: 0, branches: branches.collect() });
-                if first_of_next + ids.len() > 1 << NODE_BITS {
+                nodes.push(Node { branches: branches.collect(), ..Node::default() });
+                if first_of_next + ids.len() >= 1 << NODE_BITS {
                     return None;
                 }
             }
             layer = ids.into_iter().sorted_by_key(|&(_, id)| id).map(|(tally, _)| tally).collect();
         }
-        nodes.push(Node { paths: 1, branches: Vec::new() });
+        nodes.push(Node { paths: 1, tails: vec![0], ..Node::default() });
 
         let mut table = vec![[NO_PATH; 256]; nodes.len()];
+        // Bytes past the last leave the rank as it is.
+        table[nodes.len() - 1][0] = nodes.len() as u64 - 1;
         for id in (0..nodes.len() - 1).rev() {
             let mut node = std::mem::take(&mut nodes[id]);
             node.branches.retain(|branch| nodes[branch.next as usize].paths > 0);
@@ -205,19 +212,58 @@ impl Diagram {
             }
             nodes[id] = node;
         }
+        let affordable =
+            |&first: &usize| nodes[first..].iter().map(|node| node.paths).sum::<u64>() <= MAX_TAILS;
+        let last = layer_starts[layer_starts.len() - 1];
+        let first = layer_starts.into_iter().nth_back(1).filter(affordable).unwrap_or(last);
+        for id in (first..nodes.len() - 1).rev() {
+            let tails = |branch: &Branch| {
+                let byte = u16::from(branch.byte);
+                nodes[branch.next as usize].tails.iter().map(move |rest| rest << 8 | byte)
+            };
+            nodes[id].tails = nodes[id].branches.iter().flat_map(tails).collect();
+        }
         Some(Self { bytes: packing.bytes(), packing, nodes, table })
     }
 
     /// The memory that the index holds.
     pub(crate) fn bytes(&self) -> u64 {
-        self.nodes.iter().map(|node| 2048 + size_of_val(&node.branches[..]) as u64).sum()
+        self.nodes
+            .iter()
+            .map(|node| (2048 + size_of_val(&node.branches[..]) + 2 * node.tails.len()) as u64)
+            .sum()
+    }
+
+    /// The run that holds `rank`.
+    #[inline(always)]
+    fn run<W: Word>(&self, rank: u64) -> Run<'_, W> {
+        let (mut node, mut first, mut head, mut bytes) = (&self.nodes[0], 0, W::zero(), 0);
+        while node.tails.is_empty() {
+            let branch = node.branches
+                [node.branches.partition_point(|branch| branch.offset <= rank - first) - 1];
+            (node, first) = (&self.nodes[branch.next as usize], first + branch.offset);
+            (head, bytes) = (head | W::placed(branch.byte.into(), bytes), bytes + 1);
+        }
+        Run { first, head, bytes, tails: &node.tails }
+    }
+
+    /// The packed states of these ranks. It is quickest if they are in order.
+    pub(crate) fn unrank_packed<W: Word>(&self, ranks: &[u64]) -> Vec<W> {
+        let mut run = Run { first: 0, head: W::zero(), bytes: 0, tails: &[] };
+        let state = |&rank: &u64| {
+            if rank.wrapping_sub(run.first) >= run.tails.len() as u64 {
+                run = self.run(rank);
+            }
+            run.state(run.tails[(rank - run.first) as usize])
+        };
+        ranks.iter().map(state).collect()
     }
 
     /// The rank of a packed state that is known to have one.
     #[inline(always)]
     pub(crate) fn rank_packed<W: Word>(&self, state: W) -> u64 {
         let (mut rank, mut node) = (0, 0);
-        for index in 0..self.bytes.min(W::BYTES) {
+        for index in 0..if W::BYTES == UNROLLED { UNROLLED } else { self.bytes } {
             let entry = self.table[node][state.byte(index)];
             (rank, node) = (rank + (entry >> NODE_BITS), usize::from(entry as u16));
         }
@@ -225,38 +271,19 @@ impl Diagram {
     }
 }
 
-/// Unranks, and is quick when each rank is near the one before.
-pub(crate) struct Cursor<'a, W> {
-    diagram: &'a Diagram,
-    /// Before each byte of the last state: the node, its first rank, and the bytes so far.
-    path: [(usize, u64, W); u128::BYTES],
-    /// The last entry of `path` that is filled in.
-    depth: usize,
+/// The consecutive ranks of the states that share all but their last bytes.
+struct Run<'a, W> {
+    first: u64,
+    head: W,
+    /// How many bytes they share.
+    bytes: usize,
+    tails: &'a [u16],
 }
 
-impl<'a, W: Word> Cursor<'a, W> {
-    pub(crate) fn new(diagram: &'a Diagram) -> Self {
-        Self { diagram, path: [(0, 0, W::zero()); u128::BYTES], depth: 0 }
-    }
-
+impl<W: Word> Run<'_, W> {
     #[inline(always)]
-    pub(crate) fn unrank(&mut self, rank: u64) -> W {
-        let nodes = &self.diagram.nodes;
-        while rank.wrapping_sub(self.path[self.depth].1) >= nodes[self.path[self.depth].0].paths {
-            self.depth -= 1;
-        }
-        loop {
-            let (node, first, state) = self.path[self.depth];
-            let branches = &nodes[node].branches;
-            if self.depth + 1 == self.diagram.bytes {
-                return state | W::placed(branches[(rank - first) as usize].byte, self.depth);
-            }
-            let branch =
-                branches[branches.partition_point(|branch| branch.offset <= rank - first) - 1];
-            let state = state | W::placed(branch.byte, self.depth);
-            self.depth += 1;
-            self.path[self.depth] = (branch.next as usize, first + branch.offset, state);
-        }
+    fn state(&self, tail: u16) -> W {
+        self.head | W::placed(tail, self.bytes)
     }
 }
 
@@ -266,15 +293,17 @@ impl Ranking<State> for Diagram {
     }
 
     fn rank(&self, state: &State) -> Option<u64> {
-        let packed: u128 = self.packing.pack(state);
+        let packed = self.packing.pack(state);
         let step = |(rank, node): (u64, usize), index| {
-            let entry = self.table[node][packed.byte(index)];
+            let entry = self.table[node][usize::from(packed[index])];
             (entry != NO_PATH).then(|| (rank + (entry >> NODE_BITS), usize::from(entry as u16)))
         };
         (0..self.bytes).try_fold((0, 0), step).map(|(rank, _)| rank)
     }
 
     fn unrank(&self, rank: u64) -> State {
-        self.packing.unpack(Cursor::<u128>::new(self).unrank(rank % self.size()))
+        let rank = rank % self.size();
+        let run = self.run::<u128>(rank);
+        self.packing.unpack(run.state(run.tails[(rank - run.first) as usize]))
     }
 }

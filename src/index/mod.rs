@@ -18,7 +18,7 @@ mod symmetry;
 
 pub(crate) use blocks::BlockIndex;
 pub(crate) use count::{Count, Survey, multinomial};
-pub(crate) use diagram::{Cursor, Diagram};
+pub(crate) use diagram::Diagram;
 pub(crate) use group::Partition;
 pub(crate) use keys::{Key, Keys};
 pub(crate) use packed::{ByteMap, PackedMoves, Packing, Word};

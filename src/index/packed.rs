@@ -6,6 +6,9 @@ use super::pieces::Pieces;
 use crate::puzzle::{Action, Cell, Mechanism, State, Value};
 use crate::support::cpu::ones;
 
+/// In a word of this many bytes, looking all of them up is quicker than choosing among them.
+pub(super) const UNROLLED: usize = 4;
+
 /// An integer that holds a packed state.
 pub(crate) trait Word: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {
     const BYTES: usize = size_of::<Self>();
@@ -15,16 +18,16 @@ pub(crate) trait Word: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {
         usize::from((self >> (8 * index)).as_())
     }
 
-    /// `byte` at the place `index`.
-    fn placed(byte: u8, index: usize) -> Self;
+    /// `bits`, starting at the byte `index`.
+    fn placed(bits: u16, index: usize) -> Self;
 }
 
 macro_rules! word {
     ($($integer:ty),*) => {$(
         impl Word for $integer {
             #[inline(always)]
-            fn placed(byte: u8, index: usize) -> Self {
-                <$integer as From<u8>>::from(byte) << (8 * index)
+            fn placed(bits: u16, index: usize) -> Self {
+                <$integer as From<u16>>::from(bits) << (8 * index)
             }
         }
     )*};
@@ -74,11 +77,17 @@ impl Packing {
 
     fn field<W: Word>(&self, cell: Cell, value: Value) -> W {
         let field = self.0[usize::from(cell)];
-        W::placed(((value - field.first) << field.shift) as u8, field.byte)
+        W::placed((value - field.first) << field.shift, field.byte)
     }
 
-    pub(crate) fn pack<W: Word>(&self, state: &State) -> W {
-        (0..).zip(&state.0).fold(W::zero(), |word, (cell, &value)| word | self.field(cell, value))
+    pub(super) fn pack(&self, state: &State) -> [u8; u128::BYTES] {
+        let (mut bytes, mut byte) = ([0; u128::BYTES], 0);
+        for (field, &value) in self.0.iter().zip(&state.0[..]) {
+            byte = if field.shift == 0 { 0 } else { byte }
+                | ((value - field.first) << field.shift) as u8;
+            bytes[field.byte] = byte;
+        }
+        bytes
     }
 
     pub(crate) fn unpack<W: Word>(&self, word: W) -> State {
@@ -122,7 +131,7 @@ impl<W: Word> ByteMap<W> {
             let (to, new) = image(cell, value);
             flip ^ packing.field(cell, value) ^ packing.field(to, new)
         };
-        let tables = (0..packing.bytes()).map(|index| {
+        let tables = (0..packing.bytes().max(UNROLLED)).map(|index| {
             let mut table = [W::zero(); 256];
             for (entry, facts) in table.iter_mut().zip(packing.contents(index)) {
                 *entry = facts.into_iter().flatten().fold(W::zero(), flip);
@@ -130,12 +139,20 @@ impl<W: Word> ByteMap<W> {
             (index, table)
         });
         Self {
-            flips: tables.filter(|(_, table)| table.iter().any(|flip| !flip.is_zero())).collect(),
+            flips: tables
+                .filter(|(_, table)| {
+                    W::BYTES == UNROLLED || table.iter().any(|flip| !flip.is_zero())
+                })
+                .collect(),
         }
     }
 
     #[inline(always)]
     pub(crate) fn apply(&self, state: W) -> W {
+        if let Some(flips) = self.flips.first_chunk::<UNROLLED>().filter(|_| W::BYTES == UNROLLED) {
+            return (0..UNROLLED)
+                .fold(state, |image, index| image ^ flips[index].1[state.byte(index)]);
+        }
         self.flips.iter().fold(state, |image, (index, table)| image ^ table[state.byte(*index)])
     }
 }

@@ -178,13 +178,16 @@ impl Pieces {
         if state.0.len() != self.template.0.len() || !self.fixed.iter().all(unmoved) {
             return None;
         }
-        let mut reduced = State::default();
+        let mut reduced = State::zeroed(self.places.len());
+        let (cells, values): (&[Value], &mut [Value]) = (&state.0, &mut reduced.0);
         for orbit in &self.orbits {
-            for place in &self.places[orbit.cells.clone()] {
-                reduced.0.push(match place[..] {
-                    [cell] => orbit.single(state.0[usize::from(cell)])?,
+            for (value, place) in
+                values[orbit.cells.clone()].iter_mut().zip(&self.places[orbit.cells.clone()])
+            {
+                *value = match place[..] {
+                    [cell] => orbit.single(cells[usize::from(cell)])?,
                     _ => *orbit.by_faces.get(&faces_at(state, place))?,
-                });
+                };
             }
         }
         Some(reduced)

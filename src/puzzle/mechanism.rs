@@ -13,9 +13,12 @@ pub(crate) type Cell = u16;
 /// What a cell holds: a kind of piece in one orientation. Pieces of one kind look alike.
 pub(crate) type Value = u16;
 
+/// A state of up to this many cells needs no allocation.
+const INLINE: usize = 32;
+
 /// A position of a [`Definition`](super::Definition), which reads and writes its text form.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct State(pub(crate) SmallVec<[Value; 32]>);
+pub struct State(pub(crate) SmallVec<[Value; INLINE]>);
 
 impl From<&[Value]> for State {
     #[inline]
@@ -27,6 +30,16 @@ impl From<&[Value]> for State {
 impl State {
     pub(crate) fn of(cells: impl IntoIterator<Item = Value>) -> Self {
         Self(cells.into_iter().collect())
+    }
+
+    /// Value 0 in every cell.
+    #[inline]
+    pub(crate) fn zeroed(cells: usize) -> Self {
+        Self(if cells <= INLINE {
+            SmallVec::from_buf_and_len([0; INLINE], cells)
+        } else {
+            vec![0; cells].into()
+        })
     }
 
     /// A state of the [paired](super::Definition::paired) form of a puzzle with these values.

@@ -6,84 +6,30 @@
 //!
 //! Time: a rank for each state and move. Memory: the planes, and one more bit for each rank.
 
-use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-
 use rayon::prelude::*;
+use std::ops::Range;
 
-use super::planes::{Feed, Frontier, Geometry, Planes, Reached};
+use super::ball::{Ball, Balls};
+use super::planes::{Geometry, Planes};
 use super::start::Grow;
 use crate::error::{Error, Result};
 use crate::puzzle::{Puzzle, Ranking};
-use crate::support::cpu::{ones, prefetch};
+use crate::support::cpu::ones;
 use crate::support::memory::Buffer;
+
+/// A ball of up to this many words lives in the cache, where threads that shared it would keep
+/// taking its lines from each other.
+const CACHED: usize = 1 << 20;
+/// How many ranks one task pulls for.
+const PULLED: u64 = 4096;
 
 /// A puzzle as the dense engine sees it.
 pub(super) trait RankedGraph: Sync {
     /// Adds the predecessors of these ranks to the ball.
-    fn push(&self, ranks: &[u64], ball: &Ball<'_>) -> Result<()>;
+    fn push(&self, ranks: &[u64], ball: Ball<'_>) -> Result<()>;
 
     /// Adds to the ball those of these ranks that have a successor in `found`.
-    fn pull(&self, ranks: &[u64], found: &[u64], ball: &Ball<'_>) -> Result<()>;
-}
-
-/// The part of the ball that is in memory. Ranks outside it count as present.
-pub(super) struct Ball<'a> {
-    /// The first rank.
-    start: u64,
-    bits: &'a [AtomicU64],
-    /// Which blocks have gained a state in this level.
-    touched: &'a [AtomicBool],
-    /// A block has 2 to this power of words.
-    block_shift: u32,
-}
-
-impl Ball<'_> {
-    #[inline(always)]
-    fn word(&self, rank: u64) -> usize {
-        (rank.wrapping_sub(self.start) / 64) as usize
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, rank: u64) {
-        self.bits.get(self.word(rank)).into_iter().for_each(prefetch);
-    }
-
-    #[inline(always)]
-    pub(super) fn lacks(&self, rank: u64) -> bool {
-        self.bits
-            .get(self.word(rank))
-            .is_some_and(|word| word.load(Relaxed) >> (rank % 64) & 1 == 0)
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&self, rank: u64) {
-        if self.lacks(rank) {
-            let word = self.word(rank);
-            self.bits[word].fetch_or(1 << (rank % 64), Relaxed);
-            // Writing only once keeps the flag's cache line shared between cores.
-            let touched = &self.touched[word >> self.block_shift];
-            if !touched.load(Relaxed) {
-                touched.store(true, Relaxed);
-            }
-        }
-    }
-
-    fn block(&self, block: usize) -> usize {
-        block - (self.start >> (6 + self.block_shift)) as usize
-    }
-}
-
-impl Feed for Ball<'_> {
-    fn reaches(&self, block: usize, _: &[u128]) -> bool {
-        self.touched[self.block(block)].load(Relaxed)
-    }
-
-    fn fill(&self, block: usize, _: &Frontier<'_>, reached: &mut Reached) {
-        let words = &self.bits[self.block(block) << self.block_shift..][..1 << self.block_shift];
-        reached.0.iter_mut().zip(words).for_each(|(copy, word)| *copy = word.load(Relaxed));
-    }
+    fn pull(&self, ranks: &[u64], found: &[u64], ball: Ball<'_>) -> Result<()>;
 }
 
 #[inline(always)]
@@ -96,7 +42,8 @@ pub(super) struct Dense<G> {
     ranks: u64,
     /// How many segments of the ball fit in memory.
     window: usize,
-    ball: Buffer,
+    /// The ball, or a copy of it for each thread.
+    copies: Vec<Buffer>,
     /// The segments that the ball holds.
     loaded: Range<usize>,
     /// The sizes of the last level and of all, as far as this process has seen them.
@@ -105,9 +52,13 @@ pub(super) struct Dense<G> {
 }
 
 impl<G: RankedGraph> Dense<G> {
-    pub(super) fn new(graph: G, ranks: u64, window: usize) -> Result<Self> {
-        let ball = Buffer::zeroed(Geometry::of_ranks(ranks).words_of(0..window).len())?;
-        Ok(Self { graph, ranks, window, ball, loaded: 0..0, frontier: 0, found: 0 })
+    pub(super) fn new(graph: G, ranks: u64, window: usize, spare_words: usize) -> Result<Self> {
+        let words = Geometry::of_ranks(ranks).words_of(0..window).len();
+        let threads = rayon::current_num_threads();
+        let copies =
+            if words <= CACHED && (threads - 1) * words <= spare_words { threads } else { 1 };
+        let copies = (0..copies).map(|_| Buffer::zeroed(words)).collect::<Result<_>>()?;
+        Ok(Self { graph, ranks, window, copies, loaded: 0..0, frontier: 0, found: 0 })
     }
 
     fn grow_window(
@@ -118,50 +69,45 @@ impl<G: RankedGraph> Dense<G> {
     ) -> Result<()> {
         let geometry = planes.geometry;
         let words = geometry.words_of(segments.clone());
-        if self.loaded != segments {
-            let parts = self.ball[..words.len()].par_chunks_mut(geometry.segment_words());
-            parts
-                .zip(segments.clone())
-                .try_for_each(|(part, segment)| planes.seen(segment, part))?;
-            self.loaded = segments.clone();
+        if std::mem::replace(&mut self.loaded, segments.clone()) != segments {
+            for copy in &mut self.copies {
+                let parts = copy[..words.len()].par_chunks_mut(geometry.segment_words());
+                parts
+                    .zip(segments.clone())
+                    .try_for_each(|(part, segment)| planes.seen(segment, part))?;
+            }
         }
-        let touched: Vec<AtomicBool> =
-            geometry.blocks_of(segments.clone()).map(|_| AtomicBool::new(false)).collect();
-        let (start, block_shift) = (64 * words.start as u64, geometry.words.ilog2());
-        let ball = Ball {
-            start,
-            bits: &self.ball.shared()[..words.len()],
-            touched: &touched,
-            block_shift,
-        };
+        let balls = Balls::new(&mut self.copies, words.clone(), geometry.words);
 
         // An unseen state needs only one successor in the frontier, and most soon find it.
         let late = self.ranks - self.found < self.frontier + self.frontier / 2;
         match planes.current().filter(|_| late && words.len() == planes.words()) {
-            Some(found) => ball.bits.par_chunks(64).enumerate().try_for_each_init(
+            Some(found) => (0..self.ranks.div_ceil(PULLED)).into_par_iter().try_for_each_init(
                 Vec::new,
-                |unseen, (chunk, words)| {
+                |unseen, chunk| {
+                    let (ball, end) = (balls.own(), self.ranks.min((chunk + 1) * PULLED));
                     unseen.clear();
-                    for (word, first) in words.iter().zip((64 * 64 * chunk as u64..).step_by(64)) {
+                    for first in (chunk * PULLED..end).step_by(64) {
                         unseen.extend(
-                            ones(!word.load(Relaxed))
+                            ones(ball.lacking(first))
                                 .map(|bit| first + bit as u64)
-                                .filter(|&rank| rank < self.ranks),
+                                .filter(|&rank| rank < end),
                         );
                     }
-                    self.graph.pull(unseen, found, &ball)
+                    self.graph.pull(unseen, found, ball)
                 },
             )?,
             None => (0..geometry.segments()).into_par_iter().try_for_each(|segment| {
                 let mut pushed = Ok(());
                 planes.frontier(segment, |ranks| {
-                    pushed = std::mem::replace(&mut pushed, Ok(()))
-                        .and_then(|()| self.graph.push(ranks, &ball))
+                    if pushed.is_ok() {
+                        pushed = self.graph.push(ranks, balls.own());
+                    }
                 })?;
                 pushed
             })?,
         }
-        planes.grow(distance, segments, &ball)
+        planes.grow(distance, segments, &balls)
     }
 }
 
@@ -199,13 +145,13 @@ impl<P: Puzzle> UserGraph<'_, P> {
 }
 
 impl<P: Puzzle> RankedGraph for UserGraph<'_, P> {
-    fn push(&self, ranks: &[u64], ball: &Ball<'_>) -> Result<()> {
+    fn push(&self, ranks: &[u64], ball: Ball<'_>) -> Result<()> {
         let mut before =
             ranks.iter().flat_map(|&rank| self.puzzle.predecessors(&self.ranking.unrank(rank)));
         before.try_for_each(|state| self.rank(&state).map(|rank| ball.add(rank)))
     }
 
-    fn pull(&self, ranks: &[u64], found: &[u64], ball: &Ball<'_>) -> Result<()> {
+    fn pull(&self, ranks: &[u64], found: &[u64], ball: Ball<'_>) -> Result<()> {
         for &rank in ranks {
             let after = self.puzzle.successors(&self.ranking.unrank(rank));
             if after

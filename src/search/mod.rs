@@ -1,6 +1,7 @@
 //! The level loop, the engines that expand a level, where levels are kept, and the plan that
 //! picks among them.
 
+mod ball;
 mod blocks;
 mod dense;
 mod journal;

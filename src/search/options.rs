@@ -87,6 +87,8 @@ pub struct Search {
     pub(crate) kernel: Option<Kernel>,
     /// The most states of a block. Tests lower it to give small puzzles many blocks.
     pub(crate) block_states: usize,
+    /// The fewest states for which symmetries are worth finding. Tests lower it too.
+    pub(crate) symmetry_from: u64,
     pub(crate) peers: Option<Arc<dyn Peers>>,
     /// Tests set these: words of staging to use on disk, and how many writes succeed.
     #[cfg(test)]
@@ -115,6 +117,7 @@ impl Search {
             whole_distances: false,
             kernel: None,
             block_states: MAX_BITS,
+            symmetry_from: 100_000,
             peers: None,
             #[cfg(test)]
             forced_staging: None,

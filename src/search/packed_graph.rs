@@ -3,9 +3,10 @@
 //! With symmetry, only the least image of a state is expanded, and each new state brings all of
 //! its images with it. So the planes still hold, and count, every state.
 
-use super::dense::{Ball, RankedGraph, contains};
+use super::ball::Ball;
+use super::dense::{RankedGraph, contains};
 use crate::error::Result;
-use crate::index::{ByteMap, Cursor, Diagram, PackedMoves, SymmetryGroup, Word};
+use crate::index::{ByteMap, Diagram, PackedMoves, SymmetryGroup, Word};
 use crate::puzzle::Mechanism;
 
 pub(super) struct PackedGraph<'a, W> {
@@ -33,8 +34,7 @@ impl<'a, W: Word> PackedGraph<'a, W> {
 
     /// Those of the ranks' states that are the least of their images.
     fn representatives(&self, ranks: &[u64]) -> Vec<W> {
-        let mut cursor = Cursor::new(self.diagram);
-        let mut states: Vec<W> = ranks.iter().map(|&rank| cursor.unrank(rank)).collect();
+        let mut states: Vec<W> = self.diagram.unrank_packed(ranks);
         for symmetry in &self.symmetries {
             keep(&mut states, |state| symmetry.apply(state) >= state);
         }
@@ -42,7 +42,7 @@ impl<'a, W: Word> PackedGraph<'a, W> {
     }
 
     /// Adds the states, with their images.
-    fn add_all(&self, states: &[W], ball: &Ball<'_>) {
+    fn add_all(&self, states: &[W], ball: Ball<'_>) {
         let mut ranks = Vec::with_capacity(states.len() * (self.symmetries.len() + 1));
         ranks.extend(states.iter().map(|&state| self.locate(state, ball)));
         for symmetry in &self.symmetries {
@@ -53,7 +53,7 @@ impl<'a, W: Word> PackedGraph<'a, W> {
 
     /// The state's rank, with its word of the ball on the way to the cache.
     #[inline(always)]
-    fn locate(&self, state: W, ball: &Ball<'_>) -> u64 {
+    fn locate(&self, state: W, ball: Ball<'_>) -> u64 {
         let rank = self.diagram.rank_packed(state);
         ball.prefetch(rank);
         rank
@@ -73,7 +73,7 @@ fn keep<T: Copy>(items: &mut Vec<T>, test: impl Fn(T) -> bool) {
 }
 
 impl<W: Word> RankedGraph for PackedGraph<'_, W> {
-    fn push(&self, ranks: &[u64], ball: &Ball<'_>) -> Result<()> {
+    fn push(&self, ranks: &[u64], ball: Ball<'_>) -> Result<()> {
         let mut before: Vec<(u64, W)> = Vec::with_capacity(8 * ranks.len());
         for state in self.representatives(ranks) {
             self.backwards.any(state, |state| {
@@ -90,7 +90,7 @@ impl<W: Word> RankedGraph for PackedGraph<'_, W> {
         Ok(())
     }
 
-    fn pull(&self, ranks: &[u64], found: &[u64], ball: &Ball<'_>) -> Result<()> {
+    fn pull(&self, ranks: &[u64], found: &[u64], ball: Ball<'_>) -> Result<()> {
         let mut states = self.representatives(ranks);
         keep(&mut states, |state| {
             self.forwards.any(state, |next| contains(found, self.diagram.rank_packed(next)))

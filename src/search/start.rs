@@ -152,7 +152,7 @@ impl Start<'_> {
     }
 
     fn symmetries(&self, search: &Search, limit: usize) -> SymmetryGroup {
-        if search.symmetry {
+        if search.symmetry && self.total.is_none_or(|total| total >= search.symmetry_from) {
             Symmetries::of(self.pieces, Keep::Goals).group(limit)
         } else {
             SymmetryGroup::default()
@@ -286,6 +286,8 @@ impl Run<'_> {
         forbidden: Vec<u64>,
     ) -> Result<(Vec<u64>, Planes)> {
         let geometry = Geometry::of_ranks(ranks);
+        let spare =
+            if housing.on_disk { 0 } else { housing.room.saturating_sub(3 * housing.staging) / 2 };
         let fitting = housing.staging as usize / 8;
         let window = if fitting >= geometry.blocks * geometry.words {
             geometry.segments()
@@ -293,7 +295,7 @@ impl Run<'_> {
             fitting / geometry.segment_words()
         };
         self.on_planes(
-            Dense::new(graph, ranks, window.max(1))?,
+            Dense::new(graph, ranks, window.max(1), spare as usize / 8)?,
             geometry,
             housing,
             goals,

@@ -1,9 +1,10 @@
 //! Files that are written whole or not at all, and reads and writes at an offset.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IntoInnerError, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 
 use crate::error::{AtPath, Result};
 
@@ -33,6 +34,8 @@ pub(crate) struct Batch {
     created: Vec<PathBuf>,
     /// Each temporary file, with the name that it is to get.
     renames: Vec<(PathBuf, PathBuf)>,
+    /// Waits for the files to reach the disk, each begun as soon as its file was whole.
+    syncs: Vec<JoinHandle<Result<()>>>,
 }
 
 impl Batch {
@@ -44,7 +47,8 @@ impl Batch {
             folder.ancestors().take_while(missing).map(Into::into).collect();
         created.reverse();
         unfinished().extend(created.iter().cloned());
-        let batch = Self { folder: folder.to_owned(), created, renames: Vec::new() };
+        let batch =
+            Self { folder: folder.to_owned(), created, renames: Vec::new(), syncs: Vec::new() };
         fs::create_dir_all(folder).at(folder)?;
         tempfile::tempfile_in(folder).at(folder)?;
         Ok(batch)
@@ -87,14 +91,19 @@ impl Batch {
 
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer, &path)?;
-        writer.flush().and_then(|()| writer.get_ref().sync_all()).at(&path)
+        let file = writer.into_inner().map_err(IntoInnerError::into_error).at(&path)?;
+        self.syncs.push(thread::spawn(move || file.sync_data().at(path)));
+        Ok(())
     }
 
     pub(crate) fn write_text(&mut self, name: &str, text: &str) -> Result<()> {
         self.write(name, |out, path| out.write_all(text.as_bytes()).at(path))
     }
 
-    pub(crate) fn commit(self) -> Result<()> {
+    pub(crate) fn commit(mut self) -> Result<()> {
+        for sync in self.syncs.drain(..) {
+            sync.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        }
         let _no_interrupt = unfinished();
         self.renames.iter().try_for_each(|(temporary, path)| fs::rename(temporary, path).at(path))
     }
