@@ -1,1 +1,281 @@
+//! Seeded random puzzles, with a naive search that shares no code with the engines.
 
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt::Write as _;
+
+use itertools::Itertools;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::puzzle::{Definition, Origin, Tweaks};
+use crate::support::random::Random;
+
+/// The same cases on every run.
+pub(crate) fn cases(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_global_rejects: 100_000,
+        ..Config::default()
+    }
+}
+
+pub(crate) fn from_text(name: &str, text: &str) -> crate::Result<Definition> {
+    Definition::from_origin(Origin {
+        spec: name.into(),
+        text: Some(text.into()),
+        tweaks: Tweaks::default(),
+    })
+}
+
+/// A label and an orientation for each cell.
+pub(crate) type Board = Vec<(usize, usize)>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Turn {
+    /// For each cell, the cell whose piece it gets and the twist that the piece gains.
+    pub(crate) sources: Vec<(usize, usize)>,
+    /// A cell, a label, and whether the cell must hold that piece upright or must not.
+    pub(crate) when: Option<(usize, usize, bool)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Toy {
+    /// Each set's cells and orientations.
+    pub(crate) sets: Vec<(usize, usize)>,
+    pub(crate) turns: Vec<Turn>,
+    pub(crate) inverses: bool,
+    pub(crate) goals: Vec<Board>,
+    pub(crate) forbidden: Vec<Board>,
+}
+
+impl Toy {
+    pub(crate) fn random(seed: u64) -> Self {
+        let random = &mut Random::new(seed);
+        let sets = (0..1 + random.below(4) / 2)
+            .map(|_| (2 + random.below(7), [1, 1, 1, 2, 2, 3, 4][random.below(7)]))
+            .collect_vec();
+        let mut toy = Self {
+            sets,
+            turns: Vec::new(),
+            inverses: random.below(4) > 0,
+            goals: Vec::new(),
+            forbidden: Vec::new(),
+        };
+        let mut goal = Board::new();
+        for &(cells, _) in &toy.sets {
+            let kinds = [cells, cells, 1, 2, 3, cells - 1][random.below(6)];
+            goal.extend((0..cells).map(|cell| (cell.min(kinds - 1), 0)));
+        }
+        toy.goals.push(goal);
+        toy.turns = (0..1 + random.below(3)).map(|_| toy.random_turn(random)).collect();
+        match random.below(6) {
+            0 => toy.add_mirror_images(),
+            1 => toy = toy.as_stickers(),
+            2 => toy.add_conditions(random),
+            _ => {}
+        }
+        for _ in 0..random.below(8).saturating_sub(5) {
+            let mut other = toy.goals[0].clone();
+            random.shuffle(&mut other[..toy.sets[0].0]);
+            toy.goals.push(other);
+        }
+        for _ in 0..random.below(8).saturating_sub(5) {
+            let step = |board: Board, _| {
+                toy.successors(&board).into_iter().nth(random.below(2)).unwrap_or(board)
+            };
+            let board = (0..3).fold(toy.goals[0].clone(), step);
+            toy.forbidden.extend((!toy.goals.contains(&board)).then_some(board));
+        }
+        toy
+    }
+
+    pub(crate) fn is_unconditional(&self) -> bool {
+        self.turns.iter().all(|turn| turn.when.is_none())
+    }
+
+    fn orientations(&self) -> Vec<usize> {
+        self.sets.iter().flat_map(|&(cells, turns)| vec![turns; cells]).collect()
+    }
+
+    fn random_turn(&self, random: &mut Random) -> Turn {
+        let mut sources = Vec::new();
+        for &(cells, turns) in &self.sets {
+            let first = sources.len();
+            sources.extend((first..first + cells).map(|cell| (cell, 0)));
+            let mut cycle = (first..first + cells).collect_vec();
+            random.shuffle(&mut cycle);
+            cycle.truncate(1 + random.below(cells));
+            for (index, &cell) in cycle.iter().enumerate() {
+                sources[cell] =
+                    (cycle[(index + 1) % cycle.len()], random.below(turns) * random.below(2));
+            }
+        }
+        Turn { sources, when: None }
+    }
+
+    /// Gives the moves a symmetry: each also with every set's cells in reverse.
+    fn add_mirror_images(&mut self) {
+        let mut mirror: Vec<usize> = Vec::new();
+        self.sets
+            .iter()
+            .for_each(|&(cells, _)| mirror.extend((mirror.len()..mirror.len() + cells).rev()));
+        for turn in self.turns.clone() {
+            let sources =
+                mirror.iter().map(|&cell| (mirror[turn.sources[cell].0], turn.sources[cell].1));
+            self.turns.push(Turn { sources: sources.collect(), when: None });
+        }
+    }
+
+    fn add_conditions(&mut self, random: &mut Random) {
+        let cells = self.sets[0].0;
+        for turn in self.turns.iter_mut().skip(1) {
+            turn.when = Some((
+                random.below(cells),
+                self.goals[0][random.below(cells)].0,
+                random.below(2) == 0,
+            ));
+        }
+    }
+
+    /// The same puzzle with a cell for each orientation of each cell, and stickers that repeat.
+    fn as_stickers(&self) -> Self {
+        let turns = self.orientations();
+        let first = |cell: usize| turns[..cell].iter().sum::<usize>();
+        let stickers = || {
+            turns
+                .iter()
+                .enumerate()
+                .flat_map(|(cell, &turns)| (0..turns).map(move |face| (cell, face, turns)))
+        };
+        let turn = |turn: &Turn| {
+            let sources = stickers().map(|(cell, face, turns)| {
+                (first(turn.sources[cell].0) + (face + turns - turn.sources[cell].1) % turns, 0)
+            });
+            Turn { sources: sources.collect(), when: None }
+        };
+        let goal = stickers().map(|(cell, face, _)| (self.goals[0][cell].0 + face, 0)).collect();
+        let sets = self.sets.iter().map(|&(cells, turns)| (cells * turns, 1)).collect();
+        Self {
+            sets,
+            turns: self.turns.iter().map(turn).collect(),
+            goals: vec![goal],
+            ..self.clone()
+        }
+    }
+
+    fn forwards(&self, turn: &Turn, board: &Board) -> Option<Board> {
+        let moved = turn
+            .sources
+            .iter()
+            .zip(self.orientations())
+            .map(|(&(from, twist), turns)| (board[from].0, (board[from].1 + twist) % turns));
+        turn.when
+            .is_none_or(|(cell, label, holds)| (board[cell] == (label, 0)) == holds)
+            .then(|| moved.collect())
+    }
+
+    fn backwards(&self, turn: &Turn, board: &Board) -> Option<Board> {
+        let mut before = board.clone();
+        for ((&(from, twist), turns), piece) in
+            turn.sources.iter().zip(self.orientations()).zip(board)
+        {
+            before[from] = (piece.0, (piece.1 + turns - twist) % turns);
+        }
+        self.forwards(turn, &before).map(|_| before)
+    }
+
+    fn neighbours(&self, board: &Board, forwards: bool, backwards: bool) -> Vec<Board> {
+        let both = |turn| {
+            [
+                self.forwards(turn, board).filter(|_| forwards),
+                self.backwards(turn, board).filter(|_| backwards),
+            ]
+        };
+        self.turns
+            .iter()
+            .flat_map(both)
+            .flatten()
+            .filter(|board| !self.forbidden.contains(board))
+            .collect()
+    }
+
+    pub(crate) fn successors(&self, board: &Board) -> Vec<Board> {
+        self.neighbours(board, true, self.inverses)
+    }
+
+    /// The distance to the nearest of `goals`, or `None` if more than `limit` boards have one.
+    pub(crate) fn distances_to(
+        &self,
+        goals: &[Board],
+        limit: usize,
+    ) -> Option<BTreeMap<Board, u32>> {
+        let mut distances: BTreeMap<Board, u32> =
+            goals.iter().map(|goal| (goal.clone(), 0)).collect();
+        let mut queue: VecDeque<Board> = distances.keys().cloned().collect();
+        while let Some(board) = queue.pop_front().filter(|_| distances.len() <= limit) {
+            for before in self.neighbours(&board, self.inverses, true) {
+                if !distances.contains_key(&before) {
+                    distances.insert(before.clone(), distances[&board] + 1);
+                    queue.push_back(before);
+                }
+            }
+        }
+        (distances.len() <= limit).then_some(distances)
+    }
+
+    pub(crate) fn text(&self, board: &Board) -> String {
+        let mut pieces = board.iter().map(|(label, turn)| format!("{label}:{turn}"));
+        self.sets.iter().map(|&(cells, _)| pieces.by_ref().take(cells).join(" ")).join(" | ")
+    }
+
+    /// The `[moves]` of its definition.
+    pub(crate) fn moves_toml(&self) -> String {
+        let mut text = format!("inverses = {}\n[moves]\n", self.inverses);
+        for (name, turn) in ('A'..).zip(&self.turns) {
+            let (mut cycles, mut seen) = (String::new(), vec![false; turn.sources.len()]);
+            for start in 0..seen.len() {
+                let next = |&cell: &usize| turn.sources.iter().position(|source| source.0 == cell);
+                let cycle = std::iter::successors(Some(start), next)
+                    .take_while(|&cell| !std::mem::replace(&mut seen[cell], true));
+                write!(
+                    cycles,
+                    "({})",
+                    cycle.map(|cell| format!("{}+{}", cell + 1, turn.sources[cell].1)).join(" ")
+                )
+                .unwrap();
+            }
+            let when = turn.when.map(|(cell, label, holds)| {
+                format!("{}{}={label}", cell + 1, if holds { "" } else { "!" })
+            });
+            writeln!(
+                text,
+                "{name} = {{ cycles = {cycles:?}, when = {:?} }}",
+                when.unwrap_or_default()
+            )
+            .unwrap();
+        }
+        text
+    }
+
+    pub(crate) fn toml(&self) -> String {
+        let list = |boards: &[Board]| boards.iter().map(|board| self.text(board)).collect_vec();
+        let orientations = self.sets.iter().map(|set| set.1).collect_vec();
+        format!(
+            "goal = {:?}\nforbid = {:?}\norientations = {orientations:?}\n{}",
+            list(&self.goals),
+            list(&self.forbidden),
+            self.moves_toml()
+        )
+    }
+
+    pub(crate) fn definition(&self) -> Definition {
+        from_text("toy.toml", &self.toml()).unwrap()
+    }
+}
+
+/// How many of the distances are 0, 1, 2 and so on.
+pub(crate) fn histogram(distances: impl IntoIterator<Item = u32>) -> Vec<u64> {
+    let counts = distances.into_iter().counts();
+    (0..counts.len() as u32).map(|distance| counts[&distance] as u64).collect()
+}

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Built, Family};
 use crate::puzzle::{
-    Action, BaseMove, Cell, Draft, Look, Metric, Notation, Picture, Set, State, Step, Value,
+    Action, BaseMove, Cell, Draft, Look, Metric, Notation, Picture, Point, Set, State, Step, Value,
 };
 
 pub(super) const FAMILIES: &[Family] = &[
@@ -60,6 +60,7 @@ struct Sticker {
     face: usize,
     /// Its row and column in the picture.
     place: (usize, usize),
+    corners: Vec<Point>,
 }
 
 fn dot(a: Vector, b: Vector) -> i32 {
@@ -89,11 +90,21 @@ fn cube(pattern: &[(i32, i32)], axes: &[Axis], order: usize) -> Built {
         |((face, (&(_, normal), (row, column, down))), &(y, x))| {
             let right = cross(normal, down);
             let piece = [0, 1, 2].map(|i| normal[i] + y * down[i] + x * right[i]);
+            let corners = match (y, x) {
+                (0, 0) => vec![(0, -1), (1, 0), (0, 1), (-1, 0)],
+                (0, _) | (_, 0) => vec![(0, 0), (x + y, y + x), (x - y, y - x)],
+                _ if side == 2 => vec![(x, y), (x, 0), (0, 0), (0, y)],
+                _ => vec![(x, y), (x, 0), (0, y)],
+            };
+            let corners = corners.into_iter().map(|(x, y)| {
+                (2.1 * column as f64 + f64::from(x), 2.1 * row as f64 + f64::from(y))
+            });
             Sticker {
                 piece,
                 normal,
                 face,
                 place: (row * side + offset(y), column * side + offset(x)),
+                corners: corners.collect(),
             }
         },
     );
@@ -119,15 +130,50 @@ fn pyramid(centres: bool) -> Built {
         for (piece, row, column) in
             pieces.into_iter().filter(|&(piece, ..)| centres || piece != normal)
         {
+            let weights = [top, left, right].map(|tip| dot(piece, tip));
+            let on_page = |[top, left, right]: [f64; 3]| {
+                (
+                    3.6 * (face % 2) as f64 + 1.7 * (right - left),
+                    3.2 * (face / 2) as f64 - 2.95 * top,
+                )
+            };
+            let corners = triangle_part(weights, if centres { 0.25 } else { 1.0 / 3.0 })
+                .into_iter()
+                .map(on_page)
+                .collect();
             stickers.push(Sticker {
                 piece,
                 normal,
                 face,
                 place: (face / 2 * 4 + row, face % 2 * 6 + column),
+                corners,
             });
         }
     }
     twisty(&["L", "F", "R", "D"], &stickers, &TIPS, 3)
+}
+
+/// A sticker's corners, as shares of the three tips of its face. It leans towards the tips whose
+/// `weights` are greatest, and cuts run `depth` away from each side.
+fn triangle_part(weights: [i32; 3], depth: f64) -> Vec<[f64; 3]> {
+    let order = (0..3).sorted_by_key(|&tip| -weights[tip]).collect_vec();
+    let (inner, outer) = (1.0 - 2.0 * depth, 1.0 - depth);
+    let corners = match weights.iter().max_set().len() {
+        1 => vec![[1.0, 0.0, 0.0], [outer, depth, 0.0], [inner, depth, depth], [outer, 0.0, depth]],
+        2 => vec![
+            [outer, depth, 0.0],
+            [depth, outer, 0.0],
+            [depth, inner, depth],
+            [inner, depth, depth],
+        ],
+        _ => vec![[inner, depth, depth], [depth, inner, depth], [depth, depth, inner]],
+    };
+    let by_tip = |shares: [f64; 3]| {
+        [0, 1, 2].map(|tip| {
+            order.iter().position(|&other| other == tip).map_or(0.0, |rank| shares[rank])
+        })
+    };
+    corners.into_iter().map(by_tip).collect()
 }
 
 fn twisty(faces: &[&str], stickers: &[Sticker], axes: &[Axis], order: usize) -> Built {
@@ -151,15 +197,12 @@ fn twisty(faces: &[&str], stickers: &[Sticker], axes: &[Axis], order: usize) -> 
         .enumerate()
         .for_each(|(cell, sticker)| rows[sticker.place.0][sticker.place.1] = Some(cell));
 
+    let shapes = stickers.iter().map(|sticker| sticker.corners.clone()).collect();
+    let picture = Picture { shapes, ..Picture::new(Look::Stickers, rows) };
     let draft = Draft::new(
         notation,
         State::of(stickers.iter().map(|sticker| sticker.face as Value)),
         axes.iter().map(turn).collect(),
     );
-    Ok(Draft {
-        inverses: true,
-        metric: Metric::Half,
-        picture: Picture { look: Look::Stickers, rows },
-        ..draft
-    })
+    Ok(Draft { inverses: true, metric: Metric::Half, picture, ..draft })
 }

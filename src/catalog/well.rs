@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::arguments::Arguments;
 use super::{Built, Family};
 use crate::puzzle::{
-    Action, BaseMove, Draft, Judge, Look, Notation, Picture, Question, Set, State, Value,
+    Action, BaseMove, Draft, Judge, Look, Mark, Notation, Picture, Question, Set, State, Value,
 };
 
 pub(super) const FAMILIES: &[Family] = &[
@@ -52,6 +52,24 @@ fn well(arguments: &mut Arguments, arm: usize, judge: Judge) -> Built {
     let centre =
         rows[near..=far].iter().flat_map(|row| &row[near..=far]).flatten().copied().collect_vec();
 
+    // Each move's letter stands at the end that its line moves towards.
+    let (before, after, near, far) = (-0.3, side as f64 + 0.3, near as f64 + 0.5, far as f64 + 0.5);
+    let ends = [
+        (near, before),
+        (far, before),
+        (after, near),
+        (after, far),
+        (far, after),
+        (near, after),
+        (before, far),
+        (before, near),
+    ];
+    let marks = ends
+        .into_iter()
+        .zip(["A", "B", "C", "D", "E", "F", "G", "H"])
+        .map(|(end, name)| Mark::Text(end, name));
+    let picture = |look| Picture { marks: marks.collect(), ..Picture::new(look, rows) };
+
     if one_colour {
         let notation = Notation::new(vec![Set::plain(cells, 0..2).called("colour")])?;
         let draft = Draft::new(
@@ -59,7 +77,7 @@ fn well(arguments: &mut Arguments, arm: usize, judge: Judge) -> Built {
             State::of((0..cells).map(|cell| centre.contains(&cell).into())),
             moves,
         );
-        return Ok(Draft { picture: Picture { look: Look::Lights, rows }, ..draft });
+        return Ok(Draft { picture: picture(Look::Lights), ..draft });
     }
     let notation =
         Notation::new(vec![Set::plain(cells, 1..=cells / centre.len()).called("colour")])?;
@@ -71,7 +89,7 @@ fn well(arguments: &mut Arguments, arm: usize, judge: Judge) -> Built {
     Ok(Draft {
         question: Question::AnyColour(centre),
         judge,
-        picture: Picture { look: Look::Colours, rows },
+        picture: picture(Look::Colours),
         ..draft
     })
 }

@@ -47,10 +47,10 @@ impl BlockIndex {
 
         // Ordered by where the pieces that the group leaves alone are, a run of blocks has its
         // sources in a few runs: long reads on disk, and long messages between ranks.
-        let (blocks, renamed) = found.sorted_by_key(|cells| {
+        let (blocks, renamed) = found.sorted_by_key(|State(cells)| {
             let key = |&cell: &usize| (group.moves(cells[cell]), values.kind(cells[cell]).start);
             let places = (0..cells.len()).sorted_by_key(key);
-            places.flat_map(|cell| [cell as Value, cells[cell]]).collect::<Box<[Value]>>()
+            places.flat_map(move |cell| [cell as Value, cells[cell]])
         });
         drop(found);
         for (target, source, _) in &mut edges {

@@ -118,10 +118,13 @@ impl Field {
     }
 }
 
+/// The place of a byte, and an entry for each of its contents.
+type ByteTable<T> = (usize, [T; 256]);
+
 /// A map on packed states that treats each cell on its own.
 pub(crate) struct ByteMap<W> {
     /// The bytes that matter, each with what its content flips in the state.
-    flips: Vec<(usize, [W; 256])>,
+    flips: Vec<ByteTable<W>>,
 }
 
 impl<W: Word> ByteMap<W> {
@@ -161,7 +164,7 @@ impl<W: Word> ByteMap<W> {
 pub(crate) struct PackedMoves<W> {
     maps: Vec<ByteMap<W>>,
     /// For each 64 actions, all of their bits, and the bits that the content of a byte permits.
-    guards: Vec<(u64, Vec<(usize, [u64; 256])>)>,
+    guards: Vec<(u64, Vec<ByteTable<u64>>)>,
 }
 
 impl<W: Word> PackedMoves<W> {

@@ -80,12 +80,21 @@ impl StateSet {
     }
 
     /// The same states numbered in the order of their keys, and each old number's new one.
-    pub(crate) fn sorted_by_key<K: Ord + Send>(
+    ///
+    /// All keys must be of one length.
+    pub(crate) fn sorted_by_key<K: Iterator<Item = Value>>(
         &self,
-        key: impl Fn(&[Value]) -> K + Sync,
+        key: impl Fn(State) -> K + Sync,
     ) -> (Self, Vec<u32>) {
+        // One allocation goes back to the system afterwards, where one for each key would not.
+        let length = key(self.state(0)).count().max(1);
+        let mut keys = vec![0; length * self.len()];
+        keys.par_chunks_mut(length).enumerate().for_each(|(id, slots)| {
+            slots.iter_mut().zip(key(self.state(id))).for_each(|(slot, part)| *slot = part);
+        });
         let mut order: Vec<u32> = (0..self.len() as u32).collect();
-        order.par_sort_by_cached_key(|&id| key(self.cells_of(id as usize)));
+        order.par_sort_unstable_by_key(|&id| &keys[id as usize * length..][..length]);
+        drop(keys);
         let flat = Vec::with_capacity(self.flat.len());
         let mut sorted =
             Self { cells: self.cells, flat, ids: HashTable::with_capacity(self.len()) };

@@ -170,7 +170,7 @@ impl Images {
 /// For a power of a prime, Sylow's theorems promise that every step can be made.
 fn word_generators(group: &Group, size: usize) -> Option<Vec<Perm>> {
     let mut random = Random::new(size as u64);
-    let prime_power = (2..=size).filter(|&n| size % n == 0 && is_prime(n)).count() <= 1;
+    let prime_power = (2..=size).filter(|&n| size.is_multiple_of(n) && is_prime(n)).count() <= 1;
     let (attempts, tries) = if prime_power { (1, 50_000) } else { (8, 400) };
     (0..attempts).find_map(|_| {
         let mut generators: Vec<Perm> = Vec::new();
@@ -191,7 +191,7 @@ fn word_generators(group: &Group, size: usize) -> Option<Vec<Perm>> {
 }
 
 fn is_prime(number: usize) -> bool {
-    number > 1 && (2..number).all(|divisor| number % divisor != 0)
+    number > 1 && (2..number).all(|divisor| !number.is_multiple_of(divisor))
 }
 
 /// A power of `element` whose order over `members` is a prime that divides `room`.
@@ -201,7 +201,7 @@ fn prime_step(element: Perm, members: &FxHashSet<Perm>, room: usize) -> Option<P
     let mut outside: Vec<Perm> = powers.take_while(|power| !members.contains(power)).collect();
     let order = outside.len() + 1;
     let shared = order.gcd(&room);
-    let prime = (2..=shared).find(|prime| shared % prime == 0)?;
+    let prime = (2..=shared).find(|prime| shared.is_multiple_of(*prime))?;
     Some(outside.swap_remove(order / prime - 1))
 }
 

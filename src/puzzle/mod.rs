@@ -19,7 +19,7 @@ pub use mechanism::State;
 pub(crate) use mechanism::{Cell, Mechanism, Value, Values};
 pub(crate) use moves::{BaseMove, Metric, check_move_name, power_by_name, slides};
 pub(crate) use notation::{Label, Notation, Set, Style};
-pub(crate) use picture::{Look, Picture};
+pub(crate) use picture::{Look, Mark, Picture, Point};
 
 /// A puzzle: its goals, and the moves that lead out of and into each state.
 ///

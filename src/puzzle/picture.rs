@@ -30,13 +30,30 @@ pub(crate) struct Picture {
     pub(crate) look: Look,
     /// The cell at each place of a grid.
     pub(crate) rows: Vec<Vec<Option<usize>>>,
+    /// For a page, each cell's corners, or else its middle alone. Empty if the grid will do.
+    pub(crate) shapes: Vec<Vec<Point>>,
+    /// What a page draws behind the cells.
+    pub(crate) marks: Vec<Mark>,
+}
+
+/// Right and down, in cells of the grid.
+pub(crate) type Point = (f64, f64);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Mark {
+    Circle(Point, f64),
+    Text(Point, &'static str),
 }
 
 impl Picture {
+    pub(crate) fn new(look: Look, rows: Vec<Vec<Option<usize>>>) -> Self {
+        Self { look, rows, shapes: Vec::new(), marks: Vec::new() }
+    }
+
     /// The cells in reading order.
     pub(crate) fn grid(look: Look, rows: usize, columns: usize) -> Self {
         let row = |row| (0..columns).map(|column| Some(row * columns + column)).collect();
-        Self { look, rows: (0..rows).map(row).collect() }
+        Self::new(look, (0..rows).map(row).collect())
     }
 
     /// A look that suits the pieces, on `layout` or else with each set on rows of its own.
@@ -56,6 +73,6 @@ impl Picture {
             let by_set = cells.chunk_by(|a, b| set(a) == set(b));
             by_set.flat_map(|set| set.chunks(ROW)).map(<[_]>::to_vec).collect()
         });
-        Self { look, rows }
+        Self::new(look, rows)
     }
 }

@@ -2,14 +2,16 @@
 
 use std::f64::consts::TAU;
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::puzzle::{Definition, Look, Question, State, Style, Value};
+use crate::puzzle::{Definition, Look, Mark, Point, Question, State, Style, Value};
 
 /// The side of a cell.
 const CELL: i32 = 40;
 /// The height of a pancake or a disc.
-const LAYER: i32 = 18;
+const LAYER: i32 = 20;
+const MARGIN: i32 = 4;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, each with its text colour.
 /// The first four are the Magic Well's green, red, blue and yellow.
@@ -47,49 +49,91 @@ pub(super) type Placed = [i32; 3];
 
 pub(super) struct Drawing<'a> {
     definition: &'a Definition,
-    pub(super) width: i32,
-    pub(super) height: i32,
+    /// The left, top, width and height of all that is drawn.
+    pub(super) view: [i32; 4],
     /// The place of each cell, unless it depends on the state.
     places: Vec<(i32, i32)>,
+    marks: Vec<Mark>,
+}
+
+fn scaled((x, y): Point) -> (i32, i32) {
+    ((x * f64::from(CELL)).round() as i32, (y * f64::from(CELL)).round() as i32)
 }
 
 impl<'a> Drawing<'a> {
     pub(super) fn new(definition: &'a Definition) -> Self {
-        let (cells, rows) = (definition.notation.cells() as i32, &definition.picture.rows);
+        let (cells, picture) = (definition.notation.cells() as i32, &definition.picture);
         let mut drawing =
-            Self { definition, width: 0, height: 0, places: vec![(0, 0); cells as usize] };
-        (drawing.width, drawing.height) = match definition.picture.look {
+            Self { definition, view: [0; 4], places: Vec::new(), marks: picture.marks.clone() };
+        let around = |middle: Point| (scaled(middle).0 - CELL / 2, scaled(middle).1 - CELL / 2);
+        let mut size = (CELL, if picture.look == Look::Wheels { 2 * CELL + 8 } else { CELL });
+        drawing.places = match picture.look {
+            _ if drawing.has_polygons() => {
+                size = (0, 0);
+                vec![(0, 0); cells as usize]
+            }
+            _ if !picture.shapes.is_empty() => {
+                picture.shapes.iter().map(|shape| around(shape[0])).collect()
+            }
             Look::Stack => {
-                drawing.places = (0..cells).map(|cell| (0, cell * LAYER)).collect();
-                (drawing.widest(), cells * LAYER + 6)
+                size = (drawing.widest(), LAYER + 6);
+                (0..cells).map(|cell| (0, cell * LAYER)).collect()
             }
-            Look::Pegs => (drawing.pegs() * drawing.widest(), (cells + 1) * LAYER + 26),
+            Look::Pegs => {
+                size = (drawing.pegs() * drawing.widest(), (cells + 1) * LAYER + 26);
+                vec![(0, 0); cells as usize]
+            }
             Look::Ring => {
-                let radius = (f64::from(cells * (CELL + 2)) / TAU).max(f64::from(CELL));
-                let angle = |cell: i32| TAU * f64::from(cell) / f64::from(cells);
-                let place = |cell| {
-                    (
-                        (radius * (1.0 + angle(cell).sin())).round() as i32,
-                        (radius * (1.0 - angle(cell).cos())).round() as i32,
-                    )
-                };
-                drawing.places = (0..cells).map(place).collect();
-                (2 * radius as i32 + CELL + 2, 2 * radius as i32 + CELL + 2)
+                let radius = (1.1 * f64::from(cells) / TAU).max(1.3);
+                drawing.marks.extend([
+                    Mark::Circle((0.0, 0.0), radius),
+                    Mark::Text((0.0, -radius - 0.7), "first"),
+                ]);
+                let angles =
+                    (0..cells).map(|cell| (TAU * f64::from(cell) / f64::from(cells)).sin_cos());
+                angles.map(|(right, up)| around((radius * right, -radius * up))).collect()
             }
-            look => {
-                let height = if look == Look::Wheels { 2 * CELL + 8 } else { CELL };
-                for (y, row) in (0..).zip(rows) {
-                    for (x, cell) in (0..).zip(row).filter_map(|(x, cell)| Some((x, (*cell)?))) {
-                        drawing.places[cell] = (x * CELL, y * height);
-                    }
-                }
-                (
-                    rows.iter().map(Vec::len).max().unwrap_or(0) as i32 * CELL,
-                    rows.len() as i32 * height,
-                )
+            _ => {
+                let grid = (0..)
+                    .zip(&picture.rows)
+                    .flat_map(|(y, row)| (0..).zip(row).map(move |(x, cell)| (cell, x, y)));
+                grid.filter(|place| place.0.is_some())
+                    .sorted()
+                    .map(|(_, x, y)| (x * size.0, y * size.1))
+                    .collect()
             }
         };
+        drawing.view = drawing.bounds(size);
         drawing
+    }
+
+    fn has_polygons(&self) -> bool {
+        self.definition.picture.shapes.iter().any(|shape| shape.len() > 1)
+    }
+
+    /// The view that shows every mark, and a sprite of this size in every place.
+    fn bounds(&self, (width, height): (i32, i32)) -> [i32; 4] {
+        let sprites = self
+            .places
+            .iter()
+            .filter(|_| width > 0)
+            .flat_map(|&(x, y)| [(x, y), (x + width, y + height)]);
+        let marks = self.marks.iter().flat_map(|mark| {
+            let (&(x, y), reach) = match mark {
+                Mark::Circle(middle, radius) => (middle, *radius),
+                Mark::Text(middle, _) => (middle, 0.2),
+            };
+            [(x - reach, y - reach), (x + reach, y + reach)]
+        });
+        let points =
+            marks.chain(self.definition.picture.shapes.concat()).map(scaled).chain(sprites);
+        let [left, top, right, bottom] = points.fold(
+            [i32::MAX, i32::MAX, i32::MIN, i32::MIN],
+            |[left, top, right, bottom], (x, y)| {
+                [left.min(x), top.min(y), right.max(x), bottom.max(y)]
+            },
+        );
+        [left - MARGIN, top - MARGIN, right - left + 2 * MARGIN, bottom - top + 2 * MARGIN]
     }
 
     fn pegs(&self) -> i32 {
@@ -114,11 +158,15 @@ impl<'a> Drawing<'a> {
 
     pub(super) fn place(&self, state: &State) -> Vec<Placed> {
         if self.definition.picture.look != Look::Pegs {
-            return state
-                .0
-                .iter()
-                .zip(&self.places)
-                .map(|(&value, &(x, y))| [value.into(), x, y])
+            // A polygon needs a sprite for each cell and value.
+            let stride = if self.has_polygons() {
+                self.definition.notation.values.count() as i32
+            } else {
+                0
+            };
+            let cells = (0..).zip(&state.0).zip(&self.places);
+            return cells
+                .map(|((cell, &value), &(x, y))| [cell * stride + i32::from(value), x, y])
                 .collect();
         }
         let peg =
@@ -140,20 +188,25 @@ impl<'a> Drawing<'a> {
     /// What lies under the sprites.
     pub(super) fn background(&self) -> Markup {
         let floor = self.definition.notation.cells() as i32 * LAYER;
+        let width = self.view[2] - 2 * MARGIN;
         html! {
+            @for mark in &self.marks {
+                @match *mark {
+                    Mark::Circle(middle, radius) => {
+                        circle.track cx=(scaled(middle).0) cy=(scaled(middle).1) r=(scaled((radius, 0.0)).0) {}
+                    }
+                    Mark::Text(middle, text) => text.small x=(scaled(middle).0) y=(scaled(middle).1) { (text) },
+                }
+            }
             @match (self.definition.picture.look, &self.definition.question) {
-                (Look::Stack, _) => rect.frame y=(floor + 1) width=(self.width) height="4" rx="2" {},
+                (Look::Stack, _) => rect.frame y=(floor + 1) width=(width) height="4" rx="2" {},
                 (Look::Pegs, _) => {
-                    rect.frame y=(floor + LAYER) width=(self.width) height="4" rx="2" {}
+                    rect.frame y=(floor + LAYER) width=(width) height="4" rx="2" {}
                     @for peg in 0..self.pegs() {
                         @let x = peg * self.widest() + self.widest() / 2;
                         rect.frame x=(x - 2) y="4" width="4" height=(floor + LAYER - 4) rx="2" {}
                         text x=(x) y=(floor + LAYER + 16) { (self.definition.notation.text(peg as Value)) }
                     }
-                }
-                (Look::Ring, _) => {
-                    circle.track cx=(self.width / 2 - 1) cy=(self.width / 2 - 1) r=((self.width - CELL) / 2 - 1) {}
-                    text.small x=(self.width / 2 - 1) y=(CELL + 10) { "▲ first" }
                 }
                 (_, Question::AnyColour(cells)) => @for (x, y) in cells.iter().map(|&cell| self.places[cell]) {
                     rect.goal x=(x - 2) y=(y - 2) width=(CELL + 4) height=(CELL + 4) rx="8" {}
@@ -166,6 +219,13 @@ impl<'a> Drawing<'a> {
     pub(super) fn sprite(&self, number: i32) -> Markup {
         let (notation, value) = (&self.definition.notation, number as Value);
         match self.definition.picture.look {
+            _ if self.has_polygons() => {
+                let values = notation.values.count();
+                self.polygon(
+                    &self.definition.picture.shapes[number as usize / values],
+                    (number as usize % values) as Value,
+                )
+            }
             Look::Pegs => self.layer(number as usize, &(number + 1).to_string(), None),
             Look::Stack => {
                 let size =
@@ -199,6 +259,33 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    /// The styles of a piece and of its label.
+    fn paint(&self, value: Value) -> (Option<String>, &'static str) {
+        match colour(self.definition, value).map(|index| PALETTE[index]) {
+            Some(([r, g, b], light)) => (
+                Some(format!("fill:#{r:02x}{g:02x}{b:02x}")),
+                if light { "fill:#fff;" } else { "fill:#000;" },
+            ),
+            None => (None, ""),
+        }
+    }
+
+    fn polygon(&self, corners: &[Point], value: Value) -> Markup {
+        let count = corners.len() as f64;
+        let (x, y) = scaled(
+            corners
+                .iter()
+                .fold((0.0, 0.0), |(x, y), corner| (x + corner.0 / count, y + corner.1 / count)),
+        );
+        let points =
+            corners.iter().map(|&corner| scaled(corner)).map(|(x, y)| format!("{x},{y}")).join(" ");
+        let (fill, ink) = self.paint(value);
+        html! {
+            polygon.sticker points=(points) style=[fill] {}
+            text x=(x) y=(y) style={ (ink) "font-size:13px" } { (self.definition.notation.label(value)) }
+        }
+    }
+
     fn tile(&self, value: Value, corner: i32) -> Markup {
         let (definition, notation) = (self.definition, &self.definition.notation);
         let is_blank = notation.label(value) == "x"
@@ -213,16 +300,16 @@ impl<'a> Drawing<'a> {
                 && notation.sets[notation.set_of(cell)].style == Style::Dials
         });
         let (turns, label) = (notation.values.kind(value).len() as u32, notation.label(value));
-        let paint = colour(definition, value).map(|index| PALETTE[index]);
-        let fill = paint.map(|([r, g, b], _)| format!("fill:#{r:02x}{g:02x}{b:02x}"));
-        let ink = paint.map_or("", |(_, light)| if light { "fill:#fff;" } else { "fill:#000;" });
+        let (fill, ink) = self.paint(value);
+        let size = (44 / label.chars().count().max(1)).clamp(4, 17);
         html! {
-            rect.tile.blank[is_blank && !is_dial && paint.is_none()] x="2" y="2" width=(CELL - 4) height=(CELL - 4) rx=(corner) style=[fill] {}
+            rect.tile.blank[is_blank && !is_dial && fill.is_none()]
+                x="2" y="2" width=(CELL - 4) height=(CELL - 4) rx=(corner) style=[fill] {}
             @if turns > 1 && !is_dial {
                 path.pointer.turned[notation.values.orientation(value) > 0] d="M20 3l-5 6h10z" transform={ "rotate(" (360 * u32::from(notation.values.orientation(value)) / turns) " 20 20)" } {}
             }
             @if !is_blank || is_dial || label != "x" {
-                text x="20" y="20" style={ (ink) "font-size:" (17.min(52 / label.chars().count().max(1)).max(4)) "px" } { (label) }
+                text x="20" y="20" style={ (ink) "font-size:" (size) "px" } { (label) }
             }
         }
     }

@@ -83,7 +83,7 @@ pub(crate) fn page(report: &Report) -> String {
             p.note { (shown.len()) " of " (grouped(distribution.hardest_count())) ", each with a shortest solution."
                 span.controls hidden { " Step through one with its buttons, or select it and use the arrow keys." } }
             svg.sprites aria-hidden="true" { defs { @for &sprite in &sprites { g id={ "s" (sprite) } { (drawing.sprite(sprite)) } } } }
-            div.instances.wide[drawing.width > 400] { @for (row, frames) in shown.iter().zip(&frames) { (instance(definition, &drawing, row, frames)) } }
+            div.instances.wide[drawing.view[2] > 420] { @for (row, frames) in shown.iter().zip(&frames) { (instance(definition, &drawing, row, frames)) } }
             script { (PreEscaped(SCRIPT)) }
         }
     };
@@ -114,7 +114,7 @@ fn instance(
     let start = definition.format(&row.case.start);
     html! {
         figure.instance tabindex="0" data-steps=(steps) {
-            svg.board viewBox={ "-4 -4 " (drawing.width + 8) " " (drawing.height + 8) } width=(drawing.width + 8) role="img" aria-label=(start) {
+            svg.board viewBox=(drawing.view.iter().join(" ")) width=(drawing.view[2]) role="img" aria-label=(start) {
                 (drawing.background())
                 @for &[sprite, x, y] in &frames[0] { use href={ "#s" (sprite) } x=(x) y=(y) {} }
             }

@@ -27,7 +27,7 @@ const DATA_START: u64 = 4096;
 const ENDINGS: [&str; 4] = ["checkpoint-a", "checkpoint-b", "checkpoint-new", "data"];
 
 /// Saving may take this long, and this share of the run's time on top.
-const FREE_TIME: Duration = Duration::from_millis(1500);
+const FREE_TIME: Duration = Duration::from_millis(400);
 const TIME_SHARE: f64 = 0.06;
 /// Bytes a second, until some have been measured.
 const FIRST_GUESS: f64 = 300e6;
@@ -273,6 +273,11 @@ impl Journal {
 
     /// Whether there is time to save this many bytes now. All ranks get the same answer.
     pub(crate) fn is_due(&self, bytes: u64) -> bool {
+        // A test that counts writes must not depend on how long they take.
+        #[cfg(test)]
+        if self.writes_left.is_some() {
+            return true;
+        }
         let pace = self.pace();
         let cost = pace.spent.as_secs_f64() + bytes as f64 / pace.bytes_a_second;
         let due = cost <= FREE_TIME.as_secs_f64() + TIME_SHARE * pace.began.elapsed().as_secs_f64();

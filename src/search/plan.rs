@@ -103,8 +103,8 @@ impl Needs {
         if memory <= search.memory_limit() {
             return Ok((housing, Usage { memory, disk }));
         }
-        // Each thread holds a segment of each plane, and a rank also holds what it sends.
-        let buffers = (2 * rayon::current_num_threads() as u64 + 2) * MIB;
+        // Each thread holds a segment of each plane, and a checkpoint copies part of the index.
+        let buffers = (2 * rayon::current_num_threads() as u64 + 2) * MIB + self.index / 2;
         let least = base.saturating_add(buffers + 8 * MIB);
         if search.work_dir.is_none() || search.memory_limit() < least {
             let need = if search.work_dir.is_some() { least.min(memory) } else { memory };

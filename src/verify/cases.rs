@@ -165,7 +165,8 @@ impl<'a> CaseReader<'a> {
         // A code that is mistyped, or written with spaces, is not a count.
         let rest = line.split_once(word).map_or("", |(_, rest)| rest);
         let leads = || {
-            words(rest).all(|word| notation.parse(word).is_ok()) && (words(rest).count() % 2 == 0)
+            words(rest).all(|word| notation.parse(word).is_ok())
+                && words(rest).count().is_multiple_of(2)
         };
         self.count = match digits.parse::<u64>() {
             Ok(count) if !is_state && leads() => Count::Given(count, number),
@@ -192,7 +193,7 @@ impl<'a> CaseReader<'a> {
         if self.definition.judge == Judge::Lock
             && notation.joined
             && length > 1
-            && (known > 0 || length % size != 0)
+            && (known > 0 || !length.is_multiple_of(size))
         {
             return Err(format!(
                 "the code {} has {length} digits, but the lock has {}",

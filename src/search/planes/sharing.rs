@@ -37,7 +37,9 @@ impl Planes {
         };
         let mut rest = &mut staging[..];
         let (mut local, mut remote) = (Vec::new(), Vec::new());
-        for run in blocks.chunk_by(|&a, &b| a + 1 == b && b as usize % geometry.segment != 0) {
+        for run in
+            blocks.chunk_by(|&a, &b| a + 1 == b && !(b as usize).is_multiple_of(geometry.segment))
+        {
             let (part, after) = rest.split_at_mut(run.len() * geometry.words);
             let segment = run[0] as usize / geometry.segment;
             let list = if self.owned.contains(&segment) { &mut local } else { &mut remote };

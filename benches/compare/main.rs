@@ -1,0 +1,41 @@
+//! Speed and memory, each as a ratio to a peer or a baseline that is measured in the same run.
+//!
+//! `cargo bench` runs every group, and `cargo bench -- engines verify` only those. Set `TWSEARCH`
+//! to the path of twsearch for the comparisons with it. Results are Markdown tables.
+
+mod baselines;
+mod large;
+mod measure;
+mod peers;
+
+const GROUPS: [(&str, fn()); 8] = [
+    ("peers", peers::twsearch),
+    ("lock", baselines::lock),
+    ("engines", baselines::engines),
+    ("bandwidth", baselines::bandwidth),
+    ("verify", baselines::verify),
+    ("diameter", baselines::diameter),
+    ("large", large::disk),
+    ("mpi", large::mpi),
+];
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo test --benches` runs this too, in a build that is not worth timing.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return;
+    }
+    let wanted: Vec<&String> =
+        arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    if let Some(unknown) = wanted.iter().find(|name| GROUPS.iter().all(|group| group.0 != **name)) {
+        eprintln!("no group {unknown}; the groups are {}", GROUPS.map(|group| group.0).join(" "));
+        std::process::exit(2);
+    }
+    for (name, run) in GROUPS
+        .iter()
+        .filter(|group| wanted.is_empty() || wanted.iter().any(|name| *name == group.0))
+    {
+        println!("\n## {name}\n");
+        run();
+    }
+}

@@ -1,0 +1,123 @@
+//! Running the program in a folder of its own.
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_antipodes");
+pub const CSV_FILES: [&str; 3] = ["distribution.csv", "summary.csv", "hardest.csv"];
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn numbers(text: &str) -> Vec<u128> {
+    text.split_whitespace().map(|number| number.parse().unwrap()).collect()
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub out: String,
+    pub errors: String,
+}
+
+impl Run {
+    /// Standard output, of a run that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:#?}");
+        self.out
+    }
+
+    /// Asserts the exit code, and that some output has each of the texts.
+    #[track_caller]
+    pub fn says(&self, code: i32, texts: &[&str]) {
+        let said = |text: &&str| self.out.contains(text) || self.errors.contains(text);
+        assert!(
+            self.code == Some(code) && texts.iter().all(said),
+            "wanted {code} and {texts:?}, got {:?}\n{}\n{}",
+            self.code,
+            self.out,
+            self.errors
+        );
+    }
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    /// With the example puzzles in it.
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for example in project("examples/puzzles").read_dir().unwrap().map(Result::unwrap) {
+            std::fs::copy(example.path(), folder.path("").join(example.file_name())).unwrap();
+        }
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Runs the program with these words as its arguments.
+    pub fn run(&self, words: &str) -> Run {
+        self.feed(words, "")
+    }
+
+    pub fn feed(&self, words: &str, input: impl AsRef<[u8]>) -> Run {
+        self.execute(
+            Command::new(PROGRAM).args(words.split_whitespace()).write_stdin(input.as_ref()),
+        )
+    }
+
+    /// The same, with further arguments that are not split.
+    pub fn run_with(&self, words: &str, more: &[&str]) -> Run {
+        self.execute(Command::new(PROGRAM).args(words.split_whitespace()).args(more))
+    }
+
+    pub fn execute(&self, command: &mut Command) -> Run {
+        let output = command.current_dir(self.0.path()).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let run = Run {
+            code: output.status.code(),
+            out: text(output.stdout),
+            errors: text(output.stderr),
+        };
+        assert!(!run.errors.contains("panicked"), "{}", run.errors);
+        run
+    }
+
+    pub fn column(&self, file: &str, heading: &str) -> Vec<String> {
+        let mut reader = csv::Reader::from_path(self.path(file)).unwrap();
+        let index = reader.headers().unwrap().iter().position(|other| other == heading).unwrap();
+        reader.records().map(|row| row.unwrap()[index].to_owned()).collect()
+    }
+
+    /// The distribution that `analyze` finds with these arguments.
+    #[track_caller]
+    pub fn counts(&self, words: &str) -> Vec<u128> {
+        let json: serde_json::Value =
+            serde_json::from_str(&self.run(&format!("analyze --json {words}")).ok()).unwrap();
+        json[0]["distribution"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|level| level["count"].as_str().unwrap().parse().unwrap())
+            .collect()
+    }
+
+    /// The CSV files in a folder of reports.
+    pub fn csv_files(&self, folder: &str) -> [String; 3] {
+        CSV_FILES.map(|file| self.read(&format!("{folder}/{file}")))
+    }
+}

@@ -1,0 +1,158 @@
+//! Input as people type and save it, and input that is wrong.
+
+use crate::common::Folder;
+
+const BOARD: &str = "1 1 1 1 3 2 3 2 3 1 3 2 2 3 1 2 2 2 3 1 2 1 3 3";
+
+/// The text as other tools and people would save it.
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(order).collect()
+    };
+    let forms = [
+        format!("\u{feff}{text}"),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.trim_end().into(),
+        text.replace('\n', "  \n\n"),
+        format!("# née\n{text}"),
+    ];
+    forms
+        .into_iter()
+        .map(String::into_bytes)
+        .chain([
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+            [b"# n\xe9e\n", text.as_bytes()].concat(),
+        ])
+        .collect()
+}
+
+#[test]
+fn a_board_reads_the_same_however_it_is_written() {
+    let cross =
+        "    1   1\n    1   1\n3 2 3 2 3 1 3\n    2   2\n3 1 2 2 2 3 1\n    2   1\n    3   3\n";
+    let typed =
+        [",", ", ", ";", "\t", "\u{3000}", "", "\n"].map(|separator| BOARD.replace(' ', separator));
+    let others = [
+        format!("Test boards, set 2\n{BOARD}\n"),
+        format!("{BOARD} 0"),
+        BOARD.replace('1', "１"),
+        format!("\"{BOARD}\""),
+    ];
+    let folder = Folder::new();
+    folder.run("table build rotation-game --out t").ok();
+    for input in typed.into_iter().chain(others).map(String::into_bytes).chain(saved_forms(cross)) {
+        assert_eq!(
+            folder.feed("solve rotation-game --table t", &input).ok(),
+            "AC\n2\n",
+            "{}",
+            input.escape_ascii()
+        );
+    }
+}
+
+#[test]
+fn definitions_read_the_same_however_they_are_saved() {
+    let folder = Folder::new();
+    let tws = "Name ring\nSet P 5 1\nSolved\nP\n1 2 3 4 5\nEnd\nMove A\nP\n2 3 4 5 1\nEnd\nMove B\nP\n2 1 3 4 5\nEnd\n";
+    for (name, text) in
+        [("мой пазл.TOML", &folder.read("magic-squares.toml")[..]), ("输入 1.tws", tws)]
+    {
+        let info = |content: &[u8]| {
+            folder.write(name, content);
+            folder.run_with("info", &[name]).ok()
+        };
+        let clean = info(text.as_bytes());
+        let recased = text
+            .replace("goal", "Goal")
+            .replace("Solved", "SOLVED")
+            .replace("End", "end")
+            .replace("2 1 3", "2,1,3");
+        saved_forms(text)
+            .iter()
+            .chain([&recased.into_bytes()])
+            .for_each(|form| assert_eq!(info(form), clean));
+    }
+}
+
+#[test]
+fn the_locks_count_may_be_missing_or_look_like_a_code() {
+    let solve = |input: &str| Folder::new().feed("solve lock", input).ok();
+    for input in [
+        "1234 2144",
+        "1 1234 2144",
+        "1234\n2144\n",
+        "1\n1234,2144",
+        "start,target\n1234,2144\n",
+        "1 2 3 4\n2 1 4 4",
+    ] {
+        assert_eq!(solve(input), "2\n", "{input}");
+    }
+    assert_eq!(solve(&format!("1111\n{}", "1234\n2144\n".repeat(1111))), "2\n".repeat(1111));
+    assert_eq!(solve(&format!("1111\n{}1234\n", "1111\n".repeat(2))), "0\n6\n");
+    assert_eq!(solve("0\n") + &solve(""), "");
+}
+
+#[test]
+fn wrong_instances_name_their_line_and_cause() {
+    let short = &BOARD[2..];
+    for (puzzle, input, line, cause) in [
+        ("rotation-game", format!("{BOARD}\n{short}\n"), 2, "it has 23 cells, and needs 24"),
+        ("rotation-game", format!("{short}\n{BOARD} 1\n"), 1, "it has 23 cells"),
+        ("rotation-game", format!("{BOARD} 1\n"), 1, "found 25 cells"),
+        ("rotation-game", format!("\n5 {short}\n"), 2, "unknown colour `5`"),
+        ("rotation-game", format!("{BOARD}\n0\n{BOARD}"), 3, "ends the input"),
+        ("lock", "1\n1234 2104\n".into(), 2, "unknown digit `0` in `2104`"),
+        ("lock", "3\n1234 2144\n".into(), 1, "is 3, but the input has 1 case"),
+        ("lock", "1111\n1234 2144\n1234\n".into(), 3, "has no target"),
+        ("lock", "1\n123 42144\n".into(), 2, "`123` has 3 digits"),
+        ("pancake:4", "1 2 2 4\n".into(), 1, "`2` appears 2 times"),
+        ("pancake:4", "some words\n".into(), 1, "only text"),
+        ("few.toml", "a a b b c c\n".into(), 1, "2 of colour a, 2 of colour b, 2 of colour c"),
+    ] {
+        let folder = Folder::new();
+        folder.write(
+            "few.toml",
+            "pieces = \"a a a b b c\"\nfill = [1, 2, 3]\n[moves]\nA = \"(1 2 3 4 5 6)\"",
+        );
+        folder.write("in.txt", input);
+        let run = folder.run(&format!("solve {puzzle} in.txt"));
+        run.says(2, &[&format!("in.txt:{line}: "), cause]);
+        assert_eq!(run.out, "");
+    }
+}
+
+#[test]
+fn wrong_arguments_get_a_suggestion() {
+    for (words, advice) in [
+        ("info pancakes:9", "did you mean `pancake`?"),
+        ("info lock:wheel=5", "did you mean `wheels`?"),
+        ("info magic-well:one-colours", "did you mean `one-colour`?"),
+        ("info pancake", "a size is needed (for example: pancake:11)"),
+        ("info sliding:3x99", "from 1 to 16"),
+        ("info dino-cube --moves UFL,URF", "did you mean `UFR`?"),
+        ("info pancake:4 --goal 123", "found 3 cells, but the puzzle has 4"),
+        ("info pancake:4 --forbid 1234", "is forbidden"),
+        ("info sliding:2x2 --metric half", "no powers"),
+        ("info missing.toml", "cannot read missing.toml"),
+        ("analyze pancake:4 pancake:4", "share the folder"),
+        ("analyze --memory lots", "such as 512M"),
+        ("generate pancake:4 --count 1 --distance 9", "the greatest is 4"),
+    ] {
+        Folder::new().run(words).says(2, &[advice]);
+    }
+}
+
+#[test]
+fn every_listed_family_loads() {
+    let folder = Folder::new();
+    let list = folder.run("list").ok();
+    let examples: Vec<&str> = list
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .map(|line| line.split(' ').next().unwrap())
+        .collect();
+    assert!(examples.len() > 20);
+    examples.iter().for_each(|example| folder.run(&format!("info {example}")).says(0, &["engine"]));
+}

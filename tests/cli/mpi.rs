@@ -1,0 +1,52 @@
+//! Several ranks on this machine. These tests need Open MPI's `mpirun`.
+
+use std::process::Command;
+
+use crate::common::{Folder, PROGRAM};
+use crate::resume::{interrupt, send};
+
+fn mpirun(ranks: usize, words: &str) -> Command {
+    let mut command = Command::new("mpirun");
+    command.envs([("OMPI_ALLOW_RUN_AS_ROOT", "1"), ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")]);
+    command
+        .args(["--oversubscribe", "--mca", "btl", "self,vader", "-n", &ranks.to_string(), PROGRAM])
+        .args(words.split(' '));
+    command
+}
+
+#[test]
+fn any_number_of_ranks_writes_the_same_reports() {
+    let folder = Folder::new();
+    let puzzles = "pancake:10 hanoi:6 lx:9 lock sliding:2x5";
+    let alone = folder.run(&format!("analyze {puzzles} --out alone")).ok();
+    for ranks in 1..=3 {
+        assert_eq!(
+            folder
+                .execute(&mut mpirun(ranks, &format!("analyze {puzzles} --out {ranks}")).into())
+                .ok(),
+            alone
+        );
+        for name in puzzles.replace(':', "-").split(' ') {
+            assert_eq!(
+                folder.csv_files(&format!("{ranks}/{name}")),
+                folder.csv_files(&format!("alone/{name}"))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_job_ends_when_a_rank_dies_and_then_resumes() {
+    let (folder, words) = (Folder::new(), "analyze lrx:11 --threads 1 --work-dir work");
+    folder.run("analyze lrx:11 --out alone").ok();
+    let kill_a_rank = |launcher: u32| {
+        let ranks =
+            Command::new("pgrep").args(["-P", &launcher.to_string()]).output().unwrap().stdout;
+        send("KILL", String::from_utf8(ranks).unwrap().lines().last().unwrap().parse().unwrap());
+    };
+    assert_ne!(interrupt(&folder, &mut mpirun(3, words), "level 3:", 0, kill_a_rank), Some(0));
+    folder.execute(&mut mpirun(2, words).into()).says(2, &["-n 3"]);
+    folder.execute(&mut mpirun(3, words).into()).says(0, &["resuming"]);
+    assert_eq!(folder.csv_files("reports/lrx-11"), folder.csv_files("alone/lrx-11"));
+    assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
+}
