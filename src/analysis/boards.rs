@@ -18,8 +18,8 @@ use crate::index::multinomial;
 use crate::puzzle::{Definition, Move, State, Value};
 use crate::search::{Event, Journal, Search};
 use crate::support::cpu::ones;
-use crate::support::lazy::try_get;
 use crate::support::random::Random;
+use crate::support::sync::try_get;
 use crate::support::words::grouped;
 use crate::table::Table;
 
@@ -163,7 +163,10 @@ impl Boards {
                 State::of(marked.0.iter().filter_map(|&mark| {
                     if mark == 1 { Some(colour as Value) } else { others.next() }
                 }));
-            found.extend((self.listed_distance(&board)? == Some(distance)).then(|| board.into()));
+            found.extend(
+                (self.listed_distance(&board)? == Some(distance))
+                    .then(|| self.recoloured(&board, random).into()),
+            );
         }
         found = found.into_iter().unique().collect();
         if found.len() < count {
@@ -171,9 +174,10 @@ impl Boards {
                 Partitions::new(&self.slices, &self.sizes, distance as u8)?,
                 self.colourings().next().unwrap_or_default(),
             );
-            let covers = (0..TRIES * count)
-                .filter_map(|_| partitions.random(random))
-                .map(|cover| self.case(&colours, &cover));
+            let covers = (0..TRIES * count).filter_map(|_| {
+                let board = self.case(&colours, &partitions.random(random)?).start;
+                Some(self.recoloured(&board, random).into())
+            });
             found = found.into_iter().chain(covers).unique().take(count).collect();
         }
         if found.len() < count {
@@ -188,11 +192,7 @@ impl Boards {
             })?;
             found = found.into_iter().chain(listed).unique().take(count).collect();
         }
-        Ok(found
-            .into_iter()
-            .map(|case| self.recoloured(&case.start, random).into())
-            .unique()
-            .collect())
+        Ok(found)
     }
 
     /// The board with colours of equal size swapped at random.

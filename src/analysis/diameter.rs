@@ -94,7 +94,10 @@ impl Eccentricities {
     ) -> Result<Self> {
         let deadline = Instant::now() + time_limit.min(Duration::from_secs(1 << 31));
         if matches!(definition.question, Question::AnyColour(_)) {
-            let (radius, method) = (Bounds { low: 0, high: None }, "the distances of one colour");
+            let (radius, method) = (
+                Bounds { low: 0, high: None },
+                "the maximum distance of one colour, which gives no more than this bound",
+            );
             return Ok(Self {
                 counts: BTreeMap::new(),
                 radius,
@@ -104,7 +107,7 @@ impl Eccentricities {
                 method,
             });
         }
-        let search = search.auxiliary();
+        let search = Search { work_dir: search.work_dir.clone(), ..search.auxiliary() };
         let plan = Plan::new(definition, &search)?;
         let states = plan.count().high.to_f64().unwrap_or(f64::MAX);
         let reversible = plan.pieces.inner.is_reversible();
@@ -153,6 +156,18 @@ impl Eccentricities {
         probe.by_far_states(deadline)
     }
 
+    /// For a graph that looks the same from each of its `states`.
+    pub(super) fn all_equal(eccentricity: u32, states: u64, farthest: Case) -> Self {
+        Self {
+            counts: BTreeMap::from([(eccentricity, states.into())]),
+            radius: Bounds::exactly(eccentricity),
+            diameter: Bounds::exactly(eccentricity),
+            farthest: Some(farthest),
+            disconnected: false,
+            method: "one search: the graph looks the same from every state",
+        }
+    }
+
     pub(super) fn of_sweep(graph: &Graph, sweep: &Sweep) -> Self {
         let eccentricity = |&node: &usize| sweep.eccentricities[node];
         let counts = graph
@@ -194,6 +209,7 @@ struct Probe<'a> {
     /// Whether any two states are joined through any third.
     undirected: bool,
     found: Eccentricities,
+    searches: usize,
 }
 
 impl<'a> Probe<'a> {
@@ -216,21 +232,29 @@ impl<'a> Probe<'a> {
             disconnected: false,
             method,
         };
-        Self { definition, search, undirected, found }
+        Self { definition, search, undirected, found, searches: 0 }
     }
 
     /// Searches towards `target`. Returns its eccentricity, a farthest state, and the state half way.
     fn towards(&mut self, target: &State) -> Result<(u32, State, State)> {
-        let table = self
+        // A folder for each, so that an interrupted one is not taken for another puzzle.
+        self.searches += 1;
+        let work_dir = self
             .search
-            .clone()
-            .silent()
-            .whole_table(Arc::new(self.definition.towards(vec![target.clone()])))?;
+            .work_dir
+            .as_ref()
+            .map(|folder| folder.join(format!("search-{}", self.searches)));
+        let search = Search { work_dir, ..self.search.clone().silent() };
+        let table = search.whole_table(Arc::new(self.definition.towards(vec![target.clone()])))?;
+        table.discard_work();
         let (distance, start) = (table.max_distance(), table.hardest(1)?.swap_remove(0));
         let moves = table.solve(&start)?.unwrap_or_default();
         let half = moves[..moves.len() / 2]
             .iter()
             .try_fold(start.clone(), |state, &which| self.definition.play(&state, which));
+
+        drop(table);
+        search.work_dir.iter().for_each(|folder| drop(std::fs::remove_dir(folder)));
 
         let Eccentricities { radius, diameter, farthest, .. } = &mut self.found;
         if distance > diameter.low || farthest.is_none() {
@@ -270,11 +294,7 @@ impl<'a> Probe<'a> {
             Bounds::exactly(counts.keys().next().copied().unwrap_or(0)),
             Bounds::exactly(self.found.diameter.low),
         );
-        let method = if shapes.len() == 1 {
-            "one search: the graph looks the same from every state"
-        } else {
-            "a search from each class of relabelled states"
-        };
+        let method = "a search from each class of relabelled states";
         Ok(Eccentricities { counts, radius, diameter, method, ..self.found })
     }
 

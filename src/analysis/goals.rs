@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::diameter::{self, Bounds};
+use super::diameter::{self, Bounds, Eccentricities};
 use super::{Case, CaseMap, Cases, Distances, Distribution, Oracle, Visit};
 use crate::error::{Error, Result};
 use crate::index::{Keep, Pieces, Symmetries, Symmetry};
 use crate::puzzle::{Definition, Move, State};
 use crate::search::{Plan, Search};
+use crate::support::words::bytes;
 use crate::table::Table;
 
 pub(super) struct Goals {
@@ -31,6 +32,11 @@ impl Goals {
 
     pub(super) fn saved(table: Table<'static, Definition>, search: &Search) -> Self {
         Self { table, search: search.clone(), transitive: false }
+    }
+
+    /// The memory of a state in a list.
+    fn bytes_per_state(&self) -> u64 {
+        (size_of::<State>() + 2 * self.definition().mechanism.cells()) as u64
     }
 
     fn diameter(&self) -> Result<Bounds> {
@@ -76,8 +82,25 @@ impl Oracle for Goals {
         Ok(Distribution { counts, complete: self.table.is_complete(), diameter: self.diameter()? })
     }
 
+    fn eccentricities(&self) -> Result<Option<Eccentricities>> {
+        let [goal] = &self.definition().mechanism.goals[..] else { return Ok(None) };
+        if !self.transitive {
+            return Ok(None);
+        }
+        let farthest =
+            Case { start: self.table.hardest(1)?.swap_remove(0), target: Some(goal.clone()) };
+        Ok(Some(Eccentricities::all_equal(
+            self.table.max_distance(),
+            self.table.counts().iter().sum(),
+            farthest,
+        )))
+    }
+
     fn each_hardest(&self, _: u32, wanted: usize, visit: Visit<'_>) -> Result<()> {
-        self.table.each_hardest(wanted, |state| visit(state.into()))
+        // The table has had most of the room.
+        let held =
+            self.search.room() / 8 / self.bytes_per_state() / rayon::current_num_threads() as u64;
+        self.table.each_hardest(wanted, held as usize, |state| visit(state.into()))
     }
 
     fn symmetries(&self) -> Result<Vec<CaseMap<'_>>> {
@@ -99,7 +122,18 @@ impl Oracle for Goals {
     ) -> Result<Vec<(u32, Vec<Case>)>> {
         let greatest = self.table.max_distance();
         let wanted = distances.up_to(greatest)?;
-        let levels = (0..).zip(self.table.sample(distances.share(count, greatest), seed)?);
+        let (share, counts) = (distances.share(count, greatest), self.table.counts());
+        let pools = counts.iter().map(|&level| level.min(share as u64));
+        let held = pools.clone().sum::<u64>()
+            + pools.max().unwrap_or(0) * 2 * self.definition().moves().len() as u64;
+        let need = held * self.bytes_per_state();
+        if need > self.search.room() {
+            return Err(Error::TooLarge(format!(
+                "so large a sample needs {}; try a smaller one, or a larger --memory",
+                bytes(need)
+            )));
+        }
+        let levels = (0..).zip(self.table.sample(share, seed)?);
         let cases = |(distance, states): (u32, Vec<State>)| {
             (distance, states.into_iter().map(Case::from).collect())
         };

@@ -1,6 +1,6 @@
 //! The oracle for instances that are a start and a target.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use dashmap::DashMap;
 use itertools::Itertools;
@@ -16,9 +16,9 @@ use crate::error::{Error, Result};
 use crate::index::{Count, Pieces, Survey};
 use crate::puzzle::{Definition, MAX_GOALS, Move, State};
 use crate::search::{Event, Search};
-use crate::support::lazy::try_get;
 use crate::support::memory::MIB;
 use crate::support::random::Random;
+use crate::support::sync::{locked, try_get};
 use crate::support::words::{bytes, grouped};
 use crate::table::Table;
 
@@ -159,12 +159,15 @@ impl Oracle for Pairs {
             }
         }
         // The lock is not held during the search, whose threads may take up other cases.
-        let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || locked(&self.last);
+        let share =
+            self.search.room() / (rayon::current_num_threads() as u64 + 1) + Search::overhead();
         let kept = last().take().filter(|table| table.puzzle().mechanism.is_goal(target));
         let search = || {
             self.search
                 .auxiliary()
                 .silent()
+                .memory(share)
                 .whole_table(Arc::new(self.definition.towards(vec![target.clone()])))
         };
         let table = kept.map_or_else(search, Ok)?;

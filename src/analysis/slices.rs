@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::index::{Partition, cell_symmetries};
 use crate::puzzle::{Definition, State, Value};
-use crate::search::Search;
+use crate::search::{Event, Search};
 use crate::support::cpu::ones;
-use crate::support::lazy::try_get;
+use crate::support::sync::try_get;
 use crate::support::words::{bytes, grouped};
 
 /// The distance of a set that can never fill the goal's cells.
@@ -154,6 +154,7 @@ impl Slices {
         if size < self.goal_cells.len() {
             return Ok(distances);
         }
+        self.search.tell(Event::Note("first, the distances of one colour"));
         let table = self
             .search
             .whole_table(Arc::new(self.definition.one_colour(&self.goal_cells, size)?))?;

@@ -84,8 +84,13 @@ impl Sweep {
                 lanes: batch,
                 balls: &mut balls,
                 eccentricities: &mut self.eccentricities,
+                deadline,
+                late: false,
             };
             run_levels(&mut searches, &whole, None, &mut counts)?;
+            if searches.late {
+                return Ok(false);
+            }
             self.pairs.resize(self.pairs.len().max(counts.len()), 0);
             self.pairs
                 .iter_mut()
@@ -116,10 +121,17 @@ struct Searches<'a, const N: usize> {
     /// For each node, the sources within the last distance of it; and room for the next.
     balls: &'a mut [Vec<Bits<N>>; 2],
     eccentricities: &'a mut [u32],
+    deadline: Option<Instant>,
+    /// Whether the deadline ended the searches.
+    late: bool,
 }
 
 impl<const N: usize> Expand for Searches<'_, N> {
     fn expand(&mut self, distance: u32) -> Result<u64> {
+        self.late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        if self.late {
+            return Ok(0);
+        }
         let [current, next] = &mut *self.balls;
         if distance == 0 {
             current.fill(Bits([0; N]));

@@ -180,7 +180,7 @@ impl Analyze {
         csv::summary(&mut batch, &report)?;
         batch.write_text("distribution.svg", &chart_file(&report))?;
         batch.write_text("report.html", &html::page(&report))?;
-        batch.commit()?;
+        if search.work_dir.is_some() { batch.commit_durably() } else { batch.commit() }?;
         if shortage.is_none() {
             oracle.discard_work();
         }

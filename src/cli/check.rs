@@ -1,8 +1,6 @@
 //! `check`
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -10,8 +8,8 @@ use super::options::{PuzzleOptions, TableOption};
 use super::output::message;
 use crate::error::{AtPath, Error, Result};
 use crate::support::memory::MIB;
-use crate::support::text::Lines;
-use crate::support::words::{bytes, counted, excerpt};
+use crate::support::text::{Lines, error_at, read_all, read_file};
+use crate::support::words::{counted, excerpt};
 use crate::verify::{Answer, CaseReader, Format, Grader, Known, Verdict};
 
 pub(super) const JURY_ERROR: u8 = 3;
@@ -22,7 +20,7 @@ const MAX_CASES: usize = 5_000_000;
 /// Judge one output, as a testlib checker or a Kattis output validator
 #[derive(Args)]
 #[command(
-    override_usage = "antipodes check [OPTIONS] <PUZZLE> <INPUT> <OUTPUT> [ANSWER]\n       \
+    override_usage = "antipodes check [OPTIONS] <PUZZLE> <INPUT> <OUTPUT> [ANSWER] [REPORT]\n       \
                       antipodes check [OPTIONS] <PUZZLE> --kattis <INPUT> <ANSWER> <FEEDBACK_DIR>",
     after_help = "Exit codes: 0 accepted, 1 wrong answer, 2 presentation error, 3 the jury's input or answer is wrong.
 With --kattis the output comes on standard input; 42 accepts and 43 rejects.
@@ -35,7 +33,7 @@ pub(super) struct Check {
     puzzle: String,
 
     /// The input, the contestant's output and the jury's answer; for --kattis, as in the usage
-    #[arg(value_name = "FILE", num_args = 2..=3, required = true)]
+    #[arg(value_name = "FILE", num_args = 2.., required = true)]
     files: Vec<PathBuf>,
 
     /// Follow the protocol of a Kattis output validator
@@ -69,16 +67,29 @@ impl Check {
     }
 
     fn judge(&self) -> Result<(u8, String)> {
-        let (input, output, answer, feedback) = match (&self.files[..], self.kattis) {
-            ([input, answer, feedback], true) => (input, None, Some(answer), Some(feedback)),
-            ([input, output, answer @ ..], false) => (input, Some(output), answer.first(), None),
-            _ => return Err(Error::input("--kattis takes INPUT, ANSWER and FEEDBACK_DIR")),
+        // Kattis may add flags of the problem's own, which mean nothing here.
+        let (input, output, answer, report) = match (&self.files[..], self.kattis) {
+            ([input, answer, feedback, ..], true) => {
+                (input, None, Some(answer), Some(feedback.join("judgemessage.txt")))
+            }
+            ([input, output, rest @ ..], false) if rest.len() <= 2 => {
+                (input, Some(output), rest.first(), rest.get(1).cloned())
+            }
+            _ => return Err(Error::input("wrong number of files; see `antipodes check --help`")),
         };
         let (definition, search) = self.options.start(&self.puzzle, true)?;
-        let cases = CaseReader::new(&definition, Lines::open(input)?).read(MAX_CASES + 1)?;
-        if cases.len() > MAX_CASES {
+        let mut reader = CaseReader::new(&definition, Lines::open(input)?);
+        let cases = reader.read(MAX_CASES + 1)?;
+        if let Some(&line) = reader.titles.first() {
+            return Err(error_at(
+                &input.display().to_string(),
+                line,
+                "",
+                "this line is no case, and a solver would not expect it",
+            ));
+        } else if !(1..=MAX_CASES).contains(&cases.len()) {
             return Err(Error::Input(format!(
-                "{}: more than the limit of {}",
+                "{}: an input must have from 1 to {}",
                 input.display(),
                 counted(MAX_CASES, "case")
             )));
@@ -95,7 +106,7 @@ impl Check {
         };
 
         if let Some(path) = answer {
-            let text = read(Some(path))?;
+            let text = read_file(path, MAX_OUTPUT)?;
             // Kattis always passes an answer file, which a problem with a validator may leave empty.
             if let Some((_, reason)) = objection(&grader, &cases, &text)?
                 .filter(|_| !self.kattis || !text.trim_ascii().is_empty())
@@ -106,7 +117,8 @@ impl Check {
                 )));
             }
         }
-        let objection = match read(output.map(PathBuf::as_path)) {
+        let from_stdin = || read_all("standard input".as_ref(), std::io::stdin(), MAX_OUTPUT);
+        let objection = match output.map_or_else(from_stdin, |path| read_file(path, MAX_OUTPUT)) {
             Ok(text) => objection(&grader, &cases, &text)?,
             Err(error) => Some((Verdict::Malformed, error.to_string())),
         };
@@ -115,30 +127,11 @@ impl Check {
             Some((Verdict::Malformed, reason)) => (2, format!("wrong output format {reason}")),
             Some((_, reason)) => (1, format!("wrong answer {reason}")),
         };
-        let Some(folder) = feedback else { return Ok((code, text)) };
-        let path = folder.join("judgemessage.txt");
-        std::fs::write(&path, format!("{text}\n")).at(&path)?;
-        Ok((if code == 0 { 42 } else { 43 }, text))
+        if let Some(path) = report {
+            std::fs::write(&path, format!("{text}\n")).at(&path)?;
+        }
+        Ok((if self.kattis { 42 + u8::from(code != 0) } else { code }, text))
     }
-}
-
-/// A file, or standard input.
-fn read(path: Option<&Path>) -> Result<Vec<u8>> {
-    let (name, mut content) = (path.unwrap_or("standard input".as_ref()), Vec::new());
-    let input = path.map_or(Ok(Box::new(std::io::stdin()) as Box<dyn Read>), |path| {
-        File::open(path).map(|file| Box::new(file) as _)
-    });
-    input
-        .and_then(|input| input.take(MAX_OUTPUT + 1).read_to_end(&mut content))
-        .map_err(|error| Error::unreadable(name, &error))?;
-    if content.len() as u64 > MAX_OUTPUT {
-        return Err(Error::Input(format!(
-            "{}: larger than the limit of {}",
-            name.display(),
-            bytes(MAX_OUTPUT)
-        )));
-    }
-    Ok(content)
 }
 
 fn objection(grader: &Grader<'_>, cases: &[Known], output: &[u8]) -> Result<Objection> {

@@ -80,10 +80,7 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         // To a judge, the usual code for bad usage would blame the contestant.
-        Err(error)
-            if error.use_stderr()
-                && std::env::args_os().nth(1).is_some_and(|command| command == "check") =>
-        {
+        Err(error) if error.use_stderr() && command_name().is_some_and(|name| name == "check") => {
             let _ = error.print();
             return check::JURY_ERROR.into();
         }
@@ -105,6 +102,10 @@ pub fn main() -> ExitCode {
             if matches!(error, Error::TooLarge(_) | Error::Io { .. }) { 3 } else { 2 }.into()
         }
     }
+}
+
+fn command_name() -> Option<std::ffi::OsString> {
+    std::env::args_os().skip(1).find(|word| !word.as_encoded_bytes().starts_with(b"-"))
 }
 
 /// Returns the exit code.

@@ -146,7 +146,7 @@ fn size(text: &str) -> std::result::Result<u64, String> {
         .zip(power)
         .map(|(number, power)| number * 1024_f64.powi(power as i32));
     bytes
-        .filter(|&bytes| bytes >= 1.0)
+        .filter(|&bytes| bytes >= 1024.0)
         .map(|bytes| bytes as u64)
         .ok_or_else(|| "expected a size such as 512M or 4G".into())
 }
@@ -159,5 +159,5 @@ pub(super) fn seconds(text: &str) -> std::result::Result<Duration, String> {
         .filter(|&seconds: &f64| seconds > 0.0 && seconds <= 1e9);
     seconds
         .map(Duration::from_secs_f64)
-        .ok_or_else(|| "expected a number of seconds above 0, such as 2.5".into())
+        .ok_or_else(|| "expected a number of seconds above 0 and up to 1e9, such as 2.5".into())
 }

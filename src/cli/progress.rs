@@ -1,13 +1,14 @@
 //! Progress on standard error: a bar on a terminal, and plain lines elsewhere.
 
 use std::io::IsTerminal;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::output::message;
 use crate::search::Event;
+use crate::support::sync::locked;
 use crate::support::words::grouped;
 
 /// Past this distance, and in tasks without levels, plain lines come only this often.
@@ -28,7 +29,7 @@ struct Task {
 
 impl Progress {
     pub(super) fn tell(&self, event: Event<'_>) {
-        let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut current = locked(&self.0);
         match (event, current.as_mut()) {
             (Event::Started { unit, total }, _) => *current = Some(Task::new(unit, total)),
             (Event::Note(text), Some(task)) => task.bar.suspend(|| message(text)),

@@ -56,7 +56,7 @@ impl Solve {
         };
         let mut reader = CaseReader::new(&definition, lines);
         let mut cases = reader.read(BATCH)?;
-        for line in reader.titles.iter().filter(|_| !quiet) {
+        for line in &reader.titles {
             message(format_args!("note: line {line} was taken for a title"));
         }
         let (oracle, format) =

@@ -47,10 +47,23 @@ impl TableCommand {
         match self {
             Self::Build { puzzle, out, options } => {
                 let (definition, search) = options.start(puzzle, quiet)?;
+                if out.canonicalize().is_ok_and(|out| {
+                    Path::new(puzzle).canonicalize().is_ok_and(|puzzle| puzzle == out)
+                }) {
+                    return Err(Error::Input(format!(
+                        "{puzzle}: --out would replace the puzzle's own file"
+                    )));
+                }
                 let (mut batch, name) = Batch::for_file(out)?;
                 let table = search.whole_table(tabled(&definition, &search)?)?;
+                if table.bytes_to_write() > search.room() / 2 {
+                    let need = bytes(2 * table.bytes_to_write() + Search::overhead());
+                    return Err(Error::TooLarge(format!(
+                        "sorting the table needs {need}; try a larger --memory"
+                    )));
+                }
                 batch.write(name, |out, path| table.write(out, path))?;
-                batch.commit()?;
+                batch.commit_durably()?;
                 table.discard_work();
                 print(describe(out, &table)?)?;
             }

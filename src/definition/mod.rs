@@ -10,7 +10,7 @@ use crate::catalog;
 use crate::error::{Error, Result};
 use crate::puzzle::{Definition, Origin, Question, Tweaks};
 use crate::support::memory::MIB;
-use crate::support::text::{error_at, read_file};
+use crate::support::text::{decode, error_at, read_file};
 
 /// The largest definition file.
 const MAX_FILE: u64 = 16 * MIB;
@@ -54,7 +54,10 @@ impl Definition {
 
     pub(crate) fn open(spec: &str, tweaks: Tweaks) -> Result<Self> {
         let is_file = has_extension(spec, "toml") || has_extension(spec, "tws");
-        let text = is_file.then(|| read_file(spec.as_ref(), MAX_FILE)).transpose()?;
+        let text = is_file
+            .then(|| read_file(spec.as_ref(), MAX_FILE))
+            .transpose()?
+            .map(|bytes| decode(&bytes).into_owned());
         Self::from_origin(Origin { spec: spec.to_owned(), text, tweaks })
     }
 

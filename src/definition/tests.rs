@@ -118,6 +118,11 @@ fn odd_but_legal_definitions_give_right_results() {
 fn cells_that_nobody_cares_about() {
     let moves = "[moves]\nA = \"(1 2)\"\nB = \"(2 3)\"\nC = \"(3 4)\"\n";
     assert_eq!(counts("p.toml", &format!("goal = \"1 ? ? ?\"\n{moves}")), [1, 1, 1, 1]);
+    let puzzle = from_text("p.toml", &format!("goal = \"1 ? ? ?\"\n{moves}")).unwrap();
+    assert_eq!(
+        ["3142", "30 1 x ?"].map(|text| puzzle.format(&puzzle.parse(text).unwrap())),
+        ["? 1 ? ?"; 2]
+    );
     assert_eq!(
         counts("p.toml", &format!("pieces = \"1 2 3 4\"\ngoal = \"1 ? ? ?\"\n{moves}")),
         [6, 6, 6, 6]

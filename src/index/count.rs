@@ -1,25 +1,25 @@
 //! How many states can reach a goal, known before any search.
 
 use std::fmt;
-use std::ops::Range;
 
 use num_bigint::BigUint;
 use num_traits::One;
 
 use super::diagram::Diagram;
-use super::group::{Group, Perm};
+use super::group::Perm;
+use super::move_group::MoveGroup;
 use super::pieces::Pieces;
 use super::relabel::Relabelling;
 use super::subgroup::Recipe;
-use crate::puzzle::{Action, Mechanism, State};
+use crate::puzzle::{Mechanism, State};
 use crate::support::words::grouped;
 
 /// How many states are walked to tell a small orbit in a huge space.
 const PROBE: usize = 1 << 16;
 /// A space up to this size is searched in little more time than a probe would take.
 const CHEAP: usize = 1 << 26;
-/// The most points of a group that is worth trying to work out.
-const MAX_DEGREE: usize = 512;
+/// No search could finish a number of states with more bits than this.
+pub(crate) const HOPELESS_BITS: u64 = 60;
 
 /// Proven bounds on a number of states, counted as if none were forbidden.
 #[derive(Clone, Debug)]
@@ -86,10 +86,15 @@ impl Survey {
         let count = Count { low: BigUint::one(), high: ranks.clone(), obstructed: false };
         let mut survey = Self { count, ranks, relabelling: Relabelling::new(pieces) };
         let relabels = survey.relabelling.is_possible();
-        if relabels {
-            survey.count_by_shapes(&pieces.inner, usize::MAX);
+        let huge = pieces.inner.is_group() && survey.ranks.bits() > HOPELESS_BITS;
+        if huge {
+            survey.count_by_group(pieces);
         }
-        if survey.count.exact().is_none() && pieces.inner.is_group() {
+        if relabels {
+            let limit = if survey.count.low.bits() > HOPELESS_BITS { 1 << 10 } else { usize::MAX };
+            survey.count_by_shapes(&pieces.inner, limit);
+        }
+        if survey.count.exact().is_none() && pieces.inner.is_group() && !huge {
             survey.count_by_group(pieces);
         }
         let worth_probing =
@@ -128,26 +133,24 @@ impl Survey {
     /// An orbit has at most as many states as the group has members, and at least that many
     /// divided by the number of ways to rearrange the goal unseen.
     fn count_by_group(&mut self, pieces: &Pieces) {
-        let mechanism = &pieces.inner;
-        let bound = |cells: Range<usize>| {
-            let group = move_group(mechanism, cells.clone())?;
-            let unseen = invisible_rearrangements(mechanism, &mechanism.goals[0], cells);
-            Some(((group.order() + &unseen - 1_u8) / unseen, group))
-        };
-        let count = &mut self.count;
-        if let Some((low, group)) = bound(0..mechanism.cells()) {
-            count.low = count.low.clone().max(low);
-            if group.is_known() {
-                count.high = count.high.clone().min(group.order() * mechanism.goals.len());
+        let (mechanism, count) = (&pieces.inner, &mut self.count);
+        if let Some(whole) = MoveGroup::on(mechanism, 0..mechanism.cells()) {
+            let exact = whole.orbit_size();
+            count.low =
+                count.low.clone().max(exact.clone().unwrap_or_else(|| whole.least_orbit_size()));
+            if let Some(most) =
+                exact.filter(|_| mechanism.goals.len() == 1).or_else(|| whole.order())
+            {
+                count.high = count.high.clone().min(most * mechanism.goals.len());
             }
         }
-        // One orbit alone can show that the whole is out of reach.
+        // One orbit of cells alone can show that the whole is out of reach.
         for orbit in pieces.orbits.iter().filter(|orbit| orbit.cells.len() < mechanism.cells()) {
-            if count.low.bits() < 64 && count.low < count.high {
-                count.low = count
-                    .low
-                    .clone()
-                    .max(bound(orbit.cells.clone()).map_or(BigUint::one(), |(low, _)| low));
+            if count.low.bits() <= HOPELESS_BITS
+                && count.low < count.high
+                && let Some(part) = MoveGroup::on(mechanism, orbit.cells.clone())
+            {
+                count.low = count.low.clone().max(part.least_orbit_size());
             }
         }
     }
@@ -175,36 +178,4 @@ impl Survey {
     pub(crate) fn relabellings(&self) -> &[Perm] {
         self.relabelling.group.generators()
     }
-}
-
-/// The group that the actions make on whole orbits of cells, with a point for each orientation.
-fn move_group(mechanism: &Mechanism, cells: Range<usize>) -> Option<Group> {
-    let turns = &mechanism.turns[cells.clone()];
-    let degree: usize = turns.iter().map(|&turns| usize::from(turns)).sum();
-    if degree > MAX_DEGREE {
-        return None;
-    }
-    let first: Vec<u16> = (0..turns.len()).map(|cell| turns[..cell].iter().sum()).collect();
-    let perm = |action: &Action| -> Perm {
-        let steps = cells.clone().map(|cell| action.arrival(cell as u16));
-        let points = steps.zip(turns).flat_map(|(step, &turns)| {
-            let source = first[usize::from(step.from) - cells.start];
-            (0..turns).map(move |turn| source + (turn + turns - step.twist) % turns)
-        });
-        points.collect()
-    };
-    Some(Group::generated_by(degree, mechanism.actions.iter().map(perm)))
-}
-
-/// The ways to swap look-alike pieces, and to turn round ones, that leave `state` as it is.
-fn invisible_rearrangements(mechanism: &Mechanism, state: &State, cells: Range<usize>) -> BigUint {
-    let mut seen = vec![0_usize; mechanism.values.count()];
-    let ways = cells.map(|cell| {
-        let kind = mechanism.values.kind(state.0[cell]);
-        seen[usize::from(kind.start)] += 1;
-        BigUint::from(
-            seen[usize::from(kind.start)] * usize::from(mechanism.turns[cell]) / kind.len(),
-        )
-    });
-    ways.product()
 }

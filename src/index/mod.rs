@@ -8,6 +8,7 @@ mod count;
 mod diagram;
 mod group;
 mod keys;
+mod move_group;
 mod packed;
 mod pieces;
 mod relabel;
@@ -17,7 +18,7 @@ mod subgroup;
 mod symmetry;
 
 pub(crate) use blocks::BlockIndex;
-pub(crate) use count::{Count, Survey, multinomial};
+pub(crate) use count::{Count, HOPELESS_BITS, Survey, multinomial};
 pub(crate) use diagram::Diagram;
 pub(crate) use group::Partition;
 pub(crate) use keys::{Key, Keys};

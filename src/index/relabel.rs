@@ -29,19 +29,10 @@ pub(super) struct Relabelling {
 impl Relabelling {
     pub(super) fn new(pieces: &Pieces) -> Self {
         let Mechanism { values, goals, .. } = &pieces.inner;
-        let mut single = vec![true; values.count()];
-        let mut counts = vec![0_u16; values.count()];
-        for goal in goals {
-            counts.fill(0);
-            goal.0.iter().for_each(|&value| counts[usize::from(values.kind(value).start)] += 1);
-            single.iter_mut().zip(&counts).for_each(|(single, &count)| *single &= count == 1);
+        let mut free = values.singles(goals);
+        for value in pieces.inner.watched().flat_map(|(_, value)| values.kind(value)) {
+            free[usize::from(value)] = false;
         }
-        for (_, value) in pieces.inner.watched() {
-            single[usize::from(values.kind(value).start)] = false;
-        }
-        let free: Vec<bool> = (0..values.count() as Value)
-            .map(|value| single[usize::from(values.kind(value).start)])
-            .collect();
 
         let mut blurred = identity(values.count());
         for orbit in &pieces.orbits {

@@ -195,9 +195,15 @@ impl Definition {
             return Ok(());
         }
         let goal = &self.inventories[0];
-        let surplus =
-            pieces.0.iter().copied().find(|&kind| tally(&pieces, kind) > tally(goal, kind));
-        let kind = surplus.unwrap_or_default();
+        // A `?` in an instance is only what was read for another label.
+        let differing = pieces
+            .0
+            .iter()
+            .chain(&goal.0)
+            .copied()
+            .filter(|&kind| tally(&pieces, kind) != tally(goal, kind));
+        let kind =
+            differing.min_by_key(|&kind| self.notation.label(kind) == "?").unwrap_or_default();
         let (label, times) =
             (quoted(self.notation.label(kind)), counted(tally(&pieces, kind), "time"));
         Err(format!("{label} appears {times}, but the goal has {} of it", tally(goal, kind)))

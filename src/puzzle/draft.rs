@@ -85,6 +85,11 @@ impl Draft {
         }
     }
 
+    /// For each value, whether every goal has exactly one piece of its kind.
+    pub(crate) fn singles(&self) -> Vec<bool> {
+        self.notation.values.singles(&self.goals)
+    }
+
     pub(crate) fn finish(mut self, origin: Origin) -> Result<Definition> {
         let tweaks = &origin.tweaks;
         self.change_states(tweaks)?;
@@ -105,12 +110,17 @@ impl Draft {
                 .clone()
         };
         let only: Vec<String> = tweaks.moves.iter().map(meant).collect();
-        let (moves, aliases) = expansion.expand(&only).map_err(|(culprit, cause)| match culprit
+        let blame = |(culprit, cause): (Option<String>, String)| match culprit
             .and_then(|name| self.move_lines.get(&name))
         {
             Some(&line) => error_at(&origin.spec, line, "", cause),
             None => Error::Input(format!("{}: {cause}", origin.spec)),
-        })?;
+        };
+        let singles = self.singles();
+        for base in &self.moves {
+            base.check_cases(&singles).map_err(|cause| blame((Some(base.name.clone()), cause)))?;
+        }
+        let (moves, aliases) = expansion.expand(&only).map_err(blame)?;
 
         let actions = moves.iter().flat_map(|base| base.cases.clone()).collect();
         let mut mechanism = Mechanism::new(turns, values, actions, self.goals);
@@ -125,8 +135,20 @@ impl Draft {
         let mut definition =
             Definition::new(self.name, self.notation, mechanism, &moves, self.picture);
         definition.add_aliases(aliases.into_iter().chain(self.aliases));
+        for state in &definition.mechanism.forbidden {
+            let wrong = |cause| {
+                Error::Input(format!(
+                    "{}: the forbidden state {}: {cause}",
+                    origin.spec,
+                    quoted(&definition.format(state))
+                ))
+            };
+            definition.check_pieces(state).map_err(wrong)?;
+        }
+        // Without spaces, only moves of one letter can be read back, and none may look like a colour.
+        let is_label = |which| definition.notation.value(0, definition.move_name(which)).is_some();
         definition.judge = match self.judge {
-            // Letters without spaces can only be read back as moves of one letter.
+            Judge::Well | Judge::RotationGame if definition.moves().any(is_label) => Judge::Lines,
             Judge::Well | Judge::RotationGame | Judge::Eight if !definition.has_letter_moves() => {
                 Judge::Lines
             }

@@ -71,6 +71,18 @@ impl Values {
         self.0[usize::from(value)].clone()
     }
 
+    /// For each value, whether each of the states has exactly one piece of its kind.
+    pub(crate) fn singles(&self, states: &[State]) -> Vec<bool> {
+        let first = |value: Value| usize::from(self.kind(value).start);
+        let mut single = vec![true; self.count()];
+        for state in states {
+            let mut counts = vec![0_u16; self.count()];
+            state.0.iter().for_each(|&value| counts[first(value)] += 1);
+            single.iter_mut().zip(counts).for_each(|(single, count)| *single &= count == 1);
+        }
+        (0..self.count() as Value).map(|value| single[first(value)]).collect()
+    }
+
     pub(crate) fn orientation(&self, value: Value) -> u16 {
         value - self.kind(value).start
     }

@@ -1,5 +1,6 @@
 //! From the moves that a definition declares to the moves that cost 1.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +39,23 @@ impl BaseMove {
         Self { name: name.into(), cases: vec![action] }
     }
 
+    /// Refuses cases that can apply at once.
+    pub(super) fn check_cases(&self, singles: &[bool]) -> Result<(), String> {
+        let overlap = |&[a, b]: &[usize; 2]| !exclusive(&self.cases[a], &self.cases[b], singles);
+        let Some([first, second]) = (0..self.cases.len()).array_combinations().find(overlap) else {
+            return Ok(());
+        };
+        let (name, rule) = (
+            quoted(&self.name),
+            "their conditions must exclude each other, and a goal must have just one blank",
+        );
+        Err(format!(
+            "cases {} and {} of move {name} can apply at once: {rule}",
+            first + 1,
+            second + 1
+        ))
+    }
+
     /// Its one action, if it can always be played.
     pub(crate) fn unconditional(&self) -> Option<&Action> {
         match &self.cases[..] {
@@ -70,9 +88,16 @@ pub(crate) fn power_by_name(
     let (stem, inverted) = name.strip_suffix('\'').map_or((name, false), |stem| (stem, true));
     let (base, exponent) = declared
         .iter()
-        .filter_map(|base| match stem.strip_prefix(&base.name)?.trim_start_matches('^') {
-            "" => Some((base, 1)),
-            digits => Some((base, digits.parse().ok().filter(|_| !digits.starts_with('+'))?)),
+        .filter_map(|base| {
+            let suffix = stem.strip_prefix(&base.name)?;
+            // `U12` is a mistake, not the square of `U1`.
+            let runs_on =
+                base.name.ends_with(|c: char| c.is_ascii_digit()) && !suffix.starts_with('^');
+            match suffix.trim_start_matches('^') {
+                "" => Some((base, 1)),
+                digits if runs_on || digits.starts_with(['+', '0']) => None,
+                digits => Some((base, digits.parse().ok()?)),
+            }
         })
         .max_by_key(|(base, _)| base.name.len())?;
     let mut cases = match exponent {
@@ -224,4 +249,19 @@ pub(crate) fn slides(grid: &[Vec<Option<usize>>], blank: Value, longest: usize) 
     }
     moves.retain(|slide| !slide.cases.is_empty());
     moves
+}
+
+/// Whether no state meets the conditions of both actions. `singles` tells which values belong to
+/// a piece that a state has just one of.
+fn exclusive(first: &Action, second: &Action, singles: &[bool]) -> bool {
+    let denies = |one: &Action, other: &Action| {
+        one.conditions().iter().filter(|needed| needed.holds).any(|needed| {
+            let elsewhere = |rule: &Condition| {
+                rule.holds && rule.value == needed.value && rule.cell != needed.cell
+            };
+            !other.permits(needed.cell, needed.value)
+                || singles[usize::from(needed.value)] && other.conditions().iter().any(elsewhere)
+        })
+    };
+    denies(first, second) || denies(second, first)
 }

@@ -217,7 +217,10 @@ impl Notation {
         let set = set_at(cells.len());
         let reader = &self.readers[set];
         let turned = || word.contains(':') || self.sets[set].style == Style::Signed;
-        if !reader.joinable || reader.any.is_some() && !self.joined || turned() {
+        if !reader.joinable
+            || reader.any.is_some() && word.chars().count() != self.cells()
+            || turned()
+        {
             let value = reader.look_up(word).or(reader.any);
             cells.push(value.ok_or_else(|| self.unknown(cells.len(), word, word))?);
             return Ok(());

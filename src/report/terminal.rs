@@ -94,6 +94,7 @@ impl Display for DiameterSummary<'_> {
                     .map(|value| found.counts.get(&value).copied().unwrap_or(0));
                 histogram(f, ["eccentricity", "states"], least as usize, &counts.collect_vec())
             }
+            None if found.farthest.is_none() => Ok(()),
             None => writeln!(
                 f,
                 "  Exact eccentricities are out of reach within --time-limit and --memory."

@@ -7,7 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ use super::options::Search;
 use super::peers::{Peers, gather};
 use crate::error::{AtPath, Error, Result};
 use crate::support::files::{read_at, sync_folder, write_at};
+use crate::support::sync::locked;
 use crate::support::words::quoted;
 
 const MAGIC: &[u8] = b"antipodes work\n\0";
@@ -138,7 +139,7 @@ impl Journal {
     }
 
     fn pace(&self) -> MutexGuard<'_, Pace> {
-        self.pace.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.pace)
     }
 
     /// Every change to the folder passes through here, where tests make it fail.

@@ -1,6 +1,6 @@
 //! [`Peers`] on MPI.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use mpi::Threading;
 use mpi::environment::Universe;
@@ -11,6 +11,7 @@ use super::options::Search;
 use super::peers::Peers;
 use crate::error::{Error, Result};
 use crate::support::memory::default_limit;
+use crate::support::sync::locked;
 
 /// The most words of one message, well within MPI's 32-bit counts.
 const MESSAGE: usize = 1 << 24;
@@ -77,7 +78,7 @@ impl Peers for World {
     }
 
     fn exchange(&self, sends: &[(usize, &[u64])], receives: &mut [(usize, &mut [u64])]) {
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = locked(&self.turn);
         let world = SimpleCommunicator::world();
         mpi::request::scope(|scope| {
             let mut requests = Vec::new();

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::kernel::Kernel;
 use super::peers::Peers;
 use crate::index::MAX_BITS;
+use crate::puzzle::Mechanism;
 use crate::support::memory::{MIB, default_limit};
 
 /// What expands a level. The choice never changes a result.
@@ -181,6 +182,11 @@ impl Search {
         if let Some(observer) = &self.observer {
             observer(event);
         }
+    }
+
+    /// Remainders lead to a goal only if every move can be undone.
+    pub(super) fn needs_whole_distances(&self, mechanism: &Mechanism) -> bool {
+        self.whole_distances || !mechanism.is_reversible()
     }
 
     pub(crate) fn memory_limit(&self) -> u64 {

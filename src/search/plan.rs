@@ -12,7 +12,7 @@ use super::planes::{Geometry, Housing, Planes};
 use super::sparse::{bytes_per_node, key_bytes};
 use crate::error::{Error, Result};
 use crate::index::{
-    BlockIndex, Count, Diagram, Keys, Packing, Pieces, Recipe, Survey, VECTOR_WORD,
+    BlockIndex, Count, Diagram, HOPELESS_BITS, Keys, Packing, Pieces, Recipe, Survey, VECTOR_WORD,
 };
 use crate::puzzle::Definition;
 use crate::support::memory::MIB;
@@ -217,7 +217,7 @@ impl Planner<'_> {
             return self.sparse("few states are within --max-distance");
         }
         // Far beyond any disk, there is no need to lay blocks out.
-        if count.low.bits() > 60 && self.search.max_distance.is_none() {
+        if count.low.bits() > HOPELESS_BITS && self.search.max_distance.is_none() {
             return Err(self.too_large(&format!(
                 "{} of memory",
                 size(saturated(&(&count.low * 3_u8 / 8_u8)))
@@ -232,7 +232,12 @@ impl Planner<'_> {
             Some(((states, bits), recipe)) if states >= VECTOR_WORD && bits <= 2 * states => {
                 Some(self.blocks(recipe))
             }
-            Some((_, recipe)) => dense().or_else(|| Some(self.blocks(recipe))),
+            Some(((states, _), recipe)) => {
+                // Small blocks cost about as much to list as their states cost to search.
+                let few = count.high <= BigUint::from(states) << 18;
+                let worthwhile = few || states >= 16 && self.search.max_distance.is_none();
+                dense().or_else(|| worthwhile.then(|| self.blocks(recipe)))
+            }
             None => dense(),
         };
         match planes {
@@ -254,10 +259,6 @@ impl Planner<'_> {
 
     fn node_bytes(&self) -> u64 {
         bytes_per_node(key_bytes(Keys::of(self.pieces).words()))
-    }
-
-    fn whole_distances(&self) -> bool {
-        self.search.whole_distances || !self.pieces.inner.is_reversible()
     }
 
     fn sparse(&self, reason: &str) -> Choice {
@@ -301,7 +302,7 @@ impl Planner<'_> {
             .filter(|&ranks| ranks <= Diagram::MAX_SIZE && tables <= MOVE_TABLES)?;
         let alone = Search { peers: None, ..self.search.clone() };
         let house = |index: u64| {
-            Needs::dense(ranks, index, self.whole_distances())
+            Needs::dense(ranks, index, self.search.needs_whole_distances(&self.pieces.inner))
                 .house(&alone)
                 .map_err(|need| self.too_large(&need))
         };
@@ -326,7 +327,7 @@ impl Planner<'_> {
                 plane: blocks.saturating_mul(bits as u64 / 8),
                 index,
                 ball: 0,
-                whole_distances: self.whole_distances(),
+                whole_distances: self.search.needs_whole_distances(&self.pieces.inner),
             }
             .house(self.search)
         };

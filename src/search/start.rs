@@ -159,10 +159,6 @@ impl Start<'_> {
         }
     }
 
-    fn whole_distances(&self, search: &Search) -> bool {
-        search.whole_distances || !self.pieces.inner.is_reversible()
-    }
-
     fn house(&self, needs: &Needs, search: &Search) -> Result<Housing> {
         let advice = "try a larger --memory, or --work-dir";
         let (housing, _) = needs.house(search).map_err(|need| {
@@ -198,7 +194,11 @@ impl Start<'_> {
     }
 
     fn dense_in<W: Word>(&self, run: &Run<'_>, diagram: &Diagram) -> Result<(Vec<u64>, Planes)> {
-        let needs = Needs::dense(diagram.size(), diagram.bytes(), self.whole_distances(run.search));
+        let needs = Needs::dense(
+            diagram.size(),
+            diagram.bytes(),
+            run.search.needs_whole_distances(&self.pieces.inner),
+        );
         let housing = self.house(&needs, run.search)?;
         // A state's images lie all over the ball, so they need all of it at once.
         let group = self.symmetries(
@@ -235,7 +235,7 @@ impl Start<'_> {
             plane: index.size() / 8,
             index: index_bytes,
             ball: 0,
-            whole_distances: self.whole_distances(search),
+            whole_distances: search.needs_whole_distances(mechanism),
         };
         let (goals, forbidden) = self.ranks(&index);
         let engine =

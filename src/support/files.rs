@@ -3,16 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IntoInnerError, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 
 use crate::error::{AtPath, Result};
+use crate::support::sync::locked;
 
 /// The temporary files and new, empty folders that an interrupt must remove, oldest first.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&UNFINISHED)
 }
 
 fn remove(path: &Path) {
@@ -49,23 +50,29 @@ impl Batch {
         unfinished().extend(created.iter().cloned());
         let batch =
             Self { folder: folder.to_owned(), created, renames: Vec::new(), syncs: Vec::new() };
+        if folder.is_file() {
+            return Err(io::Error::other("this is a file, and a folder is needed")).at(folder);
+        }
         fs::create_dir_all(folder).at(folder)?;
         tempfile::tempfile_in(folder).at(folder)?;
         Ok(batch)
     }
 
-    /// A batch in the folder of `path`, and the file's name there.
-    pub(crate) fn for_file(path: &Path) -> Result<(Self, &Path)> {
-        let name = Path::new(path.file_name().ok_or(io::ErrorKind::IsADirectory.into()).at(path)?);
+    /// A batch in the folder of `path`, and the file's name there. A link is followed.
+    pub(crate) fn for_file(path: &Path) -> Result<(Self, PathBuf)> {
+        let path = if path.is_symlink() { path.canonicalize().at(path)? } else { path.to_owned() };
+        let name =
+            PathBuf::from(path.file_name().ok_or(io::ErrorKind::IsADirectory.into()).at(&path)?);
         let batch = Self::new(path.parent().unwrap_or(Path::new(".")))?;
-        batch.claim(name).map(|_| (batch, name))
+        batch.claim(&name).map(|_| (batch, name))
     }
 
     /// Fails if `name` could not be replaced by a file.
     pub(crate) fn claim(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
         let path = self.folder.join(name);
-        if path.is_dir() {
-            return Err(io::Error::from(io::ErrorKind::IsADirectory)).at(path);
+        if path.exists() && !path.is_file() {
+            return Err(io::Error::other("something that is no ordinary file is in the way"))
+                .at(path);
         }
         Ok(path)
     }
@@ -98,6 +105,12 @@ impl Batch {
 
     pub(crate) fn write_text(&mut self, name: &str, text: &str) -> Result<()> {
         self.write(name, |out, path| out.write_all(text.as_bytes()).at(path))
+    }
+
+    /// Commits so that a power cut cannot undo it, as is needed before a checkpoint is removed.
+    pub(crate) fn commit_durably(self) -> Result<()> {
+        let folder = self.folder.clone();
+        self.commit().and_then(|()| sync_folder(&folder).at(folder))
     }
 
     pub(crate) fn commit(mut self) -> Result<()> {

@@ -2,8 +2,8 @@
 
 pub(crate) mod cpu;
 pub(crate) mod files;
-pub(crate) mod lazy;
 pub(crate) mod memory;
 pub(crate) mod random;
+pub(crate) mod sync;
 pub(crate) mod text;
 pub(crate) mod words;

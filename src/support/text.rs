@@ -79,16 +79,25 @@ pub(crate) fn error_at(name: &str, line: usize, text: &str, cause: impl Display)
 }
 
 /// Reads a whole file of at most `limit` bytes.
-pub(crate) fn read_file(path: &Path, limit: u64) -> Result<String> {
+pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_all(path, File::open(path).map_err(|error| Error::unreadable(path, &error))?, limit)
+}
+
+/// The same for any input with a name.
+pub(crate) fn read_all(name: &Path, input: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut content = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut content))
-        .map_err(|error| Error::unreadable(path, &error))?;
+    input
+        .take(limit + 1)
+        .read_to_end(&mut content)
+        .map_err(|error| Error::unreadable(name, &error))?;
     if content.len() as u64 > limit {
-        let (path, limit) = (path.display(), bytes(limit));
-        return Err(Error::Input(format!("{path}: the file is larger than the limit of {limit}")));
+        return Err(Error::Input(format!(
+            "{}: larger than the limit of {}",
+            name.display(),
+            bytes(limit)
+        )));
     }
-    Ok(decode(&content).into_owned())
+    Ok(content)
 }
 
 /// The lines of a stream, one at a time.

@@ -122,7 +122,7 @@ impl TableFile {
             let (path, built, asked) =
                 (path.display(), quoted(&header.puzzle), quoted(&puzzle.name));
             return Err(Error::Input(format!(
-                "{path}: the table is for another puzzle: {built} as it was built, whose goals or moves differ from those of {asked}"
+                "{path}: the table is for another puzzle: it was built for {built}, with other goals, moves or flags than {asked} has here"
             )));
         }
         let misfit =
@@ -193,6 +193,15 @@ impl<'p> Table<'p, Definition> {
         let (mut batch, name) = Batch::for_file(path.as_ref())?;
         batch.write(name, |out, path| self.write(out, path))?;
         batch.commit()
+    }
+
+    /// The memory that [`write`](Self::write) takes: a list is sorted whole, and planes are streamed.
+    pub(crate) fn bytes_to_write(&self) -> u64 {
+        let record = size_of::<(Key, u32)>() + self.puzzle.mechanism.cells();
+        self.outcome
+            .levels
+            .planes()
+            .map_or(self.counts().iter().sum::<u64>() * record as u64, |_| 0)
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write, path: &Path) -> Result<()> {

@@ -13,8 +13,6 @@ use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::support::random::Random;
 
-/// The most hardest states held at once, by each thread. More take another pass over the level.
-const PASS: usize = 1 << 19;
 /// How many states a sample is drawn from, over all levels and in each.
 const POOL: usize = 1 << 16;
 const LEVEL_POOL: usize = 2048;
@@ -26,12 +24,16 @@ impl<P: Puzzle> Table<'_, P> {
     }
 
     /// Visits the states at the greatest distance in order, expecting to be stopped after `wanted`.
+    ///
+    /// Each thread holds about `held` states at most. More take another pass over the level.
     pub(crate) fn each_hardest(
         &self,
         wanted: usize,
+        held: usize,
         mut visit: impl FnMut(P::State) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (mut after, mut pass): (Option<P::State>, _) = (None, wanted.clamp(1, PASS));
+        let most = held.clamp(1 << 10, 1 << 22);
+        let (mut after, mut pass): (Option<P::State>, _) = (None, wanted.clamp(1, most));
         loop {
             let later = |state| {
                 Some(state).filter(|state| after.as_ref().is_none_or(|after| state > after))
@@ -46,7 +48,7 @@ impl<P: Puzzle> Table<'_, P> {
             if after.is_none() {
                 return Ok(());
             }
-            pass = PASS.min(pass * 64);
+            pass = most.min(pass * 64);
         }
     }
 

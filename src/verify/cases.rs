@@ -94,7 +94,7 @@ impl<'a> CaseReader<'a> {
 
     fn line(&mut self, line: &str) -> std::result::Result<(), String> {
         let (notation, number) = (&self.definition.notation, self.lines.number);
-        let (carried, before) = (!self.cells.is_empty(), self.states_read);
+        let (carried, began, before) = (!self.cells.is_empty(), self.began, self.states_read);
         if before == 0 && !carried && self.is_title(line) {
             self.titles.push(number);
             return Ok(());
@@ -116,17 +116,16 @@ impl<'a> CaseReader<'a> {
             }
         }
         // If a state could end in the middle of a line, a short one would borrow from the next.
-        if self.states_read > before && !self.cells.is_empty() {
-            let (extra, size) = (self.cells.len(), notation.cells());
-            return Err(match carried {
-                true => format!(
-                    "the state that began on an earlier line does not end with this one: is it short? It needs {size} cells"
-                ),
-                false => format!(
-                    "found {}, but a state has {size}",
-                    counted((self.states_read - before) as usize * size + extra, "cell")
-                ),
-            });
+        let (whole, size) = ((self.states_read - before) as usize, notation.cells());
+        if carried && (whole > 1 || whole == 1 && !self.cells.is_empty()) {
+            return Err(format!(
+                "the state that starts on line {began} does not end with this line: is it short? It needs {size} cells"
+            ));
+        } else if whole > 0 && !self.cells.is_empty() {
+            return Err(format!(
+                "found {}, but a state has {size}",
+                counted(whole * size + self.cells.len(), "cell")
+            ));
         }
         if let Count::Perhaps(count, line) = self.count {
             if before == 1 && self.states_read == 3 && !carried {
@@ -148,7 +147,7 @@ impl<'a> CaseReader<'a> {
             strange >= 2 && 2 * strange >= word.chars().count() && notation.value(0, word).is_none()
         };
         let data = || {
-            notation.parse(line).is_ok()
+            words(line).chain([line]).any(|text| notation.parse(text).is_ok())
                 || words(line).filter(|word| notation.value(0, word).is_some()).count() * 2
                     > words(line).count()
         };

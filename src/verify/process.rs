@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::verdict::{Fault, Verdict, shown};
 use crate::error::{AtPath, Error, Result};
+use crate::support::sync::locked;
 use crate::support::words::{bytes, quoted};
 
 /// The most that a run may print on standard error.
@@ -23,7 +24,7 @@ const GRACE: Duration = Duration::from_millis(500);
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
 fn running() -> MutexGuard<'static, Vec<u32>> {
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&RUNNING)
 }
 
 /// Ends every solver, and lets no other start. For an interrupt.
@@ -86,10 +87,11 @@ impl Solver {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut groups = running();
         let child = command.spawn().map_err(|error| {
-            Error::Input(format!(
-                "cannot run {}: {error}",
-                quoted(&self.command[0].to_string_lossy())
-            ))
+            let program = self.command[0].to_string_lossy();
+            let here = !program.contains('/') && std::path::Path::new(&*program).is_file();
+            let hint =
+                if here { "; for a file in this folder, put ./ before its name" } else { "" };
+            Error::Input(format!("cannot run {}: {error}{hint}", quoted(&program)))
         })?;
         groups.push(child.id());
         Ok(Group(child))

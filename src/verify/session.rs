@@ -1,7 +1,7 @@
 //! Feeding cases to a solver in batches, on several processes, and pinning faults on single cases.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -14,6 +14,7 @@ use crate::analysis::{Case, Cases, Distances, Oracle};
 use crate::error::Result;
 use crate::search::{Event, Search};
 use crate::support::random::Random;
+use crate::support::sync::locked;
 
 /// The most cases of a batch.
 const MAX_BATCH: usize = 1 << 17;
@@ -88,10 +89,6 @@ struct Shared<'a> {
     largest: usize,
     /// How much of [`PATIENCE`] is used up.
     trouble: AtomicUsize,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Session<'_> {
@@ -184,8 +181,10 @@ impl Session<'_> {
                 grades.extend(more);
                 time += spent;
             }
-            // The batch's failure is explained if a part fails too, or the parts are slow together.
-            let merely_slow = fault.verdict == Verdict::TimeLimit && time > self.solver.timeout / 4;
+            // The batch's failure is explained if a part fails too, or if we made it too large.
+            let merely_slow = self.batch.is_none()
+                && fault.verdict == Verdict::TimeLimit
+                && time > self.solver.timeout / 4;
             if merely_slow || grades.iter().any(|grade| grade.is_err()) {
                 return Ok((grades, time));
             }

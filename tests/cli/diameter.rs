@@ -45,6 +45,16 @@ fn a_time_limit_gives_bounds() {
 }
 
 #[test]
+fn a_search_on_disk_gives_the_diameter_too() {
+    let folder = Folder::new();
+    folder
+        .run("diameter pancake:11 --threads 1 --memory 20M --work-dir work")
+        .says(0, &["diameter  13", "39,916,800"]);
+    folder.run("diameter sliding:2x4 --work-dir work").says(0, &["diameter  36"]);
+    assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn one_way_streets_are_named() {
     let folder = Folder::new();
     folder.write("drain.toml", "goal = \"a\"\ndials = \"a b c\"\ninverses = false\n[moves]\nA = { cycles = \"(1+)\", when = \"1!=a\" }\n");

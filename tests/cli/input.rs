@@ -99,7 +99,7 @@ fn wrong_instances_name_their_line_and_cause() {
     let short = &BOARD[2..];
     for (puzzle, input, line, cause) in [
         ("rotation-game", format!("{BOARD}\n{short}\n"), 2, "it has 23 cells, and needs 24"),
-        ("rotation-game", format!("{short}\n{BOARD} 1\n"), 1, "it has 23 cells"),
+        ("rotation-game", format!("{short}\n{BOARD} 1\n"), 2, "starts on line 1 does not end"),
         ("rotation-game", format!("{BOARD} 1\n"), 1, "found 25 cells"),
         ("rotation-game", format!("\n5 {short}\n"), 2, "unknown colour `5`"),
         ("rotation-game", format!("{BOARD}\n0\n{BOARD}"), 3, "ends the input"),
@@ -107,6 +107,7 @@ fn wrong_instances_name_their_line_and_cause() {
         ("lock", "3\n1234 2144\n".into(), 1, "is 3, but the input has 1 case"),
         ("lock", "1111\n1234 2144\n1234\n".into(), 3, "has no target"),
         ("lock", "1\n123 42144\n".into(), 2, "`123` has 3 digits"),
+        ("lock", "NaN,2144\n1111,9999\n".into(), 1, "unknown digit `N`"),
         ("pancake:4", "1 2 2 4\n".into(), 1, "`2` appears 2 times"),
         ("pancake:4", "some words\n".into(), 1, "only text"),
         ("few.toml", "a a b b c c\n".into(), 1, "2 of colour a, 2 of colour b, 2 of colour c"),
@@ -135,6 +136,10 @@ fn wrong_arguments_get_a_suggestion() {
         ("info pancake:4 --goal 123", "found 3 cells, but the puzzle has 4"),
         ("info pancake:4 --forbid 1234", "is forbidden"),
         ("info sliding:2x2 --metric half", "no powers"),
+        ("info sliding:2x3 --goal 1234xx", "just one blank"),
+        ("info pancake:9 --moves F2,F30", "unknown move `F30`"),
+        ("info pancake:4 --forbid 1123", "`1` appears 2 times"),
+        ("table build eight.toml --out eight.toml", "the puzzle's own file"),
         ("info missing.toml", "cannot read missing.toml"),
         ("analyze pancake:4 pancake:4", "share the folder"),
         ("analyze --memory lots", "such as 512M"),

@@ -104,6 +104,12 @@ fn each_fault_gets_its_verdict() {
             "solve | awk 'NR > 1 { $0++ } 1'",
             &["wrong distance", "state leaks between cases"],
         ),
+        (
+            "pancake:4",
+            "--batch 8 --timeout 1",
+            "cat > $$; [ $(wc -l < $$) -lt 8 ] || sleep 60; solve $$",
+            &["time limit"],
+        ),
         ("pancake:4", "", "head -n 1 | solve", &["malformed output", "--batch 1"]),
     ] {
         verify(&Folder::new(), puzzle, &format!("--sample 40 {flags}"), script).says(1, texts);
@@ -168,7 +174,10 @@ fn check_follows_testlib_and_kattis() {
     }
     folder.run("check pancake:3 in answer out").says(3, &["the jury's answer is wrong"]);
     folder.run("check pancake:3 answer answer").says(3, &["answer:1: "]);
-    folder.run("check pancake:3 in").says(3, &["required"]);
+    folder.run("-q check pancake:3 in").says(3, &["required"]);
+    folder.run("check pancake:3 out out").says(3, &["from 1 to"]);
+    folder.run("check pancake:3 in answer answer report").says(0, &[]);
+    assert_eq!(folder.read("report"), "ok 2 cases\n");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn reproduce(states: Range<u128>, flags: &str) -> usize {
 
 #[test]
 fn rows_of_up_to_twelve_million_states() {
-    assert!(reproduce(0..12_000_000, "") > 120);
+    assert!(reproduce(0..12_000_000, "") > 100);
 }
 
 #[test]

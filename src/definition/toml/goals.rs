@@ -22,8 +22,9 @@ struct Written<'a> {
 impl<'a> Written<'a> {
     fn read(item: Item<'a>) -> Result<Self> {
         let text = item.text()?.trim();
-        let joined =
-            words(text).count() == 1 && !text.contains([':', '*', '|']) && text.chars().count() > 1;
+        let joined = words(text).count() == 1
+            && !text.contains([':', '*', '|', '-'])
+            && text.chars().count() > 1;
         let (mut sets, mut cells) = (Vec::new(), 0);
         for part in text.split('|') {
             let mut set = Vec::new();

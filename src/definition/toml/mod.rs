@@ -137,7 +137,7 @@ fn blank_moves(
     has_layout: bool,
 ) -> Result<Vec<crate::puzzle::BaseMove>> {
     let text = item.word()?;
-    let blank = draft.notation.value(0, &text).filter(|&blank| moves::is_single(draft, blank));
+    let blank = draft.notation.value(0, &text).filter(|&blank| draft.singles()[usize::from(blank)]);
     let blank = blank
         .ok_or_else(|| item.error(format!("every goal must have exactly one {}", quoted(&text))))?;
     if !has_layout || draft.notation.sets.len() > 1 || draft.notation.values.kind(blank).len() > 1 {

@@ -5,9 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::item::Item;
 use crate::error::Result;
-use crate::puzzle::{
-    Action, BaseMove, Cell, Condition, Draft, Notation, Step, Value, check_move_name,
-};
+use crate::puzzle::{Action, BaseMove, Cell, Condition, Draft, Notation, Step, check_move_name};
 use crate::support::text::{narrowed, words};
 use crate::support::words::{grouped, quoted};
 
@@ -32,12 +30,6 @@ pub(super) fn read(table: Item<'_>, draft: &mut Draft) -> Result<()> {
         }
         let cases: Vec<Action> =
             item.one_or_many().map(|case| action(case, &draft.notation)).try_collect()?;
-        if let Some([first, second]) = (0..cases.len())
-            .array_combinations()
-            .find(|&[a, b]| !exclusive(draft, &cases[a], &cases[b]))
-        {
-            return Err(item.error(format!("cases {} and {} of move {name} can apply at once; give them conditions that exclude each other", first + 1, second + 1)));
-        }
         draft.move_lines.insert(item.key.to_owned(), item.line());
         draft.moves.push(BaseMove { name: item.key.to_owned(), cases });
     }
@@ -124,7 +116,7 @@ fn entry(word: &str, notation: &Notation) -> Parsed<(usize, u16)> {
     };
     if twist.unsigned_abs() >= turns as u64 {
         return Err(format!(
-            "{} turns too far: that cell has `orientations = {turns}`",
+            "{} turns too far: that cell has `orientations = {turns}`; set `orientations` or `dials`",
             quoted(word)
         ));
     }
@@ -139,22 +131,4 @@ fn condition(word: &str, notation: &Notation) -> Parsed<Condition> {
     let cell = cell(place.strip_suffix('!').unwrap_or(place), notation.cells())?;
     let value = notation.value(cell, label).ok_or_else(|| notation.unknown(cell, label, word))?;
     Ok(Condition { cell: cell as Cell, value, holds: !place.ends_with('!') })
-}
-
-/// Whether every goal has exactly one piece of this kind.
-pub(super) fn is_single(draft: &Draft, value: Value) -> bool {
-    let kind = draft.notation.values.kind(value);
-    draft.goals.iter().all(|goal| goal.0.iter().filter(|value| kind.contains(value)).count() == 1)
-}
-
-/// Whether no state meets the conditions of both actions.
-fn exclusive(draft: &Draft, first: &Action, second: &Action) -> bool {
-    first.conditions().iter().cartesian_product(second.conditions()).any(|(a, b)| {
-        match (a.cell == b.cell, a.value == b.value) {
-            (true, true) => a.holds != b.holds,
-            (true, false) => a.holds && b.holds,
-            (false, true) => a.holds && b.holds && is_single(draft, a.value),
-            (false, false) => false,
-        }
-    })
 }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::search::options::Event;
 use crate::support::cpu::{ones, vectorized};
 use crate::support::memory::Buffer;
+use crate::support::sync::locked;
 use crate::support::words::bytes;
 
 /// The states of one block that a level reaches, seen before or not.
@@ -269,7 +270,7 @@ impl Planes {
             .collect_vec();
         let with_scratch = |task| {
             let scratch = &scratches[rayon::current_thread_index().unwrap_or(0)];
-            run(&mut scratch.lock().unwrap_or_else(std::sync::PoisonError::into_inner), task)
+            run(&mut locked(scratch), task)
         };
         self.gained +=
             tasks.into_par_iter().with_max_len(1).map(with_scratch).sum::<Result<u64>>()?;

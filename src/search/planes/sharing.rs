@@ -1,7 +1,6 @@
 //! Fetching blocks that are not in this process's memory, and serving those that are.
 
 use std::ops::Range;
-use std::sync::PoisonError;
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -10,6 +9,7 @@ use super::Planes;
 use crate::error::Result;
 use crate::search::peers::gather;
 use crate::support::memory::Buffer;
+use crate::support::sync::locked;
 
 /// In a request, this in place of a plane means that no more will come.
 const DISMISSED: u64 = u64::MAX;
@@ -135,7 +135,7 @@ impl Planes {
 
     /// Asks the rank that owns `segment` for words of it.
     pub(super) fn ask(&self, segment: usize, plane: usize, start: usize, out: &mut [u64]) {
-        let _turn = self.asking.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = locked(&self.asking);
         let (owner, request) =
             (self.owner(segment), [plane, start, start + out.len()].map(|number| number as u64));
         if let Some(peers) = &self.search.peers {

@@ -4,7 +4,7 @@
 //! An empty segment has no slot.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Geometry;
 use crate::error::Result;
 use crate::search::journal::Journal;
+use crate::support::sync::locked;
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -46,7 +47,7 @@ impl Slots {
     }
 
     fn directory(&self) -> MutexGuard<'_, Directory> {
-        self.directory.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.directory)
     }
 
     fn start(&self, index: u64) -> u64 {

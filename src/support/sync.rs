@@ -1,6 +1,6 @@
-//! Values that are made on first use, by work that can fail.
+//! Values that threads share.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::error::Result;
 
@@ -10,4 +10,9 @@ pub(crate) fn try_get<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -
         Some(value) => Ok(value),
         None => make().map(|value| cell.get_or_init(|| value)),
     }
+}
+
+/// Locks a mutex, even after a panic: an interrupt or a `Drop` must still be able to tidy up.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
