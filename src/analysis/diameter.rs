@@ -16,8 +16,8 @@ use crate::index::{Keep, Symmetries};
 use crate::puzzle::{Definition, Question, State};
 use crate::search::{Event, Plan, Search};
 
-/// `analyze` searches from every state if states times levels come to at most this.
-const CHEAP: u64 = 300_000;
+/// `analyze` searches from every state if states, levels and moves multiply to at most this.
+const CHEAP: u64 = 2_000_000;
 /// About how many edges a thread passes in a second, for a batch of 512 sources.
 const EDGES_A_SECOND: f64 = 4e8;
 /// The search for better bounds ends after this many rounds that found none.
@@ -63,11 +63,11 @@ pub(super) fn if_cheap(
     search: &Search,
 ) -> Result<Option<Bounds>> {
     let states: u64 = counts.iter().sum();
-    if states > 10_000 || states * counts.len() as u64 > CHEAP {
+    if states > 10_000 || states * (counts.len() * definition.moves().len()) as u64 > CHEAP {
         return Ok(None);
     }
     // The answer must not depend on the memory limit, and this little always fits.
-    let search = search.auxiliary().silent().memory(u64::MAX);
+    let search = search.auxiliary().silent().symmetry(false).memory(u64::MAX);
     Ok(Sweep::of(&Graph::new(definition, &search)?, &search, None)?.as_ref().map(Bounds::of_sweep))
 }
 

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::search::{Plan, Search};
+use crate::puzzle::Puzzle;
+use crate::search::{Engine, Plan, Search};
 use crate::support::random::Random;
 use crate::testing::{Toy, cases, from_text, histogram};
 
@@ -112,6 +113,27 @@ fn odd_but_legal_definitions_give_right_results() {
         puzzle.moves().map(|which| puzzle.move_name(which)).collect_vec(),
         ["F", "F'", "F2", "F^2"]
     );
+}
+
+#[test]
+fn illegal_pieces_block_moves_on_every_engine() {
+    let text = "Set P 4 2\nSolved\nP\n1 2 3 4\nEnd\nMove A\nP\n2 3 4 1\n1 0 0 0\nEnd\nMove B\nP\n2 1 3 4\nEnd\nIllegal P 4 1\n";
+    let puzzle = from_text("p.tws", text).unwrap();
+    // The definition's own successors apply the rule after each move, and the engines before it.
+    let mut levels = vec![puzzle.goals()];
+    while let Some(last) = levels.last().filter(|last| !last.is_empty()) {
+        let next =
+            last.iter().flat_map(|state| puzzle.successors(state)).map(|step| step.1).unique();
+        levels.push(next.filter(|state| !levels.concat().contains(state)).collect());
+    }
+    assert_eq!(levels.concat().len(), 18 * 16);
+    for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
+        let table = Search::new().engine(engine).run(&puzzle).unwrap();
+        assert_eq!(
+            [table.counts(), &[0]].concat(),
+            levels.iter().map(|level| level.len() as u64).collect_vec()
+        );
+    }
 }
 
 #[test]

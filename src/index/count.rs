@@ -16,6 +16,8 @@ use crate::support::words::grouped;
 
 /// How many states are walked to tell a small orbit in a huge space.
 const PROBE: usize = 1 << 16;
+/// A space up to this size is counted in no time.
+const TINY: usize = 1 << 12;
 /// A space up to this size is searched in little more time than a probe would take.
 const CHEAP: usize = 1 << 26;
 /// No search could finish a number of states with more bits than this.
@@ -98,7 +100,7 @@ impl Survey {
             survey.count_by_group(pieces);
         }
         let worth_probing =
-            survey.ranks <= BigUint::from(PROBE) || survey.ranks > BigUint::from(CHEAP);
+            survey.ranks <= BigUint::from(TINY) || survey.ranks > BigUint::from(CHEAP);
         if survey.count.exact().is_none() && !relabels && worth_probing {
             survey.count_by_shapes(&pieces.inner, PROBE);
         }

@@ -175,10 +175,8 @@ impl<W: Word> PackedMoves<W> {
             let step = departures[action][usize::from(cell)];
             (step.to, mechanism.values.turned(value, step.twist))
         };
-        let permits = |action: usize, &(cell, value): &(Cell, Value)| {
-            actions[action].permits(cell, value)
-                && !mechanism.illegal.contains(&image(action, cell, value))
-        };
+        let permits =
+            |action: usize, &(cell, value): &(Cell, Value)| actions[action].permits(cell, value);
         let guard = |first: usize| {
             let group = first..actions.len().min(first + 64);
             let all = u64::MAX >> (64 - group.len());

@@ -135,6 +135,8 @@ impl Pieces {
             let place = seat[usize::from(cell)].0;
             Some((place, self.orbit_of(place.into()).single(value)?))
         };
+        let illegal =
+            outer.illegal.iter().filter_map(|&(cell, value)| fact(cell, value)).collect_vec();
         let action = |action: &Action| {
             let steps = action.steps().iter().filter_map(|step| {
                 let ((from, anchor), (to, position)) =
@@ -150,7 +152,18 @@ impl Pieces {
                     None => {}
                 }
             }
-            Some(Action::new(steps).when(conditions)).filter(|action| !action.steps().is_empty())
+            let action = Some(Action::new(steps)).filter(|action| !action.steps().is_empty())?;
+            // As conditions, illegal values stop an action before it has copied the state.
+            for &(cell, value) in &illegal {
+                let (step, turns) = (action.arrival(cell), self.inner.turns[usize::from(cell)]);
+                let before = (step.from, self.inner.values.turned(value, turns - step.twist));
+                conditions.extend([before, (cell, value)].map(|(cell, value)| Condition {
+                    cell,
+                    value,
+                    holds: false,
+                }));
+            }
+            Some(action.when(conditions))
         };
         let reduced =
             |states: &[State]| states.iter().filter_map(|state| self.reduce(state)).collect();
@@ -162,8 +175,7 @@ impl Pieces {
             reduced(&outer.goals),
         );
         inner.forbid(reduced(&outer.forbidden));
-        inner.illegal =
-            outer.illegal.iter().filter_map(|&(cell, value)| fact(cell, value)).collect();
+        inner.illegal = illegal;
         inner
     }
 

@@ -70,7 +70,12 @@ impl Needs {
             3
         });
         let room = search.room().saturating_sub(self.index);
-        let staging = if ranks > 1 { (own / 4).max(MIB) } else { self.ball };
+        let staging = match ranks {
+            1 => self.ball,
+            // Room for all of the other's frontier, so that nothing is sent twice in a level.
+            2 => self.plane / 2 + MIB,
+            _ => (own / 4).max(MIB),
+        };
         let base = self.index.saturating_add(Search::overhead());
         let memory = own.saturating_add(staging).saturating_add(base);
         // A checkpoint is kept until the next one is whole.
