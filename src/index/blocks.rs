@@ -27,7 +27,14 @@ pub(crate) struct BlockIndex {
 
 impl BlockIndex {
     /// Finds the blocks that can reach a goal. `None` if there are more than `limit`.
-    pub(crate) fn new(mechanism: &Mechanism, recipe: &Recipe, limit: usize) -> Option<Self> {
+    ///
+    /// Each of `ranks` equal ranges gets blocks from all over, so that it has its share of each level.
+    pub(crate) fn new(
+        mechanism: &Mechanism,
+        recipe: &Recipe,
+        limit: usize,
+        ranks: usize,
+    ) -> Option<Self> {
         let values = mechanism.values.clone();
         let group = BlockGroup::new(recipe, values.count());
         let mut found = StateSet::new(mechanism.cells());
@@ -47,7 +54,7 @@ impl BlockIndex {
 
         // Ordered by where the pieces that the group leaves alone are, a run of blocks has its
         // sources in a few runs: long reads on disk, and long messages between ranks.
-        let (blocks, renamed) = found.sorted_by_key(|State(cells)| {
+        let (blocks, renamed) = found.sorted_by_key(ranks, |State(cells)| {
             let key = |&cell: &usize| (group.moves(cells[cell]), values.kind(cells[cell]).start);
             let places = (0..cells.len()).sorted_by_key(key);
             places.flat_map(move |cell| [cell as Value, cells[cell]])

@@ -11,6 +11,9 @@ use crate::puzzle::{State, Value};
 /// How many states one parallel step of [`StateSet::close`] expands.
 const BATCH: usize = 1024;
 
+/// How many states are dealt at a time.
+const RUN: usize = 256;
+
 pub(crate) struct StateSet {
     cells: usize,
     flat: Vec<Value>,
@@ -81,9 +84,11 @@ impl StateSet {
 
     /// The same states numbered in the order of their keys, and each old number's new one.
     ///
-    /// All keys must be of one length.
+    /// Runs of that order are dealt into `hands`, which follow each other. All keys must be of
+    /// one length.
     pub(crate) fn sorted_by_key<K: Iterator<Item = Value>>(
         &self,
+        hands: usize,
         key: impl Fn(State) -> K + Sync,
     ) -> (Self, Vec<u32>) {
         // One allocation goes back to the system afterwards, where one for each key would not.
@@ -95,11 +100,12 @@ impl StateSet {
         let mut order: Vec<u32> = (0..self.len() as u32).collect();
         order.par_sort_unstable_by_key(|&id| &keys[id as usize * length..][..length]);
         drop(keys);
+        let hand = |hand| order.chunks(RUN).skip(hand).step_by(hands).flatten().copied();
         let flat = Vec::with_capacity(self.flat.len());
         let mut sorted =
             Self { cells: self.cells, flat, ids: HashTable::with_capacity(self.len()) };
         let mut renamed = vec![0; self.len()];
-        for old in order {
+        for old in (0..hands).flat_map(hand) {
             renamed[old as usize] = sorted.insert(self.cells_of(old as usize)) as u32;
         }
         (sorted, renamed)

@@ -223,7 +223,7 @@ impl Start<'_> {
         let bits = if search.work_dir.is_some() { 0 } else { 3 * recipe.block_size().1 / ranks };
         let limit =
             search.room() / (3 * BlockIndex::bytes_per_block(mechanism)).max(bits as u64 / 8);
-        let index = BlockIndex::new(mechanism, &recipe, limit as usize).ok_or_else(|| {
+        let index = BlockIndex::new(mechanism, &recipe, limit as usize, ranks).ok_or_else(|| {
             let name = &self.definition.name;
             Error::TooLarge(format!("{name} is too large: its blocks pass the memory limit; try --max-distance, or a larger --memory"))
         })?;

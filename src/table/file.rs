@@ -136,7 +136,7 @@ impl TableFile {
                 Some(Box::new(
                     recipe
                         .and_then(|recipe| {
-                            BlockIndex::new(&pieces.inner, &recipe, records as usize)
+                            BlockIndex::new(&pieces.inner, &recipe, records as usize, 1)
                         })
                         .ok_or_else(misfit)?,
                 ))
