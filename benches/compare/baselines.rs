@@ -60,7 +60,8 @@ pub fn lock() {
 
 pub fn engines() {
     heading(
-        "puzzle | blocks | dense | times faster | portable kernel | memory over 3 bits a state | second thread | after the search",
+        "puzzle | blocks | dense | times faster | portable kernel | memory over 3 bits a state | \
+         second thread | after the search",
     );
     for puzzle in ["sliding:3x4", "burnt-pancake:9"] {
         let (blocks, one) = (analyze(puzzle, 2), analyze(puzzle, 1));
@@ -75,13 +76,15 @@ pub fn engines() {
         );
         let (ratio, gain) = (dense.seconds / blocks.seconds, one.seconds / blocks.seconds);
         println!(
-            "| {puzzle} | {:.3} s | {:.1} s | {ratio:.0} | {:.3} s | {extra:.0} MiB | {gain:.2} | {reports:.1}% |",
+            "| {puzzle} | {:.3} s | {:.1} s | {ratio:.0} | {:.3} s | {extra:.0} MiB | {gain:.2} | \
+             {reports:.1}% |",
             blocks.seconds, dense.seconds, portable.seconds
         );
     }
     println!();
     heading(
-        "puzzle | time | ns a state and move | memory | over 3 bits a state | second thread | after the search",
+        "puzzle | time | ns a state and move | memory | over 3 bits a state | second thread | \
+         after the search",
     );
     for (puzzle, moves) in [
         (puzzle_file("pancake12.tws"), 11.0),
@@ -96,7 +99,8 @@ pub fn engines() {
             100.0 * run.after_search / (run.seconds - run.after_search),
         );
         println!(
-            "| {puzzle} | {:.3} s | {each:.3} | {:.0} MiB | {extra:.0} MiB | {gain:.2} | {reports:.1}% |",
+            "| {puzzle} | {:.3} s | {each:.3} | {:.0} MiB | {extra:.0} MiB | {gain:.2} | \
+             {reports:.1}% |",
             run.seconds, run.memory
         );
     }

@@ -60,7 +60,8 @@ pub fn mpi() {
             peaks.lines().map(|kib| kib.parse::<f64>().unwrap() / 1024.0).fold(0.0, f64::max);
         let (ratio, share) = (run.seconds / alone.seconds, 100.0 * memory / alone.memory);
         println!(
-            "| {ranks} ranks, 1 thread each | {:.1} s | {ratio:.2} | {memory:.0} MiB | {share:.0}% |",
+            "| {ranks} ranks, 1 thread each | {:.1} s | {ratio:.2} | {memory:.0} MiB | \
+             {share:.0}% |",
             run.seconds
         );
     }

@@ -1,7 +1,8 @@
 //! Speed and memory, each as a ratio to a peer or a baseline that is measured in the same run.
 //!
-//! `cargo bench` runs every group, and `cargo bench -- engines verify` only those. Set `TWSEARCH`
-//! to the path of twsearch for the comparisons with it. Results are Markdown tables.
+//! `cargo bench` runs every group, and `cargo bench -- engines verify` only those;
+//! `cargo bench -- peers lrx11.tws` runs one file. Set `TWSEARCH` to the path of twsearch for the
+//! comparisons with it. Results are Markdown tables.
 
 mod baselines;
 mod large;
@@ -25,8 +26,10 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let wanted: Vec<&String> =
-        arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let wanted: Vec<&String> = arguments
+        .iter()
+        .filter(|argument| !argument.starts_with('-') && !argument.ends_with(".tws"))
+        .collect();
     if let Some(unknown) = wanted.iter().find(|name| GROUPS.iter().all(|group| group.0 != **name)) {
         eprintln!("no group {unknown}; the groups are {}", GROUPS.map(|group| group.0).join(" "));
         std::process::exit(2);

@@ -36,10 +36,14 @@ fn peer_counts(run: &Measured) -> Vec<u64> {
 
 pub fn twsearch() {
     heading(
-        "file | states | twsearch | antipodes | times faster | states a second | memory, twsearch | memory | second thread",
+        "file | states | twsearch | antipodes | times faster | states a second | memory, twsearch \
+         | memory | second thread",
     );
-    let mut last_peer = None;
-    for (file, flags) in FILES {
+    let named: Vec<String> = std::env::args().filter(|word| word.ends_with(".tws")).collect();
+    let chosen =
+        |(file, _): &(&str, &str)| named.is_empty() || named.iter().any(|name| name == file);
+    let mut well = None;
+    for (file, flags) in FILES.into_iter().filter(chosen) {
         let words = format!(
             "{} {}",
             puzzle_file(file),
@@ -57,14 +61,18 @@ pub fn twsearch() {
             });
         let (millions, gain) = (ours.states() / 1e6, one.seconds / ours.seconds);
         println!(
-            "| {file} | {millions:.1} M | {time} | {:.3} s | {ratio} | {:.0} M | {memory} | {:.0} MiB | {gain:.2} |",
+            "| {file} | {millions:.1} M | {time} | {:.3} s | {ratio} | {:.0} M | {memory} | {:.0} \
+             MiB | {gain:.2} |",
             ours.seconds,
             millions / ours.seconds,
             ours.memory
         );
-        last_peer = theirs;
+        well = theirs.filter(|_| file.starts_with("well"));
     }
-    let Some(well) = last_peer else { return println!("\nSet TWSEARCH to compare with twsearch.") };
+    if std::env::var_os("TWSEARCH").is_none() {
+        println!("\nSet TWSEARCH to compare with twsearch.");
+    }
+    let Some(well) = well else { return };
 
     println!();
     heading("antipodes | time | memory | twsearch | time | twsearch / antipodes");

@@ -82,7 +82,8 @@ pub(super) fn census(
             let (&total, saved) = record.split_first().unwrap_or((&0, &[]));
             if total != chunks.len() as u64 || saved.len() != 2 * sums.len() {
                 return Err(Error::input(
-                    "this census was begun with another --no-symmetry; resume it with the same options",
+                    "this census was begun with another --no-symmetry; resume it with the same \
+                     options",
                 ));
             }
             bytemuck::cast_slice_mut(&mut sums).copy_from_slice(saved);

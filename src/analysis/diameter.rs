@@ -235,7 +235,8 @@ impl<'a> Probe<'a> {
         Self { definition, search, undirected, found, searches: 0 }
     }
 
-    /// Searches towards `target`. Returns its eccentricity, a farthest state, and the state half way.
+    /// Searches towards `target`. Returns its eccentricity, a farthest state, and the state half
+    /// way.
     fn towards(&mut self, target: &State) -> Result<(u32, State, State)> {
         // A folder for each, so that an interrupted one is not taken for another puzzle.
         self.searches += 1;
@@ -308,7 +309,8 @@ impl<'a> Probe<'a> {
         while next < sources.len() && (next == 0 || idle < PATIENCE && Instant::now() < deadline) {
             let before = (self.found.diameter, self.found.radius);
             let (_, far, half) = self.towards(&sources[next].clone())?;
-            // With one-way moves, only states that reach a goal are part of the graph, and these do.
+            // With one-way moves, only states that reach a goal are part of the graph, and these
+            // do.
             sources = sources.into_iter().chain([far, half]).unique().collect();
             idle = if before == (self.found.diameter, self.found.radius) { idle + 1 } else { 0 };
             next += 1;

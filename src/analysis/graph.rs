@@ -97,7 +97,8 @@ impl Graph {
         }) {
             let (name, limit) = (&definition.name, bytes(search.memory_limit()));
             return Err(Error::TooLarge(format!(
-                "the graph of {name} needs more than the memory limit of {limit}; try --goal, or a larger --memory"
+                "the graph of {name} needs more than the memory limit of {limit}; try --goal, or \
+                 a larger --memory"
             )));
         }
         let predecessors = Lists::new(states.len(), edges.iter().copied());

@@ -74,7 +74,8 @@ fn refuse_above(definition: &Definition, states: &Count, limit: u32) -> Result<(
     }
     let (name, limit) = (&definition.name, grouped(limit));
     Err(Error::TooLarge(format!(
-        "{name} has {states} states, and all pairs are limited to {limit}; try --goal for one search"
+        "{name} has {states} states, and all pairs are limited to {limit}; try --goal for one \
+         search"
     )))
 }
 

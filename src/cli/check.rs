@@ -107,7 +107,8 @@ impl Check {
 
         if let Some(path) = answer {
             let text = read_file(path, MAX_OUTPUT)?;
-            // Kattis always passes an answer file, which a problem with a validator may leave empty.
+            // Kattis always passes an answer file, which a problem with a validator may leave
+            // empty.
             if let Some((_, reason)) = objection(&grader, &cases, &text)?
                 .filter(|_| !self.kattis || !text.trim_ascii().is_empty())
             {

@@ -55,7 +55,8 @@ impl Info {
             Judge::Lock => "a count, then a start and a target for each case; print each distance",
             Judge::Well => "boards; print the colour that ends in the centre, then a line of moves",
             Judge::RotationGame => {
-                "boards, then 0; print the first shortest moves or `No moves needed`, then the colour"
+                "boards, then 0; print the first shortest moves or `No moves needed`, then the \
+                 colour"
             }
             Judge::Eight => "a board a line; print the blank's moves as letters, or `unsolvable`",
         };

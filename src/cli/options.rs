@@ -27,7 +27,8 @@ pub(super) struct TweakOptions {
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     moves: Vec<String>,
 
-    /// Which powers of a move cost 1 [default: half for .tws files and twisty puzzles, else quarter]
+    /// Which powers of a move cost 1 [default: half for .tws files and twisty puzzles, else
+    /// quarter]
     #[arg(long, ignore_case = true, hide_possible_values = true, value_name = "half|quarter")]
     metric: Option<Metric>,
 }

@@ -158,7 +158,8 @@ fn cells_that_nobody_cares_about() {
 proptest! {
     #![proptest_config(cases(100))]
 
-    /// In a `Move` the twist goes with the slot that is left, and else with the slot that is entered.
+    /// In a `Move` the twist goes with the slot that is left, and else with the slot that is
+    /// entered.
     #[test]
     fn both_kinds_of_tws_move_agree_with_a_naive_search(seed: u64, first in 0..2_usize) {
         let mut toy = Toy { inverses: true, forbidden: Vec::new(), ..Toy::random(seed) };

@@ -407,7 +407,8 @@ impl<'a> Reader<'a> {
             }
             draft.moves.push(BaseMove::new(words[1], product));
         }
-        // Symmetries are found from the moves and the goal, so declared rotations have no other use.
+        // Symmetries are found from the moves and the goal, so declared rotations have no other
+        // use.
         draft.moves.retain(|base| {
             !is_rotation(&base.name) && draft.aliases.iter().all(|(alias, _)| *alias != base.name)
         });

@@ -28,7 +28,8 @@ pub(crate) struct BlockIndex {
 impl BlockIndex {
     /// Finds the blocks that can reach a goal. `None` if there are more than `limit`.
     ///
-    /// Each of `ranks` equal ranges gets blocks from all over, so that it has its share of each level.
+    /// Each of `ranks` equal ranges gets blocks from all over, so that it has its share of each
+    /// level.
     pub(crate) fn new(
         mechanism: &Mechanism,
         recipe: &Recipe,
@@ -45,7 +46,7 @@ impl BlockIndex {
         let before = |state: &State| {
             mechanism.legal_predecessors(state).map(|state| group.split(&state, &values)).collect()
         };
-        let limit = limit.min(u32::MAX as usize / (mechanism.actions.len() + 1));
+        let limit = limit.min(Self::max_blocks(mechanism));
         if !found.close(limit, before, |source, target, factor| {
             edges.push((target, source, factor as u16))
         }) {
@@ -83,6 +84,11 @@ impl BlockIndex {
             values,
             blocks,
         })
+    }
+
+    /// The most blocks whose entries 32 bits can number.
+    pub(crate) fn max_blocks(mechanism: &Mechanism) -> usize {
+        u32::MAX as usize / (mechanism.actions.len() + 1)
     }
 
     /// The memory that the index takes for each block, and as much again while it is built.

@@ -13,7 +13,8 @@ const MAX_DEGREE: usize = 512;
 /// The actions on whole orbits of cells, with a point for each orientation of each cell.
 pub(super) struct MoveGroup {
     group: Group,
-    /// Generators of the rearrangements that leave the first goal looking as it is, and their number.
+    /// Generators of the rearrangements that leave the first goal looking as it is, and their
+    /// number.
     unseen: Vec<Perm>,
     unseen_order: BigUint,
 }

@@ -10,7 +10,8 @@ const MAX_CELLS: usize = 1024;
 
 /// The cells of one orbit of pieces.
 pub(super) struct Assembly {
-    /// The cells of each place: rows of `turns` cells, each in the order in which a twist moves them.
+    /// The cells of each place: rows of `turns` cells, each in the order in which a twist moves
+    /// them.
     pub(super) places: Vec<Vec<Cell>>,
     pub(super) turns: u16,
 }

@@ -145,7 +145,8 @@ impl Draft {
             };
             definition.check_pieces(state).map_err(wrong)?;
         }
-        // Without spaces, only moves of one letter can be read back, and none may look like a colour.
+        // Without spaces, only moves of one letter can be read back, and none may look like a
+        // colour.
         let is_label = |which| definition.notation.value(0, definition.move_name(which)).is_some();
         definition.judge = match self.judge {
             Judge::Well | Judge::RotationGame if definition.moves().any(is_label) => Judge::Lines,
@@ -179,7 +180,8 @@ impl Draft {
         }
         if matches!(self.question, Question::AnyColour(_)) && !self.forbidden.is_empty() {
             return Err(Error::input(
-                "boards cannot be forbidden when the goal is any one colour: each colour is solved on its own",
+                "boards cannot be forbidden when the goal is any one colour: each colour is \
+                 solved on its own",
             ));
         }
         Ok(())

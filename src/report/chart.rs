@@ -65,18 +65,26 @@ fn panel(report: &Report, scale: Scale) -> Markup {
     let width = if pitch > 4.0 { (0.82 * pitch).min(60.0) } else { pitch * each as f64 + 0.3 };
     let x = |distance: usize| LEFT + (distance as f64 + 0.5) * pitch;
     html! {
-        text.heading x=(LEFT) y="16" { (report.unit()) "s, " (if scale == Scale::Linear { "linear" } else { "logarithmic" }) " scale" }
+        text.heading x=(LEFT) y="16" {
+            (report.unit()) "s, " (if scale == Scale::Linear { "linear" } else { "logarithmic" })
+            " scale"
+        }
         @for value in (0..=ticks as u32).map(|tick| f64::from(tick) * step) {
             line.grid x1=(LEFT) x2=(RIGHT) y1=(fixed(y(value))) y2=(fixed(y(value))) {}
-            text x=(LEFT - 6.0) y=(fixed(y(value) + 4.0)) text-anchor="end" { (short(if scale == Scale::Linear { value } else { 10_f64.powf(value) })) }
+            text x=(LEFT - 6.0) y=(fixed(y(value) + 4.0)) text-anchor="end" {
+                (short(if scale == Scale::Linear { value } else { 10_f64.powf(value) }))
+            }
         }
         @for (first, levels) in (0..).step_by(each).zip(counts.chunks(each)) {
             @let count = levels.iter().copied().max().unwrap_or(0);
-            rect.bar.last[first + each >= counts.len()] x=(fixed(x(first) - width / 2.0)) y=(fixed(top_of(count))) width=(fixed(width)) height=(fixed(BOTTOM - top_of(count))) {
+            rect.bar.last[first + each >= counts.len()] x=(fixed(x(first) - width / 2.0))
+                y=(fixed(top_of(count))) width=(fixed(width))
+                    height=(fixed(BOTTOM - top_of(count))) {
                 @if each == 1 { title { "distance " (first) ": " (grouped(count)) } }
             }
         }
-        @for distance in (0..counts.len()).step_by(round_step(counts.len() as f64, if counts.len() > 100 { 8.0 } else { 12.0 }) as usize) {
+        @for distance in
+            (0..counts.len()).step_by(round_step(counts.len() as f64, if counts.len() > 100 { 8.0 } else { 12.0 }) as usize) {
             text x=(fixed(x(distance))) y=(BOTTOM + 16.0) text-anchor="middle" { (distance) }
         }
         text x=((LEFT + RIGHT) / 2.0) y=(HEIGHT - 6.0) text-anchor="middle" { "distance" }
@@ -86,7 +94,8 @@ fn panel(report: &Report, scale: Scale) -> Markup {
 /// A chart for a page.
 pub(super) fn chart(report: &Report, scale: Scale) -> Markup {
     html! {
-        svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label={ "The " (report.unit()) "s at each distance, as in the table" } {
+        svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img"
+            aria-label={ "The " (report.unit()) "s at each distance, as in the table" } {
             (panel(report, scale))
         }
     }
@@ -101,7 +110,8 @@ pub(crate) fn chart_file(report: &Report) -> String {
         crate::support::words::counted(report.distribution.total(), report.unit())
     );
     let svg = html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+            viewBox={ "0 0 " (width) " " (height) } {
             title { (title) }
             style { (FILE_STYLE) }
             rect width=(width) height=(height) fill="#fff" {}

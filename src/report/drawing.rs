@@ -193,9 +193,13 @@ impl<'a> Drawing<'a> {
             @for mark in &self.marks {
                 @match *mark {
                     Mark::Circle(middle, radius) => {
-                        circle.track cx=(scaled(middle).0) cy=(scaled(middle).1) r=(scaled((radius, 0.0)).0) {}
+                        circle.track cx=(scaled(middle).0) cy=(scaled(middle).1)
+                            r=(scaled((radius, 0.0)).0) {}
                     }
-                    Mark::Text(middle, text) => text.small x=(scaled(middle).0) y=(scaled(middle).1) { (text) },
+                    Mark::Text(middle, text) => text.small x=(scaled(middle).0)
+                        y=(scaled(middle).1) {
+                        (text)
+                    },
                 }
             }
             @match (self.definition.picture.look, &self.definition.question) {
@@ -205,10 +209,13 @@ impl<'a> Drawing<'a> {
                     @for peg in 0..self.pegs() {
                         @let x = peg * self.widest() + self.widest() / 2;
                         rect.frame x=(x - 2) y="4" width="4" height=(floor + LAYER - 4) rx="2" {}
-                        text x=(x) y=(floor + LAYER + 16) { (self.definition.notation.text(peg as Value)) }
+                        text x=(x) y=(floor + LAYER + 16) {
+                            (self.definition.notation.text(peg as Value))
+                        }
                     }
                 }
-                (_, Question::AnyColour(cells)) => @for (x, y) in cells.iter().map(|&cell| self.places[cell]) {
+                (_, Question::AnyColour(cells)) => @for (x, y) in
+                cells.iter().map(|&cell| self.places[cell]) {
                     rect.goal x=(x - 2) y=(y - 2) width=(CELL + 4) height=(CELL + 4) rx="8" {}
                 },
                 _ => {}
@@ -254,8 +261,11 @@ impl<'a> Drawing<'a> {
         let (width, middle) = (self.layer_width(size), self.widest() / 2);
         html! {
             rect.layer x=(middle - width / 2) y="1" width=(width) height=(LAYER - 2) rx="7" {}
-            @if let Some(y) = burnt_side { rect.burnt x=(middle - width / 2 + 3) y=(y) width=(width - 6) height="4" rx="2" {} }
-            text.on-layer x=(middle) y=(LAYER / 2 + burnt_side.map_or(0, |y| if y == 1 { 2 } else { -1 })) { (text) }
+            @if let Some(y) = burnt_side {
+                rect.burnt x=(middle - width / 2 + 3) y=(y) width=(width - 6) height="4" rx="2" {}
+            }
+            text.on-layer x=(middle)
+                y=(LAYER / 2 + burnt_side.map_or(0, |y| if y == 1 { 2 } else { -1 })) { (text) }
         }
     }
 
@@ -282,7 +292,9 @@ impl<'a> Drawing<'a> {
         let (fill, ink) = self.paint(value);
         html! {
             polygon.sticker points=(points) style=[fill] {}
-            text x=(x) y=(y) style={ (ink) "font-size:13px" } { (self.definition.notation.label(value)) }
+            text x=(x) y=(y) style={ (ink) "font-size:13px" } {
+                (self.definition.notation.label(value))
+            }
         }
     }
 
@@ -306,7 +318,8 @@ impl<'a> Drawing<'a> {
             rect.tile.blank[is_blank && !is_dial && fill.is_none()]
                 x="2" y="2" width=(CELL - 4) height=(CELL - 4) rx=(corner) style=[fill] {}
             @if turns > 1 && !is_dial {
-                path.pointer.turned[notation.values.orientation(value) > 0] d="M20 3l-5 6h10z" transform={ "rotate(" (360 * u32::from(notation.values.orientation(value)) / turns) " 20 20)" } {}
+                path.pointer.turned[notation.values.orientation(value) > 0] d="M20 3l-5 6h10z"
+                    transform={ "rotate(" (360 * u32::from(notation.values.orientation(value)) / turns) " 20 20)" } {}
             }
             @if !is_blank || is_dial || label != "x" {
                 text x="20" y="20" style={ (ink) "font-size:" (size) "px" } { (label) }

@@ -17,6 +17,14 @@ const SCRIPT: &str = include_str!("page.js");
 /// The most moves that a page lets the reader step through, over all its instances.
 const MAX_STEPS: usize = 20_000;
 
+/// The script's name for each button, its label and its symbol.
+const BUTTONS: [(&str, &str, &str); 4] = [
+    ("first", "Back to the start", "«"),
+    ("back", "Previous move", "‹"),
+    ("next", "Next move", "›"),
+    ("last", "On to the goal", "»"),
+];
+
 fn document(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
@@ -40,12 +48,15 @@ fn headline(report: &Report) -> Markup {
     let most = counted(distribution.max_distance(), "move");
     html! {
         @if !distribution.complete {
-            "The search stopped early. " strong { (counted(total, unit)) } " can be solved in at most " strong { (most) } ", and others need more."
+            "The search stopped early. " strong { (counted(total, unit)) }
+            " can be solved in at most " strong { (most) } ", and others need more."
         } @else if total == 1 {
             "There is only " strong { "1 " (unit) } ", and it is solved."
         } @else {
-            "Each of the " strong { (counted(total, unit)) } " that can be solved takes at most " strong { (most) } ", and "
-            strong { (grouped(hardest)) } (if hardest == 1 { " of them needs" } else { " of them need" }) " that many."
+            "Each of the " strong { (counted(total, unit)) }
+            " that can be solved takes at most " strong { (most) } ", and "
+            strong { (grouped(hardest)) }
+            (if hardest == 1 { " of them needs" } else { " of them need" }) " that many."
         }
     }
 }
@@ -63,27 +74,54 @@ pub(crate) fn page(report: &Report) -> String {
         @if !report.options().is_empty() { p { code { (report.options()) } } }
         p.lead { (headline(report)) }
         dl.figures {
-            div { dt { (if complete { "God's number" } else { "Searched to" }) } dd { (grouped(distribution.max_distance())) } }
-            div { dt { (if complete { "Hardest " } else { "Farthest " }) (report.unit()) "s" } dd { (grouped(distribution.hardest_count())) } }
+            div {
+                dt { (if complete { "God's number" } else { "Searched to" }) }
+                dd { (grouped(distribution.max_distance())) }
+            }
+            div {
+                dt { (if complete { "Hardest " } else { "Farthest " }) (report.unit()) "s" }
+                dd { (grouped(distribution.hardest_count())) }
+            }
             div { dt { "Mean distance" } dd { (format!("{:.2}", distribution.mean())) } }
             div { dt { "Diameter" } dd { (diameter) } }
         }
-        p.note { "A distance is the fewest moves to a goal. The diameter is the greatest distance between any two states"
-            @if diameter.is_exact() { "." } @else { ", and only what is proven of it is shown." } }
+        p.note {
+            "A distance is the fewest moves to a goal. "
+            "The diameter is the greatest distance between any two states"
+            @if diameter.is_exact() { "." } @else { ", and only what is proven of it is shown." }
+        }
         h2 { "Distribution" }
         div.charts { (chart(report, Scale::Linear)) (chart(report, Scale::Logarithmic)) }
         div.scroll tabindex="0" { table {
             thead { tr { th { "Distance" } th { "Count" } th { "Share" } th { "Cumulative" } } }
             tbody { @for level in report.levels() {
-                tr { td { (level.distance) } td { (grouped(level.count)) } td { (percent(level.share)) } td { (grouped(level.cumulative)) } }
+                tr {
+                    td { (level.distance) }
+                    td { (grouped(level.count)) }
+                    td { (percent(level.share)) }
+                    td { (grouped(level.cumulative)) }
+                }
             } }
         } }
         @if !shown.is_empty() {
             h2 { (if complete { "Hardest instances" } else { "Farthest instances found" }) }
-            p.note { (shown.len()) " of " (grouped(distribution.hardest_count())) ", each with a shortest solution."
-                span.controls hidden { " Step through one with its buttons, or select it and use the arrow keys." } }
-            svg.sprites aria-hidden="true" { defs { @for &sprite in &sprites { g id={ "s" (sprite) } { (drawing.sprite(sprite)) } } } }
-            div.instances.wide[drawing.view[2] > 420] { @for (row, frames) in shown.iter().zip(&frames) { (instance(definition, &drawing, row, frames)) } }
+            p.note {
+                (shown.len()) " of " (grouped(distribution.hardest_count()))
+                ", each with a shortest solution."
+                span.controls hidden {
+                    " Step through one with its buttons, or select it and use the arrow keys."
+                }
+            }
+            svg.sprites aria-hidden="true" {
+                defs {
+                    @for &sprite in &sprites { g id={ "s" (sprite) } { (drawing.sprite(sprite)) } }
+                }
+            }
+            div.instances.wide[drawing.view[2] > 420] {
+                @for (row, frames) in shown.iter().zip(&frames) {
+                    (instance(definition, &drawing, row, frames))
+                }
+            }
             script { (PreEscaped(SCRIPT)) }
         }
     };
@@ -114,25 +152,39 @@ fn instance(
     let start = definition.format(&row.case.start);
     html! {
         figure.instance tabindex="0" data-steps=(steps) {
-            svg.board viewBox=(drawing.view.iter().join(" ")) width=(drawing.view[2]) role="img" aria-label=(start) {
+            svg.board viewBox=(drawing.view.iter().join(" ")) width=(drawing.view[2]) role="img"
+                aria-label=(start) {
                 (drawing.background())
                 @for &[sprite, x, y] in &frames[0] { use href={ "#s" (sprite) } x=(x) y=(y) {} }
             }
             div.controls hidden {
-                @for (action, label, symbol) in [("first", "Back to the start", "«"), ("back", "Previous move", "‹"), ("next", "Next move", "›"), ("last", "On to the goal", "»")] {
-                    button type="button" data-action=(action) aria-label=(label) title=(label) { (symbol) }
+                @for (action, label, symbol) in BUTTONS {
+                    button type="button" data-action=(action) aria-label=(label) title=(label) {
+                        (symbol)
+                    }
                 }
                 output aria-live="polite" {}
             }
             figcaption {
-                p { code { (start) } @if let Some(target) = &row.case.target { " to " code { (definition.format(target)) } } }
+                p {
+                    code { (start) }
+                    @if let Some(target) = &row.case.target {
+                        " to " code { (definition.format(target)) }
+                    }
+                }
                 @if frames.len() > row.solution.len() {
-                    p.moves { @for &which in &row.solution { span { (definition.move_name(which)) } " " } }
+                    p.moves {
+                        @for &which in &row.solution { span { (definition.move_name(which)) } " " }
+                    }
                 } @else {
                     p.moves { (solution(definition, row)) }
                 }
-                @if let Some(count) = &row.solutions { p.note { (counted(count, "shortest solution")) } }
-                @if let Some(size) = row.class_size { p.note { "Its symmetry class has " (counted(size, "instance")) } }
+                @if let Some(count) = &row.solutions {
+                    p.note { (counted(count, "shortest solution")) }
+                }
+                @if let Some(size) = row.class_size {
+                    p.note { "Its symmetry class has " (counted(size, "instance")) }
+                }
             }
         }
     }
@@ -155,7 +207,13 @@ pub(crate) fn index(reports: &[Report]) -> String {
     let body = html! {
         h1 { "Puzzles compared" }
         div.scroll tabindex="0" { table {
-            thead { tr { th.name { "Puzzle" } th { "Instances" } th { "Maximum distance" } th { "Hardest" } th { "Mean" } th { "Diameter" } } }
+            thead {
+                tr {
+                    th.name { "Puzzle" }
+                    th { "Instances" }
+                    th { "Maximum distance" } th { "Hardest" } th { "Mean" } th { "Diameter" }
+                }
+            }
             tbody { @for report in reports {
                 @let distribution = &report.distribution;
                 tr {
@@ -168,7 +226,13 @@ pub(crate) fn index(reports: &[Report]) -> String {
                 }
             } }
         } }
-        div.charts { @for report in reports { section { h2 { (link(report)) } p { (headline(report)) } (chart(report, Scale::Linear)) } } }
+        div.charts {
+            @for report in reports {
+                section {
+                    h2 { (link(report)) } p { (headline(report)) } (chart(report, Scale::Linear))
+                }
+            }
+        }
     };
     document("Puzzles compared", &body)
 }

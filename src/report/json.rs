@@ -8,7 +8,12 @@ use crate::analysis::{Eccentricities, Hardest};
 pub(crate) fn report(report: &Report) -> Value {
     let Report { definition, distribution, hardest } = report;
     let levels = report.levels().map(|level| {
-        json!({ "distance": level.distance, "count": level.count.to_string(), "cumulative": level.cumulative.to_string(), "share": level.share })
+        json!({
+            "distance": level.distance,
+            "count": level.count.to_string(),
+            "cumulative": level.cumulative.to_string(),
+            "share": level.share,
+        })
     });
     let row = |row: &Hardest| {
         json!({

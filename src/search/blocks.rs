@@ -3,7 +3,7 @@
 //! Time: a few cycles for each 128 states and move, in lines that hold frontier states.
 //! Memory: the planes, and a few bytes for each block and move.
 
-use super::kernel::Shuffler;
+use super::kernel::{Shuffler, Source};
 use super::planes::{Feed, Frontier, Planes, Reached};
 use super::start::Grow;
 use crate::error::Result;
@@ -30,7 +30,7 @@ impl Feed for Blocks<'_> {
             .peekable();
         while let Some((words, lines, targets)) = live.next() {
             let upcoming = live.peek().map_or(words, |next| next.0);
-            self.shuffler.spread(words, lines, targets, upcoming, reached);
+            self.shuffler.spread(&Source { words, lines, targets, upcoming }, reached);
         }
     }
 }

@@ -225,7 +225,8 @@ impl Journal {
         let damaged = || {
             Error::damaged(
                 path,
-                "the checkpoint is damaged or cut short; delete the antipodes files beside it to start again",
+                "the checkpoint is damaged or cut short; delete the antipodes files beside it to \
+                 start again",
             )
         };
         let (body, checksum) = bytes.split_last_chunk().ok_or_else(damaged)?;

@@ -20,7 +20,8 @@ pub(crate) trait Levels<S>: Send + Sync {
     /// Visits one part of the last level, in an order that depends on the engine.
     fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()>;
 
-    /// The bit planes, if the levels are kept in them, with the number of ranks and any block recipe.
+    /// The bit planes, if the levels are kept in them, with the number of ranks and any block
+    /// recipe.
     fn planes(&self) -> Option<(&Planes, u64, Option<&Recipe>)> {
         None
     }

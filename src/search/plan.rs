@@ -341,6 +341,10 @@ impl Planner<'_> {
         let (_, usage) = house(&count.high)
             .or_else(|_| house(&count.low))
             .map_err(|need| self.too_large(&need))?;
+        let most = BlockIndex::max_blocks(&self.pieces.inner);
+        if &count.low / states > BigUint::from(most) {
+            return Err(self.too_large(&format!("more than the limit of {} blocks", grouped(most))));
+        }
         let reason = format!(
             "relabellings of its distinct pieces make blocks of {} states",
             grouped(states)

@@ -154,7 +154,8 @@ impl<G: Graph> Expand for Sparse<G> {
             self.distances.retain(|_, found_at| *found_at < distance);
             let (limit, done) = (bytes(self.room + Search::overhead()), counted(distance, "level"));
             return Err(Error::TooLarge(format!(
-                "the memory limit of {limit} was reached after {done}; try a larger --memory, or --max-distance {}",
+                "the memory limit of {limit} was reached after {done}; try a larger --memory, or \
+                 --max-distance {}",
                 distance - 1
             )));
         };

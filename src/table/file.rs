@@ -52,7 +52,8 @@ pub(crate) struct TableFile {
 impl TableFile {
     #[allow(unsafe_code)]
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        // SAFETY: tables are replaced by renaming, never changed in place, and the map is only read.
+        // SAFETY: tables are replaced by renaming, never changed in place, and the map is only
+        // read.
         let map = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
         let map = map.map_err(|error| Error::unreadable(path, &error))?;
         let cut_short = || Error::damaged(path, "the table is cut short");
@@ -70,7 +71,8 @@ impl TableFile {
             return Err(Error::damaged(
                 path,
                 format!(
-                    "the table has format version {version}: it is damaged, or newer than this antipodes, which reads version {VERSION}"
+                    "the table has format version {version}: it is damaged, or newer than this \
+                     antipodes, which reads version {VERSION}"
                 ),
             ));
         }
@@ -122,7 +124,8 @@ impl TableFile {
             let (path, built, asked) =
                 (path.display(), quoted(&header.puzzle), quoted(&puzzle.name));
             return Err(Error::Input(format!(
-                "{path}: the table is for another puzzle: it was built for {built}, with other goals, moves or flags than {asked} has here"
+                "{path}: the table is for another puzzle: it was built for {built}, with other \
+                 goals, moves or flags than {asked} has here"
             )));
         }
         let misfit =
@@ -195,7 +198,8 @@ impl<'p> Table<'p, Definition> {
         batch.commit()
     }
 
-    /// The memory that [`write`](Self::write) takes: a list is sorted whole, and planes are streamed.
+    /// The memory that [`write`](Self::write) takes: a list is sorted whole, and planes are
+    /// streamed.
     pub(crate) fn bytes_to_write(&self) -> u64 {
         let record = size_of::<(Key, u32)>() + self.puzzle.mechanism.cells();
         self.outcome

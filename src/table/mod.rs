@@ -190,7 +190,8 @@ impl<'p, P: Puzzle> Table<'p, P> {
                 Error::damaged(path, "the table is damaged: its distances lead to no goal")
             }
             None => Error::Input(format!(
-                "no successor of {state:?} is nearer a goal, so `predecessors` and `successors` disagree"
+                "no successor of {state:?} is nearer a goal, so `predecessors` and `successors` \
+                 disagree"
             )),
         }
     }

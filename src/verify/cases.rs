@@ -119,7 +119,8 @@ impl<'a> CaseReader<'a> {
         let (whole, size) = ((self.states_read - before) as usize, notation.cells());
         if carried && (whole > 1 || whole == 1 && !self.cells.is_empty()) {
             return Err(format!(
-                "the state that starts on line {began} does not end with this line: is it short? It needs {size} cells"
+                "the state that starts on line {began} does not end with this line: is it short? \
+                 It needs {size} cells"
             ));
         } else if whole > 0 && !self.cells.is_empty() {
             return Err(format!(

@@ -14,7 +14,8 @@ fn the_locks_eccentricities() {
     }
 }
 
-/// The published maximum distances are 31 with the blank in a corner or on an edge, and 30 in the centre.
+/// The published maximum distances are 31 with the blank in a corner or on an edge, and 30 in the
+/// centre.
 #[test]
 fn the_eight_puzzle_has_three_classes() {
     let folder = Folder::new();

@@ -1,4 +1,5 @@
-//! The manual's examples. A `console` block is run, and each line under a command must be in its output.
+//! The manual's examples. A `console` block is run, and each line under a command must be in its
+//! output.
 #![cfg(unix)]
 
 use std::path::Path;

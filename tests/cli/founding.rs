@@ -154,7 +154,8 @@ fn the_rotation_game() {
         numbers("1 8 44 208 876 3220 10498 30236 73982 146466 208170 178588 72941 10045 188")
     );
     let all = numbers(
-        "38610 308880 1698840 8030880 33820248 124134840 400278348 1098954804 2316756348 3172593156 1992066648 312776400 4053576 192",
+        "38610 308880 1698840 8030880 33820248 124134840 400278348 1098954804 2316756348 \
+         3172593156 1992066648 312776400 4053576 192",
     );
     assert_eq!(folder.counts("rotation-game --hardest all"), all);
     assert_eq!(folder.column("reports/rotation-game/hardest.csv", "distance"), ["13"; 192]);
@@ -189,7 +190,8 @@ fn magic_squares_has_one_way_moves() {
     assert_eq!(
         folder.counts("magic-squares.toml"),
         numbers(
-            "1 3 7 14 26 51 92 159 274 453 720 1115 1727 2603 3701 4729 5620 6240 5840 4492 2120 328 5"
+            "1 3 7 14 26 51 92 159 274 453 720 1115 1727 2603 3701 4729 5620 6240 5840 4492 2120 \
+             328 5"
         )
     );
     assert_eq!(folder.feed("solve magic-squares.toml", "4 1 2 3 6 7 8 5").ok(), "B B B\n");

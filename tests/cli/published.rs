@@ -1,4 +1,5 @@
-//! The catalog against the literature. `tests/data/published.txt` has the figures and their credits.
+//! The catalog against the literature. `tests/data/published.txt` has the figures and their
+//! credits.
 
 use std::ops::Range;
 

@@ -116,7 +116,8 @@ fn entry(word: &str, notation: &Notation) -> Parsed<(usize, u16)> {
     };
     if twist.unsigned_abs() >= turns as u64 {
         return Err(format!(
-            "{} turns too far: that cell has `orientations = {turns}`; set `orientations` or `dials`",
+            "{} turns too far: that cell has `orientations = {turns}`; set `orientations` or \
+             `dials`",
             quoted(word)
         ));
     }

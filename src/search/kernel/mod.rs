@@ -11,7 +11,7 @@ mod x86;
 use tables::ByteTables;
 use vector::{Network, Networks};
 
-use super::planes::{BLOCK, Reached};
+use super::planes::{BLOCK, LINE, Reached};
 use crate::error::{Error, Result};
 use crate::index::{BlockGroup, VECTOR_WORD};
 
@@ -25,8 +25,25 @@ pub(crate) enum Kernel {
     Portable,
 }
 
-/// `source`, its lines to take, the bit that each word goes to, the next source, the result.
-type Spread = fn(&Networks, &[u64], u128, &[u16], &[u64], &mut Reached);
+/// A block of the frontier, on its way into another block.
+pub(super) struct Source<'a> {
+    pub(super) words: &'a [u64],
+    /// The lines to take.
+    pub(super) lines: u128,
+    /// The bit that the first bit of each word goes to.
+    pub(super) targets: &'a [u16],
+    /// The next source, whose same lines are fetched into the cache meanwhile.
+    pub(super) upcoming: &'a [u64],
+}
+
+impl<'a> Source<'a> {
+    fn whole(words: &'a [u64], targets: &'a [u16]) -> Self {
+        let lines = u128::MAX >> (128 - words.len().div_ceil(LINE));
+        Self { words, lines, targets, upcoming: words }
+    }
+}
+
+type Spread = fn(&Networks, &Source<'_>, &mut Reached);
 
 impl Kernel {
     const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
@@ -73,23 +90,12 @@ impl Shuffler {
             .ok_or_else(|| Error::input("this processor cannot run that kernel"))
     }
 
-    /// ORs these lines of `source` into `reached`, the first bit of each word at its target.
-    ///
-    /// The same lines of `upcoming` are fetched into the cache meanwhile.
+    /// ORs the shuffled source into `reached`.
     #[inline]
-    pub(super) fn spread(
-        &self,
-        source: &[u64],
-        lines: u128,
-        targets: &[u16],
-        upcoming: &[u64],
-        reached: &mut Reached,
-    ) {
+    pub(super) fn spread(&self, source: &Source<'_>, reached: &mut Reached) {
         match self {
-            Self::Vectors(networks, code) => {
-                code(networks, source, lines, targets, upcoming, reached)
-            }
-            Self::Tables(tables) => tables.spread(source, lines, targets, upcoming, reached),
+            Self::Vectors(networks, code) => code(networks, source, reached),
+            Self::Tables(tables) => tables.spread(source, reached),
         }
     }
 }
@@ -103,7 +109,7 @@ fn is_sound(code: Spread, networks: &Networks, shuffles: &[Vec<u8>]) -> bool {
     let targets: Vec<u16> =
         (0..words).map(|word| ((words - word) * VECTOR_WORD + word % VECTOR_WORD) as u16).collect();
     let mut reached = Reached([0; BLOCK]);
-    code(networks, &source, (1 << words.div_ceil(4)) - 1, &targets, &source, &mut reached);
+    code(networks, &Source::whole(&source, &targets), &mut reached);
     reached.0 == spread_plainly(shuffles, VECTOR_WORD, &source, &targets).0
 }
 
@@ -150,16 +156,11 @@ mod tests {
             let target =
                 |_| (random.below(group.words()) * width + random.below(shuffles.len())) as u16;
             let targets: Vec<u16> = (0..group.words()).map(target).collect();
-            let lines = u128::MAX >> (128 - source.len().div_ceil(8));
             for kernel in Kernel::available() {
                 let mut reached = Reached([0; BLOCK]);
-                Shuffler::new(&group, Some(kernel)).unwrap().spread(
-                    &source,
-                    lines,
-                    &targets,
-                    &source,
-                    &mut reached,
-                );
+                Shuffler::new(&group, Some(kernel))
+                    .unwrap()
+                    .spread(&Source::whole(&source, &targets), &mut reached);
                 assert_eq!(
                     reached.0,
                     spread_plainly(&shuffles, width, &source, &targets).0,

@@ -1,19 +1,13 @@
 //! Lanes in plain integers, for any processor.
 #![allow(unsafe_code)]
 
+use super::Source;
 use super::vector::{self, Lanes, Networks, Word};
 use crate::search::planes::Reached;
 
-pub(super) fn spread(
-    networks: &Networks,
-    source: &[u64],
-    lines: u128,
-    targets: &[u16],
-    upcoming: &[u64],
-    reached: &mut Reached,
-) {
+pub(super) fn spread(networks: &Networks, source: &Source<'_>, reached: &mut Reached) {
     // SAFETY: these lanes need no special instructions.
-    unsafe { vector::spread::<1, Word>(networks, source, lines, targets, upcoming, reached) }
+    unsafe { vector::spread::<1, Word>(networks, source, reached) }
 }
 
 impl Lanes<1> for Word {

@@ -5,6 +5,7 @@ use std::ops::{BitOr, BitOrAssign};
 use bytemuck::Pod;
 use num_traits::AsPrimitive;
 
+use super::Source;
 use crate::search::planes::{LINE, Reached};
 use crate::support::cpu::{ones, prefetch};
 
@@ -30,32 +31,23 @@ impl ByteTables {
         Self { bytes, images }
     }
 
-    pub(super) fn spread(
-        &self,
-        source: &[u64],
-        lines: u128,
-        targets: &[u16],
-        upcoming: &[u64],
-        reached: &mut Reached,
-    ) {
+    pub(super) fn spread(&self, source: &Source<'_>, reached: &mut Reached) {
         match self.bytes {
-            1 => self.spread_words::<u8, 1>(source, lines, targets, upcoming, reached),
-            2 => self.spread_words::<u16, 2>(source, lines, targets, upcoming, reached),
-            _ => self.spread_words::<u32, 4>(source, lines, targets, upcoming, reached),
+            1 => self.spread_words::<u8, 1>(source, reached),
+            2 => self.spread_words::<u16, 2>(source, reached),
+            _ => self.spread_words::<u32, 4>(source, reached),
         }
     }
 
     fn spread_words<W: Pod + BitOrAssign, const BYTES: usize>(
         &self,
-        source: &[u64],
-        lines: u128,
-        targets: &[u16],
-        upcoming: &[u64],
+        source: &Source<'_>,
         reached: &mut Reached,
     ) where
         u32: AsPrimitive<W>,
     {
-        let words: &[[u8; BYTES]] = bytemuck::cast_slice::<u64, u8>(source).as_chunks().0;
+        let &Source { words, lines, targets, upcoming } = source;
+        let words: &[[u8; BYTES]] = bytemuck::cast_slice::<u64, u8>(words).as_chunks().0;
         let reached: &mut [W] = bytemuck::cast_slice_mut(&mut reached.0);
         let per_line = 8 * LINE / BYTES;
         for line in ones(lines) {

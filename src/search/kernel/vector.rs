@@ -4,6 +4,7 @@
 //! So it is three masked swaps within bytes, and then a shuffle of whole bytes.
 #![allow(unsafe_code)]
 
+use super::Source;
 use crate::index::VECTOR_WORD;
 use crate::search::planes::{LINE, Reached};
 use crate::support::cpu::{ones, prefetch};
@@ -57,12 +58,10 @@ pub(super) trait Lanes<const N: usize>: Copy {
 #[inline(always)]
 pub(super) unsafe fn spread<const N: usize, V: Lanes<N>>(
     networks: &Networks,
-    source: &[u64],
-    lines: u128,
-    targets: &[u16],
-    upcoming: &[u64],
+    source: &Source<'_>,
     reached: &mut Reached,
 ) {
+    let &Source { words: source, lines, targets, upcoming } = source;
     let (source, reached): (&[Word], &mut [Word; 512]) =
         (source.as_chunks().0, bytemuck::cast_mut(&mut reached.0));
     let ((full, odd), (full_targets, odd_targets)) =

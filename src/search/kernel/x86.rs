@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Spread;
 use super::vector::{self, Lanes, Networks, Word};
+use super::{Source, Spread};
 use crate::search::planes::Reached;
 
 /// Defines a function that returns the kernel on `$vector` if the processor has the features.
@@ -14,13 +14,13 @@ macro_rules! kernel {
     ($name:ident, $lanes:literal, $vector:ty, $($feature:tt),+) => {
         pub(super) fn $name() -> Option<Spread> {
             $(#[target_feature(enable = $feature)])+
-            fn enabled(networks: &Networks, source: &[u64], lines: u128, targets: &[u16], next: &[u64], reached: &mut Reached) {
+            fn enabled(networks: &Networks, source: &Source<'_>, reached: &mut Reached) {
                 // SAFETY: this function has the features that the lanes need.
-                unsafe { vector::spread::<$lanes, $vector>(networks, source, lines, targets, next, reached) }
+                unsafe { vector::spread::<$lanes, $vector>(networks, source, reached) }
             }
             // SAFETY: the closure is handed out only if the processor has the features.
-            let code: Spread = |networks, source, lines, targets, next, reached| unsafe {
-                enabled(networks, source, lines, targets, next, reached);
+            let code: Spread = |networks, source, reached| unsafe {
+                enabled(networks, source, reached);
             };
             ($(is_x86_feature_detected!($feature))&&+).then_some(code)
         }
@@ -29,27 +29,79 @@ macro_rules! kernel {
 kernel!(avx2, 2, __m256i, "avx2", "bmi1");
 kernel!(avx512, 4, __m512i, "avx512f", "avx512bw", "bmi1");
 
-#[rustfmt::skip]
 impl Lanes<2> for __m256i {
-    #[inline(always)] unsafe fn gather([low, high]: [&Word; 2]) -> Self { _mm256_set_m128i(cast(*high), cast(*low)) }
-    #[inline(always)] unsafe fn words(self) -> [Word; 2] { cast(self) }
-    #[inline(always)] unsafe fn and(self, other: Self) -> Self { _mm256_and_si256(self, other) }
-    #[inline(always)] unsafe fn xor(self, other: Self) -> Self { _mm256_xor_si256(self, other) }
-    #[inline(always)] unsafe fn left<const BITS: i32>(self) -> Self { _mm256_slli_epi64::<BITS>(self) }
-    #[inline(always)] unsafe fn right<const BITS: i32>(self) -> Self { _mm256_srli_epi64::<BITS>(self) }
-    #[inline(always)] unsafe fn shuffle(self, sources: Self) -> Self { _mm256_shuffle_epi8(self, sources) }
+    #[inline(always)]
+    unsafe fn gather([low, high]: [&Word; 2]) -> Self {
+        _mm256_set_m128i(cast(*high), cast(*low))
+    }
+
+    #[inline(always)]
+    unsafe fn words(self) -> [Word; 2] {
+        cast(self)
+    }
+
+    #[inline(always)]
+    unsafe fn and(self, other: Self) -> Self {
+        _mm256_and_si256(self, other)
+    }
+
+    #[inline(always)]
+    unsafe fn xor(self, other: Self) -> Self {
+        _mm256_xor_si256(self, other)
+    }
+
+    #[inline(always)]
+    unsafe fn left<const BITS: i32>(self) -> Self {
+        _mm256_slli_epi64::<BITS>(self)
+    }
+
+    #[inline(always)]
+    unsafe fn right<const BITS: i32>(self) -> Self {
+        _mm256_srli_epi64::<BITS>(self)
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle(self, sources: Self) -> Self {
+        _mm256_shuffle_epi8(self, sources)
+    }
 }
 
-#[rustfmt::skip]
 impl Lanes<4> for __m512i {
     #[inline(always)]
     unsafe fn gather([a, b, c, d]: [&Word; 4]) -> Self {
-        _mm512_inserti64x4::<1>(_mm512_castsi256_si512(Lanes::gather([a, b])), Lanes::gather([c, d]))
+        _mm512_inserti64x4::<1>(
+            _mm512_castsi256_si512(Lanes::gather([a, b])),
+            Lanes::gather([c, d]),
+        )
     }
-    #[inline(always)] unsafe fn words(self) -> [Word; 4] { std::mem::transmute::<Self, [Word; 4]>(self) }
-    #[inline(always)] unsafe fn and(self, other: Self) -> Self { _mm512_and_si512(self, other) }
-    #[inline(always)] unsafe fn xor(self, other: Self) -> Self { _mm512_xor_si512(self, other) }
-    #[inline(always)] unsafe fn left<const BITS: i32>(self) -> Self { _mm512_sll_epi64(self, _mm_cvtsi32_si128(BITS)) }
-    #[inline(always)] unsafe fn right<const BITS: i32>(self) -> Self { _mm512_srl_epi64(self, _mm_cvtsi32_si128(BITS)) }
-    #[inline(always)] unsafe fn shuffle(self, sources: Self) -> Self { _mm512_shuffle_epi8(self, sources) }
+
+    #[inline(always)]
+    unsafe fn words(self) -> [Word; 4] {
+        std::mem::transmute::<Self, [Word; 4]>(self)
+    }
+
+    #[inline(always)]
+    unsafe fn and(self, other: Self) -> Self {
+        _mm512_and_si512(self, other)
+    }
+
+    #[inline(always)]
+    unsafe fn xor(self, other: Self) -> Self {
+        _mm512_xor_si512(self, other)
+    }
+
+    #[inline(always)]
+    unsafe fn left<const BITS: i32>(self) -> Self {
+        _mm512_sll_epi64(self, _mm_cvtsi32_si128(BITS))
+    }
+
+    #[inline(always)]
+    unsafe fn right<const BITS: i32>(self) -> Self {
+        _mm512_srl_epi64(self, _mm_cvtsi32_si128(BITS))
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle(self, sources: Self) -> Self {
+        _mm512_shuffle_epi8(self, sources)
+    }
 }

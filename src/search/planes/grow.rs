@@ -98,7 +98,8 @@ impl Planes {
             if count > 3 && need > self.housing.room {
                 let need = bytes(need);
                 return Err(Error::TooLarge(format!(
-                    "distances this long need {need}; try a larger --memory, or a much smaller one with --work-dir"
+                    "distances this long need {need}; try a larger --memory, or a much smaller \
+                     one with --work-dir"
                 )));
             }
             self.resident.push(Buffer::zeroed(words)?);

@@ -110,7 +110,8 @@ pub(crate) struct Planes {
     staging: Option<Buffer>,
     /// The distance of the frontier.
     distance: u32,
-    /// For each block, the lines that hold frontier states; and the same for the level in the making.
+    /// For each block, the lines that hold frontier states; and the same for the level in the
+    /// making.
     lines: Vec<u128>,
     next_lines: Vec<u128>,
     /// The number of states found in each block.
