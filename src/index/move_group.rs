@@ -26,7 +26,8 @@ impl MoveGroup {
         if degree > MAX_DEGREE {
             return None;
         }
-        let first: Vec<u16> = (0..turns.len()).map(|cell| turns[..cell].iter().sum()).collect();
+        let first: Vec<u16> =
+            (0..turns.len()).map(|cell| turns[..cell].iter().sum::<u16>()).collect();
         let perm = |action: &Action| -> Perm {
             let steps = cells.clone().map(|cell| action.arrival(cell as Cell));
             let points = steps.zip(turns).flat_map(|(step, &turns)| {

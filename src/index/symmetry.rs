@@ -85,7 +85,7 @@ impl Symmetries {
             self.facts.partition_point(|&other| other < (cell, value)) as u32
         };
         let mut sorts: Vec<u8> =
-            self.facts.iter().map(|fact| mechanism.illegal.contains(fact).into()).collect();
+            self.facts.iter().map(|fact| u8::from(mechanism.illegal.contains(fact))).collect();
         let mut vertex = |sort: u8| {
             sorts.push(sort);
             sorts.len() as u32 - 1

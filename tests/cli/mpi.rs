@@ -37,8 +37,8 @@ fn any_number_of_ranks_writes_the_same_reports() {
 
 #[test]
 fn a_job_ends_when_a_rank_dies_and_then_resumes() {
-    let (folder, words) = (Folder::new(), "analyze lrx:11 --threads 1 --work-dir work");
-    folder.run("analyze lrx:11 --out alone").ok();
+    let (folder, words) = (Folder::new(), "analyze lrx:12 --threads 1 --work-dir work");
+    folder.run("analyze lrx:12 --out alone").ok();
     let kill_a_rank = |launcher: u32| {
         let ranks =
             Command::new("pgrep").args(["-P", &launcher.to_string()]).output().unwrap().stdout;
@@ -47,6 +47,6 @@ fn a_job_ends_when_a_rank_dies_and_then_resumes() {
     assert_ne!(interrupt(&folder, &mut mpirun(3, words), "level 3:", 0, kill_a_rank), Some(0));
     folder.execute(&mut mpirun(2, words).into()).says(2, &["-n 3"]);
     folder.execute(&mut mpirun(3, words).into()).says(0, &["resuming"]);
-    assert_eq!(folder.csv_files("reports/lrx-11"), folder.csv_files("alone/lrx-11"));
+    assert_eq!(folder.csv_files("reports/lrx-12"), folder.csv_files("alone/lrx-12"));
     assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
 }
