@@ -343,3 +343,33 @@ fn ranks_find_what_one_process_does() {
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }
+
+#[test]
+fn two_processes_resume_a_version_1_checkpoint() {
+    let fixtures =
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/several-blocks");
+    let puzzle = Definition::load(fixtures.join("many-blocks.toml").to_str().unwrap()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for file in fixtures.join("two-processes.work").read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let mut peers = (0..2)
+        .map(|rank| Channels { rank, outgoing: Vec::new(), incoming: Vec::new() })
+        .collect_vec();
+    for (from, to) in (0..2).cartesian_product(0..2) {
+        let (sender, receiver) = channel();
+        peers[from].outgoing.push(sender);
+        peers[to].incoming.push(Mutex::new(receiver));
+    }
+    let expected = Search::new().run(&puzzle).unwrap().counts().to_vec();
+    std::thread::scope(|scope| {
+        for peer in peers {
+            let search = Search {
+                peers: Some(Arc::new(peer)),
+                ..Search::new().engine(Engine::Blocks).threads(1).work_dir(folder.path())
+            };
+            let (puzzle, expected) = (&puzzle, &expected);
+            scope.spawn(move || assert_eq!(search.run(puzzle).unwrap().counts(), expected));
+        }
+    });
+}

@@ -15,4 +15,5 @@ mod published;
 mod reports;
 #[cfg(unix)]
 mod resume;
+mod stored;
 mod tables;

@@ -1,6 +1,6 @@
-//! Table files, and the files of earlier releases.
+//! Table files.
 
-use crate::common::{Folder, project};
+use crate::common::Folder;
 
 #[test]
 fn a_table_answers_as_a_search_does() {
@@ -82,53 +82,4 @@ fn a_faulty_table_is_refused_by_name() {
     }
     folder.run("table build pancake:20 --out good").says(3, &["too large"]);
     assert_eq!(std::fs::read(folder.path("good")).unwrap(), good);
-}
-
-/// These files were written by the first release. They must open for ever: never write them again.
-#[test]
-fn version_1_tables_open() {
-    let folder = Folder::new();
-    let puzzles = [
-        ("blocks", "burnt-pancake:5"),
-        ("stickers", "pyraminx --moves U,R"),
-        ("dense", "hanoi:5"),
-        ("one-way", "lx:5"),
-        ("list", "pancake:4"),
-        ("file", "puzzle.toml"),
-    ];
-    std::fs::copy(project("tests/fixtures/v1/puzzle.toml"), folder.path("puzzle.toml")).unwrap();
-    for (name, puzzle) in puzzles {
-        std::fs::copy(project(&format!("tests/fixtures/v1/{name}.table")), folder.path("old"))
-            .unwrap();
-        folder.run(&format!("table build {puzzle} --out new")).ok();
-        assert_eq!(
-            folder.run("table export old").ok(),
-            folder.run("table export new").ok(),
-            "{name}"
-        );
-        folder.run(&format!("generate {puzzle} --count 3 --table old")).ok();
-    }
-}
-
-#[test]
-fn version_1_checkpoints_resume() {
-    for (name, puzzle) in [
-        ("blocks", "burnt-pancake:5"),
-        ("dense", "hanoi:5"),
-        ("sparse", "pancake:5 --engine sparse"),
-        ("census", "rotation-game"),
-    ] {
-        let folder = Folder::new();
-        std::fs::create_dir(folder.path("work")).unwrap();
-        for file in project(&format!("tests/fixtures/v1/{name}.work"))
-            .read_dir()
-            .unwrap()
-            .map(Result::unwrap)
-        {
-            std::fs::copy(file.path(), folder.path("work").join(file.file_name())).unwrap();
-        }
-        let resumed = folder.run(&format!("analyze {puzzle} --json --work-dir work"));
-        resumed.says(0, &["resuming"]);
-        assert_eq!(resumed.out, folder.run(&format!("analyze {puzzle} --json")).ok());
-    }
 }

@@ -1,0 +1,113 @@
+//! Tables and checkpoints that earlier formats wrote. They must open for ever, so the files in
+//! `tests/fixtures` are never written again.
+
+use std::path::Path;
+
+use crate::common::{Folder, project};
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+/// A folder with a copy of these fixtures in it.
+fn folder_with(fixtures: &str) -> Folder {
+    let folder = Folder::new();
+    copy_folder(&project("tests/fixtures").join(fixtures), &folder.path(""));
+    folder
+}
+
+/// Each `NAME.table` lists what a new search of its puzzle does, and answers for that puzzle.
+fn assert_tables_open(fixtures: &str, tables: &[(&str, &str)]) {
+    let folder = folder_with(fixtures);
+    let mut wrong = Vec::new();
+    for (name, puzzle) in tables {
+        folder.run(&format!("table build {puzzle} --out new")).ok();
+        let states = folder.run("table export new").ok();
+        let sample = folder.run(&format!("generate {puzzle} --count 30")).ok();
+        if folder.run(&format!("table export {name}.table")).out != states
+            || folder.run(&format!("generate {puzzle} --count 30 --table {name}.table")).out
+                != sample
+        {
+            wrong.push(name);
+        }
+    }
+    assert!(wrong.is_empty(), "these tables are misread: {wrong:?}");
+}
+
+/// Each `NAME.work` resumes, and ends with the report of a search from the start.
+fn assert_checkpoints_resume(fixtures: &str, checkpoints: &[(&str, &str)]) {
+    let folder = folder_with(fixtures);
+    let mut wrong = Vec::new();
+    for (name, puzzle) in checkpoints {
+        let resumed = folder.run(&format!("analyze {puzzle} --json --work-dir {name}.work"));
+        let fresh = folder.run(&format!("analyze {puzzle} --json")).ok();
+        if !resumed.errors.contains("resuming") || resumed.out != fresh {
+            wrong.push(name);
+        }
+    }
+    assert!(wrong.is_empty(), "these checkpoints are misread: {wrong:?}");
+}
+
+#[test]
+fn version_1_tables_open() {
+    let tables = [
+        ("blocks", "burnt-pancake:5"),
+        ("stickers", "pyraminx --moves U,R"),
+        ("dense", "hanoi:5"),
+        ("one-way", "lx:5"),
+        ("list", "pancake:4"),
+        ("file", "puzzle.toml"),
+    ];
+    assert_tables_open("v1", &tables);
+}
+
+#[test]
+fn version_1_tables_of_several_blocks_open() {
+    let tables = [
+        ("twisted", "twisted.toml"),
+        ("blank", "sliding:2x4"),
+        ("stickers", "stickers.toml"),
+        ("one-way", "one-way.toml"),
+        ("mixed", "mixed.tws --metric quarter"),
+        ("dense-stickers", "stickers.toml"),
+        ("dense-mixed", "mixed.tws --metric quarter"),
+        ("list-twisted", "twisted.toml"),
+        ("pairs", "lock:wheels=2,digits=1-4"),
+        ("changed", "pancake:6 --goal 213456 --forbid 123456 --moves F2,F5,F6"),
+    ];
+    assert_tables_open("v1/several-blocks", &tables);
+}
+
+#[test]
+fn version_1_checkpoints_resume() {
+    let checkpoints = [
+        ("blocks", "burnt-pancake:5"),
+        ("dense", "hanoi:5"),
+        ("sparse", "pancake:5 --engine sparse"),
+        ("census", "rotation-game"),
+    ];
+    assert_checkpoints_resume("v1", &checkpoints);
+}
+
+#[test]
+fn version_1_checkpoints_of_several_blocks_resume() {
+    let checkpoints = [
+        ("twisted", "twisted.toml --engine blocks"),
+        ("blank", "sliding:2x4"),
+        ("stickers", "stickers.toml --engine blocks"),
+        ("one-way", "one-way.toml"),
+        // In these two, a block is a proper subgroup of the relabellings.
+        ("subgroup", "pancake:9"),
+        ("twisted-subgroup", "cube222"),
+        ("dense", "stickers.toml --engine dense"),
+        ("symmetric", "pyraminx --engine sparse"),
+    ];
+    assert_checkpoints_resume("v1/several-blocks", &checkpoints);
+}
