@@ -45,16 +45,17 @@
 compile_error!("antipodes needs a 64-bit little-endian processor");
 
 // Each module imports only from those above it.
-mod error;
-
 mod support;
 
 mod puzzle;
 
-mod index;
+mod group;
 
-mod catalog;
 mod definition;
+
+mod reduce;
+
+mod index;
 
 mod search;
 
@@ -64,7 +65,7 @@ mod table;
 mod analysis;
 
 #[cfg(feature = "cli")]
-mod verify;
+mod judge;
 
 #[cfg(feature = "cli")]
 mod report;
@@ -76,7 +77,8 @@ pub mod cli;
 #[cfg(test)]
 mod testing;
 
-pub use error::{Error, Result};
-pub use puzzle::{Definition, Move, Puzzle, Ranking, State};
+pub use definition::{Definition, Move, State};
+pub use puzzle::{Puzzle, Ranking};
 pub use search::{Engine, Event, Search};
+pub use support::error::{Error, Result};
 pub use table::{Mismatch, Table};

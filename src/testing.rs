@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use itertools::Itertools;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::puzzle::{Definition, Origin, Tweaks};
+use crate::definition::{Definition, Overrides, Source};
 use crate::support::random::Random;
 
 /// The same cases on every run.
@@ -21,10 +21,10 @@ pub(crate) fn cases(cases: u32) -> Config {
 }
 
 pub(crate) fn from_text(name: &str, text: &str) -> crate::Result<Definition> {
-    Definition::from_origin(Origin {
+    Definition::from_origin(Source {
         spec: name.into(),
         text: Some(text.into()),
-        tweaks: Tweaks::default(),
+        overrides: Overrides::default(),
     })
 }
 

@@ -13,14 +13,14 @@ use super::diameter::Bounds;
 use super::partitions::Partitions;
 use super::slices::{NEVER, Slices, binomial, position, sets};
 use super::{Case, CaseMap, Cases, Distances, Distribution, Oracle, Visit};
-use crate::error::{Error, Result};
+use crate::definition::{Definition, Move, State, Value};
 use crate::index::multinomial;
-use crate::puzzle::{Definition, Move, State, Value};
 use crate::search::{Event, Journal, Search};
 use crate::support::cpu::ones;
+use crate::support::error::{Error, Result};
+use crate::support::phrases::grouped;
 use crate::support::random::Random;
 use crate::support::sync::try_get;
-use crate::support::words::grouped;
 use crate::table::Table;
 
 /// A colour with more ways than this to fill the goal is looked up in a slice, not solved for each.
@@ -148,7 +148,7 @@ impl Boards {
             .filter(|&(_, &other)| u32::from(other) == distance)
             .map(|(set, _)| set)
             .collect_vec();
-        let mut rest = self.definition.mechanism.goals[0]
+        let mut rest = self.definition.rules.goals[0]
             .0
             .iter()
             .copied()
@@ -303,7 +303,7 @@ impl Oracle for Boards {
                     grouped(&boards)
                 ))
             })?;
-        let first = State::of(self.definition.mechanism.goals[0].0.iter().copied().sorted());
+        let first = State::of(self.definition.rules.goals[0].0.iter().copied().sorted());
         let cases = std::iter::successors(Some(first), next_arrangement)
             .map(|board| self.listed_distance(&board).map(|distance| (board.into(), distance)));
         Ok((Box::new(cases), count))

@@ -16,12 +16,12 @@ use rayon::prelude::*;
 
 use super::chunk::Chunks;
 use super::slices::{BYTES_PER_SET, Slices, binomial};
-use crate::error::{Error, Result};
+use crate::definition::Definition;
 use crate::index::{Count, multinomial};
-use crate::puzzle::Definition;
 use crate::search::{Event, Job, Journal, Search};
 use crate::support::cpu::ones;
-use crate::support::words::bytes;
+use crate::support::error::{Error, Result};
+use crate::support::phrases::bytes;
 
 /// The work doubles with each cell: 40 take about an hour on two cores.
 const MAX_CELLS: usize = 40;
@@ -30,8 +30,8 @@ const STAGES: usize = 64;
 
 /// The number of cells of each colour.
 pub(super) fn colour_sizes(definition: &Definition) -> Vec<usize> {
-    let pieces = &definition.mechanism.goals[0].0;
-    (0..definition.mechanism.values.count())
+    let pieces = &definition.rules.goals[0].0;
+    (0..definition.rules.values.count())
         .map(|colour| pieces.iter().filter(|&&piece| usize::from(piece) == colour).count())
         .collect()
 }
@@ -42,7 +42,7 @@ pub(super) fn outline(definition: &Definition) -> String {
     let sets = sizes
         .iter()
         .unique()
-        .fold(0_u64, |sum, &size| sum.saturating_add(binomial(definition.mechanism.cells(), size)));
+        .fold(0_u64, |sum, &size| sum.saturating_add(binomial(definition.rules.cells(), size)));
     let memory = bytes(sets.saturating_mul(BYTES_PER_SET).saturating_add(Search::overhead()));
     let method = "census: one search for a single colour, then inclusion and exclusion";
     format!("states  {boards} (exact)\nengine  {method}\nmemory  up to {memory}")

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use num_traits::{AsPrimitive, Zero};
 
 use super::slices::{PADDING, Slices, position, sets};
-use crate::error::Result;
+use crate::support::error::Result;
 use crate::support::memory::Buffer;
 
 /// `f` for the 8 subsets of the three lowest cells.

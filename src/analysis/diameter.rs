@@ -11,10 +11,10 @@ use num_traits::ToPrimitive;
 use super::Case;
 use super::graph::Graph;
 use super::sweep::Sweep;
-use crate::error::{Error, Result};
+use crate::definition::{Definition, Problem, State};
 use crate::index::{Keep, Symmetries};
-use crate::puzzle::{Definition, Question, State};
 use crate::search::{Event, Plan, Search};
+use crate::support::error::{Error, Result};
 
 /// `analyze` searches from every state if states, levels and moves multiply to at most this.
 const CHEAP: u64 = 2_000_000;
@@ -93,7 +93,7 @@ impl Eccentricities {
         time_limit: Duration,
     ) -> Result<Self> {
         let deadline = Instant::now() + time_limit.min(Duration::from_secs(1 << 31));
-        if matches!(definition.question, Question::AnyColour(_)) {
+        if matches!(definition.problem, Problem::AnyColour(_)) {
             let (radius, method) = (
                 Bounds { low: 0, high: None },
                 "the maximum distance of one colour, which gives no more than this bound",
@@ -110,7 +110,7 @@ impl Eccentricities {
         let search = Search { work_dir: search.work_dir.clone(), ..search.auxiliary() };
         let plan = Plan::new(definition, &search)?;
         let states = plan.count().high.to_f64().unwrap_or(f64::MAX);
-        let reversible = plan.pieces.inner.is_reversible();
+        let reversible = plan.pieces.rules.is_reversible();
 
         // With one-way moves, distances to a state are those from it only if all states are alike.
         let shapes = plan
@@ -120,12 +120,8 @@ impl Eccentricities {
         let shapes = shapes.and_then(|(shapes, each)| {
             Some((shapes, each.to_u128().filter(|&each| each >= 128 || shapes.len() == 1)?))
         });
-        let probe = Probe::new(
-            definition,
-            &search,
-            known,
-            reversible && definition.mechanism.goals.len() == 1,
-        );
+        let probe =
+            Probe::new(definition, &search, known, reversible && definition.rules.goals.len() == 1);
         if let Some((shapes, each)) = shapes {
             let sources = shapes.iter().map(|shape| plan.pieces.restore(shape)).collect_vec();
             return probe.by_shapes(&sources, each, deadline);
@@ -302,9 +298,9 @@ impl<'a> Probe<'a> {
     /// A far state raises the lower bound, and a central one lowers the upper.
     fn by_far_states(mut self, deadline: Instant) -> Result<Eccentricities> {
         self.search.tell(Event::Started { unit: "searches", total: None });
-        let mechanism = &self.definition.mechanism;
+        let rules = &self.definition.rules;
         let mut sources: Vec<State> =
-            mechanism.goals.iter().filter(|goal| mechanism.allows(goal)).take(1).cloned().collect();
+            rules.goals.iter().filter(|goal| rules.allows(goal)).take(1).cloned().collect();
         let (mut next, mut idle) = (0, 0);
         while next < sources.len() && (next == 0 || idle < PATIENCE && Instant::now() < deadline) {
             let before = (self.found.diameter, self.found.radius);

@@ -1,14 +1,14 @@
-//! The oracle for the usual question: from a state to the nearest goal.
+//! The oracle for the usual problem: from a state to the nearest goal.
 
 use std::sync::Arc;
 
 use super::diameter::{self, Bounds, Eccentricities};
 use super::{Case, CaseMap, Cases, Distances, Distribution, Oracle, Visit};
-use crate::error::{Error, Result};
-use crate::index::{Keep, Pieces, Symmetries, Symmetry};
-use crate::puzzle::{Definition, Move, State};
+use crate::definition::{Definition, Move, State};
+use crate::index::{Keep, Reduction, Symmetries, Symmetry};
 use crate::search::{Plan, Search};
-use crate::support::words::bytes;
+use crate::support::error::{Error, Result};
+use crate::support::phrases::bytes;
 use crate::table::Table;
 
 pub(super) struct Goals {
@@ -36,13 +36,13 @@ impl Goals {
 
     /// The memory of a state in a list.
     fn bytes_per_state(&self) -> u64 {
-        (size_of::<State>() + 2 * self.definition().mechanism.cells()) as u64
+        (size_of::<State>() + 2 * self.definition().rules.cells()) as u64
     }
 
     fn diameter(&self) -> Result<Bounds> {
-        let (table, mechanism) = (&self.table, &self.definition().mechanism);
+        let (table, rules) = (&self.table, &self.definition().rules);
         let farthest = table.max_distance();
-        let from_one_goal = table.is_complete() && mechanism.goals.len() == 1;
+        let from_one_goal = table.is_complete() && rules.goals.len() == 1;
         if from_one_goal && self.transitive {
             return Ok(Bounds::exactly(farthest));
         }
@@ -55,7 +55,7 @@ impl Goals {
         // Any two states are joined through the goal.
         Ok(Bounds {
             low: farthest,
-            high: (from_one_goal && mechanism.is_reversible()).then_some(2 * farthest),
+            high: (from_one_goal && rules.is_reversible()).then_some(2 * farthest),
         })
     }
 }
@@ -83,7 +83,7 @@ impl Oracle for Goals {
     }
 
     fn eccentricities(&self) -> Result<Option<Eccentricities>> {
-        let [goal] = &self.definition().mechanism.goals[..] else { return Ok(None) };
+        let [goal] = &self.definition().rules.goals[..] else { return Ok(None) };
         if !self.transitive {
             return Ok(None);
         }
@@ -104,7 +104,7 @@ impl Oracle for Goals {
     }
 
     fn symmetries(&self) -> Result<Vec<CaseMap<'_>>> {
-        let pieces = Arc::new(Pieces::of(&self.definition().mechanism)?);
+        let pieces = Arc::new(Reduction::of(&self.definition().rules)?);
         let on_cases = |symmetry: Symmetry| -> CaseMap<'_> {
             let pieces = pieces.clone();
             Box::new(move |case| {

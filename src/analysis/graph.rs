@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
-use crate::index::{Keep, Partition, Pieces, StateSet, Survey, Symmetries};
-use crate::puzzle::{Definition, Question, State};
+use crate::definition::{Definition, Problem, State};
+use crate::index::{Keep, Partition, Reduction, StateSet, Survey, Symmetries};
 use crate::search::Search;
-use crate::support::words::bytes;
+use crate::support::error::{Error, Result};
+use crate::support::phrases::bytes;
 
 /// The distance of a state that cannot be reached.
 pub(super) const UNREACHED: u32 = u32::MAX;
@@ -57,7 +57,7 @@ impl Lists {
 }
 
 pub(super) struct Graph {
-    pub(super) pieces: Pieces,
+    pub(super) pieces: Reduction,
     /// Reduced states. For pairs they include forbidden ones, which have no edges.
     states: StateSet,
     pub(super) predecessors: Lists,
@@ -69,23 +69,23 @@ pub(super) struct Graph {
 impl Graph {
     /// The bytes that a node takes while the graph is built, and at most afterwards.
     pub(super) fn bytes_per_node(definition: &Definition) -> u64 {
-        (3 * definition.mechanism.cells() + 16 * definition.moves().len() + 32) as u64
+        (3 * definition.rules.cells() + 16 * definition.moves().len() + 32) as u64
     }
 
     /// The states that can reach a goal; for pairs, all that could if none were forbidden.
     pub(super) fn new(definition: &Definition, search: &Search) -> Result<Self> {
-        let pieces = Pieces::of(&definition.mechanism)?;
-        let mechanism = &pieces.inner;
-        let mut states = StateSet::new(mechanism.cells());
-        for goal in &mechanism.goals {
+        let pieces = Reduction::of(&definition.rules)?;
+        let rules = &pieces.rules;
+        let mut states = StateSet::new(rules.cells());
+        for goal in &rules.goals {
             states.insert(&goal.0);
         }
         let before = |state: &State| {
-            let open = mechanism.allows(state);
-            let all = mechanism
+            let open = rules.allows(state);
+            let all = rules
                 .legal_predecessors(state)
-                .map(|before| (open && mechanism.allows(&before), before));
-            all.filter(|&(usable, _)| usable || definition.question == Question::Pairs)
+                .map(|before| (open && rules.allows(&before), before));
+            all.filter(|&(usable, _)| usable || definition.problem == Problem::Pairs)
                 .map(|(usable, before)| (before, usable))
                 .collect()
         };
@@ -103,7 +103,7 @@ impl Graph {
         }
         let predecessors = Lists::new(states.len(), edges.iter().copied());
         let reversed = edges.iter().map(|&(state, before)| (before, state));
-        let successors = (!mechanism.is_reversible()).then(|| Lists::new(states.len(), reversed));
+        let successors = (!rules.is_reversible()).then(|| Lists::new(states.len(), reversed));
         Ok(Self {
             pieces,
             states,
@@ -123,7 +123,7 @@ impl Graph {
 
     /// The nodes that are not forbidden.
     pub(super) fn nodes(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.len()).filter(|&node| self.pieces.inner.allows(&self.states.state(node)))
+        (0..self.len()).filter(|&node| self.pieces.rules.allows(&self.states.state(node)))
     }
 
     pub(super) fn state(&self, node: usize) -> State {
@@ -142,7 +142,7 @@ impl Graph {
         let mut maps: Vec<Map> = symmetries
             .map(|symmetry| Box::new(move |state: &State| symmetry.image(state)) as Map)
             .collect();
-        if self.pieces.inner.forbidden.is_empty() {
+        if self.pieces.rules.forbidden.is_empty() {
             for perm in Survey::of(&self.pieces).relabellings().to_vec() {
                 maps.push(Box::new(move |state| {
                     State::of(state.0.iter().map(|&value| perm[usize::from(value)]))

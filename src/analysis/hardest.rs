@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Case, CaseMap, Distribution, Oracle};
-use crate::error::{Error, Result};
-use crate::puzzle::{Move, State};
+use crate::definition::{Move, State};
 use crate::search::{Event, Search};
+use crate::support::error::{Error, Result};
 
 /// How many instances are solved in one parallel step.
 const BATCH: usize = 1024;

@@ -1,6 +1,6 @@
 //! Answers about a puzzle: distances of instances, the distribution, the hardest, and diameters.
 //!
-//! An [`Oracle`] gives them alike for each kind of [`Question`].
+//! An [`Oracle`] gives them alike for each kind of [`Problem`].
 
 mod boards;
 mod census;
@@ -24,16 +24,16 @@ use std::sync::Arc;
 pub(crate) use diameter::{Bounds, Eccentricities};
 pub(crate) use hardest::{Hardest, Selection, each_hardest};
 
-use crate::error::{Error, Result};
-use crate::puzzle::{Definition, Move, Question, State};
+use crate::definition::{Definition, Move, Problem, State};
 use crate::search::{Plan, Search};
+use crate::support::error::{Error, Result};
 use crate::table::{Table, TableFile};
 
 /// One instance of a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Case {
     pub(crate) start: State,
-    /// Only where the question is about pairs.
+    /// Only where the problem is about pairs.
     pub(crate) target: Option<State>,
 }
 
@@ -46,10 +46,10 @@ impl From<State> for Case {
 impl Case {
     /// Whether `state`, reached from the start, solves the instance.
     pub(crate) fn is_solved_by(&self, definition: &Definition, state: &State) -> bool {
-        match (&self.target, &definition.question) {
+        match (&self.target, &definition.problem) {
             (Some(target), _) => state == target,
-            (None, Question::AnyColour(_)) => definition.filling_colour(state).is_some(),
-            (None, _) => definition.mechanism.is_goal(state),
+            (None, Problem::AnyColour(_)) => definition.filling_colour(state).is_some(),
+            (None, _) => definition.rules.is_goal(state),
         }
     }
 
@@ -197,7 +197,7 @@ pub(crate) fn explore(
     definition: &Arc<Definition>,
     search: &Search,
 ) -> Result<(Box<dyn Oracle>, Option<Error>)> {
-    if definition.question != Question::Goals {
+    if definition.problem != Problem::Goals {
         return Ok((oracle(definition, search, None)?, None));
     }
     let (goals, shortage) = goals::Goals::search(definition, search)?;
@@ -212,32 +212,32 @@ pub(crate) fn oracle(
 ) -> Result<Box<dyn Oracle>> {
     let open = |path| TableFile::open(path)?.into_table(tabled(definition, search)?);
     let table: Option<Table<'static, Definition>> = file.map(open).transpose()?;
-    Ok(match (&definition.question, table) {
-        (Question::Goals, Some(table)) => Box::new(goals::Goals::saved(table, search)),
-        (Question::Goals, None) => match goals::Goals::search(definition, search)? {
+    Ok(match (&definition.problem, table) {
+        (Problem::Goals, Some(table)) => Box::new(goals::Goals::saved(table, search)),
+        (Problem::Goals, None) => match goals::Goals::search(definition, search)? {
             (_, Some(shortage)) => return Err(shortage),
             (goals, None) => Box::new(goals),
         },
-        (Question::Pairs, table) => Box::new(pairs::Pairs::new(definition, search, table)?),
-        (Question::AnyColour(cells), table) => {
+        (Problem::Pairs, table) => Box::new(pairs::Pairs::new(definition, search, table)?),
+        (Problem::AnyColour(cells), table) => {
             Box::new(boards::Boards::new(definition, cells, search, table))
         }
     })
 }
 
-/// The puzzle whose distance table answers this one's question.
+/// The puzzle whose distance table answers this one's problem.
 pub(crate) fn tabled(definition: &Arc<Definition>, search: &Search) -> Result<Arc<Definition>> {
-    Ok(match &definition.question {
-        Question::Goals => definition.clone(),
-        Question::Pairs => Arc::new(pairs::paired(definition, search)?),
-        Question::AnyColour(cells) => Arc::new(definition.one_colour(cells, cells.len())?),
+    Ok(match &definition.problem {
+        Problem::Goals => definition.clone(),
+        Problem::Pairs => Arc::new(pairs::paired(definition, search)?),
+        Problem::AnyColour(cells) => Arc::new(definition.one_colour(cells, cells.len())?),
     })
 }
 
 /// Lines that give the number of instances, and how they would be counted.
 pub(crate) fn outline(definition: &Definition, search: &Search) -> Result<String> {
-    match &definition.question {
-        Question::Goals => {
+    match &definition.problem {
+        Problem::Goals => {
             let plan = Plan::new(definition, search)?;
             match plan.engine() {
                 Ok(_) => Ok(plan.to_string()),
@@ -245,7 +245,7 @@ pub(crate) fn outline(definition: &Definition, search: &Search) -> Result<String
                 Err(error) => Err(error),
             }
         }
-        Question::Pairs => pairs::outline(definition),
-        Question::AnyColour(_) => Ok(census::outline(definition)),
+        Problem::Pairs => pairs::outline(definition),
+        Problem::AnyColour(_) => Ok(census::outline(definition)),
     }
 }

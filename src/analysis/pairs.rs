@@ -12,14 +12,14 @@ use super::diameter::{Bounds, Eccentricities};
 use super::graph::{Graph, UNREACHED};
 use super::sweep::Sweep;
 use super::{Case, CaseMap, Cases, Distances, Distribution, Oracle, Visit};
-use crate::error::{Error, Result};
-use crate::index::{Count, Pieces, Survey};
-use crate::puzzle::{Definition, MAX_GOALS, Move, State};
+use crate::definition::{Definition, MAX_GOALS, Move, State};
+use crate::index::{Count, Reduction, Survey};
 use crate::search::{Event, Search};
+use crate::support::error::{Error, Result};
 use crate::support::memory::MIB;
+use crate::support::phrases::{bytes, grouped};
 use crate::support::random::Random;
 use crate::support::sync::{locked, try_get};
-use crate::support::words::{bytes, grouped};
 use crate::table::Table;
 
 /// Up to this many states, listing the whole graph is quicker than a search for each target.
@@ -44,7 +44,7 @@ pub(super) struct Pairs {
 }
 
 fn count_states(definition: &Definition) -> Result<Count> {
-    Ok(Survey::of(&Pieces::of(&definition.mechanism)?).count)
+    Ok(Survey::of(&Reduction::of(&definition.rules)?).count)
 }
 
 pub(super) fn outline(definition: &Definition) -> Result<String> {
@@ -139,18 +139,14 @@ impl Oracle for Pairs {
     }
 
     fn distance(&self, case: &Case) -> Result<Option<u32>> {
-        let (mechanism, start) = (&self.definition.mechanism, &case.start);
-        let Some(target) = case
-            .target
-            .as_ref()
-            .filter(|target| mechanism.allows(start) && mechanism.allows(target))
+        let (rules, start) = (&self.definition.rules, &case.start);
+        let Some(target) =
+            case.target.as_ref().filter(|target| rules.allows(start) && rules.allows(target))
         else {
             return Ok(None);
         };
         if let Some(table) = &self.table {
-            if let Some(distance) =
-                table.distance(&State::pair(start, target, &mechanism.values))?
-            {
+            if let Some(distance) = table.distance(&State::pair(start, target, &rules.values))? {
                 return Ok(Some(distance));
             }
         } else if self.graph.get().is_some() || self.states.high <= BigUint::from(SMALL) {
@@ -163,7 +159,7 @@ impl Oracle for Pairs {
         let last = || locked(&self.last);
         let share =
             self.search.room() / (rayon::current_num_threads() as u64 + 1) + Search::overhead();
-        let kept = last().take().filter(|table| table.puzzle().mechanism.is_goal(target));
+        let kept = last().take().filter(|table| table.puzzle().rules.is_goal(target));
         let search = || {
             self.search
                 .auxiliary()

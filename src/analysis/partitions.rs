@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::slices::{Slices, sets};
-use crate::error::Result;
 use crate::support::cpu::ones;
+use crate::support::error::Result;
 use crate::support::random::Random;
 
 /// A set with its distance.

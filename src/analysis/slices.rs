@@ -8,13 +8,13 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
+use crate::definition::{Definition, State, Value};
 use crate::index::{Partition, cell_symmetries};
-use crate::puzzle::{Definition, State, Value};
 use crate::search::{Event, Search};
 use crate::support::cpu::ones;
+use crate::support::error::{Error, Result};
+use crate::support::phrases::{bytes, grouped};
 use crate::support::sync::try_get;
-use crate::support::words::{bytes, grouped};
 
 /// The distance of a set that can never fill the goal's cells.
 pub(super) const NEVER: u8 = u8::MAX;
@@ -75,8 +75,8 @@ pub(super) struct Slices {
 
 impl Slices {
     pub(super) fn new(definition: &Arc<Definition>, goal_cells: &[usize], search: &Search) -> Self {
-        let size = definition.mechanism.cells();
-        let symmetries = cell_symmetries(&definition.mechanism, goal_cells, 256);
+        let size = definition.rules.cells();
+        let symmetries = cell_symmetries(&definition.rules, goal_cells, 256);
         let mut orbits = Partition::new(size);
         symmetries
             .iter()

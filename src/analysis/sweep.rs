@@ -9,9 +9,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::graph::Graph;
-use crate::error::Result;
 use crate::search::{Event, Expand, Search, run_levels};
 use crate::support::cpu::{ones, vectorized};
+use crate::support::error::Result;
 
 /// How many nodes one task takes.
 const CHUNK: usize = 1024;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::{Case, Distances, Eccentricities, Hardest, Oracle, Selection, each_hardest, oracle};
-use crate::puzzle::Definition;
+use crate::definition::Definition;
 use crate::search::Search;
 use crate::support::random::Random;
 use crate::testing::{Board, Toy, Turn, cases, from_text, histogram};

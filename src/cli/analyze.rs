@@ -7,16 +7,16 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::cluster::Cluster;
-use super::options::{SearchOptions, TweakOptions};
+use super::options::{OverrideOptions, SearchOptions};
 use super::output::{coloured, message, print};
 use crate::analysis::{Selection, each_hardest, explore};
-use crate::error::{Error, Result};
-use crate::puzzle::{Definition, Question};
+use crate::definition::{Definition, Problem};
 use crate::report::terminal::Summary;
 use crate::report::{Report, SHOWN, chart_file, csv, folder_name, html, json};
 use crate::search::{Engine, Event, Plan, Search};
-use crate::support::files::Batch;
-use crate::support::words::{excerpt, quoted};
+use crate::support::error::{Error, Result};
+use crate::support::files::FileSet;
+use crate::support::phrases::{excerpt, quoted};
 
 const FILES: [&str; 5] =
     ["distribution.csv", "summary.csv", "hardest.csv", "distribution.svg", "report.html"];
@@ -58,7 +58,7 @@ pub(super) struct Analyze {
     json: bool,
 
     #[command(flatten)]
-    tweaks: TweakOptions,
+    overrides: OverrideOptions,
 
     #[command(flatten)]
     search: SearchOptions,
@@ -75,7 +75,7 @@ fn number_or_all(text: &str) -> std::result::Result<usize, &'static str> {
 impl Analyze {
     pub(super) fn run(&self, quiet: bool, cluster: &Cluster) -> Result<()> {
         let definitions: Vec<Arc<Definition>> =
-            self.puzzles.iter().map(|spec| self.tweaks.open(spec)).try_collect()?;
+            self.puzzles.iter().map(|spec| self.overrides.open(spec)).try_collect()?;
         let search =
             Search { max_distance: self.max_distance, ..cluster.share(self.search.start(quiet)?) };
         let searches = definitions.iter().map(|definition| {
@@ -124,7 +124,7 @@ impl Analyze {
     }
 
     /// Finds, before any search, whatever would make a later one fail.
-    fn prepare(&self, jobs: &[(&Arc<Definition>, Search)]) -> Result<(Batch, Vec<Batch>)> {
+    fn prepare(&self, jobs: &[(&Arc<Definition>, Search)]) -> Result<(FileSet, Vec<FileSet>)> {
         if let Some(name) = jobs
             .iter()
             .map(|job| folder_name(job.0))
@@ -137,14 +137,14 @@ impl Analyze {
             )));
         }
         for (definition, search) in
-            jobs.iter().skip(1).filter(|job| job.0.question == Question::Goals)
+            jobs.iter().skip(1).filter(|job| job.0.problem == Problem::Goals)
         {
             Plan::new(definition, search)?.engine()?;
         }
-        let index = Batch::new(&self.out)?;
+        let index = FileSet::new(&self.out)?;
         index.claim("index.html")?;
         let batch = |job: &(&Arc<Definition>, Search)| {
-            let batch = Batch::new(&self.out.join(folder_name(job.0)))?;
+            let batch = FileSet::new(&self.out.join(folder_name(job.0)))?;
             FILES.iter().try_for_each(|name| batch.claim(name).map(drop)).map(|()| batch)
         };
         let batches = jobs.iter().map(batch).try_collect()?;
@@ -156,7 +156,7 @@ impl Analyze {
         &self,
         definition: &Arc<Definition>,
         search: &Search,
-        mut batch: Batch,
+        mut batch: FileSet,
     ) -> Result<(Report, Option<Error>)> {
         let (oracle, shortage) = explore(definition, search)?;
         let mut report = Report {
@@ -190,7 +190,7 @@ impl Analyze {
 
 /// The part of a rank other than 0: its share of the blocks, if the puzzle has blocks.
 fn assist(definition: &Arc<Definition>, search: &Search) -> Result<()> {
-    if definition.question == Question::Goals {
+    if definition.problem == Problem::Goals {
         let plan = Plan::new(definition, search)?;
         if plan.engine()? == Engine::Blocks {
             search.tabulate(definition.clone(), plan)?;

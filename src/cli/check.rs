@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::options::{PuzzleOptions, TableOption};
 use super::output::message;
-use crate::error::{AtPath, Error, Result};
+use crate::judge::{Answer, CaseReader, Format, Grader, Known, Verdict};
+use crate::support::error::{AtPath, Error, Result};
 use crate::support::memory::MIB;
+use crate::support::phrases::{counted, excerpt};
 use crate::support::text::{Lines, error_at, read_all, read_file};
-use crate::support::words::{counted, excerpt};
-use crate::verify::{Answer, CaseReader, Format, Grader, Known, Verdict};
 
 pub(super) const JURY_ERROR: u8 = 3;
 /// The largest output, and the most cases of an input.

@@ -1,7 +1,7 @@
 //! Being one of the processes that `mpirun` or `srun` started.
 
-use crate::error::Result;
 use crate::search::Search;
+use crate::support::error::Result;
 
 /// What launchers tell a process of the size of its job.
 const SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];

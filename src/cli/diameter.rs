@@ -8,10 +8,10 @@ use clap::Args;
 use super::options::{PuzzleOptions, seconds};
 use super::output::print;
 use crate::analysis::{Eccentricities, oracle};
-use crate::error::Result;
 use crate::report::terminal::DiameterSummary;
 use crate::report::{Report, csv, folder_name, json};
-use crate::support::files::Batch;
+use crate::support::error::Result;
+use crate::support::files::FileSet;
 
 /// Find every state's eccentricity, the radius and the diameter, or proven bounds
 #[derive(Args)]
@@ -41,7 +41,7 @@ pub(super) struct Diameter {
 impl Diameter {
     pub(super) fn run(&self, quiet: bool) -> Result<()> {
         let (definition, search) = self.options.start(&self.puzzle, quiet)?;
-        let mut batch = Batch::new(&self.out.join(folder_name(&definition)))?;
+        let mut batch = FileSet::new(&self.out.join(folder_name(&definition)))?;
         let oracle = oracle(&definition, &search, None)?;
         let mut distribution = oracle.distribution()?;
         oracle.discard_work();

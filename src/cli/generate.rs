@@ -6,10 +6,10 @@ use itertools::Itertools;
 use super::options::{PuzzleOptions, TableOption};
 use super::output::{message, print};
 use crate::analysis::{Case, Distances};
-use crate::error::Result;
+use crate::judge::write_input;
+use crate::support::error::Result;
+use crate::support::phrases::counted;
 use crate::support::random::Random;
-use crate::support::words::counted;
-use crate::verify::write_input;
 
 /// Print a seeded test input, in the puzzle's judge format
 #[derive(Args)]

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use super::options::PuzzleOptions;
 use super::output::{coloured, print};
 use crate::analysis::outline;
-use crate::catalog::families;
-use crate::error::Result;
-use crate::puzzle::{Judge, Question};
+use crate::definition::catalog::families;
+use crate::definition::{Judge, Problem};
 use crate::report::terminal::board;
 use crate::search::Search;
-use crate::support::words::{counted, excerpt};
+use crate::support::error::Result;
+use crate::support::phrases::{counted, excerpt};
 
 /// The most cells of a goal that is drawn.
 const DRAWN: usize = 400;
@@ -37,18 +37,18 @@ impl Info {
     pub(super) fn run(&self) -> Result<()> {
         let (definition, search) = self.options.start(&self.puzzle, true)?;
         let plan = outline(&definition, &Search { max_distance: self.max_distance, ..search })?;
-        let (mechanism, first) = (&definition.mechanism, &definition.mechanism.goals[0]);
+        let (rules, first) = (&definition.rules, &definition.rules.goals[0]);
         let example = excerpt(&definition.format(first), 400);
-        let goal = match (&definition.question, mechanism.goals.len()) {
-            (Question::Pairs, _) => format!(
+        let goal = match (&definition.problem, rules.goals.len()) {
+            (Problem::Pairs, _) => format!(
                 "any state: an instance is a start and a target, each written like {example}"
             ),
-            (Question::AnyColour(cells), _) => format!(
+            (Problem::AnyColour(cells), _) => format!(
                 "any one colour in cells {}\npieces  {example}",
                 cells.iter().map(|cell| cell + 1).join(" ")
             ),
-            (Question::Goals, 1) => example,
-            (Question::Goals, goals) => format!("{example} and {}", counted(goals - 1, "other")),
+            (Problem::Goals, 1) => example,
+            (Problem::Goals, goals) => format!("{example} and {}", counted(goals - 1, "other")),
         };
         let judge = match definition.judge {
             Judge::Lines => "an instance a line; print its moves on one line, or `unsolvable`",
@@ -62,12 +62,12 @@ impl Info {
         };
         let moves =
             excerpt(&definition.moves().map(|which| definition.move_name(which)).join(" "), 400);
-        let one_way = if mechanism.is_reversible() { "" } else { " (some are one-way)" };
+        let one_way = if rules.is_reversible() { "" } else { " (some are one-way)" };
         let (name, count) = (excerpt(&definition.name, 200), definition.moves().len());
         print(format_args!(
             "puzzle  {name}\ngoal    {goal}\nmoves   {count}{one_way}: {moves}\njudge   {judge}\n{plan}\n"
         ))?;
-        if mechanism.cells() > DRAWN {
+        if rules.cells() > DRAWN {
             return Ok(());
         }
         print(format_args!(

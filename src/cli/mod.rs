@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 use cluster::Cluster;
 
 const INTERRUPTED: i32 = 130;
@@ -88,7 +88,7 @@ pub fn main() -> ExitCode {
     };
     // Without a handler, an interrupt still ends the process, only less tidily.
     let _ = ctrlc::set_handler(|| {
-        crate::verify::end_all_solvers();
+        crate::judge::end_all_solvers();
         output::message("\ninterrupted");
         crate::support::files::abandon_and_exit(INTERRUPTED);
     });

@@ -8,13 +8,13 @@ use clap::Args;
 
 use super::progress::Progress;
 use crate::analysis::{Oracle, oracle};
-use crate::error::{Error, Result};
-use crate::puzzle::{Definition, Metric, Tweaks};
+use crate::definition::{Definition, Metric, Overrides};
 use crate::search::{Engine, Kernel, Search};
+use crate::support::error::{Error, Result};
 
 #[derive(Args)]
 #[command(next_help_heading = "Changing the puzzle")]
-pub(super) struct TweakOptions {
+pub(super) struct OverrideOptions {
     /// Search towards this state instead (repeat for several)
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     goal: Vec<String>,
@@ -33,15 +33,15 @@ pub(super) struct TweakOptions {
     metric: Option<Metric>,
 }
 
-impl TweakOptions {
+impl OverrideOptions {
     pub(super) fn open(&self, spec: &str) -> Result<Arc<Definition>> {
-        let tweaks = Tweaks {
+        let overrides = Overrides {
             goals: self.goal.clone(),
             forbidden: self.forbid.clone(),
             moves: self.moves.clone(),
             metric: self.metric,
         };
-        Definition::open(spec, tweaks).map(Arc::new)
+        Definition::open(spec, overrides).map(Arc::new)
     }
 }
 
@@ -102,7 +102,7 @@ impl SearchOptions {
 #[derive(Args)]
 pub(super) struct PuzzleOptions {
     #[command(flatten)]
-    tweaks: TweakOptions,
+    overrides: OverrideOptions,
 
     #[command(flatten)]
     search: SearchOptions,
@@ -110,7 +110,7 @@ pub(super) struct PuzzleOptions {
 
 impl PuzzleOptions {
     pub(super) fn start(&self, spec: &str, quiet: bool) -> Result<(Arc<Definition>, Search)> {
-        Ok((self.tweaks.open(spec)?, self.search.start(quiet)?))
+        Ok((self.overrides.open(spec)?, self.search.start(quiet)?))
     }
 }
 

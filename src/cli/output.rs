@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 pub(super) const STDOUT: &str = "standard output";
 

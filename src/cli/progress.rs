@@ -8,8 +8,8 @@ use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::output::message;
 use crate::search::Event;
+use crate::support::phrases::grouped;
 use crate::support::sync::locked;
-use crate::support::words::grouped;
 
 /// Past this distance, and in tasks without levels, plain lines come only this often.
 const EVERY_LEVEL: u32 = 200;

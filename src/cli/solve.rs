@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::options::{PuzzleOptions, TableOption};
 use super::output::{failed, message, stream};
 use crate::analysis::Case;
-use crate::error::Result;
+use crate::judge::{Answer, CaseReader, Format};
+use crate::support::error::Result;
 use crate::support::text::Lines;
-use crate::verify::{Answer, CaseReader, Format};
 
 /// How many cases are read before any is answered, and how many one task answers.
 const BATCH: usize = 1 << 14;

@@ -7,12 +7,12 @@ use clap::Subcommand;
 use super::options::PuzzleOptions;
 use super::output::{STDOUT, message, print, stream};
 use crate::analysis::tabled;
-use crate::error::{AtPath, Error, Result};
-use crate::puzzle::Definition;
+use crate::definition::Definition;
 use crate::report::csv::Rows;
 use crate::search::Search;
-use crate::support::files::Batch;
-use crate::support::words::{bytes, counted, excerpt};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::FileSet;
+use crate::support::phrases::{bytes, counted, excerpt};
 use crate::table::{Table, TableFile};
 
 #[derive(Subcommand)]
@@ -54,7 +54,7 @@ impl TableCommand {
                         "{puzzle}: --out would replace the puzzle's own file"
                     )));
                 }
-                let (mut batch, name) = Batch::for_file(out)?;
+                let (mut batch, name) = FileSet::for_file(out)?;
                 let table = search.whole_table(tabled(&definition, &search)?)?;
                 if table.bytes_to_write() > search.room() / 2 {
                     let need = bytes(2 * table.bytes_to_write() + Search::overhead());

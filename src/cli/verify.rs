@@ -9,10 +9,10 @@ use clap::Args;
 use super::options::{PuzzleOptions, TableOption, seconds};
 use super::output::print;
 use crate::analysis::Cases;
-use crate::error::Result;
+use crate::judge::{Answer, Format, Grader, Session, Solver, sample};
 use crate::report::verification::{failures_csv, summary};
-use crate::support::files::Batch;
-use crate::verify::{Answer, Format, Grader, Session, Solver, sample};
+use crate::support::error::Result;
+use crate::support::files::FileSet;
 
 /// Check a solver in any language against the full distance table
 #[derive(Args)]
@@ -71,12 +71,12 @@ pub(super) struct Verify {
 impl Verify {
     pub(super) fn run(self, quiet: bool) -> Result<u8> {
         let (definition, search) = self.options.start(&self.puzzle, quiet)?;
-        let batch = self.out.as_deref().map(Batch::new).transpose()?;
+        let batch = self.out.as_deref().map(FileSet::new).transpose()?;
         let oracle = self.table.oracle(&definition, &search)?;
         let (cases, count): (Cases<'_>, u64) = if self.all {
             let (solvable, count) = oracle.all()?;
             // Where only solvable instances can be listed, a sample stands for the others.
-            let lists_all = definition.question != crate::puzzle::Question::Goals;
+            let lists_all = definition.problem != crate::definition::Problem::Goals;
             let mut others = if lists_all {
                 Vec::new()
             } else {

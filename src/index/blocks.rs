@@ -6,9 +6,9 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::state_set::StateSet;
-use super::subgroup::{BlockGroup, Recipe};
-use crate::puzzle::{Mechanism, Ranking, State, Value, Values};
+use crate::definition::{Ranking, Rules, State, Value, Values};
+use crate::index::{BlockGroup, BlockLayout};
+use crate::reduce::state_set::StateSet;
 
 pub(crate) struct BlockIndex {
     pub(crate) group: BlockGroup,
@@ -31,22 +31,22 @@ impl BlockIndex {
     /// Each of `ranks` equal ranges gets blocks from all over, so that it has its share of each
     /// level.
     pub(crate) fn new(
-        mechanism: &Mechanism,
-        recipe: &Recipe,
+        rules: &Rules,
+        recipe: &BlockLayout,
         limit: usize,
         ranks: usize,
     ) -> Option<Self> {
-        let values = mechanism.values.clone();
+        let values = rules.values.clone();
         let group = BlockGroup::new(recipe, values.count());
-        let mut found = StateSet::new(mechanism.cells());
-        for goal in &mechanism.goals {
+        let mut found = StateSet::new(rules.cells());
+        for goal in &rules.goals {
             found.insert(&group.split(goal, &values).0.0);
         }
         let mut edges: Vec<(u32, u32, u16)> = Vec::new();
         let before = |state: &State| {
-            mechanism.legal_predecessors(state).map(|state| group.split(&state, &values)).collect()
+            rules.legal_predecessors(state).map(|state| group.split(&state, &values)).collect()
         };
-        let limit = limit.min(Self::max_blocks(mechanism));
+        let limit = limit.min(Self::max_blocks(rules));
         if !found.close(limit, before, |source, target, factor| {
             edges.push((target, source, factor as u16))
         }) {
@@ -87,16 +87,16 @@ impl BlockIndex {
     }
 
     /// The most blocks whose entries 32 bits can number.
-    pub(crate) fn max_blocks(mechanism: &Mechanism) -> usize {
-        u32::MAX as usize / (mechanism.actions.len() + 1)
+    pub(crate) fn max_blocks(rules: &Rules) -> usize {
+        u32::MAX as usize / (rules.actions.len() + 1)
     }
 
     /// The memory that the index takes for each block, and as much again while it is built.
-    pub(crate) fn bytes_per_block(mechanism: &Mechanism) -> u64 {
+    pub(crate) fn bytes_per_block(rules: &Rules) -> u64 {
         // Of the cases of a move, at most one applies.
-        let moves = mechanism.legal_predecessors(&mechanism.goals[0]).count()
-            * if mechanism.is_group() { 1 } else { 2 };
-        (6 * moves + 2 * mechanism.cells() + 16) as u64
+        let moves = rules.legal_predecessors(&rules.goals[0]).count()
+            * if rules.is_group() { 1 } else { 2 };
+        (6 * moves + 2 * rules.cells() + 16) as u64
     }
 
     pub(crate) fn blocks(&self) -> usize {

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::pieces::Pieces;
-use crate::puzzle::{State, Value};
+use crate::definition::{State, Value};
+use crate::reduce::reduction::Reduction;
 
 /// A whole state. Up to 128 bits need no allocation.
 pub(crate) type Key = SmallVec<[u64; 2]>;
@@ -15,9 +15,9 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
-    pub(crate) fn of(pieces: &Pieces) -> Self {
+    pub(crate) fn of(pieces: &Reduction) -> Self {
         let (mut word, mut shift) = (0, 0);
-        let fields = (0..pieces.inner.cells()).map(|cell| {
+        let fields = (0..pieces.rules.cells()).map(|cell| {
             let values = &pieces.orbit_of(cell).values;
             let width = values.len().next_power_of_two().ilog2().max(1);
             if shift + width > u64::BITS {

@@ -1,29 +1,21 @@
-//! Numbering states: what the pieces are, how many states there are, ranks, blocks and symmetry.
-//!
-//! Everything here but [`Pieces`] works on the reduced mechanism that `Pieces` makes.
+//! Numbering states: ranks, blocks and keys.
 
-mod automorphism;
+mod block_layout;
 mod blocks;
-mod count;
-mod diagram;
-mod group;
 mod keys;
-mod move_group;
 mod packed;
-mod pieces;
-mod relabel;
-mod state_set;
-mod stickers;
-mod subgroup;
-mod symmetry;
+mod ranker;
 
+pub(crate) use block_layout::{BlockGroup, BlockLayout, MAX_BITS, VECTOR_WORD};
 pub(crate) use blocks::BlockIndex;
-pub(crate) use count::{Count, HOPELESS_BITS, Survey, multinomial};
-pub(crate) use diagram::Diagram;
-pub(crate) use group::Partition;
 pub(crate) use keys::{Key, Keys};
 pub(crate) use packed::{ByteMap, PackedMoves, Packing, Word};
-pub(crate) use pieces::Pieces;
-pub(crate) use state_set::StateSet;
-pub(crate) use subgroup::{BlockGroup, MAX_BITS, Recipe, VECTOR_WORD};
-pub(crate) use symmetry::{Keep, Symmetries, Symmetry, SymmetryGroup, cell_symmetries};
+pub(crate) use ranker::MultisetRanker;
+
+pub(crate) use crate::group::Partition;
+pub(crate) use crate::reduce::count::{Count, HOPELESS_BITS, Survey, multinomial};
+pub(crate) use crate::reduce::reduction::Reduction;
+pub(crate) use crate::reduce::state_set::StateSet;
+pub(crate) use crate::reduce::symmetry::{
+    Keep, Symmetries, Symmetry, SymmetryGroup, cell_symmetries,
+};

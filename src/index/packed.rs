@@ -2,12 +2,12 @@
 
 use num_traits::{AsPrimitive, PrimInt};
 
-use super::pieces::Pieces;
-use crate::puzzle::{Action, Cell, Mechanism, State, Value};
+use crate::definition::{Action, Cell, Rules, State, Value};
+use crate::reduce::reduction::Reduction;
 use crate::support::cpu::ones;
 
 /// In a word of this many bytes, looking all of them up is quicker than choosing among them.
-pub(super) const UNROLLED: usize = 4;
+pub(crate) const UNROLLED: usize = 4;
 
 /// An integer that holds a packed state.
 pub(crate) trait Word: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {
@@ -49,7 +49,7 @@ pub(crate) struct Packing(Vec<Field>);
 
 impl Packing {
     /// `None` if a state needs more than 128 bits, or a cell more than 8.
-    pub(crate) fn of(pieces: &Pieces) -> Option<Self> {
+    pub(crate) fn of(pieces: &Reduction) -> Option<Self> {
         let (mut byte, mut shift) = (0, 0);
         let mut fields = Vec::new();
         for orbit in &pieces.orbits {
@@ -80,7 +80,7 @@ impl Packing {
         W::placed((value - field.first) << field.shift, field.byte)
     }
 
-    pub(super) fn pack(&self, state: &State) -> [u8; u128::BYTES] {
+    pub(crate) fn pack(&self, state: &State) -> [u8; u128::BYTES] {
         let (mut bytes, mut byte) = ([0; u128::BYTES], 0);
         for (field, &value) in self.0.iter().zip(&state.0[..]) {
             byte = if field.shift == 0 { 0 } else { byte }
@@ -95,7 +95,7 @@ impl Packing {
     }
 
     /// What each content of the byte at `index` says of its cells: `None` if no state has it.
-    pub(super) fn contents(
+    pub(crate) fn contents(
         &self,
         index: usize,
     ) -> impl Iterator<Item = Option<Vec<(Cell, Value)>>> + '_ {
@@ -168,19 +168,19 @@ pub(crate) struct PackedMoves<W> {
 }
 
 impl<W: Word> PackedMoves<W> {
-    pub(crate) fn new(packing: &Packing, mechanism: &Mechanism, actions: &[Action]) -> Self {
+    pub(crate) fn new(packing: &Packing, rules: &Rules, actions: &[Action]) -> Self {
         let departures: Vec<_> =
-            actions.iter().map(|action| action.departures(mechanism.cells())).collect();
+            actions.iter().map(|action| action.departures(rules.cells())).collect();
         let image = |action: usize, cell: Cell, value: Value| {
             let step = departures[action][usize::from(cell)];
-            (step.to, mechanism.values.turned(value, step.twist))
+            (step.to, rules.values.twisted(value, step.twist))
         };
         let permits =
             |action: usize, &(cell, value): &(Cell, Value)| actions[action].permits(cell, value);
         let guard = |first: usize| {
             let group = first..actions.len().min(first + 64);
             let all = u64::MAX >> (64 - group.len());
-            let tables = (0..packing.bytes()).filter(|_| !mechanism.is_group()).map(|index| {
+            let tables = (0..packing.bytes()).filter(|_| !rules.is_group()).map(|index| {
                 let mut table = [all; 256];
                 for (entry, facts) in table.iter_mut().zip(packing.contents(index)) {
                     let facts = facts.unwrap_or_default();

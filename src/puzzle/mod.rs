@@ -1,25 +1,9 @@
 //! What a puzzle is: the [`Puzzle`] trait, and the [`Definition`] that files and the catalog make.
 
-mod action;
-mod definition;
-mod draft;
-mod mechanism;
-mod moves;
-mod notation;
-mod picture;
-
 use std::fmt::Debug;
 use std::hash::Hash;
 
-pub(crate) use action::{Action, Condition, Step};
-pub use definition::{Definition, Move};
-pub(crate) use definition::{Judge, Question};
-pub(crate) use draft::{Draft, MAX_CELLS, MAX_GOALS, MAX_TURNS, Origin, Tweaks};
-pub use mechanism::State;
-pub(crate) use mechanism::{Cell, Mechanism, Value, Values};
-pub(crate) use moves::{BaseMove, Metric, check_move_name, power_by_name, slides};
-pub(crate) use notation::{Label, Notation, Set, Style};
-pub(crate) use picture::{Look, Mark, Picture, Point};
+use crate::definition::{Definition, State};
 
 /// A puzzle: its goals, and the moves that lead out of and into each state.
 ///

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::Report;
-use crate::support::words::grouped;
+use crate::support::phrases::grouped;
 
 const WIDTH: f64 = 440.0;
 const HEIGHT: f64 = 260.0;
@@ -104,10 +104,10 @@ pub(super) fn chart(report: &Report, scale: Scale) -> Markup {
 /// Both charts side by side, as a file of their own.
 pub(crate) fn chart_file(report: &Report) -> String {
     let (width, height) = (2.0 * WIDTH, HEIGHT + 34.0);
-    let name = crate::support::words::excerpt(&report.definition.name, 60);
+    let name = crate::support::phrases::excerpt(&report.definition.name, 60);
     let title = format!(
         "{name}: {} by distance",
-        crate::support::words::counted(report.distribution.total(), report.unit())
+        crate::support::phrases::counted(report.distribution.total(), report.unit())
     );
     let svg = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)

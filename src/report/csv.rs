@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::{Report, solution};
 use crate::analysis::{Eccentricities, Hardest, Selection};
-use crate::error::{AtPath, Result};
-use crate::puzzle::Definition;
-use crate::support::files::Batch;
+use crate::definition::Definition;
+use crate::support::error::{AtPath, Result};
+use crate::support::files::FileSet;
 
 /// Rows for one file or stream.
 pub(crate) struct Rows<'a> {
@@ -47,7 +47,7 @@ fn inert(cell: &str) -> Cow<'_, str> {
 
 /// Writes a file whose rows `fill` pushes.
 pub(crate) fn write(
-    batch: &mut Batch,
+    batch: &mut FileSet,
     name: &str,
     header: &[&str],
     fill: impl FnOnce(&mut Rows<'_>) -> Result<()>,
@@ -59,7 +59,7 @@ pub(crate) fn write(
     })
 }
 
-pub(crate) fn distribution(batch: &mut Batch, report: &Report) -> Result<()> {
+pub(crate) fn distribution(batch: &mut FileSet, report: &Report) -> Result<()> {
     write(batch, "distribution.csv", &["distance", "count", "cumulative", "share"], |rows| {
         report.levels().try_for_each(|level| {
             rows.push([
@@ -72,7 +72,7 @@ pub(crate) fn distribution(batch: &mut Batch, report: &Report) -> Result<()> {
     })
 }
 
-pub(crate) fn summary(batch: &mut Batch, report: &Report) -> Result<()> {
+pub(crate) fn summary(batch: &mut FileSet, report: &Report) -> Result<()> {
     let distribution = &report.distribution;
     let cells = [
         ("puzzle", report.definition.name.clone()),
@@ -93,7 +93,7 @@ pub(crate) fn summary(batch: &mut Batch, report: &Report) -> Result<()> {
     })
 }
 
-pub(crate) fn eccentricity(batch: &mut Batch, found: &Eccentricities) -> Result<()> {
+pub(crate) fn eccentricity(batch: &mut FileSet, found: &Eccentricities) -> Result<()> {
     write(batch, "eccentricity.csv", &["eccentricity", "count"], |rows| {
         found.counts.iter().try_for_each(|(eccentricity, count)| {
             rows.push([eccentricity.to_string(), count.to_string()])

@@ -5,7 +5,9 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::puzzle::{Definition, Look, Mark, Point, Question, State, Style, Value};
+use crate::definition::{
+    Decoration, Definition, DrawingStyle, LabelStyle, Point, Problem, State, Value,
+};
 
 /// The side of a cell.
 const CELL: i32 = 40;
@@ -31,15 +33,17 @@ pub(super) fn colour(definition: &Definition, value: Value) -> Option<usize> {
     let notation = &definition.notation;
     let bits = notation.values.count() == 2 && notation.cells() > 2;
     match definition.picture.look {
-        Look::Stickers => Some(
+        DrawingStyle::Stickers => Some(
             ["F", "R", "B", "D", "", "", "L", "U"]
                 .iter()
                 .position(|&face| face == notation.label(value))
                 .unwrap_or(usize::from(value) % 8),
         ),
-        Look::Colours => Some(usize::from(value) % 8),
-        Look::Lights => (notation.values.orientation(value) > 0 || bits && value == 1).then_some(6),
-        Look::Ring if bits => (value == 1).then_some(6),
+        DrawingStyle::Colours => Some(usize::from(value) % 8),
+        DrawingStyle::Lights => {
+            (notation.values.orientation(value) > 0 || bits && value == 1).then_some(6)
+        }
+        DrawingStyle::Ring if bits => (value == 1).then_some(6),
         _ => None,
     }
 }
@@ -53,7 +57,7 @@ pub(super) struct Drawing<'a> {
     pub(super) view: [i32; 4],
     /// The place of each cell, unless it depends on the state.
     places: Vec<(i32, i32)>,
-    marks: Vec<Mark>,
+    marks: Vec<Decoration>,
 }
 
 fn scaled((x, y): Point) -> (i32, i32) {
@@ -66,7 +70,8 @@ impl<'a> Drawing<'a> {
         let mut drawing =
             Self { definition, view: [0; 4], places: Vec::new(), marks: picture.marks.clone() };
         let around = |middle: Point| (scaled(middle).0 - CELL / 2, scaled(middle).1 - CELL / 2);
-        let mut size = (CELL, if picture.look == Look::Wheels { 2 * CELL + 8 } else { CELL });
+        let mut size =
+            (CELL, if picture.look == DrawingStyle::Wheels { 2 * CELL + 8 } else { CELL });
         drawing.places = match picture.look {
             _ if drawing.has_polygons() => {
                 size = (0, 0);
@@ -75,19 +80,19 @@ impl<'a> Drawing<'a> {
             _ if !picture.shapes.is_empty() => {
                 picture.shapes.iter().map(|shape| around(shape[0])).collect()
             }
-            Look::Stack => {
+            DrawingStyle::Stack => {
                 size = (drawing.widest(), LAYER + 6);
                 (0..cells).map(|cell| (0, cell * LAYER)).collect()
             }
-            Look::Pegs => {
+            DrawingStyle::Pegs => {
                 size = (drawing.pegs() * drawing.widest(), (cells + 1) * LAYER + 26);
                 vec![(0, 0); cells as usize]
             }
-            Look::Ring => {
+            DrawingStyle::Ring => {
                 let radius = (1.1 * f64::from(cells) / TAU).max(1.3);
                 drawing.marks.extend([
-                    Mark::Circle((0.0, 0.0), radius),
-                    Mark::Text((0.0, -radius - 0.7), "first"),
+                    Decoration::Circle((0.0, 0.0), radius),
+                    Decoration::Text((0.0, -radius - 0.7), "first"),
                 ]);
                 let angles =
                     (0..cells).map(|cell| (TAU * f64::from(cell) / f64::from(cells)).sin_cos());
@@ -120,8 +125,8 @@ impl<'a> Drawing<'a> {
             .flat_map(|&(x, y)| [(x, y), (x + width, y + height)]);
         let marks = self.marks.iter().flat_map(|mark| {
             let (&(x, y), reach) = match mark {
-                Mark::Circle(middle, radius) => (middle, *radius),
-                Mark::Text(middle, _) => (middle, 0.2),
+                Decoration::Circle(middle, radius) => (middle, *radius),
+                Decoration::Text(middle, _) => (middle, 0.2),
             };
             [(x - reach, y - reach), (x + reach, y + reach)]
         });
@@ -137,18 +142,24 @@ impl<'a> Drawing<'a> {
     }
 
     fn pegs(&self) -> i32 {
-        self.definition.notation.sets.iter().map(|set| i32::from(set.turns)).max().unwrap_or(1)
+        self.definition
+            .notation
+            .sets
+            .iter()
+            .map(|set| i32::from(set.orientations))
+            .max()
+            .unwrap_or(1)
     }
 
     /// The width of the pancake or disc of this size, from 0.
     fn layer_width(&self, size: usize) -> i32 {
-        let step = if self.definition.picture.look == Look::Pegs { 8 } else { 16 };
+        let step = if self.definition.picture.look == DrawingStyle::Pegs { 8 } else { 16 };
         30 + step * size as i32
     }
 
     fn widest(&self) -> i32 {
         let notation = &self.definition.notation;
-        let sizes = if self.definition.picture.look == Look::Pegs {
+        let sizes = if self.definition.picture.look == DrawingStyle::Pegs {
             notation.cells()
         } else {
             notation.sets.iter().map(|set| set.labels.len()).sum()
@@ -157,7 +168,7 @@ impl<'a> Drawing<'a> {
     }
 
     pub(super) fn place(&self, state: &State) -> Vec<Placed> {
-        if self.definition.picture.look != Look::Pegs {
+        if self.definition.picture.look != DrawingStyle::Pegs {
             // A polygon needs a sprite for each cell and value.
             let stride = if self.has_polygons() {
                 self.definition.notation.values.count() as i32
@@ -192,19 +203,19 @@ impl<'a> Drawing<'a> {
         html! {
             @for mark in &self.marks {
                 @match *mark {
-                    Mark::Circle(middle, radius) => {
+                    Decoration::Circle(middle, radius) => {
                         circle.track cx=(scaled(middle).0) cy=(scaled(middle).1)
                             r=(scaled((radius, 0.0)).0) {}
                     }
-                    Mark::Text(middle, text) => text.small x=(scaled(middle).0)
+                    Decoration::Text(middle, text) => text.small x=(scaled(middle).0)
                         y=(scaled(middle).1) {
                         (text)
                     },
                 }
             }
-            @match (self.definition.picture.look, &self.definition.question) {
-                (Look::Stack, _) => rect.frame y=(floor + 1) width=(width) height="4" rx="2" {},
-                (Look::Pegs, _) => {
+            @match (self.definition.picture.look, &self.definition.problem) {
+                (DrawingStyle::Stack, _) => rect.frame y=(floor + 1) width=(width) height="4" rx="2" {},
+                (DrawingStyle::Pegs, _) => {
                     rect.frame y=(floor + LAYER) width=(width) height="4" rx="2" {}
                     @for peg in 0..self.pegs() {
                         @let x = peg * self.widest() + self.widest() / 2;
@@ -214,7 +225,7 @@ impl<'a> Drawing<'a> {
                         }
                     }
                 }
-                (_, Question::AnyColour(cells)) => @for (x, y) in
+                (_, Problem::AnyColour(cells)) => @for (x, y) in
                 cells.iter().map(|&cell| self.places[cell]) {
                     rect.goal x=(x - 2) y=(y - 2) width=(CELL + 4) height=(CELL + 4) rx="8" {}
                 },
@@ -233,8 +244,8 @@ impl<'a> Drawing<'a> {
                     (number as usize % values) as Value,
                 )
             }
-            Look::Pegs => self.layer(number as usize, &(number + 1).to_string(), None),
-            Look::Stack => {
+            DrawingStyle::Pegs => self.layer(number as usize, &(number + 1).to_string(), None),
+            DrawingStyle::Stack => {
                 let size =
                     (0..value).filter(|&smaller| notation.values.orientation(smaller) == 0).count()
                         - usize::from(notation.values.orientation(value) > 0);
@@ -242,9 +253,9 @@ impl<'a> Drawing<'a> {
                     .then(|| if notation.values.orientation(value) == 0 { LAYER - 5 } else { 1 });
                 self.layer(size, notation.text(value), burnt_side)
             }
-            Look::Wheels => {
+            DrawingStyle::Wheels => {
                 let turned =
-                    |twist: usize| notation.text(notation.values.turned(value, twist as u16));
+                    |twist: usize| notation.text(notation.values.twisted(value, twist as u16));
                 html! {
                     rect.tile x="2" y="2" width=(CELL - 4) height=(2 * CELL + 4) rx="10" {}
                     rect.window x="2" y="28" width=(CELL - 4) height="32" {}
@@ -253,7 +264,7 @@ impl<'a> Drawing<'a> {
                     text.small x="20" y="72" { (turned(1)) }
                 }
             }
-            look => self.tile(value, if look == Look::Ring { 18 } else { 6 }),
+            look => self.tile(value, if look == DrawingStyle::Ring { 18 } else { 6 }),
         }
     }
 
@@ -302,24 +313,25 @@ impl<'a> Drawing<'a> {
         let (definition, notation) = (self.definition, &self.definition.notation);
         let is_blank = notation.label(value) == "x"
             || definition
-                .mechanism
+                .rules
                 .actions
                 .iter()
                 .flat_map(|action| action.conditions())
                 .any(|rule| rule.holds && rule.value == value);
         let is_dial = (0..notation.cells()).any(|cell| {
             notation.values_of(cell).contains(&value)
-                && notation.sets[notation.set_of(cell)].style == Style::Dials
+                && notation.sets[notation.set_of(cell)].style == LabelStyle::Dials
         });
-        let (turns, label) = (notation.values.kind(value).len() as u32, notation.label(value));
+        let (orientations, label) =
+            (notation.values.kind(value).len() as u32, notation.label(value));
         let (fill, ink) = self.paint(value);
         let size = (44 / label.chars().count().max(1)).clamp(4, 17);
         html! {
             rect.tile.blank[is_blank && !is_dial && fill.is_none()]
                 x="2" y="2" width=(CELL - 4) height=(CELL - 4) rx=(corner) style=[fill] {}
-            @if turns > 1 && !is_dial {
+            @if orientations > 1 && !is_dial {
                 path.pointer.turned[notation.values.orientation(value) > 0] d="M20 3l-5 6h10z"
-                    transform={ "rotate(" (360 * u32::from(notation.values.orientation(value)) / turns) " 20 20)" } {}
+                    transform={ "rotate(" (360 * u32::from(notation.values.orientation(value)) / orientations) " 20 20)" } {}
             }
             @if !is_blank || is_dial || label != "x" {
                 text x="20" y="20" style={ (ink) "font-size:" (size) "px" } { (label) }

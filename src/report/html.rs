@@ -9,8 +9,8 @@ use super::chart::{Scale, chart};
 use super::drawing::{Drawing, Placed};
 use super::{Report, folder_name, percent, solution};
 use crate::analysis::Hardest;
-use crate::puzzle::Definition;
-use crate::support::words::{counted, grouped};
+use crate::definition::Definition;
+use crate::support::phrases::{counted, grouped};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");

@@ -14,8 +14,8 @@ pub(crate) use chart::chart_file;
 use itertools::Itertools;
 
 use crate::analysis::{Distribution, Hardest};
-use crate::puzzle::{Definition, Metric, Question};
-use crate::verify::{Answer, Format};
+use crate::definition::{Definition, Metric, Problem};
+use crate::judge::{Answer, Format};
 
 /// How many hardest instances a report keeps, for its page and its JSON.
 pub(crate) const SHOWN: usize = 20;
@@ -56,7 +56,7 @@ fn solution(definition: &Definition, row: &Hardest) -> String {
 impl Report {
     /// What an instance is: `state` or `pair`.
     fn unit(&self) -> &'static str {
-        if self.definition.question == Question::Pairs { "pair" } else { "state" }
+        if self.definition.problem == Problem::Pairs { "pair" } else { "state" }
     }
 
     fn levels(&self) -> impl Iterator<Item = Level> + '_ {
@@ -69,18 +69,18 @@ impl Report {
 
     /// The flags that changed the puzzle, as they would be typed.
     fn options(&self) -> String {
-        let tweaks = &self.definition.origin.tweaks;
+        let overrides = &self.definition.origin.overrides;
         let states = |flag: &str, texts: &[String]| {
             texts.iter().map(|text| format!("{flag} \"{text}\"")).collect_vec()
         };
         let moves =
-            (!tweaks.moves.is_empty()).then(|| format!("--moves {}", tweaks.moves.join(",")));
-        let metric = tweaks.metric.map(|metric| {
+            (!overrides.moves.is_empty()).then(|| format!("--moves {}", overrides.moves.join(",")));
+        let metric = overrides.metric.map(|metric| {
             format!("--metric {}", if metric == Metric::Half { "half" } else { "quarter" })
         });
-        states("--goal", &tweaks.goals)
+        states("--goal", &overrides.goals)
             .into_iter()
-            .chain(states("--forbid", &tweaks.forbidden))
+            .chain(states("--forbid", &overrides.forbidden))
             .chain(moves)
             .chain(metric)
             .join(" ")

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::drawing::{PALETTE, colour};
 use super::{Report, percent, solution};
 use crate::analysis::Eccentricities;
-use crate::puzzle::{Definition, Look, State};
-use crate::support::words::{counted, excerpt, grouped};
+use crate::definition::{Definition, DrawingStyle, State};
+use crate::support::phrases::{counted, excerpt, grouped};
 
 /// The characters of the longest bar.
 const BAR: usize = 32;
@@ -146,7 +146,7 @@ pub(crate) fn board(definition: &Definition, state: &State, coloured: bool) -> V
         .max()
         .unwrap_or(1);
     match definition.picture.look {
-        Look::Stack => {
+        DrawingStyle::Stack => {
             let size = |cell: usize| {
                 (0..=state.0[cell]).filter(|&value| notation.values.orientation(value) == 0).count()
             };
@@ -165,7 +165,7 @@ pub(crate) fn board(definition: &Definition, state: &State, coloured: bool) -> V
                 })
                 .collect()
         }
-        Look::Pegs => {
+        DrawingStyle::Pegs => {
             let discs = |peg| {
                 state.0.iter().positions(|&value| value == peg).rev().map(|disc| disc + 1).join(" ")
             };

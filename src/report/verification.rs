@@ -5,10 +5,10 @@ use std::fmt::Write as _;
 use itertools::Itertools;
 
 use super::csv;
-use crate::error::Result;
-use crate::support::files::Batch;
-use crate::support::words::{counted, excerpt, grouped};
-use crate::verify::{Failure, Grader, Row, Tally, write_input};
+use crate::judge::{Failure, Grader, Row, Tally, write_input};
+use crate::support::error::Result;
+use crate::support::files::FileSet;
+use crate::support::phrases::{counted, excerpt, grouped};
 
 /// With more distances than this, a row stands for several.
 const MAX_ROWS: usize = 64;
@@ -24,7 +24,7 @@ fn distance(distance: Option<u32>) -> String {
     distance.map_or("unsolvable".into(), |distance| format!("distance {distance}"))
 }
 
-pub(crate) fn failures_csv(batch: &mut Batch, grader: &Grader<'_>, tally: &Tally) -> Result<()> {
+pub(crate) fn failures_csv(batch: &mut FileSet, grader: &Grader<'_>, tally: &Tally) -> Result<()> {
     csv::write(batch, "failures.csv", &["instance", "verdict", "expected", "got"], |rows| {
         tally.failures.iter().try_for_each(|failure| {
             let instance = failure.case.0.text(grader.oracle.definition());

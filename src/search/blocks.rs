@@ -6,8 +6,8 @@
 use super::kernel::{Shuffler, Source};
 use super::planes::{Feed, Frontier, Planes, Reached};
 use super::start::Grow;
-use crate::error::Result;
 use crate::index::BlockIndex;
+use crate::support::error::Result;
 
 pub(super) struct Blocks<'a> {
     pub(super) index: &'a BlockIndex,

@@ -12,9 +12,9 @@ use std::ops::Range;
 use super::ball::{Ball, Balls};
 use super::planes::{Geometry, Planes};
 use super::start::Grow;
-use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Ranking};
+use crate::definition::{Puzzle, Ranking};
 use crate::support::cpu::ones;
+use crate::support::error::{Error, Result};
 use crate::support::memory::Buffer;
 
 /// A ball of up to this many words lives in the cache, where threads that shared it would keep

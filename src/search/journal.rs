@@ -15,10 +15,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::options::Search;
 use super::peers::{Peers, gather};
-use crate::error::{AtPath, Error, Result};
+use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::{read_at, sync_folder, write_at};
+use crate::support::phrases::quoted;
 use crate::support::sync::locked;
-use crate::support::words::quoted;
 
 const MAGIC: &[u8] = b"antipodes work\n\0";
 const VERSION: u32 = 1;

@@ -2,7 +2,7 @@
 
 use super::journal::Journal;
 use super::options::{Event, Search};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// An engine: it holds the levels so far, and makes the next.
 pub(crate) trait Expand {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::planes::Planes;
-use crate::error::Result;
-use crate::index::{Pieces, Recipe};
-use crate::puzzle::{Ranking, State};
+use crate::definition::{Ranking, State};
+use crate::index::{BlockLayout, Reduction};
+use crate::support::error::Result;
 
 pub(crate) trait Levels<S>: Send + Sync {
     /// The state's distance, or only its remainder by 3. `None` if the search did not find it.
@@ -22,7 +22,7 @@ pub(crate) trait Levels<S>: Send + Sync {
 
     /// The bit planes, if the levels are kept in them, with the number of ranks and any block
     /// recipe.
-    fn planes(&self) -> Option<(&Planes, u64, Option<&Recipe>)> {
+    fn planes(&self) -> Option<(&Planes, u64, Option<&BlockLayout>)> {
         None
     }
 }
@@ -31,7 +31,7 @@ pub(crate) trait Levels<S>: Send + Sync {
 pub(super) struct Ranked<'a, S> {
     pub(super) planes: Planes,
     pub(super) ranking: Box<dyn Ranking<S> + Send + 'a>,
-    pub(super) recipe: Option<Recipe>,
+    pub(super) recipe: Option<BlockLayout>,
 }
 
 impl<S> Levels<S> for Ranked<'_, S> {
@@ -53,14 +53,14 @@ impl<S> Levels<S> for Ranked<'_, S> {
             .frontier(part, |ranks| ranks.iter().for_each(|&rank| visit(self.ranking.unrank(rank))))
     }
 
-    fn planes(&self) -> Option<(&Planes, u64, Option<&Recipe>)> {
+    fn planes(&self) -> Option<(&Planes, u64, Option<&BlockLayout>)> {
         Some((&self.planes, self.ranking.size(), self.recipe.as_ref()))
     }
 }
 
 /// Levels of reduced states, asked about the puzzle's own.
 pub(crate) struct Reduced<S> {
-    pub(crate) pieces: Arc<Pieces>,
+    pub(crate) pieces: Arc<Reduction>,
     pub(crate) levels: Box<dyn Levels<State>>,
     pub(crate) as_cells: fn(&S) -> &State,
     pub(crate) from_cells: fn(State) -> S,
@@ -87,7 +87,7 @@ impl<S> Levels<S> for Reduced<S> {
         })
     }
 
-    fn planes(&self) -> Option<(&Planes, u64, Option<&Recipe>)> {
+    fn planes(&self) -> Option<(&Planes, u64, Option<&BlockLayout>)> {
         self.levels.planes()
     }
 }

@@ -9,7 +9,7 @@ use mpi::traits::{Communicator, Destination, Source};
 
 use super::options::Search;
 use super::peers::Peers;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 use crate::support::memory::default_limit;
 use crate::support::sync::locked;
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::kernel::Kernel;
 use super::peers::Peers;
+use crate::definition::Rules;
 use crate::index::MAX_BITS;
-use crate::puzzle::Mechanism;
 use crate::support::memory::{MIB, default_limit};
 
 /// What expands a level. The choice never changes a result.
@@ -185,8 +185,8 @@ impl Search {
     }
 
     /// Remainders lead to a goal only if every move can be undone.
-    pub(super) fn needs_whole_distances(&self, mechanism: &Mechanism) -> bool {
-        self.whole_distances || !mechanism.is_reversible()
+    pub(super) fn needs_whole_distances(&self, rules: &Rules) -> bool {
+        self.whole_distances || !rules.is_reversible()
     }
 
     pub(crate) fn memory_limit(&self) -> u64 {

@@ -1,16 +1,16 @@
-//! A mechanism for the dense engine: moves, symmetries and ranks all by table, on packed states.
+//! A rules for the dense engine: moves, symmetries and ranks all by table, on packed states.
 //!
 //! With symmetry, only the least image of a state is expanded, and each new state brings all of
 //! its images with it. So the planes still hold, and count, every state.
 
 use super::ball::Ball;
 use super::dense::{RankedGraph, contains};
-use crate::error::Result;
-use crate::index::{ByteMap, Diagram, PackedMoves, SymmetryGroup, Word};
-use crate::puzzle::Mechanism;
+use crate::definition::Rules;
+use crate::index::{ByteMap, MultisetRanker, PackedMoves, SymmetryGroup, Word};
+use crate::support::error::Result;
 
 pub(super) struct PackedGraph<'a, W> {
-    diagram: &'a Diagram,
+    diagram: &'a MultisetRanker,
     forwards: PackedMoves<W>,
     backwards: PackedMoves<W>,
     /// The symmetries other than the identity.
@@ -18,7 +18,7 @@ pub(super) struct PackedGraph<'a, W> {
 }
 
 impl<'a, W: Word> PackedGraph<'a, W> {
-    pub(super) fn new(mechanism: &Mechanism, diagram: &'a Diagram, group: &SymmetryGroup) -> Self {
+    pub(super) fn new(rules: &Rules, diagram: &'a MultisetRanker, group: &SymmetryGroup) -> Self {
         let packing = &diagram.packing;
         let symmetries = group
             .others
@@ -26,8 +26,8 @@ impl<'a, W: Word> PackedGraph<'a, W> {
             .map(|symmetry| ByteMap::new(packing, |cell, value| symmetry.fact(cell, value)));
         Self {
             diagram,
-            forwards: PackedMoves::new(packing, mechanism, &mechanism.actions),
-            backwards: PackedMoves::new(packing, mechanism, &mechanism.undos),
+            forwards: PackedMoves::new(packing, rules, &rules.actions),
+            backwards: PackedMoves::new(packing, rules, &rules.undos),
             symmetries: symmetries.collect(),
         }
     }

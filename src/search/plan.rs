@@ -10,13 +10,14 @@ use super::journal::Journal;
 use super::options::{Engine, Search};
 use super::planes::{Geometry, Housing, Planes};
 use super::sparse::{bytes_per_node, key_bytes};
-use crate::error::{Error, Result};
+use crate::definition::Definition;
 use crate::index::{
-    BlockIndex, Count, Diagram, HOPELESS_BITS, Keys, Packing, Pieces, Recipe, Survey, VECTOR_WORD,
+    BlockIndex, BlockLayout, Count, HOPELESS_BITS, Keys, MultisetRanker, Packing, Reduction,
+    Survey, VECTOR_WORD,
 };
-use crate::puzzle::Definition;
+use crate::support::error::{Error, Result};
 use crate::support::memory::MIB;
-use crate::support::words::{bytes, grouped};
+use crate::support::phrases::{bytes, grouped};
 
 /// The planes to allow for whole distances: enough for 191 levels.
 const WHOLE_PLANES: u64 = 9;
@@ -27,8 +28,8 @@ const MOVE_TABLES: usize = 64 << 20;
 
 pub(super) enum Method {
     Sparse,
-    Dense(Diagram),
-    Blocks(Recipe),
+    Dense(MultisetRanker),
+    Blocks(BlockLayout),
 }
 
 /// What an engine that keeps planes needs, in bytes.
@@ -139,7 +140,7 @@ fn saturated(number: &BigUint) -> u64 {
 
 /// How a definition will be searched.
 pub(crate) struct Plan {
-    pub(crate) pieces: Arc<Pieces>,
+    pub(crate) pieces: Arc<Reduction>,
     pub(crate) survey: Survey,
     /// The method, with why it was chosen and what it takes; or why none will do.
     choice: Result<(Method, String, Usage)>,
@@ -147,7 +148,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(crate) fn new(definition: &Definition, search: &Search) -> Result<Self> {
-        let pieces = Arc::new(Pieces::of(&definition.mechanism)?);
+        let pieces = Arc::new(Reduction::of(&definition.rules)?);
         let survey = Survey::of(&pieces);
         let choice = Planner { definition, pieces: &pieces, survey: &survey, search }.choose();
         Ok(Self { pieces, survey, choice })
@@ -168,7 +169,7 @@ impl Plan {
         }
     }
 
-    pub(super) fn into_method(self) -> Result<(Arc<Pieces>, Count, Method)> {
+    pub(super) fn into_method(self) -> Result<(Arc<Reduction>, Count, Method)> {
         Ok((self.pieces, self.survey.count, self.choice?.0))
     }
 }
@@ -190,7 +191,7 @@ impl fmt::Display for Plan {
 
 struct Planner<'a> {
     definition: &'a Definition,
-    pieces: &'a Pieces,
+    pieces: &'a Reduction,
     survey: &'a Survey,
     search: &'a Search,
 }
@@ -257,9 +258,9 @@ impl Planner<'_> {
 
     /// A bound on the number of states within a distance.
     fn within(&self, distance: u32) -> BigUint {
-        let mechanism = &self.pieces.inner;
+        let rules = &self.pieces.rules;
         let moves = BigUint::from(self.definition.moves().len().max(2));
-        (moves.pow(distance.min(200) + 1) - 1_u8) / (moves - 1_u8) * mechanism.goals.len()
+        (moves.pow(distance.min(200) + 1) - 1_u8) / (moves - 1_u8) * rules.goals.len()
     }
 
     fn node_bytes(&self) -> u64 {
@@ -299,40 +300,40 @@ impl Planner<'_> {
     fn dense(&self, reason: &str) -> Option<Choice> {
         let bytes = Packing::of(self.pieces)?.bytes();
         let tables =
-            2 * self.pieces.inner.actions.len() * bytes * 256 * bytes.next_power_of_two().max(4);
+            2 * self.pieces.rules.actions.len() * bytes * 256 * bytes.next_power_of_two().max(4);
         let ranks = self
             .survey
             .ranks
             .to_u64()
-            .filter(|&ranks| ranks <= Diagram::MAX_SIZE && tables <= MOVE_TABLES)?;
+            .filter(|&ranks| ranks <= MultisetRanker::MAX_SIZE && tables <= MOVE_TABLES)?;
         let alone = Search { peers: None, ..self.search.clone() };
         let house = |index: u64| {
-            Needs::dense(ranks, index, self.search.needs_whole_distances(&self.pieces.inner))
+            Needs::dense(ranks, index, self.search.needs_whole_distances(&self.pieces.rules))
                 .house(&alone)
                 .map_err(|need| self.too_large(&need))
         };
         if let Err(error) = house(0) {
             return Some(Err(error));
         }
-        let diagram = Diagram::new(self.pieces)?;
+        let diagram = MultisetRanker::new(self.pieces)?;
         Some(
             house(diagram.bytes() + tables as u64)
                 .map(|(_, usage)| (Method::Dense(diagram), reason.into(), usage)),
         )
     }
 
-    fn blocks(&self, recipe: Recipe) -> Choice {
+    fn blocks(&self, recipe: BlockLayout) -> Choice {
         let (states, bits) = recipe.block_size();
         let house = |count: &BigUint| {
             let blocks = saturated(&((count + states - 1_u8) / states));
             let index = blocks.saturating_mul(
-                BlockIndex::bytes_per_block(&self.pieces.inner) + Planes::BYTES_PER_BLOCK,
+                BlockIndex::bytes_per_block(&self.pieces.rules) + Planes::BYTES_PER_BLOCK,
             );
             Needs {
                 plane: blocks.saturating_mul(bits as u64 / 8),
                 index,
                 ball: 0,
-                whole_distances: self.search.needs_whole_distances(&self.pieces.inner),
+                whole_distances: self.search.needs_whole_distances(&self.pieces.rules),
             }
             .house(self.search)
         };
@@ -341,7 +342,7 @@ impl Planner<'_> {
         let (_, usage) = house(&count.high)
             .or_else(|_| house(&count.low))
             .map_err(|need| self.too_large(&need))?;
-        let most = BlockIndex::max_blocks(&self.pieces.inner);
+        let most = BlockIndex::max_blocks(&self.pieces.rules);
         if &count.low / states > BigUint::from(most) {
             return Err(self.too_large(&format!("more than the limit of {} blocks", grouped(most))));
         }

@@ -17,11 +17,11 @@ use super::journal::Journal;
 use super::level_loop::Expand;
 use super::levels::Levels;
 use super::options::{Event, Search};
-use crate::error::{Error, Result};
-use crate::index::{Key, Keys, Pieces, SymmetryGroup};
-use crate::puzzle::{Puzzle, State};
+use crate::definition::{Puzzle, State};
+use crate::index::{Key, Keys, Reduction, SymmetryGroup};
+use crate::support::error::{Error, Result};
 use crate::support::memory::resident;
-use crate::support::words::{bytes, counted};
+use crate::support::phrases::{bytes, counted};
 
 /// How many nodes of the frontier one task expands.
 const CHUNK: usize = 512;
@@ -274,9 +274,9 @@ impl<P: Puzzle> Graph for Plain<'_, P> {
     }
 }
 
-/// A mechanism, with each class of symmetric states packed into one key.
+/// A rules, with each class of symmetric states packed into one key.
 pub(super) struct Keyed {
-    pub(super) pieces: Arc<Pieces>,
+    pub(super) pieces: Arc<Reduction>,
     pub(super) keys: Keys,
     pub(super) group: SymmetryGroup,
 }
@@ -291,11 +291,11 @@ impl Graph for Keyed {
     type Node = Key;
 
     fn goals(&self) -> Vec<State> {
-        self.pieces.inner.goals.clone()
+        self.pieces.rules.goals.clone()
     }
 
     fn predecessors(&self, node: &Key, visit: impl FnMut(State)) {
-        self.pieces.inner.predecessors(&self.keys.state(node)).for_each(visit);
+        self.pieces.rules.predecessors(&self.keys.state(node)).for_each(visit);
     }
 
     #[inline]

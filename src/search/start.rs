@@ -15,11 +15,11 @@ use super::packed_graph::PackedGraph;
 use super::plan::{Method, Needs, Plan};
 use super::planes::{Geometry, Housing, Planes};
 use super::sparse::{Graph, Keyed, Plain, Sparse};
-use crate::error::{Error, Result};
+use crate::definition::{Definition, Puzzle, Ranking, State, Structure};
 use crate::index::{
-    BlockIndex, Diagram, Keep, Keys, Pieces, Recipe, Symmetries, SymmetryGroup, Word,
+    BlockIndex, BlockLayout, Keep, Keys, MultisetRanker, Reduction, Symmetries, SymmetryGroup, Word,
 };
-use crate::puzzle::{Definition, Puzzle, Ranking, State, Structure};
+use crate::support::error::{Error, Result};
 
 /// The largest symmetry groups worth using: past these, comparing images costs more than it saves.
 const DENSE_SYMMETRIES: usize = 48;
@@ -135,16 +135,16 @@ impl Search {
 /// A definition about to be searched.
 struct Start<'a> {
     definition: &'a Definition,
-    pieces: &'a Arc<Pieces>,
+    pieces: &'a Arc<Reduction>,
     total: Option<u64>,
 }
 
 impl Start<'_> {
     fn run<'s>(&self, search: &'s Search, method: String) -> Result<Run<'s>> {
-        let Definition { name, mechanism, .. } = self.definition;
+        let Definition { name, rules, .. } = self.definition;
         let job = search.work_dir.as_ref().map(|_| Job {
             puzzle: name.clone(),
-            fingerprint: mechanism.fingerprint(),
+            fingerprint: rules.fingerprint(),
             method,
         });
         let journal = job.map_or(Ok(None), |job| Journal::open(search, job))?;
@@ -174,7 +174,7 @@ impl Start<'_> {
     fn ranks(&self, ranking: &impl Ranking<State>) -> (Vec<u64>, Vec<u64>) {
         let ranks =
             |states: &[State]| states.iter().filter_map(|state| ranking.rank(state)).collect();
-        (ranks(&self.pieces.inner.goals), ranks(&self.pieces.inner.forbidden))
+        (ranks(&self.pieces.rules.goals), ranks(&self.pieces.rules.forbidden))
     }
 
     fn sparse(&self, search: &Search) -> Result<Outcome<'static, State>> {
@@ -183,7 +183,7 @@ impl Start<'_> {
         run.sparse(Keyed { pieces: self.pieces.clone(), keys: Keys::of(self.pieces), group })
     }
 
-    fn dense(&self, search: &Search, diagram: Diagram) -> Result<Outcome<'static, State>> {
+    fn dense(&self, search: &Search, diagram: MultisetRanker) -> Result<Outcome<'static, State>> {
         let run = self.run(search, format!("dense, ranks: {}", diagram.size()))?;
         let (counts, planes) = match diagram.packing.bytes() {
             ..=4 => self.dense_in::<u32>(&run, &diagram),
@@ -193,11 +193,15 @@ impl Start<'_> {
         Ok(run.outcome(counts, Ranked { planes, ranking: Box::new(diagram), recipe: None }))
     }
 
-    fn dense_in<W: Word>(&self, run: &Run<'_>, diagram: &Diagram) -> Result<(Vec<u64>, Planes)> {
+    fn dense_in<W: Word>(
+        &self,
+        run: &Run<'_>,
+        diagram: &MultisetRanker,
+    ) -> Result<(Vec<u64>, Planes)> {
         let needs = Needs::dense(
             diagram.size(),
             diagram.bytes(),
-            run.search.needs_whole_distances(&self.pieces.inner),
+            run.search.needs_whole_distances(&self.pieces.rules),
         );
         let housing = self.house(&needs, run.search)?;
         // A state's images lie all over the ball, so they need all of it at once.
@@ -207,7 +211,7 @@ impl Start<'_> {
         );
         let (goals, forbidden) = self.ranks(diagram);
         run.dense(
-            PackedGraph::<W>::new(&self.pieces.inner, diagram, &group),
+            PackedGraph::<W>::new(&self.pieces.rules, diagram, &group),
             diagram.size(),
             housing,
             goals,
@@ -215,15 +219,14 @@ impl Start<'_> {
         )
     }
 
-    fn blocks(&self, search: &Search, recipe: Recipe) -> Result<Outcome<'static, State>> {
-        let mechanism = &self.pieces.inner;
+    fn blocks(&self, search: &Search, recipe: BlockLayout) -> Result<Outcome<'static, State>> {
+        let rules = &self.pieces.rules;
         let layout = xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(&recipe).unwrap_or_default());
         let run = self.run(search, format!("blocks, layout: {layout:016x}"))?;
         let ranks = search.peers.as_ref().map_or(1, |peers| peers.size());
         let bits = if search.work_dir.is_some() { 0 } else { 3 * recipe.block_size().1 / ranks };
-        let limit =
-            search.room() / (3 * BlockIndex::bytes_per_block(mechanism)).max(bits as u64 / 8);
-        let index = BlockIndex::new(mechanism, &recipe, limit as usize, ranks).ok_or_else(|| {
+        let limit = search.room() / (3 * BlockIndex::bytes_per_block(rules)).max(bits as u64 / 8);
+        let index = BlockIndex::new(rules, &recipe, limit as usize, ranks).ok_or_else(|| {
             let name = &self.definition.name;
             Error::TooLarge(format!("{name} is too large: its blocks pass the memory limit; try --max-distance, or a larger --memory"))
         })?;
@@ -235,7 +238,7 @@ impl Start<'_> {
             plane: index.size() / 8,
             index: index_bytes,
             ball: 0,
-            whole_distances: search.needs_whole_distances(mechanism),
+            whole_distances: search.needs_whole_distances(rules),
         };
         let (goals, forbidden) = self.ranks(&index);
         let engine =

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use super::peers::Peers;
 use super::{Engine, Event, Kernel, Plan, Search};
-use crate::puzzle::{Definition, Puzzle};
+use crate::definition::{Definition, Puzzle};
 use crate::testing::{Board, Toy, cases, histogram};
 use crate::{Error, Table};
 
@@ -127,11 +127,11 @@ proptest! {
 #[test]
 fn the_random_puzzles_reach_every_kind_of_word() {
     let widths = (0..300).filter_map(|seed| {
-        let pieces = crate::index::Pieces::of(&Toy::random(seed).definition().mechanism).unwrap();
+        let pieces = crate::index::Reduction::of(&Toy::random(seed).definition().rules).unwrap();
         let survey = crate::index::Survey::of(&pieces);
         let recipe =
             survey.recipe(&pieces, 256).ok().filter(|_| survey.count.high <= 6_000_u32.into())?;
-        Some(crate::index::BlockGroup::new(&recipe, pieces.inner.values.count()).word_bits())
+        Some(crate::index::BlockGroup::new(&recipe, pieces.rules.values.count()).word_bits())
     });
     assert_eq!(widths.sorted().dedup().collect_vec(), [8, 16, 32, 128]);
 }

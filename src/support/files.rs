@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 
-use crate::error::{AtPath, Result};
+use crate::support::error::{AtPath, Result};
 use crate::support::sync::locked;
 
 /// The temporary files and new, empty folders that an interrupt must remove, oldest first.
@@ -28,8 +28,8 @@ pub(crate) fn abandon_and_exit(code: i32) -> ! {
     std::process::exit(code)
 }
 
-/// Files of one folder that replace their earlier versions together, on [`Batch::commit`].
-pub(crate) struct Batch {
+/// Files of one folder that replace their earlier versions together, on [`FileSet::commit`].
+pub(crate) struct FileSet {
     folder: PathBuf,
     /// What to remove unless it is committed.
     created: Vec<PathBuf>,
@@ -39,7 +39,7 @@ pub(crate) struct Batch {
     syncs: Vec<JoinHandle<Result<()>>>,
 }
 
-impl Batch {
+impl FileSet {
     /// Makes the folder, and fails now if it cannot be written to.
     pub(crate) fn new(folder: &Path) -> Result<Self> {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
@@ -122,7 +122,7 @@ impl Batch {
     }
 }
 
-impl Drop for Batch {
+impl Drop for FileSet {
     fn drop(&mut self) {
         self.created.iter().rev().for_each(|path| remove(path));
         unfinished().retain(|path| !self.created.contains(path));

@@ -6,8 +6,8 @@ use std::sync::atomic::AtomicU64;
 use memmap2::MmapMut;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use super::words::bytes;
-use crate::error::{Error, Result};
+use super::phrases::bytes;
+use crate::support::error::{Error, Result};
 
 pub(crate) const MIB: u64 = 1 << 20;
 

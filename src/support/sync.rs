@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// The cell's value, made now if there is none. Threads that race may each make one.
 pub(crate) fn try_get<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

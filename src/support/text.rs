@@ -7,8 +7,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use super::memory::MIB;
-use super::words::{bytes, excerpt};
-use crate::error::{Error, Result};
+use super::phrases::{bytes, excerpt};
+use crate::support::error::{Error, Result};
 
 /// The longest line of a stream, and the largest UTF-16 stream.
 const MAX_LINE: u64 = 256 * MIB;

@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::Table;
 use super::pages::{PageWriter, Pages, body_bytes};
 use super::saved::{SavedList, SavedPlanes};
-use crate::error::{AtPath, Error, Result};
-use crate::index::{BlockIndex, Diagram, Key, Keys, Pieces, Recipe};
-use crate::puzzle::{Definition, Origin, Ranking, State, Structure};
+use crate::definition::{Definition, Ranking, Source, State, Structure};
+use crate::index::{BlockIndex, BlockLayout, Key, Keys, MultisetRanker, Reduction};
 use crate::search::{Levels, Outcome, Planes, Reduced, Search, decode};
-use crate::support::files::Batch;
-use crate::support::words::{grouped, quoted};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::FileSet;
+use crate::support::phrases::{grouped, quoted};
 
 const MAGIC: &[u8; 16] = b"antipodes table\n";
 const VERSION: u32 = 1;
@@ -26,14 +26,14 @@ const VERSION: u32 = 1;
 #[serde(tag = "index", rename_all = "lowercase")]
 enum Layout {
     Dense,
-    Blocks { recipe: Recipe },
+    Blocks { recipe: BlockLayout },
     List,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     puzzle: String,
-    origin: Origin,
+    origin: Source,
     fingerprint: String,
     counts: Vec<u64>,
     layout: Layout,
@@ -105,7 +105,7 @@ impl TableFile {
     }
 
     /// How to make the puzzle that the table was built for.
-    pub(crate) fn origin(&self) -> &Origin {
+    pub(crate) fn origin(&self) -> &Source {
         &self.header.origin
     }
 
@@ -118,9 +118,9 @@ impl TableFile {
         self,
         puzzle: impl Deref<Target = Definition> + Send + Sync + 'p,
     ) -> Result<Table<'p, Definition>> {
-        let (Self { header, pages }, mechanism) = (self, &puzzle.mechanism);
+        let (Self { header, pages }, rules) = (self, &puzzle.rules);
         let path = pages.path.clone();
-        if header.fingerprint != mechanism.fingerprint() {
+        if header.fingerprint != rules.fingerprint() {
             let (path, built, asked) =
                 (path.display(), quoted(&header.puzzle), quoted(&puzzle.name));
             return Err(Error::Input(format!(
@@ -130,16 +130,16 @@ impl TableFile {
         }
         let misfit =
             || Error::damaged(&path, "the table is damaged: its layout does not fit its puzzle");
-        let pieces = Arc::new(Pieces::of(mechanism)?);
+        let pieces = Arc::new(Reduction::of(rules)?);
         let Header { counts, layout, whole_distances, records, record_words, .. } = header;
         let ranking: Option<Box<dyn Ranking<State> + Send>> = match layout {
-            Layout::Dense => Some(Box::new(Diagram::new(&pieces).ok_or_else(misfit)?)),
+            Layout::Dense => Some(Box::new(MultisetRanker::new(&pieces).ok_or_else(misfit)?)),
             Layout::Blocks { recipe } => {
-                let recipe = Some(recipe).filter(|recipe| recipe.fits(pieces.inner.values.count()));
+                let recipe = Some(recipe).filter(|recipe| recipe.fits(pieces.rules.values.count()));
                 Some(Box::new(
                     recipe
                         .and_then(|recipe| {
-                            BlockIndex::new(&pieces.inner, &recipe, records as usize, 1)
+                            BlockIndex::new(&pieces.rules, &recipe, records as usize, 1)
                         })
                         .ok_or_else(misfit)?,
                 ))
@@ -193,7 +193,7 @@ impl<'p> Table<'p, Definition> {
     ///
     /// If the table is incomplete, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (mut batch, name) = Batch::for_file(path.as_ref())?;
+        let (mut batch, name) = FileSet::for_file(path.as_ref())?;
         batch.write(name, |out, path| self.write(out, path))?;
         batch.commit()
     }
@@ -201,7 +201,7 @@ impl<'p> Table<'p, Definition> {
     /// The memory that [`write`](Self::write) takes: a list is sorted whole, and planes are
     /// streamed.
     pub(crate) fn bytes_to_write(&self) -> u64 {
-        let record = size_of::<(Key, u32)>() + self.puzzle.mechanism.cells();
+        let record = size_of::<(Key, u32)>() + self.puzzle.rules.cells();
         self.outcome
             .levels
             .planes()
@@ -216,7 +216,7 @@ impl<'p> Table<'p, Definition> {
         let header = |layout, whole_distances, records, record_words: usize| Header {
             puzzle: self.puzzle.name.clone(),
             origin: self.puzzle.origin.clone(),
-            fingerprint: self.puzzle.mechanism.fingerprint(),
+            fingerprint: self.puzzle.rules.fingerprint(),
             counts: self.counts().to_vec(),
             layout,
             whole_distances,
@@ -235,7 +235,7 @@ impl<'p> Table<'p, Definition> {
                 path,
             );
         }
-        let pieces = Pieces::of(&self.puzzle.mechanism)?;
+        let pieces = Reduction::of(&self.puzzle.rules)?;
         let keys = Keys::of(&pieces);
         let mut records: Vec<(Key, u32)> = Vec::new();
         for entry in self.states() {

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3Builder;
 
 use super::Table;
-use crate::error::Result;
-use crate::puzzle::Puzzle;
+use crate::definition::Puzzle;
+use crate::support::error::Result;
 use crate::support::random::Random;
 
 /// How many states a sample is drawn from, over all levels and in each.

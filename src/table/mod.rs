@@ -14,9 +14,9 @@ pub(crate) use file::TableFile;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::error::{Error, Result};
-use crate::puzzle::{Definition, Puzzle, Structure};
+use crate::definition::{Definition, Puzzle, Structure};
 use crate::search::{Outcome, Plan, Search};
+use crate::support::error::{Error, Result};
 
 /// The distance of every state that can reach a goal. [`Search::run`] makes one.
 ///

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::pages::Pages;
-use crate::error::Result;
+use crate::definition::{Ranking, State};
 use crate::index::Keys;
-use crate::puzzle::{Ranking, State};
 use crate::search::Levels;
 use crate::support::cpu::ones;
+use crate::support::error::Result;
 
 /// How many groups or records make one part of the last level.
 const PART: usize = 1 << 12;

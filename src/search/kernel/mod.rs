@@ -12,8 +12,8 @@ use tables::ByteTables;
 use vector::{Network, Networks};
 
 use super::planes::{BLOCK, LINE, Reached};
-use crate::error::{Error, Result};
 use crate::index::{BlockGroup, VECTOR_WORD};
+use crate::support::error::{Error, Result};
 
 /// The instructions that shuffle 128-bit words, fastest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,8 +128,8 @@ fn spread_plainly(shuffles: &[Vec<u8>], width: usize, source: &[u64], targets: &
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::{MAX_BITS, Pieces, Survey};
-    use crate::puzzle::Definition;
+    use crate::definition::Definition;
+    use crate::index::{MAX_BITS, Reduction, Survey};
     use crate::support::random::Random;
 
     #[test]
@@ -144,9 +144,9 @@ mod tests {
             "topspin:4",
             "topspin:5",
         ] {
-            let pieces = Pieces::of(&Definition::load(spec).unwrap().mechanism).unwrap();
+            let pieces = Reduction::of(&Definition::load(spec).unwrap().rules).unwrap();
             let recipe = Survey::of(&pieces).recipe(&pieces, MAX_BITS).unwrap();
-            let group = BlockGroup::new(&recipe, pieces.inner.values.count());
+            let group = BlockGroup::new(&recipe, pieces.rules.values.count());
             let (shuffles, width) = (group.word_shuffles(), group.word_bits());
             widths.push(width);
 

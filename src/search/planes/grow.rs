@@ -6,12 +6,12 @@ use itertools::{Itertools, izip};
 use rayon::prelude::*;
 
 use super::{BLOCK, LINE, Planes};
-use crate::error::{Error, Result};
 use crate::search::options::Event;
 use crate::support::cpu::{ones, vectorized};
+use crate::support::error::{Error, Result};
 use crate::support::memory::Buffer;
+use crate::support::phrases::bytes;
 use crate::support::sync::locked;
-use crate::support::words::bytes;
 
 /// The states of one block that a level reaches, seen before or not.
 #[repr(align(64))]

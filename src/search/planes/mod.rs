@@ -20,8 +20,8 @@ use slots::Slots;
 
 use super::journal::Journal;
 use super::options::Search;
-use crate::error::Result;
 use crate::support::cpu::ones;
+use crate::support::error::Result;
 use crate::support::memory::Buffer;
 
 /// The words of a cache line.

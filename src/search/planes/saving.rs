@@ -6,9 +6,9 @@ use itertools::{Itertools, izip};
 use rayon::prelude::*;
 
 use super::Planes;
-use crate::error::Result;
 use crate::search::journal::Journal;
 use crate::support::cpu::ones;
+use crate::support::error::Result;
 
 impl Planes {
     pub(in crate::search) fn unsaved_bytes(&self) -> u64 {

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Planes;
-use crate::error::Result;
 use crate::search::peers::gather;
+use crate::support::error::Result;
 use crate::support::memory::Buffer;
 use crate::support::sync::locked;
 

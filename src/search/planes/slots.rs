@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Geometry;
-use crate::error::Result;
 use crate::search::journal::Journal;
+use crate::support::error::Result;
 use crate::support::sync::locked;
 
 #[derive(Clone, Copy)]

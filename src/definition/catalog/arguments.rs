@@ -1,0 +1,102 @@
+//! The size and options after a family's name.
+
+use std::ops::RangeInclusive;
+
+use crate::support::phrases::{quoted, unknown};
+
+pub(super) struct Arguments {
+    /// What has not been taken yet. The size has the key `""`.
+    given: Vec<(String, String)>,
+    /// The options that the family has asked for.
+    known: Vec<&'static str>,
+}
+
+impl Arguments {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let mut given: Vec<(String, String)> = Vec::new();
+        for part in text.split(',').filter(|part| !part.is_empty()) {
+            let (key, value) = part.split_once('=').unwrap_or(("", part));
+            if given.iter().any(|(other, _)| other == key) {
+                return Err(format!("{} repeats an earlier argument", quoted(part)));
+            }
+            given.push((key.to_owned(), value.to_owned()));
+        }
+        Ok(Self { given, known: Vec::new() })
+    }
+
+    pub(super) fn take(&mut self, key: &'static str) -> Option<String> {
+        self.known.extend((!key.is_empty()).then_some(key));
+        let index = self.given.iter().position(|(other, _)| other == key)?;
+        Some(self.given.remove(index).1)
+    }
+
+    pub(super) fn number(
+        &mut self,
+        key: &'static str,
+        default: usize,
+        range: RangeInclusive<usize>,
+    ) -> Result<usize, String> {
+        bounded(key, &self.take(key).unwrap_or_else(|| default.to_string()), range)
+    }
+
+    /// One of `choices`, the first by default.
+    pub(super) fn choice(
+        &mut self,
+        key: &'static str,
+        choices: &[&'static str],
+    ) -> Result<&'static str, String> {
+        let Some(value) = self.take(key) else { return Ok(choices[0]) };
+        let what = if key.is_empty() { "variant".to_owned() } else { format!("value of {key}") };
+        choices
+            .iter()
+            .copied()
+            .find(|&choice| choice == value)
+            .ok_or_else(|| unknown(&what, &value, choices))
+    }
+
+    pub(super) fn size(&mut self, range: RangeInclusive<usize>) -> Result<usize, String> {
+        bounded(
+            "the size",
+            &self.take("").or_else(|| self.take("n")).ok_or("a size is needed")?,
+            range,
+        )
+    }
+
+    /// A size such as `3x4`.
+    pub(super) fn dimensions(
+        &mut self,
+        range: RangeInclusive<usize>,
+    ) -> Result<(usize, usize), String> {
+        let size = self.take("").ok_or("a size is needed")?;
+        let (first, second) =
+            size.split_once(['x', '×', '*']).ok_or("the size is two numbers with an x between")?;
+        Ok((bounded("each side", first, range.clone())?, bounded("each side", second, range)?))
+    }
+
+    /// Refuses what is left over.
+    pub(super) fn finish(&self) -> Result<(), String> {
+        match self.given.first() {
+            None => Ok(()),
+            Some((key, value)) if key.is_empty() => {
+                Err(format!("it takes no size or variant, but got {}", quoted(value)))
+            }
+            Some((key, _)) => Err(unknown("option", key, &self.known)),
+        }
+    }
+}
+
+pub(super) fn bounded(
+    what: &str,
+    text: &str,
+    range: RangeInclusive<usize>,
+) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| {
+        format!(
+            "{what} must be a number from {} to {}, not {}",
+            range.start(),
+            range.end(),
+            quoted(text)
+        )
+    })
+}

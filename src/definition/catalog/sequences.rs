@@ -1,0 +1,138 @@
+//! Sorting a sequence: by flips, shifts, swaps or reversals.
+
+use itertools::Itertools;
+
+use super::arguments::Arguments;
+use super::{Built, Family};
+use crate::definition::{
+    Action, Cell, CellSet, Declaration, DrawingStyle, LabelStyle, NamedMove, Notation, Picture,
+    State, Step, Value,
+};
+
+pub(super) const FAMILIES: &[Family] = &[
+    Family::new("pancake:11", "reverse the first k items", |a| {
+        distinct(a, DrawingStyle::Stack, |_, n| Ok(flips(n, false)))
+    }),
+    Family::new("burnt-pancake:8", "the same, turning each item over", |a| {
+        signed(a, |n| flips(n, true))
+    }),
+    Family::new("lrx:11", "shift left, shift right, or swap the first two", |a| {
+        distinct(a, DrawingStyle::Ring, |_, n| Ok(lrx(n, 2)))
+    }),
+    Family::new("lx:10", "the same without the shift right, so moves are one-way", |a| {
+        distinct(a, DrawingStyle::Ring, |_, n| Ok(lrx(n, 2).split_off(1)))
+    }),
+    Family::new("topspin:10,k=4", "shift either way, or reverse the first k", |a| {
+        distinct(a, DrawingStyle::Ring, topspin)
+    }),
+    Family::new(
+        "lrx-binary:20,ones=10,goal=sorted",
+        "lrx on bits; the goal is sorted or alternating",
+        |a| binary(a, |_, n| Ok(lrx(n, 2))),
+    ),
+    Family::new("topspin-binary:20,k=4,ones=10,goal=sorted", "topspin on bits", |a| {
+        binary(a, topspin)
+    }),
+    Family::new("adjacent-transpositions:9", "swap two neighbours", |a| {
+        swaps(a, |_, i, j| j == i + 1)
+    }),
+    Family::new("cyclic-transpositions:9", "the same round a ring", |a| {
+        swaps(a, |n, i, j| j == i + 1 || j == i + n - 1)
+    }),
+    Family::new("star-transpositions:9", "swap the first item with another", |a| {
+        swaps(a, |_, i, _| i == 0)
+    }),
+    Family::new("all-transpositions:9", "swap any two items", |a| swaps(a, |_, _, _| true)),
+    Family::new("reversals:9", "reverse any run of items", |a| {
+        distinct(a, DrawingStyle::Tiles, |_, n| Ok(reversals(n, false)))
+    }),
+    Family::new("signed-reversals:7", "the same, turning each item over", |a| {
+        signed(a, |n| reversals(n, true))
+    }),
+];
+
+const MAX_ITEMS: usize = 128;
+
+type Moves = Result<Vec<NamedMove>, String>;
+
+fn declaration(set: CellSet, goal: State, look: DrawingStyle, moves: Vec<NamedMove>) -> Built {
+    let declaration = Declaration::new(Notation::new(vec![set.called("item")])?, goal, moves);
+    Ok(Declaration { picture: Picture { look, ..declaration.picture }, ..declaration })
+}
+
+fn distinct(
+    arguments: &mut Arguments,
+    look: DrawingStyle,
+    moves: impl Fn(&mut Arguments, usize) -> Moves,
+) -> Built {
+    let n = arguments.size(1..=MAX_ITEMS)?;
+    declaration(CellSet::plain(n, 1..=n), State::of(0..n as Value), look, moves(arguments, n)?)
+}
+
+fn signed(arguments: &mut Arguments, moves: impl Fn(usize) -> Vec<NamedMove>) -> Built {
+    let n = arguments.size(1..=MAX_ITEMS)?;
+    let set = CellSet { orientations: 2, style: LabelStyle::Signed, ..CellSet::plain(n, 1..=n) };
+    declaration(set, State::of((0..n as Value).map(|item| 2 * item)), DrawingStyle::Stack, moves(n))
+}
+
+fn binary(arguments: &mut Arguments, moves: impl Fn(&mut Arguments, usize) -> Moves) -> Built {
+    let n = arguments.size(2..=MAX_ITEMS)?;
+    let alternating = arguments.choice("goal", &["sorted", "alternating"])? == "alternating";
+    let ones = arguments.number("ones", n / 2, 0..=if alternating { n / 2 } else { n })?;
+    let bit = |cell: usize| {
+        Value::from(if alternating { cell % 2 == 1 && cell < 2 * ones } else { cell >= n - ones })
+    };
+    declaration(
+        CellSet::plain(n, 0..2),
+        State::of((0..n).map(bit)),
+        DrawingStyle::Ring,
+        moves(arguments, n)?,
+    )
+}
+
+fn swaps(arguments: &mut Arguments, allowed: fn(usize, usize, usize) -> bool) -> Built {
+    distinct(arguments, DrawingStyle::Tiles, |_, n| {
+        let pairs = (0..n).array_combinations().filter(|&[i, j]| allowed(n, i, j));
+        Ok(pairs
+            .map(|[i, j]| NamedMove::new(format!("S{}-{}", i + 1, j + 1), Action::cycle([i, j])))
+            .collect())
+    })
+}
+
+/// Reverses the cells from `first` to `last`.
+fn reversal(first: usize, last: usize, signed: bool) -> Action {
+    Action::new((first..=last).map(|cell| Step {
+        from: cell as Cell,
+        to: (first + last - cell) as Cell,
+        twist: signed.into(),
+    }))
+}
+
+fn flips(n: usize, signed: bool) -> Vec<NamedMove> {
+    (usize::from(!signed)..n)
+        .map(|last| NamedMove::new(format!("F{}", last + 1), reversal(0, last, signed)))
+        .collect()
+}
+
+fn reversals(n: usize, signed: bool) -> Vec<NamedMove> {
+    let runs =
+        (0..n).flat_map(|first| (first + usize::from(!signed)..n).map(move |last| (first, last)));
+    runs.map(|(first, last)| {
+        NamedMove::new(format!("R{}-{}", first + 1, last + 1), reversal(first, last, signed))
+    })
+    .collect()
+}
+
+/// `R`, `L`, and an `X` that reverses the first `k` items.
+fn lrx(n: usize, k: usize) -> Vec<NamedMove> {
+    let moves = [
+        ("R", Action::cycle(0..n)),
+        ("L", Action::cycle((0..n).rev())),
+        ("X", reversal(0, k.min(n) - 1, false)),
+    ];
+    moves.map(|(name, action)| NamedMove::new(name, action)).into()
+}
+
+fn topspin(arguments: &mut Arguments, n: usize) -> Moves {
+    Ok(lrx(n, arguments.number("k", 4, 1..=n)?))
+}

@@ -1,0 +1,41 @@
+//! Sliding tiles: the 8-puzzle, the 15-puzzle and their relatives.
+
+use super::arguments::Arguments;
+use super::{Built, Family};
+use crate::definition::{
+    CellSet, Declaration, DrawingStyle, Judge, Notation, Picture, State, Value, slides,
+};
+
+pub(super) const FAMILIES: &[Family] = &[
+    Family::new(
+        "sliding:3x3,blank=corner",
+        "sliding tiles; the goal's blank in a corner, edge or centre",
+        |arguments| sliding(arguments, false),
+    ),
+    Family::new(
+        "sliding-multi-tile:3x3",
+        "the same, where a move slides a run of tiles",
+        |arguments| sliding(arguments, true),
+    ),
+];
+
+fn sliding(arguments: &mut Arguments, runs: bool) -> Built {
+    let (rows, columns) = arguments.dimensions(1..=16)?;
+    let cells = rows * columns;
+    let home = match arguments.choice("blank", &["corner", "edge", "centre", "center"])? {
+        "corner" => cells - 1,
+        "edge" => columns / 2,
+        _ => rows / 2 * columns + columns / 2,
+    };
+    let labels = (1..cells).map(|tile| tile.to_string()).chain(["x".to_owned()]);
+    let mut notation = Notation::new(vec![CellSet::plain(cells, labels).called("tile")])?;
+    let blank = cells as Value - 1;
+    ["0", "_", "."].iter().for_each(|text| notation.alias(text, blank));
+    let mut goal = State::of(0..blank);
+    goal.0.insert(home, blank);
+
+    let picture = Picture::grid(DrawingStyle::Tiles, rows, columns);
+    let moves = slides(&picture.rows, blank, if runs { rows.max(columns) } else { 1 });
+    let judge = if runs { Judge::Lines } else { Judge::Eight };
+    Ok(Declaration { judge, picture, ..Declaration::new(notation, goal, moves) })
+}

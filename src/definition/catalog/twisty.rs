@@ -1,0 +1,209 @@
+//! Twisty puzzles, built from their geometry, sticker by sticker.
+//!
+//! A state lists each face's stickers in reading order, by the letter of the face they belong on.
+
+use itertools::Itertools;
+
+use super::{Built, Family};
+use crate::definition::{
+    Action, Cell, CellSet, Declaration, DrawingStyle, Metric, NamedMove, Notation, Picture, Point,
+    State, Step, Value,
+};
+
+pub(super) const FAMILIES: &[Family] = &[
+    Family::new("cube222", "the 2x2x2 cube, turned by R, U and F", |_| {
+        cube(&CORNERS, &FACES[..3], 4)
+    }),
+    Family::new("cube333-corners", "the corners of the 3x3x3 cube", |_| cube(&CORNERS, &FACES, 4)),
+    Family::new("skewb", "the Skewb", |_| cube(&SKEWB, &TIPS, 3)),
+    Family::new("dino-cube", "the Dino Cube, in a fixed frame", |_| cube(&EDGES, &VERTICES, 3)),
+    Family::new("pyraminx", "the Pyraminx without its tips", |_| pyramid(false)),
+    Family::new("halpern-meier-pyramid", "the same with face centres", |_| pyramid(true)),
+];
+
+/// Right, up, and towards the viewer.
+type Vector = [i32; 3];
+type Axis = (&'static str, Vector);
+
+const FACES: [Axis; 6] = [
+    ("U", [0, 1, 0]),
+    ("R", [1, 0, 0]),
+    ("F", [0, 0, 1]),
+    ("D", [0, -1, 0]),
+    ("L", [-1, 0, 0]),
+    ("B", [0, 0, -1]),
+];
+/// For each face in the net: its row and column, and the direction that is down on it.
+const NET: [(usize, usize, Vector); 6] = [
+    (0, 1, [0, 0, 1]),
+    (1, 2, [0, -1, 0]),
+    (1, 1, [0, -1, 0]),
+    (2, 1, [0, 0, -1]),
+    (1, 0, [0, -1, 0]),
+    (1, 3, [0, -1, 0]),
+];
+const TIPS: [Axis; 4] =
+    [("U", [1, 1, 1]), ("L", [-1, -1, 1]), ("R", [1, -1, -1]), ("B", [-1, 1, -1])];
+#[rustfmt::skip]
+const VERTICES: [Axis; 8] = [
+    ("UFR", [1, 1, 1]), ("UFL", [-1, 1, 1]), ("UBR", [1, 1, -1]), ("UBL", [-1, 1, -1]),
+    ("DFR", [1, -1, 1]), ("DFL", [-1, -1, 1]), ("DBR", [1, -1, -1]), ("DBL", [-1, -1, -1]),
+];
+
+/// Where a cube's face has stickers: steps down and right from its centre.
+const CORNERS: [(i32, i32); 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+const SKEWB: [(i32, i32); 5] = [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)];
+const EDGES: [(i32, i32); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+
+struct Sticker {
+    piece: Vector,
+    normal: Vector,
+    face: usize,
+    /// Its row and column in the picture.
+    place: (usize, usize),
+    corners: Vec<Point>,
+}
+
+fn dot(a: Vector, b: Vector) -> i32 {
+    (0..3).map(|i| a[i] * b[i]).sum()
+}
+
+fn cross(a: Vector, b: Vector) -> Vector {
+    [0, 1, 2].map(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
+}
+
+/// A clockwise quarter turn about a face's axis, or third of a turn about a vertex's.
+fn turned(vector: Vector, axis: Vector, order: usize) -> Vector {
+    let (along, across) = (dot(axis, vector), cross(axis, vector));
+    [0, 1, 2].map(|i| {
+        if order == 4 {
+            along * axis[i] - across[i]
+        } else {
+            (along * axis[i] - across[i] - vector[i]) / 2
+        }
+    })
+}
+
+fn cube(pattern: &[(i32, i32)], axes: &[Axis], order: usize) -> Built {
+    let side = if pattern == CORNERS { 2 } else { 3 };
+    let offset = |steps: i32| (steps + 1) as usize * (side - 1) / 2;
+    let stickers = FACES.iter().zip(NET).enumerate().cartesian_product(pattern).map(
+        |((face, (&(_, normal), (row, column, down))), &(y, x))| {
+            let right = cross(normal, down);
+            let piece = [0, 1, 2].map(|i| normal[i] + y * down[i] + x * right[i]);
+            let corners = match (y, x) {
+                (0, 0) => vec![(0, -1), (1, 0), (0, 1), (-1, 0)],
+                (0, _) | (_, 0) => vec![(0, 0), (x + y, y + x), (x - y, y - x)],
+                _ if side == 2 => vec![(x, y), (x, 0), (0, 0), (0, y)],
+                _ => vec![(x, y), (x, 0), (0, y)],
+            };
+            let corners = corners.into_iter().map(|(x, y)| {
+                (2.1 * column as f64 + f64::from(x), 2.1 * row as f64 + f64::from(y))
+            });
+            Sticker {
+                piece,
+                normal,
+                face,
+                place: (row * side + offset(y), column * side + offset(x)),
+                corners: corners.collect(),
+            }
+        },
+    );
+    twisty(&FACES.map(|face| face.0), &stickers.collect_vec(), axes, order)
+}
+
+fn pyramid(centres: bool) -> Built {
+    let mut stickers = Vec::new();
+    // Each face's tips: the top, the left and the right one, seen from outside.
+    for (face, tips) in [[0, 3, 1], [0, 1, 2], [0, 2, 3], [3, 2, 1]].into_iter().enumerate() {
+        let [top, left, right] = tips.map(|tip| TIPS[tip].1);
+        let normal = [0, 1, 2].map(|i| top[i] + left[i] + right[i]);
+        let edge = |a: Vector, b: Vector| [0, 1, 2].map(|i| (a[i] + b[i]) / 2);
+        let pieces = [
+            (top, 0, 2),
+            (edge(top, left), 1, 1),
+            (normal, 1, 2),
+            (edge(top, right), 1, 3),
+            (left, 2, 0),
+            (edge(left, right), 2, 2),
+            (right, 2, 4),
+        ];
+        for (piece, row, column) in
+            pieces.into_iter().filter(|&(piece, ..)| centres || piece != normal)
+        {
+            let weights = [top, left, right].map(|tip| dot(piece, tip));
+            let on_page = |[top, left, right]: [f64; 3]| {
+                (
+                    3.6 * (face % 2) as f64 + 1.7 * (right - left),
+                    3.2 * (face / 2) as f64 - 2.95 * top,
+                )
+            };
+            let corners = triangle_part(weights, if centres { 0.25 } else { 1.0 / 3.0 })
+                .into_iter()
+                .map(on_page)
+                .collect();
+            stickers.push(Sticker {
+                piece,
+                normal,
+                face,
+                place: (face / 2 * 4 + row, face % 2 * 6 + column),
+                corners,
+            });
+        }
+    }
+    twisty(&["L", "F", "R", "D"], &stickers, &TIPS, 3)
+}
+
+/// A sticker's corners, as shares of the three tips of its face. It leans towards the tips whose
+/// `weights` are greatest, and cuts run `depth` away from each side.
+fn triangle_part(weights: [i32; 3], depth: f64) -> Vec<[f64; 3]> {
+    let order = (0..3).sorted_by_key(|&tip| -weights[tip]).collect_vec();
+    let (inner, outer) = (1.0 - 2.0 * depth, 1.0 - depth);
+    let corners = match weights.iter().max_set().len() {
+        1 => vec![[1.0, 0.0, 0.0], [outer, depth, 0.0], [inner, depth, depth], [outer, 0.0, depth]],
+        2 => vec![
+            [outer, depth, 0.0],
+            [depth, outer, 0.0],
+            [depth, inner, depth],
+            [inner, depth, depth],
+        ],
+        _ => vec![[inner, depth, depth], [depth, inner, depth], [depth, depth, inner]],
+    };
+    let by_tip = |shares: [f64; 3]| {
+        [0, 1, 2].map(|tip| {
+            order.iter().position(|&other| other == tip).map_or(0.0, |rank| shares[rank])
+        })
+    };
+    corners.into_iter().map(by_tip).collect()
+}
+
+fn twisty(faces: &[&str], stickers: &[Sticker], axes: &[Axis], order: usize) -> Built {
+    let turn = |&(name, axis): &Axis| {
+        let moved = (0..).zip(stickers).filter(|(_, sticker)| dot(sticker.piece, axis) > 0);
+        let steps = moved.filter_map(|(from, sticker)| {
+            let image = (turned(sticker.piece, axis, order), turned(sticker.normal, axis, order));
+            let to = stickers.iter().position(|other| (other.piece, other.normal) == image)?;
+            Some(Step { from, to: to as Cell, twist: 0 })
+        });
+        NamedMove::new(name, Action::new(steps))
+    };
+    let mut notation = Notation::new(vec![CellSet::plain(stickers.len(), faces).called("face")])?;
+    notation.joined = true;
+    let (height, width) = stickers.iter().fold((0, 0), |(height, width), sticker| {
+        (sticker.place.0.max(height), sticker.place.1.max(width))
+    });
+    let mut rows = vec![vec![None; width + 1]; height + 1];
+    stickers
+        .iter()
+        .enumerate()
+        .for_each(|(cell, sticker)| rows[sticker.place.0][sticker.place.1] = Some(cell));
+
+    let shapes = stickers.iter().map(|sticker| sticker.corners.clone()).collect();
+    let picture = Picture { shapes, ..Picture::new(DrawingStyle::Stickers, rows) };
+    let declaration = Declaration::new(
+        notation,
+        State::of(stickers.iter().map(|sticker| sticker.face as Value)),
+        axes.iter().map(turn).collect(),
+    );
+    Ok(Declaration { inverses: true, metric: Metric::Half, picture, ..declaration })
+}

@@ -1,0 +1,225 @@
+//! Both readers: right results, errors that point at the line, and no panic on any text.
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::definition::Puzzle;
+use crate::search::{Engine, Plan, Search};
+use crate::support::random::Random;
+use crate::testing::{Toy, cases, from_text, histogram};
+
+const TWS: &str = "Name demo\nSet A 4 2\nSet B 3 1\nSolved\nA\n1 2 9 9\n0 0 ? ?\nEnd\nMove F\nA\n2 3 4 1\n1 0 0 0\nEnd\n\
+    MoveTransformation G\nB\n1 2 0\nEnd\nMoveSequence H F2 G'\nMoveAlias K F'\nMove x\nB\n2 1 3\nEnd\nIllegal B 1 3\n";
+const TOML: [&str; 5] = [
+    include_str!("../../../examples/puzzles/lock.toml"),
+    include_str!("../../../examples/puzzles/magic-well.toml"),
+    include_str!("../../../examples/puzzles/cube222.toml"),
+    include_str!("../../../examples/puzzles/eight.toml"),
+    "pieces = \"a*2 b c | 1 2\"\ngoal = [\"a ? ? b | 1 ?\"]\norientations = [2, 1]\nforbid = \"b a a c | 1 2\"\n\
+     [moves]\nA = [{ cycles = \"(1 2+)(5 6)\", when = \"3=b\" }, { cycles = \"(3-)\", when = \"3!=b\" }]\nB = \"(1 2 3 4)\"\n",
+];
+
+fn counts(name: &str, text: &str) -> Vec<u64> {
+    Search::new().run(&from_text(name, text).unwrap()).unwrap().counts().to_vec()
+}
+
+fn assert_refused(name: &str, text: &str, line: usize, cause: &str) {
+    let message = from_text(name, text).unwrap_err().to_string();
+    assert!(
+        message.starts_with(&format!("{name}:{line}: ")) && message.contains(cause),
+        "{message}"
+    );
+}
+
+#[test]
+fn toml_errors_name_the_line_and_the_cause() {
+    let with_move = |text: &str| format!("goal = \"1 2 3\"\n[moves]\nA = \"(1 2)\"\n{text}\n");
+    for (text, line, cause) in [
+        (with_move("B = \"(1 2)(2 3)\""), 4, "not a permutation: cell 2"),
+        (with_move("B = \"(1 4)\""), 4, "cell 4 is out of range"),
+        (with_move("B = \"(1 2\""), 4, "expected a cycle"),
+        (with_move("B = \"(1+ 2)\""), 4, "turns too far"),
+        (with_move("A = \"(2 3)\""), 4, "duplicate key"),
+        (with_move("inverses = false"), 4, "settings go above [moves]"),
+        (with_move("\"a b\" = \"(2 3)\""), 4, "cannot name a move"),
+        (with_move("B = [\"(1 2)\", \"(2 3)\"]"), 4, "can apply at once"),
+        (format!("\ninverse = true\n{}", with_move("")), 2, "did you mean `inverses`?"),
+        (format!("metric = \"halve\"\n{}", with_move("")), 1, "did you mean `half`?"),
+        (format!("version = 2\nnovelty = 1\n{}", with_move("")), 1, "newer antipodes"),
+        (format!("layout = \"\"\"\n1 2\n3 3\n\"\"\"\n{}", with_move("")), 3, "twice"),
+        ("goal = [\n\"1 2 3\",\n\"1 2\"]\n".into(), 3, "does not fit"),
+        ("goal = \"1*20000\"".into(), 1, "limit of 10,000 cells"),
+        (
+            format!("pieces = \"{}\"\ngoal = \"?*30\"", (1..=30).join(" ")),
+            2,
+            "limit of 1,000,000 goals",
+        ),
+        ("goal = \"1 2\"".into(), 1, "no moves"),
+    ] {
+        assert_refused("p.toml", &text, line, cause);
+    }
+}
+
+#[test]
+fn tws_errors_name_the_line_and_the_cause() {
+    for (from, to, line, cause) in [
+        ("2 3 4 1", "2 3 3 1", 11, "not a permutation: 3 appears twice"),
+        ("2 3 4 1", "2 3 5 1", 11, "from 1 to 4"),
+        ("2 3 4 1", "2 3 4", 11, "found 3 numbers, but set A has 4"),
+        ("1 0 0 0", "2 0 0 0", 12, "an orientation must be a number from 0 to 1"),
+        ("0 0 ? ?", "0 0 ? 0", 7, "all or none"),
+        ("Set B", "Set A", 3, "duplicate set"),
+        ("Set B 3", "Set B 300", 3, "from 1 to 255"),
+        ("Move x", "Move F", 20, "duplicate move `F`: line 9"),
+        ("Move x", "Mvoe x", 20, "did you mean `Move`?"),
+        ("F2 G'", "F2 Q", 18, "unknown move `Q`"),
+        ("Illegal B 1 3", "Illegal B 1 1", 24, "solved state illegal"),
+    ] {
+        assert_refused("p.tws", &TWS.replace(from, to), line, cause);
+    }
+}
+
+#[test]
+fn a_move_of_astronomical_order_is_refused_only_in_the_half_metric() {
+    let mut cells = 1..;
+    let cycles = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53]
+        .map(|length| format!("({})", cells.by_ref().take(length).join(" ")));
+    let text = format!("goal = \"a b*380\"\n[moves]\nA = \"{}\"\n", cycles.concat());
+    assert_eq!(counts("p.toml", &text), [1, 1]);
+    assert_refused("p.toml", &format!("metric = \"half\"\n{text}"), 4, "more than 1000 powers");
+}
+
+#[test]
+fn odd_but_legal_definitions_give_right_results() {
+    let tws = |moves: &str| {
+        format!("Set P 4 1\nSolved\nP\n1 2 9 9\nEnd\nMove F\nP\n2 3 4 1\nEnd\n{moves}")
+    };
+    let plain = counts("p.tws", &tws(""));
+    assert_eq!(plain, [1, 3]);
+    for harmless in [
+        "Move N\nEnd\n",
+        "Move G\nP\n2 3 4 1\nEnd\n",
+        "Move F2\nP\n3 4 1 2\nEnd\n",
+        "Move Uv\nP\n2 1 3 4\nEnd\n",
+        "MoveAlias G F2\n",
+    ] {
+        assert_eq!(counts("p.tws", &tws(harmless)), plain, "{harmless}");
+    }
+    // An `F2` that is not F twice is a move of its own, beside F's square.
+    let (named, other) = (tws("Move F2\nP\n2 1 3 4\nEnd\n"), tws("Move S\nP\n2 1 3 4\nEnd\n"));
+    assert_eq!(counts("p.tws", &named), counts("p.tws", &other));
+    let puzzle = from_text("p.tws", &named).unwrap();
+    assert_eq!(
+        puzzle.moves().map(|which| puzzle.move_name(which)).collect_vec(),
+        ["F", "F'", "F2", "F^2"]
+    );
+}
+
+#[test]
+fn illegal_pieces_block_moves_on_every_engine() {
+    let text = "Set P 4 2\nSolved\nP\n1 2 3 4\nEnd\nMove A\nP\n2 3 4 1\n1 0 0 0\nEnd\nMove B\nP\n2 1 3 4\nEnd\nIllegal P 4 1\n";
+    let puzzle = from_text("p.tws", text).unwrap();
+    // The definition's own successors apply the rule after each move, and the engines before it.
+    let mut levels = vec![puzzle.goals()];
+    while let Some(last) = levels.last().filter(|last| !last.is_empty()) {
+        let next =
+            last.iter().flat_map(|state| puzzle.successors(state)).map(|step| step.1).unique();
+        levels.push(next.filter(|state| !levels.concat().contains(state)).collect());
+    }
+    assert_eq!(levels.concat().len(), 18 * 16);
+    for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
+        let table = Search::new().engine(engine).run(&puzzle).unwrap();
+        assert_eq!(
+            [table.counts(), &[0]].concat(),
+            levels.iter().map(|level| level.len() as u64).collect_vec()
+        );
+    }
+}
+
+#[test]
+fn cells_that_nobody_cares_about() {
+    let moves = "[moves]\nA = \"(1 2)\"\nB = \"(2 3)\"\nC = \"(3 4)\"\n";
+    assert_eq!(counts("p.toml", &format!("goal = \"1 ? ? ?\"\n{moves}")), [1, 1, 1, 1]);
+    let puzzle = from_text("p.toml", &format!("goal = \"1 ? ? ?\"\n{moves}")).unwrap();
+    assert_eq!(
+        ["3142", "30 1 x ?"].map(|text| puzzle.format(&puzzle.parse(text).unwrap())),
+        ["? 1 ? ?"; 2]
+    );
+    assert_eq!(
+        counts("p.toml", &format!("pieces = \"1 2 3 4\"\ngoal = \"1 ? ? ?\"\n{moves}")),
+        [6, 6, 6, 6]
+    );
+    assert_eq!(
+        counts("p.toml", "goal = \"0?\"\ndials = \"0-4\"\n[moves]\nA = \"(1+)(2+)\"\n"),
+        [5, 10, 10]
+    );
+}
+
+proptest! {
+    #![proptest_config(cases(100))]
+
+    /// In a `Move` the twist goes with the slot that is left, and else with the slot that is
+    /// entered.
+    #[test]
+    fn both_kinds_of_tws_move_agree_with_a_naive_search(seed: u64, first in 0..2_usize) {
+        let mut toy = Toy { inverses: true, forbidden: Vec::new(), ..Toy::random(seed) };
+        toy.goals.truncate(1);
+        let naive = toy.distances_to(&toy.goals, 2_000).filter(|_| toy.is_unconditional());
+        prop_assume!(naive.is_some());
+
+        let mut text = toy.sets.iter().enumerate().map(|(set, (cells, turns))| format!("Set S{set} {cells} {turns}\n")).join("");
+        let mut block = |heading: String, row: &dyn Fn(usize, usize) -> (usize, usize)| {
+            let mut start = 0;
+            text += &heading;
+            for (set, &(cells, _)) in toy.sets.iter().enumerate() {
+                let (pieces, twists): (Vec<_>, Vec<_>) = (start..start + cells).map(|cell| row(start, cell)).unzip();
+                text += &format!("\nS{set}\n{}\n{}", pieces.iter().map(|piece| piece + first).join(" "), twists.iter().join(" "));
+                start += cells;
+            }
+            text += "\nEnd\n";
+        };
+        block(["StartState", "Solved"][first].into(), &|_, cell| toy.goals[0][cell]);
+        for (name, turn) in ('A'..).zip(&toy.turns) {
+            let leaving = |cell| turn.sources.iter().find(|source| source.0 == cell).unwrap().1;
+            let row = |start, cell: usize| (turn.sources[cell].0 - start, if first == 1 { leaving(cell) } else { turn.sources[cell].1 });
+            block(format!("{} {name}", ["MoveTransformation", "Move"][first]), &row);
+        }
+        let mut origin = from_text("p.tws", &text).unwrap().origin;
+        origin.overrides.metric = Some(crate::definition::Metric::Quarter);
+        let puzzle = crate::Definition::from_origin(origin).unwrap();
+        let table = Search::new().run(&puzzle).unwrap();
+        prop_assert_eq!(table.counts(), histogram(naive.unwrap().into_values()));
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(std::env::var("FUZZ_CASES").map_or(3_000, |cases| cases.parse().unwrap())))]
+
+    /// Edits a good file at random. What is still a puzzle must also plan and search.
+    #[test]
+    fn no_text_makes_a_reader_panic(seed: u64) {
+        const SPLICES: [&str; 24] = [
+            "", "", "0", "1", "2", "7", "255", "99999999999999999999", "-", "+", "?", "*", ":", "|", "(", ")", "\"", "\n", " ", "é", "End", "[", "=", "'",
+        ];
+        let mut random = Random::new(seed);
+        let (name, text) = TOML.get(random.below(TOML.len() + 3)).map_or(("p.tws", TWS), |text| ("p.toml", text));
+        let mut parts = text.split_inclusive(|c: char| !c.is_alphabetic()).collect_vec();
+        for _ in 0..1 + random.below(3) {
+            let (at, other) = (random.below(parts.len()), random.below(parts.len()));
+            match random.below(4) {
+                0 => parts.swap(at, other),
+                1 => parts.insert(at, SPLICES[random.below(SPLICES.len())]),
+                _ => parts[at] = SPLICES[random.below(SPLICES.len())],
+            }
+        }
+        match from_text(name, &parts.concat()) {
+            Err(error) => prop_assert!(error.to_string().starts_with(name), "{error}"),
+            Ok(puzzle) => {
+                let search = Search::new().memory(1 << 28).max_distance(2);
+                if puzzle.rules.goals.len() < 1_000 && Plan::new(&puzzle, &search).is_ok() {
+                    prop_assert_eq!(search.run(&puzzle).unwrap().counts()[0], puzzle.rules.goals.len() as u64);
+                }
+            }
+        }
+    }
+}

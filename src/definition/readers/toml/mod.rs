@@ -1,0 +1,198 @@
+//! The TOML definition format. `docs/puzzles.md` describes it.
+
+mod goals;
+mod item;
+mod moves;
+
+use itertools::Itertools;
+use toml::de::DeTable;
+
+use super::SourceText;
+use crate::definition::{Declaration, DrawingStyle, Judge, Metric, Picture, Problem, slides};
+use crate::support::error::Result;
+use crate::support::phrases::quoted;
+use crate::support::text::words;
+use item::{Fields, Item};
+
+const VERSION: usize = 1;
+const KEYS: &[&str] = &[
+    "version",
+    "name",
+    "goal",
+    "pieces",
+    "fill",
+    "pairs",
+    "forbid",
+    "orientations",
+    "dials",
+    "blank",
+    "inverses",
+    "metric",
+    "layout",
+    "look",
+    "judge",
+    "moves",
+];
+const METRICS: &[(&str, Metric)] = &[("quarter", Metric::Quarter), ("half", Metric::Half)];
+const JUDGES: &[(&str, Judge)] = &[
+    ("lines", Judge::Lines),
+    ("lock", Judge::Lock),
+    ("magic-well", Judge::Well),
+    ("rotation-game", Judge::RotationGame),
+    ("eight", Judge::Eight),
+];
+const LOOKS: &[(&str, DrawingStyle)] = &[
+    ("tiles", DrawingStyle::Tiles),
+    ("colours", DrawingStyle::Colours),
+    ("stickers", DrawingStyle::Stickers),
+    ("lights", DrawingStyle::Lights),
+    ("wheels", DrawingStyle::Wheels),
+    ("stack", DrawingStyle::Stack),
+    ("pegs", DrawingStyle::Pegs),
+    ("ring", DrawingStyle::Ring),
+];
+/// A colour's cells are the bits of one word.
+const MAX_FILL_CELLS: usize = 64;
+/// The most rows and columns of a layout.
+const MAX_SIDE: usize = 256;
+
+pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
+    let table = DeTable::parse(source.text).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        let culprit = source.text.get(span.clone()).filter(|text| !text.trim().is_empty());
+        let at = culprit.map(|text| format!(" at {}", quoted(text))).unwrap_or_default();
+        source.error(source.line_at(span.start), format!("not valid TOML{at}: {}", error.message()))
+    })?;
+    if let Some(version) = Fields::lenient(source, table.get_ref()).get("version")
+        && version.number(1..=usize::MAX)? > VERSION
+    {
+        return Err(version.error(format!(
+            "this file needs a newer antipodes: this one reads version {VERSION}"
+        )));
+    }
+    let fields = Fields::of(source, table.get_ref(), KEYS)?;
+    let (notation, goals) = goals::read(&fields)?;
+    let layout = fields.get("layout").map(|item| layout(item, notation.cells())).transpose()?;
+
+    let mut declaration = Declaration {
+        picture: Picture::suited_to(&notation, layout),
+        inverses: true,
+        ..Declaration::new(notation, goals[0].clone(), Vec::new())
+    };
+    declaration.goals = goals;
+    fields.set(&mut declaration.name, "name", |item| item.text().map(str::to_owned))?;
+    fields.set(&mut declaration.inverses, "inverses", Item::flag)?;
+    fields.set(&mut declaration.metric, "metric", |item| item.choice(METRICS))?;
+    fields.set(&mut declaration.picture.look, "look", |item| item.choice(LOOKS))?;
+    for item in fields.get("forbid").into_iter().flat_map(Item::one_or_many) {
+        declaration
+            .forbidden
+            .push(declaration.notation.parse(item.text()?).map_err(|cause| item.error(cause))?);
+    }
+    if let Some(item) = fields.get("blank") {
+        declaration.moves = blank_moves(item, &declaration, fields.get("layout").is_some())?;
+    }
+    if let Some(item) = fields.get("moves") {
+        moves::read(item, &mut declaration)?;
+    }
+    if declaration.moves.is_empty() {
+        return Err(fields.missing("the puzzle has no moves: list them under [moves]"));
+    }
+    problem(&fields, &mut declaration)?;
+    Ok(declaration)
+}
+
+/// Cell numbers and dots, a row on each line.
+fn layout(item: Item<'_>, cells: usize) -> Result<Vec<Vec<Option<usize>>>> {
+    let (mut rows, mut placed) = (Vec::new(), vec![false; cells]);
+    for part in item.one_or_many() {
+        for line in part.text()?.lines().filter(|line| !line.trim().is_empty()) {
+            let place = |word: &str| {
+                let cell = (word != ".")
+                    .then(|| moves::cell(word, cells))
+                    .transpose()
+                    .map_err(|cause| part.error_in(line, cause))?;
+                match cell {
+                    Some(cell) if std::mem::replace(&mut placed[cell], true) => {
+                        Err(part.error_in(line, format!("cell {word} is in the layout twice")))
+                    }
+                    cell => Ok(cell),
+                }
+            };
+            rows.push(words(line).map(place).collect::<Result<Vec<_>>>()?);
+        }
+    }
+    if rows.iter().map(Vec::len).chain([rows.len()]).any(|side| side > MAX_SIDE) {
+        return Err(item.error(format!("a layout is limited to {MAX_SIDE} rows and columns")));
+    }
+    match placed.iter().position(|&placed| !placed) {
+        Some(cell) => Err(item.error(format!("the layout lacks cell {}", cell + 1))),
+        None => Ok(rows),
+    }
+}
+
+fn blank_moves(
+    item: Item<'_>,
+    declaration: &Declaration,
+    has_layout: bool,
+) -> Result<Vec<crate::definition::NamedMove>> {
+    let text = item.word()?;
+    let blank = declaration
+        .notation
+        .value(0, &text)
+        .filter(|&blank| declaration.unique_pieces()[usize::from(blank)]);
+    let blank = blank
+        .ok_or_else(|| item.error(format!("every goal must have exactly one {}", quoted(&text))))?;
+    if !has_layout
+        || declaration.notation.sets.len() > 1
+        || declaration.notation.values.kind(blank).len() > 1
+    {
+        return Err(item.error(
+            "a blank needs a `layout` to slide on, one set of cells, and no orientation of its own",
+        ));
+    }
+    Ok(slides(&declaration.picture.rows, blank, 1))
+}
+
+/// What an instance asks, and the judge format that goes with it.
+fn problem(fields: &Fields<'_>, declaration: &mut Declaration) -> Result<()> {
+    if let Some(item) = fields.get("pairs").filter(|item| !matches!(item.flag(), Ok(false))) {
+        if !item.flag()? || fields.get("fill").is_some() {
+            return Err(item.error("`pairs` and `fill` cannot go together"));
+        }
+        declaration.problem = Problem::Pairs;
+    }
+    if let Some(item) = fields.get("fill") {
+        let size = declaration.notation.cells();
+        let cells: Vec<usize> = item
+            .words()?
+            .iter()
+            .map(|word| moves::cell(word, size))
+            .try_collect()
+            .map_err(|cause| item.error(cause))?;
+        let largest = declaration.goals[0].0.iter().counts().into_values().max().unwrap_or(0);
+        let plain = declaration.notation.sets.len() == 1
+            && declaration.notation.sets[0].orientations == 1
+            && declaration.moves.iter().all(|base| base.unconditional().is_some());
+        if !plain || size > MAX_FILL_CELLS {
+            return Err(item.error(format!("`fill` needs one set of at most {MAX_FILL_CELLS} cells, without orientations, dials or conditions")));
+        } else if cells.is_empty() || !cells.iter().all_unique() || cells.len() > largest {
+            return Err(item.error(format!(
+                "`fill` must name from 1 to {largest} different cells, or no colour can fill them"
+            )));
+        }
+        declaration.problem = Problem::AnyColour(cells);
+    }
+    if let Some(item) = fields.get("judge") {
+        declaration.judge = item.choice(JUDGES)?;
+        let needs = match (declaration.judge, &declaration.problem) {
+            (Judge::Lock, Problem::Pairs)
+            | (Judge::Well | Judge::RotationGame, Problem::AnyColour(_))
+            | (Judge::Lines | Judge::Eight, _) => return Ok(()),
+            (Judge::Lock, _) => "pairs = true",
+            _ => "fill",
+        };
+        return Err(item.error(format!("this judge format needs `{needs}`")));
+    }
+    Ok(())
+}
