@@ -1,8 +1,9 @@
 //! Exact distance distributions, diameters and hardest instances of puzzles, by a parallel
 //! breadth-first search of the whole state graph.
 //!
-//! Implement [`Puzzle`], or load a [`Definition`] from the catalog or a file. A [`Search`] turns
-//! either into a [`Table`] that knows the distance of every state.
+//! Implement [`Puzzle`], or open a [`Definition`] from the catalog or a file. A [`Search`] turns
+//! either into a [`Table`] that knows the distance of every state, or into an [`Analysis`] that
+//! writes reports.
 //!
 //! Here a counter starts anywhere from 0 to 99, and a move adds 1 or doubles it, modulo 100:
 //!
@@ -24,27 +25,43 @@
 //!     }
 //!
 //!     fn predecessors(&self, &n: &u8) -> Vec<u8> {
-//!         let halves = (n % 2 == 0).then_some([n / 2, n / 2 + 50]);
-//!         halves.into_iter().flatten().chain([(n + 99) % 100]).collect()
+//!         let mut before = vec![(n + 99) % 100];
+//!         if n % 2 == 0 {
+//!             before.extend([n / 2, n / 2 + 50]);
+//!         }
+//!         before
 //!     }
 //! }
 //!
 //! let table = Search::new().run(&Counter)?;
 //! assert_eq!(table.counts().iter().sum::<u64>(), 100);
 //! assert_eq!(table.solve(&24)?, Some(vec!["add", "double", "double"]));
-//! println!("{:?} take {} moves", table.hardest(5)?, table.max_distance());
+//!
+//! # let scratch = tempfile::tempdir().unwrap();
+//! # let folder = scratch.path();
+//! let report = Search::new().analyze(&Counter)?.write_reports(folder)?;
+//! println!("{report}");
 //! # Ok::<(), antipodes::Error>(())
 //! ```
 //!
+//! | to | use |
+//! | --- | --- |
+//! | make a puzzle of cells and pieces | [`Definition::open`], [`Definition::from_text`], [`Definition::builder`] |
+//! | change its goals, moves or metric | [`Overrides`] |
+//! | see what a job would take | [`Search::plan`], [`Estimate`] |
+//! | watch it, or stop it | [`progress_bar`], [`Event`], [`Cancellation`] |
+//! | look distances up, and save them | [`Table`], [`TableFile`], [`AnswerKey`] |
+//! | count instances, and list the hardest | [`Analysis`], [`Selection`] |
+//! | find the diameter | [`Analysis::diameter`] |
+//! | write CSV, JSON and pages | [`Analysis::write_reports`], [`Report`], [`ReportFolder`] |
+//! | solve, make and judge a contest's cases | [`Judge`], [`Solver`] |
+//!
 //! To depend on the library without the command line's crates, turn off default features.
-
-// The program is the only user of some of the library's insides.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(any(target_endian = "big", not(target_pointer_width = "64")))]
 compile_error!("antipodes needs a 64-bit little-endian processor");
 
-// Each module imports only from those above it.
+// The layers of `docs/architecture.md`. Each imports only from those above it.
 mod support;
 
 mod puzzle;
@@ -57,28 +74,52 @@ mod reduce;
 
 mod index;
 
+mod storage;
+
+mod engine;
+
 mod search;
 
 mod table;
 
-#[cfg(feature = "cli")]
 mod analysis;
 
-#[cfg(feature = "cli")]
 mod judge;
 
-#[cfg(feature = "cli")]
 mod report;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 
 #[cfg(test)]
 mod testing;
 
-pub use definition::{Definition, Move, State};
-pub use puzzle::{Puzzle, Ranking};
-pub use search::{Engine, Event, Search};
-pub use support::error::{Error, Result};
-pub use table::{Mismatch, Table};
+pub use analysis::{
+    Analysis, AnswerKey, Bounds, Case, Diameter, Distances, Distribution, Hardest, Selection,
+};
+pub use definition::{
+    Definition, DefinitionBuilder, Family, Metric, Move, Overrides, State, families,
+};
+pub use engine::Kernel;
+pub use judge::{
+    Answer, CaseReader, Checker, Coverage, Failure, Input, Judge, Objection, Score, Solver, Timing,
+    Verdict, Verification, clean_up_for_exit,
+};
+pub use puzzle::{Grid, Packing, Puzzle, Ranking, Tile};
+pub use report::{DiameterReport, FailureFolder, PuzzleFolder, Report, ReportFolder, progress_bar};
+#[cfg(feature = "cluster")]
+pub use search::Cluster;
+pub use search::{Cancellation, Engine, Estimate, Event, Method, Plan, Search};
+pub use storage::Checkpoints;
+pub use support::count::StateCount;
+pub use support::error::{Conflict, Error, ErrorKind, Result, Setting};
+pub use support::memory::available_memory;
+pub use support::shortage::{Remedy, Resource, Shortage};
+pub use table::{Distance, Mismatch, Table, TableFile};
+
+// Version 0.1 exported the program as `cli::main`, which must keep compiling. The program's own
+// target is what holds it to the public items.
+#[cfg(feature = "cli")]
+extern crate self as antipodes;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+#[path = "bin/antipodes/main.rs"]
+pub mod cli;

@@ -2,12 +2,17 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Write as _;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::definition::{Definition, Overrides, Source};
-use crate::support::random::Random;
+use crate::definition::{Definition, State};
+use crate::puzzle::Puzzle;
+
+/// More than any puzzle needs.
+const CHOICES: usize = 200;
 
 /// The same cases on every run.
 pub(crate) fn cases(cases: u32) -> Config {
@@ -16,20 +21,31 @@ pub(crate) fn cases(cases: u32) -> Config {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_global_rejects: 100_000,
+        max_local_rejects: 1_000_000,
         ..Config::default()
     }
 }
 
-pub(crate) fn from_text(name: &str, text: &str) -> crate::Result<Definition> {
-    Definition::from_origin(Source {
-        spec: name.into(),
-        text: Some(text.into()),
-        overrides: Overrides::default(),
-    })
+/// The choices that make a puzzle. A smaller number is a simpler choice, so as `proptest` shrinks
+/// them, a failing puzzle loses cells, moves and twists.
+struct Choices(std::vec::IntoIter<u8>);
+
+impl Choices {
+    fn below(&mut self, bound: usize) -> usize {
+        usize::from(self.0.next().expect("there are enough choices")) * bound / 256
+    }
+
+    fn shuffle<T>(&mut self, items: &mut [T]) {
+        for first in 0..items.len() {
+            items.swap(first, first + self.below(items.len() - first));
+        }
+    }
 }
 
 /// A label and an orientation for each cell.
 pub(crate) type Board = Vec<(usize, usize)>;
+
+pub(crate) type Distances = BTreeMap<Board, u32>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Turn {
@@ -50,39 +66,53 @@ pub(crate) struct Toy {
 }
 
 impl Toy {
-    pub(crate) fn random(seed: u64) -> Self {
-        let random = &mut Random::new(seed);
-        let sets = (0..1 + random.below(4) / 2)
-            .map(|_| (2 + random.below(7), [1, 1, 1, 2, 2, 3, 4][random.below(7)]))
+    pub(crate) fn any() -> impl Strategy<Value = Self> {
+        let choices = prop::collection::vec(any::<u8>(), CHOICES);
+        choices.prop_map(|choices| Self::chosen(&mut Choices(choices.into_iter())))
+    }
+
+    /// A puzzle whose number of states is in this range, with the distance of each.
+    pub(crate) fn solved(
+        states: RangeInclusive<usize>,
+    ) -> impl Strategy<Value = (Self, Distances)> {
+        Self::any().prop_filter_map("too few or too many states", move |toy| {
+            let distances = toy.distances_to(&toy.goals, *states.end())?;
+            states.contains(&distances.len()).then_some((toy, distances))
+        })
+    }
+
+    fn chosen(choices: &mut Choices) -> Self {
+        let sets = (0..1 + choices.below(4) / 2)
+            .map(|_| (2 + choices.below(7), [1, 1, 1, 2, 2, 3, 4][choices.below(7)]))
             .collect_vec();
         let mut toy = Self {
             sets,
             turns: Vec::new(),
-            inverses: random.below(4) > 0,
+            inverses: choices.below(4) > 0,
             goals: Vec::new(),
             forbidden: Vec::new(),
         };
         let mut goal = Board::new();
         for &(cells, _) in &toy.sets {
-            let kinds = [cells, cells, 1, 2, 3, cells - 1][random.below(6)];
+            let kinds = [cells, cells, 1, 2, 3, cells - 1][choices.below(6)];
             goal.extend((0..cells).map(|cell| (cell.min(kinds - 1), 0)));
         }
         toy.goals.push(goal);
-        toy.turns = (0..1 + random.below(3)).map(|_| toy.random_turn(random)).collect();
-        match random.below(6) {
-            0 => toy.add_mirror_images(),
-            1 => toy = toy.as_stickers(),
-            2 => toy.add_conditions(random),
+        toy.turns = (0..1 + choices.below(3)).map(|_| toy.random_turn(choices)).collect();
+        match choices.below(6) {
+            3 => toy.add_mirror_images(),
+            4 => toy = toy.as_stickers(),
+            5 => toy.add_conditions(choices),
             _ => {}
         }
-        for _ in 0..random.below(8).saturating_sub(5) {
+        for _ in 0..choices.below(8).saturating_sub(5) {
             let mut other = toy.goals[0].clone();
-            random.shuffle(&mut other[..toy.sets[0].0]);
+            choices.shuffle(&mut other[..toy.sets[0].0]);
             toy.goals.push(other);
         }
-        for _ in 0..random.below(8).saturating_sub(5) {
+        for _ in 0..choices.below(8).saturating_sub(5) {
             let step = |board: Board, _| {
-                toy.successors(&board).into_iter().nth(random.below(2)).unwrap_or(board)
+                toy.successors(&board).into_iter().nth(choices.below(2)).unwrap_or(board)
             };
             let board = (0..3).fold(toy.goals[0].clone(), step);
             toy.forbidden.extend((!toy.goals.contains(&board)).then_some(board));
@@ -98,17 +128,17 @@ impl Toy {
         self.sets.iter().flat_map(|&(cells, turns)| vec![turns; cells]).collect()
     }
 
-    fn random_turn(&self, random: &mut Random) -> Turn {
+    fn random_turn(&self, choices: &mut Choices) -> Turn {
         let mut sources = Vec::new();
         for &(cells, turns) in &self.sets {
             let first = sources.len();
             sources.extend((first..first + cells).map(|cell| (cell, 0)));
             let mut cycle = (first..first + cells).collect_vec();
-            random.shuffle(&mut cycle);
-            cycle.truncate(1 + random.below(cells));
+            choices.shuffle(&mut cycle);
+            cycle.truncate(1 + choices.below(cells));
             for (index, &cell) in cycle.iter().enumerate() {
                 sources[cell] =
-                    (cycle[(index + 1) % cycle.len()], random.below(turns) * random.below(2));
+                    (cycle[(index + 1) % cycle.len()], choices.below(turns) * choices.below(2));
             }
         }
         Turn { sources, when: None }
@@ -127,13 +157,13 @@ impl Toy {
         }
     }
 
-    fn add_conditions(&mut self, random: &mut Random) {
+    fn add_conditions(&mut self, choices: &mut Choices) {
         let cells = self.sets[0].0;
         for turn in self.turns.iter_mut().skip(1) {
             turn.when = Some((
-                random.below(cells),
-                self.goals[0][random.below(cells)].0,
-                random.below(2) == 0,
+                choices.below(cells),
+                self.goals[0][choices.below(cells)].0,
+                choices.below(2) == 0,
             ));
         }
     }
@@ -270,7 +300,12 @@ impl Toy {
     }
 
     pub(crate) fn definition(&self) -> Definition {
-        from_text("toy.toml", &self.toml()).unwrap()
+        Definition::from_text("toy.toml", &self.toml()).unwrap()
+    }
+
+    /// A board as a state of a definition with these cells.
+    pub(crate) fn state(&self, definition: &Definition, board: &Board) -> State {
+        definition.notation.parse(&self.text(board)).unwrap()
     }
 }
 
@@ -278,4 +313,26 @@ impl Toy {
 pub(crate) fn histogram(distances: impl IntoIterator<Item = u32>) -> Vec<u64> {
     let counts = distances.into_iter().counts();
     (0..counts.len() as u32).map(|distance| counts[&distance] as u64).collect()
+}
+
+/// A toy as a Rust puzzle, whose structure no engine can see.
+impl Puzzle for Toy {
+    type State = Board;
+    type Move = usize;
+
+    fn goals(&self) -> Vec<Board> {
+        self.goals.clone()
+    }
+
+    fn successors(&self, board: &Board) -> Vec<(usize, Board)> {
+        self.successors(board).into_iter().enumerate().collect()
+    }
+
+    fn predecessors(&self, board: &Board) -> Vec<Board> {
+        self.neighbours(board, self.inverses, true)
+    }
+
+    fn is_reversible(&self) -> bool {
+        self.inverses
+    }
 }

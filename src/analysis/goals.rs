@@ -1,154 +1,95 @@
-//! The oracle for the usual problem: from a state to the nearest goal.
+//! The usual problem: from a state to the nearest goal. One table answers it.
 
-use std::sync::Arc;
-
-use super::diameter::{self, Bounds, Eccentricities};
-use super::{Case, CaseMap, Cases, Distances, Distribution, Oracle, Visit};
-use crate::definition::{Definition, Move, State};
-use crate::index::{Keep, Reduction, Symmetries, Symmetry};
-use crate::search::{Plan, Search};
-use crate::support::error::{Error, Result};
-use crate::support::phrases::bytes;
+use super::case::Case;
+use super::traits::{
+    CaseMap, Cases, Distances, Known, Listing, Lookup, SampledLevel, Source, Visit,
+};
+use crate::definition::Definition;
+use crate::puzzle::Puzzle;
+use crate::reduce::{Keep, Symmetry, symmetry_generators};
+use crate::storage::Checkpoints;
+use crate::support::error::Result;
+use crate::support::shortage::{Remedy, Shortage};
 use crate::table::Table;
 
-pub(super) struct Goals {
-    table: Table<'static, Definition>,
-    search: Search,
-    /// Whether the graph is known to look the same from every state.
-    transitive: bool,
-}
-
-impl Goals {
-    pub(super) fn search(
-        definition: &Arc<Definition>,
-        search: &Search,
-    ) -> Result<(Self, Option<Error>)> {
-        let plan = Plan::new(definition, search)?;
-        let transitive = plan.survey.shapes().is_some_and(|(shapes, _)| shapes.len() == 1);
-        let mut table = search.tabulate(definition.clone(), plan)?;
-        let shortage = table.take_shortage();
-        Ok((Self { table, search: search.clone(), transitive }, shortage))
+impl<P: Puzzle> Lookup<P> for Table<'_, P> {
+    fn puzzle(&self) -> &P {
+        self.puzzle()
     }
 
-    pub(super) fn saved(table: Table<'static, Definition>, search: &Search) -> Self {
-        Self { table, search: search.clone(), transitive: false }
+    fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
+        self.distance(&case.start)
     }
 
-    /// The memory of a state in a list.
-    fn bytes_per_state(&self) -> u64 {
-        (size_of::<State>() + 2 * self.definition().rules.cells()) as u64
+    fn solve(&self, case: &Case<P::State>) -> Result<Option<Vec<P::Move>>> {
+        self.solve(&case.start)
     }
 
-    fn diameter(&self) -> Result<Bounds> {
-        let (table, rules) = (&self.table, &self.definition().rules);
-        let farthest = table.max_distance();
-        let from_one_goal = table.is_complete() && rules.goals.len() == 1;
-        if from_one_goal && self.transitive {
-            return Ok(Bounds::exactly(farthest));
-        }
-        if table.is_complete()
-            && let Some(bounds) =
-                diameter::if_cheap(self.definition(), table.counts(), &self.search)?
-        {
-            return Ok(bounds);
-        }
-        // Any two states are joined through the goal.
-        Ok(Bounds {
-            low: farthest,
-            high: (from_one_goal && rules.is_reversible()).then_some(2 * farthest),
-        })
+    fn nearer(&self, case: &Case<P::State>, distance: u32) -> Result<Vec<P::State>> {
+        self.states_nearer(&case.start, distance - 1)
+    }
+
+    fn checkpoints(&self) -> Checkpoints {
+        self.checkpoints()
     }
 }
 
-impl Oracle for Goals {
-    fn definition(&self) -> &Definition {
-        self.table.puzzle()
+impl<P: Puzzle> Listing<P> for Table<'_, P> {
+    fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()> {
+        assert_eq!(distance, self.max_distance(), "a table lists only its last level");
+        self.each_hardest(wanted, |state| visit(Case::new(state)))
     }
 
-    fn distance(&self, case: &Case) -> Result<Option<u32>> {
-        self.table.distance(&case.start)
-    }
-
-    fn nearer(&self, case: &Case, distance: u32) -> Result<Vec<(Move, State)>> {
-        self.table.steps_to(&case.start, distance - 1).collect()
-    }
-
-    fn solve(&self, case: &Case) -> Result<Option<Vec<Move>>> {
-        self.table.solve(&case.start)
-    }
-
-    fn distribution(&self) -> Result<Distribution> {
-        let counts = self.table.counts().iter().map(|&count| count.into()).collect();
-        Ok(Distribution { counts, complete: self.table.is_complete(), diameter: self.diameter()? })
-    }
-
-    fn eccentricities(&self) -> Result<Option<Eccentricities>> {
-        let [goal] = &self.definition().rules.goals[..] else { return Ok(None) };
-        if !self.transitive {
-            return Ok(None);
+    /// A definition's. A Rust puzzle gives whole classes instead.
+    fn symmetries(&self) -> Vec<CaseMap<'_, P::State>> {
+        let Some(reduced) = &self.space.reduced else { return Vec::new() };
+        let generators = symmetry_generators(&reduced.reduction, Keep::Goals);
+        let mut maps: Vec<CaseMap<'_, P::State>> = Vec::new();
+        for symmetry in Symmetry::all_of(&generators, &reduced.reduction) {
+            maps.push(Box::new(move |case| {
+                let image = symmetry.image(&reduced.reduce(&case.start)?);
+                Some(Case::new(reduced.restore(&image)))
+            }));
         }
-        let farthest =
-            Case { start: self.table.hardest(1)?.swap_remove(0), target: Some(goal.clone()) };
-        Ok(Some(Eccentricities::all_equal(
-            self.table.max_distance(),
-            self.table.counts().iter().sum(),
-            farthest,
-        )))
+        maps
     }
+}
 
-    fn each_hardest(&self, _: u32, wanted: usize, visit: Visit<'_>) -> Result<()> {
-        // The table has had most of the room.
-        let held =
-            self.search.room() / 8 / self.bytes_per_state() / rayon::current_num_threads() as u64;
-        self.table.each_hardest(wanted, held as usize, |state| visit(state.into()))
-    }
-
-    fn symmetries(&self) -> Result<Vec<CaseMap<'_>>> {
-        let pieces = Arc::new(Reduction::of(&self.definition().rules)?);
-        let on_cases = |symmetry: Symmetry| -> CaseMap<'_> {
-            let pieces = pieces.clone();
-            Box::new(move |case| {
-                Some(pieces.restore(&symmetry.image(&pieces.reduce(&case.start)?)).into())
-            })
-        };
-        Ok(Symmetries::of(&pieces, Keep::Goals).generators().into_iter().map(on_cases).collect())
-    }
-
-    fn sample(
-        &self,
-        distances: Distances,
-        count: usize,
-        seed: u64,
-    ) -> Result<Vec<(u32, Vec<Case>)>> {
-        let greatest = self.table.max_distance();
-        let wanted = distances.up_to(greatest)?;
-        let (share, counts) = (distances.share(count, greatest), self.table.counts());
-        let pools = counts.iter().map(|&level| level.min(share as u64));
-        let held = pools.clone().sum::<u64>()
-            + pools.max().unwrap_or(0) * 2 * self.definition().moves().len() as u64;
-        let need = held * self.bytes_per_state();
-        if need > self.search.room() {
-            return Err(Error::TooLarge(format!(
-                "so large a sample needs {}; try a smaller one, or a larger --memory",
-                bytes(need)
-            )));
+impl Source for Table<'_, Definition> {
+    fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
+        let wanted = distances.up_to(self.max_distance())?;
+        let share = distances.share(count, self.max_distance());
+        check_room_to_sample(self, share as u64)?;
+        let mut levels = Vec::new();
+        for (distance, states) in (0..).zip(self.sample(share, seed)?) {
+            if wanted.contains(&distance) {
+                levels.push(SampledLevel {
+                    distance,
+                    cases: states.into_iter().map(Case::new).collect(),
+                });
+            }
         }
-        let levels = (0..).zip(self.table.sample(share, seed)?);
-        let cases = |(distance, states): (u32, Vec<State>)| {
-            (distance, states.into_iter().map(Case::from).collect())
-        };
-        Ok(levels.filter(|(distance, _)| wanted.contains(distance)).map(cases).collect())
+        Ok(levels)
     }
 
-    fn all(&self) -> Result<(Cases<'_>, u64)> {
-        let cases = self
-            .table
-            .states()
-            .map(|entry| entry.map(|(state, distance)| (state.into(), Some(distance))));
-        Ok((Box::new(cases), self.table.counts().iter().sum()))
+    fn all(&self) -> Result<Cases<'_>> {
+        let stream = self.states().map(|entry| {
+            let (state, distance) = entry?;
+            Ok(Known { case: Case::new(state), distance: Some(distance) })
+        });
+        Ok(Cases { stream: Box::new(stream), count: self.counts().iter().sum() })
     }
+}
 
-    fn discard_work(&self) {
-        self.table.discard_work();
+/// A sample holds a pool for each level, and two lists of the neighbours of one pool.
+fn check_room_to_sample(table: &Table<'_, Definition>, per_level: u64) -> Result<()> {
+    let pools = table.counts().iter().map(|&level| level.min(per_level));
+    let neighbours = pools.clone().max().unwrap_or(0) * table.puzzle().moves().len() as u64;
+    let budget = &table.context.budget;
+    let needed = budget.with_overhead((pools.sum::<u64>() + 2 * neighbours) * table.state_bytes());
+    if needed > budget.limit {
+        let shortage = Shortage::of_memory("so large a sample needs", needed, budget.limit);
+        return Err(shortage.or(Remedy::SmallerSample).into());
     }
+    Ok(())
 }

@@ -7,141 +7,210 @@ use num_traits::One;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Case, CaseMap, Distribution, Oracle};
-use crate::definition::{Move, State};
-use crate::search::{Event, Search};
+use super::case::Case;
+use super::distribution::Distribution;
+use super::traits::{CaseMap, Listing};
+use crate::engine::Monitor;
+use crate::puzzle::{Puzzle, symmetry_class};
+use crate::search::Context;
 use crate::support::error::{Error, Result};
+use crate::support::shortage::{Remedy, Shortage};
 
-/// How many instances are solved in one parallel step.
+/// One parallel step solves this many instances, or fewer if that would be more than so many moves.
 const BATCH: usize = 1024;
+const BATCH_MOVES: usize = 1 << 18;
 /// The memory to allow for a state that is held while solutions are counted or a class is walked.
 const BYTES_PER_STATE: u64 = 640;
 
-/// Which hardest instances to list, and with what.
-#[derive(Clone, Copy)]
-pub(crate) struct Selection {
-    pub(crate) limit: usize,
-    /// One for each symmetry class, with the size of the class.
+/// Which hardest instances to list, and with what. By default, the first 20 with their solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Selection {
+    limit: usize,
     pub(crate) classes: bool,
     pub(crate) count_solutions: bool,
 }
 
-#[derive(Clone)]
-pub(crate) struct Hardest {
-    pub(crate) case: Case,
-    pub(crate) solution: Vec<Move>,
-    pub(crate) class_size: Option<usize>,
-    /// The number of shortest sequences of moves.
-    pub(crate) solutions: Option<BigUint>,
+impl Default for Selection {
+    fn default() -> Self {
+        Self::first(20)
+    }
 }
 
-/// Visits the selected instances at the distribution's last distance.
-pub(crate) fn each_hardest(
-    oracle: &dyn Oracle,
-    distribution: &Distribution,
-    selection: Selection,
-    search: &Search,
-    mut visit: impl FnMut(Hardest) -> Result<()>,
-) -> Result<()> {
-    if selection.limit == 0 {
-        return Ok(());
+impl Selection {
+    /// The first so many. `usize::MAX` lists them all.
+    pub fn first(limit: usize) -> Self {
+        Self { limit, classes: false, count_solutions: false }
     }
-    let distance = distribution.max_distance();
-    let symmetries = selection.classes.then(|| oracle.symmetries()).transpose()?;
-    let needs_room = selection.classes || selection.count_solutions;
-    let most = if needs_room {
-        search.room() / BYTES_PER_STATE / rayon::current_num_threads() as u64
-    } else {
-        0
-    } as usize;
-    let complete = |(case, class_size): (Case, Option<usize>)| {
-        let solutions = selection
-            .count_solutions
-            .then(|| count_solutions(oracle, &case, distance, most))
-            .transpose()?;
-        Ok(Hardest {
-            solution: oracle.solve(&case)?.unwrap_or_default(),
-            case,
-            class_size,
-            solutions,
-        })
-    };
-    let mut flush = |batch: &mut Vec<(Case, Option<usize>)>| {
-        let rows: Vec<Hardest> = batch.par_drain(..).map(complete).collect::<Result<_>>()?;
-        search.tell(Event::Advanced(rows.len() as u64));
-        rows.into_iter().try_for_each(&mut visit)
-    };
 
-    let (mut batch, mut listed) = (Vec::new(), 0);
-    let total = distribution.hardest_count().min(selection.limit as u128) as u64;
-    search.tell(Event::Started {
-        unit: "hardest instances",
-        total: Some(total).filter(|_| !selection.classes),
-    });
-    let listing = oracle.each_hardest(distance, selection.limit, &mut |case| {
-        let class_size =
-            symmetries.as_ref().map(|maps| class_size_if_least(&case, maps, most)).transpose()?;
-        if class_size != Some(None) {
-            batch.push((case, class_size.flatten()));
+    pub(crate) fn at_most(self, limit: usize) -> Self {
+        Self { limit: self.limit.min(limit), ..self }
+    }
+
+    /// Whether to list only the least of each symmetry class, with the size of the class.
+    pub fn classes(self, classes: bool) -> Self {
+        Self { classes, ..self }
+    }
+
+    /// Whether to count the shortest solutions of each.
+    pub fn count_solutions(self, count_solutions: bool) -> Self {
+        Self { count_solutions, ..self }
+    }
+}
+
+/// An instance at the greatest distance, of a puzzle with states `S` and moves `M`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hardest<S, M> {
+    /// The instance.
+    pub case: Case<S>,
+    /// The shortest solution that comes first in the order of the moves.
+    pub solution: Vec<M>,
+    /// The number of instances in its symmetry class, if classes were selected.
+    pub class_size: Option<usize>,
+    /// The number of shortest sequences of moves, in decimal digits, if they were to be counted.
+    pub solution_count: Option<String>,
+}
+
+/// An instance that is to be listed, and is not solved yet.
+struct Chosen<S> {
+    case: Case<S>,
+    class_size: Option<usize>,
+}
+
+/// Lists the instances at a distribution's last distance.
+pub(super) struct Lister<'a, P: Puzzle> {
+    pub(super) listing: &'a dyn Listing<P>,
+    pub(super) distribution: &'a Distribution,
+    pub(super) selection: Selection,
+    pub(super) context: &'a Context,
+}
+
+impl<P: Puzzle<Move: Send>> Lister<'_, P> {
+    pub(super) fn run(
+        &self,
+        visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>,
+    ) -> Result<()> {
+        let Selection { limit, classes, .. } = self.selection;
+        if limit == 0 {
+            return Ok(());
+        }
+        let instances = self.distribution.hardest_count().min(limit as u128) as u64;
+        let total = if classes { None } else { Some(instances) };
+        self.context.task("hardest instances", total, || self.list(visit))
+    }
+
+    fn list(&self, visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>) -> Result<()> {
+        let Selection { limit, classes, .. } = self.selection;
+        let distance = self.distribution.max_distance();
+        let symmetries = if classes { self.listing.symmetries() } else { Vec::new() };
+        let batch_size = (BATCH_MOVES / (distance as usize + 1)).clamp(1, BATCH);
+        let mut batch = Vec::new();
+        let mut listed = 0;
+        self.listing.each_hardest(distance, limit, &mut |case| {
+            self.context.check_cancelled()?;
+            let mut class_size = None;
+            if classes {
+                class_size = self.class_size_if_least(&case, &symmetries)?;
+                if class_size.is_none() {
+                    return Ok(ControlFlow::Continue(()));
+                }
+            }
+            batch.push(Chosen { case, class_size });
             listed += 1;
-        }
-        if batch.len() == BATCH {
-            flush(&mut batch)?;
-        }
-        Ok(if listed == selection.limit {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        })
-    });
-    let result = listing.and_then(|()| flush(&mut batch));
-    search.tell(Event::Finished);
-    result
-}
-
-fn too_many(flag: &str) -> Error {
-    Error::TooLarge(format!(
-        "{flag} needs more memory than the limit; try a larger --memory, or leave it out"
-    ))
-}
-
-/// The number of the case's images, or `None` if one of them comes before it.
-fn class_size_if_least(case: &Case, maps: &[CaseMap<'_>], most: usize) -> Result<Option<usize>> {
-    let (mut seen, mut pending) = (FxHashSet::from_iter([case.clone()]), vec![case.clone()]);
-    while let Some(member) = pending.pop() {
-        for image in maps.iter().filter_map(|map| map(&member)) {
-            if image < *case {
-                return Ok(None);
+            if batch.len() == batch_size {
+                self.solve_batch(std::mem::take(&mut batch), visit)?;
             }
-            if seen.insert(image.clone()) {
-                pending.push(image);
-            }
-        }
-        if seen.len() > most {
-            return Err(too_many("--classes"));
-        }
+            Ok(if listed == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        self.solve_batch(batch, visit)
     }
-    Ok(Some(seen.len()))
-}
 
-/// Counts the ways to each state on a shortest solution, a level at a time.
-fn count_solutions(
-    oracle: &dyn Oracle,
-    case: &Case,
-    distance: u32,
-    most: usize,
-) -> Result<BigUint> {
-    let mut ways: FxHashMap<State, BigUint> =
-        FxHashMap::from_iter([(case.start.clone(), BigUint::one())]);
-    for left in (1..=distance).rev() {
-        for (start, count) in std::mem::take(&mut ways) {
-            for (_, next) in oracle.nearer(&Case { start, target: case.target.clone() }, left)? {
-                *ways.entry(next).or_default() += &count;
+    fn solve_batch(
+        &self,
+        batch: Vec<Chosen<P::State>>,
+        visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>,
+    ) -> Result<()> {
+        let solved: Vec<_> = self
+            .context
+            .install(|| batch.into_par_iter().map(|chosen| self.solve(chosen)).collect())?;
+        self.context.advance(solved.len() as u64);
+        solved.into_iter().try_for_each(visit)
+    }
+
+    fn solve(
+        &self,
+        Chosen { case, class_size }: Chosen<P::State>,
+    ) -> Result<Hardest<P::State, P::Move>> {
+        let solution =
+            self.listing.solve(&case)?.expect("an instance that was counted has a solution");
+        assert_eq!(
+            solution.len() as u32,
+            self.distribution.max_distance(),
+            "a hardest instance is so far"
+        );
+        let mut solution_count = None;
+        if self.selection.count_solutions {
+            solution_count = Some(self.count_solutions(&case)?.to_string());
+        }
+        Ok(Hardest { case, solution, class_size, solution_count })
+    }
+
+    /// The size of the case's symmetry class, or `None` if another member comes before it.
+    fn class_size_if_least(
+        &self,
+        case: &Case<P::State>,
+        symmetries: &[CaseMap<'_, P::State>],
+    ) -> Result<Option<usize>> {
+        let own_class = symmetry_class(self.listing.puzzle(), &case.start);
+        if own_class.len() > 1 {
+            return Ok((own_class[0] == case.start).then_some(own_class.len()));
+        }
+        let mut class = FxHashSet::from_iter([case.clone()]);
+        let mut pending = vec![case.clone()];
+        while let Some(member) = pending.pop() {
+            for image in symmetries.iter().filter_map(|symmetry| symmetry(&member)) {
+                if image < *case {
+                    return Ok(None);
+                }
+                if class.insert(image.clone()) {
+                    pending.push(image);
+                }
             }
-            if ways.len() > most {
-                return Err(too_many("--count-solutions"));
+            if class.len() > self.most_held() {
+                return Err(
+                    self.out_of_memory("while a symmetry class was listed", Remedy::NoClasses)
+                );
             }
         }
+        Ok(Some(class.len()))
     }
-    Ok(ways.into_values().sum())
+
+    /// Counts the ways to each state on a shortest solution, a level at a time.
+    fn count_solutions(&self, case: &Case<P::State>) -> Result<BigUint> {
+        let mut ways = FxHashMap::from_iter([(case.start.clone(), BigUint::one())]);
+        for distance in (1..=self.distribution.max_distance()).rev() {
+            self.context.check_cancelled()?;
+            for (state, count) in std::mem::take(&mut ways) {
+                for next in self.listing.nearer(&case.moved_to(state), distance)? {
+                    *ways.entry(next).or_default() += &count;
+                }
+                if ways.len() > self.most_held() {
+                    return Err(self
+                        .out_of_memory("while solutions were counted", Remedy::NoSolutionCounts));
+                }
+            }
+        }
+        Ok(ways.into_values().sum())
+    }
+
+    /// The most states that a thread may hold.
+    fn most_held(&self) -> usize {
+        let budget = &self.context.budget;
+        (budget.data() / BYTES_PER_STATE) as usize / budget.threads
+    }
+
+    fn out_of_memory(&self, when: &str, remedy: Remedy) -> Error {
+        Shortage::out_of_memory(self.context.budget.limit, when).or(remedy).into()
+    }
 }

@@ -1,132 +1,159 @@
 //! The census, eccentricities and hardest instances, against brute force.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{Case, Distances, Eccentricities, Hardest, Oracle, Selection, each_hardest, oracle};
-use crate::definition::Definition;
-use crate::search::Search;
-use crate::support::random::Random;
-use crate::testing::{Board, Toy, Turn, cases, from_text, histogram};
+use super::{Case, Distances, Selection, source};
+use crate::search::Context;
+use crate::testing::{self, Board, Toy, Turn, cases, histogram};
+use crate::{Analysis, Definition, Move, Puzzle, Search};
 
-fn hardest(oracle: &dyn Oracle, classes: bool) -> Vec<Hardest> {
-    let (mut rows, selection) =
-        (Vec::new(), Selection { limit: usize::MAX, classes, count_solutions: !classes });
-    let keep = |row| {
-        rows.push(row);
-        Ok(())
-    };
-    each_hardest(oracle, &oracle.distribution().unwrap(), selection, &Search::new(), keep).unwrap();
-    rows
-}
+/// The true distance of each solvable case.
+type Truth = BTreeMap<Case, u32>;
 
-/// Checks all that an oracle says against the true distance of each solvable case.
-fn check(oracle: &dyn Oracle, truth: &BTreeMap<Case, u32>) -> Result<(), TestCaseError> {
-    let definition = oracle.definition();
+/// Checks all that an analysis says, and all that a judge is given.
+fn check(definition: &Definition, truth: &Truth) {
+    let analysis = Search::new().analyze(definition).unwrap();
     let counts = histogram(truth.values().copied());
-    prop_assert_eq!(
-        oracle.distribution().unwrap().counts,
+    assert_eq!(
+        analysis.distribution().counts(),
         counts.iter().map(|&count| u128::from(count)).collect_vec()
     );
-    let listed = oracle
-        .all()
-        .unwrap()
-        .0
-        .map(Result::unwrap)
-        .filter_map(|(case, distance)| Some((case, distance?)));
-    prop_assert_eq!(&listed.collect::<BTreeMap<_, _>>(), truth);
+    check_hardest(&analysis, truth);
 
-    let most = counts.len() as u32 - 1;
-    let rows = hardest(oracle, false);
-    let farthest = truth.iter().filter(|&(_, &distance)| distance == most).map(|(case, _)| case);
-    prop_assert_eq!(
-        rows.iter().map(|row| &row.case).sorted().collect_vec(),
-        farthest.collect_vec()
+    let source = source(definition, &Context::new(&Search::new()), None).unwrap();
+    let all = source.all().unwrap().stream.map(Result::unwrap);
+    assert_eq!(
+        &all.filter_map(|known| Some((known.case, known.distance?))).collect::<Truth>(),
+        truth
     );
-    prop_assert_eq!(
-        hardest(oracle, true).iter().map(|row| row.class_size.unwrap()).sum::<usize>(),
-        rows.len()
-    );
-    for row in rows.iter().take(3).filter(|_| most <= 7) {
-        // All shortest solutions, in alphabetical order.
-        let mut paths = vec![(Vec::new(), row.case.start.clone())];
-        for left in (0..most).rev() {
-            let steps = paths.iter().cartesian_product(definition.moves().collect_vec());
-            let steps = steps.filter_map(|((moves, state), which)| {
-                Some(([&moves[..], &[which]].concat(), definition.play(state, which)?))
-            });
-            paths = steps
-                .filter(|(_, start)| {
-                    truth.get(&Case { start: start.clone(), ..row.case.clone() }) == Some(&left)
-                })
-                .collect();
+    let sample = source.sample(Distances::All, 30, 1).unwrap();
+    assert_eq!(sample.len(), counts.len());
+    for level in sample {
+        assert!(!level.cases.is_empty() && level.cases.iter().all_unique());
+        for case in &level.cases {
+            assert_eq!(truth[case], level.distance);
+            assert_eq!(analysis.distance(case).unwrap(), Some(level.distance));
         }
-        prop_assert_eq!(
-            (&row.solution, row.solutions.clone()),
-            (&paths[0].0, Some(paths.len().into()))
-        );
     }
-    let sample = oracle.sample(Distances::All, 30, 1).unwrap();
-    prop_assert_eq!(sample.len(), counts.len());
-    for (distance, cases) in sample {
-        prop_assert!(!cases.is_empty() && cases.iter().all_unique());
-        prop_assert!(cases.iter().all(
-            |case| truth[case] == distance && oracle.distance(case).unwrap() == Some(distance)
-        ));
-    }
-    Ok(())
 }
 
-fn state(toy: &Toy, definition: &Definition, board: &Board) -> crate::State {
-    definition.notation.parse(&toy.text(board)).unwrap()
+fn check_hardest(analysis: &Analysis<'_, Definition>, truth: &Truth) {
+    let all = Selection::first(usize::MAX);
+    let greatest = analysis.distribution().max_distance();
+    let rows = analysis.hardest(all.count_solutions(true)).unwrap();
+    let farthest = truth.keys().filter(|&case| truth[case] == greatest);
+    assert_eq!(rows.iter().map(|row| &row.case).sorted().collect_vec(), farthest.collect_vec());
+
+    let classes = analysis.hardest(all.classes(true)).unwrap();
+    assert_eq!(classes.iter().map(|row| row.class_size.unwrap()).sum::<usize>(), rows.len());
+    if greatest <= 7 {
+        for row in rows.iter().take(3) {
+            let solutions = shortest_solutions(analysis.puzzle(), &row.case, truth);
+            assert_eq!(row.solution, solutions[0]);
+            assert_eq!(row.solution_count, Some(solutions.len().to_string()));
+        }
+    }
+}
+
+/// In alphabetical order.
+fn shortest_solutions(definition: &Definition, case: &Case, truth: &Truth) -> Vec<Vec<Move>> {
+    let Some(nearer) = truth[case].checked_sub(1) else { return vec![Vec::new()] };
+    let mut solutions = Vec::new();
+    for (played, next) in definition.successors(&case.start) {
+        let moved = case.moved_to(next);
+        if truth.get(&moved) == Some(&nearer) {
+            let rests = shortest_solutions(definition, &moved, truth);
+            solutions.extend(rests.into_iter().map(|rest| [vec![played], rest].concat()));
+        }
+    }
+    solutions
+}
+
+/// The distance of each pair of these boards that has one.
+fn naive_pairs<S: Ord>(
+    toy: &Toy,
+    targets: impl Iterator<Item = Board>,
+    state: impl Fn(&Board) -> S,
+) -> BTreeMap<Case<S>, u32> {
+    let mut pairs = BTreeMap::new();
+    for target in targets {
+        for (start, distance) in
+            toy.distances_to(std::slice::from_ref(&target), usize::MAX).unwrap()
+        {
+            pairs.insert(Case::pair(state(&start), state(&target)), distance);
+        }
+    }
+    pairs
+}
+
+fn check_diameter<P: Puzzle>(
+    puzzle: &P,
+    search: &Search,
+    states: usize,
+    pairs: &BTreeMap<Case<P::State>, u32>,
+) {
+    let by_start = pairs.iter().map(|(case, &distance)| (&case.start, distance));
+    let mut expected = BTreeMap::new();
+    for eccentricity in by_start.into_grouping_map().max().into_values() {
+        *expected.entry(eccentricity).or_insert(0) += 1;
+    }
+    let analysis = search.analyze(puzzle).unwrap();
+    let first_bounds = analysis.distribution().diameter();
+    let found = analysis.diameter(Duration::from_secs(600)).unwrap();
+    assert_eq!(found.eccentricities, expected);
+    assert_eq!(found.disconnected, pairs.len() < states.pow(2));
+    assert_eq!(Some(&pairs[&found.farthest.unwrap()]), expected.keys().last());
+    assert_eq!(first_bounds, found.diameter);
+}
+
+fn check_goals(toy: &Toy, naive: &testing::Distances, search: &Search) {
+    let definition = toy.definition();
+    let state = |board: &Board| toy.state(&definition, board);
+    check_diameter(
+        &definition,
+        search,
+        naive.len(),
+        &naive_pairs(toy, naive.keys().cloned(), state),
+    );
+    check_diameter(
+        toy,
+        search,
+        naive.len(),
+        &naive_pairs(toy, naive.keys().cloned(), Board::clone),
+    );
+    check(
+        &definition,
+        &naive.iter().map(|(board, &distance)| (Case::new(state(board)), distance)).collect(),
+    );
+}
+
+fn check_pairs(toy: &Toy, boards: impl Iterator<Item = Board>) {
+    let definition =
+        Definition::from_text("toy.toml", &format!("pairs = true\n{}", toy.toml())).unwrap();
+    let targets = boards.filter(|board| !toy.forbidden.contains(board));
+    check(&definition, &naive_pairs(toy, targets, |board| toy.state(&definition, board)));
 }
 
 proptest! {
     #![proptest_config(cases(120))]
 
     #[test]
-    fn eccentricities_agree_with_a_search_from_every_state(seed: u64, symmetry: bool) {
-        let toy = Toy::random(seed);
-        let naive = toy.distances_to(&toy.goals, 250).filter(|naive| naive.len() > 5);
-        prop_assume!(naive.is_some());
-        let (naive, definition) = (naive.unwrap(), Arc::new(toy.definition()));
-        let mut apart = BTreeMap::new();
-        for target in naive.keys() {
-            let distances = toy.distances_to(std::slice::from_ref(target), usize::MAX).unwrap();
-            apart.extend(distances.into_iter().map(|(start, distance)| ((state(&toy, &definition, &start), state(&toy, &definition, target)), distance)));
-        }
-        let eccentricities = apart.iter().map(|((start, _), &distance)| (start, distance)).into_grouping_map().max();
-        let expected: BTreeMap<u32, u128> = eccentricities.values().counts().into_iter().map(|(&value, count)| (value, count as u128)).collect();
-
-        let search = Search::new().symmetry(symmetry);
-        let oracle = oracle(&definition, &search, None).unwrap();
-        let found = Eccentricities::of(&definition, &search, oracle.distribution().unwrap().diameter, Duration::from_secs(600)).unwrap();
-        prop_assert_eq!(&found.counts, &expected, "{}", toy.toml());
-        prop_assert_eq!(found.disconnected, apart.len() < naive.len().pow(2));
-        let Case { start, target } = found.farthest.unwrap();
-        prop_assert_eq!(Some(&apart[&(start, target.unwrap())]), expected.keys().last());
-        prop_assert_eq!(oracle.distribution().unwrap().diameter, found.diameter);
-
-        check(&*oracle, &naive.iter().map(|(board, &distance)| (state(&toy, &definition, board).into(), distance)).collect())?;
+    fn diameters_agree_with_a_search_from_every_state(
+        (toy, naive) in Toy::solved(6..=250),
+        symmetry: bool,
+    ) {
+        check_goals(&toy, &naive, &Search::new().symmetry(symmetry));
     }
 
     #[test]
-    fn pairs_agree_with_a_search_to_every_target(seed: u64) {
-        let toy = Toy::random(seed);
-        let boards = Toy { forbidden: Vec::new(), ..toy.clone() }.distances_to(&toy.goals, 80).filter(|boards| boards.len() > 5);
+    fn pairs_agree_with_a_search_to_every_target((toy, _) in Toy::solved(6..=80)) {
+        let boards = Toy { forbidden: Vec::new(), ..toy.clone() }.distances_to(&toy.goals, 80);
         prop_assume!(boards.is_some());
-        let definition = Arc::new(from_text("toy.toml", &format!("pairs = true\n{}", toy.toml())).unwrap());
-        let mut truth = BTreeMap::new();
-        for target in boards.unwrap().into_keys().filter(|board| !toy.forbidden.contains(board)) {
-            for (start, distance) in toy.distances_to(std::slice::from_ref(&target), usize::MAX).unwrap() {
-                truth.insert(Case { start: state(&toy, &definition, &start), target: Some(state(&toy, &definition, &target)) }, distance);
-            }
-        }
-        check(&*oracle(&definition, &Search::new(), None).unwrap(), &truth)?;
+        check_pairs(&toy, boards.unwrap().into_keys());
     }
 }
 
@@ -140,14 +167,14 @@ fn arrangements(pieces: &[usize]) -> Vec<Board> {
     })
 }
 
-fn check_census(toy: &Toy, pieces: &[usize], fill: &[usize]) -> Result<(), TestCaseError> {
+fn check_census(toy: &Toy, pieces: &[usize], fill: &[usize]) {
     let text = format!(
         "pieces = {:?}\nfill = {:?}\n{}",
         pieces.iter().join(" "),
         fill.iter().map(|cell| cell + 1).collect_vec(),
         toy.moves_toml()
     );
-    let definition = Arc::new(from_text("well.toml", &text).unwrap());
+    let definition = Definition::from_text("well.toml", &text).unwrap();
     let open = arrangements(pieces)
         .into_iter()
         .filter(|board| fill.iter().map(|&cell| board[cell]).all_equal())
@@ -156,21 +183,23 @@ fn check_census(toy: &Toy, pieces: &[usize], fill: &[usize]) -> Result<(), TestC
         .distances_to(&open, usize::MAX)
         .unwrap()
         .into_iter()
-        .map(|(board, distance)| (state(toy, &definition, &board).into(), distance));
-    check(&*oracle(&definition, &Search::new(), None).unwrap(), &truth.collect())
+        .map(|(board, distance)| (Case::new(toy.state(&definition, &board)), distance));
+    check(&definition, &truth.collect());
 }
 
 proptest! {
     #![proptest_config(cases(60))]
 
     #[test]
-    fn the_census_agrees_with_brute_force(seed: u64) {
-        let toy = Toy { forbidden: Vec::new(), ..Toy::random(seed) };
+    fn the_census_agrees_with_brute_force(
+        toy in Toy::any(),
+        colours in prop::collection::vec(0..4_usize, 9),
+        filled in 2..=3_usize,
+    ) {
         let cells = toy.sets[0].0;
-        prop_assume!(toy.sets == [(cells, 1)] && (6..=9).contains(&cells) && toy.is_unconditional());
-        let mut random = Random::new(seed);
-        let pieces = (0..cells).map(|cell| if cell < 3 { 0 } else { random.below(4) }).sorted().collect_vec();
-        check_census(&toy, &pieces, &[0, cells - 1, 2][..2 + random.below(2)])?;
+        prop_assume!(toy.sets == [(cells, 1)] && cells >= 6 && toy.is_unconditional());
+        let pieces = [0, 0, 0].into_iter().chain(colours).take(cells).sorted().collect_vec();
+        check_census(&Toy { forbidden: Vec::new(), ..toy }, &pieces, &[0, cells - 1, 2][..filled]);
     }
 }
 
@@ -193,5 +222,5 @@ fn the_census_agrees_with_brute_force_over_many_chunks() {
         forbidden: Vec::new(),
     };
     let pieces = [vec![0; 15], vec![1; 5]].concat();
-    check_census(&toy, &pieces, &[0, 3, 16, 19]).unwrap();
+    check_census(&toy, &pieces, &[0, 3, 16, 19]);
 }

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::rules::{Cell, State, Value, Values};
+use super::state::{Arrangement, Cell, CellValues, Value, Values};
 
 /// The piece in `from` goes to `to`, and turns by `twist` on the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,38 +93,44 @@ impl Action {
 
     /// The state after this action, if its conditions hold.
     #[inline]
-    pub(crate) fn play(&self, state: &State, values: &Values) -> Option<State> {
-        let before: &[Value] = &state.0;
-        let met = |rule: &Condition| (before[usize::from(rule.cell)] == rule.value) == rule.holds;
-        self.conditions.iter().all(met).then(|| {
-            let mut next = State::from(before);
-            let after: &mut [Value] = &mut next.0;
-            for step in &self.steps {
-                after[usize::from(step.to)] =
-                    values.twisted(before[usize::from(step.from)], step.twist);
+    pub(crate) fn play<S: Arrangement>(&self, state: &S, values: &Values) -> Option<S> {
+        let before = state.cells();
+        for rule in &self.conditions {
+            if (before[usize::from(rule.cell)] == rule.value) != rule.holds {
+                return None;
             }
-            next
-        })
+        }
+        let mut next = CellValues::from_slice(before);
+        let after = &mut next[..];
+        for step in &self.steps {
+            after[usize::from(step.to)] =
+                values.twisted(before[usize::from(step.from)], step.twist);
+        }
+        Some(S::new(next))
     }
 
     /// The action that undoes this one, exactly where this one could have been played.
     pub(crate) fn inverse(&self, orientations: &[u16], values: &Values) -> Self {
-        let back = self.steps.iter().map(|step| {
-            let orientations = orientations[usize::from(step.to)];
-            Step { to: step.from, from: step.to, twist: (orientations - step.twist) % orientations }
+        let steps = self.steps.iter().map(|step| {
+            let modulus = orientations[usize::from(step.to)];
+            Step { to: step.from, from: step.to, twist: (modulus - step.twist) % modulus }
         });
+        // A condition follows its piece to where this action puts it.
         let conditions = self.conditions.iter().map(|&rule| {
-            self.steps.iter().find(|step| step.from == rule.cell).map_or(rule, |step| Condition {
-                cell: step.to,
-                value: values.twisted(rule.value, step.twist),
-                ..rule
-            })
+            let Some(step) = self.steps.iter().find(|step| step.from == rule.cell) else {
+                return rule;
+            };
+            Condition { cell: step.to, value: values.twisted(rule.value, step.twist), ..rule }
         });
-        Self::new(back).when(conditions)
+        Self::new(steps).when(conditions)
     }
 
     /// This action and then `next`. Neither may have conditions.
     pub(crate) fn then(&self, next: &Self, orientations: &[u16]) -> Self {
+        assert!(
+            self.conditions.is_empty() && next.conditions.is_empty(),
+            "only actions without conditions are composed"
+        );
         let mut cells: Vec<Cell> =
             self.steps.iter().chain(&next.steps).map(|step| step.to).collect();
         cells.sort_unstable();
@@ -132,34 +138,45 @@ impl Action {
         Self::new(cells.into_iter().map(|to| {
             let second = next.arrival(to);
             let first = self.arrival(second.from);
-            Step {
-                to,
-                from: first.from,
-                twist: (first.twist + second.twist) % orientations[usize::from(to)],
-            }
+            let twist = (first.twist + second.twist) % orientations[usize::from(to)];
+            Step { to, from: first.from, twist }
         }))
     }
 
-    /// This action `exponent` times over.
+    /// This action `exponent` times over, by repeated squaring.
     pub(crate) fn power(&self, exponent: u64, orientations: &[u16]) -> Self {
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(Self::default(), |half, bit| {
-            let square = half.then(&half, orientations);
-            if exponent >> bit & 1 == 1 { square.then(self, orientations) } else { square }
-        })
+        let mut power = Self::default();
+        for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
+            power = power.then(&power, orientations);
+            if exponent >> bit & 1 == 1 {
+                power = power.then(self, orientations);
+            }
+        }
+        power
     }
 
     /// How many times it takes to change nothing, or `None` if more than `limit`.
     pub(crate) fn order(&self, orientations: &[u16], limit: u64) -> Option<u64> {
         let mut seen = vec![false; orientations.len()];
-        self.steps.iter().try_fold(1, |order: u64, start| {
-            let (mut cell, mut length, mut twist) = (start.to, 0, 0);
-            while !std::mem::replace(&mut seen[usize::from(cell)], true) {
+        let mut order: u64 = 1;
+        for start in &self.steps {
+            let mut cell = start.to;
+            let mut length = 0;
+            let mut twist = 0;
+            while !seen[usize::from(cell)] {
+                seen[usize::from(cell)] = true;
                 let step = self.arrival(cell);
-                (cell, length, twist) = (step.from, length + 1, twist + u64::from(step.twist));
+                cell = step.from;
+                length += 1;
+                twist += u64::from(step.twist);
             }
-            let orientations = u64::from(orientations[usize::from(start.to)]);
-            let cycle = length.max(1) * (orientations / orientations.gcd(&twist));
-            Some(order.lcm(&cycle)).filter(|&order| order <= limit)
-        })
+            // The pieces of a cycle go round until their twists add up to nothing too.
+            let modulus = u64::from(orientations[usize::from(start.to)]);
+            order = order.lcm(&(length.max(1) * (modulus / modulus.gcd(&twist))));
+            if order > limit {
+                return None;
+            }
+        }
+        Some(order)
     }
 }

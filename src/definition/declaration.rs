@@ -1,74 +1,53 @@
-//! A puzzle as a file or family declares it, and the user's changes to it.
+//! A puzzle as a file or family declares it, and how that becomes a [`Definition`].
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::moves::{Expansion, Metric, NamedMove};
+use super::inventory::Inventory;
+use super::move_list::MoveList;
+use super::moves::{Alias, Expansion, Metric, MoveError, NamedMove, check_move_name};
 use super::notation::Notation;
-use super::picture::Picture;
-use super::puzzle::{Definition, Judge, Problem};
-use super::rules::{Cell, Rules, State, Value};
-use crate::support::error::{Error, Result};
-use crate::support::phrases::quoted;
-use crate::support::text::error_at;
+use super::presentation::{JudgeFormat, Picture};
+use super::puzzle::{Definition, Problem};
+use super::rules::Rules;
+use super::source::{Overrides, Source};
+use super::state::{Cell, State, Value};
+use crate::support::error::{Error, Result, Setting};
+use crate::support::phrases::{grouped, quoted};
 
-pub(crate) const MAX_CELLS: usize = 10_000;
-pub(crate) const MAX_ORIENTATIONS: usize = 255;
-pub(crate) const MAX_GOALS: usize = 1_000_000;
+// The limits that all readers share.
+pub(super) const MAX_CELLS: usize = 10_000;
+pub(super) const MAX_ORIENTATIONS: usize = 255;
+pub(super) const MAX_GOALS: usize = 1_000_000;
+/// The most moves that a file may declare, and the most branches of one.
+pub(super) const MAX_MOVES: usize = 2_000;
 
-/// The options that turn a puzzle into another problem about it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Overrides {
-    pub(crate) goals: Vec<String>,
-    pub(crate) forbidden: Vec<String>,
-    pub(crate) moves: Vec<String>,
-    pub(crate) metric: Option<Metric>,
-}
-
-/// All that it takes to make a puzzle again. A table carries it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Source {
-    /// A family with its options, or a file's name.
-    pub(crate) spec: String,
-    /// The file's text.
-    pub(crate) text: Option<String>,
-    #[serde(rename = "tweaks")]
-    pub(crate) overrides: Overrides,
-}
-
-impl Source {
-    /// A file's name without its folder and extension.
-    pub(crate) fn stem(&self) -> String {
-        std::path::Path::new(&self.spec)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    }
-}
-
-pub(crate) struct Declaration {
-    pub(crate) name: String,
-    pub(crate) notation: Notation,
-    pub(crate) moves: Vec<NamedMove>,
-    /// Pairs of another name and the move that it means.
-    pub(crate) aliases: Vec<(String, String)>,
+/// What a reader or a family fills in.
+///
+/// Every state must have a value of its notation for each cell, and every action must permute
+/// cells within their sets. [`finish`](Self::finish) checks what needs the whole puzzle.
+pub(super) struct Declaration {
+    pub(super) name: String,
+    pub(super) notation: Notation,
+    pub(super) moves: Vec<NamedMove>,
+    pub(super) aliases: Vec<Alias>,
     /// The line on which each move is declared, in a file.
-    pub(crate) move_lines: FxHashMap<String, usize>,
+    pub(super) move_lines: FxHashMap<String, usize>,
     /// Whether each move can also be played backwards.
-    pub(crate) inverses: bool,
-    pub(crate) metric: Metric,
-    pub(crate) goals: Vec<State>,
-    pub(crate) forbidden: Vec<State>,
-    pub(crate) illegal: Vec<(Cell, Value)>,
-    pub(crate) problem: Problem,
-    pub(crate) judge: Judge,
-    pub(crate) picture: Picture,
+    pub(super) inverses: bool,
+    pub(super) metric: Metric,
+    /// Not empty.
+    pub(super) goals: Vec<State>,
+    pub(super) forbidden: Vec<State>,
+    pub(super) illegal: Vec<(Cell, Value)>,
+    pub(super) problem: Problem,
+    pub(super) judge_format: JudgeFormat,
+    pub(super) picture: Picture,
 }
 
 impl Declaration {
     /// A puzzle with one goal and exactly these moves.
-    pub(crate) fn new(notation: Notation, goal: State, moves: Vec<NamedMove>) -> Self {
+    pub(super) fn new(notation: Notation, goal: State, moves: Vec<NamedMove>) -> Self {
+        assert_eq!(goal.0.len(), notation.cells(), "a goal has a value for each cell");
         Self {
             name: String::new(),
             picture: Picture::suited_to(&notation, None),
@@ -82,101 +61,73 @@ impl Declaration {
             forbidden: Vec::new(),
             illegal: Vec::new(),
             problem: Problem::Goals,
-            judge: Judge::Lines,
+            judge_format: JudgeFormat::LINES,
         }
+    }
+
+    /// Takes a move's name for this line of a file, or says why it cannot be had.
+    pub(super) fn declare(&mut self, name: &str, line: usize) -> std::result::Result<(), String> {
+        check_move_name(name)?;
+        if let Some(earlier) = self.move_lines.insert(name.to_owned(), line) {
+            return Err(format!("duplicate move {}: line {earlier} has it too", quoted(name)));
+        }
+        if self.move_lines.len() > MAX_MOVES {
+            return Err(format!("more than the limit of {} moves", grouped(MAX_MOVES)));
+        }
+        Ok(())
     }
 
     /// For each value, whether every goal has exactly one piece of its kind.
-    pub(crate) fn unique_pieces(&self) -> Vec<bool> {
+    pub(super) fn unique_pieces(&self) -> Vec<bool> {
         self.notation.values.unique_pieces(&self.goals)
     }
 
-    pub(crate) fn finish(mut self, origin: Source) -> Result<Definition> {
-        let overrides = &origin.overrides;
-        self.change_states(overrides)?;
-        let (orientations, values) = (self.notation.orientations(), self.notation.values.clone());
-        let metric = overrides.metric.unwrap_or(self.metric);
-        let expansion = Expansion {
-            declared: &self.moves,
-            metric,
-            inverses: self.inverses,
-            orientations: &orientations,
-            values: &values,
-        };
-        let meant = |name: &String| {
-            self.aliases
-                .iter()
-                .find(|(alias, _)| alias == name)
-                .map_or(name, |(_, meant)| meant)
-                .clone()
-        };
-        let only: Vec<String> = overrides.moves.iter().map(meant).collect();
-        let blame = |(culprit, cause): (Option<String>, String)| match culprit
-            .and_then(|name| self.move_lines.get(&name))
-        {
-            Some(&line) => error_at(&origin.spec, line, "", cause),
-            None => Error::Input(format!("{}: {cause}", origin.spec)),
-        };
-        let unique_pieces = self.unique_pieces();
-        for base in &self.moves {
-            base.check_cases(&unique_pieces)
-                .map_err(|cause| blame((Some(base.name.clone()), cause)))?;
-        }
-        let (moves, aliases) = expansion.expand(&only).map_err(blame)?;
+    pub(super) fn finish(mut self, source: Source) -> Result<Definition> {
+        self.override_states(&source.overrides)?;
+        let (moves, mut aliases) =
+            self.unit_moves(&source.overrides).map_err(|error| match error {
+                MoveError::NotDeclared { name, cause } => {
+                    Error::Override { setting: Setting::Move, value: name, cause }
+                }
+                MoveError::Invalid { name, cause } => match self.move_lines.get(&name) {
+                    Some(&line) => Error::at_line(&source.spec, line, "", cause),
+                    None => Error::Input(format!("{}: {cause}", source.spec)),
+                },
+            })?;
+        aliases.extend(self.aliases);
 
-        let actions = moves.iter().flat_map(|base| base.cases.clone()).collect();
-        let mut rules = Rules::new(orientations, values, actions, self.goals);
+        let actions = moves.iter().flat_map(|named| named.branches.clone()).collect();
+        let values = self.notation.values.clone();
+        let mut rules = Rules::new(self.notation.orientations(), values, actions, self.goals);
         rules.forbid(self.forbidden);
         rules.illegal = self.illegal;
-        // With pairs, the goal only says which states there are.
-        let barred = |goal: &&State| self.problem != Problem::Pairs && !rules.allows(goal);
-        if let Some(goal) = rules.goals.iter().find(barred) {
-            let goal = quoted(&self.notation.format(goal));
-            return Err(Error::Input(format!("{}: the goal {goal} is forbidden", origin.spec)));
-        }
-        let mut definition = Definition::new(self.name, self.notation, rules, &moves, self.picture);
-        definition.add_aliases(aliases.into_iter().chain(self.aliases));
-        for state in &definition.rules.forbidden {
-            let wrong = |cause| {
-                Error::Input(format!(
-                    "{}: the forbidden state {}: {cause}",
-                    origin.spec,
-                    quoted(&definition.format(state))
-                ))
-            };
-            definition.check_pieces(state).map_err(wrong)?;
-        }
-        // Without spaces, only moves of one letter can be read back, and none may look like a
-        // colour.
-        let is_label = |which| definition.notation.value(0, definition.move_name(which)).is_some();
-        definition.judge = match self.judge {
-            Judge::Well | Judge::RotationGame if definition.moves().any(is_label) => Judge::Lines,
-            Judge::Well | Judge::RotationGame | Judge::Eight if !definition.has_letter_moves() => {
-                Judge::Lines
-            }
-            judge => judge,
+        let mut definition = Definition {
+            name: self.name,
+            inventories: Inventory::of_goals(&rules.goals, &rules.values),
+            rules,
+            problem: self.problem,
+            notation: self.notation,
+            moves: MoveList::new(&moves, aliases),
+            judge_format: self.judge_format,
+            picture: self.picture,
+            source,
         };
-        definition.problem = self.problem;
-        definition.origin = origin;
+        check_forbidden_states(&definition)
+            .map_err(|cause| Error::Input(format!("{}: {cause}", definition.source.spec)))?;
+        if !can_be_read_back(&definition) {
+            definition.judge_format = JudgeFormat::LINES;
+        }
         Ok(definition)
     }
 
-    fn change_states(&mut self, overrides: &Overrides) -> Result<()> {
-        let parse = |flag: &str, texts: &[String]| -> Result<Vec<State>> {
-            let wrong = |text: &str, cause: String| {
-                Error::Input(format!("{flag} {}: {cause}", quoted(text)))
-            };
-            texts
-                .iter()
-                .map(|text| self.notation.parse(text).map_err(|cause| wrong(text, cause)))
-                .collect()
-        };
-        self.forbidden.extend(parse("--forbid", &overrides.forbidden)?);
+    fn override_states(&mut self, overrides: &Overrides) -> Result<()> {
+        let forbidden = self.parse_all(Setting::Forbidden, &overrides.forbidden)?;
+        self.forbidden.extend(forbidden);
         if !overrides.goals.is_empty() {
-            self.goals = parse("--goal", &overrides.goals)?;
+            self.goals = self.parse_all(Setting::Goal, &overrides.goals)?;
             self.problem = Problem::Goals;
-            if self.judge != Judge::Eight {
-                self.judge = Judge::Lines;
+            if self.judge_format.names_a_colour() || self.judge_format.counts_pairs() {
+                self.judge_format = JudgeFormat::LINES;
             }
         }
         if matches!(self.problem, Problem::AnyColour(_)) && !self.forbidden.is_empty() {
@@ -187,4 +138,63 @@ impl Declaration {
         }
         Ok(())
     }
+
+    fn parse_all(&self, setting: Setting, texts: &[String]) -> Result<Vec<State>> {
+        let mut states = Vec::new();
+        for text in texts {
+            let wrong = |cause| Error::Override { setting, value: text.clone(), cause };
+            states.push(self.notation.parse(text).map_err(wrong)?);
+        }
+        Ok(states)
+    }
+
+    /// The moves that cost 1, sorted by name, and other names for them.
+    fn unit_moves(
+        &self,
+        overrides: &Overrides,
+    ) -> std::result::Result<(Vec<NamedMove>, Vec<Alias>), MoveError> {
+        let unique_pieces = self.unique_pieces();
+        for named in &self.moves {
+            named.check_branches(&unique_pieces)?;
+        }
+        let mut chosen = Vec::new();
+        for name in &overrides.moves {
+            let alias = self.aliases.iter().find(|alias| alias.name == *name);
+            chosen.push(alias.map_or(name, |alias| &alias.meaning).trim());
+        }
+        let expansion = Expansion {
+            declared: &self.moves,
+            metric: overrides.metric.unwrap_or(self.metric),
+            inverses: self.inverses,
+            orientations: &self.notation.orientations(),
+            values: &self.notation.values,
+        };
+        expansion.expand(&chosen)
+    }
+}
+
+/// Refuses a forbidden state that is a goal, or that has other pieces than a goal.
+fn check_forbidden_states(definition: &Definition) -> std::result::Result<(), String> {
+    let rules = &definition.rules;
+    // With pairs, the goal only says which states there are.
+    if definition.problem != Problem::Pairs
+        && let Some(goal) = rules.goals.iter().find(|goal| !rules.allows(goal))
+    {
+        return Err(format!("the goal {} is forbidden", quoted(&definition.format(goal))));
+    }
+    for state in &rules.forbidden {
+        definition.check_pieces(state).map_err(|cause| {
+            format!("the forbidden state {}: {cause}", quoted(&definition.format(state)))
+        })?;
+    }
+    Ok(())
+}
+
+/// Whether an answer in the definition's judge format has one reading. Without a separator each
+/// move must be one letter, and beside a colour none may look like one.
+fn can_be_read_back(definition: &Definition) -> bool {
+    let format = &definition.judge_format;
+    let is_label = |which| definition.notation.value(0, definition.move_name(which)).is_some();
+    (!format.separator.is_empty() || definition.has_letter_moves())
+        && !(format.names_a_colour() && definition.moves().any(is_label))
 }

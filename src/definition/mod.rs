@@ -1,25 +1,42 @@
-//! Puzzles of cells and pieces, as data: their rules, the catalog, and the readers of files.
+//! Puzzles of cells and pieces, as data.
+//!
+//! A family of the [`catalog`] or one of the [`readers`] fills in a [`Declaration`]. With the
+//! user's [`Overrides`], that becomes a [`Definition`]: its [`Rules`], which are all that distances
+//! depend on, and beside them its names, its [`Notation`] and its presentation.
 
 mod action;
-pub(crate) mod catalog;
+mod builder;
+mod catalog;
 mod declaration;
+mod derived;
+mod inventory;
+mod load;
+mod move_list;
 mod moves;
 mod notation;
-mod picture;
+mod presentation;
 mod puzzle;
 mod readers;
 mod rules;
+mod source;
+mod state;
 
 pub(crate) use action::{Action, Condition, Step};
-pub(crate) use declaration::{
-    Declaration, MAX_CELLS, MAX_GOALS, MAX_ORIENTATIONS, Overrides, Source,
+pub use builder::DefinitionBuilder;
+pub use catalog::{Family, families};
+use declaration::{Declaration, MAX_CELLS, MAX_GOALS, MAX_MOVES, MAX_ORIENTATIONS};
+pub use move_list::Move;
+pub use moves::Metric;
+use moves::{NamedMove, power_by_name, slides};
+use notation::{CellSet, Label};
+pub(crate) use notation::{LabelStyle, Notation};
+pub(crate) use presentation::{
+    AnswerPart, Decoration, DrawingStyle, Framing, JudgeFormat, Picture, Point,
 };
-pub(crate) use moves::{Metric, NamedMove, check_move_name, power_by_name, slides};
-pub(crate) use notation::{CellSet, Label, LabelStyle, Notation};
-pub(crate) use picture::{Decoration, DrawingStyle, Picture, Point};
-pub use puzzle::{Definition, Move};
-pub(crate) use puzzle::{Judge, Problem};
-pub use rules::State;
-pub(crate) use rules::{Cell, Rules, Value, Values};
-
-pub(crate) use crate::puzzle::{Puzzle, Ranking, Structure};
+pub use puzzle::Definition;
+pub(crate) use puzzle::Problem;
+pub(crate) use rules::Rules;
+pub use source::Overrides;
+pub(crate) use source::Source;
+pub use state::State;
+pub(crate) use state::{Arrangement, Cell, CellValues, Value, Values};

@@ -1,73 +1,145 @@
 //! From the moves that a definition declares to the moves that cost 1.
 
+use std::fmt;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::action::{Action, Condition};
-use super::rules::{Cell, Value, Values};
-use crate::support::phrases::{grouped, quoted, unknown};
+use super::state::{Cell, Value, Values};
+use crate::support::phrases::{grouped, hint, quoted};
 use crate::support::text::is_separator;
 
 /// The highest order of a move whose powers are all moves.
 const MAX_ORDER: u64 = 1_000;
 /// The most moves, powers included.
-const MAX_MOVES: usize = 10_000;
+const MAX_UNIT_MOVES: usize = 10_000;
 /// The most cells that all moves together may touch.
 const MAX_STEPS: usize = 5_000_000;
 
 /// Which powers of a declared move cost 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Metric {
-    /// Every power of a turn costs 1
+#[non_exhaustive]
+pub enum Metric {
+    /// Every power of a move costs 1.
     Half,
-    /// Only a turn and its inverse cost 1
+    /// Only a move and its inverse cost 1.
     Quarter,
 }
 
-/// A named move. At most one of its cases applies to any state.
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Half => "half",
+            Self::Quarter => "quarter",
+        })
+    }
+}
+
+/// A move with its name. At most one of its branches applies to any state.
+///
+/// The manual and the messages call a branch a *case* of the move.
 #[derive(Clone, Debug)]
-pub(crate) struct NamedMove {
-    pub(crate) name: String,
-    pub(crate) cases: Vec<Action>,
+pub(super) struct NamedMove {
+    pub(super) name: String,
+    pub(super) branches: Vec<Action>,
+}
+
+/// Another name for a move.
+pub(super) struct Alias {
+    pub(super) name: String,
+    pub(super) meaning: String,
+}
+
+/// What is wrong with the move that has this name.
+pub(super) enum MoveError {
+    /// It was asked for, and the puzzle lacks it.
+    NotDeclared {
+        name: String,
+        cause: String,
+    },
+    Invalid {
+        name: String,
+        cause: String,
+    },
 }
 
 impl NamedMove {
-    pub(crate) fn new(name: impl Into<String>, action: Action) -> Self {
-        Self { name: name.into(), cases: vec![action] }
+    pub(super) fn new(name: impl Into<String>, action: Action) -> Self {
+        Self { name: name.into(), branches: vec![action] }
     }
 
-    /// Refuses cases that can apply at once.
-    pub(super) fn check_cases(&self, unique_pieces: &[bool]) -> Result<(), String> {
-        let overlap =
-            |&[a, b]: &[usize; 2]| !exclusive(&self.cases[a], &self.cases[b], unique_pieces);
-        let Some([first, second]) = (0..self.cases.len()).array_combinations().find(overlap) else {
-            return Ok(());
-        };
-        let (name, rule) = (
-            quoted(&self.name),
-            "their conditions must exclude each other, and a goal must have just one blank",
-        );
-        Err(format!(
-            "cases {} and {} of move {name} can apply at once: {rule}",
-            first + 1,
-            second + 1
-        ))
+    fn invalid(&self, cause: String) -> MoveError {
+        MoveError::Invalid { name: self.name.clone(), cause }
+    }
+
+    /// Refuses branches that can apply at once.
+    pub(super) fn check_branches(&self, unique_pieces: &[bool]) -> Result<(), MoveError> {
+        for [first, second] in (0..self.branches.len()).array_combinations() {
+            let [a, b] = [&self.branches[first], &self.branches[second]];
+            if !excludes(a, b, unique_pieces) && !excludes(b, a, unique_pieces) {
+                return Err(self.invalid(format!(
+                    "cases {} and {} of move {} can apply at once: their conditions must exclude \
+                     each other, and a goal must have just one blank",
+                    first + 1,
+                    second + 1,
+                    quoted(&self.name)
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Its one action, if it can always be played.
-    pub(crate) fn unconditional(&self) -> Option<&Action> {
-        match &self.cases[..] {
+    pub(super) fn unconditional(&self) -> Option<&Action> {
+        match &self.branches[..] {
             [action] if action.conditions().is_empty() => Some(action),
             _ => None,
         }
     }
+
+    fn steps(&self) -> usize {
+        self.branches.iter().map(|branch| branch.steps().len()).sum()
+    }
+
+    /// Whether a number right after the name would seem to be part of it.
+    fn ends_in_a_digit(&self) -> bool {
+        self.name.ends_with(|c: char| c.is_ascii_digit())
+    }
+
+    /// The exponent that `name` gives this move, as `U2` gives `U` a 2.
+    fn exponent_in(&self, name: &str) -> Option<u64> {
+        let suffix = name.strip_prefix(&self.name)?;
+        // `U12` is a mistake, not the square of `U1`.
+        let runs_on = self.ends_in_a_digit() && !suffix.starts_with('^');
+        match suffix.trim_start_matches('^') {
+            "" => Some(1),
+            digits if runs_on || digits.starts_with(['+', '0']) => None,
+            digits => digits.parse().ok(),
+        }
+    }
+}
+
+/// Whether something that `one` needs keeps `other` from being played. `unique_pieces` tells
+/// which values belong to a piece that a state has just one of.
+fn excludes(one: &Action, other: &Action, unique_pieces: &[bool]) -> bool {
+    for needed in one.conditions().iter().filter(|rule| rule.holds) {
+        let needs_it_elsewhere =
+            |rule: &Condition| rule.holds && rule.value == needed.value && rule.cell != needed.cell;
+        if !other.permits(needed.cell, needed.value)
+            || unique_pieces[usize::from(needed.value)]
+                && other.conditions().iter().any(needs_it_elsewhere)
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// Refuses a name that could not be read back from a list of moves.
-pub(crate) fn check_move_name(name: &str) -> Result<(), String> {
+pub(super) fn check_move_name(name: &str) -> Result<(), String> {
     let breaks = |c: char| is_separator(c) || c.is_control() || c == char::REPLACEMENT_CHARACTER;
     if name.is_empty() || name.contains(breaks) || name.eq_ignore_ascii_case("unsolvable") {
         let rule = "a name is one word of UTF-8 text, without commas, quotes or brackets";
@@ -77,41 +149,31 @@ pub(crate) fn check_move_name(name: &str) -> Result<(), String> {
 }
 
 /// The move that `name` stands for: a declared one, or a power of one such as `U2` or `R'`.
-pub(crate) fn power_by_name(
+pub(super) fn power_by_name(
     name: &str,
     declared: &[NamedMove],
     orientations: &[u16],
     values: &Values,
 ) -> Option<NamedMove> {
-    if let Some(exact) = declared.iter().find(|base| base.name == name) {
+    if let Some(exact) = declared.iter().find(|named| named.name == name) {
         return Some(exact.clone());
     }
-    let (stem, inverted) = name.strip_suffix('\'').map_or((name, false), |stem| (stem, true));
+    let stem = name.strip_suffix('\'').unwrap_or(name);
     let (base, exponent) = declared
         .iter()
-        .filter_map(|base| {
-            let suffix = stem.strip_prefix(&base.name)?;
-            // `U12` is a mistake, not the square of `U1`.
-            let runs_on =
-                base.name.ends_with(|c: char| c.is_ascii_digit()) && !suffix.starts_with('^');
-            match suffix.trim_start_matches('^') {
-                "" => Some((base, 1)),
-                digits if runs_on || digits.starts_with(['+', '0']) => None,
-                digits => Some((base, digits.parse().ok()?)),
-            }
-        })
+        .filter_map(|base| Some((base, base.exponent_in(stem)?)))
         .max_by_key(|(base, _)| base.name.len())?;
-    let mut cases = match exponent {
-        1 => base.cases.clone(),
+    let mut branches = match exponent {
+        1 => base.branches.clone(),
         _ => vec![base.unconditional()?.power(exponent, orientations)],
     };
-    if inverted {
-        cases = cases.iter().map(|case| case.inverse(orientations, values)).collect();
+    if stem != name {
+        branches = branches.iter().map(|branch| branch.inverse(orientations, values)).collect();
     }
-    Some(NamedMove { name: name.to_owned(), cases })
+    Some(NamedMove { name: name.to_owned(), branches })
 }
 
-/// Decides which moves cost 1.
+/// Decides which moves cost 1. Stored files depend on the names that it gives them.
 pub(super) struct Expansion<'a> {
     pub(super) declared: &'a [NamedMove],
     pub(super) metric: Metric,
@@ -120,53 +182,43 @@ pub(super) struct Expansion<'a> {
     pub(super) values: &'a Values,
 }
 
-/// The moves sorted by name, and pairs of another name and the name that it means.
-type Expanded = (Vec<NamedMove>, Vec<(String, String)>);
+/// A power of a move, with what follows the move's name to name it.
+struct Power {
+    suffix: String,
+    branches: Vec<Action>,
+}
 
 impl Expansion<'_> {
-    /// The moves named in `only`, or all, with their inverses or powers.
-    ///
-    /// An error comes with the name of the move at fault, if it is a declared one.
-    pub(super) fn expand(&self, only: &[String]) -> Result<Expanded, (Option<String>, String)> {
-        let mut moves = if only.is_empty() {
-            self.declared.to_vec()
-        } else {
-            self.choose(only).map_err(|cause| (None, cause))?
-        };
+    /// The moves named in `only`, or all, with their inverses or powers, sorted by name. A power
+    /// that does what another move does is only an alias.
+    pub(super) fn expand(&self, only: &[&str]) -> Result<(Vec<NamedMove>, Vec<Alias>), MoveError> {
+        let bases = if only.is_empty() { self.declared.to_vec() } else { self.choose(only)? };
         let mut taken: FxHashSet<String> =
-            moves.iter().chain(self.declared).map(|base| base.name.clone()).collect();
-        let names_by_effect = |moves: &[NamedMove]| -> FxHashMap<Vec<Action>, String> {
-            moves.iter().rev().map(|base| (base.cases.clone(), base.name.clone())).collect()
-        };
-        let (mut present, declared) = (names_by_effect(&moves), names_by_effect(self.declared));
-        let steps =
-            |base: &NamedMove| base.cases.iter().map(|case| case.steps().len()).sum::<usize>();
-        let mut size: usize = moves.iter().map(steps).sum();
+            bases.iter().chain(self.declared).map(|named| named.name.clone()).collect();
+        let declared = names_by_effect(self.declared);
+        let mut present = names_by_effect(&bases);
+        let mut steps: usize = bases.iter().map(NamedMove::steps).sum();
+        let mut moves = bases.clone();
         let mut aliases = Vec::new();
 
-        for base in moves.clone() {
-            let at_fault = |cause: String| (Some(base.name.clone()), cause);
-            for (suffix, cases) in self.powers(&base).map_err(at_fault)? {
-                let mut name = format!("{}{suffix}", base.name);
-                let mut separator = String::new();
-                while !taken.insert(name.clone()) {
-                    separator.push('^');
-                    name = format!("{}{separator}{suffix}", base.name);
-                }
-                if let Some(twin) = present.get(&cases) {
-                    aliases.push((name, twin.clone()));
+        for base in &bases {
+            for Power { suffix, branches } in self.powers(base)? {
+                let name = take_free_name(&base.name, &suffix, &mut taken);
+                if let Some(twin) = present.get(&branches) {
+                    aliases.push(Alias { name, meaning: twin.clone() });
                     continue;
                 }
-                let name = declared.get(&cases).cloned().unwrap_or(name);
-                present.insert(cases.clone(), name.clone());
-                let power = NamedMove { name, cases };
-                size += steps(&power);
+                let name = declared.get(&branches).cloned().unwrap_or(name);
+                present.insert(branches.clone(), name.clone());
+                let power = NamedMove { name, branches };
+                steps += power.steps();
                 moves.push(power);
             }
-            if moves.len() > MAX_MOVES || size > MAX_STEPS {
-                let (most, cells) = (grouped(MAX_MOVES), grouped(MAX_STEPS));
-                return Err(at_fault(format!(
-                    "the limit is {most} moves that touch {cells} cells in all, powers included"
+            if moves.len() > MAX_UNIT_MOVES || steps > MAX_STEPS {
+                return Err(base.invalid(format!(
+                    "the limit is {} moves that touch {} cells in all, powers included",
+                    grouped(MAX_UNIT_MOVES),
+                    grouped(MAX_STEPS)
                 )));
             }
         }
@@ -174,96 +226,115 @@ impl Expansion<'_> {
         Ok((moves, aliases))
     }
 
-    fn choose(&self, names: &[String]) -> Result<Vec<NamedMove>, String> {
-        let mut chosen: Vec<NamedMove> = Vec::new();
-        for name in names.iter().map(|name| name.trim()) {
-            let known = self.declared.iter().map(|base| &base.name);
-            let base = power_by_name(name, self.declared, self.orientations, self.values)
-                .ok_or_else(|| format!("--moves: {}", unknown("move", name, known)))?;
-            if chosen.iter().all(|other| other.name != base.name) {
-                chosen.push(base);
-            }
+    fn choose(&self, names: &[&str]) -> Result<Vec<NamedMove>, MoveError> {
+        let mut chosen = Vec::new();
+        for &name in names.iter().unique() {
+            let Some(named) = power_by_name(name, self.declared, self.orientations, self.values)
+            else {
+                let known = self.declared.iter().map(|named| &named.name);
+                let cause = format!("unknown move {}{}", quoted(name), hint(name, known));
+                return Err(MoveError::NotDeclared { name: name.to_owned(), cause });
+            };
+            chosen.push(named);
         }
         Ok(chosen)
     }
 
-    /// The other powers of `base` that cost 1, each with the suffix that names it.
-    fn powers(&self, base: &NamedMove) -> Result<Vec<(String, Vec<Action>)>, String> {
-        let name = quoted(&base.name);
-        if self.metric == Metric::Quarter {
-            let back = base.cases.iter().map(|case| case.inverse(self.orientations, self.values));
-            return Ok(self
-                .inverses
-                .then(|| ("'".to_owned(), back.collect()))
-                .into_iter()
-                .collect());
+    /// The other powers of `base` that cost 1.
+    fn powers(&self, base: &NamedMove) -> Result<Vec<Power>, MoveError> {
+        match self.metric {
+            Metric::Half => self.all_powers(base),
+            Metric::Quarter if self.inverses => {
+                let undo = |branch: &Action| branch.inverse(self.orientations, self.values);
+                let branches = base.branches.iter().map(undo).collect();
+                Ok(vec![Power { suffix: "'".to_owned(), branches }])
+            }
+            Metric::Quarter => Ok(Vec::new()),
         }
-        let action = base.unconditional().ok_or_else(|| {
-            format!(
-                "move {name} cannot always be played, so it has no powers; use --metric quarter"
-            )
-        })?;
-        let order = action.order(self.orientations, MAX_ORDER).ok_or_else(|| {
-            format!("move {name} has more than {MAX_ORDER} powers, the limit of the half metric; use --metric quarter")
-        })?;
+    }
+
+    fn all_powers(&self, base: &NamedMove) -> Result<Vec<Power>, MoveError> {
+        let name = quoted(&base.name);
+        let Some(action) = base.unconditional() else {
+            return Err(base.invalid(format!(
+                "move {name} cannot always be played, so it has no powers; use the quarter metric"
+            )));
+        };
+        let Some(order) = action.order(self.orientations, MAX_ORDER) else {
+            return Err(base.invalid(format!(
+                "move {name} has more than {MAX_ORDER} powers, the limit of the half metric; use \
+                 the quarter metric"
+            )));
+        };
         // `U1` squared is `U1^2`, not `U12`.
-        let caret = if base.name.ends_with(|c: char| c.is_ascii_digit()) { "^" } else { "" };
+        let caret = if base.ends_in_a_digit() { "^" } else { "" };
+        let mut powers = Vec::new();
         let mut power = action.clone();
-        let named = (2..order).map(|exponent| {
+        for exponent in 2..order {
             power = power.then(action, self.orientations);
             let suffix = match order - exponent {
                 1 => "'".to_owned(),
                 back if back < exponent => format!("{caret}{back}'"),
                 _ => format!("{caret}{exponent}"),
             };
-            (suffix, vec![power.clone()])
-        });
-        Ok(named.collect())
+            powers.push(Power { suffix, branches: vec![power.clone()] });
+        }
+        Ok(powers)
+    }
+}
+
+/// The name of the first move that has each list of branches.
+fn names_by_effect(moves: &[NamedMove]) -> FxHashMap<Vec<Action>, String> {
+    moves.iter().rev().map(|named| (named.branches.clone(), named.name.clone())).collect()
+}
+
+/// The base's name and the suffix, with as many carets between them as make it a new name.
+fn take_free_name(base: &str, suffix: &str, taken: &mut FxHashSet<String>) -> String {
+    let mut carets = String::new();
+    loop {
+        let name = format!("{base}{carets}{suffix}");
+        if taken.insert(name.clone()) {
+            return name;
+        }
+        carets.push('^');
     }
 }
 
 /// The moves `d`, `l`, `r` and `u` of a blank on a grid, and `d2` and so on up to `longest`.
-pub(crate) fn slides(grid: &[Vec<Option<usize>>], blank: Value, longest: usize) -> Vec<NamedMove> {
+pub(super) fn slides(grid: &[Vec<Option<usize>>], blank: Value, longest: usize) -> Vec<NamedMove> {
     let mut moves = Vec::new();
-    for (letter, down, right) in [("d", 1, 0), ("l", 0, -1), ("r", 0, 1), ("u", -1, 0)] {
-        for length in 1..=longest as isize {
-            let case = |row: usize, column: usize| {
-                let cell = |step: isize| {
-                    *grid
-                        .get(row.checked_add_signed(down * step)?)?
-                        .get(column.checked_add_signed(right * step)?)?
-                };
-                let path: Vec<usize> = (0..=length).map(cell).collect::<Option<_>>()?;
-                let here = Condition { cell: path[0] as Cell, value: blank, holds: true };
-                Some(Action::cycle(path.into_iter().rev()).when([here]))
-            };
-            let places = grid
-                .iter()
-                .enumerate()
-                .flat_map(|(row, cells)| (0..cells.len()).map(move |column| (row, column)));
-            let name = if length == 1 { letter.to_owned() } else { format!("{letter}{length}") };
-            moves.push(NamedMove {
-                name,
-                cases: places.filter_map(|(row, column)| case(row, column)).collect(),
-            });
+    for (letter, direction) in [("d", [1, 0]), ("l", [0, -1]), ("r", [0, 1]), ("u", [-1, 0])] {
+        for length in 1..=longest {
+            let mut branches = Vec::new();
+            for (row, cells) in grid.iter().enumerate() {
+                for column in 0..cells.len() {
+                    let Some(path) = path(grid, [row, column], direction, length) else { continue };
+                    let blank_is_here =
+                        Condition { cell: path[0] as Cell, value: blank, holds: true };
+                    branches.push(Action::cycle(path.into_iter().rev()).when([blank_is_here]));
+                }
+            }
+            if !branches.is_empty() {
+                let name =
+                    if length == 1 { letter.to_owned() } else { format!("{letter}{length}") };
+                moves.push(NamedMove { name, branches });
+            }
         }
     }
-    moves.retain(|slide| !slide.cases.is_empty());
     moves
 }
 
-/// Whether no state meets the conditions of both actions. `unique_pieces` tells which values belong to
-/// a piece that a state has just one of.
-fn exclusive(first: &Action, second: &Action, unique_pieces: &[bool]) -> bool {
-    let denies = |one: &Action, other: &Action| {
-        one.conditions().iter().filter(|needed| needed.holds).any(|needed| {
-            let elsewhere = |rule: &Condition| {
-                rule.holds && rule.value == needed.value && rule.cell != needed.cell
-            };
-            !other.permits(needed.cell, needed.value)
-                || unique_pieces[usize::from(needed.value)]
-                    && other.conditions().iter().any(elsewhere)
-        })
-    };
-    denies(first, second) || denies(second, first)
+/// The cells from a place to `length` steps away, if the grid has them all.
+fn path(
+    grid: &[Vec<Option<usize>>],
+    [row, column]: [usize; 2],
+    [down, right]: [isize; 2],
+    length: usize,
+) -> Option<Vec<usize>> {
+    let mut cells = Vec::new();
+    for step in 0..=length as isize {
+        let row = grid.get(row.checked_add_signed(down * step)?)?;
+        cells.push((*row.get(column.checked_add_signed(right * step)?)?)?);
+    }
+    Some(cells)
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::rules::{State, Value, Values};
+use super::state::{State, Value, Values};
 use crate::support::phrases::{counted, excerpt, quoted};
-use crate::support::text::{narrowed, uncommented, words};
+use crate::support::text::{in_ascii_form, tokens, uncommented};
 
 /// The most values that a puzzle may have: kinds of piece times their orientations.
 const MAX_VALUES: usize = 60_000;
@@ -71,7 +71,7 @@ impl CellSet {
 
 /// Reads the labels of one set.
 #[derive(Clone, Debug)]
-struct Reader {
+struct LabelReader {
     values: Range<Value>,
     by_text: FxHashMap<String, Value>,
     /// The one-character labels among ASCII, which is nearly all that is ever read.
@@ -89,17 +89,29 @@ pub(crate) struct Notation {
     pub(crate) joined: bool,
     /// The set of each cell.
     set_of: Vec<usize>,
-    /// The text of each value, and its label alone.
-    texts: Vec<(String, String)>,
-    readers: Vec<Reader>,
+    /// How each value is written.
+    spellings: Vec<Spelling>,
+    /// One for each set.
+    readers: Vec<LabelReader>,
+}
+
+#[derive(Clone, Debug)]
+struct Spelling {
+    /// With its orientation.
+    text: String,
+    label: String,
 }
 
 impl Notation {
     pub(crate) fn new(sets: Vec<CellSet>) -> Result<Self, String> {
-        let set_of =
-            sets.iter().enumerate().flat_map(|(index, set)| vec![index; set.cells]).collect();
-        let (values, texts, readers) = (Values::default(), Vec::new(), Vec::new());
-        let mut notation = Self { sets: Vec::new(), values, joined: false, set_of, texts, readers };
+        let mut notation = Self {
+            sets: Vec::new(),
+            values: Values::default(),
+            joined: false,
+            set_of: Vec::new(),
+            spellings: Vec::new(),
+            readers: Vec::new(),
+        };
         for set in sets {
             notation.add(set)?;
         }
@@ -114,53 +126,51 @@ impl Notation {
                 "pieces times orientations come to more than the limit of {MAX_VALUES}"
             ));
         }
-        let mut spellings = Vec::new();
-        for (index, Label { text, orientation_blind }) in set.labels.iter().enumerate() {
-            if set.style == LabelStyle::Dials {
-                if index == 0 {
-                    self.values.add_kind(set.orientations);
-                }
-                spellings.push((text.clone(), self.texts.len() as Value));
-                self.texts.push((text.clone(), text.clone()));
-                continue;
-            }
-            let upright =
-                self.values.add_kind(if *orientation_blind { 1 } else { set.orientations });
-            for turn in 0..set.orientations {
-                let spelling = match (turn, &set.style) {
-                    (0, _) => text.clone(),
-                    (_, LabelStyle::Signed) => format!("-{text}"),
-                    _ => format!("{text}:{turn}"),
-                };
-                if turn == 0 || !orientation_blind {
-                    self.texts.push((spelling.clone(), text.clone()));
-                }
-                spellings.push((spelling, self.values.twisted(upright, turn)));
-            }
-            let explicit = if set.style == LabelStyle::Signed {
-                format!("+{text}")
-            } else {
-                format!("{text}:0")
-            };
-            spellings.push((explicit, upright));
-        }
-        let mut reader = Reader {
-            values: first as Value..self.values.count() as Value,
-            by_text: FxHashMap::default(),
-            by_byte: [None; 128],
-            joinable: set.is_joinable(),
-            any: spellings.iter().find(|(text, _)| text == "?").map(|&(_, value)| value),
+        let accepted = match set.style {
+            LabelStyle::Dials => self.add_dial(&set),
+            LabelStyle::Labels | LabelStyle::Signed => self.add_pieces(&set),
         };
-        spellings.iter().for_each(|(text, value)| reader.accept(text, *value));
-        // Another letter case is accepted where it can mean only one piece.
-        let folded =
-            spellings.iter().map(|(text, value)| (text.to_lowercase(), *value)).into_group_map();
-        for (text, values) in folded.iter().filter(|(_, values)| values.len() == 1) {
-            reader.accept(text, values[0]);
-        }
-        self.readers.push(reader);
+        assert_eq!(self.spellings.len(), self.values.count(), "each value has a spelling");
+        let values = first as Value..self.values.count() as Value;
+        self.readers.push(LabelReader::new(values, &accepted, set.is_joinable()));
+        self.set_of.extend(std::iter::repeat_n(self.sets.len(), set.cells));
         self.sets.push(set);
         Ok(())
+    }
+
+    /// Adds one kind, whose orientations are the labels. Returns each text with its value.
+    fn add_dial(&mut self, set: &CellSet) -> Vec<(String, Value)> {
+        let first = self.values.add_kind(set.orientations);
+        let mut accepted = Vec::new();
+        for (value, Label { text, .. }) in (first..).zip(&set.labels) {
+            self.spellings.push(Spelling { text: text.clone(), label: text.clone() });
+            accepted.push((text.clone(), value));
+        }
+        accepted
+    }
+
+    /// Adds a kind for each label. Returns each text that may be read, with its value.
+    fn add_pieces(&mut self, set: &CellSet) -> Vec<(String, Value)> {
+        let signed = set.style == LabelStyle::Signed;
+        let mut accepted = Vec::new();
+        for Label { text: label, orientation_blind } in &set.labels {
+            let shown = if *orientation_blind { 1 } else { set.orientations };
+            let upright = self.values.add_kind(shown);
+            for twist in 0..set.orientations {
+                let text = match twist {
+                    0 => label.clone(),
+                    _ if signed => format!("-{label}"),
+                    _ => format!("{label}:{twist}"),
+                };
+                if twist < shown {
+                    self.spellings.push(Spelling { text: text.clone(), label: label.clone() });
+                }
+                accepted.push((text, self.values.twisted(upright, twist)));
+            }
+            let explicit = if signed { format!("+{label}") } else { format!("{label}:0") };
+            accepted.push((explicit, upright));
+        }
+        accepted
     }
 
     /// Also reads `text` as `value`, in the first set.
@@ -187,12 +197,12 @@ impl Notation {
     }
 
     pub(crate) fn text(&self, value: Value) -> &str {
-        &self.texts[usize::from(value)].0
+        &self.spellings[usize::from(value)].text
     }
 
     /// The value's text without its orientation.
     pub(crate) fn label(&self, value: Value) -> &str {
-        &self.texts[usize::from(value)].1
+        &self.spellings[usize::from(value)].label
     }
 
     pub(crate) fn write(&self, state: &State, out: &mut String) {
@@ -217,55 +227,59 @@ impl Notation {
         self.readers[self.set_of[cell]].look_up(text)
     }
 
-    /// Appends the cells that one word gives. Past the last cell, the next state begins.
-    pub(crate) fn read_word(&self, word: &str, cells: &mut Vec<Value>) -> Result<(), String> {
-        let set_at =
-            |read: usize| if self.sets.len() == 1 { 0 } else { self.set_of[read % self.cells()] };
+    /// Appends the cells that one token gives. Past the last cell, the next state begins.
+    pub(crate) fn read_token(&self, token: &str, cells: &mut Vec<Value>) -> Result<(), String> {
         // Reports put an apostrophe before what a spreadsheet would take for a formula.
-        let word = word.strip_prefix('\'').filter(|rest| !rest.is_empty()).unwrap_or(word);
-        let set = set_at(cells.len());
-        let reader = &self.readers[set];
-        let turned = || word.contains(':') || self.sets[set].style == LabelStyle::Signed;
-        if !reader.joinable
-            || reader.any.is_some() && word.chars().count() != self.cells()
-            || turned()
-        {
-            let value = reader.look_up(word).or(reader.any);
-            cells.push(value.ok_or_else(|| self.unknown(cells.len(), word, word))?);
-            return Ok(());
+        let token = token.strip_prefix('\'').filter(|rest| !rest.is_empty()).unwrap_or(token);
+        if self.is_one_label(token, self.set_after(cells.len())) {
+            return self.read_label(token, token, cells);
         }
-        for (start, c) in word.char_indices() {
-            let (set, text) = (set_at(cells.len()), &word[start..start + c.len_utf8()]);
-            cells.push(
-                self.readers[set]
-                    .look_up(text)
-                    .or(self.readers[set].any)
-                    .ok_or_else(|| self.unknown(cells.len(), text, word))?,
-            );
+        for (start, c) in token.char_indices() {
+            self.read_label(&token[start..start + c.len_utf8()], token, cells)?;
         }
         Ok(())
     }
 
-    /// The message for a `text`, all or part of `word`, that is no label for `cell`.
-    pub(crate) fn unknown(&self, cell: usize, text: &str, word: &str) -> String {
-        let CellSet { noun, labels, orientations, style, .. } =
-            &self.sets[self.set_of[cell % self.cells()]];
-        let place = if text == word { String::new() } else { format!(" in {}", quoted(word)) };
-        let known = excerpt(&labels.iter().map(|label| &label.text).join(" "), 100);
-        let turned = match style {
-            LabelStyle::Labels if *orientations > 1 => {
-                format!(", each with an orientation up to `:{}`", orientations - 1)
-            }
-            _ => String::new(),
-        };
-        format!("unknown {noun} {}{place}; the {noun}s are {known}{turned}", quoted(text))
+    /// The set of the cell that comes after so many have been read.
+    #[inline]
+    fn set_after(&self, read: usize) -> usize {
+        if self.sets.len() == 1 { 0 } else { self.set_of[read % self.cells()] }
+    }
+
+    /// Whether a token is one label, and not a run of labels of one character each.
+    fn is_one_label(&self, token: &str, set: usize) -> bool {
+        let reader = &self.readers[set];
+        // Where any label reads as `?`, only a whole state can be told from a long label.
+        !reader.joinable
+            || reader.any.is_some() && token.chars().count() != self.cells()
+            || token.contains(':')
+            || self.sets[set].style == LabelStyle::Signed
+    }
+
+    #[inline]
+    fn read_label(&self, label: &str, token: &str, cells: &mut Vec<Value>) -> Result<(), String> {
+        let reader = &self.readers[self.set_after(cells.len())];
+        let value = reader.look_up(label).or(reader.any);
+        cells.push(value.ok_or_else(|| self.unknown(cells.len(), label, token))?);
+        Ok(())
+    }
+
+    /// The message for a `text`, all or part of `token`, that is no label for `cell`.
+    pub(crate) fn unknown(&self, cell: usize, text: &str, token: &str) -> String {
+        let CellSet { noun, labels, orientations, style, .. } = &self.sets[self.set_after(cell)];
+        let place = if text == token { String::new() } else { format!(" in {}", quoted(token)) };
+        let mut known = excerpt(&labels.iter().map(|label| &label.text).join(" "), 100);
+        if *style == LabelStyle::Labels && *orientations > 1 {
+            known += &format!(", each with an orientation up to `:{}`", orientations - 1);
+        }
+        format!("unknown {noun} {}{place}; the {noun}s are {known}", quoted(text))
     }
 
     /// Reads exactly one state.
     pub(crate) fn parse(&self, text: &str) -> Result<State, String> {
         let mut cells = Vec::new();
-        for word in text.lines().map(uncommented).flat_map(words) {
-            self.read_word(word, &mut cells)?;
+        for token in text.lines().map(uncommented).flat_map(tokens) {
+            self.read_token(token, &mut cells)?;
         }
         if cells.len() != self.cells() {
             return Err(format!(
@@ -278,7 +292,24 @@ impl Notation {
     }
 }
 
-impl Reader {
+impl LabelReader {
+    fn new(values: Range<Value>, accepted: &[(String, Value)], joinable: bool) -> Self {
+        let any = accepted.iter().find(|(text, _)| text == "?").map(|&(_, value)| value);
+        let mut reader =
+            Self { values, by_text: FxHashMap::default(), by_byte: [None; 128], joinable, any };
+        for (text, value) in accepted {
+            reader.accept(text, *value);
+        }
+        // Another letter case is accepted where it can mean only one piece.
+        let lowered = accepted.iter().map(|(text, value)| (text.to_lowercase(), *value));
+        for (text, meanings) in lowered.into_group_map() {
+            if let [value] = meanings[..] {
+                reader.accept(&text, value);
+            }
+        }
+        reader
+    }
+
     fn accept(&mut self, text: &str, value: Value) {
         let value = *self.by_text.entry(text.to_owned()).or_insert(value);
         if let &[byte] = text.as_bytes() {
@@ -293,7 +324,7 @@ impl Reader {
         {
             return Some(value);
         }
-        let plain = || text.chars().map(narrowed).collect::<String>().to_lowercase();
+        let plain = || in_ascii_form(text).to_lowercase();
         self.by_text.get(text).or_else(|| self.by_text.get(&plain())).copied()
     }
 }

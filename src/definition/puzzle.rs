@@ -1,19 +1,17 @@
 //! A puzzle of cells and pieces, ready to search.
 
-use std::ops::Range;
-
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::declaration::{MAX_GOALS, Source};
-use super::moves::NamedMove;
-use super::notation::{CellSet, Notation};
-use super::picture::{DrawingStyle, Picture};
-use super::rules::{Rules, State, Value};
-use super::{Puzzle, Structure};
+use super::inventory::Inventory;
+use super::move_list::{Move, MoveList};
+use super::notation::Notation;
+use super::presentation::{JudgeFormat, Picture};
+use super::rules::Rules;
+use super::source::{Overrides, Source};
+use super::state::{State, Value};
+use crate::puzzle::{Cast, Puzzle, Structure};
 use crate::support::error::{Error, Result};
-use crate::support::phrases::{counted, grouped, quoted};
-use crate::support::text::narrowed;
+use crate::support::phrases::{counted, quoted};
 
 /// What an instance of the puzzle asks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,33 +24,14 @@ pub(crate) enum Problem {
     AnyColour(Vec<usize>),
 }
 
-/// The format of a solver's input and output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Judge {
-    /// A state a line; the moves, separated by spaces.
-    Lines,
-    /// A count and pairs of states; the distance.
-    Lock,
-    /// Boards; the colour, then the moves.
-    Well,
-    /// Boards ended by `0`; the first shortest solution, then the colour.
-    RotationGame,
-    /// A board a line; the moves as letters.
-    Eight,
-}
-
-/// A move of a [`Definition`], which knows its [name](Definition::move_name).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move(usize);
-
-/// A puzzle from the catalog or from a definition file.
+/// A puzzle from the catalog, a definition file or a [builder](Self::builder).
 ///
 /// The engines can see its structure, so it searches as fast as it does in the program.
 ///
 /// ```
 /// use antipodes::{Definition, Search};
 ///
-/// let pancakes = Definition::load("pancake:7")?;
+/// let pancakes = Definition::open("pancake:7")?;
 /// let table = Search::new().run(&pancakes)?;
 /// assert_eq!(table.max_distance(), 8);
 ///
@@ -65,68 +44,38 @@ pub struct Move(usize);
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub(crate) name: String,
-    pub(crate) notation: Notation,
     pub(crate) rules: Rules,
     pub(crate) problem: Problem,
-    pub(crate) judge: Judge,
+    pub(crate) notation: Notation,
+    pub(super) moves: MoveList,
+    /// The pieces of each goal, without repeats.
+    pub(super) inventories: Vec<Inventory>,
+    pub(crate) judge_format: JudgeFormat,
     pub(crate) picture: Picture,
-    pub(crate) origin: Source,
-    /// Each move's name and its cases among the rules's actions, sorted by name.
-    moves: Vec<(String, Range<usize>)>,
-    by_name: FxHashMap<String, Move>,
-    /// The pieces of each goal, sorted, without repeats.
-    inventories: Vec<State>,
+    pub(crate) source: Source,
 }
 
 impl Definition {
-    /// The rules's actions must be the cases of `moves`, in order.
-    pub(super) fn new(
-        name: String,
-        notation: Notation,
-        rules: Rules,
-        moves: &[NamedMove],
-        picture: Picture,
-    ) -> Self {
-        let mut end = 0;
-        let ranges = moves.iter().map(|base| {
-            end += base.cases.len();
-            (base.name.clone(), end - base.cases.len()..end)
-        });
-        Self {
-            name,
-            inventories: inventories(&rules),
-            notation,
-            rules,
-            problem: Problem::Goals,
-            judge: Judge::Lines,
-            picture,
-            origin: Source::default(),
-            moves: ranges.collect(),
-            by_name: moves
-                .iter()
-                .enumerate()
-                .map(|(index, base)| (base.name.clone(), Move(index)))
-                .collect(),
-        }
+    /// The family with its options, or the name that its file gives it.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
-    pub(super) fn add_aliases(&mut self, aliases: impl Iterator<Item = (String, String)>) {
-        for (alias, name) in aliases {
-            if let Some(&meant) = self.by_name.get(&name) {
-                self.by_name.entry(alias).or_insert(meant);
-            }
-        }
+    /// The changes that it was opened with.
+    pub fn overrides(&self) -> &Overrides {
+        &self.source.overrides
     }
 
     /// Reads a state, written as the puzzle's goal is.
     ///
     /// # Errors
     ///
-    /// If a label is unknown, or the pieces are not those of a goal.
+    /// [`Error::Input`] if a label is unknown, or the pieces are not those of a goal.
     pub fn parse(&self, text: &str) -> Result<State> {
-        let state =
-            self.notation.parse(text).and_then(|state| self.check_pieces(&state).map(|()| state));
-        state.map_err(|cause| Error::Input(format!("{}: {cause}", quoted(text))))
+        let wrong = |cause: String| Error::Input(format!("{}: {cause}", quoted(text)));
+        let state = self.notation.parse(text).map_err(wrong)?;
+        self.check_pieces(&state).map_err(wrong)?;
+        Ok(state)
     }
 
     /// Writes a state as [`parse`](Self::parse) reads it.
@@ -134,32 +83,64 @@ impl Definition {
         self.notation.format(state)
     }
 
-    /// The name of one of this puzzle's moves.
-    pub fn move_name(&self, which: Move) -> &str {
-        &self.moves[which.0].0
+    /// What each cell holds, as it is written.
+    pub fn labels(&self, state: &State) -> Vec<&str> {
+        state.0.iter().map(|&value| self.notation.text(value)).collect()
     }
 
-    pub(crate) fn moves(&self) -> impl ExactSizeIterator<Item = Move> + use<> {
-        (0..self.moves.len()).map(Move)
+    /// The state with these [values](State::values).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Input`] if they are not the pieces of a goal, each in a cell that can hold it.
+    pub fn state(&self, values: &[u16]) -> Result<State> {
+        let cells = self.notation.cells();
+        if values.len() != cells {
+            let found = counted(values.len(), "value");
+            return Err(Error::Input(format!("found {found}, but the puzzle has {cells} cells")));
+        }
+        for (cell, value) in values.iter().enumerate() {
+            if !self.notation.values_of(cell).contains(value) {
+                return Err(Error::Input(format!(
+                    "cell {} cannot hold the value {value}",
+                    cell + 1
+                )));
+            }
+        }
+        let state = State::from(values);
+        self.check_pieces(&state).map_err(Error::Input)?;
+        Ok(state)
+    }
+
+    /// The moves that cost 1, in the alphabetical order of their names.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + use<> {
+        (0..self.moves.names.len()).map(Move)
+    }
+
+    /// The name of one of this puzzle's moves.
+    pub fn move_name(&self, which: Move) -> &str {
+        &self.moves.names[which.0]
     }
 
     /// The move with this name, in another letter case too if that can mean only one.
-    pub(crate) fn find_move(&self, name: &str) -> Option<Move> {
-        self.by_name.get(name).copied().or_else(|| {
-            let name: String = name.chars().map(narrowed).collect();
-            let alike = self.by_name.iter().filter(|(other, _)| other.eq_ignore_ascii_case(&name));
-            alike.map(|(_, &which)| which).exactly_one().ok()
-        })
+    pub fn find_move(&self, name: &str) -> Option<Move> {
+        self.moves.find(name)
+    }
+
+    /// The state after a move, or `None` if the move cannot be played there.
+    pub fn play(&self, state: &State, which: Move) -> Option<State> {
+        let branches = &self.rules.actions[self.moves.branches[which.0].clone()];
+        branches.iter().find_map(|branch| self.rules.play(branch, state))
+    }
+
+    /// The definition that a puzzle is, if it is one, and the conversions of its states.
+    pub(crate) fn behind<P: Puzzle>(puzzle: &P) -> Option<(&Self, Cast<P::State>)> {
+        let Structure { definition, cast, .. } = puzzle.structure()?;
+        Some((definition.downcast_ref().expect("only a definition has a structure"), cast))
     }
 
     pub(crate) fn has_letter_moves(&self) -> bool {
-        self.moves.iter().all(|(name, _)| name.chars().count() == 1)
-    }
-
-    /// The state after a move, if it is legal.
-    pub(crate) fn play(&self, state: &State, which: Move) -> Option<State> {
-        let cases = &self.rules.actions[self.moves[which.0].1.clone()];
-        cases.iter().find_map(|case| self.rules.play(case, state))
+        self.moves.names.iter().all(|name| name.chars().count() == 1)
     }
 
     /// The colour that fills the cells of an any-colour goal.
@@ -168,125 +149,39 @@ impl Definition {
         cells.iter().map(|&cell| state.0[cell]).all_equal_value().ok()
     }
 
+    /// The number of cells that each value has in the first goal.
+    pub(crate) fn colour_sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.rules.values.count()];
+        for &colour in &self.rules.goals[0].0 {
+            sizes[usize::from(colour)] += 1;
+        }
+        sizes
+    }
+
     /// Refuses a state whose pieces cannot be an instance of this puzzle.
     pub(crate) fn check_pieces(&self, state: &State) -> std::result::Result<(), String> {
         let values = &self.rules.values;
-        if usize::from(values.kind(0).end) == values.count() {
+        let has_one_kind = values.kind(0).len() == values.count();
+        if has_one_kind {
             return Ok(());
         }
-        let pieces = inventory(&self.rules, state);
-        let tally =
-            |pieces: &State, kind: Value| pieces.0.iter().filter(|&&other| other == kind).count();
-        if let Problem::AnyColour(cells) = &self.problem {
-            let colours = 0..values.count() as Value;
-            if colours.clone().any(|colour| tally(&pieces, colour) >= cells.len()) {
-                return Ok(());
+        let pieces = Inventory::of(state, values);
+        match &self.problem {
+            Problem::AnyColour(cells) => pieces.check_fills(cells.len(), &self.notation),
+            Problem::Goals | Problem::Pairs => {
+                pieces.check_among(&self.inventories, &self.notation)
             }
-            let mut counts = colours.map(|colour| {
-                format!("{} of colour {}", tally(&pieces, colour), self.notation.label(colour))
-            });
-            return Err(format!(
-                "no colour has {} cells: the board has {}",
-                cells.len(),
-                counts.join(", ")
-            ));
         }
-        if self.inventories.contains(&pieces) {
-            return Ok(());
-        }
-        let goal = &self.inventories[0];
-        // A `?` in an instance is only what was read for another label.
-        let differing = pieces
-            .0
-            .iter()
-            .chain(&goal.0)
-            .copied()
-            .filter(|&kind| tally(&pieces, kind) != tally(goal, kind));
-        let kind =
-            differing.min_by_key(|&kind| self.notation.label(kind) == "?").unwrap_or_default();
-        let (label, times) =
-            (quoted(self.notation.label(kind)), counted(tally(&pieces, kind), "time"));
-        Err(format!("{label} appears {times}, but the goal has {} of it", tally(goal, kind)))
     }
 
     /// A hash of all that its results depend on.
     pub(crate) fn fingerprint(&self) -> String {
+        let rules = self.rules.fingerprint();
         match &self.problem {
-            Problem::AnyColour(cells) => {
-                format!("{} in {}", self.rules.fingerprint(), cells.iter().join(" "))
-            }
-            _ => self.rules.fingerprint(),
+            Problem::AnyColour(cells) => format!("{rules} in {}", cells.iter().join(" ")),
+            Problem::Goals | Problem::Pairs => rules,
         }
     }
-
-    /// The same moves, with other goals and no other problem.
-    pub(crate) fn towards(&self, goals: Vec<State>) -> Self {
-        self.asking(self.rules.with_goals(goals))
-    }
-
-    fn asking(&self, rules: Rules) -> Self {
-        let inventories = inventories(&rules);
-        Self { rules, inventories, problem: Problem::Goals, judge: Judge::Lines, ..self.clone() }
-    }
-
-    /// The puzzle that tells `count` pieces, written `1`, from the rest, and is solved when
-    /// they fill `cells`. Value 1 is that colour, and value 0 the rest.
-    pub(crate) fn one_colour(&self, cells: &[usize], count: usize) -> Result<Self> {
-        let size = self.notation.cells();
-        let others = (0..size).filter(|cell| !cells.contains(cell));
-        let goal = |more: Vec<usize>| {
-            State::of((0..size).map(|cell| (cells.contains(&cell) || more.contains(&cell)).into()))
-        };
-        let goals: Vec<State> =
-            others.combinations(count - cells.len()).take(MAX_GOALS + 1).map(goal).collect();
-        if goals.len() > MAX_GOALS {
-            let most = grouped(MAX_GOALS);
-            return Err(Error::TooLarge(format!(
-                "a colour of {count} cells has more than the limit of {most} goals"
-            )));
-        }
-        let notation = Notation::new(vec![CellSet::plain(size, 0..2).called("colour")])
-            .map_err(Error::Input)?;
-        let rules = Rules::new(
-            notation.orientations(),
-            notation.values.clone(),
-            self.rules.actions.clone(),
-            goals,
-        );
-        let picture = Picture { look: DrawingStyle::Lights, ..self.picture.clone() };
-        Ok(Self { notation, picture, ..self.asking(rules) })
-    }
-
-    /// The puzzle whose state is a start and then a target, both among `states`, and is solved
-    /// when moving the start has made the two equal.
-    pub(crate) fn paired(&self, states: &[State]) -> Result<Self> {
-        let Rules { values, actions, forbidden, illegal, .. } = &self.rules;
-        let sets = self.notation.sets.iter().chain(&self.notation.sets).cloned().collect();
-        let mut notation = Notation::new(sets).map_err(Error::Input)?;
-        notation.joined = self.notation.joined;
-        let pair = |start: &State, target: &State| State::pair(start, target, values);
-        let goals = states.iter().map(|state| pair(state, state)).collect();
-        let mut rules =
-            Rules::new(notation.orientations(), notation.values.clone(), actions.clone(), goals);
-        rules.forbid(
-            forbidden
-                .iter()
-                .cartesian_product(states)
-                .map(|(start, target)| pair(start, target))
-                .collect(),
-        );
-        rules.illegal.clone_from(illegal);
-        Ok(Self { notation, ..self.asking(rules) })
-    }
-}
-
-/// The kinds of a state's pieces, sorted.
-fn inventory(rules: &Rules, state: &State) -> State {
-    State::of(state.0.iter().map(|&value| rules.values.kind(value).start).sorted_unstable())
-}
-
-fn inventories(rules: &Rules) -> Vec<State> {
-    rules.goals.iter().map(|goal| inventory(rules, goal)).unique().collect()
 }
 
 impl Puzzle for Definition {
@@ -306,7 +201,36 @@ impl Puzzle for Definition {
         self.rules.predecessors(state).collect()
     }
 
-    fn structure(&self) -> Option<Structure<'_, State>> {
-        Some(Structure::of(self))
+    fn is_reversible(&self) -> bool {
+        self.rules.is_reversible()
+    }
+
+    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, State)) {
+        for which in self.moves() {
+            if let Some(next) = self.play(state, which) {
+                visit(which, next);
+            }
+        }
+    }
+
+    fn each_predecessor(&self, state: &State, visit: &mut dyn FnMut(State)) {
+        self.rules.predecessors(state).for_each(visit);
+    }
+
+    fn title(&self) -> String {
+        self.name.clone()
+    }
+
+    fn state_text(&self, state: &State) -> String {
+        self.format(state)
+    }
+
+    fn move_text(&self, played: &Move) -> Option<String> {
+        Some(self.move_name(*played).to_owned())
+    }
+
+    fn structure(&self) -> Option<Structure<'_, State, Move>> {
+        let cast = Cast { values: State::values, state: |values| State::from(values) };
+        Some(Structure { definition: self, cast, move_at: Move })
     }
 }

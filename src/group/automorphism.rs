@@ -1,46 +1,57 @@
 //! Automorphisms of a relational structure, by individualisation and refinement.
 //!
+//! Each vertex gets a hash of all that tells it from the others. While two vertices have equal
+//! hashes, one is singled out and the hashes are refined again. That gives one path to telling
+//! all vertices apart. Any other path with the same hashes at its end suggests an automorphism.
+//!
 //! Hashes only guide the search. Every map that it returns has been checked against every tuple.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::group::Partition;
+use super::partition::Partition;
 
 /// How many tuples the search may visit before it settles for what it has found.
 const BUDGET: usize = 30_000_000;
 
-/// A relation's tag, and three vertices.
-pub(crate) type Tuple = (u8, [u32; 3]);
+/// Three vertices that are in a relation.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Tuple {
+    pub(crate) relation: u8,
+    pub(crate) vertices: [u32; 3],
+}
 
-/// A hash for each vertex, of all that tells it from the others.
-type Colours = Vec<u64>;
+/// A hash for each vertex.
+type Hashes = Vec<u64>;
 
 /// Generators of the automorphism group, or of a subgroup if that takes too long to find.
 ///
 /// Only vertices of equal `sorts` are mapped to each other.
 pub(crate) fn automorphisms(sorts: &[u8], tuples: &[Tuple]) -> Vec<Vec<u32>> {
-    let mut search =
-        Search { tuples, members: tuples.iter().copied().collect(), path: Vec::new(), work: 0 };
-    let mut colours = search.refine(sorts.iter().map(|&sort| mix(sort.into())).collect());
-    while let Some(vertex) = first_ambiguous(&colours) {
-        if search.work > BUDGET {
-            return Vec::new();
-        }
-        let next = search.single_out(&colours, vertex);
-        search.path.push((colours, vertex));
-        colours = next;
+    let mut finder = Finder {
+        tuples,
+        members: tuples.iter().copied().collect(),
+        path: Vec::new(),
+        singled_out: Vec::new(),
+        work: 0,
+    };
+    if !finder.walk_first_path(sorts) {
+        return Vec::new();
     }
-    search.path.push((colours, 0));
 
+    // From the end of the path, so that the generators so far fix all that came before.
     let mut orbits = Partition::new(sorts.len());
     let mut generators = Vec::new();
-    for depth in (0..search.path.len() - 1).rev() {
-        let (colours, vertex) = search.path[depth].clone();
-        for other in (0..sorts.len()).filter(|&other| colours[other] == colours[vertex]) {
-            if orbits.least(other) != orbits.least(vertex)
-                && let Some(map) = search.follow(depth, &colours, other)
+    for depth in (0..finder.singled_out.len()).rev() {
+        let hashes = finder.path[depth].clone();
+        let vertex = finder.singled_out[depth];
+        for other in 0..sorts.len() {
+            if hashes[other] == hashes[vertex]
+                && orbits.least(other) != orbits.least(vertex)
+                && let Some(map) = finder.follow(depth, &hashes, other)
             {
-                map.iter().enumerate().for_each(|(from, &to)| orbits.join(from, to as usize));
+                for (from, &to) in map.iter().enumerate() {
+                    orbits.join(from, to as usize);
+                }
                 generators.push(map);
             }
         }
@@ -48,78 +59,141 @@ pub(crate) fn automorphisms(sorts: &[u8], tuples: &[Tuple]) -> Vec<Vec<u32>> {
     generators
 }
 
-struct Search<'a> {
+struct Finder<'a> {
     tuples: &'a [Tuple],
     members: FxHashSet<Tuple>,
-    /// The colours on one way to telling all vertices apart, each with the vertex singled out next.
-    path: Vec<(Colours, usize)>,
+    /// The hashes along the first path. In the last, all are different.
+    path: Vec<Hashes>,
+    /// The vertex that leads from each of those to the next.
+    singled_out: Vec<usize>,
+    /// How much of the [`BUDGET`] is spent.
     work: usize,
 }
 
-impl Search<'_> {
-    fn refine(&mut self, mut colours: Colours) -> Colours {
+impl Finder<'_> {
+    /// Returns false if the budget ends first.
+    fn walk_first_path(&mut self, sorts: &[u8]) -> bool {
+        let mut hashes = self.refine(sorts.iter().map(|&sort| mix(sort.into())).collect());
+        while let Some(vertex) = first_ambiguous(&hashes) {
+            if self.work > BUDGET {
+                return false;
+            }
+            let next = self.single_out(&hashes, vertex);
+            self.path.push(hashes);
+            self.singled_out.push(vertex);
+            hashes = next;
+        }
+        self.path.push(hashes);
+        true
+    }
+
+    /// Mixes each vertex's tuples into its hash, until that tells no more vertices apart.
+    fn refine(&mut self, mut hashes: Hashes) -> Hashes {
         let mut classes = 0;
         loop {
-            self.work += self.tuples.len() + 4 * colours.len();
-            let mut next: Colours = colours.iter().map(|&colour| mix(colour)).collect();
-            for &(tag, vertices) in self.tuples {
-                let hash = vertices
-                    .iter()
-                    .fold(u64::from(tag), |hash, &vertex| mix(hash ^ colours[vertex as usize]));
-                for (role, vertex) in (1..).zip(vertices) {
-                    next[vertex as usize] =
-                        next[vertex as usize].wrapping_add(hash.rotate_left(19 * role));
+            self.work += self.tuples.len() + 4 * hashes.len();
+            let mut next: Hashes = hashes.iter().map(|&hash| mix(hash)).collect();
+            for tuple in self.tuples {
+                let mut hash = u64::from(tuple.relation);
+                for vertex in tuple.vertices {
+                    hash = mix(hash ^ hashes[vertex as usize]);
+                }
+                for (role, vertex) in (1..).zip(tuple.vertices) {
+                    let own = &mut next[vertex as usize];
+                    *own = own.wrapping_add(hash.rotate_left(19 * role));
                 }
             }
-            colours = next;
-            let count = colours.iter().collect::<FxHashSet<_>>().len();
-            if std::mem::replace(&mut classes, count) >= count {
-                return colours;
+            hashes = next;
+            let distinct = hashes.iter().collect::<FxHashSet<_>>().len();
+            if distinct <= classes {
+                return hashes;
             }
+            classes = distinct;
         }
     }
 
-    fn single_out(&mut self, colours: &Colours, vertex: usize) -> Colours {
-        let mut colours = colours.clone();
-        colours[vertex] = !colours[vertex];
-        self.refine(colours)
+    fn single_out(&mut self, hashes: &Hashes, vertex: usize) -> Hashes {
+        let mut hashes = hashes.clone();
+        hashes[vertex] = !hashes[vertex];
+        self.refine(hashes)
     }
 
     /// An automorphism that takes the path's vertex at `depth` to `vertex`, given that it takes
-    /// the path's colours there to `colours`.
-    fn follow(&mut self, depth: usize, colours: &Colours, vertex: usize) -> Option<Vec<u32>> {
+    /// the path's hashes there to `hashes`.
+    fn follow(&mut self, depth: usize, hashes: &Hashes, vertex: usize) -> Option<Vec<u32>> {
         if self.work > BUDGET {
             return None;
         }
-        let colours = self.single_out(colours, vertex);
-        let (wanted, next) = &self.path[depth + 1];
-        let sum = |colours: &Colours| {
-            colours.iter().fold(0_u64, |sum, &colour| sum.wrapping_add(mix(colour)))
-        };
-        if sum(&colours) != sum(wanted) {
+        let hashes = self.single_out(hashes, vertex);
+        let wanted = &self.path[depth + 1];
+        if hash_of_multiset(&hashes) != hash_of_multiset(wanted) {
             return None;
         }
-        if depth + 2 < self.path.len() {
-            let colour = wanted[*next];
-            let mut candidates = (0..colours.len()).filter(|&other| colours[other] == colour);
-            return candidates.find_map(|other| self.follow(depth + 1, &colours, other));
-        }
-        let vertex_of: FxHashMap<u64, u32> = colours.iter().copied().zip(0..).collect();
-        let map: Vec<u32> =
-            wanted.iter().map(|colour| vertex_of.get(colour).copied()).collect::<Option<_>>()?;
-        let kept = |&(tag, vertices): &Tuple| {
-            self.members.contains(&(tag, vertices.map(|vertex| map[vertex as usize])))
+        let Some(&next) = self.singled_out.get(depth + 1) else {
+            return self.checked_map(wanted, &hashes);
         };
-        self.tuples.iter().all(kept).then_some(map)
+        let hash = wanted[next];
+        let mut candidates = (0..hashes.len()).filter(|&other| hashes[other] == hash);
+        candidates.find_map(|other| self.follow(depth + 1, &hashes, other))
+    }
+
+    /// The map that takes each vertex to the one with its hash, if that keeps every tuple.
+    fn checked_map(&self, from: &Hashes, to: &Hashes) -> Option<Vec<u32>> {
+        let vertex_of: FxHashMap<u64, u32> = to.iter().copied().zip(0..).collect();
+        let map: Vec<u32> =
+            from.iter().map(|hash| vertex_of.get(hash).copied()).collect::<Option<_>>()?;
+        for &Tuple { relation, vertices } in self.tuples {
+            let vertices = vertices.map(|vertex| map[vertex as usize]);
+            if !self.members.contains(&Tuple { relation, vertices }) {
+                return None;
+            }
+        }
+        Some(map)
     }
 }
 
-fn first_ambiguous(colours: &Colours) -> Option<usize> {
-    let mut first: FxHashMap<u64, usize> = FxHashMap::default();
-    colours.iter().enumerate().filter_map(|(vertex, &colour)| first.insert(colour, vertex)).min()
+/// The least vertex whose hash another has too.
+fn first_ambiguous(hashes: &Hashes) -> Option<usize> {
+    let mut last_with: FxHashMap<u64, usize> = FxHashMap::default();
+    hashes.iter().enumerate().filter_map(|(vertex, &hash)| last_with.insert(hash, vertex)).min()
 }
 
+fn hash_of_multiset(hashes: &Hashes) -> u64 {
+    hashes.iter().fold(0, |sum, &hash| sum.wrapping_add(mix(hash)))
+}
+
+/// A wide multiplication by an odd constant, folded.
 fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x2D35_8DCC_AA6C_78A5) * 0x9E37_79B9_7F4A_7C15;
     (product >> 64) as u64 ^ product as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::group::Group;
+
+    fn count(sorts: &[u8], edges: &[[u32; 2]]) -> String {
+        let both_ways = edges.iter().flat_map(|&[a, b]| [[a, b, b], [b, a, a]]);
+        let tuples: Vec<Tuple> =
+            both_ways.map(|vertices| Tuple { relation: 0, vertices }).collect();
+        let maps = automorphisms(sorts, &tuples).into_iter();
+        let perms = maps.map(|map| map.iter().map(|&vertex| vertex as u16).collect());
+        Group::generated_by(sorts.len(), perms).order().to_string()
+    }
+
+    #[test]
+    fn the_petersen_graph_has_120_automorphisms_and_12_fix_a_vertex() {
+        let edges: Vec<[u32; 2]> =
+            (0..5).flat_map(|i| [[i, (i + 1) % 5], [i, i + 5], [i + 5, (i + 2) % 5 + 5]]).collect();
+        assert_eq!(count(&[0; 10], &edges), "120");
+        assert_eq!(count(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0], &edges), "12");
+    }
+
+    /// Refinement alone cannot tell these apart: every vertex has two neighbours.
+    #[test]
+    fn a_triangle_is_not_mapped_into_a_square() {
+        let edges = [[0, 1], [1, 2], [2, 0], [3, 4], [4, 5], [5, 6], [6, 3]];
+        assert_eq!(count(&[0; 7], &edges), "48");
+    }
 }

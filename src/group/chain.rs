@@ -1,94 +1,95 @@
-//! Permutation groups, as stabiliser chains built by Knuth's form of the Schreier-Sims method.
+//! Permutation groups as stabiliser chains, built by the Schreier-Sims method.
+//!
+//! Let G(b) be the members that fix every point below b. Each member of G(b) is one of a few
+//! *transversal* elements, which says where b goes, times a member of G(b + 1). So the order of
+//! the group is the product of the transversals' sizes, and a member is a number whose digits
+//! are positions in them.
+//!
+//! The construction is that of Donald Knuth, "Efficient representation of perm groups" (1991),
+//! with a list of steps in place of recursion. Stored ranks depend on the order in which it finds
+//! the points of each orbit.
 
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
+use super::permutation::{Perm, compose, identity, invert};
 use crate::support::random::Random;
-
-/// The image of each point.
-pub(crate) type Perm = Vec<u16>;
 
 /// How many points a chain may move while it is built: about a quarter of a second.
 const BUDGET: usize = 300_000_000;
 
-pub(crate) fn identity(degree: usize) -> Perm {
-    (0..degree as u16).collect()
-}
-
-/// `second` after `first`.
-pub(crate) fn compose(second: &[u16], first: &[u16]) -> Perm {
-    first.iter().map(|&point| second[usize::from(point)]).collect()
-}
-
-pub(crate) fn invert(perm: &[u16]) -> Perm {
-    let mut inverse = vec![0; perm.len()];
-    for (point, &image) in perm.iter().enumerate() {
-        inverse[usize::from(image)] = point as u16;
-    }
-    inverse
-}
-
-/// The elements that fix all points below `base`, by where they take `base`.
+/// The members that fix all points below `base`, by where they take `base`.
 #[derive(Clone)]
-pub(crate) struct Level {
-    pub(crate) base: usize,
+pub(crate) struct Stabiliser {
+    base: usize,
     pub(crate) orbit: Vec<u16>,
-    /// For each point of the orbit, an element that takes the base there.
-    pub(crate) movers: Vec<Perm>,
+    /// For each point of the orbit, a member that takes the base there.
+    pub(crate) transversal: Vec<Perm>,
+    /// The inverse of each of those.
     inverses: Vec<Perm>,
     /// Each point's position in the orbit.
-    position: Vec<Option<u16>>,
+    positions: Vec<Option<u16>>,
 }
 
-impl Level {
+impl Stabiliser {
     fn new(base: usize, degree: usize) -> Self {
-        let position = vec![None; degree];
-        let mut level =
-            Self { base, orbit: Vec::new(), movers: Vec::new(), inverses: Vec::new(), position };
-        level.extend(identity(degree));
-        level
+        let mut stabiliser = Self {
+            base,
+            orbit: Vec::new(),
+            transversal: Vec::new(),
+            inverses: Vec::new(),
+            positions: vec![None; degree],
+        };
+        stabiliser.extend(identity(degree));
+        stabiliser
     }
 
-    fn extend(&mut self, mover: Perm) {
-        let point = mover[self.base];
-        self.position[usize::from(point)] = Some(self.orbit.len() as u16);
+    /// Adds the point that `element` takes the base to.
+    fn extend(&mut self, element: Perm) {
+        let point = element[self.base];
+        self.positions[usize::from(point)] = Some(self.orbit.len() as u16);
         self.orbit.push(point);
-        self.inverses.push(invert(&mover));
-        self.movers.push(mover);
+        self.inverses.push(invert(&element));
+        self.transversal.push(element);
     }
 
-    /// The inverse of the mover that takes the base where `element` does.
+    /// A member that takes the base back from where `element` takes it, if there is one.
     fn undoing(&self, element: &[u16]) -> Option<&Perm> {
-        Some(&self.inverses[usize::from(self.position[usize::from(element[self.base])]?)])
+        let position = self.positions[usize::from(element[self.base])]?;
+        Some(&self.inverses[usize::from(position)])
     }
 }
 
-/// A group whose base is all points in order, so that its levels depend on the group alone.
+/// A group whose base is all points in order, so that its orbits depend on the group alone.
 #[derive(Clone)]
 pub(crate) struct Group {
     degree: usize,
-    /// The levels whose base is moved, by base.
-    levels: Vec<Level>,
+    /// The stabilisers that move their base, in the order of their bases.
+    chain: Vec<Stabiliser>,
     /// The generators that were added at each base.
     generators: Vec<Vec<Perm>>,
+    /// How much of the [`BUDGET`] is spent.
     work: usize,
 }
 
-enum Task {
-    /// Make this element, which fixes all points below the base, a member.
+/// Something left to do with an element that fixes all points below a base.
+enum Pending {
+    /// Make it a member.
     Include(usize, Perm),
-    /// The same for a product of members that may reach a new point from the base.
+    /// It is a product of members: see whether it takes the base to a new point.
     Reach(usize, Perm),
 }
 
 impl Group {
     pub(crate) fn trivial(degree: usize) -> Self {
-        Self { degree, levels: Vec::new(), generators: vec![Vec::new(); degree + 1], work: 0 }
+        Self { degree, chain: Vec::new(), generators: vec![Vec::new(); degree + 1], work: 0 }
     }
 
     pub(crate) fn generated_by(degree: usize, generators: impl IntoIterator<Item = Perm>) -> Self {
         let mut group = Self::trivial(degree);
-        generators.into_iter().for_each(|generator| group.add(generator));
+        for generator in generators {
+            group.add(generator);
+        }
         group
     }
 
@@ -101,8 +102,8 @@ impl Group {
         self.degree
     }
 
-    pub(crate) fn levels(&self) -> &[Level] {
-        &self.levels
+    pub(crate) fn chain(&self) -> &[Stabiliser] {
+        &self.chain
     }
 
     pub(crate) fn generators(&self) -> &[Perm] {
@@ -110,134 +111,165 @@ impl Group {
     }
 
     pub(crate) fn order(&self) -> BigUint {
-        self.levels.iter().map(|level| BigUint::from(level.orbit.len())).product()
+        self.chain.iter().map(|stabiliser| BigUint::from(stabiliser.orbit.len())).product()
     }
 
     pub(crate) fn contains(&self, element: &[u16]) -> bool {
-        self.sift(element).0
+        self.sift(element, &mut 0)
     }
 
-    /// Whether `element` is a member, and the number of products it took to find out.
-    fn sift(&self, element: &[u16]) -> (bool, usize) {
+    /// Whether `element` is a member. Adds the products that it takes to `products`.
+    fn sift(&self, element: &[u16], products: &mut usize) -> bool {
         let mut rest = element.to_vec();
-        let mut products = 1;
-        for level in &self.levels {
-            if usize::from(rest[level.base]) != level.base {
-                let Some(undo) = level.undoing(&rest) else { return (false, products) };
-                rest.iter_mut().for_each(|point| *point = undo[usize::from(*point)]);
-                products += 1;
+        *products += 1;
+        for stabiliser in &self.chain {
+            if usize::from(rest[stabiliser.base]) == stabiliser.base {
+                continue;
             }
+            let Some(undo) = stabiliser.undoing(&rest) else { return false };
+            for point in &mut rest {
+                *point = undo[usize::from(*point)];
+            }
+            *products += 1;
         }
-        (rest.iter().enumerate().all(|(point, &image)| point == usize::from(image)), products)
+        rest.iter().enumerate().all(|(point, &image)| point == usize::from(image))
     }
 
     pub(crate) fn add(&mut self, generator: Perm) {
-        let mut tasks = vec![Task::Include(0, generator)];
-        while let Some(task) = tasks.pop().filter(|_| self.is_known()) {
-            let before = tasks.len();
-            match task {
-                Task::Include(base, element) => self.include(base, element, &mut tasks),
-                Task::Reach(base, element) => self.reach(base, element, &mut tasks),
+        assert_eq!(generator.len(), self.degree, "a generator permutes the group's points");
+        let mut pending = vec![Pending::Include(0, generator)];
+        while self.is_known()
+            && let Some(next) = pending.pop()
+        {
+            let before = pending.len();
+            match next {
+                Pending::Include(base, element) => self.include(base, element, &mut pending),
+                Pending::Reach(base, element) => self.reach(base, element, &mut pending),
             }
             // Storing a permutation costs more than using one, which also bounds memory.
-            self.work += (1 + 3 * (tasks.len() - before)) * self.degree;
+            self.work += (1 + 3 * (pending.len() - before)) * self.degree;
         }
     }
 
-    fn level_at(&self, base: usize) -> Result<usize, usize> {
-        self.levels.binary_search_by_key(&base, |level| level.base)
+    /// The place in the chain of the stabiliser with this base, or where it would go.
+    fn find(&self, base: usize) -> Result<usize, usize> {
+        self.chain.binary_search_by_key(&base, |stabiliser| stabiliser.base)
     }
 
-    fn include(&mut self, base: usize, element: Perm, tasks: &mut Vec<Task>) {
-        let (member, products) = self.sift(&element);
+    fn include(&mut self, base: usize, element: Perm, pending: &mut Vec<Pending>) {
+        let mut products = 0;
+        let is_member = self.sift(&element, &mut products);
         self.work += products * self.degree;
-        if member {
+        if is_member {
             return;
         }
-        match self.level_at(base) {
-            Ok(index) => {
-                let movers = self.levels[index].movers.iter();
-                tasks.extend(movers.map(|mover| Task::Reach(base, compose(&element, mover))));
+        match self.find(base) {
+            Ok(place) => {
+                for known in &self.chain[place].transversal {
+                    pending.push(Pending::Reach(base, compose(&element, known)));
+                }
             }
-            Err(_) => tasks.push(Task::Reach(base, element.clone())),
+            Err(_) => pending.push(Pending::Reach(base, element.clone())),
         }
         self.generators[base].push(element);
     }
 
-    fn reach(&mut self, base: usize, element: Perm, tasks: &mut Vec<Task>) {
+    fn reach(&mut self, base: usize, element: Perm, pending: &mut Vec<Pending>) {
         if usize::from(element[base]) == base {
-            return tasks.push(Task::Include(base + 1, element));
+            pending.push(Pending::Include(base + 1, element));
+            return;
         }
-        let index = self.level_at(base).unwrap_or_else(|index| {
-            self.levels.insert(index, Level::new(base, self.degree));
-            index
-        });
-        if let Some(undo) = self.levels[index].undoing(&element) {
-            return tasks.push(Task::Include(base + 1, compose(undo, &element)));
+        let place = match self.find(base) {
+            Ok(place) => place,
+            Err(place) => {
+                self.chain.insert(place, Stabiliser::new(base, self.degree));
+                place
+            }
+        };
+        if let Some(undo) = self.chain[place].undoing(&element) {
+            // A Schreier generator: it fixes the base too.
+            pending.push(Pending::Include(base + 1, compose(undo, &element)));
+            return;
         }
-        let generators = self.generators[base].iter();
-        tasks.extend(generators.map(|generator| Task::Reach(base, compose(generator, &element))));
-        self.levels[index].extend(element);
+        for generator in &self.generators[base] {
+            pending.push(Pending::Reach(base, compose(generator, &element)));
+        }
+        self.chain[place].extend(element);
     }
 
     /// A uniformly random member.
     pub(crate) fn random(&self, random: &mut Random) -> Perm {
-        self.levels.iter().fold(identity(self.degree), |element, level| {
-            compose(&element, &level.movers[random.below(level.movers.len())])
-        })
+        let mut element = identity(self.degree);
+        for Stabiliser { transversal, .. } in &self.chain {
+            element = compose(&element, &transversal[random.below(transversal.len())]);
+        }
+        element
     }
 
-    /// The number of the member `second` after `first`: its movers' positions, as digits.
+    /// The number of `second` after `first`, which must be a member.
+    ///
+    /// A member is known by where it takes the bases, so only their images are followed.
     pub(crate) fn number_of_product(&self, second: &[u16], first: &[u16]) -> usize {
-        let image = |level: &Level| second[usize::from(first[level.base])];
-        let mut images: SmallVec<[u16; 16]> = self.levels.iter().map(image).collect();
+        let bases = self.chain.iter().map(|stabiliser| stabiliser.base);
+        let mut images: SmallVec<[u16; 16]> =
+            bases.map(|base| second[usize::from(first[base])]).collect();
         let images = &mut images[..];
-        self.levels.iter().enumerate().fold(0, |number, (depth, level)| {
-            let digit = usize::from(level.position[usize::from(images[depth])].unwrap_or(0));
-            let undo = &level.inverses[digit];
-            images[depth + 1..].iter_mut().for_each(|point| *point = undo[usize::from(*point)]);
-            number * level.orbit.len() + digit
-        })
+        let mut number = 0;
+        for (depth, stabiliser) in self.chain.iter().enumerate() {
+            let position = stabiliser.positions[usize::from(images[depth])];
+            let digit = usize::from(position.expect("a member keeps each base in its orbit"));
+            let undo = &stabiliser.inverses[digit];
+            for point in &mut images[depth + 1..] {
+                *point = undo[usize::from(*point)];
+            }
+            number = number * stabiliser.orbit.len() + digit;
+        }
+        number
     }
 
     /// The member that has this number.
     pub(crate) fn member(&self, mut number: usize) -> Perm {
-        self.levels.iter().rev().fold(identity(self.degree), |element, level| {
-            let digit = number % level.orbit.len();
-            number /= level.orbit.len();
-            compose(&level.movers[digit], &element)
-        })
+        let mut element = identity(self.degree);
+        for stabiliser in self.chain.iter().rev() {
+            element = compose(&stabiliser.transversal[number % stabiliser.orbit.len()], &element);
+            number /= stabiliser.orbit.len();
+        }
+        assert_eq!(number, 0, "a member's number is below the group's order");
+        element
     }
 }
 
-/// Disjoint classes of numbers, each named by its least member.
-pub(crate) struct Partition(Vec<u32>);
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
 
-impl Partition {
-    pub(crate) fn new(size: usize) -> Self {
-        Self((0..size as u32).collect())
+    use super::*;
+    use crate::group::members_of;
+    use crate::testing::cases;
+
+    #[test]
+    fn the_mathieu_group_on_eleven_points_has_order_7920() {
+        let cycle = vec![1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0];
+        let other = vec![0, 1, 6, 9, 5, 3, 10, 2, 8, 4, 7];
+        assert_eq!(Group::generated_by(11, [cycle, other]).order(), 7920_u32.into());
     }
 
-    pub(crate) fn least(&mut self, mut member: usize) -> usize {
-        while self.0[member] as usize != member {
-            self.0[member] = self.0[self.0[member] as usize];
-            member = self.0[member] as usize;
+    proptest! {
+        #![proptest_config(cases(60))]
+
+        #[test]
+        fn a_chain_numbers_exactly_the_products_of_its_generators(
+            generators in prop::collection::vec(Just(identity(6)).prop_shuffle(), 0..3),
+            other in Just(identity(6)).prop_shuffle(),
+        ) {
+            let group = Group::generated_by(6, generators.clone());
+            let members = members_of(&generators, 6, 720).unwrap();
+            prop_assert_eq!(group.order(), members.len().into());
+            prop_assert_eq!(group.contains(&other), members.contains(&other));
+            for member in &members {
+                let number = group.number_of_product(member, &identity(6));
+                prop_assert_eq!(&group.member(number), member);
+            }
         }
-        member
-    }
-
-    pub(crate) fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.least(a), self.least(b));
-        self.0[a.max(b)] = a.min(b) as u32;
-    }
-
-    /// The classes, in the order of their least members.
-    pub(crate) fn classes(mut self) -> Vec<Vec<usize>> {
-        let mut classes = vec![Vec::new(); self.0.len()];
-        for member in 0..self.0.len() {
-            classes[self.least(member)].push(member);
-        }
-        classes.retain(|class| !class.is_empty());
-        classes
     }
 }

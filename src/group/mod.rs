@@ -2,6 +2,14 @@
 
 mod automorphism;
 mod chain;
+mod partition;
+mod permutation;
+mod stabiliser;
+mod subgroups;
 
 pub(crate) use automorphism::{Tuple, automorphisms};
-pub(crate) use chain::{Group, Partition, Perm, compose, identity, invert};
+pub(crate) use chain::Group;
+pub(crate) use partition::Partition;
+pub(crate) use permutation::{Perm, compose, identity, invert, is_odd, is_permutation};
+pub(crate) use stabiliser::SetOrbit;
+pub(crate) use subgroups::{generators_within, members_of, series_members, solvable_subgroup};

@@ -1,53 +1,45 @@
-//! States of any width, packed tightly for a hash set.
+//! States of any width, packed tightly for a hash map or a sorted list.
 
 use smallvec::SmallVec;
 
-use crate::definition::{State, Value};
-use crate::reduce::reduction::Reduction;
+use super::fields::Field;
+use crate::reduce::{ReducedState, Reduction};
 
 /// A whole state. Up to 128 bits need no allocation.
 pub(crate) type Key = SmallVec<[u64; 2]>;
 
 pub(crate) struct Keys {
-    /// For each cell: its word, shift, mask and first value. No cell crosses into the next word.
-    fields: Vec<(usize, u32, u64, Value)>,
+    fields: Vec<Field>,
     words: usize,
 }
 
 impl Keys {
-    pub(crate) fn of(pieces: &Reduction) -> Self {
-        let (mut word, mut shift) = (0, 0);
-        let fields = (0..pieces.rules.cells()).map(|cell| {
-            let values = &pieces.orbit_of(cell).values;
-            let width = values.len().next_power_of_two().ilog2().max(1);
-            if shift + width > u64::BITS {
-                (word, shift) = (word + 1, 0);
-            }
-            shift += width;
-            (word, shift - width, (1 << width) - 1, values.start)
-        });
-        Self { fields: fields.collect(), words: word + 1 }
+    pub(crate) fn of(reduction: &Reduction) -> Self {
+        let fields = Field::lay_out(reduction, u64::BITS, 1);
+        Self { words: Field::units(&fields), fields }
     }
 
     pub(crate) fn words(&self) -> usize {
         self.words
     }
 
+    /// The memory of a key, with what it points to.
+    pub(crate) fn key_bytes(&self) -> u64 {
+        let on_heap = if self.words > 2 { 8 * self.words + 8 } else { 0 };
+        (size_of::<Key>() + on_heap) as u64
+    }
+
     #[inline]
-    pub(crate) fn key(&self, state: &State) -> Key {
+    pub(crate) fn key(&self, state: &ReducedState) -> Key {
         let mut key: Key = SmallVec::from_elem(0, self.words);
         let words = &mut key[..];
-        for (&(word, shift, _, first), &value) in self.fields.iter().zip(&state.0) {
-            words[word] |= u64::from(value - first) << shift;
+        for (field, &value) in self.fields.iter().zip(&state.0) {
+            words[field.unit] |= field.bits(value);
         }
         key
     }
 
-    pub(crate) fn state(&self, key: &[u64]) -> State {
-        State::of(
-            self.fields
-                .iter()
-                .map(|&(word, shift, mask, first)| first + (key[word] >> shift & mask) as Value),
-        )
+    pub(crate) fn state(&self, key: &[u64]) -> ReducedState {
+        ReducedState::of(self.fields.iter().map(|field| field.value(key[field.unit])))
     }
 }

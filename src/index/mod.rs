@@ -1,21 +1,24 @@
 //! Numbering states: ranks, blocks and keys.
+//!
+//! Tables and checkpoints hold these numbers, so their order is part of the formats. A file names
+//! the [`INDEX_VERSION`], its [`Layout`] and a few [`Probe`]s, which together show any drift.
 
-mod block_layout;
 mod blocks;
+mod cell_sets;
+mod fields;
 mod keys;
+mod layout;
 mod packed;
 mod ranker;
+mod space;
 
-pub(crate) use block_layout::{BlockGroup, BlockLayout, MAX_BITS, VECTOR_WORD};
-pub(crate) use blocks::BlockIndex;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use blocks::{BlockGroup, BlockIndex, BlockLayout, MAX_BLOCK_BITS, VECTOR_LANE};
+pub(crate) use cell_sets::{CellOrder, binomial, set_rank, sets};
 pub(crate) use keys::{Key, Keys};
-pub(crate) use packed::{ByteMap, PackedMoves, Packing, Word};
+pub(crate) use layout::{INDEX_VERSION, Layout, Probe};
+pub(crate) use packed::{ByteMap, BytePacking, PackedMoves, PackedState};
 pub(crate) use ranker::MultisetRanker;
-
-pub(crate) use crate::group::Partition;
-pub(crate) use crate::reduce::count::{Count, HOPELESS_BITS, Survey, multinomial};
-pub(crate) use crate::reduce::reduction::Reduction;
-pub(crate) use crate::reduce::state_set::StateSet;
-pub(crate) use crate::reduce::symmetry::{
-    Keep, Symmetries, Symmetry, SymmetryGroup, cell_symmetries,
-};
+pub(crate) use space::{OwnRanking, Reduced, Space, StateKeys, StateRanking};

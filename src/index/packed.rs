@@ -2,15 +2,16 @@
 
 use num_traits::{AsPrimitive, PrimInt};
 
-use crate::definition::{Action, Cell, Rules, State, Value};
-use crate::reduce::reduction::Reduction;
+use super::fields::Field;
+use crate::definition::{Action, Cell, Value};
+use crate::reduce::{ReducedRules, ReducedState, Reduction};
 use crate::support::cpu::ones;
 
-/// In a word of this many bytes, looking all of them up is quicker than choosing among them.
-pub(crate) const UNROLLED: usize = 4;
+/// In an integer of this many bytes, looking all of them up is quicker than choosing among them.
+pub(super) const UNROLLED: usize = 4;
 
 /// An integer that holds a packed state.
-pub(crate) trait Word: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {
+pub(crate) trait PackedState: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {
     const BYTES: usize = size_of::<Self>();
 
     #[inline(always)]
@@ -22,9 +23,9 @@ pub(crate) trait Word: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {
     fn placed(bits: u16, index: usize) -> Self;
 }
 
-macro_rules! word {
+macro_rules! packed_state {
     ($($integer:ty),*) => {$(
-        impl Word for $integer {
+        impl PackedState for $integer {
             #[inline(always)]
             fn placed(bits: u16, index: usize) -> Self {
                 <$integer as From<u16>>::from(bits) << (8 * index)
@@ -32,182 +33,185 @@ macro_rules! word {
         }
     )*};
 }
-word!(u32, u64, u128);
+packed_state!(u32, u64, u128);
 
-/// The bits of one cell. No field crosses from one byte into the next.
-#[derive(Clone, Copy)]
-struct Field {
-    byte: usize,
-    shift: u32,
-    width: u32,
-    /// The cell's first value, and its number of values.
-    first: Value,
-    count: Value,
+/// What the content of a byte says: the value of each of its cells.
+pub(super) type ByteFacts = Vec<(Cell, Value)>;
+
+/// A field for each cell. None crosses from one byte into the next.
+pub(crate) struct BytePacking {
+    fields: Vec<Field>,
 }
 
-pub(crate) struct Packing(Vec<Field>);
-
-impl Packing {
+impl BytePacking {
     /// `None` if a state needs more than 128 bits, or a cell more than 8.
-    pub(crate) fn of(pieces: &Reduction) -> Option<Self> {
-        let (mut byte, mut shift) = (0, 0);
-        let mut fields = Vec::new();
-        for orbit in &pieces.orbits {
-            let width = orbit.values.len().next_power_of_two().ilog2();
-            for _ in orbit.cells.clone() {
-                if shift + width > 8 {
-                    (byte, shift) = (byte + 1, 0);
-                }
-                fields.push(Field {
-                    byte,
-                    shift,
-                    width,
-                    first: orbit.values.start,
-                    count: orbit.values.len() as Value,
-                });
-                shift += width;
-            }
-        }
-        (byte < u128::BYTES && fields.iter().all(|field| field.width <= 8)).then_some(Self(fields))
+    pub(crate) fn of(reduction: &Reduction) -> Option<Self> {
+        let fields = Field::lay_out(reduction, u8::BITS, 0);
+        let fits = Field::units(&fields) <= u128::BYTES
+            && fields.iter().all(|field| field.width <= u8::BITS);
+        fits.then_some(Self { fields })
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.0.last().map_or(1, |field| field.byte + 1)
+        Field::units(&self.fields)
     }
 
-    fn field<W: Word>(&self, cell: Cell, value: Value) -> W {
-        let field = self.0[usize::from(cell)];
-        W::placed((value - field.first) << field.shift, field.byte)
+    /// The memory of the tables that play so many actions, forwards and backwards.
+    pub(crate) fn move_table_bytes(&self, actions: usize) -> u64 {
+        let entry = self.bytes().next_power_of_two().max(UNROLLED);
+        (2 * actions * self.bytes() * 256 * entry) as u64
     }
 
-    pub(crate) fn pack(&self, state: &State) -> [u8; u128::BYTES] {
-        let (mut bytes, mut byte) = ([0; u128::BYTES], 0);
-        for (field, &value) in self.0.iter().zip(&state.0[..]) {
-            byte = if field.shift == 0 { 0 } else { byte }
-                | ((value - field.first) << field.shift) as u8;
-            bytes[field.byte] = byte;
+    fn placed<W: PackedState>(&self, cell: Cell, value: Value) -> W {
+        let field = self.fields[usize::from(cell)];
+        W::placed(field.bits(value) as u16, field.unit)
+    }
+
+    pub(super) fn pack(&self, state: &ReducedState) -> [u8; u128::BYTES] {
+        let mut bytes = [0; u128::BYTES];
+        // The byte in the making stays in a register, where reading it back from memory would wait.
+        let mut byte = 0;
+        for (field, &value) in self.fields.iter().zip(&state.0[..]) {
+            byte = if field.shift == 0 { 0 } else { byte } | field.bits(value) as u8;
+            bytes[field.unit] = byte;
         }
         bytes
     }
 
-    pub(crate) fn unpack<W: Word>(&self, word: W) -> State {
-        State::of(self.0.iter().map(|field| field.value(word.byte(field.byte))))
+    pub(crate) fn unpack<W: PackedState>(&self, packed: W) -> ReducedState {
+        ReducedState::of(
+            self.fields.iter().map(|field| field.value(packed.byte(field.unit) as u64)),
+        )
     }
 
-    /// What each content of the byte at `index` says of its cells: `None` if no state has it.
-    pub(crate) fn contents(
-        &self,
-        index: usize,
-    ) -> impl Iterator<Item = Option<Vec<(Cell, Value)>>> + '_ {
+    /// What each content of the byte at `index` says: `None` if no state has it.
+    pub(super) fn contents(&self, index: usize) -> Vec<Option<ByteFacts>> {
         let fields: Vec<(Cell, &Field)> =
-            (0..).zip(&self.0).filter(|(_, field)| field.byte == index).collect();
+            (0..).zip(&self.fields).filter(|(_, field)| field.unit == index).collect();
         let used: u32 = fields.iter().map(|(_, field)| field.width).sum();
-        (0..256).map(move |byte: usize| {
-            let fact = |&(cell, field): &(Cell, &Field)| {
-                Some((cell, field.value(byte)))
-                    .filter(|&(_, value)| value - field.first < field.count)
-            };
-            fields.iter().map(fact).collect::<Option<_>>().filter(|_| byte >> used == 0)
-        })
+        let mut contents = vec![None; 256];
+        for (byte, content) in (0..1 << used).zip(&mut contents) {
+            if fields.iter().all(|(_, field)| field.value(byte) - field.first < field.count) {
+                *content =
+                    Some(fields.iter().map(|&(cell, field)| (cell, field.value(byte))).collect());
+            }
+        }
+        contents
     }
 }
 
-impl Field {
-    fn value(&self, byte: usize) -> Value {
-        self.first + (byte >> self.shift & ((1 << self.width) - 1)) as Value
-    }
+/// An entry for each content of one byte.
+struct ByteTable<T> {
+    index: usize,
+    entries: [T; 256],
 }
-
-/// The place of a byte, and an entry for each of its contents.
-type ByteTable<T> = (usize, [T; 256]);
 
 /// A map on packed states that treats each cell on its own.
 pub(crate) struct ByteMap<W> {
-    /// The bytes that matter, each with what its content flips in the state.
+    /// The bytes that matter, each with the bits that its content flips in the state.
     flips: Vec<ByteTable<W>>,
 }
 
-impl<W: Word> ByteMap<W> {
+impl<W: PackedState> ByteMap<W> {
     /// `image` tells where a cell's value goes, and what it becomes.
-    pub(crate) fn new(packing: &Packing, image: impl Fn(Cell, Value) -> (Cell, Value)) -> Self {
-        let flip = |flip: W, (cell, value): (Cell, Value)| {
-            let (to, new) = image(cell, value);
-            flip ^ packing.field(cell, value) ^ packing.field(to, new)
-        };
-        let tables = (0..packing.bytes().max(UNROLLED)).map(|index| {
-            let mut table = [W::zero(); 256];
-            for (entry, facts) in table.iter_mut().zip(packing.contents(index)) {
-                *entry = facts.into_iter().flatten().fold(W::zero(), flip);
+    pub(crate) fn new(packing: &BytePacking, image: impl Fn(Cell, Value) -> (Cell, Value)) -> Self {
+        let mut flips = Vec::new();
+        for index in 0..packing.bytes().max(UNROLLED) {
+            let mut entries = [W::zero(); 256];
+            for (entry, facts) in entries.iter_mut().zip(packing.contents(index)) {
+                for (cell, value) in facts.unwrap_or_default() {
+                    let (to, new) = image(cell, value);
+                    *entry = *entry ^ packing.placed(cell, value) ^ packing.placed(to, new);
+                }
             }
-            (index, table)
-        });
-        Self {
-            flips: tables
-                .filter(|(_, table)| {
-                    W::BYTES == UNROLLED || table.iter().any(|flip| !flip.is_zero())
-                })
-                .collect(),
+            if W::BYTES == UNROLLED || entries.iter().any(|flip| !flip.is_zero()) {
+                flips.push(ByteTable { index, entries });
+            }
         }
+        Self { flips }
     }
 
     #[inline(always)]
     pub(crate) fn apply(&self, state: W) -> W {
-        if let Some(flips) = self.flips.first_chunk::<UNROLLED>().filter(|_| W::BYTES == UNROLLED) {
-            return (0..UNROLLED)
-                .fold(state, |image, index| image ^ flips[index].1[state.byte(index)]);
+        let mut image = state;
+        if W::BYTES == UNROLLED
+            && let Some(flips) = self.flips.first_chunk::<UNROLLED>()
+        {
+            for (index, table) in flips.iter().enumerate() {
+                image = image ^ table.entries[state.byte(index)];
+            }
+        } else {
+            for table in &self.flips {
+                image = image ^ table.entries[state.byte(table.index)];
+            }
         }
-        self.flips.iter().fold(state, |image, (index, table)| image ^ table[state.byte(*index)])
+        image
+    }
+}
+
+/// The conditions of up to 64 actions, with a bit for each action.
+struct Guard {
+    all: u64,
+    /// The bytes that matter, each with the actions that its content permits.
+    tables: Vec<ByteTable<u64>>,
+}
+
+impl Guard {
+    fn new(packing: &BytePacking, actions: &[Action]) -> Self {
+        let all = u64::MAX >> (64 - actions.len());
+        let mut tables = Vec::new();
+        if actions.iter().all(|action| action.conditions().is_empty()) {
+            return Self { all, tables };
+        }
+        for index in 0..packing.bytes() {
+            let mut entries = [all; 256];
+            for (entry, facts) in entries.iter_mut().zip(packing.contents(index)) {
+                let facts = facts.unwrap_or_default();
+                for (bit, action) in actions.iter().enumerate() {
+                    if !facts.iter().all(|&(cell, value)| action.permits(cell, value)) {
+                        *entry ^= 1 << bit;
+                    }
+                }
+            }
+            if entries != [all; 256] {
+                tables.push(ByteTable { index, entries });
+            }
+        }
+        Self { all, tables }
+    }
+
+    #[inline(always)]
+    fn permitted<W: PackedState>(&self, state: W) -> u64 {
+        let tables = self.tables.iter();
+        tables.fold(self.all, |bits, table| bits & table.entries[state.byte(table.index)])
     }
 }
 
 /// A list of actions on packed states.
 pub(crate) struct PackedMoves<W> {
     maps: Vec<ByteMap<W>>,
-    /// For each 64 actions, all of their bits, and the bits that the content of a byte permits.
-    guards: Vec<(u64, Vec<ByteTable<u64>>)>,
+    guards: Vec<Guard>,
 }
 
-impl<W: Word> PackedMoves<W> {
-    pub(crate) fn new(packing: &Packing, rules: &Rules, actions: &[Action]) -> Self {
-        let departures: Vec<_> =
-            actions.iter().map(|action| action.departures(rules.cells())).collect();
-        let image = |action: usize, cell: Cell, value: Value| {
-            let step = departures[action][usize::from(cell)];
-            (step.to, rules.values.twisted(value, step.twist))
-        };
-        let permits =
-            |action: usize, &(cell, value): &(Cell, Value)| actions[action].permits(cell, value);
-        let guard = |first: usize| {
-            let group = first..actions.len().min(first + 64);
-            let all = u64::MAX >> (64 - group.len());
-            let tables = (0..packing.bytes()).filter(|_| !rules.is_group()).map(|index| {
-                let mut table = [all; 256];
-                for (entry, facts) in table.iter_mut().zip(packing.contents(index)) {
-                    let facts = facts.unwrap_or_default();
-                    let barred = group
-                        .clone()
-                        .filter(|&action| !facts.iter().all(|fact| permits(action, fact)));
-                    barred.for_each(|action| *entry ^= 1 << (action - first));
-                }
-                (index, table)
-            });
-            (all, tables.filter(|(_, table)| table.iter().any(|&bits| bits != all)).collect())
-        };
-        Self {
-            maps: (0..actions.len())
-                .map(|action| ByteMap::new(packing, |cell, value| image(action, cell, value)))
-                .collect(),
-            guards: (0..actions.len()).step_by(64).map(guard).collect(),
+impl<W: PackedState> PackedMoves<W> {
+    pub(crate) fn new(packing: &BytePacking, rules: &ReducedRules, actions: &[Action]) -> Self {
+        let mut maps = Vec::new();
+        for action in actions {
+            let departures = action.departures(rules.cells());
+            maps.push(ByteMap::new(packing, |cell, value| {
+                let step = departures[usize::from(cell)];
+                (step.to, rules.values.twisted(value, step.twist))
+            }));
         }
+        let guards = actions.chunks(64).map(|actions| Guard::new(packing, actions)).collect();
+        Self { maps, guards }
     }
 
     /// Whether `test` holds for the result of some action that may be played.
     #[inline(always)]
     pub(crate) fn any(&self, state: W, mut test: impl FnMut(W) -> bool) -> bool {
-        for ((all, tables), maps) in self.guards.iter().zip(self.maps.chunks(64)) {
-            let permitted =
-                tables.iter().fold(*all, |bits, (index, table)| bits & table[state.byte(*index)]);
-            for action in ones(permitted) {
+        for (guard, maps) in self.guards.iter().zip(self.maps.chunks(64)) {
+            for action in ones(guard.permitted(state)) {
                 if test(maps[action].apply(state)) {
                     return true;
                 }

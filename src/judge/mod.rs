@@ -1,15 +1,29 @@
-//! Judge formats, running a solver, and verdicts.
+//! Contests: reading and writing a puzzle's judge format, running a solver, and verdicts.
+//!
+//! A format is data, in the definition. A [`Judge`] does four jobs by it, each in a file of its
+//! own: [`solve`], [`generate`], [`check`] and [`verify`].
 
-mod answer;
-mod cases;
-mod process;
-mod session;
+mod batches;
+mod check;
+mod format;
+mod generate;
+mod grader;
+mod input;
+mod reader;
+mod replies;
+mod settings;
+mod solve;
+mod solver;
 mod tally;
 mod verdict;
+mod verify;
 
-pub(crate) use answer::{Answer, Format};
-pub(crate) use cases::{CaseReader, write_input};
-pub(crate) use process::{Solver, end_all_solvers};
-pub(crate) use session::{Session, sample};
-pub(crate) use tally::{Failure, Row, Tally};
-pub(crate) use verdict::{Grader, Known, Verdict};
+pub use check::{Checker, Objection};
+pub use format::Answer;
+pub use input::Input;
+pub use reader::CaseReader;
+pub use settings::Judge;
+pub use solver::{Solver, clean_up_for_exit};
+pub use tally::Score;
+pub use verdict::Verdict;
+pub use verify::{Coverage, Failure, Timing, Verification};

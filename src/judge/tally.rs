@@ -1,73 +1,84 @@
-//! What a verification has found, in bounded memory.
+//! What a verification has found so far, in bounded memory.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::verdict::{Fault, Grade, Known, Verdict};
+use super::grader::Grade;
+use super::verdict::{Fault, Verdict};
+use crate::analysis::Known;
 
 /// How many of the simplest failures are kept.
 const KEPT: usize = 10_000;
 /// How many cases are kept to be timed alone.
 const SUSPECTS: usize = 6;
 
-pub(crate) struct Failure {
-    pub(crate) case: Known,
-    pub(crate) fault: Fault,
-    /// Whether the solver had this case and no other.
-    pub(crate) alone: bool,
+/// How a solver did on some cases.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Score {
+    /// The right answers.
+    pub passed: u64,
+    /// The others.
+    pub failed: u64,
+    /// The sum of the right answers, where they are numbers.
+    pub sum: f64,
+    /// How many of those numbers were the distance itself.
+    pub exact: u64,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Row {
-    pub(crate) passed: u64,
-    pub(crate) failed: u64,
-    /// The sum of the right answers' numbers, and how many were the distance itself.
-    pub(crate) sum: f64,
-    pub(crate) tight: u64,
+impl std::iter::Sum for Score {
+    fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
+        scores.fold(Self::default(), |a, b| Self {
+            passed: a.passed + b.passed,
+            failed: a.failed + b.failed,
+            sum: a.sum + b.sum,
+            exact: a.exact + b.exact,
+        })
+    }
+}
+
+pub(super) struct Failed {
+    pub(super) known: Known,
+    pub(super) fault: Fault,
+    /// Whether the solver had this case and no other.
+    pub(super) was_alone: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Tally {
-    /// By distance.
-    pub(crate) rows: Vec<Row>,
-    pub(crate) unsolvable: Row,
-    pub(crate) verdicts: BTreeMap<Verdict, u64>,
-    /// The simplest first, once the run is over.
-    pub(crate) failures: Vec<Failure>,
-    /// Whether the simplest failure passes when it is run alone.
-    pub(crate) leaks: bool,
-    /// Right cases with their time: during the run their batch's share, and then their own.
-    pub(crate) slowest: Vec<(Duration, Known)>,
+pub(super) struct Tally {
+    pub(super) by_distance: Vec<Score>,
+    pub(super) unsolvable: Score,
+    pub(super) verdicts: BTreeMap<Verdict, u64>,
+    pub(super) failures: Vec<Failed>,
+    /// The hardest right case of each slow batch, with its share of the batch's time.
+    pub(super) suspects: Vec<(Duration, Known)>,
 }
 
 impl Tally {
+    /// Takes in a batch that took `time`.
     pub(super) fn add(&mut self, cases: &[Known], grades: Vec<Grade>, time: Duration) {
-        let passed = cases.iter().zip(&grades).filter(|(_, grade)| grade.is_ok());
-        if let Some((hardest, _)) = passed.max_by_key(|(case, _)| case.1.unwrap_or(u32::MAX)) {
-            self.slowest.push((time / cases.len() as u32, hardest.clone()));
-            self.keep_slowest();
+        let passed = cases.iter().zip(&grades).filter(|(_, grade)| grade.is_right());
+        if let Some((hardest, _)) = passed.max_by_key(|(known, _)| hardness(known)) {
+            self.suspects.push((time / cases.len() as u32, hardest.clone()));
+            self.suspects.sort_by_key(|(time, _)| Reverse(*time));
+            self.suspects.truncate(SUSPECTS);
         }
-        for (case, grade) in cases.iter().zip(grades) {
-            let row = match case.1 {
-                None => &mut self.unsolvable,
-                Some(distance) => {
-                    self.rows.resize(self.rows.len().max(distance as usize + 1), Row::default());
-                    &mut self.rows[distance as usize]
-                }
-            };
+        for (known, grade) in cases.iter().zip(grades) {
+            let score = self.score_at(known.distance);
             match grade {
-                Ok(number) => {
-                    row.passed += 1;
-                    row.sum += number;
-                    row.tight += u64::from(case.1.map(f64::from) == Some(number));
+                Grade::Right(number) => {
+                    score.passed += 1;
+                    score.sum += number;
+                    score.exact += u64::from(known.distance.map(f64::from) == Some(number));
                 }
-                Err(fault) => {
-                    row.failed += 1;
+                Grade::Wrong(fault) => {
+                    score.failed += 1;
                     *self.verdicts.entry(fault.verdict).or_default() += 1;
-                    self.failures.push(Failure {
-                        case: case.clone(),
+                    self.failures.push(Failed {
+                        known: known.clone(),
                         fault: *fault,
-                        alone: cases.len() == 1,
+                        was_alone: cases.len() == 1,
                     });
                 }
             }
@@ -77,33 +88,24 @@ impl Tally {
         }
     }
 
-    pub(super) fn keep_slowest(&mut self) {
-        self.slowest.sort_by_key(|(time, _)| std::cmp::Reverse(*time));
-        self.slowest.truncate(SUSPECTS);
+    fn score_at(&mut self, distance: Option<u32>) -> &mut Score {
+        let Some(distance) = distance else { return &mut self.unsolvable };
+        if self.by_distance.len() <= distance as usize {
+            self.by_distance.resize(distance as usize + 1, Score::default());
+        }
+        &mut self.by_distance[distance as usize]
     }
 
+    /// Sorts the failures, simplest first, and drops the last if there are too many.
     pub(super) fn keep_simplest(&mut self) {
-        let distance = |failure: &Failure| failure.case.1.unwrap_or(u32::MAX);
-        self.failures.sort_by(|a, b| (distance(a), &a.case.0).cmp(&(distance(b), &b.case.0)));
+        self.failures.sort_by(|Failed { known: a, .. }, Failed { known: b, .. }| {
+            hardness(a).cmp(&hardness(b)).then_with(|| a.case.cmp(&b.case))
+        });
         self.failures.truncate(KEPT);
-    }
-
-    pub(crate) fn failed(&self) -> u64 {
-        self.verdicts.values().sum()
-    }
-
-    pub(crate) fn passed(&self) -> u64 {
-        self.rows.iter().chain([&self.unsolvable]).map(|row| row.passed).sum()
     }
 }
 
-impl std::iter::Sum for Row {
-    fn sum<I: Iterator<Item = Self>>(rows: I) -> Self {
-        rows.fold(Self::default(), |a, b| Self {
-            passed: a.passed + b.passed,
-            failed: a.failed + b.failed,
-            sum: a.sum + b.sum,
-            tight: a.tight + b.tight,
-        })
-    }
+/// Unsolvable cases count as the hardest.
+fn hardness(known: &Known) -> u32 {
+    known.distance.unwrap_or(u32::MAX)
 }

@@ -1,9 +1,22 @@
-//! What a definition's structure tells without a search: its pieces, symmetries and number of states.
+//! What a definition's structure tells without a search: its pieces, its symmetries and its number
+//! of states.
+//!
+//! A [`Reduction`] comes first. Everything else here, in `index/` and in the engines works on the
+//! reduced rules that it makes.
 
-pub(crate) mod count;
+mod invariants;
 mod move_group;
-pub(crate) mod reduction;
-mod relabel;
-pub(crate) mod state_set;
+mod reduction;
+mod relabelling;
+mod state_set;
 mod stickers;
-pub(crate) mod symmetry;
+mod survey;
+mod symmetry;
+mod symmetry_search;
+
+pub(crate) use invariants::{Invariants, Tally};
+pub(crate) use reduction::{ReducedRules, ReducedState, Reduction};
+pub(crate) use state_set::StateSet;
+pub(crate) use survey::{HOPELESS_BITS, Relabelled, Survey};
+pub(crate) use symmetry::{Symmetry, SymmetryGroup};
+pub(crate) use symmetry_search::{Keep, cell_symmetries, symmetry_generators};

@@ -1,96 +1,122 @@
 //! The group that the moves make, and what it tells of the size of a goal's orbit.
+//!
+//! Here a point is one orientation of one cell. The *goal's stabiliser* is all rearrangements of
+//! points, made by moves or not, that leave the first goal looking as it is.
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 
-use crate::definition::{Action, Cell, Rules, Step};
+use super::reduction::ReducedRules;
+use crate::definition::{Action, Cell, Step};
 use crate::group::{Group, Perm, compose, invert};
 
 /// The most points of a group that is worth trying to work out.
 const MAX_DEGREE: usize = 512;
 
-/// The actions on whole orbits of cells, with a point for each orientation of each cell.
-pub(crate) struct MoveGroup {
+pub(super) struct MoveGroup {
     group: Group,
-    /// Generators of the rearrangements that leave the first goal looking as it is, and their
-    /// number.
-    unseen: Vec<Perm>,
-    unseen_order: BigUint,
+    stabiliser_generators: Vec<Perm>,
+    stabiliser_order: BigUint,
+}
+
+/// The points of some whole orbits of cells.
+struct Points<'a> {
+    rules: &'a ReducedRules,
+    cells: Range<usize>,
+    /// The first point of each of those cells.
+    firsts: Vec<u16>,
+}
+
+impl Points<'_> {
+    /// For each point, the one that `action` brings there.
+    fn permutation(&self, action: &Action) -> Perm {
+        let mut perm = Perm::new();
+        for cell in self.cells.clone() {
+            let step = action.arrival(cell as Cell);
+            let source = self.firsts[usize::from(step.from) - self.cells.start];
+            let modulus = self.rules.orientations[cell];
+            perm.extend(
+                (0..modulus).map(|point| source + (point + modulus - step.twist) % modulus),
+            );
+        }
+        perm
+    }
+
+    /// Swaps the look-alike pieces that the goal has in two cells, so that nothing shows.
+    fn unseen_swap(&self, a: usize, b: usize) -> Perm {
+        let modulus = self.rules.orientations[a];
+        let orientation = |cell: usize| self.rules.values.orientation(self.rules.goals[0].0[cell]);
+        let steps = [[a, b], [b, a]].map(|[from, to]| Step {
+            from: from as Cell,
+            to: to as Cell,
+            twist: (modulus + orientation(to) - orientation(from)) % modulus,
+        });
+        self.permutation(&Action::new(steps))
+    }
 }
 
 impl MoveGroup {
-    pub(crate) fn on(rules: &Rules, cells: Range<usize>) -> Option<Self> {
-        let orientations = &rules.orientations[cells.clone()];
-        let degree: usize =
-            orientations.iter().map(|&orientations| usize::from(orientations)).sum();
+    /// The group on these cells, which must be whole orbits. `None` if they have too many points.
+    pub(super) fn on(rules: &ReducedRules, cells: Range<usize>) -> Option<Self> {
+        let mut firsts = Vec::new();
+        let mut degree = 0;
+        for &orientations in &rules.orientations[cells.clone()] {
+            firsts.push(degree as u16);
+            degree += usize::from(orientations);
+        }
         if degree > MAX_DEGREE {
             return None;
         }
-        let first: Vec<u16> =
-            (0..orientations.len()).map(|cell| orientations[..cell].iter().sum::<u16>()).collect();
-        let perm = |action: &Action| -> Perm {
-            let steps = cells.clone().map(|cell| action.arrival(cell as Cell));
-            let points = steps.zip(orientations).flat_map(|(step, &orientations)| {
-                let source = first[usize::from(step.from) - cells.start];
-                (0..orientations)
-                    .map(move |turn| source + (turn + orientations - step.twist) % orientations)
-            });
-            points.collect()
-        };
+        let points = Points { rules, cells: cells.clone(), firsts };
 
         // Look-alike pieces can trade places, and a piece can turn by as much as does not show.
-        let (goal, values) = (&rules.goals[0].0, &rules.values);
-        let (mut unseen, mut unseen_order) = (Vec::new(), BigUint::from(1_u8));
-        for (cell, &orientations) in cells.clone().zip(orientations) {
-            let kind = values.kind(goal[cell]);
+        let goal = &rules.goals[0].0;
+        let mut stabiliser_generators = Vec::new();
+        let mut stabiliser_order = BigUint::from(1_u8);
+        for cell in cells.clone() {
+            let orientations = rules.orientations[cell];
+            let kind = rules.values.kind(goal[cell]);
             let alike: Vec<usize> =
                 (cells.start..cell).filter(|&other| kind.contains(&goal[other])).collect();
-            unseen_order *= (alike.len() + 1) * usize::from(orientations) / kind.len();
-            unseen.push(perm(&Action::twisting([cell], kind.len() as u16 % orientations)));
-            let step = |from: usize, to: usize| {
-                let twist = (orientations + values.orientation(goal[to])
-                    - values.orientation(goal[from]))
-                    % orientations;
-                Step { from: from as Cell, to: to as Cell, twist }
-            };
-            unseen.extend(
-                alike
-                    .last()
-                    .map(|&other| perm(&Action::new([step(cell, other), step(other, cell)]))),
-            );
+            stabiliser_order *= (alike.len() + 1) * usize::from(orientations) / kind.len();
+            let unseen_twist = Action::twisting([cell], kind.len() as u16 % orientations);
+            stabiliser_generators.push(points.permutation(&unseen_twist));
+            if let Some(&other) = alike.last() {
+                stabiliser_generators.push(points.unseen_swap(cell, other));
+            }
         }
-        Some(Self {
-            group: Group::generated_by(degree, rules.actions.iter().map(perm)),
-            unseen,
-            unseen_order,
-        })
+        let moves = rules.actions.iter().map(|action| points.permutation(action));
+        let group = Group::generated_by(degree, moves);
+        Some(Self { group, stabiliser_generators, stabiliser_order })
     }
 
-    pub(crate) fn order(&self) -> Option<BigUint> {
+    pub(super) fn order(&self) -> Option<BigUint> {
         self.group.is_known().then(|| self.group.order())
     }
 
-    pub(crate) fn least_orbit_size(&self) -> BigUint {
-        (self.group.order() + &self.unseen_order - 1_u8) / &self.unseen_order
+    /// The size of the goal's orbit if the moves could make all of its stabiliser.
+    pub(super) fn least_orbit_size(&self) -> BigUint {
+        Integer::div_ceil(&self.group.order(), &self.stabiliser_order)
     }
 
-    /// The exact size, if the unseen rearrangements normalise the group, as they do where only
-    /// parity and twist sums restrict it. The two then generate just their products.
-    pub(crate) fn orbit_size(&self) -> Option<BigUint> {
-        let mut both = Some(self.group.clone()).filter(Group::is_known)?;
-        for outside in self.unseen.iter().filter(|perm| !self.group.contains(perm)) {
-            let back = invert(outside);
-            if !self
-                .group
-                .generators()
-                .iter()
-                .all(|own| self.group.contains(&compose(outside, &compose(own, &back))))
-            {
-                return None;
+    /// The exact size, if the stabiliser normalises the group, as it does where only parity and
+    /// twist sums restrict the moves. The two then generate just their products.
+    pub(super) fn orbit_size(&self) -> Option<BigUint> {
+        if !self.group.is_known() {
+            return None;
+        }
+        let mut both = self.group.clone();
+        for outside in self.stabiliser_generators.iter().filter(|perm| !self.group.contains(perm)) {
+            let inverse = invert(outside);
+            for own in self.group.generators() {
+                if !self.group.contains(&compose(outside, &compose(own, &inverse))) {
+                    return None;
+                }
             }
             both.add(outside.clone());
         }
-        both.is_known().then(|| both.order() / &self.unseen_order)
+        both.is_known().then(|| both.order() / &self.stabiliser_order)
     }
 }

@@ -1,7 +1,10 @@
-//! A rules reduced to the pieces that move.
+//! Rules reduced to the pieces that move.
 //!
 //! Stickers that travel together become one piece, cells that never change are dropped, and each
-//! orbit of places gets consecutive cells and values of its own.
+//! orbit of places gets consecutive cells and values of its own. A *place* is the cells of the
+//! definition that one reduced cell stands for.
+//!
+//! Stored ranks depend on the order of the reduced cells and values.
 
 use std::ops::Range;
 
@@ -10,14 +13,41 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::stickers::{PieceOrbit, assemble};
-use crate::definition::{Action, Cell, Condition, Rules, State, Step, Value, Values};
+use crate::definition::{
+    Action, Arrangement, Cell, CellValues, Condition, Rules, State, Step, Value, Values,
+};
 use crate::group::Partition;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
+use crate::support::shortage::Shortage;
+
+/// A value for each reduced cell.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ReducedState(pub(crate) CellValues);
+
+impl ReducedState {
+    pub(crate) fn of(values: impl IntoIterator<Item = Value>) -> Self {
+        Self(values.into_iter().collect())
+    }
+}
+
+impl Arrangement for ReducedState {
+    #[inline]
+    fn new(values: CellValues) -> Self {
+        Self(values)
+    }
+
+    #[inline]
+    fn cells(&self) -> &[Value] {
+        &self.0
+    }
+}
+
+pub(crate) type ReducedRules = Rules<ReducedState>;
 
 /// What the cells of one place hold.
 type Faces = SmallVec<[Value; 4]>;
 
-/// Places among which pieces move.
+/// Reduced cells among which pieces move, and the values of those pieces.
 pub(crate) struct Orbit {
     pub(crate) cells: Range<usize>,
     pub(crate) values: Range<Value>,
@@ -26,195 +56,118 @@ pub(crate) struct Orbit {
     by_value: Vec<Option<Value>>,
 }
 
+impl Orbit {
+    /// The reduced value of a place of one cell.
+    #[inline]
+    fn single(&self, value: Value) -> Option<Value> {
+        *self.by_value.get(usize::from(value))?
+    }
+}
+
+/// Reduced rules, whose states match the definition's one to one, as do their distances.
 pub(crate) struct Reduction {
-    /// The reduced rules. Its states match the original's one to one, and so do distances.
-    pub(crate) rules: Rules,
-    pub(crate) orbits: Vec<Orbit>,
-    /// The original cells of each reduced cell.
+    pub(crate) rules: ReducedRules,
+    map: CellMap,
+}
+
+/// The map between a definition's states and the reduced ones.
+struct CellMap {
+    orbits: Vec<Orbit>,
+    /// The place of each reduced cell.
     places: Vec<Vec<Cell>>,
     /// What each reduced value shows in its place's cells.
     faces: Vec<Faces>,
+    /// The cells that are dropped.
     fixed: Vec<Cell>,
-    /// An original state, for the values of the fixed cells.
+    /// A state of the definition, for the values of those.
     template: State,
+    orientations: Vec<u16>,
+    values: Values,
+}
+
+/// The orbits of a definition's cells, by what the moves do to them.
+#[derive(Default)]
+struct CellOrbits {
+    fixed: Vec<Cell>,
+    twisted: Vec<Vec<Cell>>,
+    untwisted: Vec<Vec<Cell>>,
+}
+
+impl CellOrbits {
+    fn of(rules: &Rules) -> Self {
+        let mut partition = Partition::new(rules.cells());
+        let mut is_twisted = vec![false; rules.cells()];
+        for step in rules.actions.iter().flat_map(Action::steps) {
+            partition.join(step.from.into(), step.to.into());
+            is_twisted[usize::from(step.to)] |= step.twist != 0;
+        }
+        let constrained: FxHashSet<Cell> = rules.constrained().map(|(cell, _)| cell).collect();
+        let mut orbits = Self::default();
+        for class in partition.classes() {
+            let orbit: Vec<Cell> = class.iter().map(|&cell| cell as Cell).collect();
+            if class.iter().any(|&cell| is_twisted[cell]) {
+                orbits.twisted.push(orbit);
+            } else if orbit.len() == 1
+                && !constrained.contains(&orbit[0])
+                && rules.goals.iter().map(|goal| goal.0[class[0]]).all_equal()
+            {
+                orbits.fixed.push(orbit[0]);
+            } else {
+                orbits.untwisted.push(orbit);
+            }
+        }
+        orbits
+    }
 }
 
 impl Reduction {
-    pub(crate) fn of(outer: &Rules) -> Result<Self> {
-        let mut partition = Partition::new(outer.cells());
-        let mut twisted = vec![false; outer.cells()];
-        for step in outer.actions.iter().flat_map(Action::steps) {
-            partition.join(step.from.into(), step.to.into());
-            twisted[usize::from(step.to)] |= step.twist != 0;
+    pub(crate) fn of(rules: &Rules) -> Result<Self> {
+        let CellOrbits { fixed, twisted, untwisted } = CellOrbits::of(rules);
+        let mut map = CellMap {
+            orbits: Vec::new(),
+            places: Vec::new(),
+            faces: Vec::new(),
+            fixed,
+            template: rules.goals[0].clone(),
+            orientations: Vec::new(),
+            values: Values::default(),
+        };
+        for cells in twisted {
+            let orientations = rules.orientations[usize::from(cells[0])];
+            let orbit = PieceOrbit { orientations, ..PieceOrbit::loose(&cells) };
+            map.add_orbit(rules, orbit, |faces| faces[0] = rules.values.twisted(faces[0], 1))?;
         }
-        let watched: FxHashSet<Cell> = outer.constrained().map(|(cell, _)| cell).collect();
-        let (mut fixed, mut oriented, mut plain) = (Vec::new(), Vec::new(), Vec::new());
-        for class in partition.classes() {
-            let orbit: Vec<Cell> = class.iter().map(|&cell| cell as Cell).collect();
-            let constant = || outer.goals.iter().map(|goal| goal.0[class[0]]).all_equal();
-            if class.iter().any(|&cell| twisted[cell]) {
-                oriented.push(orbit);
-            } else if orbit.len() == 1 && !watched.contains(&orbit[0]) && constant() {
-                fixed.push(orbit[0]);
-            } else {
-                plain.push(orbit);
-            }
-        }
-
-        let inner = Rules::new(Vec::new(), Values::default(), Vec::new(), Vec::new());
-        let (orbits, places, faces) = (Vec::new(), Vec::new(), Vec::new());
-        let mut pieces =
-            Self { rules: inner, orbits, places, faces, fixed, template: outer.goals[0].clone() };
-        for orbit in oriented {
-            let assembly = PieceOrbit {
-                orientations: outer.orientations[usize::from(orbit[0])],
-                ..PieceOrbit::loose(&orbit)
-            };
-            pieces
-                .add_orbit(outer, assembly, |faces| faces[0] = outer.values.twisted(faces[0], 1))?;
-        }
-        for assembly in assemble(outer, plain) {
-            let row = usize::from(assembly.orientations);
-            pieces.add_orbit(outer, assembly, |faces| {
-                faces.chunks_mut(row).for_each(|row| row.rotate_right(1))
+        for orbit in assemble(rules, untwisted) {
+            let row = usize::from(orbit.orientations);
+            map.add_orbit(rules, orbit, |faces| {
+                for stickers in faces.chunks_mut(row) {
+                    stickers.rotate_right(1);
+                }
             })?;
         }
-        pieces.rules = pieces.translate(outer);
-        Ok(pieces)
+        Ok(Self { rules: Translator::new(&map, rules).rules(rules), map })
     }
 
-    /// Adds places, and a kind for each piece that a goal has in them. `turn` twists a piece once.
-    fn add_orbit(
-        &mut self,
-        outer: &Rules,
-        assembly: PieceOrbit,
-        turn: impl Fn(&mut Faces),
-    ) -> Result<()> {
-        let first = self.faces.len() as Value;
-        let mut by_faces = FxHashMap::default();
-        for (goal, place) in outer.goals.iter().cartesian_product(&assembly.places) {
-            let mut faces = faces_at(goal, place);
-            let known = self.faces.len();
-            while !by_faces.contains_key(&faces) {
-                by_faces.insert(faces.clone(), self.faces.len() as Value);
-                self.faces.push(faces.clone());
-                turn(&mut faces);
-            }
-            if self.faces.len() >= usize::from(Value::MAX) {
-                return Err(Error::TooLarge(
-                    "the puzzle has more than 65,534 oriented pieces".into(),
-                ));
-            }
-            self.rules.values.add_kind((self.faces.len() - known) as u16);
-        }
-        let mut by_value = Vec::new();
-        for (faces, &value) in by_faces.iter().filter(|(faces, _)| faces.len() == 1) {
-            by_value.resize(by_value.len().max(usize::from(faces[0]) + 1), None);
-            by_value[usize::from(faces[0])] = Some(value);
-        }
-        let cells = self.places.len()..self.places.len() + assembly.places.len();
-        self.rules.orientations.resize(cells.end, assembly.orientations);
-        self.places.extend(assembly.places);
-        self.orbits.push(Orbit {
-            cells,
-            values: first..self.faces.len() as Value,
-            by_faces,
-            by_value,
-        });
-        Ok(())
-    }
-
-    /// The rules in terms of the places and kinds that have been added.
-    fn translate(&self, outer: &Rules) -> Rules {
-        // Each original cell's place, and its position there.
-        let mut seat: Vec<(Cell, u16)> = vec![(0, 0); outer.cells()];
-        for (place, cells) in self.places.iter().enumerate() {
-            for (position, &cell) in cells.iter().enumerate() {
-                seat[usize::from(cell)] = (place as Cell, position as u16);
-            }
-        }
-        let fact = |cell: Cell, value: Value| {
-            let place = seat[usize::from(cell)].0;
-            Some((place, self.orbit_of(place.into()).single(value)?))
-        };
-        let illegal =
-            outer.illegal.iter().filter_map(|&(cell, value)| fact(cell, value)).collect_vec();
-        let action = |action: &Action| {
-            let steps = action.steps().iter().filter_map(|step| {
-                let ((from, anchor), (to, position)) =
-                    (seat[usize::from(step.from)], seat[usize::from(step.to)]);
-                (anchor == 0).then_some(Step { to, from, twist: step.twist + position })
-            });
-            let mut conditions = Vec::new();
-            for &Condition { cell, value, holds } in action.conditions() {
-                match fact(cell, value) {
-                    Some((cell, value)) => conditions.push(Condition { cell, value, holds }),
-                    // It asks for a piece that can never be there.
-                    None if holds => return None,
-                    None => {}
-                }
-            }
-            let action = Some(Action::new(steps)).filter(|action| !action.steps().is_empty())?;
-            // As conditions, illegal values stop an action before it has copied the state.
-            for &(cell, value) in &illegal {
-                let (step, orientations) =
-                    (action.arrival(cell), self.rules.orientations[usize::from(cell)]);
-                let before =
-                    (step.from, self.rules.values.twisted(value, orientations - step.twist));
-                conditions.extend([before, (cell, value)].map(|(cell, value)| Condition {
-                    cell,
-                    value,
-                    holds: false,
-                }));
-            }
-            Some(action.when(conditions))
-        };
-        let reduced =
-            |states: &[State]| states.iter().filter_map(|state| self.reduce(state)).collect();
-        let actions = outer.actions.iter().filter_map(action).unique().collect();
-        let mut inner = Rules::new(
-            self.rules.orientations.clone(),
-            self.rules.values.clone(),
-            actions,
-            reduced(&outer.goals),
-        );
-        inner.forbid(reduced(&outer.forbidden));
-        inner.illegal = illegal;
-        inner
+    pub(crate) fn orbits(&self) -> &[Orbit] {
+        &self.map.orbits
     }
 
     pub(crate) fn orbit_of(&self, cell: usize) -> &Orbit {
-        &self.orbits[self.orbits.partition_point(|orbit| orbit.cells.end <= cell)]
+        self.map.orbit_of(cell)
     }
 
     /// The reduced form of a state, or `None` if it has a piece where no goal could send it.
-    pub(crate) fn reduce(&self, state: &State) -> Option<State> {
-        let unmoved =
-            |&cell: &Cell| state.0[usize::from(cell)] == self.template.0[usize::from(cell)];
-        if state.0.len() != self.template.0.len() || !self.fixed.iter().all(unmoved) {
-            return None;
-        }
-        let mut reduced = State::zeroed(self.places.len());
-        let (cells, values): (&[Value], &mut [Value]) = (&state.0, &mut reduced.0);
-        for orbit in &self.orbits {
-            for (value, place) in
-                values[orbit.cells.clone()].iter_mut().zip(&self.places[orbit.cells.clone()])
-            {
-                *value = match place[..] {
-                    [cell] => orbit.single(cells[usize::from(cell)])?,
-                    _ => *orbit.by_faces.get(&faces_at(state, place))?,
-                };
-            }
-        }
-        Some(reduced)
+    #[inline]
+    pub(crate) fn reduce(&self, cells: &[Value]) -> Option<ReducedState> {
+        self.map.reduce(cells)
     }
 
-    /// The original form of a reduced state.
-    pub(crate) fn restore(&self, reduced: &State) -> State {
-        let mut state = State::from(&self.template.0[..]);
+    /// The definition's form of a reduced state.
+    pub(crate) fn restore(&self, reduced: &ReducedState) -> State {
+        let mut state = State::from(&self.map.template.0[..]);
         let cells: &mut [Value] = &mut state.0;
-        for (place, &value) in self.places.iter().zip(&reduced.0) {
-            for (&cell, &face) in place.iter().zip(&self.faces[usize::from(value)]) {
+        for (place, &value) in self.map.places.iter().zip(&reduced.0) {
+            for (&cell, &face) in place.iter().zip(&self.map.faces[usize::from(value)]) {
                 cells[usize::from(cell)] = face;
             }
         }
@@ -222,12 +175,179 @@ impl Reduction {
     }
 }
 
-impl Orbit {
-    fn single(&self, value: Value) -> Option<Value> {
-        *self.by_value.get(usize::from(value))?
+impl CellMap {
+    /// Adds places, and a kind for each piece that a goal has in them. `twist` turns a piece once.
+    fn add_orbit(
+        &mut self,
+        rules: &Rules,
+        orbit: PieceOrbit,
+        twist: impl Fn(&mut Faces),
+    ) -> Result<()> {
+        let first = self.faces.len() as Value;
+        let mut by_faces = FxHashMap::default();
+        for (goal, place) in rules.goals.iter().cartesian_product(&orbit.places) {
+            let mut faces = faces_at(&goal.0, place);
+            let known = self.faces.len();
+            while !by_faces.contains_key(&faces) {
+                by_faces.insert(faces.clone(), self.faces.len() as Value);
+                self.faces.push(faces.clone());
+                twist(&mut faces);
+            }
+            if self.faces.len() >= usize::from(Value::MAX) {
+                let cause = "the puzzle has more than 65,534 oriented pieces";
+                return Err(Shortage::past_limit(cause).into());
+            }
+            self.values.add_kind((self.faces.len() - known) as u16);
+        }
+        let mut by_value = Vec::new();
+        for (faces, &value) in &by_faces {
+            if let [face] = faces[..] {
+                by_value.resize(by_value.len().max(usize::from(face) + 1), None);
+                by_value[usize::from(face)] = Some(value);
+            }
+        }
+        let cells = self.places.len()..self.places.len() + orbit.places.len();
+        self.orientations.resize(cells.end, orbit.orientations);
+        self.places.extend(orbit.places);
+        let values = first..self.faces.len() as Value;
+        self.orbits.push(Orbit { cells, values, by_faces, by_value });
+        Ok(())
+    }
+
+    fn orbit_of(&self, cell: usize) -> &Orbit {
+        &self.orbits[self.orbits.partition_point(|orbit| orbit.cells.end <= cell)]
+    }
+
+    fn reduce(&self, cells: &[Value]) -> Option<ReducedState> {
+        let template = &self.template.0[..];
+        let is_unmoved = |&cell: &Cell| cells[usize::from(cell)] == template[usize::from(cell)];
+        if cells.len() != template.len() || !self.fixed.iter().all(is_unmoved) {
+            return None;
+        }
+        // A copy that is cut short is quicker to make than a list that grows.
+        let mut reduced = CellValues::from_slice(&cells[..self.places.len()]);
+        let values = &mut reduced[..];
+        for orbit in &self.orbits {
+            let places = &self.places[orbit.cells.clone()];
+            for (value, place) in values[orbit.cells.clone()].iter_mut().zip(places) {
+                *value = match place[..] {
+                    [cell] => orbit.single(cells[usize::from(cell)])?,
+                    _ => *orbit.by_faces.get(&faces_at(cells, place))?,
+                };
+            }
+        }
+        Some(ReducedState(reduced))
     }
 }
 
-fn faces_at(state: &State, place: &[Cell]) -> Faces {
-    place.iter().map(|&cell| state.0[usize::from(cell)]).collect()
+fn faces_at(cells: &[Value], place: &[Cell]) -> Faces {
+    place.iter().map(|&cell| cells[usize::from(cell)]).collect()
+}
+
+/// Where one of the definition's cells is in the reduced puzzle.
+#[derive(Clone, Copy)]
+struct Seat {
+    cell: Cell,
+    /// Its position among the cells of that place.
+    position: u16,
+}
+
+/// Puts rules in terms of a map's places and kinds.
+struct Translator<'a> {
+    map: &'a CellMap,
+    /// `None` for a fixed cell, which no action or condition names.
+    seats: Vec<Option<Seat>>,
+}
+
+impl<'a> Translator<'a> {
+    fn new(map: &'a CellMap, rules: &Rules) -> Self {
+        let mut seats = vec![None; rules.cells()];
+        for (cell, place) in (0..).zip(&map.places) {
+            for (position, &own) in (0..).zip(place) {
+                seats[usize::from(own)] = Some(Seat { cell, position });
+            }
+        }
+        Self { map, seats }
+    }
+
+    fn seat(&self, cell: Cell) -> Seat {
+        self.seats[usize::from(cell)].expect("a cell that a rule names is kept")
+    }
+
+    /// A cell's value in reduced terms, or `None` if that piece can never be there.
+    fn fact(&self, cell: Cell, value: Value) -> Option<(Cell, Value)> {
+        let cell = self.seat(cell).cell;
+        Some((cell, self.map.orbit_of(cell.into()).single(value)?))
+    }
+
+    fn rules(&self, rules: &Rules) -> ReducedRules {
+        let map = self.map;
+        let illegal =
+            rules.illegal.iter().filter_map(|&(cell, value)| self.fact(cell, value)).collect_vec();
+        let actions = rules.actions.iter().filter_map(|action| self.action(action, &illegal));
+        let goals =
+            rules.goals.iter().map(|goal| map.reduce(&goal.0).expect("goals give the kinds"));
+        let mut reduced = Rules::new(
+            map.orientations.clone(),
+            map.values.clone(),
+            actions.unique().collect(),
+            goals.collect(),
+        );
+        reduced.forbid(rules.forbidden.iter().filter_map(|state| map.reduce(&state.0)).collect());
+        reduced.illegal = illegal;
+        reduced
+    }
+
+    /// `None` if the action changes nothing, or can never be played.
+    fn action(&self, action: &Action, illegal: &[(Cell, Value)]) -> Option<Action> {
+        // A piece's first sticker tells where the piece goes, and how it turns.
+        let mut steps = Vec::new();
+        for step in action.steps() {
+            let [from, to] = [step.from, step.to].map(|cell| self.seat(cell));
+            if from.position == 0 {
+                steps.push(Step { to: to.cell, from: from.cell, twist: step.twist + to.position });
+            }
+        }
+        let reduced = Action::new(steps);
+        if reduced.steps().is_empty() {
+            return None;
+        }
+        let mut conditions = Vec::new();
+        for &Condition { cell, value, holds } in action.conditions() {
+            match self.fact(cell, value) {
+                Some((cell, value)) => conditions.push(Condition { cell, value, holds }),
+                None if holds => return None,
+                None => {}
+            }
+        }
+        // As conditions, illegal values stop an action before it has copied the state.
+        for &(cell, value) in illegal {
+            let step = reduced.arrival(cell);
+            let back = self.map.orientations[usize::from(cell)] - step.twist;
+            let before = self.map.values.twisted(value, back);
+            conditions.push(Condition { cell: step.from, value: before, holds: false });
+            conditions.push(Condition { cell, value, holds: false });
+        }
+        Some(reduced.when(conditions))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::definition::Definition;
+    use crate::puzzle::Puzzle;
+
+    #[test]
+    fn the_stickers_of_a_pocket_cube_are_seven_corners() {
+        let cube = Definition::open("cube222").unwrap();
+        let reduction = Reduction::of(&cube.rules).unwrap();
+        assert_eq!(reduction.rules.orientations, [3; 7]);
+
+        let goal = &cube.rules.goals[0];
+        let reduced = reduction.reduce(&goal.0).unwrap();
+        let restored =
+            reduction.rules.predecessors(&reduced).map(|state| reduction.restore(&state));
+        assert_eq!(restored.collect_vec(), cube.predecessors(goal));
+    }
 }

@@ -1,4 +1,4 @@
-//! States numbered in the order in which they were added.
+//! Reduced states, numbered in the order in which they were added, in one flat list.
 
 use std::hash::BuildHasher;
 
@@ -6,13 +6,12 @@ use hashbrown::HashTable;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::definition::{State, Value};
+use super::reduction::ReducedState;
+use crate::definition::{CellValues, Value};
 
-/// How many states one parallel step of [`StateSet::close`] expands.
-const BATCH: usize = 1024;
-
-/// How many states are dealt at a time.
-const RUN: usize = 256;
+/// How many states one parallel step of [`StateSet::close`] expands, and one task at least.
+const STEP: usize = 1024;
+const TASK: usize = 32;
 
 pub(crate) struct StateSet {
     cells: usize,
@@ -21,6 +20,7 @@ pub(crate) struct StateSet {
 }
 
 impl StateSet {
+    /// An empty set, for states of so many cells.
     pub(crate) fn new(cells: usize) -> Self {
         Self { cells, flat: Vec::new(), ids: HashTable::new() }
     }
@@ -33,81 +33,68 @@ impl StateSet {
         &self.flat[id * self.cells..][..self.cells]
     }
 
-    pub(crate) fn state(&self, id: usize) -> State {
-        State::from(self.cells_of(id))
+    pub(crate) fn state(&self, id: usize) -> ReducedState {
+        ReducedState(CellValues::from_slice(self.cells_of(id)))
     }
 
     #[inline]
-    pub(crate) fn find(&self, cells: &[Value]) -> Option<usize> {
-        let same = |&id: &u32| self.cells_of(id as usize) == cells;
-        self.ids.find(FxBuildHasher.hash_one(cells), same).map(|&id| id as usize)
+    pub(crate) fn find(&self, state: &ReducedState) -> Option<usize> {
+        let cells = &state.0[..];
+        let is_same = |&id: &u32| self.cells_of(id as usize) == cells;
+        self.ids.find(FxBuildHasher.hash_one(cells), is_same).map(|&id| id as usize)
     }
 
     /// The state's number, which is the old [`len`](Self::len) if it is new.
-    pub(crate) fn insert(&mut self, cells: &[Value]) -> usize {
-        self.find(cells).unwrap_or_else(|| {
-            let id = self.len();
-            self.flat.extend_from_slice(cells);
-            let rehash = |&id: &u32| {
-                FxBuildHasher.hash_one(&self.flat[id as usize * self.cells..][..self.cells])
-            };
-            self.ids.insert_unique(FxBuildHasher.hash_one(cells), id as u32, rehash);
-            id
-        })
+    pub(crate) fn insert(&mut self, state: &ReducedState) -> usize {
+        if let Some(id) = self.find(state) {
+            return id;
+        }
+        let id = self.len();
+        self.flat.extend_from_slice(&state.0);
+        self.ids.insert_unique(FxBuildHasher.hash_one(&state.0[..]), id as u32, |&id| {
+            FxBuildHasher.hash_one(&self.flat[id as usize * self.cells..][..self.cells])
+        });
+        id
     }
 
     /// Adds all that `neighbours` leads to, and calls `edge(from, to, label)` in order of `from`.
     ///
-    /// Returns false, leaving the job undone, once there are more than `limit` states.
+    /// Returns false, leaving the job undone, once `may_hold` refuses the number of states.
     pub(crate) fn close<L: Send>(
         &mut self,
-        limit: usize,
-        neighbours: impl Fn(&State) -> Vec<(State, L)> + Sync,
+        may_hold: impl Fn(usize) -> bool,
+        neighbours: impl Fn(&ReducedState) -> Vec<(ReducedState, L)> + Sync,
         mut edge: impl FnMut(u32, u32, L),
     ) -> bool {
-        let limit = limit.min(i32::MAX as usize);
         let mut done = 0;
-        while done < self.len() && self.len() <= limit {
-            let batch = done..self.len().min(done + BATCH);
-            let expand = |id| neighbours(&self.state(id));
-            let found: Vec<_> =
-                batch.clone().into_par_iter().with_min_len(32).map(expand).collect();
-            for (from, list) in batch.clone().zip(found) {
+        while self.len() <= i32::MAX as usize && may_hold(self.len()) {
+            if done == self.len() {
+                return true;
+            }
+            let ids = done..self.len().min(done + STEP);
+            let tasks = ids.clone().into_par_iter().with_min_len(TASK);
+            let lists: Vec<_> = tasks.map(|id| neighbours(&self.state(id))).collect();
+            for (from, list) in ids.clone().zip(lists) {
                 for (state, label) in list {
-                    edge(from as u32, self.insert(&state.0) as u32, label);
+                    edge(from as u32, self.insert(&state) as u32, label);
                 }
             }
-            done = batch.end;
+            done = ids.end;
         }
-        self.len() <= limit
+        false
     }
 
-    /// The same states numbered in the order of their keys, and each old number's new one.
-    ///
-    /// Runs of that order are dealt into `hands`, which follow each other. All keys must be of
-    /// one length.
-    pub(crate) fn sorted_by_key<K: Iterator<Item = Value>>(
-        &self,
-        hands: usize,
-        key: impl Fn(State) -> K + Sync,
-    ) -> (Self, Vec<u32>) {
-        // One allocation goes back to the system afterwards, where one for each key would not.
-        let length = key(self.state(0)).count().max(1);
-        let mut keys = vec![0; length * self.len()];
-        keys.par_chunks_mut(length).enumerate().for_each(|(id, slots)| {
-            slots.iter_mut().zip(key(self.state(id))).for_each(|(slot, part)| *slot = part);
-        });
-        let mut order: Vec<u32> = (0..self.len() as u32).collect();
-        order.par_sort_unstable_by_key(|&id| &keys[id as usize * length..][..length]);
-        drop(keys);
-        let hand = |hand| order.chunks(RUN).skip(hand).step_by(hands).flatten().copied();
-        let flat = Vec::with_capacity(self.flat.len());
-        let mut sorted =
-            Self { cells: self.cells, flat, ids: HashTable::with_capacity(self.len()) };
-        let mut renamed = vec![0; self.len()];
-        for old in (0..hands).flat_map(hand) {
-            renamed[old as usize] = sorted.insert(self.cells_of(old as usize)) as u32;
+    /// The same states, where `order` has the old number of each.
+    pub(crate) fn reordered(&self, order: &[u32]) -> Self {
+        let mut reordered = Self {
+            cells: self.cells,
+            flat: Vec::with_capacity(self.flat.len()),
+            ids: HashTable::with_capacity(self.len()),
+        };
+        for &old in order {
+            reordered.insert(&self.state(old as usize));
         }
-        (sorted, renamed)
+        assert_eq!(reordered.len(), self.len(), "an order names each state once");
+        reordered
     }
 }

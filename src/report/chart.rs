@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::Report;
-use crate::support::phrases::grouped;
+use super::content::Report;
+use crate::support::phrases::{abbreviated, counted, excerpt, grouped};
 
 const WIDTH: f64 = 440.0;
 const HEIGHT: f64 = 260.0;
@@ -15,7 +15,8 @@ const BOTTOM: f64 = HEIGHT - 40.0;
 const MAX_BARS: usize = 400;
 
 /// For the file. A page styles the same classes in its own colours.
-const FILE_STYLE: &str = "text{font:12px sans-serif;fill:#333}.heading{font-weight:bold}.bar{fill:#0072b2}.bar.last{fill:#d55e00}.grid{stroke:#ddd}";
+const FILE_STYLE: &str = "text{font:12px sans-serif;fill:#333}.heading{font-weight:bold}\
+                          .bar{fill:#0072b2}.bar.last{fill:#d55e00}.grid{stroke:#ddd}";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scale {
@@ -23,20 +24,52 @@ pub(super) enum Scale {
     Logarithmic,
 }
 
-/// The least of 1, 2, 5, 10, 20, … that goes into `span` at most `times` times.
-fn round_step(span: f64, times: f64) -> f64 {
-    let steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
-    steps.into_iter().find(|step| step * times >= span).unwrap_or(1.0)
+/// The axis of counts. A *value* on it is a count, or the logarithm of one.
+struct Axis {
+    scale: Scale,
+    /// The value at the bottom.
+    floor: f64,
+    /// The difference between two ticks, and the number of ticks above 0.
+    step: f64,
+    ticks: u32,
 }
 
-/// `2500000` as `2.5M`, and from a thousand million million on as a power of ten.
-fn short(value: f64) -> String {
-    let power = (value.max(1.0).log10() + 1e-9) as usize;
-    let scaled = |power: usize| (value / 10_f64.powi(power as i32) * 10.0).round() / 10.0;
-    match ["", "k", "M", "G", "T"].get(power / 3) {
-        Some(unit) => format!("{}{unit}", scaled(power / 3 * 3)),
-        None => format!("{}e{power}", scaled(power)),
+impl Axis {
+    fn up_to(most: f64, scale: Scale) -> Self {
+        let mut axis = Self { scale, floor: 0.0, step: round_step(most, 5.0), ticks: 0 };
+        let mut span = most;
+        if scale == Scale::Logarithmic {
+            span = most.log10().max(1.0);
+            // A count of 1 is a little above the floor, so that it shows.
+            axis.floor = -0.04 * span;
+            axis.step = round_step(span, 7.0);
+        }
+        axis.ticks = (span / axis.step).ceil() as u32;
+        axis
     }
+
+    fn y(&self, value: f64) -> f64 {
+        let ceiling = f64::from(self.ticks) * self.step;
+        BOTTOM - (value - self.floor) / (ceiling - self.floor) * (BOTTOM - TOP)
+    }
+
+    fn top_of_bar(&self, count: u128) -> f64 {
+        match self.scale {
+            _ if count == 0 => BOTTOM,
+            Scale::Linear => self.y(count as f64).min(BOTTOM - 0.6),
+            Scale::Logarithmic => self.y((count as f64).log10()),
+        }
+    }
+
+    fn label(&self, value: f64) -> String {
+        abbreviated(if self.scale == Scale::Linear { value } else { 10_f64.powf(value) })
+    }
+}
+
+/// The least of 1, 2, 5, 10, 20, … that goes into `span` at most `times` times.
+fn round_step(span: f64, times: f64) -> f64 {
+    let mut steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+    steps.find(|step| step * times >= span).expect("the steps grow without end")
 }
 
 fn fixed(value: f64) -> String {
@@ -44,47 +77,32 @@ fn fixed(value: f64) -> String {
 }
 
 fn panel(report: &Report, scale: Scale) -> Markup {
-    let counts = &report.distribution.counts;
-    let most = counts.iter().copied().max().unwrap_or(1) as f64;
-    // On the logarithmic axis a count of 1 is a little above the floor, so that it shows.
-    let (floor, span) = if scale == Scale::Linear {
-        (0.0, most)
-    } else {
-        (-0.04 * most.log10().max(1.0), most.log10().max(1.0))
-    };
-    let step = round_step(span, if scale == Scale::Linear { 5.0 } else { 7.0 });
-    let ticks = (span / step).ceil();
-    let y = |value: f64| BOTTOM - (value - floor) / (ticks * step - floor) * (BOTTOM - TOP);
-    let top_of = |count: u128| match (count, scale) {
-        (0, _) => BOTTOM,
-        (_, Scale::Linear) => y(count as f64).min(BOTTOM - 0.6),
-        (_, Scale::Logarithmic) => y((count as f64).log10()),
-    };
+    let counts = report.distribution.counts();
+    let axis = Axis::up_to(counts.iter().copied().max().unwrap_or(1) as f64, scale);
     let pitch = (RIGHT - LEFT) / counts.len() as f64;
-    let each = counts.len().div_ceil(MAX_BARS);
-    let width = if pitch > 4.0 { (0.82 * pitch).min(60.0) } else { pitch * each as f64 + 0.3 };
+    let levels_a_bar = counts.len().div_ceil(MAX_BARS);
+    let width =
+        if pitch > 4.0 { (0.82 * pitch).min(60.0) } else { pitch * levels_a_bar as f64 + 0.3 };
     let x = |distance: usize| LEFT + (distance as f64 + 0.5) * pitch;
+    let most_labels = if counts.len() > 100 { 8.0 } else { 12.0 };
+    let labelled = (0..counts.len()).step_by(round_step(counts.len() as f64, most_labels) as usize);
+    let scale_name = if scale == Scale::Linear { "linear" } else { "logarithmic" };
     html! {
-        text.heading x=(LEFT) y="16" {
-            (report.unit()) "s, " (if scale == Scale::Linear { "linear" } else { "logarithmic" })
-            " scale"
+        text.heading x=(LEFT) y="16" { (report.subject.unit) "s, " (scale_name) " scale" }
+        @for value in (0..=axis.ticks).map(|tick| f64::from(tick) * axis.step) {
+            @let y = axis.y(value);
+            line.grid x1=(LEFT) x2=(RIGHT) y1=(fixed(y)) y2=(fixed(y)) {}
+            text x=(LEFT - 6.0) y=(fixed(y + 4.0)) text-anchor="end" { (axis.label(value)) }
         }
-        @for value in (0..=ticks as u32).map(|tick| f64::from(tick) * step) {
-            line.grid x1=(LEFT) x2=(RIGHT) y1=(fixed(y(value))) y2=(fixed(y(value))) {}
-            text x=(LEFT - 6.0) y=(fixed(y(value) + 4.0)) text-anchor="end" {
-                (short(if scale == Scale::Linear { value } else { 10_f64.powf(value) }))
-            }
-        }
-        @for (first, levels) in (0..).step_by(each).zip(counts.chunks(each)) {
+        @for (first, levels) in (0..).step_by(levels_a_bar).zip(counts.chunks(levels_a_bar)) {
             @let count = levels.iter().copied().max().unwrap_or(0);
-            rect.bar.last[first + each >= counts.len()] x=(fixed(x(first) - width / 2.0))
-                y=(fixed(top_of(count))) width=(fixed(width))
-                    height=(fixed(BOTTOM - top_of(count))) {
-                @if each == 1 { title { "distance " (first) ": " (grouped(count)) } }
+            @let top = axis.top_of_bar(count);
+            rect.bar.last[first + levels_a_bar >= counts.len()] x=(fixed(x(first) - width / 2.0))
+                y=(fixed(top)) width=(fixed(width)) height=(fixed(BOTTOM - top)) {
+                @if levels_a_bar == 1 { title { "distance " (first) ": " (grouped(count)) } }
             }
         }
-        @for distance in
-            (0..counts.len()).step_by(round_step(counts.len() as f64, if counts.len() > 100 { 8.0 } else { 12.0 }) as usize) {
+        @for distance in labelled {
             text x=(fixed(x(distance))) y=(BOTTOM + 16.0) text-anchor="middle" { (distance) }
         }
         text x=((LEFT + RIGHT) / 2.0) y=(HEIGHT - 6.0) text-anchor="middle" { "distance" }
@@ -95,30 +113,32 @@ fn panel(report: &Report, scale: Scale) -> Markup {
 pub(super) fn chart(report: &Report, scale: Scale) -> Markup {
     html! {
         svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img"
-            aria-label={ "The " (report.unit()) "s at each distance, as in the table" } {
+            aria-label={ "The " (report.subject.unit) "s at each distance, as in the table" } {
             (panel(report, scale))
         }
     }
 }
 
-/// Both charts side by side, as a file of their own.
-pub(crate) fn chart_file(report: &Report) -> String {
-    let (width, height) = (2.0 * WIDTH, HEIGHT + 34.0);
-    let name = crate::support::phrases::excerpt(&report.definition.name, 60);
-    let title = format!(
-        "{name}: {} by distance",
-        crate::support::phrases::counted(report.distribution.total(), report.unit())
-    );
-    let svg = html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
-            viewBox={ "0 0 " (width) " " (height) } {
-            title { (title) }
-            style { (FILE_STYLE) }
-            rect width=(width) height=(height) fill="#fff" {}
-            text.heading x=(WIDTH) y="20" text-anchor="middle" style="font-size:14px" { (title) }
-            g transform="translate(0 30)" { (panel(report, Scale::Linear)) }
-            g transform={ "translate(" (WIDTH) " 30)" } { (panel(report, Scale::Logarithmic)) }
-        }
-    };
-    svg.into_string() + "\n"
+impl Report {
+    /// The distribution on a linear and a logarithmic scale, as an SVG file.
+    pub fn chart(&self) -> String {
+        let width = 2.0 * WIDTH;
+        let height = HEIGHT + 34.0;
+        let instances = counted(self.distribution.total(), self.subject.unit);
+        let title = format!("{}: {instances} by distance", excerpt(&self.subject.name, 60));
+        let svg = html! {
+            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+                viewBox={ "0 0 " (width) " " (height) } {
+                title { (title) }
+                style { (FILE_STYLE) }
+                rect width=(width) height=(height) fill="#fff" {}
+                text.heading x=(WIDTH) y="20" text-anchor="middle" style="font-size:14px" {
+                    (title)
+                }
+                g transform="translate(0 30)" { (panel(self, Scale::Linear)) }
+                g transform={ "translate(" (WIDTH) " 30)" } { (panel(self, Scale::Logarithmic)) }
+            }
+        };
+        svg.into_string() + "\n"
+    }
 }

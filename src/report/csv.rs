@@ -1,120 +1,153 @@
 //! The CSV files.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Report, solution};
-use crate::analysis::{Eccentricities, Hardest, Selection};
-use crate::definition::Definition;
+use super::content::{Report, levels, solution_text};
+use super::subject::Subject;
+use crate::analysis::{Analysis, Distribution, Selection};
+use crate::puzzle::Puzzle;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::FileSet;
 
+const DISTRIBUTION: &str = "distribution.csv";
+const SUMMARY: &str = "summary.csv";
+const HARDEST: &str = "hardest.csv";
+const ECCENTRICITY: &str = "eccentricity.csv";
+pub(super) const PUZZLE_FILES: [&str; 4] = [DISTRIBUTION, SUMMARY, HARDEST, ECCENTRICITY];
+
 /// Rows for one file or stream.
-pub(crate) struct Rows<'a> {
+pub(super) struct Rows<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
     path: &'a Path,
 }
 
 impl<'a> Rows<'a> {
-    pub(crate) fn new(out: &'a mut dyn Write, path: &'a Path, header: &[&str]) -> Result<Self> {
+    pub(super) fn new(out: &'a mut dyn Write, path: &'a Path, header: &[&str]) -> Result<Self> {
         let mut rows = Self { writer: csv::Writer::from_writer(out), path };
-        rows.push(header).map(|()| rows)
+        rows.push(header)?;
+        Ok(rows)
     }
 
-    pub(crate) fn push<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) -> Result<()> {
-        let written = cells
-            .into_iter()
-            .try_for_each(|cell| self.writer.write_field(inert(cell.as_ref()).as_bytes()));
-        let as_io = |error: csv::Error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        };
-        written.and_then(|()| self.writer.write_record(None::<&[u8]>)).map_err(as_io).at(self.path)
+    pub(super) fn push<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) -> Result<()> {
+        for cell in cells {
+            self.writer
+                .write_field(inert(cell.as_ref()).as_bytes())
+                .map_err(io_error)
+                .at(self.path)?;
+        }
+        self.writer.write_record(None::<&[u8]>).map_err(io_error).at(self.path)
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
+    pub(super) fn finish(mut self) -> Result<()> {
         self.writer.flush().at(self.path)
+    }
+}
+
+/// The system's own error, whose kind tells a closed pipe from a full disk.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => unreachable!("rows have their header's length, and are only text: {other:?}"),
     }
 }
 
 /// The cell with an apostrophe in front, if a spreadsheet would take it for a formula.
 fn inert(cell: &str) -> Cow<'_, str> {
-    let formula =
+    let is_formula =
         cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if formula { format!("'{cell}").into() } else { cell.into() }
+    if is_formula { format!("'{cell}").into() } else { cell.into() }
 }
 
-/// Writes a file whose rows `fill` pushes.
-pub(crate) fn write(
-    batch: &mut FileSet,
+/// Writes a file whose rows `fill` pushes, and returns what that does.
+pub(super) fn write<T>(
+    files: &mut FileSet,
     name: &str,
     header: &[&str],
-    fill: impl FnOnce(&mut Rows<'_>) -> Result<()>,
-) -> Result<()> {
-    batch.write(name, |out, path| {
+    fill: impl FnOnce(&mut Rows<'_>) -> Result<T>,
+) -> Result<T> {
+    files.write(name, |out, path| {
         let mut rows = Rows::new(out, path, header)?;
-        fill(&mut rows)?;
-        rows.finish()
+        let filled = fill(&mut rows)?;
+        rows.finish()?;
+        Ok(filled)
     })
 }
 
-pub(crate) fn distribution(batch: &mut FileSet, report: &Report) -> Result<()> {
-    write(batch, "distribution.csv", &["distance", "count", "cumulative", "share"], |rows| {
-        report.levels().try_for_each(|level| {
+pub(super) fn write_distribution(files: &mut FileSet, distribution: &Distribution) -> Result<()> {
+    write(files, DISTRIBUTION, &["distance", "count", "cumulative", "share"], |rows| {
+        for level in levels(distribution) {
             rows.push([
                 level.distance.to_string(),
                 level.count.to_string(),
                 level.cumulative.to_string(),
                 level.share.to_string(),
-            ])
-        })
+            ])?;
+        }
+        Ok(())
     })
 }
 
-pub(crate) fn summary(batch: &mut FileSet, report: &Report) -> Result<()> {
-    let distribution = &report.distribution;
-    let cells = [
-        ("puzzle", report.definition.name.clone()),
-        ("counted", format!("{}s", report.unit())),
+pub(super) fn write_summary(
+    files: &mut FileSet,
+    subject: &Subject,
+    distribution: &Distribution,
+) -> Result<()> {
+    let diameter = distribution.diameter();
+    let columns = [
+        ("puzzle", subject.name.clone()),
+        ("counted", format!("{}s", subject.unit)),
         ("total", distribution.total().to_string()),
         ("max_distance", distribution.max_distance().to_string()),
         ("hardest_count", distribution.hardest_count().to_string()),
         ("mean_distance", format!("{:.6}", distribution.mean())),
-        ("diameter_min", distribution.diameter.low.to_string()),
-        (
-            "diameter_max",
-            distribution.diameter.high.map(|high| high.to_string()).unwrap_or_default(),
-        ),
-        ("complete", distribution.complete.to_string()),
+        ("diameter_min", diameter.low.to_string()),
+        ("diameter_max", diameter.high.map(|high| high.to_string()).unwrap_or_default()),
+        ("complete", distribution.is_complete().to_string()),
     ];
-    write(batch, "summary.csv", &cells.each_ref().map(|cell| cell.0), |rows| {
-        rows.push(cells.iter().map(|cell| &cell.1))
+    let header = columns.each_ref().map(|(name, _)| *name);
+    write(files, SUMMARY, &header, |rows| rows.push(columns.iter().map(|(_, value)| value)))
+}
+
+pub(super) fn write_eccentricities(
+    files: &mut FileSet,
+    counts: &BTreeMap<u32, u128>,
+) -> Result<()> {
+    write(files, ECCENTRICITY, &["eccentricity", "count"], |rows| {
+        for (eccentricity, count) in counts {
+            rows.push([eccentricity.to_string(), count.to_string()])?;
+        }
+        Ok(())
     })
 }
 
-pub(crate) fn eccentricity(batch: &mut FileSet, found: &Eccentricities) -> Result<()> {
-    write(batch, "eccentricity.csv", &["eccentricity", "count"], |rows| {
-        found.counts.iter().try_for_each(|(eccentricity, count)| {
-            rows.push([eccentricity.to_string(), count.to_string()])
+/// Streams the selected instances, and makes the report from the first of them.
+pub(super) fn write_hardest<'p, P: Puzzle<Move: Debug + Send> + 'p>(
+    files: &mut FileSet,
+    analysis: &Analysis<'p, P>,
+    selection: Selection,
+) -> Result<Report> {
+    let mut header = vec!["instance", "distance", "solution"];
+    if selection.count_solutions {
+        header.push("solution_count");
+    }
+    if selection.classes {
+        header.push("class_size");
+    }
+    let puzzle = analysis.puzzle();
+    write(files, HARDEST, &header, |rows| {
+        analysis.report_visiting(selection, |hardest| {
+            let mut cells = vec![
+                hardest.case.text(puzzle),
+                hardest.solution.len().to_string(),
+                solution_text(puzzle, &hardest.solution),
+            ];
+            cells.extend(hardest.solution_count.clone());
+            cells.extend(hardest.class_size.map(|size| size.to_string()));
+            rows.push(cells)
         })
     })
-}
-
-pub(crate) fn hardest_header(selection: Selection) -> Vec<&'static str> {
-    let extra = [
-        selection.count_solutions.then_some("solution_count"),
-        selection.classes.then_some("class_size"),
-    ];
-    ["instance", "distance", "solution"].into_iter().chain(extra.into_iter().flatten()).collect()
-}
-
-pub(crate) fn hardest_row(definition: &Definition, row: &Hardest) -> impl Iterator<Item = String> {
-    let extra = [
-        row.solutions.as_ref().map(ToString::to_string),
-        row.class_size.map(|size| size.to_string()),
-    ];
-    [row.case.text(definition), row.solution.len().to_string(), solution(definition, row)]
-        .into_iter()
-        .chain(extra.into_iter().flatten())
 }

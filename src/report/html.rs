@@ -1,21 +1,20 @@
 //! The pages: one file each, with nothing loaded from anywhere.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::chart::{Scale, chart};
-use super::drawing::{Drawing, Placed};
-use super::{Report, folder_name, percent, solution};
-use crate::analysis::Hardest;
-use crate::definition::Definition;
+use super::content::{Report, Written, levels, percent};
+use super::drawing::{Figure, Figures, Placed};
 use crate::support::phrases::{counted, grouped};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
-/// The most moves that a page lets the reader step through, over all its instances.
-const MAX_STEPS: usize = 20_000;
+/// A drawing wider than this gets a row of the page to itself.
+const NARROW: i32 = 420;
+/// What a link must escape in a folder's name.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// The script's name for each button, its label and its symbol.
 const BUTTONS: [(&str, &str, &str); 4] = [
@@ -43,11 +42,13 @@ fn document(title: &str, body: &Markup) -> String {
 
 /// The headline figures in plain words.
 fn headline(report: &Report) -> Markup {
-    let (distribution, unit) = (&report.distribution, report.unit());
-    let (total, hardest) = (distribution.total(), distribution.hardest_count());
+    let distribution = &report.distribution;
+    let unit = report.subject.unit;
+    let total = distribution.total();
+    let hardest = distribution.hardest_count();
     let most = counted(distribution.max_distance(), "move");
     html! {
-        @if !distribution.complete {
+        @if !distribution.is_complete() {
             "The search stopped early. " strong { (counted(total, unit)) }
             " can be solved in at most " strong { (most) } ", and others need more."
         } @else if total == 1 {
@@ -61,40 +62,54 @@ fn headline(report: &Report) -> Markup {
     }
 }
 
-pub(crate) fn page(report: &Report) -> String {
-    let Report { definition, distribution, hardest } = report;
-    let drawing = Drawing::new(definition);
-    let shown = &hardest[..hardest.len().min((MAX_STEPS / distribution.counts.len()).max(1))];
-    let frames = shown.iter().map(|row| frames(definition, &drawing, row)).collect_vec();
-    let sprites: BTreeSet<i32> =
-        frames.iter().flatten().flatten().map(|placed| placed[0]).collect();
-    let (diameter, complete) = (distribution.diameter, distribution.complete);
-    let body = html! {
-        h1 { (definition.name) }
-        @if !report.options().is_empty() { p { code { (report.options()) } } }
-        p.lead { (headline(report)) }
+impl Report {
+    /// The page, with the distribution and hardest instances to step through.
+    pub fn page(&self) -> String {
+        let subject = &self.subject;
+        let body = html! {
+            h1 { (subject.name) }
+            @if !subject.options.is_empty() { p { code { (subject.options) } } }
+            p.lead { (headline(self)) }
+            (key_figures(self))
+            (distribution_section(self))
+            @if !self.figures.instances.is_empty() { (instances_section(self)) }
+        };
+        document(&subject.name, &body)
+    }
+}
+
+fn key_figures(report: &Report) -> Markup {
+    let distribution = &report.distribution;
+    let complete = distribution.is_complete();
+    html! {
         dl.figures {
             div {
                 dt { (if complete { "God's number" } else { "Searched to" }) }
                 dd { (grouped(distribution.max_distance())) }
             }
             div {
-                dt { (if complete { "Hardest " } else { "Farthest " }) (report.unit()) "s" }
+                dt { (if complete { "Hardest " } else { "Farthest " }) (report.subject.unit) "s" }
                 dd { (grouped(distribution.hardest_count())) }
             }
             div { dt { "Mean distance" } dd { (format!("{:.2}", distribution.mean())) } }
-            div { dt { "Diameter" } dd { (diameter) } }
+            div { dt { "Diameter" } dd { (distribution.diameter()) } }
         }
         p.note {
             "A distance is the fewest moves to a goal. "
             "The diameter is the greatest distance between any two states"
-            @if diameter.is_exact() { "." } @else { ", and only what is proven of it is shown." }
+            @if !distribution.diameter().is_exact() { ", and only what is proven of it is shown" }
+            "."
         }
+    }
+}
+
+fn distribution_section(report: &Report) -> Markup {
+    html! {
         h2 { "Distribution" }
         div.charts { (chart(report, Scale::Linear)) (chart(report, Scale::Logarithmic)) }
         div.scroll tabindex="0" { table {
             thead { tr { th { "Distance" } th { "Count" } th { "Share" } th { "Cumulative" } } }
-            tbody { @for level in report.levels() {
+            tbody { @for level in levels(&report.distribution) {
                 tr {
                     td { (level.distance) }
                     td { (grouped(level.count)) }
@@ -103,59 +118,46 @@ pub(crate) fn page(report: &Report) -> String {
                 }
             } }
         } }
-        @if !shown.is_empty() {
-            h2 { (if complete { "Hardest instances" } else { "Farthest instances found" }) }
-            p.note {
-                (shown.len()) " of " (grouped(distribution.hardest_count()))
-                ", each with a shortest solution."
-                span.controls hidden {
-                    " Step through one with its buttons, or select it and use the arrow keys."
-                }
+    }
+}
+
+fn instances_section(report: &Report) -> Markup {
+    let Report { distribution, hardest, figures, .. } = report;
+    let complete = distribution.is_complete();
+    html! {
+        h2 { (if complete { "Hardest instances" } else { "Farthest instances found" }) }
+        p.note {
+            (figures.instances.len()) " of " (grouped(distribution.hardest_count()))
+            ", each with a shortest solution."
+            span.controls hidden {
+                " Step through one with its buttons, or select it and use the arrow keys."
             }
-            svg.sprites aria-hidden="true" {
-                defs {
-                    @for &sprite in &sprites { g id={ "s" (sprite) } { (drawing.sprite(sprite)) } }
-                }
-            }
-            div.instances.wide[drawing.view[2] > 420] {
-                @for (row, frames) in shown.iter().zip(&frames) {
-                    (instance(definition, &drawing, row, frames))
-                }
-            }
-            script { (PreEscaped(SCRIPT)) }
         }
-    };
-    document(&definition.name, &body)
+        svg.sprites aria-hidden="true" {
+            defs {
+                @for (number, sprite) in &figures.sprites { g id={ "s" (number) } { (sprite) } }
+            }
+        }
+        div.instances.wide[figures.view.width > NARROW] {
+            @for (row, figure) in hardest.iter().zip(&figures.instances) {
+                (instance(row, figure, figures))
+            }
+        }
+        script { (PreEscaped(SCRIPT)) }
+    }
 }
 
-/// The sprites of the instance, and after each move of a solution that is not too long.
-fn frames(definition: &Definition, drawing: &Drawing<'_>, row: &Hardest) -> Vec<Vec<Placed>> {
-    let mut moves = row.solution.iter().filter(|_| row.solution.len() <= MAX_STEPS);
-    let states = std::iter::successors(Some(row.case.start.clone()), |state| {
-        definition.play(state, *moves.next()?)
-    });
-    states.map(|state| drawing.place(&state)).collect()
-}
-
-fn instance(
-    definition: &Definition,
-    drawing: &Drawing<'_>,
-    row: &Hardest,
-    frames: &[Vec<Placed>],
-) -> Markup {
-    // For each move, the cells that it changes: the cell, its sprite and its place.
-    let changes = frames.iter().tuple_windows().map(|(before, after)| {
-        let changed = (0..).zip(after).zip(before).filter(|((_, new), old)| new != old);
-        changed.map(|((cell, &[sprite, x, y]), _)| [cell, sprite, x, y]).collect_vec()
-    });
-    let steps = serde_json::to_string(&changes.collect_vec()).unwrap_or_default();
-    let start = definition.format(&row.case.start);
+fn instance(row: &Written, figure: &Figure, figures: &Figures) -> Markup {
+    let steps = serde_json::to_string(&figure.steps).expect("numbers can be written as JSON");
+    let view = figures.view;
+    let view_box = [view.left, view.top, view.width, view.height].iter().join(" ");
     html! {
         figure.instance tabindex="0" data-steps=(steps) {
-            svg.board viewBox=(drawing.view.iter().join(" ")) width=(drawing.view[2]) role="img"
-                aria-label=(start) {
-                (drawing.background())
-                @for &[sprite, x, y] in &frames[0] { use href={ "#s" (sprite) } x=(x) y=(y) {} }
+            svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(row.start) {
+                (figures.background)
+                @for Placed { sprite, x, y } in &figure.start {
+                    use href={ "#s" (sprite) } x=(x) y=(y) {}
+                }
             }
             div.controls hidden {
                 @for (action, label, symbol) in BUTTONS {
@@ -167,19 +169,15 @@ fn instance(
             }
             figcaption {
                 p {
-                    code { (start) }
-                    @if let Some(target) = &row.case.target {
-                        " to " code { (definition.format(target)) }
-                    }
+                    code { (row.start) }
+                    @if let Some(target) = &row.target { " to " code { (target) } }
                 }
-                @if frames.len() > row.solution.len() {
-                    p.moves {
-                        @for &which in &row.solution { span { (definition.move_name(which)) } " " }
-                    }
+                @if figure.steps.len() == row.moves.len() {
+                    p.moves { @for name in &row.moves { span { (name) } " " } }
                 } @else {
-                    p.moves { (solution(definition, row)) }
+                    p.moves { (row.solution) }
                 }
-                @if let Some(count) = &row.solutions {
+                @if let Some(count) = &row.solution_count {
                     p.note { (counted(count, "shortest solution")) }
                 }
                 @if let Some(size) = row.class_size {
@@ -190,20 +188,13 @@ fn instance(
     }
 }
 
+fn link(report: &Report) -> Markup {
+    let folder = utf8_percent_encode(&report.subject.folder, ESCAPED);
+    html! { a href={ "./" (folder) "/report.html" } { (report.subject.name) } }
+}
+
 /// The page that compares the puzzles of a run.
-pub(crate) fn index(reports: &[Report]) -> String {
-    let link = |report: &Report| {
-        let escaped = folder_name(&report.definition)
-            .bytes()
-            .map(|byte| match byte {
-                b'-' | b'_' | b'.' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
-                    char::from(byte).to_string()
-                }
-                _ => format!("%{byte:02X}"),
-            })
-            .join("");
-        html! { a href={ "./" (escaped) "/report.html" } { (report.definition.name) } }
-    };
+pub(super) fn index(reports: &[Report]) -> String {
     let body = html! {
         h1 { "Puzzles compared" }
         div.scroll tabindex="0" { table {
@@ -218,11 +209,14 @@ pub(crate) fn index(reports: &[Report]) -> String {
                 @let distribution = &report.distribution;
                 tr {
                     td.name { (link(report)) }
-                    td { (counted(distribution.total(), report.unit())) }
-                    td { (distribution.max_distance()) @if !distribution.complete { " (stopped)" } }
+                    td { (counted(distribution.total(), report.subject.unit)) }
+                    td {
+                        (distribution.max_distance())
+                        @if !distribution.is_complete() { " (stopped)" }
+                    }
                     td { (grouped(distribution.hardest_count())) }
                     td { (format!("{:.2}", distribution.mean())) }
-                    td { (distribution.diameter) }
+                    td { (distribution.diameter()) }
                 }
             } }
         } }

@@ -1,61 +1,65 @@
 //! The level loop, which every engine runs under.
 
-use super::journal::Journal;
-use super::options::{Event, Search};
+use super::context::Context;
+use super::events::Event;
+use crate::engine::{Expand, Expanded, Monitor, NextLevel, Resume};
+use crate::storage::CheckpointStore;
 use crate::support::error::Result;
 
-/// An engine: it holds the levels so far, and makes the next.
-pub(crate) trait Expand {
-    /// Finds the states at `distance`, the goals for 0, and returns their number.
-    ///
-    /// If there are none, the last level stays as it was.
-    fn expand(&mut self, distance: u32) -> Result<u64>;
-
-    /// About how many bytes the next checkpoint must write.
-    fn unsaved_bytes(&self) -> u64 {
-        0
-    }
-
-    /// Writes what is unsaved to the journal's data, and returns what it takes to find it again.
-    fn save(&mut self, _journal: &Journal) -> Result<Vec<u64>> {
-        Ok(Vec::new())
-    }
-
-    /// The last checkpoint is safe on every rank, so the data of the one before may go.
-    fn saved(&mut self) {}
-
-    /// Takes up the state that `save` described, when the levels had these counts.
-    fn restore(&mut self, _journal: &Journal, _counts: &[u64], _record: &[u64]) -> Result<()> {
-        Ok(())
-    }
+/// What the loop has found.
+pub(crate) struct LevelCounts {
+    /// The size of each level.
+    pub(crate) counts: Vec<u64>,
+    /// Whether it ended because the next level did not fit.
+    pub(crate) out_of_memory: bool,
 }
 
-/// Appends the size of each level to `counts`, until one is empty or the settings say stop.
-pub(crate) fn run_levels(
-    engine: &mut impl Expand,
-    search: &Search,
-    journal: Option<&Journal>,
-    counts: &mut Vec<u64>,
-) -> Result<()> {
-    if let Some(journal) = journal
-        && let Some(saved) =
-            journal.resume(|counts, record| engine.restore(journal, counts, record))?
-    {
-        *counts = saved;
-        search.tell(Event::Note(&format!("resuming after level {}", counts.len() - 1)));
-        search.tell(Event::Advanced(counts.iter().sum()));
+/// Makes levels until one is empty or does not fit, or the options say stop.
+pub(crate) fn run_levels(engine: &mut impl Expand, context: &Context) -> Result<LevelCounts> {
+    run_levels_after(Vec::new(), engine, context, |_, _| Ok(()))
+}
+
+/// The same from the newest checkpoint in the store, if there is a store, saving new ones.
+pub(super) fn run_saved_levels(
+    engine: &mut impl Resume,
+    store: Option<&CheckpointStore>,
+    context: &Context,
+) -> Result<LevelCounts> {
+    let Some(store) = store else { return run_levels(engine, context) };
+    let counts =
+        store.resume(|counts, record| engine.restore(store, counts.len() as u32 - 1, record))?;
+    if !counts.is_empty() {
+        context.emit(Event::Note(&format!("resuming after level {}", counts.len() - 1)));
+        context.advance(counts.iter().sum());
     }
-    for distance in counts.len() as u32..=search.max_distance.unwrap_or(u32::MAX) {
-        let count = engine.expand(distance)?;
-        if count == 0 {
-            break;
+    run_levels_after(counts, engine, context, |engine, counts| {
+        if store.save_if_due(counts, engine.unsaved_bytes(), || engine.save(store))? {
+            engine.mark_saved();
         }
+        Ok(())
+    })
+}
+
+/// Goes on from levels of these sizes, and calls `after_level` with the sizes so far.
+fn run_levels_after<E: Expand>(
+    mut counts: Vec<u64>,
+    engine: &mut E,
+    context: &Context,
+    mut after_level: impl FnMut(&mut E, &[u64]) -> Result<()>,
+) -> Result<LevelCounts> {
+    let mut found = counts.iter().sum();
+    for distance in counts.len() as u32..=context.options.max_distance.unwrap_or(u32::MAX) {
+        context.check_cancelled()?;
+        let frontier = counts.last().copied().unwrap_or(0);
+        let count = match engine.expand(NextLevel { distance, frontier, found }, context)? {
+            Expanded::States(0) => break,
+            Expanded::States(count) => count,
+            Expanded::NoRoom => return Ok(LevelCounts { counts, out_of_memory: true }),
+        };
         counts.push(count);
-        if let Some(journal) = journal.filter(|journal| journal.is_due(engine.unsaved_bytes())) {
-            journal.checkpoint(counts, engine.unsaved_bytes(), || engine.save(journal))?;
-            engine.saved();
-        }
-        search.tell(Event::Level { distance, count });
+        found += count;
+        after_level(engine, &counts)?;
+        context.emit(Event::Level { distance, count });
     }
-    Ok(())
+    Ok(LevelCounts { counts, out_of_memory: false })
 }

@@ -1,33 +1,41 @@
-//! The level loop, the engines that expand a level, where levels are kept, and the plan that
-//! picks among them.
+//! From settings to levels.
+//!
+//! A [`Search`] is settings alone. A job starts by making a [`Context`] of them, which fixes its
+//! budget. The planner then chooses an engine by the one memory model in [`footprint`], and the
+//! [`Plan`] is carried out under the one level loop.
 
-mod ball;
-mod blocks;
-mod dense;
-mod journal;
-mod kernel;
+#[cfg(feature = "cluster")]
+mod cluster;
+mod context;
+mod estimate;
+mod events;
+mod footprint;
 mod level_loop;
-mod levels;
 mod options;
-mod packed_graph;
-mod peers;
 mod plan;
-mod planes;
-mod sparse;
-mod start;
+mod planner;
+mod problems;
+mod run;
+mod search_plan;
+mod settings;
+mod version_1;
 
-#[cfg(feature = "mpi")]
-mod mpi;
 #[cfg(test)]
-mod tests;
+mod engine_tests;
+#[cfg(test)]
+mod resume_tests;
 
-pub(crate) use journal::{Job, Journal};
-pub(crate) use kernel::Kernel;
-pub(crate) use level_loop::{Expand, run_levels};
-pub(crate) use levels::{Levels, Reduced};
-#[cfg(feature = "mpi")]
-pub(crate) use mpi::Cluster;
-pub use options::{Engine, Event, Search};
-pub(crate) use plan::Plan;
-pub(crate) use planes::{Planes, decode};
-pub(crate) use start::Outcome;
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
+pub(crate) use context::Context;
+pub use estimate::{Estimate, Method};
+pub use events::{Cancellation, Event};
+pub(crate) use footprint::{GraphFootprint, listed_state_bytes};
+pub(crate) use level_loop::run_levels;
+pub use options::Engine;
+pub use plan::Plan;
+pub(crate) use plan::Work;
+pub(crate) use problems::{CensusPlan, ColourPlans, PairsPlan, one_colour_plan};
+pub(crate) use run::Explored;
+pub(crate) use search_plan::{SearchPlan, Traits};
+pub use settings::Search;

@@ -28,10 +28,11 @@ pub(crate) fn prefetch<T>(data: &T) {
 #[inline(always)]
 pub(crate) fn ones<T: num_traits::PrimInt>(mut bits: T) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        (!bits.is_zero()).then(|| {
-            let position = bits.trailing_zeros() as usize;
-            bits = bits & (bits - T::one());
-            position
-        })
+        if bits.is_zero() {
+            return None;
+        }
+        let position = bits.trailing_zeros() as usize;
+        bits = bits & (bits - T::one());
+        Some(position)
     })
 }

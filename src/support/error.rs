@@ -1,20 +1,30 @@
 //! The one error type.
 
+use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
+
+use super::count::StateCount;
+use super::phrases::{excerpt, grouped, quoted};
+use super::shortage::Shortage;
 
 /// A result whose error is an [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why a puzzle could not be read or searched. Each message is written for the end user.
+/// Why a job failed. Each message is written for the end user, and names no program's flags.
+///
+/// [`kind`](Self::kind) sorts errors broadly, and the variants' fields give the details.
+/// [`Search::run`](crate::Search::run), [`Definition::load`](crate::Definition::load) and
+/// [`Table::open`](crate::Table::open) promise less: where the kind is `Input` or `TooLarge`, they
+/// return the variant of that name. Each names a function that keeps the details.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A puzzle, state or option is wrong. The message names the file and line, if there is one.
+    /// A puzzle, state or option is wrong, in a way that has no variant of its own.
     #[error("{0}")]
     Input(String),
 
-    /// The job needs more memory or disk than it may use. The message says what to try.
+    /// A [`Shortage`](Self::Shortage), as its message alone.
     #[error("{0}")]
     TooLarge(String),
 
@@ -37,21 +47,251 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
+
+    /// A line of a definition, or of a list of instances, is wrong.
+    #[error("{file}:{line}: {cause}{}", shown_line(*line, text))]
+    #[non_exhaustive]
+    Syntax {
+        /// The name of the file or stream.
+        file: String,
+        /// The line's number, from 1.
+        line: usize,
+        /// The line, or nothing if it is no longer at hand.
+        text: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+
+    /// A file that the user named cannot be read.
+    #[error("cannot read {}: {source}", path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// The system's error.
+        source: io::Error,
+    },
+
+    /// A name is neither a family of the catalog nor that of a definition file.
+    #[error("unknown puzzle {}{hint}", quoted(name))]
+    #[non_exhaustive]
+    UnknownPuzzle {
+        /// The name.
+        name: String,
+        /// The nearest family, or the list of them, as the message ends.
+        hint: String,
+    },
+
+    /// One of the [`Overrides`](crate::Overrides) does not fit the puzzle.
+    #[error("{setting} {}: {cause}", quoted(value))]
+    #[non_exhaustive]
+    Override {
+        /// Which one.
+        setting: Setting,
+        /// What it was given.
+        value: String,
+        /// What is wrong with that.
+        cause: String,
+    },
+
+    /// The engine that was asked for cannot take the puzzle.
+    #[error("the {engine} engine cannot take {puzzle}: {cause}")]
+    #[non_exhaustive]
+    Unsuited {
+        /// The engine.
+        engine: &'static str,
+        /// The puzzle's name.
+        puzzle: String,
+        /// Why not.
+        cause: &'static str,
+    },
+
+    /// The job needs more memory or disk than it may use, or passes a stated limit.
+    #[error("{0}")]
+    Shortage(Box<Shortage>),
+
+    /// Every instance was asked for, and there are too many to go through.
+    #[error("{puzzle} has {} boards, too many to list", grouped(count))]
+    #[non_exhaustive]
+    TooManyInstances {
+        /// The puzzle's name.
+        puzzle: String,
+        /// Their number, in decimal digits.
+        count: String,
+    },
+
+    /// The work folder holds a search that this one cannot take up.
+    #[error("{}: {conflict}", folder.display())]
+    #[non_exhaustive]
+    WorkDir {
+        /// The folder.
+        folder: PathBuf,
+        /// How the two differ.
+        conflict: Conflict,
+    },
+
+    /// A table was built for another puzzle.
+    #[error(
+        "{}: the table is for another puzzle: it was built for {}, with other goals or moves than \
+         {} has here",
+        path.display(), quoted(built_for), quoted(asked_for)
+    )]
+    #[non_exhaustive]
+    OtherPuzzle {
+        /// The table's file.
+        path: PathBuf,
+        /// The name that it carries.
+        built_for: String,
+        /// The name of the puzzle that it was opened for.
+        asked_for: String,
+    },
+
+    /// The methods of a [`Puzzle`](crate::Puzzle) contradict each other.
+    #[error("the puzzle's `{method}` is wrong: {evidence}")]
+    #[non_exhaustive]
+    Inconsistent {
+        /// The method that disagrees with `successors`, or with itself.
+        method: &'static str,
+        /// The states that show it.
+        evidence: String,
+    },
+
+    /// The job's [`Cancellation`](crate::Cancellation) was raised.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// What sort of failure an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// What was given or asked is wrong.
+    Input,
+    /// The job does not fit.
+    TooLarge,
+    /// A stored file is damaged.
+    Damaged,
+    /// The system refused a read or a write.
+    Io,
+    /// The job was cancelled.
+    Cancelled,
+}
+
+/// A part of the [`Overrides`](crate::Overrides).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// A goal.
+    Goal,
+    /// A forbidden state.
+    Forbidden,
+    /// One of the moves to use.
+    Move,
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Goal => "the goal",
+            Self::Forbidden => "the forbidden state",
+            Self::Move => "the move",
+        })
+    }
+}
+
+/// Why a work folder cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Conflict {
+    /// Another run has it now.
+    #[error("another run is using this work folder")]
+    InUse,
+    /// It holds a search of the puzzle with this name.
+    #[error("this work folder holds another puzzle, {}; use another folder", quoted(.0))]
+    OtherPuzzle(String),
+    /// Its search was begun with this engine or method.
+    #[error("its search was begun as `{0}`; resume it with the same options")]
+    OtherMethod(String),
+    /// Its search was begun by this many processes.
+    #[error("its search was begun by {0} processes, and needs as many")]
+    Processes(usize),
+    /// Its search has reached this distance, which is past the one to stop at.
+    #[error("its search is already at distance {0}")]
+    PastMaxDistance(u32),
+    /// Its checkpoint has a later format or index.
+    #[error("its checkpoint was written by a newer antipodes")]
+    Newer,
 }
 
 impl Error {
+    /// What sort of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::TooLarge(_) | Self::Shortage(_) => ErrorKind::TooLarge,
+            Self::Damaged { .. } => ErrorKind::Damaged,
+            Self::Io { .. } => ErrorKind::Io,
+            Self::Cancelled => ErrorKind::Cancelled,
+            Self::Input(_)
+            | Self::Syntax { .. }
+            | Self::Unreadable { .. }
+            | Self::UnknownPuzzle { .. }
+            | Self::Override { .. }
+            | Self::Unsuited { .. }
+            | Self::TooManyInstances { .. }
+            | Self::WorkDir { .. }
+            | Self::OtherPuzzle { .. }
+            | Self::Inconsistent { .. } => ErrorKind::Input,
+        }
+    }
+
+    /// The variant that is named after this error's kind, for functions whose callers match on it.
+    pub(crate) fn broadened(self) -> Self {
+        match self.kind() {
+            ErrorKind::Input => Self::Input(self.to_string()),
+            ErrorKind::TooLarge => Self::TooLarge(self.to_string()),
+            ErrorKind::Damaged | ErrorKind::Io | ErrorKind::Cancelled => self,
+        }
+    }
+
+    /// The same error, which knows the puzzle's number of states if it is a shortage.
+    pub(crate) fn about_states(self, states: &StateCount) -> Self {
+        match self {
+            Self::Shortage(shortage) => shortage.with_states(states).into(),
+            other => other,
+        }
+    }
+
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::Input(message.into())
+    }
+
+    pub(crate) fn at_line(file: &str, line: usize, text: &str, cause: impl fmt::Display) -> Self {
+        let text = excerpt(text.trim(), 100);
+        Self::Syntax { file: file.to_owned(), line, text, cause: cause.to_string() }
     }
 
     pub(crate) fn damaged(path: &Path, cause: impl Into<String>) -> Self {
         Self::Damaged { path: path.to_owned(), cause: cause.into() }
     }
 
-    /// For a file that the user named: naming one that cannot be opened is bad input.
-    pub(crate) fn unreadable(path: &Path, source: &io::Error) -> Self {
-        Self::Input(format!("cannot read {}: {source}", path.display()))
+    pub(crate) fn unreadable(path: impl AsRef<Path>, source: io::Error) -> Self {
+        Self::Unreadable { path: path.as_ref().to_owned(), source }
     }
+
+    /// The error for a read or write of the file or stream with this name.
+    pub fn io(path: impl AsRef<Path>, source: io::Error) -> Self {
+        Self::Io { path: path.as_ref().to_owned(), source }
+    }
+}
+
+impl From<Shortage> for Error {
+    fn from(shortage: Shortage) -> Self {
+        Self::Shortage(Box::new(shortage))
+    }
+}
+
+fn shown_line(line: usize, text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("\n  line {line} | {text}") }
 }
 
 /// Attaches a file's name to an I/O error.
@@ -61,6 +301,6 @@ pub(crate) trait AtPath<T> {
 
 impl<T> AtPath<T> for io::Result<T> {
     fn at(self, path: impl AsRef<Path>) -> Result<T> {
-        self.map_err(|source| Error::Io { path: path.as_ref().to_owned(), source })
+        self.map_err(|source| Error::io(path, source))
     }
 }

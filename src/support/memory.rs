@@ -6,13 +6,15 @@ use std::sync::atomic::AtomicU64;
 use memmap2::MmapMut;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
+use super::error::Result;
 use super::phrases::bytes;
-use crate::support::error::{Error, Result};
+use super::shortage::Shortage;
 
 pub(crate) const MIB: u64 = 1 << 20;
 
-/// Most of what the machine, the process's cgroup and its address-space limit leave free.
-pub(crate) fn default_limit() -> u64 {
+/// The limit on memory where none is given: 7/8 of what the machine, the process's cgroup and its
+/// address-space limit leave free now.
+pub fn available_memory() -> u64 {
     let refresh = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let system = System::new_with_specifics(refresh);
     // A cgroup's own count of free memory leaves out file cache that would be given up.
@@ -28,20 +30,20 @@ fn process_limit() -> Option<u64> {
     use std::fs::read_to_string;
     use std::path::Path;
 
-    let limits = read_to_string("/proc/self/limits").unwrap_or_default();
-    let address_space = limits.lines().find_map(|line| {
-        let limit: u64 =
-            line.strip_prefix("Max address space")?.split_whitespace().next()?.parse().ok()?;
+    use rustix::process::{Resource, getrlimit};
+
+    let mut limits = Vec::new();
+    if let Some(address_space) = getrlimit(Resource::As).current {
         // Stacks and the allocator's arenas take address space that they never fill.
-        Some(limit.saturating_sub(256 * MIB).max(limit / 4))
-    });
+        limits.push(address_space.saturating_sub(256 * MIB).max(address_space / 4));
+    }
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let own = groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default();
-    let nested = Path::new(own).ancestors().filter_map(|group| {
+    for group in Path::new(own).ancestors() {
         let file = Path::new("/sys/fs/cgroup").join(group).join("memory.max");
-        read_to_string(file).ok()?.trim().parse().ok()
-    });
-    nested.chain(address_space).min()
+        limits.extend(read_to_string(file).unwrap_or_default().trim().parse::<u64>());
+    }
+    limits.into_iter().min()
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -64,10 +66,7 @@ impl Buffer {
     pub(crate) fn zeroed(words: usize) -> Result<Self> {
         let size = words.max(1) * 8;
         let map = MmapMut::map_anon(size).map_err(|error| {
-            let size = bytes(size as u64);
-            Error::TooLarge(format!(
-                "cannot allocate {size} ({error}); try --memory with --work-dir"
-            ))
+            Shortage::refused_by_system(format!("cannot allocate {} ({error})", bytes(size as u64)))
         })?;
         // Huge pages save most TLB misses. The search is right without them.
         #[cfg(target_os = "linux")]

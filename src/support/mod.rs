@@ -1,10 +1,12 @@
-//! What knows nothing of puzzles: text, files, memory, the processor and random numbers.
+//! What knows nothing of puzzles: errors, text, files, memory, the processor and random numbers.
 
+pub(crate) mod count;
 pub(crate) mod cpu;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod memory;
 pub(crate) mod phrases;
 pub(crate) mod random;
+pub(crate) mod shortage;
 pub(crate) mod sync;
 pub(crate) mod text;

@@ -1,18 +1,17 @@
 //! Numbers and names, as messages spell them.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use bytesize::ByteSize;
+use thousands::Separable;
+
+/// The most characters of a user's text that a message quotes.
+const QUOTED: usize = 60;
 
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+    number.separate_with_commas()
 }
 
 /// A count with its noun: `1 state`, `2,000 states`.
@@ -21,32 +20,58 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
-/// A size in the largest unit that it fills.
+/// A size in the largest binary unit that it fills.
 pub(crate) fn bytes(size: u64) -> String {
-    const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    match size.max(1).ilog(1024) as usize {
-        0 => format!("{size} bytes"),
-        unit => format!("{:.1} {}", size as f64 / 1024_f64.powi(unit as i32), UNITS[unit]),
+    ByteSize(size).display().iec().to_string()
+}
+
+/// `2500000` as `2.5M`, and from a thousand million million on as a power of ten.
+pub(crate) fn abbreviated(value: f64) -> String {
+    // The small term keeps an exact power of ten from being rounded down.
+    let power = (value.max(1.0).log10() + 1e-9) as usize;
+    let scaled = |power: usize| (value / 10_f64.powi(power as i32) * 10.0).round() / 10.0;
+    match ["", "k", "M", "G", "T"].get(power / 3) {
+        Some(unit) => format!("{}{unit}", scaled(power / 3 * 3)),
+        None => format!("{}e{power}", scaled(power)),
     }
 }
 
 /// A user's text in backticks, cut short and without control characters.
 pub(crate) fn quoted(text: &str) -> String {
-    format!("`{}`", excerpt(text, 60))
+    format!("`{}`", excerpt(text, QUOTED))
 }
 
 /// The first `length` characters, made safe to print on a terminal.
 pub(crate) fn excerpt(text: &str, length: usize) -> String {
-    let printable = |c: char| match c {
-        '\t' => ' ',
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    let mut shown: String = text.chars().take(length).map(printable).collect();
+    let mut shown = String::new();
+    for c in text.chars().take(length) {
+        shown.push(match c {
+            '\t' => ' ',
+            _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+            _ => c,
+        });
+    }
     if text.chars().nth(length).is_some() {
         shown.push('…');
     }
     shown
+}
+
+/// The number that `text` spells, or the message that says what `what` must be.
+pub(crate) fn number_within(
+    what: &str,
+    text: &str,
+    range: RangeInclusive<usize>,
+) -> Result<usize, String> {
+    match text.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!(
+            "{what} must be a number from {} to {}, not {}",
+            range.start(),
+            range.end(),
+            quoted(text)
+        )),
+    }
 }
 
 /// The message for a name that is not among `known`, with the nearest one or else the list.
@@ -55,17 +80,21 @@ pub(crate) fn unknown<S: AsRef<str>>(
     name: &str,
     known: impl IntoIterator<Item = S>,
 ) -> String {
+    format!("unknown {what} {}{}", quoted(name), hint(name, known))
+}
+
+/// The end of such a message.
+pub(crate) fn hint<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let typed = excerpt(name, 60).to_lowercase();
-    let nearest = known
-        .iter()
-        .map(|other| (strsim::damerau_levenshtein(&typed, &other.to_lowercase()), other))
-        .min_by_key(|&(edits, _)| edits)
-        .filter(|&(edits, _)| edits <= (typed.chars().count() + 1) / 3);
-    let hint = match nearest {
-        Some((_, other)) => format!("; did you mean {}?", quoted(other)),
-        None if known.is_empty() => String::new(),
-        None => format!("; expected one of: {}", excerpt(&known.join(" "), 400)),
+    let typed = excerpt(name, QUOTED).to_lowercase();
+    let edits = |other: &String| strsim::damerau_levenshtein(&typed, &other.to_lowercase());
+    let Some(nearest) = known.iter().min_by_key(|other| edits(other)) else {
+        return String::new();
     };
-    format!("unknown {what} {}{hint}", quoted(name))
+    // A slip of the fingers changes about a third of a name at most.
+    if edits(nearest) <= (typed.chars().count() + 1) / 3 {
+        format!("; did you mean {}?", quoted(nearest))
+    } else {
+        format!("; expected one of: {}", excerpt(&known.join(" "), 400))
+    }
 }

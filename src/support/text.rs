@@ -1,48 +1,40 @@
-//! Text as people save it: any byte-order mark, UTF-8 or UTF-16, and any line ending.
+//! Text as people save it: UTF-8, or whatever a byte-order mark says, with any line ending.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::memory::MIB;
-use super::phrases::{bytes, excerpt};
-use crate::support::error::{Error, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The longest line of a stream, and the largest UTF-16 stream.
+use super::error::{Error, Result};
+use super::memory::MIB;
+use super::phrases::bytes;
+
+/// The longest line of a stream.
 const MAX_LINE: u64 = 256 * MIB;
 
-/// Whether the bytes start as UTF-16 text does, and if so whether it is big-endian.
-fn utf16_order(bytes: &[u8]) -> Option<bool> {
-    match bytes {
-        [0xFF, 0xFE, ..] | [1..0x80, 0, _, 0, ..] => Some(false),
-        [0xFE, 0xFF, ..] | [0, 1..0x80, 0, _, ..] => Some(true),
-        _ => None,
-    }
+/// Why a text with a zero byte is refused. Such a byte is in every line of UTF-16.
+pub(crate) const ZERO_BYTE: &str =
+    "it has a zero byte: if it is UTF-16, save it with a byte-order mark, or as UTF-8";
+
+/// The input as UTF-8. Stray bytes become U+FFFD, which is harmless in a comment.
+fn decoded(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(input)
 }
 
-/// Decodes a whole text, with `\n` for every line ending.
-///
-/// Bytes that are not text become U+FFFD: harmless in a comment, and refused anywhere else.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match utf16_order(bytes) {
-        Some(big) => {
-            let unit = if big { u16::from_be_bytes } else { u16::from_le_bytes };
-            let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-            Cow::Owned(String::from_utf16_lossy(&units))
-        }
-        None => String::from_utf8_lossy(bytes),
-    };
-    if text.contains('\r') || text.contains('\u{feff}') || text.contains('\u{1a}') {
-        text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], "").into()
-    } else {
-        text
-    }
+/// A whole text, with `\n` for every line ending.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    decoded(bytes).read_to_string(&mut text).expect("a slice can be read, and decodes to UTF-8");
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// Full-width letters and digits, and typographic minus signs and primes, as ASCII.
-pub(crate) fn narrowed(c: char) -> char {
+pub(crate) fn ascii_form(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xFEE0) as u8),
         '\u{2212}' | '\u{2013}' => '-',
@@ -51,51 +43,40 @@ pub(crate) fn narrowed(c: char) -> char {
     }
 }
 
+/// A text with each character in its [`ascii_form`].
+pub(crate) fn in_ascii_form(text: &str) -> String {
+    text.chars().map(ascii_form).collect()
+}
+
 /// The line up to its `#` comment.
 pub(crate) fn uncommented(line: &str) -> &str {
     line.split_once('#').map_or(line, |(data, _)| data)
 }
 
-/// Whether `c` can stand between the words of a state or of a list of moves.
+/// Whether `c` can stand between the tokens of a state or of a list of moves.
 pub(crate) fn is_separator(c: char) -> bool {
-    match narrowed(c) {
+    match ascii_form(c) {
         ',' | ';' | '|' | '"' | '(' | ')' | '[' | ']' | '、' | '\u{200b}' | '“' | '”' => true,
         other => other.is_whitespace(),
     }
 }
 
-/// The words of a line, whatever separates them.
-pub(crate) fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_separator).filter(|word| !word.is_empty())
+/// The tokens of a line, whatever separates them.
+pub(crate) fn tokens(line: &str) -> impl Iterator<Item = &str> {
+    line.split(is_separator).filter(|token| !token.is_empty())
 }
 
-/// An error at a line of a named input, with the line itself when it is at hand.
-pub(crate) fn error_at(name: &str, line: usize, text: &str, cause: impl Display) -> Error {
-    let shown = match text.trim() {
-        "" => String::new(),
-        text => format!("\n  line {line} | {}", excerpt(text, 100)),
-    };
-    Error::Input(format!("{name}:{line}: {cause}{shown}"))
+pub(crate) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| Error::unreadable(path, error))
 }
 
-/// Reads a whole file of at most `limit` bytes.
-pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    read_all(path, File::open(path).map_err(|error| Error::unreadable(path, &error))?, limit)
-}
-
-/// The same for any input with a name.
+/// Reads a whole input of at most `limit` bytes.
 pub(crate) fn read_all(name: &Path, input: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut content = Vec::new();
-    input
-        .take(limit + 1)
-        .read_to_end(&mut content)
-        .map_err(|error| Error::unreadable(name, &error))?;
-    if content.len() as u64 > limit {
-        return Err(Error::Input(format!(
-            "{}: larger than the limit of {}",
-            name.display(),
-            bytes(limit)
-        )));
+    let read = input.take(limit + 1).read_to_end(&mut content);
+    if read.map_err(|error| Error::unreadable(name, error))? as u64 > limit {
+        let limit = bytes(limit);
+        return Err(Error::Input(format!("{}: larger than the limit of {limit}", name.display())));
     }
     Ok(content)
 }
@@ -107,79 +88,69 @@ pub(crate) struct Lines<'a> {
     pub(crate) number: usize,
     pub(crate) line: String,
     input: Box<dyn BufRead + 'a>,
-    raw: Vec<u8>,
-    after_return: bool,
+    /// The stream up to its next `\n`, which is several lines if a lone `\r` ends them.
+    stretch: String,
+    /// Where the next line starts in that.
+    next: usize,
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn new(name: &str, input: impl Read + 'a) -> Result<Self> {
-        let input = as_utf8(input).map_err(|error| Error::unreadable(name.as_ref(), &error))?;
-        let (name, line, raw) = (name.to_owned(), String::new(), Vec::new());
-        Ok(Self { name, number: 0, line, input, raw, after_return: false })
-    }
-
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(|error| Error::unreadable(path, &error))?;
-        Self::new(&path.display().to_string(), file)
+    pub(crate) fn new(name: &str, input: impl Read + 'a) -> Self {
+        Self {
+            name: name.to_owned(),
+            number: 0,
+            line: String::new(),
+            input: Box::new(BufReader::with_capacity(1 << 16, decoded(input))),
+            stretch: String::new(),
+            next: 0,
+        }
     }
 
     /// Moves to the next line, and returns whether there is one.
     pub(crate) fn advance(&mut self) -> Result<bool> {
-        let found =
-            self.read_raw().map_err(|error| Error::unreadable(self.name.as_ref(), &error))?;
-        self.line.clear();
-        if found {
-            self.number += 1;
-            let line = String::from_utf8_lossy(&self.raw);
-            self.line.push_str(line.trim_matches(['\u{feff}', '\u{1a}']));
+        if self.next == self.stretch.len() {
+            self.read_stretch().map_err(|error| Error::unreadable(&self.name, error))?;
         }
-        Ok(found)
+        let rest = &self.stretch[self.next..];
+        if rest.is_empty() {
+            return Ok(false);
+        }
+        let end = rest.bytes().position(|byte| matches!(byte, b'\r' | b'\n'));
+        let (line, after) = rest.split_at(end.unwrap_or(rest.len()));
+        self.next += line.len() + if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
+        self.number += 1;
+        self.line.clear();
+        self.line.push_str(line);
+        Ok(true)
     }
 
-    fn read_raw(&mut self) -> io::Result<bool> {
-        self.raw.clear();
-        loop {
-            let buffer = self.input.fill_buf()?;
-            if buffer.is_empty() {
-                return Ok(!self.raw.is_empty());
-            }
-            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
-                self.input.consume(1);
-                continue;
-            }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let length = end.unwrap_or(buffer.len());
-            self.raw.extend_from_slice(&buffer[..length]);
-            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
-            self.input.consume(length + usize::from(end.is_some()));
-            if end.is_some() {
-                return Ok(true);
-            }
-            if self.raw.len() as u64 > MAX_LINE {
-                let (line, limit) = (self.number + 1, bytes(MAX_LINE));
-                return Err(io::Error::other(format!("line {line} is longer than {limit}")));
-            }
+    fn read_stretch(&mut self) -> io::Result<()> {
+        self.stretch.clear();
+        self.next = 0;
+        if (&mut self.input).take(MAX_LINE).read_line(&mut self.stretch)? as u64 == MAX_LINE {
+            let cause = format!("line {} is longer than {}", self.number + 1, bytes(MAX_LINE));
+            return Err(io::Error::other(cause));
         }
+        Ok(())
     }
 
     /// An error at the current line.
     pub(crate) fn error(&self, cause: impl Display) -> Error {
-        error_at(&self.name, self.number, &self.line, cause)
+        Error::at_line(&self.name, self.number, &self.line, cause)
     }
 }
 
-fn as_utf8<'a>(mut input: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
-    let mut start = Vec::new();
-    input.by_ref().take(4).read_to_end(&mut start)?;
-    if utf16_order(&start).is_none() {
-        return Ok(Box::new(BufReader::with_capacity(1 << 16, Cursor::new(start).chain(input))));
+#[test]
+fn a_stream_and_a_whole_text_have_the_same_lines() {
+    let text = "\u{feff}a\r\nb\rc\n\r\n\ré\n\nlast";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        let mut lines = Lines::new("text", bytes);
+        let mut streamed = Vec::new();
+        while lines.advance().unwrap() {
+            streamed.push(lines.line.clone());
+        }
+        assert_eq!(streamed, ["a", "b", "c", "", "", "é", "", "last"]);
+        assert_eq!(decode(bytes).lines().collect::<Vec<_>>(), streamed);
     }
-    input.take(MAX_LINE).read_to_end(&mut start)?;
-    if start.len() as u64 > MAX_LINE {
-        let limit = bytes(MAX_LINE);
-        return Err(io::Error::other(format!(
-            "UTF-16 input is limited to {limit}; save it as UTF-8"
-        )));
-    }
-    Ok(Box::new(Cursor::new(decode(&start).into_owned())))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::support::phrases::{quoted, unknown};
+use crate::support::phrases::{number_within, quoted, unknown};
 
 pub(super) struct Arguments {
     /// What has not been taken yet. The size has the key `""`.
@@ -25,7 +25,9 @@ impl Arguments {
     }
 
     pub(super) fn take(&mut self, key: &'static str) -> Option<String> {
-        self.known.extend((!key.is_empty()).then_some(key));
+        if !key.is_empty() {
+            self.known.push(key);
+        }
         let index = self.given.iter().position(|(other, _)| other == key)?;
         Some(self.given.remove(index).1)
     }
@@ -36,7 +38,7 @@ impl Arguments {
         default: usize,
         range: RangeInclusive<usize>,
     ) -> Result<usize, String> {
-        bounded(key, &self.take(key).unwrap_or_else(|| default.to_string()), range)
+        number_within(key, &self.take(key).unwrap_or_else(|| default.to_string()), range)
     }
 
     /// One of `choices`, the first by default.
@@ -55,7 +57,7 @@ impl Arguments {
     }
 
     pub(super) fn size(&mut self, range: RangeInclusive<usize>) -> Result<usize, String> {
-        bounded(
+        number_within(
             "the size",
             &self.take("").or_else(|| self.take("n")).ok_or("a size is needed")?,
             range,
@@ -70,7 +72,10 @@ impl Arguments {
         let size = self.take("").ok_or("a size is needed")?;
         let (first, second) =
             size.split_once(['x', '×', '*']).ok_or("the size is two numbers with an x between")?;
-        Ok((bounded("each side", first, range.clone())?, bounded("each side", second, range)?))
+        Ok((
+            number_within("each side", first, range.clone())?,
+            number_within("each side", second, range)?,
+        ))
     }
 
     /// Refuses what is left over.
@@ -83,20 +88,4 @@ impl Arguments {
             Some((key, _)) => Err(unknown("option", key, &self.known)),
         }
     }
-}
-
-pub(super) fn bounded(
-    what: &str,
-    text: &str,
-    range: RangeInclusive<usize>,
-) -> Result<usize, String> {
-    let number = text.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| {
-        format!(
-            "{what} must be a number from {} to {}, not {}",
-            range.start(),
-            range.end(),
-            quoted(text)
-        )
-    })
 }

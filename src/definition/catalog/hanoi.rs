@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::arguments::Arguments;
-use super::{Built, Family};
+use super::family::{Built, Family};
 use crate::definition::{
     Action, CellSet, Condition, Declaration, DrawingStyle, NamedMove, Notation, Picture, State,
 };
@@ -17,22 +17,25 @@ pub(super) const FAMILIES: &[Family] = &[Family::new(
 fn hanoi(arguments: &mut Arguments) -> Built {
     let discs = arguments.size(1..=64)?;
     let pegs = arguments.number("pegs", 3, 2..=10)? as u16;
-    let lift = |(from, to): (u16, u16)| {
-        let case =
-            |disc: u16| {
-                let smaller = (0..disc)
-                    .cartesian_product([from, to])
-                    .map(|(cell, value)| Condition { cell, value, holds: false });
-                let on_top = smaller.chain([Condition { cell: disc, value: from, holds: true }]);
-                Action::twisting([disc.into()], (to + pegs - from) % pegs).when(on_top)
-            };
-        NamedMove { name: format!("{from}{to}"), cases: (0..discs as u16).map(case).collect() }
-    };
-    let moves =
-        (0..pegs).cartesian_product(0..pegs).filter(|(from, to)| from != to).map(lift).collect();
+    let trips = (0..pegs).cartesian_product(0..pegs).filter(|(from, to)| from != to);
+    let moves = trips
+        .map(|(from, to)| NamedMove {
+            name: format!("{from}{to}"),
+            branches: (0..discs as u16).map(|disc| lift(disc, from, to, pegs)).collect(),
+        })
+        .collect();
     let notation = Notation::new(vec![CellSet::dials(discs, 0..pegs).called("peg")])?;
     Ok(Declaration {
         picture: Picture::grid(DrawingStyle::Pegs, 1, discs),
         ..Declaration::new(notation, State::of(vec![0; discs]), moves)
     })
+}
+
+/// Takes `disc` from one peg to another, if no smaller disc is on either.
+fn lift(disc: u16, from: u16, to: u16, pegs: u16) -> Action {
+    let mut conditions = vec![Condition { cell: disc, value: from, holds: true }];
+    for smaller in 0..disc {
+        conditions.extend([from, to].map(|value| Condition { cell: smaller, value, holds: false }));
+    }
+    Action::twisting([disc.into()], (to + pegs - from) % pegs).when(conditions)
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::arguments::Arguments;
-use super::{Built, Family};
+use super::family::{Built, Family};
 use crate::definition::{
     Action, CellSet, Declaration, DrawingStyle, NamedMove, Notation, Picture, State,
 };

@@ -1,8 +1,11 @@
 //! Open the Lock (HDU 1195).
 
-use super::arguments::{Arguments, bounded};
-use super::{Built, Family};
-use crate::definition::{Action, CellSet, Declaration, Judge, NamedMove, Notation, Problem, State};
+use super::arguments::Arguments;
+use super::family::{Built, Family};
+use crate::definition::{
+    Action, CellSet, Declaration, JudgeFormat, NamedMove, Notation, Problem, State,
+};
+use crate::support::phrases::number_within;
 
 pub(super) const FAMILIES: &[Family] = &[Family::new(
     "lock:wheels=4,digits=1-9,swaps=yes",
@@ -11,12 +14,12 @@ pub(super) const FAMILIES: &[Family] = &[Family::new(
 )];
 
 fn lock(arguments: &mut Arguments) -> Built {
-    let size = arguments.take("").map_or(Ok(4), |size| bounded("the size", &size, 1..=32))?;
+    let size = arguments.take("").map_or(Ok(4), |size| number_within("the size", &size, 1..=32))?;
     let wheels = arguments.number("wheels", size, 1..=32)?;
     let digits = arguments.take("digits").unwrap_or_else(|| "1-9".into());
     let (first, last) = digits.split_once('-').ok_or("digits is a range, such as 0-9")?;
-    let first = bounded("the first digit", first, 0..=8)?;
-    let last = bounded("the last digit", last, first + 1..=9)?;
+    let first = number_within("the first digit", first, 0..=8)?;
+    let last = number_within("the last digit", last, first + 1..=9)?;
     let swaps =
         ["yes", "true"].contains(&arguments.choice("swaps", &["yes", "no", "true", "false"])?);
 
@@ -34,5 +37,5 @@ fn lock(arguments: &mut Arguments) -> Built {
         }
     }
     let declaration = Declaration::new(notation, State::of(vec![0; wheels]), moves);
-    Ok(Declaration { problem: Problem::Pairs, judge: Judge::Lock, ..declaration })
+    Ok(Declaration { problem: Problem::Pairs, judge_format: JudgeFormat::LOCK, ..declaration })
 }

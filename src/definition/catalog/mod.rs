@@ -1,6 +1,7 @@
 //! The built-in families. Each makes a [`Declaration`], just as a definition file does.
 
 mod arguments;
+mod family;
 mod hanoi;
 mod lights_out;
 mod lock;
@@ -11,35 +12,16 @@ mod twisty;
 mod well;
 
 use arguments::Arguments;
+use family::Built;
+pub use family::Family;
 
-use crate::definition::Declaration;
-use crate::support::phrases::unknown;
+use super::declaration::Declaration;
+use super::readers::naming_rule;
+use crate::support::error::{Error, Result};
+use crate::support::phrases::hint;
 
-/// A puzzle, or what is wrong with its arguments.
-type Built = Result<Declaration, String>;
-
-pub(crate) struct Family {
-    /// How to ask for it, with every option. Its name is what comes before the colon.
-    pub(crate) example: &'static str,
-    pub(crate) about: &'static str,
-    build: fn(&mut Arguments) -> Built,
-}
-
-impl Family {
-    const fn new(
-        example: &'static str,
-        about: &'static str,
-        build: fn(&mut Arguments) -> Built,
-    ) -> Self {
-        Self { example, about, build }
-    }
-
-    fn name(&self) -> &'static str {
-        self.example.split(':').next().unwrap_or_default()
-    }
-}
-
-pub(crate) fn families() -> impl Iterator<Item = &'static Family> {
+/// The built-in families, each of which [`Definition::open`](crate::Definition::open) takes.
+pub fn families() -> impl Iterator<Item = &'static Family> {
     let files = [
         lock::FAMILIES,
         well::FAMILIES,
@@ -54,20 +36,24 @@ pub(crate) fn families() -> impl Iterator<Item = &'static Family> {
 }
 
 /// Builds `family[:size][,option=value]...`.
-pub(crate) fn build(spec: &str) -> Built {
+pub(super) fn build(spec: &str) -> Result<Declaration> {
     let spec: String = spec.to_lowercase().split_whitespace().collect();
-    let (name, rest) = spec.split_once([':', ',']).unwrap_or((&spec, ""));
-    let family = families().find(|family| family.name() == name).ok_or_else(|| {
-        format!(
-            "{}\n`antipodes list` shows the families; a file's name must end in .toml or .tws",
-            unknown("puzzle", name, families().map(Family::name))
-        )
-    })?;
-    let built = Arguments::parse(rest).and_then(|mut arguments| {
-        let declaration = (family.build)(&mut arguments)?;
-        arguments.finish().map(|()| declaration)
-    });
-    let declaration =
-        built.map_err(|cause| format!("{spec}: {cause} (for example: {})", family.example))?;
-    Ok(Declaration { name: spec, ..declaration })
+    let (name, arguments) = spec.split_once([':', ',']).unwrap_or((&spec, ""));
+    let Some(family) = families().find(|family| family.name() == name) else {
+        let hint = format!("{}\n{}", hint(name, families().map(Family::name)), naming_rule());
+        return Err(Error::UnknownPuzzle { name: name.to_owned(), hint });
+    };
+    match build_member(family, arguments) {
+        Ok(declaration) => Ok(Declaration { name: spec, ..declaration }),
+        Err(cause) => {
+            Err(Error::Input(format!("{spec}: {cause} (for example: {})", family.example())))
+        }
+    }
+}
+
+fn build_member(family: &Family, arguments: &str) -> Built {
+    let mut arguments = Arguments::parse(arguments)?;
+    let declaration = (family.build)(&mut arguments)?;
+    arguments.finish()?;
+    Ok(declaration)
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::arguments::Arguments;
-use super::{Built, Family};
+use super::family::{Built, Family};
 use crate::definition::{
     Action, CellSet, Declaration, Decoration, DrawingStyle, NamedMove, Notation, Picture, Point,
     State, Value,
@@ -35,11 +35,16 @@ fn rings(arguments: &mut Arguments) -> Built {
     ];
     let notation = Notation::new(vec![CellSet::plain(own.start, 1..=own.start).called("ball")])?;
     let declaration = Declaration::new(notation, State::of(0..own.start as Value), moves);
-    let (shapes, marks) =
+    let (outlines, decorations) =
         two_circles([((0..left).collect(), left_gap), (right_ring, right_gap)], own.start);
     Ok(Declaration {
         inverses: true,
-        picture: Picture { look: DrawingStyle::Ring, shapes, marks, ..declaration.picture },
+        picture: Picture {
+            style: DrawingStyle::Ring,
+            outlines,
+            decorations,
+            ..declaration.picture
+        },
         ..declaration
     })
 }
@@ -61,14 +66,15 @@ fn two_circles(
     });
     let radius = (1.2 / steps.fold(TAU, f64::min)).max(1.5);
 
-    let (mut shapes, mut marks) = (vec![Vec::new(); balls], Vec::new());
+    let mut outlines = vec![Vec::new(); balls];
+    let mut decorations = Vec::new();
     for ((cells, gap), side) in rings.iter().zip([-1.0, 1.0]) {
         let middle = side * radius * (inner / 2.0).cos();
-        marks.push(Decoration::Circle((middle, 0.0), radius));
+        decorations.push(Decoration::Circle((middle, 0.0), radius));
         for (slot, &cell) in cells.iter().enumerate() {
             let (down, inwards) = (angle(cells.len(), *gap, slot) - inner / 2.0).sin_cos();
-            shapes[cell] = vec![(middle - side * radius * inwards, radius * down)];
+            outlines[cell] = vec![(middle - side * radius * inwards, radius * down)];
         }
     }
-    (shapes, marks)
+    (outlines, decorations)
 }

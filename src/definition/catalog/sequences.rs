@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::arguments::Arguments;
-use super::{Built, Family};
+use super::family::{Built, Family};
 use crate::definition::{
     Action, Cell, CellSet, Declaration, DrawingStyle, LabelStyle, NamedMove, Notation, Picture,
     State, Step, Value,
@@ -55,18 +55,18 @@ const MAX_ITEMS: usize = 128;
 
 type Moves = Result<Vec<NamedMove>, String>;
 
-fn declaration(set: CellSet, goal: State, look: DrawingStyle, moves: Vec<NamedMove>) -> Built {
+fn declaration(set: CellSet, goal: State, style: DrawingStyle, moves: Vec<NamedMove>) -> Built {
     let declaration = Declaration::new(Notation::new(vec![set.called("item")])?, goal, moves);
-    Ok(Declaration { picture: Picture { look, ..declaration.picture }, ..declaration })
+    Ok(Declaration { picture: Picture { style, ..declaration.picture }, ..declaration })
 }
 
 fn distinct(
     arguments: &mut Arguments,
-    look: DrawingStyle,
+    style: DrawingStyle,
     moves: impl Fn(&mut Arguments, usize) -> Moves,
 ) -> Built {
     let n = arguments.size(1..=MAX_ITEMS)?;
-    declaration(CellSet::plain(n, 1..=n), State::of(0..n as Value), look, moves(arguments, n)?)
+    declaration(CellSet::plain(n, 1..=n), State::of(0..n as Value), style, moves(arguments, n)?)
 }
 
 fn signed(arguments: &mut Arguments, moves: impl Fn(usize) -> Vec<NamedMove>) -> Built {

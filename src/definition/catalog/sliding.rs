@@ -1,9 +1,9 @@
 //! Sliding tiles: the 8-puzzle, the 15-puzzle and their relatives.
 
 use super::arguments::Arguments;
-use super::{Built, Family};
+use super::family::{Built, Family};
 use crate::definition::{
-    CellSet, Declaration, DrawingStyle, Judge, Notation, Picture, State, Value, slides,
+    CellSet, Declaration, DrawingStyle, JudgeFormat, Notation, Picture, State, Value, slides,
 };
 
 pub(super) const FAMILIES: &[Family] = &[
@@ -30,12 +30,14 @@ fn sliding(arguments: &mut Arguments, runs: bool) -> Built {
     let labels = (1..cells).map(|tile| tile.to_string()).chain(["x".to_owned()]);
     let mut notation = Notation::new(vec![CellSet::plain(cells, labels).called("tile")])?;
     let blank = cells as Value - 1;
-    ["0", "_", "."].iter().for_each(|text| notation.alias(text, blank));
+    for text in ["0", "_", "."] {
+        notation.alias(text, blank);
+    }
     let mut goal = State::of(0..blank);
     goal.0.insert(home, blank);
 
     let picture = Picture::grid(DrawingStyle::Tiles, rows, columns);
     let moves = slides(&picture.rows, blank, if runs { rows.max(columns) } else { 1 });
-    let judge = if runs { Judge::Lines } else { Judge::Eight };
-    Ok(Declaration { judge, picture, ..Declaration::new(notation, goal, moves) })
+    let judge_format = if runs { JudgeFormat::LINES } else { JudgeFormat::EIGHT };
+    Ok(Declaration { judge_format, picture, ..Declaration::new(notation, goal, moves) })
 }

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use super::{Built, Family};
+use super::family::{Built, Family};
 use crate::definition::{
     Action, Cell, CellSet, Declaration, DrawingStyle, Metric, NamedMove, Notation, Picture, Point,
     State, Step, Value,
@@ -55,6 +55,9 @@ const CORNERS: [(i32, i32); 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 const SKEWB: [(i32, i32); 5] = [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)];
 const EDGES: [(i32, i32); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 
+/// How far apart the faces of a cube are drawn: their side, and a gap.
+const FACE_PITCH: f64 = 2.1;
+
 struct Sticker {
     piece: Vector,
     normal: Vector,
@@ -74,7 +77,8 @@ fn cross(a: Vector, b: Vector) -> Vector {
 
 /// A clockwise quarter turn about a face's axis, or third of a turn about a vertex's.
 fn turned(vector: Vector, axis: Vector, order: usize) -> Vector {
-    let (along, across) = (dot(axis, vector), cross(axis, vector));
+    let along = dot(axis, vector);
+    let across = cross(axis, vector);
     [0, 1, 2].map(|i| {
         if order == 4 {
             along * axis[i] - across[i]
@@ -87,29 +91,33 @@ fn turned(vector: Vector, axis: Vector, order: usize) -> Vector {
 fn cube(pattern: &[(i32, i32)], axes: &[Axis], order: usize) -> Built {
     let side = if pattern == CORNERS { 2 } else { 3 };
     let offset = |steps: i32| (steps + 1) as usize * (side - 1) / 2;
-    let stickers = FACES.iter().zip(NET).enumerate().cartesian_product(pattern).map(
-        |((face, (&(_, normal), (row, column, down))), &(y, x))| {
-            let right = cross(normal, down);
-            let piece = [0, 1, 2].map(|i| normal[i] + y * down[i] + x * right[i]);
-            let corners = match (y, x) {
-                (0, 0) => vec![(0, -1), (1, 0), (0, 1), (-1, 0)],
-                (0, _) | (_, 0) => vec![(0, 0), (x + y, y + x), (x - y, y - x)],
-                _ if side == 2 => vec![(x, y), (x, 0), (0, 0), (0, y)],
-                _ => vec![(x, y), (x, 0), (0, y)],
+    let mut stickers = Vec::new();
+    for (face, (&(_, normal), (row, column, down))) in FACES.iter().zip(NET).enumerate() {
+        let right = cross(normal, down);
+        for &(y, x) in pattern {
+            let on_page = |(x, y): (i32, i32)| {
+                (FACE_PITCH * column as f64 + f64::from(x), FACE_PITCH * row as f64 + f64::from(y))
             };
-            let corners = corners.into_iter().map(|(x, y)| {
-                (2.1 * column as f64 + f64::from(x), 2.1 * row as f64 + f64::from(y))
-            });
-            Sticker {
-                piece,
+            stickers.push(Sticker {
+                piece: [0, 1, 2].map(|i| normal[i] + y * down[i] + x * right[i]),
                 normal,
                 face,
                 place: (row * side + offset(y), column * side + offset(x)),
-                corners: corners.collect(),
-            }
-        },
-    );
-    twisty(&FACES.map(|face| face.0), &stickers.collect_vec(), axes, order)
+                corners: square_part(x, y, side).into_iter().map(on_page).collect(),
+            });
+        }
+    }
+    twisty(&FACES.map(|(name, _)| name), &stickers, axes, order)
+}
+
+/// The corners of a sticker, on a face that reaches from -1 to 1.
+fn square_part(x: i32, y: i32, side: usize) -> Vec<(i32, i32)> {
+    match (x, y) {
+        (0, 0) => vec![(0, -1), (1, 0), (0, 1), (-1, 0)],
+        (0, _) | (_, 0) => vec![(0, 0), (x + y, y + x), (x - y, y - x)],
+        _ if side == 2 => vec![(x, y), (x, 0), (0, 0), (0, y)],
+        _ => vec![(x, y), (x, 0), (0, y)],
+    }
 }
 
 fn pyramid(centres: bool) -> Built {
@@ -158,7 +166,8 @@ fn pyramid(centres: bool) -> Built {
 /// `weights` are greatest, and cuts run `depth` away from each side.
 fn triangle_part(weights: [i32; 3], depth: f64) -> Vec<[f64; 3]> {
     let order = (0..3).sorted_by_key(|&tip| -weights[tip]).collect_vec();
-    let (inner, outer) = (1.0 - 2.0 * depth, 1.0 - depth);
+    let inner = 1.0 - 2.0 * depth;
+    let outer = 1.0 - depth;
     let corners = match weights.iter().max_set().len() {
         1 => vec![[1.0, 0.0, 0.0], [outer, depth, 0.0], [inner, depth, depth], [outer, 0.0, depth]],
         2 => vec![
@@ -169,41 +178,52 @@ fn triangle_part(weights: [i32; 3], depth: f64) -> Vec<[f64; 3]> {
         ],
         _ => vec![[inner, depth, depth], [depth, inner, depth], [depth, depth, inner]],
     };
-    let by_tip = |shares: [f64; 3]| {
-        [0, 1, 2].map(|tip| {
-            order.iter().position(|&other| other == tip).map_or(0.0, |rank| shares[rank])
-        })
-    };
-    corners.into_iter().map(by_tip).collect()
+    let mut by_tip = vec![[0.0; 3]; corners.len()];
+    for (corner, shares) in by_tip.iter_mut().zip(corners) {
+        for (&tip, share) in order.iter().zip(shares) {
+            corner[tip] = share;
+        }
+    }
+    by_tip
+}
+
+/// Turns the stickers on the near side of the plane across `axis`.
+fn turn(stickers: &[Sticker], axis: Vector, order: usize) -> Action {
+    let mut steps = Vec::new();
+    for (from, sticker) in (0..).zip(stickers) {
+        if dot(sticker.piece, axis) > 0 {
+            let piece = turned(sticker.piece, axis, order);
+            let normal = turned(sticker.normal, axis, order);
+            let to =
+                stickers.iter().position(|other| other.piece == piece && other.normal == normal);
+            steps.push(Step {
+                from,
+                to: to.expect("a turn takes stickers to stickers") as Cell,
+                twist: 0,
+            });
+        }
+    }
+    Action::new(steps)
 }
 
 fn twisty(faces: &[&str], stickers: &[Sticker], axes: &[Axis], order: usize) -> Built {
-    let turn = |&(name, axis): &Axis| {
-        let moved = (0..).zip(stickers).filter(|(_, sticker)| dot(sticker.piece, axis) > 0);
-        let steps = moved.filter_map(|(from, sticker)| {
-            let image = (turned(sticker.piece, axis, order), turned(sticker.normal, axis, order));
-            let to = stickers.iter().position(|other| (other.piece, other.normal) == image)?;
-            Some(Step { from, to: to as Cell, twist: 0 })
-        });
-        NamedMove::new(name, Action::new(steps))
-    };
     let mut notation = Notation::new(vec![CellSet::plain(stickers.len(), faces).called("face")])?;
     notation.joined = true;
-    let (height, width) = stickers.iter().fold((0, 0), |(height, width), sticker| {
-        (sticker.place.0.max(height), sticker.place.1.max(width))
-    });
-    let mut rows = vec![vec![None; width + 1]; height + 1];
-    stickers
-        .iter()
-        .enumerate()
-        .for_each(|(cell, sticker)| rows[sticker.place.0][sticker.place.1] = Some(cell));
+    let height = stickers.iter().map(|sticker| sticker.place.0 + 1).max().unwrap_or(0);
+    let width = stickers.iter().map(|sticker| sticker.place.1 + 1).max().unwrap_or(0);
+    let mut rows = vec![vec![None; width]; height];
+    for (cell, Sticker { place: (row, column), .. }) in stickers.iter().enumerate() {
+        rows[*row][*column] = Some(cell);
+    }
 
-    let shapes = stickers.iter().map(|sticker| sticker.corners.clone()).collect();
-    let picture = Picture { shapes, ..Picture::new(DrawingStyle::Stickers, rows) };
+    let outlines = stickers.iter().map(|sticker| sticker.corners.clone()).collect();
+    let picture = Picture { outlines, ..Picture::new(DrawingStyle::Stickers, rows) };
     let declaration = Declaration::new(
         notation,
         State::of(stickers.iter().map(|sticker| sticker.face as Value)),
-        axes.iter().map(turn).collect(),
+        axes.iter()
+            .map(|&(name, axis)| NamedMove::new(name, turn(stickers, axis, order)))
+            .collect(),
     );
     Ok(Declaration { inverses: true, metric: Metric::Half, picture, ..declaration })
 }

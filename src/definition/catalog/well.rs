@@ -3,37 +3,34 @@
 use itertools::Itertools;
 
 use super::arguments::Arguments;
-use super::{Built, Family};
+use super::family::{Built, Family};
 use crate::definition::{
-    Action, CellSet, Declaration, Decoration, DrawingStyle, Judge, NamedMove, Notation, Picture,
-    Problem, State, Value,
+    Action, CellSet, Declaration, Decoration, DrawingStyle, JudgeFormat, NamedMove, Notation,
+    Picture, Problem, State, Value,
 };
 
 pub(super) const FAMILIES: &[Family] = &[
     Family::new(
         "magic-well",
         "32 cells, four colours: bring any one round the hole (or :one-colour)",
-        |arguments| well(arguments, 3, Judge::Well),
+        |arguments| well(arguments, 3, JudgeFormat::MAGIC_WELL),
     ),
     Family::new(
         "rotation-game",
         "the same with 24 cells and three colours (or :one-colour)",
-        |arguments| well(arguments, 2, Judge::RotationGame),
+        |arguments| well(arguments, 2, JudgeFormat::ROTATION_GAME),
     ),
 ];
 
 /// The board whose lines stick out by `arm` cells at each end.
-fn well(arguments: &mut Arguments, arm: usize, judge: Judge) -> Built {
+fn well(arguments: &mut Arguments, arm: usize, judge_format: JudgeFormat) -> Built {
     let one_colour =
         arguments.choice("", &["all-colours", "one-colour", "one-color"])? != "all-colours";
-    let (side, near, far) = (2 * arm + 3, arm, arm + 2);
-    let mut numbers = 0..;
-    let mut place = |row, column| {
-        [row, column].iter().any(|line| [near, far].contains(line)).then(|| numbers.next())?
-    };
-    let rows: Vec<Vec<Option<usize>>> =
-        (0..side).map(|row| (0..side).map(|column| place(row, column)).collect()).collect();
-    let cells = numbers.start;
+    // The rows, and the columns, that the four lines run along.
+    let near = arm;
+    let far = arm + 2;
+    let rows = cross(2 * arm + 3, [near, far]);
+    let cells = rows.iter().flatten().flatten().count();
 
     let row = |row: usize| rows[row].iter().flatten().copied().collect_vec();
     let column = |column: usize| rows.iter().filter_map(|row| row[column]).collect_vec();
@@ -43,33 +40,15 @@ fn well(arguments: &mut Arguments, arm: usize, judge: Judge) -> Built {
         ("C", "H", row(near)),
         ("D", "G", row(far)),
     ];
-    let both_ways = |(forwards, backwards, line): (&str, &str, Vec<usize>)| {
-        [
-            NamedMove::new(forwards, Action::cycle(line.clone())),
-            NamedMove::new(backwards, Action::cycle(line.into_iter().rev())),
-        ]
-    };
-    let moves = lines.into_iter().flat_map(both_ways).collect();
+    let mut moves = Vec::new();
+    for (forwards, backwards, line) in lines {
+        moves.push(NamedMove::new(forwards, Action::cycle(line.clone())));
+        moves.push(NamedMove::new(backwards, Action::cycle(line.into_iter().rev())));
+    }
     let centre =
         rows[near..=far].iter().flat_map(|row| &row[near..=far]).flatten().copied().collect_vec();
-
-    // Each move's letter stands at the end that its line moves towards.
-    let (before, after, near, far) = (-0.3, side as f64 + 0.3, near as f64 + 0.5, far as f64 + 0.5);
-    let ends = [
-        (near, before),
-        (far, before),
-        (after, near),
-        (after, far),
-        (far, after),
-        (near, after),
-        (before, far),
-        (before, near),
-    ];
-    let marks = ends
-        .into_iter()
-        .zip(["A", "B", "C", "D", "E", "F", "G", "H"])
-        .map(|(end, name)| Decoration::Text(end, name));
-    let picture = |look| Picture { marks: marks.collect(), ..Picture::new(look, rows) };
+    let decorations = letters(rows.len(), [near, far]);
+    let picture = |style| Picture { decorations, ..Picture::new(style, rows) };
 
     if one_colour {
         let notation = Notation::new(vec![CellSet::plain(cells, 0..2).called("colour")])?;
@@ -89,8 +68,37 @@ fn well(arguments: &mut Arguments, arm: usize, judge: Judge) -> Built {
     );
     Ok(Declaration {
         problem: Problem::AnyColour(centre),
-        judge,
+        judge_format,
         picture: picture(DrawingStyle::Colours),
         ..declaration
     })
+}
+
+/// A square grid that has cells, in reading order, only on these rows and columns.
+fn cross(side: usize, lines: [usize; 2]) -> Vec<Vec<Option<usize>>> {
+    let mut rows = vec![vec![None; side]; side];
+    let mut numbers = 0..;
+    for (row, column) in (0..side).cartesian_product(0..side) {
+        if lines.contains(&row) || lines.contains(&column) {
+            rows[row][column] = numbers.next();
+        }
+    }
+    rows
+}
+
+/// Each move's letter, at the end that its line moves towards.
+fn letters(side: usize, lines: [usize; 2]) -> Vec<Decoration> {
+    let [near, far] = lines.map(|line| line as f64 + 0.5);
+    let before = -0.3;
+    let after = side as f64 + 0.3;
+    vec![
+        Decoration::Text((near, before), "A"),
+        Decoration::Text((far, before), "B"),
+        Decoration::Text((after, near), "C"),
+        Decoration::Text((after, far), "D"),
+        Decoration::Text((far, after), "E"),
+        Decoration::Text((near, after), "F"),
+        Decoration::Text((before, far), "G"),
+        Decoration::Text((before, near), "H"),
+    ]
 }

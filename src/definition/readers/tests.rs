@@ -3,10 +3,9 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::definition::Puzzle;
-use crate::search::{Engine, Plan, Search};
 use crate::support::random::Random;
-use crate::testing::{Toy, cases, from_text, histogram};
+use crate::testing::{Toy, cases, histogram};
+use crate::{Definition, Engine, Metric, Overrides, Puzzle, Search, Selection};
 
 const TWS: &str = "Name demo\nSet A 4 2\nSet B 3 1\nSolved\nA\n1 2 9 9\n0 0 ? ?\nEnd\nMove F\nA\n2 3 4 1\n1 0 0 0\nEnd\n\
     MoveTransformation G\nB\n1 2 0\nEnd\nMoveSequence H F2 G'\nMoveAlias K F'\nMove x\nB\n2 1 3\nEnd\nIllegal B 1 3\n";
@@ -20,11 +19,11 @@ const TOML: [&str; 5] = [
 ];
 
 fn counts(name: &str, text: &str) -> Vec<u64> {
-    Search::new().run(&from_text(name, text).unwrap()).unwrap().counts().to_vec()
+    Search::new().run(&Definition::from_text(name, text).unwrap()).unwrap().counts().to_vec()
 }
 
 fn assert_refused(name: &str, text: &str, line: usize, cause: &str) {
-    let message = from_text(name, text).unwrap_err().to_string();
+    let message = Definition::from_text(name, text).unwrap_err().to_string();
     assert!(
         message.starts_with(&format!("{name}:{line}: ")) && message.contains(cause),
         "{message}"
@@ -108,7 +107,7 @@ fn odd_but_legal_definitions_give_right_results() {
     // An `F2` that is not F twice is a move of its own, beside F's square.
     let (named, other) = (tws("Move F2\nP\n2 1 3 4\nEnd\n"), tws("Move S\nP\n2 1 3 4\nEnd\n"));
     assert_eq!(counts("p.tws", &named), counts("p.tws", &other));
-    let puzzle = from_text("p.tws", &named).unwrap();
+    let puzzle = Definition::from_text("p.tws", &named).unwrap();
     assert_eq!(
         puzzle.moves().map(|which| puzzle.move_name(which)).collect_vec(),
         ["F", "F'", "F2", "F^2"]
@@ -118,7 +117,7 @@ fn odd_but_legal_definitions_give_right_results() {
 #[test]
 fn illegal_pieces_block_moves_on_every_engine() {
     let text = "Set P 4 2\nSolved\nP\n1 2 3 4\nEnd\nMove A\nP\n2 3 4 1\n1 0 0 0\nEnd\nMove B\nP\n2 1 3 4\nEnd\nIllegal P 4 1\n";
-    let puzzle = from_text("p.tws", text).unwrap();
+    let puzzle = Definition::from_text("p.tws", text).unwrap();
     // The definition's own successors apply the rule after each move, and the engines before it.
     let mut levels = vec![puzzle.goals()];
     while let Some(last) = levels.last().filter(|last| !last.is_empty()) {
@@ -140,7 +139,7 @@ fn illegal_pieces_block_moves_on_every_engine() {
 fn cells_that_nobody_cares_about() {
     let moves = "[moves]\nA = \"(1 2)\"\nB = \"(2 3)\"\nC = \"(3 4)\"\n";
     assert_eq!(counts("p.toml", &format!("goal = \"1 ? ? ?\"\n{moves}")), [1, 1, 1, 1]);
-    let puzzle = from_text("p.toml", &format!("goal = \"1 ? ? ?\"\n{moves}")).unwrap();
+    let puzzle = Definition::from_text("p.toml", &format!("goal = \"1 ? ? ?\"\n{moves}")).unwrap();
     assert_eq!(
         ["3142", "30 1 x ?"].map(|text| puzzle.format(&puzzle.parse(text).unwrap())),
         ["? 1 ? ?"; 2]
@@ -155,71 +154,113 @@ fn cells_that_nobody_cares_about() {
     );
 }
 
+/// A toy in twsearch's format. Pieces count from `first`: 1 in a `Move`, where a twist goes with
+/// the slot that is left, and 0 in a `MoveTransformation`, where it goes with the one entered.
+fn as_tws(toy: &Toy, first: usize) -> String {
+    let mut text = toy
+        .sets
+        .iter()
+        .enumerate()
+        .map(|(set, (cells, turns))| format!("Set S{set} {cells} {turns}\n"))
+        .join("");
+    let mut block = |heading: String, row: &dyn Fn(usize, usize) -> (usize, usize)| {
+        let mut start = 0;
+        text += &heading;
+        for (set, &(cells, _)) in toy.sets.iter().enumerate() {
+            let (pieces, twists): (Vec<_>, Vec<_>) =
+                (start..start + cells).map(|cell| row(start, cell)).unzip();
+            text += &format!(
+                "\nS{set}\n{}\n{}",
+                pieces.iter().map(|piece| piece + first).join(" "),
+                twists.iter().join(" ")
+            );
+            start += cells;
+        }
+        text += "\nEnd\n";
+    };
+    block(["StartState", "Solved"][first].into(), &|_, cell| toy.goals[0][cell]);
+    for (name, turn) in ('A'..).zip(&toy.turns) {
+        let leaving = |cell| turn.sources.iter().find(|source| source.0 == cell).unwrap().1;
+        let row = |start, cell: usize| {
+            (
+                turn.sources[cell].0 - start,
+                if first == 1 { leaving(cell) } else { turn.sources[cell].1 },
+            )
+        };
+        block(format!("{} {name}", ["MoveTransformation", "Move"][first]), &row);
+    }
+    text
+}
+
 proptest! {
     #![proptest_config(cases(100))]
 
-    /// In a `Move` the twist goes with the slot that is left, and else with the slot that is
-    /// entered.
     #[test]
-    fn both_kinds_of_tws_move_agree_with_a_naive_search(seed: u64, first in 0..2_usize) {
-        let mut toy = Toy { inverses: true, forbidden: Vec::new(), ..Toy::random(seed) };
+    fn both_kinds_of_tws_move_agree_with_a_naive_search(toy in Toy::any(), first in 0..2_usize) {
+        let mut toy = Toy { inverses: true, forbidden: Vec::new(), ..toy };
         toy.goals.truncate(1);
-        let naive = toy.distances_to(&toy.goals, 2_000).filter(|_| toy.is_unconditional());
-        prop_assume!(naive.is_some());
+        let naive = toy.distances_to(&toy.goals, 2_000);
+        prop_assume!(naive.is_some() && toy.is_unconditional());
 
-        let mut text = toy.sets.iter().enumerate().map(|(set, (cells, turns))| format!("Set S{set} {cells} {turns}\n")).join("");
-        let mut block = |heading: String, row: &dyn Fn(usize, usize) -> (usize, usize)| {
-            let mut start = 0;
-            text += &heading;
-            for (set, &(cells, _)) in toy.sets.iter().enumerate() {
-                let (pieces, twists): (Vec<_>, Vec<_>) = (start..start + cells).map(|cell| row(start, cell)).unzip();
-                text += &format!("\nS{set}\n{}\n{}", pieces.iter().map(|piece| piece + first).join(" "), twists.iter().join(" "));
-                start += cells;
-            }
-            text += "\nEnd\n";
-        };
-        block(["StartState", "Solved"][first].into(), &|_, cell| toy.goals[0][cell]);
-        for (name, turn) in ('A'..).zip(&toy.turns) {
-            let leaving = |cell| turn.sources.iter().find(|source| source.0 == cell).unwrap().1;
-            let row = |start, cell: usize| (turn.sources[cell].0 - start, if first == 1 { leaving(cell) } else { turn.sources[cell].1 });
-            block(format!("{} {name}", ["MoveTransformation", "Move"][first]), &row);
-        }
-        let mut origin = from_text("p.tws", &text).unwrap().origin;
-        origin.overrides.metric = Some(crate::definition::Metric::Quarter);
-        let puzzle = crate::Definition::from_origin(origin).unwrap();
+        let puzzle = Definition::from_text("p.tws", &as_tws(&toy, first)).unwrap();
+        let puzzle = puzzle.with(Overrides::new().metric(Metric::Quarter)).unwrap();
         let table = Search::new().run(&puzzle).unwrap();
         prop_assert_eq!(table.counts(), histogram(naive.unwrap().into_values()));
     }
 }
 
-proptest! {
-    #![proptest_config(cases(std::env::var("FUZZ_CASES").map_or(3_000, |cases| cases.parse().unwrap())))]
-
-    /// Edits a good file at random. What is still a puzzle must also plan and search.
-    #[test]
-    fn no_text_makes_a_reader_panic(seed: u64) {
-        const SPLICES: [&str; 24] = [
-            "", "", "0", "1", "2", "7", "255", "99999999999999999999", "-", "+", "?", "*", ":", "|", "(", ")", "\"", "\n", " ", "é", "End", "[", "=", "'",
-        ];
-        let mut random = Random::new(seed);
-        let (name, text) = TOML.get(random.below(TOML.len() + 3)).map_or(("p.tws", TWS), |text| ("p.toml", text));
-        let mut parts = text.split_inclusive(|c: char| !c.is_alphabetic()).collect_vec();
-        for _ in 0..1 + random.below(3) {
-            let (at, other) = (random.below(parts.len()), random.below(parts.len()));
-            match random.below(4) {
-                0 => parts.swap(at, other),
-                1 => parts.insert(at, SPLICES[random.below(SPLICES.len())]),
-                _ => parts[at] = SPLICES[random.below(SPLICES.len())],
-            }
+/// The name of a good file, and its text with a few random edits.
+fn edited_file(seed: u64) -> (&'static str, String) {
+    const SPLICES: &str = ",,0,1,2,7,255,99999999999999999999,-,+,?,*,:,|,(,),\",\n, ,é,End,[,=,'";
+    let splices = SPLICES.split(',').collect_vec();
+    let mut random = Random::new(seed);
+    let (name, text) =
+        TOML.get(random.below(TOML.len() + 3)).map_or(("p.tws", TWS), |text| ("p.toml", text));
+    let mut parts = text.split_inclusive(|c: char| !c.is_alphabetic()).collect_vec();
+    for _ in 0..1 + random.below(3) {
+        let at = random.below(parts.len());
+        let other = random.below(parts.len());
+        match random.below(4) {
+            0 => parts.swap(at, other),
+            1 => parts.insert(at, random.pick(&splices).unwrap()),
+            _ => parts[at] = random.pick(&splices).unwrap(),
         }
-        match from_text(name, &parts.concat()) {
+    }
+    (name, parts.concat())
+}
+
+/// What is still a puzzle must also be described, searched and reported.
+fn assert_reports(puzzle: &Definition) {
+    assert!(puzzle.description().contains("moves"));
+    puzzle.goal_picture(true);
+    if puzzle.rules.goals.len() >= 1_000 {
+        return;
+    }
+    // All pairs, or a census, would take too long for each of thousands of files.
+    let searched = match puzzle.check_has_goals() {
+        Ok(()) if puzzle.problem == crate::definition::Problem::Goals => puzzle.clone(),
+        Ok(()) => puzzle.towards(puzzle.rules.goals[0].clone()),
+        Err(_) => puzzle.table_puzzle().unwrap(),
+    };
+    let analysis = Search::new().memory(1 << 28).max_distance(2).analyze(&searched).unwrap();
+    assert_eq!(analysis.distribution().counts()[0], searched.rules.goals.len() as u128);
+    let report = analysis.report(Selection::first(2)).unwrap();
+    assert!(report.page().contains("<figure") && report.to_string().contains("its solution"));
+}
+
+fn fuzz_cases() -> u32 {
+    std::env::var("FUZZ_CASES").map_or(3_000, |cases| cases.parse().unwrap())
+}
+
+proptest! {
+    #![proptest_config(cases(fuzz_cases()))]
+
+    #[test]
+    fn no_text_makes_a_reader_or_a_report_panic(seed: u64) {
+        let (name, text) = edited_file(seed);
+        match Definition::from_text(name, &text) {
             Err(error) => prop_assert!(error.to_string().starts_with(name), "{error}"),
-            Ok(puzzle) => {
-                let search = Search::new().memory(1 << 28).max_distance(2);
-                if puzzle.rules.goals.len() < 1_000 && Plan::new(&puzzle, &search).is_ok() {
-                    prop_assert_eq!(search.run(&puzzle).unwrap().counts()[0], puzzle.rules.goals.len() as u64);
-                }
-            }
+            Ok(puzzle) => assert_reports(&puzzle),
         }
     }
 }

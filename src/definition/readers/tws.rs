@@ -1,17 +1,19 @@
 //! The definition format of ksolve and twsearch.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
 
-use super::SourceText;
+use super::source_text::SourceText;
+use crate::definition::moves::Alias;
 use crate::definition::{
     Action, Cell, CellSet, Declaration, Label, LabelStyle, MAX_CELLS, Metric, NamedMove, Notation,
-    State, Step, Value, check_move_name, power_by_name,
+    State, Step, power_by_name,
 };
 use crate::support::error::Result;
-use crate::support::phrases::{counted, grouped, quoted, unknown};
-use crate::support::text::{narrowed, uncommented, words};
+use crate::support::phrases::{counted, grouped, number_within, quoted, unknown};
+use crate::support::text::{ascii_form, in_ascii_form, tokens, uncommented};
 
 const KEYWORDS: [&str; 9] = [
     "Name",
@@ -24,40 +26,54 @@ const KEYWORDS: [&str; 9] = [
     "MoveAlias",
     "Illegal",
 ];
-const MAX_PIECES: usize = 255;
-const MAX_ORIENTATIONS: usize = 127;
-/// The most moves, sequences and aliases that a file may declare.
-const MAX_NAMES: usize = 2_000;
+/// The limits of twsearch itself, for one set.
+const MAX_SET_PIECES: usize = 255;
+const MAX_SET_ORIENTATIONS: usize = 127;
 
-/// A line's number and its words. It has at least one.
-type Line<'a> = (usize, Vec<&'a str>);
+/// A line that has at least one token.
+#[derive(Clone)]
+struct Line<'a> {
+    number: usize,
+    tokens: Vec<&'a str>,
+}
 
-struct SetLine<'a> {
+struct DeclaredSet<'a> {
     name: &'a str,
     cells: Range<usize>,
     orientations: u16,
 }
 
-/// What a block says of one set: a line of pieces, and perhaps one of orientations.
-type Rows<'a> = Vec<Line<'a>>;
+/// What a block says of one set: nothing, a line of pieces, or that and one of orientations.
+type SetLines<'a> = Vec<Line<'a>>;
 
-struct Reader<'a> {
+/// What is known once the solved state has been read.
+struct Solved {
+    declaration: Declaration,
+    /// The number of a set's first piece: 1 in `Solved`, and 0 in `StartState`.
+    first_piece: usize,
+}
+
+struct TwsReader<'a> {
     source: SourceText<'a>,
     lines: std::vec::IntoIter<Line<'a>>,
     name: String,
-    sets: Vec<SetLine<'a>>,
-    /// Once the solved state has been read, with the number of its first piece.
-    solved: Option<(Declaration, usize)>,
+    sets: Vec<DeclaredSet<'a>>,
+    solved: Option<Solved>,
     /// Sequences and aliases, which may use moves from further down.
     derived: Vec<Line<'a>>,
 }
 
 pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
-    let lines = (1..).zip(source.text.lines().map(|line| words(uncommented(line)).collect_vec()));
-    let lines = lines.filter(|(_, words)| !words.is_empty()).collect_vec().into_iter();
-    let mut reader = Reader {
+    let mut lines = Vec::new();
+    for (number, text) in (1..).zip(source.text.lines()) {
+        let tokens = tokens(uncommented(text)).collect_vec();
+        if !tokens.is_empty() {
+            lines.push(Line { number, tokens });
+        }
+    }
+    let mut reader = TwsReader {
         source,
-        lines,
+        lines: lines.into_iter(),
         name: String::new(),
         sets: Vec::new(),
         solved: None,
@@ -77,25 +93,47 @@ fn is_rotation(name: &str) -> bool {
         || !faces.is_empty() && faces.chars().all(|c| c == '_' || c.is_ascii_uppercase())
 }
 
-impl<'a> Reader<'a> {
+/// What is wrong with a statement that has the wrong tokens, or stands in the wrong place.
+fn misuse(keyword: &str, after_solved: bool) -> String {
+    match (keyword, after_solved) {
+        ("Set" | "Solved" | "StartState", true) => {
+            format!("`{keyword}` cannot come after the solved state")
+        }
+        ("Name", _) => "expected `Name NAME`".into(),
+        ("Set", _) => "expected `Set NAME PIECES ORIENTATIONS`".into(),
+        ("Solved" | "StartState", _) => format!("expected `{keyword}` alone on its line"),
+        (_, false) => format!("`{keyword}` must come after the `Solved` block"),
+        ("Illegal", _) => "expected `Illegal SET POSITION PIECE...`".into(),
+        ("MoveSequence", _) => "expected `MoveSequence NAME MOVE...`".into(),
+        ("MoveAlias", _) => "expected `MoveAlias NAME MOVE`".into(),
+        _ => format!("expected `{keyword} NAME`"),
+    }
+}
+
+impl<'a> TwsReader<'a> {
+    fn fail<T>(&self, line: usize, cause: impl std::fmt::Display) -> Result<T> {
+        Err(self.source.error(line, cause))
+    }
+
+    fn declaration(&mut self) -> &mut Declaration {
+        &mut self.solved.as_mut().expect("moves come after the solved state").declaration
+    }
+
     fn statement(&mut self, line: Line<'a>) -> Result<()> {
-        let (source, number) = (self.source, line.0);
-        let fail = |cause: &str| Err(source.error(number, cause));
-        let keyword = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(line.1[0]));
-        let keyword = keyword.ok_or_else(|| {
-            source.error(
-                number,
-                format!("{} (a comment starts with #)", unknown("keyword", line.1[0], KEYWORDS)),
-            )
-        })?;
-        match (keyword, &line.1[1..], self.solved.is_some()) {
-            ("Name", words @ [_, ..], _) => self.name = words.join(" "),
+        let number = line.number;
+        let first = line.tokens[0];
+        let Some(keyword) = KEYWORDS.into_iter().find(|known| known.eq_ignore_ascii_case(first))
+        else {
+            let cause = unknown("keyword", first, KEYWORDS);
+            return self.fail(number, format!("{cause} (a comment starts with #)"));
+        };
+        match (keyword, &line.tokens[1..], self.solved.is_some()) {
+            ("Name", name @ [_, ..], _) => self.name = name.join(" "),
             ("Set", &[name, pieces, orientations], false) => {
                 self.set(number, name, pieces, orientations)?
             }
-            ("Solved" | "StartState", [], false) => {
-                self.solved(number, usize::from(keyword == "Solved"))?
-            }
+            ("Solved", [], false) => self.solved_state(number, 1)?,
+            ("StartState", [], false) => self.solved_state(number, 0)?,
             ("Move" | "MoveTransformation", &[name], true) => {
                 self.base_move(number, name, keyword == "Move")?
             }
@@ -106,21 +144,7 @@ impl<'a> Reader<'a> {
             ("Illegal", [set, position, pieces @ ..], true) => {
                 self.illegal(number, set, position, pieces)?
             }
-            ("Set" | "Solved" | "StartState", _, true) => {
-                return fail(&format!("`{keyword}` cannot come after the solved state"));
-            }
-            ("Name", ..) => return fail("expected `Name NAME`"),
-            ("Set", ..) => return fail("expected `Set NAME PIECES ORIENTATIONS`"),
-            ("Solved" | "StartState", ..) => {
-                return fail(&format!("expected `{keyword}` alone on its line"));
-            }
-            (_, _, false) => {
-                return fail(&format!("`{keyword}` must come after the `Solved` block"));
-            }
-            ("Illegal", ..) => return fail("expected `Illegal SET POSITION PIECE...`"),
-            ("MoveSequence", ..) => return fail("expected `MoveSequence NAME MOVE...`"),
-            ("MoveAlias", ..) => return fail("expected `MoveAlias NAME MOVE`"),
-            _ => return fail(&format!("expected `{keyword} NAME`")),
+            (_, _, after_solved) => return self.fail(number, misuse(keyword, after_solved)),
         }
         Ok(())
     }
@@ -129,240 +153,193 @@ impl<'a> Reader<'a> {
         &self,
         line: usize,
         what: &str,
-        word: &str,
+        token: &str,
         range: RangeInclusive<usize>,
     ) -> Result<usize> {
-        let number = word
-            .chars()
-            .map(narrowed)
-            .collect::<String>()
-            .parse()
-            .ok()
-            .filter(|number| range.contains(number));
-        number.ok_or_else(|| {
-            self.source.error(
-                line,
-                format!(
-                    "{what} must be a number from {} to {}, not {}",
-                    range.start(),
-                    range.end(),
-                    quoted(word)
-                ),
-            )
-        })
+        number_within(what, &in_ascii_form(token), range).or_else(|cause| self.fail(line, cause))
     }
 
     fn set(&mut self, line: usize, name: &'a str, pieces: &str, orientations: &str) -> Result<()> {
-        let pieces = self.number(line, "a set's number of pieces", pieces, 1..=MAX_PIECES)?;
-        let orientations = self.number(
-            line,
-            "a set's number of orientations",
-            orientations,
-            1..=MAX_ORIENTATIONS,
-        )? as u16;
+        let pieces = self.number(line, "a set's number of pieces", pieces, 1..=MAX_SET_PIECES)?;
+        let what = "a set's number of orientations";
+        let orientations = self.number(line, what, orientations, 1..=MAX_SET_ORIENTATIONS)? as u16;
         let first = self.sets.last().map_or(0, |set| set.cells.end);
         if self.sets.iter().any(|set| set.name == name) {
-            return Err(self.source.error(line, format!("duplicate set {}", quoted(name))));
-        } else if first + pieces > MAX_CELLS {
-            return Err(self.source.error(
-                line,
-                format!("the sets have more than the limit of {} pieces", grouped(MAX_CELLS)),
-            ));
+            return self.fail(line, format!("duplicate set {}", quoted(name)));
         }
-        self.sets.push(SetLine { name, cells: first..first + pieces, orientations });
+        if first + pieces > MAX_CELLS {
+            let most = grouped(MAX_CELLS);
+            return self.fail(line, format!("the sets have more than the limit of {most} pieces"));
+        }
+        self.sets.push(DeclaredSet { name, cells: first..first + pieces, orientations });
         Ok(())
     }
 
+    /// The set with this name, in another letter case too if that can mean only one.
     fn find_set(&self, line: usize, name: &str) -> Result<usize> {
-        let exact = self.sets.iter().position(|set| set.name == name);
-        let found = exact.or_else(|| {
-            self.sets.iter().positions(|set| set.name.eq_ignore_ascii_case(name)).exactly_one().ok()
-        });
-        found.ok_or_else(|| {
-            self.source.error(line, unknown("set", name, self.sets.iter().map(|set| set.name)))
-        })
+        if let Some(exact) = self.sets.iter().position(|set| set.name == name) {
+            return Ok(exact);
+        }
+        let alike = self.sets.iter().positions(|set| set.name.eq_ignore_ascii_case(name));
+        let names = self.sets.iter().map(|set| set.name);
+        alike.exactly_one().or_else(|_| self.fail(line, unknown("set", name, names)))
     }
 
-    /// The rows of each set, up to `End`.
-    fn block(&mut self, opened: usize) -> Result<Vec<Rows<'a>>> {
-        let source = self.source;
-        let mut rows: Vec<Rows<'a>> = vec![Vec::new(); self.sets.len()];
+    /// The lines of each set, up to `End`.
+    fn block(&mut self, opened: usize) -> Result<Vec<SetLines<'a>>> {
+        let mut block: Vec<SetLines<'a>> = vec![Vec::new(); self.sets.len()];
         let mut current: Option<usize> = None;
-        loop {
-            let (line, words) =
-                self.lines.next().ok_or_else(|| source.error(opened, "this block has no `End`"))?;
-            let named = self.sets.iter().any(|set| [set.name] == words[..]);
-            if words[0].starts_with(|c: char| narrowed(c).is_ascii_digit() || c == '?' || c == '-')
-                && !(named && current.is_none())
-            {
-                let set = current.filter(|&set| rows[set].len() < 2).ok_or_else(|| {
-                    source.error(line, "expected a set's name or `End`, not numbers")
-                })?;
-                let SetLine { name, cells, .. } = &self.sets[set];
-                if words.len() != cells.len() {
-                    return Err(source.error(
-                        line,
-                        format!(
-                            "found {}, but set {name} has {}",
-                            counted(words.len(), "number"),
-                            counted(cells.len(), "piece")
-                        ),
-                    ));
-                }
-                rows[set].push((line, words));
+        while let Some(line) = self.lines.next() {
+            let first = line.tokens[0];
+            let names_a_set = self.sets.iter().any(|set| [set.name] == line.tokens[..]);
+            let is_numeric =
+                first.starts_with(|c: char| ascii_form(c).is_ascii_digit() || "?-".contains(c));
+            if is_numeric && !(names_a_set && current.is_none()) {
+                let Some(set) = current.filter(|&set| block[set].len() < 2) else {
+                    return self.fail(line.number, "expected a set's name or `End`, not numbers");
+                };
+                self.check_length(&line, &self.sets[set])?;
+                block[set].push(line);
                 continue;
             }
-            if let Some(set) = current.filter(|&set| rows[set].is_empty()) {
-                return Err(source
-                    .error(line, format!("expected the pieces of set {}", self.sets[set].name)));
-            } else if !named && words.len() == 1 && words[0].eq_ignore_ascii_case("End") {
-                return Ok(rows);
-            } else if words.len() > 1 {
-                return Err(source.error(
-                    line,
-                    format!(
-                        "expected a set's name alone, or the `End` of the block on line {opened}"
-                    ),
-                ));
+            if let Some(set) = current.filter(|&set| block[set].is_empty()) {
+                let name = self.sets[set].name;
+                return self.fail(line.number, format!("expected the pieces of set {name}"));
             }
-            let set = self.find_set(line, words[0])?;
-            if !rows[set].is_empty() {
-                return Err(
-                    source.error(line, format!("duplicate set {} in this block", quoted(words[0])))
+            if line.tokens.len() > 1 {
+                let cause = format!(
+                    "expected a set's name alone, or the `End` of the block on line {opened}"
                 );
+                return self.fail(line.number, cause);
+            }
+            if !names_a_set && first.eq_ignore_ascii_case("End") {
+                return Ok(block);
+            }
+            let set = self.find_set(line.number, first)?;
+            if !block[set].is_empty() {
+                let cause = format!("duplicate set {} in this block", quoted(first));
+                return self.fail(line.number, cause);
             }
             current = Some(set);
         }
+        self.fail(opened, "this block has no `End`")
     }
 
-    /// A set's pieces, counted from `first`. A set that is left out has each in its place.
+    fn check_length(&self, line: &Line<'_>, set: &DeclaredSet<'_>) -> Result<()> {
+        if line.tokens.len() == set.cells.len() {
+            return Ok(());
+        }
+        let found = counted(line.tokens.len(), "number");
+        let wanted = counted(set.cells.len(), "piece");
+        self.fail(line.number, format!("found {found}, but set {} has {wanted}", set.name))
+    }
+
+    /// A set's pieces, whose numbers must be in `range`. If it is left out, each is in its place.
     fn pieces(
         &self,
-        set: &SetLine<'_>,
-        rows: &Rows<'_>,
-        first: usize,
-        last: usize,
+        set: &DeclaredSet<'_>,
+        lines: &SetLines<'_>,
+        range: RangeInclusive<usize>,
     ) -> Result<Vec<usize>> {
-        let Some((line, words)) = rows.first() else {
-            return Ok((first..first + set.cells.len()).collect());
+        let Some(Line { number, tokens }) = lines.first() else {
+            return Ok(range.take(set.cells.len()).collect());
         };
-        words.iter().map(|word| self.number(*line, "a piece", word, first..=last)).collect()
+        tokens.iter().map(|token| self.number(*number, "a piece", token, range.clone())).collect()
     }
 
     /// A set's orientations. `None` stands for `?`, which only a state may have.
     fn orientations(
         &self,
-        set: &SetLine<'_>,
-        rows: &Rows<'_>,
+        set: &DeclaredSet<'_>,
+        lines: &SetLines<'_>,
         is_state: bool,
     ) -> Result<Vec<Option<u16>>> {
-        let Some((line, words)) = rows.get(1) else { return Ok(vec![Some(0); set.cells.len()]) };
-        let orientation = |&word: &&str| match word {
-            "?" if is_state => Ok(None),
-            _ => Ok(Some(self.number(
-                *line,
-                "an orientation",
-                word,
-                0..=usize::from(set.orientations) - 1,
-            )? as u16)),
+        let Some(Line { number, tokens }) = lines.get(1) else {
+            return Ok(vec![Some(0); set.cells.len()]);
         };
-        words.iter().map(orientation).collect()
+        let mut orientations = Vec::new();
+        for &token in tokens {
+            if is_state && token == "?" {
+                orientations.push(None);
+            } else {
+                let range = 0..=usize::from(set.orientations) - 1;
+                orientations
+                    .push(Some(self.number(*number, "an orientation", token, range)? as u16));
+            }
+        }
+        Ok(orientations)
     }
 
-    fn solved(&mut self, line: usize, first: usize) -> Result<()> {
+    fn solved_state(&mut self, line: usize, first_piece: usize) -> Result<()> {
         if self.sets.is_empty() {
-            return Err(self.source.error(line, "expected a `Set` before the solved state"));
+            return self.fail(line, "expected a `Set` before the solved state");
         }
-        let (mut sets, mut texts) = (Vec::new(), Vec::new());
-        for (rows, set) in self.block(line)?.iter().zip(&self.sets) {
-            let pieces = self
-                .pieces(set, rows, first, MAX_PIECES)?
-                .into_iter()
-                .zip(self.orientations(set, rows, true)?)
-                .collect_vec();
-            let kinds = pieces
-                .iter()
-                .map(|&(piece, turn)| (piece, turn.is_none() && set.orientations > 1))
-                .sorted()
-                .dedup()
-                .collect_vec();
-            if let Some(((piece, _), _)) = kinds.iter().tuple_windows().find(|(a, b)| a.0 == b.0) {
-                return Err(self.source.error(rows[1].0, format!("pieces numbered {piece} look alike, so all or none must have the orientation `?`")));
+        let mut sets = Vec::new();
+        let mut texts = Vec::new();
+        for (lines, set) in self.block(line)?.iter().zip(&self.sets) {
+            let pieces = self.pieces(set, lines, first_piece..=MAX_SET_PIECES)?;
+            let orientations = self.orientations(set, lines, true)?;
+            let mut blind_by_piece = BTreeMap::new();
+            for (piece, orientation) in pieces.into_iter().zip(orientations) {
+                let blind = orientation.is_none() && set.orientations > 1;
+                if *blind_by_piece.entry(piece).or_insert(blind) != blind {
+                    let cause = format!(
+                        "pieces numbered {piece} look alike, so all or none must have the \
+                         orientation `?`"
+                    );
+                    return self.fail(lines[1].number, cause);
+                }
+                texts.push(format!("{piece}:{}", orientation.unwrap_or(0)));
             }
-            let labels = kinds
-                .iter()
-                .map(|&(piece, orientation_blind)| Label {
-                    text: piece.to_string(),
-                    orientation_blind,
-                })
-                .collect();
+            let labels = blind_by_piece.into_iter().map(|(piece, orientation_blind)| Label {
+                text: piece.to_string(),
+                orientation_blind,
+            });
             sets.push(CellSet {
                 cells: set.cells.len(),
                 orientations: set.orientations,
                 style: LabelStyle::Labels,
-                labels,
+                labels: labels.collect(),
                 noun: "piece",
             });
-            texts.extend(
-                pieces.iter().map(|(piece, turn)| format!("{piece}:{}", turn.unwrap_or(0))),
-            );
         }
-        let notation = Notation::new(sets).map_err(|cause| self.source.error(line, cause))?;
-        let goal = State::of(
-            texts.iter().enumerate().filter_map(|(cell, text)| notation.value(cell, text)),
-        );
-        self.solved = Some((
-            Declaration {
-                inverses: true,
-                metric: Metric::Half,
-                ..Declaration::new(notation, goal, Vec::new())
-            },
-            first,
-        ));
+        let notation = Notation::new(sets).or_else(|cause| self.fail(line, cause))?;
+        let values = texts.iter().enumerate().map(|(cell, text)| notation.value(cell, text));
+        let goal = State::of(values.map(|value| value.expect("the labels are the goal's own")));
+        let declaration = Declaration::new(notation, goal, Vec::new());
+        let declaration = Declaration { inverses: true, metric: Metric::Half, ..declaration };
+        self.solved = Some(Solved { declaration, first_piece });
         Ok(())
     }
 
     fn declare(&mut self, line: usize, name: &str) -> Result<()> {
-        check_move_name(name).map_err(|cause| self.source.error(line, cause))?;
-        let Some((declaration, _)) = &mut self.solved else { return Ok(()) };
-        match declaration.move_lines.insert(name.to_owned(), line) {
-            Some(earlier) => Err(self.source.error(
-                line,
-                format!("duplicate move {}: line {earlier} has it too", quoted(name)),
-            )),
-            None if declaration.move_lines.len() > MAX_NAMES => Err(self
-                .source
-                .error(line, format!("more than the limit of {} moves", grouped(MAX_NAMES)))),
-            None => Ok(()),
-        }
+        self.declaration().declare(name, line).or_else(|cause| self.fail(line, cause))
     }
 
-    /// In a `Move` pieces count from 1, and a twist belongs to the slot that a piece leaves.
+    /// In a `Move` pieces count from 1, and a twist belongs to the slot that a piece leaves. In a
+    /// `MoveTransformation` they count from 0, and it belongs to the slot that is entered.
     fn base_move(&mut self, line: usize, name: &str, is_move: bool) -> Result<()> {
         self.declare(line, name)?;
-        let (first, mut steps) = (usize::from(is_move), Vec::new());
-        for (rows, set) in
-            self.block(line)?.iter().zip(&self.sets).filter(|(rows, _)| !rows.is_empty())
-        {
-            let sources = self.pieces(set, rows, first, set.cells.len() + first - 1)?;
+        let first = usize::from(is_move);
+        let mut steps = Vec::new();
+        for (lines, set) in self.block(line)?.iter().zip(&self.sets) {
+            let sources = self.pieces(set, lines, first..=first + set.cells.len() - 1)?;
             if let Some(piece) = sources.iter().duplicates().next() {
-                return Err(self.source.error(
-                    rows[0].0,
-                    format!("move {} is not a permutation: {piece} appears twice", quoted(name)),
-                ));
+                let cause =
+                    format!("move {} is not a permutation: {piece} appears twice", quoted(name));
+                return self.fail(lines[0].number, cause);
             }
-            let twists = self.orientations(set, rows, false)?;
-            steps.extend(sources.iter().map(|source| source - first).enumerate().map(
-                |(to, from)| Step {
+            let twists = self.orientations(set, lines, false)?;
+            for (to, source) in sources.into_iter().enumerate() {
+                let from = source - first;
+                steps.push(Step {
                     to: (set.cells.start + to) as Cell,
                     from: (set.cells.start + from) as Cell,
-                    twist: twists[if is_move { from } else { to }].unwrap_or(0),
-                },
-            ));
+                    twist: twists[if is_move { from } else { to }].expect("only a state has `?`"),
+                });
+            }
         }
-        self.solved.iter_mut().for_each(|(declaration, _)| {
-            declaration.moves.push(NamedMove::new(name, Action::new(steps.iter().copied())))
-        });
+        self.declaration().moves.push(NamedMove::new(name, Action::new(steps)));
         Ok(())
     }
 
@@ -370,63 +347,68 @@ impl<'a> Reader<'a> {
     fn illegal(&mut self, line: usize, set: &str, position: &str, pieces: &[&str]) -> Result<()> {
         let cells = self.sets[self.find_set(line, set)?].cells.clone();
         let cell = cells.start + self.number(line, "the position", position, 1..=cells.len())? - 1;
-        let pieces: Vec<usize> = pieces
-            .iter()
-            .map(|piece| self.number(line, "a piece", piece, 1..=MAX_PIECES))
-            .try_collect()?;
-        let Some((declaration, first)) = &mut self.solved else { return Ok(()) };
         for piece in pieces {
-            let value: Option<Value> =
-                declaration.notation.value(cell, &(piece + *first - 1).to_string());
-            let value = value.ok_or_else(|| {
-                self.source.error(line, format!("set {set} has no piece {piece}"))
-            })?;
+            let piece = self.number(line, "a piece", piece, 1..=MAX_SET_PIECES)?;
+            let Solved { declaration, first_piece } =
+                self.solved.as_mut().expect("`Illegal` comes after the solved state");
+            let label = (piece - 1 + *first_piece).to_string();
+            let Some(value) = declaration.notation.value(cell, &label) else {
+                return self.fail(line, format!("set {set} has no piece {piece}"));
+            };
             let kind = declaration.notation.values.kind(value);
             if kind.contains(&declaration.goals[0].0[cell]) {
-                return Err(self.source.error(line, "this makes the solved state illegal"));
+                return self.fail(line, "this makes the solved state illegal");
             }
             declaration.illegal.extend(kind.map(|value| (cell as Cell, value)));
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Declaration> {
-        let (source, last) = (self.source, self.source.text.lines().count().max(1));
-        let (mut declaration, _) =
-            self.solved.ok_or_else(|| source.error(last, "the file has no `Solved` block"))?;
-        let (orientations, values) =
-            (declaration.notation.orientations(), declaration.notation.values.clone());
-        let find =
-            |name: &str, moves: &[NamedMove]| power_by_name(name, moves, &orientations, &values);
-        while !self.derived.is_empty() {
-            let ready = self.derived.iter().position(|(_, words)| {
-                words[2..].iter().all(|name| find(name, &declaration.moves).is_some())
-            });
-            let (line, words) = self.derived.remove(ready.unwrap_or(0));
-            let product = words[2..].iter().try_fold(Action::default(), |product, name| {
-                let next = find(name, &declaration.moves).ok_or_else(|| {
-                    source.error(
-                        line,
-                        unknown("move", name, declaration.moves.iter().map(|base| &base.name)),
-                    )
-                });
-                next.map(|next| product.then(&next.cases[0], &orientations))
-            })?;
-            if words[0].eq_ignore_ascii_case("MoveAlias") {
-                declaration.aliases.push((words[1].to_owned(), words[2].to_owned()));
-            }
-            declaration.moves.push(NamedMove::new(words[1], product));
-        }
-        // Symmetries are found from the moves and the goal, so declared rotations have no other
-        // use.
-        declaration.moves.retain(|base| {
-            !is_rotation(&base.name)
-                && declaration.aliases.iter().all(|(alias, _)| *alias != base.name)
+    fn finish(self) -> Result<Declaration> {
+        let source = self.source;
+        let last = source.text.lines().count().max(1);
+        let Some(Solved { mut declaration, .. }) = self.solved else {
+            return Err(source.error(last, "the file has no `Solved` block"));
+        };
+        add_derived_moves(source, self.derived, &mut declaration)?;
+        // Symmetries are found from the moves and the goal, so rotations have no other use.
+        let aliases = &declaration.aliases;
+        declaration.moves.retain(|named| {
+            !is_rotation(&named.name) && aliases.iter().all(|alias| alias.name != named.name)
         });
         if declaration.moves.is_empty() {
-            return Err(source
-                .error(last, "the file has no moves; names such as x, y, z and Uv are rotations"));
+            let cause = "the file has no moves; names such as x, y, z and Uv are rotations";
+            return Err(source.error(last, cause));
         }
         Ok(Declaration { name: self.name, ..declaration })
     }
+}
+
+/// Adds sequences and aliases as moves, each once all the moves that it uses are there.
+fn add_derived_moves(
+    source: SourceText<'_>,
+    mut lines: Vec<Line<'_>>,
+    declaration: &mut Declaration,
+) -> Result<()> {
+    let Declaration { notation, moves, aliases, .. } = declaration;
+    let orientations = notation.orientations();
+    while !lines.is_empty() {
+        let find = |name: &str| power_by_name(name, moves, &orientations, &notation.values);
+        let ready =
+            lines.iter().position(|line| line.tokens[2..].iter().all(|name| find(name).is_some()));
+        // If none is ready, the first one gets the error.
+        let Line { number, tokens } = lines.remove(ready.unwrap_or(0));
+        let mut product = Action::default();
+        for name in &tokens[2..] {
+            let known = moves.iter().map(|named| &named.name);
+            let next =
+                find(name).ok_or_else(|| source.error(number, unknown("move", name, known)))?;
+            product = product.then(&next.branches[0], &orientations);
+        }
+        if tokens[0].eq_ignore_ascii_case("MoveAlias") {
+            aliases.push(Alias { name: tokens[1].to_owned(), meaning: tokens[2].to_owned() });
+        }
+        moves.push(NamedMove::new(tokens[1], product));
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The cells, pieces and goals of a TOML definition.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::item::{Fields, Item};
 use crate::definition::{
@@ -8,46 +9,42 @@ use crate::definition::{
 };
 use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped, quoted};
-use crate::support::text::words;
+use crate::support::text::tokens;
 
 /// The most cells of all goals together.
 const MAX_GOAL_CELLS: usize = 32 * MAX_GOALS;
 
-/// A state as it is written: the words of each set.
+/// A state as it is written: the tokens of each set.
 struct Written<'a> {
     item: Item<'a>,
     sets: Vec<Vec<String>>,
-    /// Whether it is one word, with a character for each cell.
+    /// Whether it is one token, with a character for each cell.
     joined: bool,
 }
 
 impl<'a> Written<'a> {
     fn read(item: Item<'a>) -> Result<Self> {
         let text = item.text()?.trim();
-        let joined = words(text).count() == 1
+        let joined = tokens(text).count() == 1
             && !text.contains([':', '*', '|', '-'])
             && text.chars().count() > 1;
-        let (mut sets, mut cells) = (Vec::new(), 0);
+        let mut sets = Vec::new();
+        let mut cells: usize = 0;
         for part in text.split('|') {
             let mut set = Vec::new();
-            let tokens = if joined {
-                words(part).flat_map(|word| word.split_inclusive(|_| true)).collect_vec()
+            let written = if joined {
+                tokens(part).flat_map(|token| token.split_inclusive(|_| true)).collect_vec()
             } else {
-                words(part).collect()
+                tokens(part).collect()
             };
-            for token in tokens {
-                let repeated = token
-                    .rsplit_once('*')
-                    .and_then(|(word, times)| Some((word, times.parse().ok()?)));
-                let (word, times): (&str, usize) =
-                    repeated.filter(|(word, _)| !word.is_empty()).unwrap_or((token, 1));
+            for (token, times) in written.into_iter().map(repetition) {
                 cells = times.saturating_add(cells);
                 if cells > MAX_CELLS {
                     return Err(
                         item.error(format!("more than the limit of {} cells", grouped(MAX_CELLS)))
                     );
                 }
-                set.extend(std::iter::repeat_n(word.to_owned(), times));
+                set.extend(std::iter::repeat_n(token.to_owned(), times));
             }
             if set.is_empty() {
                 return Err(item.error(format!("{} has a set without cells", quoted(item.key))));
@@ -57,24 +54,34 @@ impl<'a> Written<'a> {
         Ok(Self { item, sets, joined })
     }
 
-    fn shape(&self) -> String {
+    fn sizes(&self) -> String {
         self.sets.iter().map(Vec::len).join(" | ")
     }
 
     /// Each cell's value, or `None` for a `?` that no piece is called.
     fn values(&self, notation: &Notation) -> Result<Vec<Option<Value>>> {
-        let value = |(cell, word): (usize, &String)| match notation
-            .value(cell, word.strip_suffix(":?").unwrap_or(word))
-        {
-            None if word != "?" => Err(self.item.error(format!(
-                "cell {}: {}",
-                cell + 1,
-                notation.unknown(cell, word, word)
-            ))),
-            value => Ok(value),
-        };
-        self.sets.iter().flatten().enumerate().map(value).collect()
+        let mut values = Vec::new();
+        for (cell, token) in self.sets.iter().flatten().enumerate() {
+            let value = notation.value(cell, token.strip_suffix(":?").unwrap_or(token));
+            if value.is_none() && token != "?" {
+                let cause = notation.unknown(cell, token, token);
+                return Err(self.item.error(format!("cell {}: {cause}", cell + 1)));
+            }
+            values.push(value);
+        }
+        Ok(values)
     }
+}
+
+/// `a*3` as `a` and 3. Any other token stands once.
+fn repetition(token: &str) -> (&str, usize) {
+    if let Some((label, times)) = token.rsplit_once('*')
+        && !label.is_empty()
+        && let Ok(times) = times.parse()
+    {
+        return (label, times);
+    }
+    (token, 1)
 }
 
 /// The notation and the goals. For `fill`, the one goal lists the pieces.
@@ -96,10 +103,12 @@ pub(super) fn read(fields: &Fields<'_>) -> Result<(Notation, Vec<State>)> {
         _ => {}
     }
     let all = pieces.iter().chain(&goals).collect_vec();
-    if let Some(other) = all.iter().find(|other| other.shape() != all[0].shape()) {
-        let (found, wanted, line) = (other.shape(), all[0].shape(), all[0].item.line());
+    if let Some(other) = all.iter().find(|other| other.sizes() != all[0].sizes()) {
         return Err(other.item.error(format!(
-            "this goal does not fit: it has {found} cells, but line {line} has {wanted}"
+            "this goal does not fit: it has {} cells, but line {} has {}",
+            other.sizes(),
+            all[0].item.line(),
+            all[0].sizes()
         )));
     }
     let named = if pieces.is_some() { &all[..1] } else { &all[..] };
@@ -110,31 +119,43 @@ pub(super) fn read(fields: &Fields<'_>) -> Result<(Notation, Vec<State>)> {
             set.is_joinable() && (set.orientations == 1 || set.style == LabelStyle::Dials)
         });
 
-    let stock = pieces
-        .as_ref()
-        .map(|pieces| pieces.values(&notation))
-        .transpose()?
-        .map(|values| values.into_iter().flatten().collect_vec());
-    if stock.as_ref().is_some_and(|stock| stock.len() != notation.cells()) {
-        return Err(all[0].item.error("`pieces` must name every piece"));
-    }
+    let stock = pieces.as_ref().map(|pieces| stock(pieces, &notation)).transpose()?;
+    let states = match stock {
+        Some(stock) if goals.is_empty() => vec![State::of(stock)],
+        stock => all_goals(&goals, stock.as_deref(), &notation)?,
+    };
+    Ok((notation, states))
+}
+
+/// The value of each of the `pieces`.
+fn stock(pieces: &Written<'_>, notation: &Notation) -> Result<Vec<Value>> {
+    let values: Option<Vec<Value>> = pieces.values(notation)?.into_iter().collect();
+    values.ok_or_else(|| pieces.item.error("`pieces` must name every piece"))
+}
+
+/// The states that the goals stand for, with their `?` cells filled from `stock` in every way.
+fn all_goals(
+    goals: &[Written<'_>],
+    stock: Option<&[Value]>,
+    notation: &Notation,
+) -> Result<Vec<State>> {
     let limit = MAX_GOALS.min(MAX_GOAL_CELLS / notation.cells());
     let mut states = Vec::new();
-    for goal in &goals {
-        let pattern = goal.values(&notation)?;
-        let spare = stock
-            .as_ref()
-            .map(|stock| spare_pieces(&notation, stock, &pattern))
-            .transpose()
-            .map_err(|cause| goal.item.error(cause))?;
-        if !complete(&notation, &pattern, spare, limit, &mut states) {
-            return Err(goal
-                .item
-                .error(format!("this makes more than the limit of {}", counted(limit, "goal"))));
+    for goal in goals {
+        let pattern = goal.values(notation)?;
+        let spare = match stock {
+            Some(stock) => {
+                spare_pieces(notation, stock, &pattern).map_err(|cause| goal.item.error(cause))?
+            }
+            // Without a list of pieces only dials are open, and any position will do.
+            None => vec![notation.cells(); notation.values.count()],
+        };
+        if !complete(notation, &pattern, spare, limit, &mut states) {
+            let most = counted(limit, "goal");
+            return Err(goal.item.error(format!("this makes more than the limit of {most}")));
         }
     }
-    states.extend(stock.filter(|_| goals.is_empty()).map(State::of));
-    Ok((notation, states))
+    Ok(states)
 }
 
 /// The setting for one set, from a key with one value for all sets or a list with one for each.
@@ -154,52 +175,74 @@ fn setting<'a>(
     }
 }
 
+/// The set at `index` of the states that name the pieces.
 fn set(fields: &Fields<'_>, named: &[&Written<'_>], index: usize) -> Result<CellSet> {
-    let (sets, cells) = (named[0].sets.len(), named[0].sets[index].len());
-    if let Some(item) = setting(fields, "dials", index, sets)? {
-        let mut positions = item.words()?;
-        let range = |word: &String| {
-            word.split_once('-')
-                .and_then(|(first, last)| Some(first.parse::<u32>().ok()?..=last.parse().ok()?))
-        };
-        if let Some(range) = positions.iter().exactly_one().ok().and_then(range) {
-            positions =
-                range.take(MAX_ORIENTATIONS + 1).map(|position| position.to_string()).collect();
-        }
-        let plain = |position: &String| !position.contains(['?', '#', '\'']);
-        match positions.len() {
-            0 if item.word()?.is_empty() => {}
-            2..=MAX_ORIENTATIONS if positions.iter().all_unique() && positions.iter().all(plain) => return Ok(CellSet::dials(cells, positions)),
-            _ => return Err(item.error(format!("`dials` lists from 2 to {MAX_ORIENTATIONS} different positions, as in \"1-9\" or \"off on\""))),
-        }
-    }
-    let orientations = setting(fields, "orientations", index, sets)?
-        .map_or(Ok(1), |item| item.number(1..=MAX_ORIENTATIONS))? as u16;
-    let mut labels: Vec<Label> = Vec::new();
-    for (written, word) in named
-        .iter()
-        .flat_map(|written| written.sets[index].iter().unique().map(move |word| (written, word)))
+    let sets = named[0].sets.len();
+    let cells = named[0].sets[index].len();
+    if let Some(item) = setting(fields, "dials", index, sets)?
+        && let Some(positions) = dial_positions(item)?
     {
-        let (text, turn) = word.split_once(':').unwrap_or((word, ""));
-        let label = Label { text: text.to_owned(), orientation_blind: text == "?" || turn == "?" };
-        if text.is_empty() || text.contains('#') || text.starts_with('\'') {
-            return Err(written.item.error(format!("{} cannot be a label", quoted(word))));
-        }
-        match labels.iter().find(|other| other.text == text) {
-            Some(other) if *other != label => {
-                return Err(written
-                    .item
-                    .error(format!("all or none of the pieces {} must have `:?`", quoted(text))));
+        return Ok(CellSet::dials(cells, positions));
+    }
+    let orientations = match setting(fields, "orientations", index, sets)? {
+        Some(item) => item.number(1..=MAX_ORIENTATIONS)? as u16,
+        None => 1,
+    };
+    let labels = labels(named, index)?;
+    Ok(CellSet { cells, orientations, style: LabelStyle::Labels, labels, noun: "piece" })
+}
+
+/// The positions that an entry of `dials` lists. `None` for the empty entry of a set of pieces.
+fn dial_positions(item: Item<'_>) -> Result<Option<Vec<String>>> {
+    let mut positions = item.tokens()?;
+    if let [range] = &positions[..]
+        && let Some((first, last)) = range.split_once('-')
+        && let (Ok(first), Ok(last)) = (first.parse::<u32>(), last.parse())
+    {
+        let numbers = (first..=last).take(MAX_ORIENTATIONS + 1);
+        positions = numbers.map(|position| position.to_string()).collect();
+    }
+    if positions.is_empty() && item.text_or_number()?.is_empty() {
+        return Ok(None);
+    }
+    let is_plain = |position: &String| !position.contains(['?', '#', '\'']);
+    if !(2..=MAX_ORIENTATIONS).contains(&positions.len())
+        || !positions.iter().all_unique()
+        || !positions.iter().all(is_plain)
+    {
+        return Err(item.error(format!(
+            "`dials` lists from 2 to {MAX_ORIENTATIONS} different positions, as in \"1-9\" or \
+             \"off on\""
+        )));
+    }
+    Ok(Some(positions))
+}
+
+/// The labels of a set: numbers in their order, then the rest. Stored files depend on that order.
+fn labels(named: &[&Written<'_>], index: usize) -> Result<Vec<Label>> {
+    let mut blind_by_text: FxHashMap<&str, bool> = FxHashMap::default();
+    for Written { item, sets, .. } in named {
+        for token in &sets[index] {
+            let (text, orientation) = token.split_once(':').unwrap_or((token, ""));
+            if text.is_empty() || text.contains('#') || text.starts_with('\'') {
+                return Err(item.error(format!("{} cannot be a label", quoted(token))));
             }
-            Some(_) => {}
-            None if labels.len() >= MAX_CELLS => {
-                return Err(written.item.error("more labels than the limit of cells"));
+            let blind = text == "?" || orientation == "?";
+            if *blind_by_text.entry(text).or_insert(blind) != blind {
+                let label = quoted(text);
+                return Err(item.error(format!("all or none of the pieces {label} must have `:?`")));
             }
-            None => labels.push(label),
+            if blind_by_text.len() > MAX_CELLS {
+                return Err(item.error("more labels than the limit of cells"));
+            }
         }
     }
-    labels.sort_by_key(|label| (label.text.parse::<i64>().unwrap_or(i64::MAX), label.text.clone()));
-    Ok(CellSet { cells, orientations, style: LabelStyle::Labels, labels, noun: "piece" })
+    let sorted = blind_by_text
+        .into_iter()
+        .sorted_by_key(|&(text, _)| (text.parse::<i64>().unwrap_or(i64::MAX), text));
+    Ok(sorted
+        .map(|(text, orientation_blind)| Label { text: text.to_owned(), orientation_blind })
+        .collect())
 }
 
 /// For each value, how many pieces of the kind that it starts are left for the `?` cells.
@@ -208,9 +251,11 @@ fn spare_pieces(
     stock: &[Value],
     pattern: &[Option<Value>],
 ) -> std::result::Result<Vec<usize>, String> {
-    let kind = |value: Value| usize::from(notation.values.kind(value).start);
+    let kind = |value: Value| usize::from(notation.values.upright(value));
     let mut spare = vec![0_usize; notation.values.count()];
-    stock.iter().for_each(|&value| spare[kind(value)] += 1);
+    for &value in stock {
+        spare[kind(value)] += 1;
+    }
     for &value in pattern.iter().flatten() {
         let surplus = || {
             format!(
@@ -227,14 +272,12 @@ fn spare_pieces(
 fn complete(
     notation: &Notation,
     pattern: &[Option<Value>],
-    spare: Option<Vec<usize>>,
+    mut spare: Vec<usize>,
     limit: usize,
     states: &mut Vec<State>,
 ) -> bool {
     let open = pattern.iter().positions(Option::is_none).collect_vec();
-    let kind = |value: Value| usize::from(notation.values.kind(value).start);
-    // Without a list of pieces only dials are open, and any position will do.
-    let mut spare = spare.unwrap_or_else(|| vec![open.len(); notation.values.count()]);
+    let kind = |value: Value| usize::from(notation.values.upright(value));
     let mut state = State::of(pattern.iter().map(|value| value.unwrap_or(0)));
     // For each open cell that is filled, the values still to try there.
     let mut untried: Vec<std::ops::Range<Value>> = Vec::new();

@@ -6,16 +6,10 @@ use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::definition::readers::SourceText;
+use crate::definition::readers::source_text::SourceText;
 use crate::support::error::{Error, Result};
-use crate::support::phrases::{quoted, unknown};
-use crate::support::text::words;
-
-impl SourceText<'_> {
-    pub(super) fn line_at(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-    }
-}
+use crate::support::phrases::{number_within, quoted, unknown};
+use crate::support::text::tokens;
 
 #[derive(Clone, Copy)]
 pub(super) struct Item<'a> {
@@ -58,18 +52,19 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// Text, or a number as text.
-    pub(super) fn word(self) -> Result<String> {
+    /// A number is given as its digits.
+    pub(super) fn text_or_number(self) -> Result<String> {
         self.value
             .get_ref()
             .as_integer()
             .map_or_else(|| self.text().map(str::to_owned), |number| Ok(number.to_string()))
     }
 
-    /// The words of a text, or of a list.
-    pub(super) fn words(self) -> Result<Vec<String>> {
-        let texts: Vec<String> = self.one_or_many().map(Self::word).collect::<Result<_>>()?;
-        Ok(texts.iter().flat_map(|text| words(text)).map(str::to_owned).collect())
+    /// The tokens of a text, or of a list.
+    pub(super) fn tokens(self) -> Result<Vec<String>> {
+        let texts: Vec<String> =
+            self.one_or_many().map(Self::text_or_number).collect::<Result<_>>()?;
+        Ok(texts.iter().flat_map(|text| tokens(text)).map(str::to_owned).collect())
     }
 
     pub(super) fn flag(self) -> Result<bool> {
@@ -77,19 +72,8 @@ impl<'a> Item<'a> {
     }
 
     pub(super) fn number(self, range: RangeInclusive<usize>) -> Result<usize> {
-        let number = self
-            .word()
-            .ok()
-            .and_then(|word| word.parse().ok())
-            .filter(|number| range.contains(number));
-        number.ok_or_else(|| {
-            self.error(format!(
-                "{} must be a number from {} to {}",
-                quoted(self.key),
-                range.start(),
-                range.end()
-            ))
-        })
+        number_within(&quoted(self.key), &self.text_or_number()?, range)
+            .map_err(|cause| self.error(cause))
     }
 
     pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {

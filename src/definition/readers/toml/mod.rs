@@ -2,45 +2,24 @@
 
 mod goals;
 mod item;
+mod keys;
 mod moves;
 
 use itertools::Itertools;
 use toml::de::DeTable;
 
-use super::SourceText;
-use crate::definition::{Declaration, DrawingStyle, Judge, Metric, Picture, Problem, slides};
+use super::source_text::SourceText;
+use crate::definition::{
+    Declaration, DrawingStyle, JudgeFormat, Metric, NamedMove, Picture, Problem, slides,
+};
 use crate::support::error::Result;
 use crate::support::phrases::quoted;
-use crate::support::text::words;
+use crate::support::text::tokens;
 use item::{Fields, Item};
+use keys::KEYS;
 
 const VERSION: usize = 1;
-const KEYS: &[&str] = &[
-    "version",
-    "name",
-    "goal",
-    "pieces",
-    "fill",
-    "pairs",
-    "forbid",
-    "orientations",
-    "dials",
-    "blank",
-    "inverses",
-    "metric",
-    "layout",
-    "look",
-    "judge",
-    "moves",
-];
 const METRICS: &[(&str, Metric)] = &[("quarter", Metric::Quarter), ("half", Metric::Half)];
-const JUDGES: &[(&str, Judge)] = &[
-    ("lines", Judge::Lines),
-    ("lock", Judge::Lock),
-    ("magic-well", Judge::Well),
-    ("rotation-game", Judge::RotationGame),
-    ("eight", Judge::Eight),
-];
 const LOOKS: &[(&str, DrawingStyle)] = &[
     ("tiles", DrawingStyle::Tiles),
     ("colours", DrawingStyle::Colours),
@@ -83,7 +62,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     fields.set(&mut declaration.name, "name", |item| item.text().map(str::to_owned))?;
     fields.set(&mut declaration.inverses, "inverses", Item::flag)?;
     fields.set(&mut declaration.metric, "metric", |item| item.choice(METRICS))?;
-    fields.set(&mut declaration.picture.look, "look", |item| item.choice(LOOKS))?;
+    fields.set(&mut declaration.picture.style, "look", |item| item.choice(LOOKS))?;
     for item in fields.get("forbid").into_iter().flat_map(Item::one_or_many) {
         declaration
             .forbidden
@@ -98,28 +77,33 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     if declaration.moves.is_empty() {
         return Err(fields.missing("the puzzle has no moves: list them under [moves]"));
     }
-    problem(&fields, &mut declaration)?;
+    declaration.problem = problem(&fields, &declaration)?;
+    if let Some(item) = fields.get("judge") {
+        declaration.judge_format = judge_format(item, &declaration.problem)?;
+    }
     Ok(declaration)
 }
 
 /// Cell numbers and dots, a row on each line.
 fn layout(item: Item<'_>, cells: usize) -> Result<Vec<Vec<Option<usize>>>> {
-    let (mut rows, mut placed) = (Vec::new(), vec![false; cells]);
+    let mut rows = Vec::new();
+    let mut placed = vec![false; cells];
     for part in item.one_or_many() {
         for line in part.text()?.lines().filter(|line| !line.trim().is_empty()) {
-            let place = |word: &str| {
-                let cell = (word != ".")
-                    .then(|| moves::cell(word, cells))
-                    .transpose()
-                    .map_err(|cause| part.error_in(line, cause))?;
-                match cell {
-                    Some(cell) if std::mem::replace(&mut placed[cell], true) => {
-                        Err(part.error_in(line, format!("cell {word} is in the layout twice")))
-                    }
-                    cell => Ok(cell),
+            let mut row = Vec::new();
+            for token in tokens(line) {
+                if token == "." {
+                    row.push(None);
+                    continue;
                 }
-            };
-            rows.push(words(line).map(place).collect::<Result<Vec<_>>>()?);
+                let cell = moves::cell(token, cells).map_err(|cause| part.error_in(line, cause))?;
+                if placed[cell] {
+                    return Err(part.error_in(line, format!("cell {token} is in the layout twice")));
+                }
+                placed[cell] = true;
+                row.push(Some(cell));
+            }
+            rows.push(row);
         }
     }
     if rows.iter().map(Vec::len).chain([rows.len()]).any(|side| side > MAX_SIDE) {
@@ -135,8 +119,8 @@ fn blank_moves(
     item: Item<'_>,
     declaration: &Declaration,
     has_layout: bool,
-) -> Result<Vec<crate::definition::NamedMove>> {
-    let text = item.word()?;
+) -> Result<Vec<NamedMove>> {
+    let text = item.text_or_number()?;
     let blank = declaration
         .notation
         .value(0, &text)
@@ -154,45 +138,53 @@ fn blank_moves(
     Ok(slides(&declaration.picture.rows, blank, 1))
 }
 
-/// What an instance asks, and the judge format that goes with it.
-fn problem(fields: &Fields<'_>, declaration: &mut Declaration) -> Result<()> {
-    if let Some(item) = fields.get("pairs").filter(|item| !matches!(item.flag(), Ok(false))) {
-        if !item.flag()? || fields.get("fill").is_some() {
+/// What an instance asks.
+fn problem(fields: &Fields<'_>, declaration: &Declaration) -> Result<Problem> {
+    if let Some(item) = fields.get("pairs")
+        && item.flag()?
+    {
+        if fields.get("fill").is_some() {
             return Err(item.error("`pairs` and `fill` cannot go together"));
         }
-        declaration.problem = Problem::Pairs;
+        return Ok(Problem::Pairs);
     }
-    if let Some(item) = fields.get("fill") {
-        let size = declaration.notation.cells();
-        let cells: Vec<usize> = item
-            .words()?
-            .iter()
-            .map(|word| moves::cell(word, size))
-            .try_collect()
-            .map_err(|cause| item.error(cause))?;
-        let largest = declaration.goals[0].0.iter().counts().into_values().max().unwrap_or(0);
-        let plain = declaration.notation.sets.len() == 1
-            && declaration.notation.sets[0].orientations == 1
-            && declaration.moves.iter().all(|base| base.unconditional().is_some());
-        if !plain || size > MAX_FILL_CELLS {
-            return Err(item.error(format!("`fill` needs one set of at most {MAX_FILL_CELLS} cells, without orientations, dials or conditions")));
-        } else if cells.is_empty() || !cells.iter().all_unique() || cells.len() > largest {
-            return Err(item.error(format!(
-                "`fill` must name from 1 to {largest} different cells, or no colour can fill them"
-            )));
-        }
-        declaration.problem = Problem::AnyColour(cells);
+    match fields.get("fill") {
+        Some(item) => Ok(Problem::AnyColour(cells_to_fill(item, declaration)?)),
+        None => Ok(Problem::Goals),
     }
-    if let Some(item) = fields.get("judge") {
-        declaration.judge = item.choice(JUDGES)?;
-        let needs = match (declaration.judge, &declaration.problem) {
-            (Judge::Lock, Problem::Pairs)
-            | (Judge::Well | Judge::RotationGame, Problem::AnyColour(_))
-            | (Judge::Lines | Judge::Eight, _) => return Ok(()),
-            (Judge::Lock, _) => "pairs = true",
-            _ => "fill",
-        };
-        return Err(item.error(format!("this judge format needs `{needs}`")));
+}
+
+fn cells_to_fill(item: Item<'_>, declaration: &Declaration) -> Result<Vec<usize>> {
+    let notation = &declaration.notation;
+    let mut cells = Vec::new();
+    for token in item.tokens()? {
+        cells.push(moves::cell(&token, notation.cells()).map_err(|cause| item.error(cause))?);
     }
-    Ok(())
+    let is_plain = notation.sets.len() == 1
+        && notation.sets[0].orientations == 1
+        && declaration.moves.iter().all(|named| named.unconditional().is_some());
+    if !is_plain || notation.cells() > MAX_FILL_CELLS {
+        return Err(item.error(format!(
+            "`fill` needs one set of at most {MAX_FILL_CELLS} cells, without orientations, dials \
+             or conditions"
+        )));
+    }
+    let largest = declaration.goals[0].0.iter().counts().into_values().max().unwrap_or(0);
+    if cells.is_empty() || !cells.iter().all_unique() || cells.len() > largest {
+        return Err(item.error(format!(
+            "`fill` must name from 1 to {largest} different cells, or no colour can fill them"
+        )));
+    }
+    Ok(cells)
+}
+
+fn judge_format(item: Item<'_>, problem: &Problem) -> Result<JudgeFormat> {
+    let format = item.choice(&JudgeFormat::ALL.map(|format| (format.name, format)))?;
+    if format.counts_pairs() && *problem != Problem::Pairs {
+        return Err(item.error("this judge format needs `pairs = true`"));
+    }
+    if format.names_a_colour() && !matches!(problem, Problem::AnyColour(_)) {
+        return Err(item.error("this judge format needs `fill`"));
+    }
+    Ok(format)
 }

@@ -4,36 +4,32 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::item::Item;
+use super::keys::KEYS;
 use crate::definition::{
-    Action, Cell, Condition, Declaration, NamedMove, Notation, Step, check_move_name,
+    Action, Cell, Condition, Declaration, MAX_MOVES, NamedMove, Notation, Step,
 };
 use crate::support::error::Result;
 use crate::support::phrases::{grouped, quoted};
-use crate::support::text::{narrowed, words};
-
-/// The most moves of a file, and the most cases of a move.
-const MAX_MOVES: usize = 2_000;
+use crate::support::text::{in_ascii_form, tokens};
 
 type Parsed<T> = std::result::Result<T, String>;
 
 pub(super) fn read(table: Item<'_>, declaration: &mut Declaration) -> Result<()> {
-    for (index, item) in table.entries()?.into_iter().enumerate() {
-        let name = quoted(item.key);
-        check_move_name(item.key).map_err(|cause| item.error(cause))?;
-        if index >= MAX_MOVES || item.one_or_many().len() > MAX_MOVES {
-            return Err(item.error(format!(
-                "more than the limit of {} moves, or cases of a move",
-                grouped(MAX_MOVES)
-            )));
-        } else if declaration.moves.iter().any(|slide| slide.name == item.key) {
+    for item in table.entries()? {
+        declaration.declare(item.key, item.line()).map_err(|cause| item.error(cause))?;
+        if item.one_or_many().len() > MAX_MOVES {
+            let most = grouped(MAX_MOVES);
+            return Err(item.error(format!("more than the limit of {most} cases of a move")));
+        }
+        if declaration.moves.iter().any(|slide| slide.name == item.key) {
+            let name = quoted(item.key);
             return Err(
                 item.error(format!("duplicate move {name}: the blank has a move of that name"))
             );
         }
-        let cases: Vec<Action> =
-            item.one_or_many().map(|case| action(case, &declaration.notation)).try_collect()?;
-        declaration.move_lines.insert(item.key.to_owned(), item.line());
-        declaration.moves.push(NamedMove { name: item.key.to_owned(), cases });
+        let branches: Vec<Action> =
+            item.one_or_many().map(|branch| action(branch, &declaration.notation)).try_collect()?;
+        declaration.moves.push(NamedMove { name: item.key.to_owned(), branches });
     }
     Ok(())
 }
@@ -41,8 +37,7 @@ pub(super) fn read(table: Item<'_>, declaration: &mut Declaration) -> Result<()>
 /// Cycles, or a table of `cycles` and `when`.
 fn action(item: Item<'_>, notation: &Notation) -> Result<Action> {
     let wrong = |part: Item<'_>, cause: String| {
-        let hint =
-            if super::KEYS.contains(&item.key) { " (settings go above [moves])" } else { "" };
+        let hint = if KEYS.contains(&item.key) { " (settings go above [moves])" } else { "" };
         part.error(format!("move {}: {cause}{hint}", quoted(item.key)))
     };
     let (written, when) = match item.fields(&["cycles", "when"])? {
@@ -58,28 +53,32 @@ fn action(item: Item<'_>, notation: &Notation) -> Result<Action> {
     let action = cycles(text, notation).map_err(|cause| wrong(written, cause))?;
     let Some(when) = when else { return Ok(action) };
     let conditions: Vec<Condition> = when
-        .words()?
+        .tokens()?
         .iter()
-        .map(|word| condition(word, notation))
+        .map(|token| condition(token, notation))
         .try_collect()
         .map_err(|cause| wrong(when, cause))?;
     Ok(action.when(conditions))
 }
 
 /// A cell's number, from 1, as its index.
-pub(super) fn cell(word: &str, cells: usize) -> Parsed<usize> {
-    match word.parse::<u64>() {
+pub(super) fn cell(token: &str, cells: usize) -> Parsed<usize> {
+    match token.parse::<u64>() {
         Ok(number) if (1..=cells as u64).contains(&number) => Ok(number as usize - 1),
-        Ok(_) => Err(format!("cell {word} is out of range: the cells are 1 to {cells}")),
-        Err(_) => Err(format!("expected a cell's number, from 1 to {cells}, not {}", quoted(word))),
+        Ok(_) => Err(format!("cell {token} is out of range: the cells are 1 to {cells}")),
+        Err(_) => {
+            Err(format!("expected a cell's number, from 1 to {cells}, not {}", quoted(token)))
+        }
     }
 }
 
 /// `(1 2+ 3-2)(4+)`: each piece goes to the next cell named, and turns by what is written there.
 fn cycles(text: &str, notation: &Notation) -> Parsed<Action> {
-    let text: String = text.chars().map(narrowed).collect();
-    let (mut rest, mut steps, mut used) = (text.as_str(), Vec::new(), FxHashSet::default());
-    while words(rest).next().is_some() || rest.contains(['(', ')']) {
+    let text = in_ascii_form(text);
+    let mut rest = text.as_str();
+    let mut steps = Vec::new();
+    let mut used = FxHashSet::default();
+    while tokens(rest).next().is_some() || rest.contains(['(', ')']) {
         let cycle = rest
             .trim_start_matches(|c: char| c.is_whitespace() || c == ',')
             .strip_prefix('(')
@@ -88,7 +87,7 @@ fn cycles(text: &str, notation: &Notation) -> Parsed<Action> {
             .filter(|(inside, _)| !inside.contains('('))
             .ok_or_else(|| format!("expected a cycle such as (1 2 3) at {}", quoted(rest)))?;
         let entries: Vec<(usize, u16)> =
-            words(inside).map(|word| entry(word, notation)).try_collect()?;
+            tokens(inside).map(|token| entry(token, notation)).try_collect()?;
         for (&(from, _), &(to, twist)) in entries.iter().zip(entries.iter().cycle().skip(1)) {
             if !used.insert(from) {
                 return Err(format!("it is not a permutation: cell {} appears twice", from + 1));
@@ -103,9 +102,9 @@ fn cycles(text: &str, notation: &Notation) -> Parsed<Action> {
 }
 
 /// A cell with its twist.
-fn entry(word: &str, notation: &Notation) -> Parsed<(usize, u16)> {
+fn entry(token: &str, notation: &Notation) -> Parsed<(usize, u16)> {
     let (number, twist) =
-        word.split_at(word.find(['+', '-']).filter(|&sign| sign > 0).unwrap_or(word.len()));
+        token.split_at(token.find(['+', '-']).filter(|&sign| sign > 0).unwrap_or(token.len()));
     let cell = cell(number, notation.cells())?;
     let orientations = i64::from(notation.sets[notation.set_of(cell)].orientations);
     let twist: i64 = match twist {
@@ -113,25 +112,26 @@ fn entry(word: &str, notation: &Notation) -> Parsed<(usize, u16)> {
         "+" => 1,
         "-" => -1,
         _ => twist.parse().map_err(|_| {
-            format!("expected a twist such as +1 after the cell in {}", quoted(word))
+            format!("expected a twist such as +1 after the cell in {}", quoted(token))
         })?,
     };
     if twist.unsigned_abs() >= orientations as u64 {
         return Err(format!(
-            "{} turns too far: that cell has `orientations = {orientations}`; set `orientations` or \
+            "{} turns too far: that cell has `orientations = {orientations}`; set \
+             `orientations` or \
              `dials`",
-            quoted(word)
+            quoted(token)
         ));
     }
     Ok((cell, twist.rem_euclid(orientations) as u16))
 }
 
 /// `3=x` or `3!=x`.
-fn condition(word: &str, notation: &Notation) -> Parsed<Condition> {
-    let (place, label) = word
-        .split_once('=')
-        .ok_or_else(|| format!("expected a condition such as 3=x or 3!=x, not {}", quoted(word)))?;
+fn condition(token: &str, notation: &Notation) -> Parsed<Condition> {
+    let (place, label) = token.split_once('=').ok_or_else(|| {
+        format!("expected a condition such as 3=x or 3!=x, not {}", quoted(token))
+    })?;
     let cell = cell(place.strip_suffix('!').unwrap_or(place), notation.cells())?;
-    let value = notation.value(cell, label).ok_or_else(|| notation.unknown(cell, label, word))?;
+    let value = notation.value(cell, label).ok_or_else(|| notation.unknown(cell, label, token))?;
     Ok(Condition { cell: cell as Cell, value, holds: !place.ends_with('!') })
 }

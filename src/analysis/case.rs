@@ -1,0 +1,71 @@
+//! One instance of a puzzle.
+
+use crate::definition::{Definition, Problem, State};
+use crate::puzzle::Puzzle;
+
+/// One instance: a state to solve, or a start and a target.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Case<S = State> {
+    /// The state that the moves are played from.
+    pub start: S,
+    /// The state that they must reach, where the puzzle's instances are pairs.
+    pub target: Option<S>,
+}
+
+impl<S> Case<S> {
+    /// The instance of solving this state.
+    pub fn new(start: S) -> Self {
+        Self { start, target: None }
+    }
+
+    /// The instance of getting from one state to another.
+    pub fn pair(start: S, target: S) -> Self {
+        Self { start, target: Some(target) }
+    }
+
+    /// The instance as reports write it. For a definition, that is how `solve` reads it.
+    pub fn text<P: Puzzle<State = S>>(&self, puzzle: &P) -> String {
+        let start = puzzle.state_text(&self.start);
+        let Some(target) = &self.target else { return start };
+        let between =
+            Definition::behind(puzzle).map_or(" | ", |(definition, _)| between_states(definition));
+        format!("{start}{between}{}", puzzle.state_text(target))
+    }
+
+    pub(super) fn map<T>(&self, convert: impl Fn(&S) -> T) -> Case<T> {
+        Case { start: convert(&self.start), target: self.target.as_ref().map(convert) }
+    }
+
+    /// The same instance, once its start has been moved to this state.
+    pub(super) fn moved_to(&self, start: S) -> Self
+    where
+        S: Clone,
+    {
+        Self { start, target: self.target.clone() }
+    }
+}
+
+impl Case {
+    /// Whether `state`, reached from the start, solves the instance.
+    pub(crate) fn is_solved_by(&self, definition: &Definition, state: &State) -> bool {
+        match (&self.target, &definition.problem) {
+            (Some(target), _) => state == target,
+            (None, Problem::AnyColour(_)) => definition.filling_colour(state).is_some(),
+            (None, _) => definition.rules.is_goal(state),
+        }
+    }
+
+    /// Appends its [`text`](Self::text), without allocating.
+    pub(crate) fn write(&self, definition: &Definition, out: &mut String) {
+        definition.notation.write(&self.start, out);
+        if let Some(target) = &self.target {
+            out.push_str(between_states(definition));
+            definition.notation.write(target, out);
+        }
+    }
+}
+
+fn between_states(definition: &Definition) -> &'static str {
+    if definition.notation.joined { " " } else { " | " }
+}

@@ -1,0 +1,157 @@
+//! The exact number of boards at each distance, without visiting them.
+//!
+//! A board is at distance k or more when each of its colours is. If `f(S)` counts the sets
+//! within `S` that a colour can take at distance k or more, then by inclusion and exclusion the
+//! number of such boards is the sum over all `S` of ± the product of each colour's `f(S)`. That is
+//! the method of Björklund, Husfeldt and Koivisto, "Set partitioning via inclusion-exclusion"
+//! (2009).
+//!
+//! A *chunk* fixes the high cells of `S`, and gets `f` for all low ones by a subset-sum
+//! transform in the cache. Symmetric chunks have equal sums, so one of each class is done.
+
+use std::num::Wrapping;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::chunk::Chunks;
+use super::slices::Slices;
+use crate::engine::Monitor;
+use crate::index::CellOrder;
+use crate::search::{Context, Event};
+use crate::storage::CheckpointStore;
+use crate::support::cpu::ones;
+use crate::support::error::{Conflict, Result};
+
+/// A checkpoint can be made this many times. Checkpoints depend on it.
+const STAGES: usize = 64;
+/// How many chunks one task takes, with one scratch buffer.
+const TASK: usize = 4;
+
+/// Entry k - 1 is a part of the number of boards at distance k or more. The terms are huge, but the
+/// result fits, so arithmetic that wraps is exact.
+type Sums = Vec<Wrapping<u128>>;
+
+/// The chunk with the least high part of its symmetry class.
+struct ChunkClass {
+    high: u64,
+    size: u128,
+}
+
+pub(super) struct Census<'a> {
+    chunks: Chunks<'a>,
+    classes: Vec<ChunkClass>,
+    boards: u128,
+}
+
+impl<'a> Census<'a> {
+    /// For the `boards` whose colours have these `sizes`.
+    pub(super) fn new(slices: &'a Slices, sizes: &[usize], boards: u128, symmetry: bool) -> Self {
+        Self {
+            chunks: Chunks::new(slices, sizes),
+            classes: chunk_classes(&slices.order, symmetry),
+            boards,
+        }
+    }
+
+    /// The number of boards at each distance.
+    pub(super) fn run(
+        &self,
+        store: Option<&CheckpointStore>,
+        context: &Context,
+    ) -> Result<Vec<u128>> {
+        let total = self.classes.len() as u64;
+        let sums =
+            context.task("census chunks", Some(total), || self.sum_stages(store, context))?;
+        let mask = if self.is_narrow() { u64::MAX.into() } else { u128::MAX };
+        let at_least = [self.boards].into_iter().chain(sums.iter().map(|sum| sum.0 & mask));
+        let counts = at_least.tuple_windows().map(|(these, farther)| {
+            these.checked_sub(farther).expect("no more boards are far than are nearly as far")
+        });
+        Ok(counts.collect())
+    }
+
+    /// Whether 64 bits are enough.
+    fn is_narrow(&self) -> bool {
+        self.boards <= u64::MAX.into()
+    }
+
+    fn sum_stages(&self, store: Option<&CheckpointStore>, context: &Context) -> Result<Sums> {
+        let mut sums = vec![Wrapping(0); self.chunks.thresholds.into()];
+        // The number of chunks of each stage that is done.
+        let mut done = Vec::new();
+        if let Some(store) = store {
+            done = store.resume(|_, record| self.restore(record, &mut sums, store))?;
+        }
+        if !done.is_empty() {
+            context.emit(Event::Note("resuming the census"));
+            context.advance(done.iter().sum());
+        }
+        for stage in self.classes.chunks(self.classes.len().div_ceil(STAGES)).skip(done.len()) {
+            let tasks = stage.par_chunks(TASK).with_max_len(1);
+            let parts: Vec<Sums> =
+                tasks.map(|classes| self.sum_classes(classes, context)).collect::<Result<_>>()?;
+            for (sum, more) in parts.into_iter().flat_map(|part| part.into_iter().enumerate()) {
+                sums[sum] += more;
+            }
+            done.push(stage.len() as u64);
+            if let Some(store) = store {
+                store.save_if_due(&done, 0, || Ok(self.record(&sums)))?;
+            }
+        }
+        Ok(sums)
+    }
+
+    fn sum_classes(&self, classes: &[ChunkClass], context: &Context) -> Result<Sums> {
+        context.check_cancelled()?;
+        let mut scratch = self.chunks.scratch()?;
+        let mut sums = vec![Wrapping(0); self.chunks.thresholds.into()];
+        for class in classes {
+            let terms = if self.is_narrow() {
+                self.chunks.sums::<Wrapping<u64>>(class.high, &mut scratch)
+            } else {
+                self.chunks.sums::<Wrapping<u128>>(class.high, &mut scratch)
+            };
+            for (sum, term) in sums.iter_mut().zip(terms) {
+                *sum += Wrapping(term) * Wrapping(class.size);
+            }
+        }
+        context.advance(classes.len() as u64);
+        Ok(sums)
+    }
+
+    /// What a checkpoint holds: the number of chunks, and the sums so far.
+    fn record(&self, sums: &Sums) -> Vec<u64> {
+        [&[self.classes.len() as u64], bytemuck::cast_slice(sums)].concat()
+    }
+
+    fn restore(&self, record: &[u64], sums: &mut Sums, store: &CheckpointStore) -> Result<()> {
+        let words: &mut [u64] = bytemuck::cast_slice_mut(sums);
+        match record.split_first() {
+            Some((&chunks, saved))
+                if chunks == self.classes.len() as u64 && saved.len() == words.len() =>
+            {
+                words.copy_from_slice(saved);
+                Ok(())
+            }
+            _ => {
+                Err(store.conflict(Conflict::OtherMethod("a census with other symmetries".into())))
+            }
+        }
+    }
+}
+
+fn chunk_classes(order: &CellOrder, symmetry: bool) -> Vec<ChunkClass> {
+    let mut symmetries = order.high_symmetries();
+    if !symmetry {
+        symmetries.truncate(1);
+    }
+    let highs = (0..1_u64 << (order.bits() - order.low)).into_par_iter();
+    highs.filter_map(|high| class_if_least(high, &symmetries)).collect()
+}
+
+fn class_if_least(high: u64, symmetries: &[Vec<usize>]) -> Option<ChunkClass> {
+    let images = symmetries.iter().map(|perm| ones(high).map(|bit| 1 << perm[bit]).sum::<u64>());
+    let class = images.sorted_unstable().dedup().collect_vec();
+    (class[0] == high).then_some(ChunkClass { high, size: class.len() as u128 })
+}

@@ -1,0 +1,163 @@
+//! Finding boards at a given distance.
+//!
+//! Such a board is an exact cover of the cells, with a set for each colour: none nearer than the
+//! distance, and one just that near. The search branches on the cell that the fewest sets can
+//! cover, as in Knuth's Algorithm X.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::slices::Slices;
+use crate::support::cpu::ones;
+use crate::support::random::Random;
+
+/// A set that is at the distance or farther.
+#[derive(Clone, Copy)]
+struct FarSet {
+    cells: u64,
+    distance: u8,
+}
+
+/// The colours that have one number of cells.
+struct Pool {
+    /// The sets that they can still take.
+    sets: Vec<FarSet>,
+    /// How many of them have none yet.
+    needed: usize,
+}
+
+/// A way to go on: a set, and the index of its pool.
+#[derive(Clone, Copy)]
+struct Branch {
+    pool: usize,
+    set: FarSet,
+}
+
+/// Sees a cover, as sets in the order of their sizes.
+type Visit<'a, B> = &'a mut dyn FnMut(&[u64]) -> ControlFlow<B>;
+
+/// The covers whose nearest set is at exactly one distance.
+pub(super) struct Covers {
+    all_cells: u64,
+    distance: u8,
+    pools: Vec<Pool>,
+}
+
+impl Covers {
+    /// For colours of these `sizes`.
+    pub(super) fn new(slices: &Slices, sizes: &[usize], distance: u8) -> Self {
+        let mut pools = Vec::new();
+        for (needed, &size) in sizes.iter().sorted().dedup_with_count() {
+            let all = slices.entries(size).map(|(cells, distance)| FarSet { cells, distance });
+            // The nearest first, since one of them must be in every cover.
+            let sets = all.filter(|set| set.distance >= distance).sorted_by_key(|set| set.distance);
+            pools.push(Pool { sets: sets.collect(), needed });
+        }
+        Self { all_cells: u64::MAX >> (64 - slices.order.bits()), distance, pools }
+    }
+
+    /// Visits each cover once, and tells whether it is the first with its opening set.
+    pub(super) fn each<B>(
+        &self,
+        mut visit: impl FnMut(&[u64], bool) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        for opening in branches(&self.pools, self.all_cells) {
+            let mut is_first = true;
+            self.extend(&self.pools, opening, &mut Vec::new(), &mut |cover| {
+                visit(cover, std::mem::take(&mut is_first))
+            })?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The first cover with each opening set, in the same order.
+    pub(super) fn firsts(&self) -> impl Iterator<Item = Vec<u64>> + '_ {
+        branches(&self.pools, self.all_cells).filter_map(|opening| {
+            let found = self.extend(&self.pools, opening, &mut Vec::new(), &mut |cover| {
+                ControlFlow::Break(cover.to_vec())
+            });
+            found.break_value()
+        })
+    }
+
+    /// A cover with a random set at the distance, if that set is in any.
+    pub(super) fn random(&self, random: &mut Random) -> Option<Vec<u64>> {
+        let pool = random.below(self.pools.len());
+        let sets = &self.pools[pool].sets;
+        let nearest = sets.partition_point(|set| set.distance == self.distance);
+        let set = *random.pick(&sets[..nearest])?;
+        let mut pools = after(&self.pools, Branch { pool, set });
+        for pool in &mut pools {
+            random.shuffle(&mut pool.sets);
+        }
+        self.complete(&pools, &mut vec![set], &mut |cover| ControlFlow::Break(cover.to_vec()))
+            .break_value()
+    }
+
+    fn extend<B>(
+        &self,
+        pools: &[Pool],
+        branch: Branch,
+        chosen: &mut Vec<FarSet>,
+        visit: Visit<'_, B>,
+    ) -> ControlFlow<B> {
+        chosen.push(branch.set);
+        let flow = self.complete(&after(pools, branch), chosen, visit);
+        chosen.pop();
+        flow
+    }
+
+    fn complete<B>(
+        &self,
+        pools: &[Pool],
+        chosen: &mut Vec<FarSet>,
+        visit: Visit<'_, B>,
+    ) -> ControlFlow<B> {
+        let free = chosen.iter().fold(self.all_cells, |free, set| free & !set.cells);
+        if free != 0 {
+            return branches(pools, free)
+                .try_for_each(|branch| self.extend(pools, branch, chosen, visit));
+        }
+        if chosen.iter().all(|set| set.distance != self.distance) {
+            return ControlFlow::Continue(());
+        }
+        visit(
+            &chosen
+                .iter()
+                .map(|set| set.cells)
+                .sorted_by_key(|cells| cells.count_ones())
+                .collect_vec(),
+        )
+    }
+}
+
+/// What is still possible once a branch is taken.
+fn after(pools: &[Pool], taken: Branch) -> Vec<Pool> {
+    let mut narrowed = Vec::new();
+    for (index, pool) in pools.iter().enumerate() {
+        let needed = pool.needed - usize::from(index == taken.pool);
+        let mut sets = Vec::new();
+        if needed > 0 {
+            sets.extend(pool.sets.iter().filter(|set| set.cells & taken.set.cells == 0));
+        }
+        narrowed.push(Pool { sets, needed });
+    }
+    narrowed
+}
+
+/// The sets that could cover the free cell that the fewest can.
+fn branches(pools: &[Pool], free: u64) -> impl Iterator<Item = Branch> + '_ {
+    let mut covering = [0_usize; 64];
+    for set in pools.iter().flat_map(|pool| &pool.sets) {
+        for bit in ones(set.cells) {
+            covering[bit] += 1;
+        }
+    }
+    let rarest = ones(free).min_by_key(|&bit| covering[bit]).expect("some cell is free");
+    let all = pools
+        .iter()
+        .enumerate()
+        .flat_map(|(pool, Pool { sets, .. })| sets.iter().map(move |&set| Branch { pool, set }));
+    all.filter(move |branch| branch.set.cells >> rarest & 1 == 1)
+}

@@ -1,0 +1,15 @@
+//! A goal of any one colour in given cells.
+//!
+//! Moves act on each colour alone, so a board's distance is the least of its colours', and the
+//! table of one colour solves every board. A colour's cells are a *set*, kept as a bit mask.
+
+mod census;
+mod chunk;
+mod covers;
+mod listing;
+mod lookup;
+mod sample;
+mod slices;
+
+pub(super) use listing::Boards;
+pub(super) use lookup::ColourLookup;

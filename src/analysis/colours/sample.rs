@@ -1,0 +1,155 @@
+//! Boards for a judge: seeded samples, or all of them.
+
+use std::ops::ControlFlow;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::listing::{Boards, recoloured};
+use crate::analysis::case::Case;
+use crate::analysis::traits::{Cases, Distances, Known, Listing, Lookup, SampledLevel, Source};
+use crate::definition::{State, Value};
+use crate::support::count::multinomial;
+use crate::support::error::{Error, Result};
+use crate::support::random::Random;
+
+/// The most boards that are gone through one by one.
+const MAX_LISTED: u64 = 1 << 32;
+/// How many random boards, and random opening sets, are tried for each board of a sample.
+const TRIES: usize = 300;
+
+impl Source for Boards {
+    fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
+        let greatest = self.max_distance();
+        let share = distances.share(count, greatest);
+        let mut random = Random::new(seed);
+        let mut levels = Vec::new();
+        for distance in distances.up_to(greatest)? {
+            let boards = self.sample_at(distance, share, &mut random)?;
+            levels.push(SampledLevel {
+                distance,
+                cases: boards.into_iter().map(Case::new).collect(),
+            });
+        }
+        Ok(levels)
+    }
+
+    fn all(&self) -> Result<Cases<'_>> {
+        let boards = multinomial(self.sizes.iter().copied());
+        let Some(count) = u64::try_from(&boards).ok().filter(|&count| count <= MAX_LISTED) else {
+            return Err(Error::TooManyInstances {
+                puzzle: self.puzzle().name().to_owned(),
+                count: boards.to_string(),
+            });
+        };
+        let first = State::of(self.pieces().iter().copied().sorted());
+        let stream = std::iter::successors(Some(first), next_arrangement).map(|board| {
+            Ok(Known { distance: self.listed_distance(&board), case: Case::new(board) })
+        });
+        Ok(Cases { stream: Box::new(stream), count })
+    }
+}
+
+impl Boards {
+    fn pieces(&self) -> &[Value] {
+        self.puzzle().rules.goals[0].values()
+    }
+
+    /// The greatest distance of a board, which may be less than that of a colour.
+    fn max_distance(&self) -> u32 {
+        let mut distances = (1..=u32::from(self.slices.max_distance)).rev();
+        distances.find(|&distance| self.covers(distance).firsts().next().is_some()).unwrap_or(0)
+    }
+
+    /// Up to `count` different boards at `distance`. Each method is slower than the one before,
+    /// and finds rarer boards.
+    fn sample_at(
+        &self,
+        distance: u32,
+        count: usize,
+        random: &mut Random,
+    ) -> Result<IndexSet<State>> {
+        let mut found: IndexSet<State> =
+            self.scrambled(distance, count, random).into_iter().collect();
+        if found.len() < count {
+            let covers = self.covers(distance);
+            let colours = self.first_colouring();
+            for _ in 0..TRIES * count {
+                if let Some(cover) = covers.random(random) {
+                    found.insert(self.recoloured_at_random(&self.board(&colours, &cover), random));
+                }
+                if found.len() == count {
+                    break;
+                }
+            }
+        }
+        if found.len() < count {
+            self.each_hardest(distance, count, &mut |case| {
+                found.insert(case.start);
+                Ok(if found.len() < count {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                })
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// Up to `count` boards that have the largest colour at `distance`, and the rest at random.
+    fn scrambled(&self, distance: u32, count: usize, random: &mut Random) -> Vec<State> {
+        let colour = self
+            .colours()
+            .max_by_key(|&colour| self.size_of(colour))
+            .expect("a board has a colour");
+        let entries = self.slices.entries(self.size_of(colour));
+        let sets = entries
+            .filter(|&(_, other)| u32::from(other) == distance)
+            .map(|(set, _)| set)
+            .collect_vec();
+        let mut rest = self.pieces().iter().copied().filter(|&piece| piece != colour).collect_vec();
+        let mut found = Vec::new();
+        for _ in 0..TRIES * count {
+            let Some(&set) = random.pick(&sets) else { break };
+            if found.len() == count {
+                break;
+            }
+            random.shuffle(&mut rest);
+            let mut others = rest.iter().copied();
+            let mut board = self.slices.order.board([(1, set)]);
+            for cell in &mut board.0 {
+                *cell = if *cell == 1 {
+                    colour
+                } else {
+                    others.next().expect("the pieces fill the board")
+                };
+            }
+            if self.listed_distance(&board) == Some(distance) {
+                found.push(self.recoloured_at_random(&board, random));
+            }
+        }
+        found
+    }
+
+    /// The board with colours of equal size swapped at random.
+    fn recoloured_at_random(&self, board: &State, random: &mut Random) -> State {
+        let mut shuffled = self.colours().collect_vec();
+        random.shuffle(&mut shuffled);
+        shuffled.sort_by_key(|&colour| self.size_of(colour));
+        let mut renamed = vec![0; shuffled.len()];
+        for (old, new) in self.first_colouring().into_iter().zip(shuffled) {
+            renamed[usize::from(old)] = new;
+        }
+        recoloured(board, &renamed)
+    }
+}
+
+/// The next arrangement of the same pieces, in the order of states.
+fn next_arrangement(board: &State) -> Option<State> {
+    let mut next = board.clone();
+    let cells = &mut next.0[..];
+    let pivot = cells.windows(2).rposition(|pair| pair[0] < pair[1])?;
+    cells.swap(pivot, cells.iter().rposition(|&cell| cell > cells[pivot])?);
+    cells[pivot + 1..].reverse();
+    Some(next)
+}

@@ -1,0 +1,191 @@
+//! Choosing how to find a diameter.
+//!
+//! In order of cost: none if the graph looks the same from every state; a search for each class of
+//! relabelled states; a sweep from every symmetry class; and else bounds from a few searches.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use num_traits::ToPrimitive;
+
+use super::result::Findings;
+use super::searches::{Reach, Searches};
+use crate::analysis::case::Case;
+use crate::analysis::distribution::Bounds;
+use crate::analysis::pairs::{AllPairs, Graph, SOURCES_AT_ONCE, Sweep};
+use crate::definition::State;
+use crate::group::generators_within;
+use crate::index::Space;
+use crate::puzzle::{Puzzle, symmetry_class};
+use crate::reduce::{Keep, SymmetryGroup, symmetry_generators};
+use crate::search::{Context, Traits};
+use crate::support::error::{ErrorKind, Result};
+use crate::table::Table;
+
+/// An analysis sweeps a graph of at most this many states, if its states, levels and moves
+/// multiply to at most the second number.
+const CHEAP_STATES: u64 = 10_000;
+const CHEAP_WORK: u64 = 2_000_000;
+/// Below this many states a class, searches towards each class cost more than a sweep.
+const LEAST_CLASS: u64 = 128;
+/// About how many edges a thread passes in a second, for a batch of sources.
+const EDGES_A_SECOND: f64 = 4e8;
+/// The largest symmetry group that a sweep's estimate counts on.
+const SYMMETRIES: usize = 512;
+/// A longer limit could overflow the clock.
+const LONGEST: Duration = Duration::from_secs(1 << 31);
+
+/// What a table proves of the diameter, at next to no cost.
+pub(in crate::analysis) fn first_bounds<'p, P: Puzzle + 'p>(
+    table: &Table<'p, P>,
+    traits: &Traits<P::State>,
+) -> Result<Bounds> {
+    let farthest = table.max_distance();
+    if looks_the_same_everywhere(table, traits) {
+        return Ok(Bounds::exactly(farthest));
+    }
+    let states: u64 = table.counts().iter().sum();
+    let work = states.saturating_mul((table.counts().len() * traits.moves) as u64);
+    if table.is_complete() && states <= CHEAP_STATES && work <= CHEAP_WORK {
+        // The answer must not depend on the memory limit, and this little always fits.
+        let mut context = table.context.helper().silent();
+        context.options.symmetry = false;
+        context.budget.limit = u64::MAX;
+        return Ok(Sweep::whole(&Graph::new(&table.space, traits, &context)?, &context)?.diameter());
+    }
+    Ok(Bounds { low: farthest, high: is_undirected(table).then_some(2 * farthest) })
+}
+
+fn has_one_eccentricity<'p, P: Puzzle + 'p>(table: &Table<'p, P>) -> bool {
+    table.is_complete() && table.counts()[0] == 1
+}
+
+fn looks_the_same_everywhere<'p, P: Puzzle + 'p>(
+    table: &Table<'p, P>,
+    traits: &Traits<P::State>,
+) -> bool {
+    has_one_eccentricity(table) && traits.relabelled.representatives.len() == 1
+}
+
+/// Whether any two states are joined through the goal, and so through any third.
+fn is_undirected<'p, P: Puzzle + 'p>(table: &Table<'p, P>) -> bool {
+    has_one_eccentricity(table) && table.space.is_reversible()
+}
+
+/// `known` are the table's [`first_bounds`].
+pub(in crate::analysis) fn of_table<'p, P: Puzzle + 'p>(
+    table: Table<'p, P>,
+    traits: &Traits<P::State>,
+    known: Bounds,
+    time_limit: Duration,
+) -> Result<Findings<P::State>> {
+    let deadline = Instant::now() + time_limit.min(LONGEST);
+    let first = Reach::of(&table)?;
+    let states: u64 = table.counts().iter().sum();
+    if looks_the_same_everywhere(&table, traits) {
+        let eccentricities = BTreeMap::from([(first.distance, states.into())]);
+        let method = "one search: the graph looks the same from every state";
+        return Ok(Findings::exact(eccentricities, first.pair(), method));
+    }
+    let space = table.space.clone();
+    let context = table.context.helper_with_checkpoints(None);
+    let undirected = is_undirected(&table);
+    drop(table);
+
+    let searches = Searches::new(&space, &context, known, undirected, &first);
+    if let Some(sources) = class_representatives(&space, traits, &context) {
+        return searches.by_classes(&sources, traits.relabelled.class_size, deadline);
+    }
+    // The estimate is rough, and the sweep itself gives up once it sees that it would be late.
+    let seconds = sweep_seconds(&space, traits, &context, states, &first);
+    if seconds < 2.0 * time_limit.as_secs_f64() + 1.0 {
+        match Graph::new(&space, traits, &context) {
+            Ok(graph) => {
+                if let Some(sweep) = Sweep::until(Some(deadline), &graph, &context)? {
+                    return Ok(of_sweep(&graph, &sweep));
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::TooLarge => {}
+            Err(error) => return Err(error),
+        }
+    }
+    searches.by_far_states(first, deadline)
+}
+
+/// One state of each class of relabelled states, if a search towards each is the best method.
+fn class_representatives<'p, P: Puzzle + 'p>(
+    space: &Space<'p, P>,
+    traits: &Traits<P::State>,
+    context: &Context,
+) -> Option<Vec<P::State>> {
+    let reduced = space.reduced.as_ref()?;
+    let representatives = &traits.relabelled.representatives;
+    // With one-way moves, distances to a state are those from it only if all states are alike.
+    let pays = match representatives.len() {
+        0 => false,
+        1 => true,
+        _ => space.is_reversible() && traits.relabelled.class_size >= LEAST_CLASS,
+    };
+    (pays && context.options.symmetry)
+        .then(|| representatives.iter().map(|state| reduced.restore(state)).collect())
+}
+
+/// About how long a sweep takes, where the first search has found so many `states`.
+fn sweep_seconds<'p, P: Puzzle + 'p>(
+    space: &Space<'p, P>,
+    traits: &Traits<P::State>,
+    context: &Context,
+    states: u64,
+    first: &Reach<P::State>,
+) -> f64 {
+    let proven = traits.count.as_ref().and_then(|count| count.low.to_f64());
+    let states = proven.unwrap_or(0.0).max(states as f64);
+    let symmetries = match &space.reduced {
+        _ if !context.options.symmetry => 1,
+        Some(reduced) => {
+            let generators = generators_within(
+                &symmetry_generators(&reduced.reduction, Keep::Moves),
+                SYMMETRIES,
+            );
+            SymmetryGroup::generated_by(&generators, &reduced.reduction, SYMMETRIES)
+                .map_or(1, |group| group.order())
+        }
+        None => symmetry_class(&*space.puzzle, &first.middle).len(),
+    };
+    let batches = (states / (symmetries * SOURCES_AT_ONCE) as f64).max(1.0);
+    let edges = batches * f64::from(first.distance + 1) * states * traits.moves as f64;
+    edges / EDGES_A_SECOND / context.budget.threads as f64
+}
+
+pub(in crate::analysis) fn of_pairs(pairs: &AllPairs) -> Findings<State> {
+    of_sweep(pairs.graph(), &pairs.sweep)
+}
+
+pub(in crate::analysis) fn of_colours<S>(known: Bounds) -> Findings<S> {
+    Findings::bounded(
+        known,
+        "the maximum distance of one colour, which gives no more than this bound",
+    )
+}
+
+fn of_sweep<'p, P: Puzzle + 'p>(graph: &Graph<'p, P>, sweep: &Sweep) -> Findings<P::State> {
+    let mut eccentricities = BTreeMap::new();
+    for node in graph.nodes() {
+        *eccentricities.entry(sweep.eccentricities[node]).or_default() += 1;
+    }
+    let greatest = sweep.max_distance();
+    let starts = graph.nodes().filter(|&node| sweep.eccentricities[node] == greatest);
+    let start =
+        starts.min_by_key(|&node| graph.state(node)).expect("some node is the most eccentric");
+    let targets = graph.targets_at(start, greatest).into_iter().map(|node| graph.state(node));
+    let farthest = Case::pair(graph.state(start), targets.min().expect("it reaches so far"));
+    Findings {
+        diameter: sweep.diameter(),
+        disconnected: !sweep.connected,
+        ..Findings::exact(
+            eccentricities,
+            farthest,
+            "a search from each symmetry class, many at once",
+        )
+    }
+}

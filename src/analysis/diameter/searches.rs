@@ -1,0 +1,166 @@
+//! Whole searches towards single states, and the bounds that they give.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use indexmap::IndexSet;
+
+use super::result::Findings;
+use crate::analysis::case::Case;
+use crate::analysis::distribution::Bounds;
+use crate::engine::Monitor;
+use crate::index::Space;
+use crate::puzzle::Puzzle;
+use crate::search::{Context, SearchPlan};
+use crate::support::error::Result;
+use crate::table::Table;
+
+/// The hunt for better bounds ends after this many searches that found none.
+const PATIENCE: usize = 8;
+
+/// The longest shortest solution of a table.
+pub(super) struct Reach<S> {
+    pub(super) distance: u32,
+    start: S,
+    /// The state half way.
+    pub(super) middle: S,
+    goal: S,
+}
+
+impl<S: Clone> Reach<S> {
+    pub(super) fn of<P: Puzzle<State = S>>(table: &Table<'_, P>) -> Result<Self> {
+        let distance = table.max_distance();
+        let start = table.hardest(1)?.pop().expect("the last level has a state");
+        let mut reach = Self { distance, middle: start.clone(), goal: start.clone(), start };
+        let mut played = 0;
+        table.descend(&reach.start, &mut |_, state| {
+            played += 1;
+            if played == distance / 2 {
+                reach.middle = state.clone();
+            }
+            if played == distance {
+                reach.goal = state.clone();
+            }
+        })?;
+        assert_eq!(played, distance, "a hardest state takes the most moves");
+        Ok(reach)
+    }
+
+    pub(super) fn pair(&self) -> Case<S> {
+        Case::pair(self.start.clone(), self.goal.clone())
+    }
+}
+
+pub(super) struct Searches<'a, 'p, P: Puzzle> {
+    space: &'a Space<'p, P>,
+    context: &'a Context,
+    /// Whether any two states are joined through any third.
+    undirected: bool,
+    found: Findings<P::State>,
+    started: usize,
+}
+
+impl<'a, 'p, P: Puzzle + 'p> Searches<'a, 'p, P> {
+    /// Begins with what the `first` search, towards the puzzle's own goals, has shown.
+    pub(super) fn new(
+        space: &'a Space<'p, P>,
+        context: &'a Context,
+        known: Bounds,
+        undirected: bool,
+        first: &Reach<P::State>,
+    ) -> Self {
+        // The lower bound is always that of a pair which can be shown.
+        let found =
+            Findings::bounded(Bounds { low: 0, ..known }, "searches from far and central states");
+        let mut searches = Self { space, context, undirected, found, started: 0 };
+        searches.learn(first);
+        searches
+    }
+
+    fn learn(&mut self, reach: &Reach<P::State>) {
+        let Findings { radius, diameter, farthest, .. } = &mut self.found;
+        if reach.distance > diameter.low || farthest.is_none() {
+            diameter.low = reach.distance;
+            *farthest = Some(reach.pair());
+        }
+        if self.undirected {
+            radius.low = diameter.low.div_ceil(2);
+            radius.cap(reach.distance);
+            diameter.cap(2 * reach.distance);
+        }
+    }
+
+    fn search_towards(&mut self, target: &P::State) -> Result<Reach<P::State>> {
+        // A folder for each, so that an interrupted one is not taken for another puzzle.
+        self.started += 1;
+        let folder = format!("search-{}", self.started);
+        let context = self.context.helper_with_checkpoints(Some(&folder)).silent();
+        let table = Table::whole(SearchPlan::new(self.space.towards(target)?, context.clone())?)?;
+        let reach = Reach::of(&table)?;
+        table.checkpoints().remove();
+        drop(table);
+        if let Some(folder) = context.work_dir() {
+            // It stays if it holds anything of the user's.
+            let _ = std::fs::remove_dir(folder);
+        }
+        self.learn(&reach);
+        self.context.advance(1);
+        Ok(reach)
+    }
+
+    /// Exact by one search for each class of `class_size` states, unless time runs out.
+    pub(super) fn by_classes(
+        mut self,
+        representatives: &[P::State],
+        class_size: u64,
+        deadline: Instant,
+    ) -> Result<Findings<P::State>> {
+        let mut eccentricities = BTreeMap::new();
+        self.context.task("searches", Some(representatives.len() as u64), || -> Result<()> {
+            for state in representatives {
+                if self.started > 0 && Instant::now() > deadline {
+                    break;
+                }
+                *eccentricities.entry(self.search_towards(state)?.distance).or_default() +=
+                    u128::from(class_size);
+            }
+            Ok(())
+        })?;
+        if self.started < representatives.len() {
+            return Ok(self.found);
+        }
+        let farthest = self.found.farthest.expect("the first search gave a pair");
+        let exact = Findings::exact(
+            eccentricities,
+            farthest,
+            "a search from each class of relabelled states",
+        );
+        assert_eq!(exact.diameter.low, self.found.diameter.low, "some class is the most eccentric");
+        Ok(exact)
+    }
+
+    /// A far state raises the lower bound, and a central one lowers the upper. Both reach a goal,
+    /// and so are part of the graph even with one-way moves.
+    pub(super) fn by_far_states(
+        mut self,
+        first: Reach<P::State>,
+        deadline: Instant,
+    ) -> Result<Findings<P::State>> {
+        let mut targets = IndexSet::from([first.start, first.middle]);
+        self.context.task("searches", None, || -> Result<()> {
+            let mut idle = 0;
+            while let Some(target) = targets.get_index(self.started) {
+                if idle == PATIENCE || Instant::now() > deadline {
+                    break;
+                }
+                let before = [self.found.diameter, self.found.radius];
+                let reach = self.search_towards(target)?;
+                targets.extend([reach.start, reach.middle]);
+                idle =
+                    if before == [self.found.diameter, self.found.radius] { idle + 1 } else { 0 };
+            }
+            Ok(())
+        })?;
+        Ok(self.found)
+    }
+}

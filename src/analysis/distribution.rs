@@ -1,0 +1,113 @@
+//! How many instances there are at each distance.
+
+use std::fmt;
+
+/// Proven bounds on a distance. They display as `7`, `from 7 to 9 (bounds)` or `at least 7 (a
+/// bound)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// It is at least this.
+    pub low: u32,
+    /// It is at most this, if anything of the kind is proven.
+    pub high: Option<u32>,
+}
+
+impl Bounds {
+    pub(super) fn exactly(value: u32) -> Self {
+        Self { low: value, high: Some(value) }
+    }
+
+    pub(super) fn at_least(low: u32) -> Self {
+        Self { low, high: None }
+    }
+
+    /// Whether the two bounds meet.
+    pub fn is_exact(self) -> bool {
+        self.high == Some(self.low)
+    }
+
+    /// Takes in the proof that it is at most `high`.
+    pub(super) fn cap(&mut self, high: u32) {
+        assert!(self.low <= high, "proven bounds do not cross");
+        self.high = Some(self.high.map_or(high, |known| known.min(high)));
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.high {
+            Some(high) if high == self.low => write!(f, "{high}"),
+            Some(high) => write!(f, "from {} to {high} (bounds)", self.low),
+            None => write!(f, "at least {} (a bound)", self.low),
+        }
+    }
+}
+
+/// How many instances there are at each distance, and what that proves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Distribution {
+    /// Not empty, and not ending in 0.
+    counts: Vec<u128>,
+    complete: bool,
+    pub(super) diameter: Bounds,
+}
+
+impl Distribution {
+    pub(super) fn new(counts: Vec<u128>, complete: bool, diameter: Bounds) -> Self {
+        assert!(!counts.is_empty(), "the goals are at distance 0");
+        Self { counts, complete, diameter }
+    }
+
+    /// Of all counts, those up to `max_distance`.
+    pub(super) fn up_to(
+        max_distance: Option<u32>,
+        mut counts: Vec<u128>,
+        diameter: Bounds,
+    ) -> Self {
+        let kept = max_distance.map_or(usize::MAX, |limit| limit as usize + 1);
+        let complete = counts.iter().skip(kept).all(|&count| count == 0);
+        counts.truncate(kept);
+        while counts.len() > 1 && counts.last() == Some(&0) {
+            counts.pop();
+        }
+        Self::new(counts, complete, diameter)
+    }
+
+    /// The number of instances at each distance, from 0.
+    pub fn counts(&self) -> &[u128] {
+        &self.counts
+    }
+
+    /// False if the search stopped early, and left farther instances out.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The number of instances that were counted.
+    pub fn total(&self) -> u128 {
+        self.counts.iter().sum()
+    }
+
+    /// The greatest distance: God's number, if the distribution is complete.
+    pub fn max_distance(&self) -> u32 {
+        self.counts.len() as u32 - 1
+    }
+
+    /// The number of instances at that distance.
+    pub fn hardest_count(&self) -> u128 {
+        self.counts[self.counts.len() - 1]
+    }
+
+    /// The mean distance.
+    pub fn mean(&self) -> f64 {
+        let weighted =
+            self.counts.iter().enumerate().map(|(distance, &count)| distance as f64 * count as f64);
+        weighted.sum::<f64>() / self.total() as f64
+    }
+
+    /// What is proven of the greatest distance between any two states.
+    /// [`Analysis::diameter`](crate::Analysis::diameter) works to narrow it.
+    pub fn diameter(&self) -> Bounds {
+        self.diameter
+    }
+}

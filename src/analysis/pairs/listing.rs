@@ -1,0 +1,158 @@
+//! All pairs: their distribution, the hardest, and samples.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::graph::{Graph, UNREACHED};
+use super::lookup::PairLookup;
+use super::sweep::Sweep;
+use crate::analysis::case::Case;
+use crate::analysis::distribution::Distribution;
+use crate::analysis::traits::{
+    CaseMap, Cases, Distances, Known, Listing, Lookup, SampledLevel, Source, Visit,
+};
+use crate::definition::{Definition, Move, State};
+use crate::search::PairsPlan;
+use crate::support::error::{Error, Result};
+use crate::support::random::Random;
+use crate::table::Table;
+
+/// A level's sample is spread over this many starts, at most, as each takes a search.
+const SAMPLED_STARTS: usize = 256;
+
+pub(in crate::analysis) struct AllPairs {
+    lookup: PairLookup,
+    pub(in crate::analysis) sweep: Sweep,
+}
+
+impl AllPairs {
+    /// Lists the graph, and searches from all of it.
+    pub(in crate::analysis) fn search(
+        plan: PairsPlan,
+        saved: Option<Table<'static, Definition>>,
+    ) -> Result<Self> {
+        let graph = Graph::new(&plan.space, &plan.traits, &plan.context)?;
+        let sweep = Sweep::whole(&graph, &plan.context)?;
+        if sweep.pairs.is_empty() {
+            return Err(Error::input("every state is forbidden"));
+        }
+        Ok(Self { lookup: PairLookup::with_graph(plan, saved, Some(graph)), sweep })
+    }
+
+    pub(in crate::analysis) fn graph(&self) -> &Graph<'static, Definition> {
+        self.lookup.graph.as_ref().expect("all pairs have a graph")
+    }
+
+    pub(in crate::analysis) fn distribution(&self) -> Distribution {
+        let max_distance = self.lookup.context.options.max_distance;
+        Distribution::up_to(max_distance, self.sweep.pairs.clone(), self.sweep.diameter())
+    }
+
+    fn case(&self, start: usize, target: usize) -> Case {
+        Case::pair(self.graph().state(start), self.graph().state(target))
+    }
+
+    /// The nodes that reach at least this far, in the order of their states.
+    fn reaching(&self, distance: u32) -> Vec<usize> {
+        let nodes =
+            self.graph().nodes().filter(|&node| self.sweep.eccentricities[node] >= distance);
+        nodes.sorted_by_cached_key(|&node| self.graph().state(node)).collect()
+    }
+
+    /// Up to `count` different pairs at `distance`.
+    fn sample_at(&self, distance: u32, count: usize, random: &mut Random) -> Vec<Case> {
+        let mut starts = self.reaching(distance);
+        random.shuffle(&mut starts);
+        // A few targets from each of many starts, and then all of them if that is too few.
+        let few = count.div_ceil(starts.len().clamp(1, SAMPLED_STARTS));
+        let mut pairs = IndexSet::new();
+        for per_start in [few, usize::MAX] {
+            for &start in &starts {
+                if pairs.len() >= count {
+                    break;
+                }
+                let mut targets = self.graph().targets_at(start, distance);
+                random.shuffle(&mut targets);
+                pairs.extend(targets.into_iter().take(per_start).map(|target| (start, target)));
+            }
+        }
+        pairs.into_iter().take(count).map(|(start, target)| self.case(start, target)).collect()
+    }
+}
+
+impl Lookup<Definition> for AllPairs {
+    fn puzzle(&self) -> &Definition {
+        self.lookup.puzzle()
+    }
+
+    fn distance(&self, case: &Case) -> Result<Option<u32>> {
+        self.lookup.distance(case)
+    }
+
+    fn solve(&self, case: &Case) -> Result<Option<Vec<Move>>> {
+        self.lookup.solve(case)
+    }
+}
+
+impl Listing<Definition> for AllPairs {
+    fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_, State>) -> Result<()> {
+        for start in self.reaching(distance) {
+            let targets = self.graph().targets_at(start, distance);
+            for case in targets.into_iter().map(|target| self.case(start, target)).sorted() {
+                if visit(case)?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn symmetries(&self) -> Vec<CaseMap<'_, State>> {
+        let graph = self.graph();
+        let mut maps: Vec<CaseMap<'_, State>> = Vec::new();
+        graph.each_automorphism(|images| {
+            maps.push(Box::new(move |case| {
+                let start = images[graph.node(&case.start)?];
+                let target = images[graph.node(case.target.as_ref()?)?];
+                Some(self.case(start as usize, target as usize))
+            }));
+        });
+        maps
+    }
+}
+
+impl Source for AllPairs {
+    fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
+        let greatest = self.sweep.max_distance();
+        let share = distances.share(count, greatest);
+        let mut random = Random::new(seed);
+        let mut levels = Vec::new();
+        for distance in distances.up_to(greatest)? {
+            levels.push(SampledLevel {
+                distance,
+                cases: self.sample_at(distance, share, &mut random),
+            });
+        }
+        Ok(levels)
+    }
+
+    fn all(&self) -> Result<Cases<'_>> {
+        let graph = self.graph();
+        let states: Arc<[(usize, State)]> =
+            graph.nodes().map(|node| (node, graph.state(node))).collect();
+        let count = states.len();
+        let stream = (0..count).flat_map(move |target| {
+            let states = states.clone();
+            let distances = graph.predecessors.distances(states[target].0);
+            (0..count).map(move |start| {
+                let distance = distances[states[start].0];
+                let case =
+                    Case::pair(states[start].1.values().into(), states[target].1.values().into());
+                Ok(Known { case, distance: (distance != UNREACHED).then_some(distance) })
+            })
+        });
+        Ok(Cases { stream: Box::new(stream), count: (count as u64).pow(2) })
+    }
+}

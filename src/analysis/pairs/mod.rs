@@ -1,0 +1,12 @@
+//! Instances that are a start and a target, and the searches from many states that count them.
+
+mod graph;
+mod listing;
+mod lookup;
+mod nodes;
+mod sweep;
+
+pub(super) use graph::Graph;
+pub(super) use listing::AllPairs;
+pub(super) use lookup::PairLookup;
+pub(super) use sweep::{SOURCES_AT_ONCE, Sweep};

@@ -1,0 +1,150 @@
+//! The states of a graph, numbered in the order in which a search from the goals finds them.
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use crate::group::Perm;
+use crate::index::{Reduced, Space};
+use crate::puzzle::Puzzle;
+use crate::reduce::{Keep, ReducedState, StateSet, Symmetry, symmetry_generators};
+
+/// The fewest nodes that one task maps.
+const TASK: usize = 1024;
+
+pub(super) enum Nodes<S> {
+    /// A definition's reduced states. They may include forbidden ones, which have no edges.
+    Reduced(Reduced<S>, StateSet),
+    /// A Rust puzzle's own.
+    Own(IndexSet<S, FxBuildHasher>),
+}
+
+/// A move from one node to another.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub(super) from: u32,
+    pub(super) to: u32,
+}
+
+impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
+    /// The states that can reach a goal, and their edges; `through_forbidden`, all that could if
+    /// none were forbidden. `None` once `may_hold` refuses the number of nodes.
+    pub(super) fn explore<'p, P: Puzzle<State = S> + 'p>(
+        space: &Space<'p, P>,
+        through_forbidden: bool,
+        may_hold: impl Fn(usize) -> bool,
+    ) -> Option<(Self, Vec<Edge>)> {
+        match &space.reduced {
+            Some(reduced) => Self::explore_reduced(reduced, through_forbidden, may_hold),
+            None => Self::explore_own(&*space.puzzle, space.goals(), may_hold),
+        }
+    }
+
+    fn explore_reduced(
+        reduced: &Reduced<S>,
+        through_forbidden: bool,
+        may_hold: impl Fn(usize) -> bool,
+    ) -> Option<(Self, Vec<Edge>)> {
+        let rules = &reduced.reduction.rules;
+        let mut states = StateSet::new(rules.cells());
+        for goal in &rules.goals {
+            states.insert(goal);
+        }
+        let neighbours = |state: &ReducedState| {
+            let is_allowed = rules.allows(state);
+            let mut found = Vec::new();
+            for before in rules.legal_predecessors(state) {
+                let is_edge = is_allowed && rules.allows(&before);
+                if is_edge || through_forbidden {
+                    found.push((before, is_edge));
+                }
+            }
+            found
+        };
+        let mut edges = Vec::new();
+        let is_whole = states.close(may_hold, neighbours, |to, from, is_edge| {
+            if is_edge {
+                edges.push(Edge { from, to });
+            }
+        });
+        is_whole.then(|| (Self::Reduced(reduced.clone(), states), edges))
+    }
+
+    fn explore_own(
+        puzzle: &impl Puzzle<State = S>,
+        goals: Vec<S>,
+        may_hold: impl Fn(usize) -> bool,
+    ) -> Option<(Self, Vec<Edge>)> {
+        let mut states: IndexSet<S, FxBuildHasher> = goals.into_iter().collect();
+        let mut edges = Vec::new();
+        let mut to = 0;
+        while let Some(state) = states.get_index(to as usize).cloned() {
+            puzzle.each_predecessor(&state, &mut |before| {
+                edges.push(Edge { from: states.insert_full(before).0 as u32, to });
+            });
+            if !may_hold(states.len()) {
+                return None;
+            }
+            to += 1;
+        }
+        Some((Self::Own(states), edges))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Self::Reduced(_, states) => states.len(),
+            Self::Own(states) => states.len(),
+        }
+    }
+
+    pub(super) fn is_allowed(&self, node: usize) -> bool {
+        match self {
+            Self::Reduced(reduced, states) => reduced.reduction.rules.allows(&states.state(node)),
+            Self::Own(_) => true,
+        }
+    }
+
+    pub(super) fn state(&self, node: usize) -> S {
+        match self {
+            Self::Reduced(reduced, states) => reduced.restore(&states.state(node)),
+            Self::Own(states) => states[node].clone(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn find(&self, state: &S) -> Option<usize> {
+        match self {
+            Self::Reduced(reduced, states) => states.find(&reduced.reduce(state)?),
+            Self::Own(states) => states.get_index_of(state),
+        }
+    }
+
+    /// Visits generators of a definition's automorphisms, as the image of each node: the
+    /// symmetries of its moves, and these `relabellings` of its values.
+    pub(super) fn each_automorphism(&self, relabellings: &[Perm], mut visit: impl FnMut(Vec<u32>)) {
+        let Self::Reduced(reduced, states) = self else { return };
+        let generators = symmetry_generators(&reduced.reduction, Keep::Moves);
+        for symmetry in Symmetry::all_of(&generators, &reduced.reduction) {
+            if let Some(images) = images(states, |state| symmetry.image(state)) {
+                visit(images);
+            }
+        }
+        for relabelling in relabellings {
+            let relabelled = |state: &ReducedState| {
+                ReducedState::of(state.0.iter().map(|&value| relabelling[usize::from(value)]))
+            };
+            if let Some(images) = images(states, relabelled) {
+                visit(images);
+            }
+        }
+    }
+}
+
+/// The image of each node, or `None` if the map leads out of the graph.
+fn images(
+    states: &StateSet,
+    map: impl Fn(&ReducedState) -> ReducedState + Sync,
+) -> Option<Vec<u32>> {
+    let nodes = (0..states.len()).into_par_iter().with_min_len(TASK);
+    nodes.map(|node| Some(states.find(&map(&states.state(node)))? as u32)).collect()
+}

@@ -1,0 +1,257 @@
+//! Distances between all pairs of states.
+//!
+//! Hundreds of searches run at once, with a bit for each in every node's words, as in Then and
+//! others, "The more the merrier: efficient multi-source graph traversal" (2014). One source stands
+//! for its whole symmetry class.
+//!
+//! Time: a pass over all edges for each level and batch of sources. Memory: two bits for each node
+//! and source of a batch.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::graph::{Graph, Lists};
+use crate::analysis::distribution::Bounds;
+use crate::engine::{Expand, Expanded, Monitor, NextLevel};
+use crate::puzzle::Puzzle;
+use crate::search::{Context, run_levels};
+use crate::support::cpu::{ones, vectorized};
+use crate::support::error::Result;
+
+/// The sources of a batch, where memory allows: a cache line of bits. Else there is one word.
+pub(in crate::analysis) const SOURCES_AT_ONCE: usize = 512;
+/// How many nodes one task takes.
+const TASK: usize = 1024;
+
+pub(in crate::analysis) struct Sweep {
+    /// The number of ordered pairs at each distance. Empty if every state is forbidden.
+    pub(super) pairs: Vec<u128>,
+    /// For each node, the distance of the farthest node that it can reach.
+    pub(in crate::analysis) eccentricities: Vec<u32>,
+    /// Whether every state can reach every other.
+    pub(in crate::analysis) connected: bool,
+}
+
+/// The sources whose bits share a word: up to 64, whose classes have one size.
+struct SourceWord {
+    class_size: u64,
+    sources: Vec<u32>,
+}
+
+/// What all batches of a sweep share.
+struct Job<'a> {
+    predecessors: &'a Lists,
+    words: &'a [SourceWord],
+    context: &'a Context,
+    deadline: Option<Instant>,
+}
+
+impl Sweep {
+    pub(in crate::analysis) fn whole<'p, P: Puzzle + 'p>(
+        graph: &Graph<'p, P>,
+        context: &Context,
+    ) -> Result<Self> {
+        Ok(Self::until(None, graph, context)?.expect("a sweep without a deadline ends"))
+    }
+
+    /// `None` if it would not end by the deadline.
+    pub(in crate::analysis) fn until<'p, P: Puzzle + 'p>(
+        deadline: Option<Instant>,
+        graph: &Graph<'p, P>,
+        context: &Context,
+    ) -> Result<Option<Self>> {
+        let classes = if context.options.symmetry {
+            graph.classes()
+        } else {
+            (0..graph.len() as u32).collect()
+        };
+        let words = source_words(graph.nodes().map(|node| classes[node]), graph.len());
+        let all_pairs = (graph.nodes().count() as u64).pow(2);
+        let wide_memory =
+            graph.footprint.memory(&graph.len().into(), SOURCES_AT_ONCE, &context.budget);
+        let is_wide = words.len() > 1 && wide_memory <= context.budget.limit;
+
+        let job = Job { predecessors: &graph.predecessors, words: &words, context, deadline };
+        let mut sweep =
+            Self { pairs: Vec::new(), eccentricities: vec![0; graph.len()], connected: true };
+        let is_finished = context.task("pairs", Some(all_pairs), || {
+            if is_wide { sweep.run::<{ SOURCES_AT_ONCE / 64 }>(&job) } else { sweep.run::<1>(&job) }
+        })?;
+        sweep.connected = sweep.pairs.iter().sum::<u128>() == all_pairs.into();
+        sweep.eccentricities =
+            classes.iter().map(|&source| sweep.eccentricities[source as usize]).collect();
+        Ok(is_finished.then_some(sweep))
+    }
+
+    /// The greatest distance of a pair.
+    pub(in crate::analysis) fn max_distance(&self) -> u32 {
+        (self.pairs.len() as u32).saturating_sub(1)
+    }
+
+    /// A graph in which some state cannot reach another has no finite diameter.
+    pub(in crate::analysis) fn diameter(&self) -> Bounds {
+        Bounds { low: self.max_distance(), high: self.connected.then_some(self.max_distance()) }
+    }
+
+    /// Runs batches of `N` words. Returns false if the deadline ended it.
+    fn run<const N: usize>(&mut self, job: &Job<'_>) -> Result<bool> {
+        let start = Instant::now();
+        let silent = job.context.helper().silent();
+        let mut reached = vec![[0; N]; self.eccentricities.len()];
+        let mut next = reached.clone();
+        let batches = job.words.len().div_ceil(N) as u32;
+        for (done, words) in (1..).zip(job.words.chunks(N)) {
+            let mut batch = Batch {
+                job,
+                words,
+                reached: &mut reached,
+                next: &mut next,
+                eccentricities: &mut self.eccentricities,
+                is_late: false,
+            };
+            let counts = run_levels(&mut batch, &silent)?.counts;
+            if batch.is_late {
+                return Ok(false);
+            }
+            self.pairs.resize(self.pairs.len().max(counts.len()), 0);
+            for (total, &count) in self.pairs.iter_mut().zip(&counts) {
+                *total += u128::from(count);
+            }
+            job.context.advance(counts.iter().sum());
+
+            let expected_end = start + start.elapsed() / done * batches;
+            if done < batches && job.deadline.is_some_and(|deadline| expected_end > deadline) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Deals one source of each class into words, given the class of each allowed node.
+fn source_words(classes: impl Iterator<Item = u32>, nodes: usize) -> Vec<SourceWord> {
+    let mut sizes = vec![0_u64; nodes];
+    for class in classes {
+        sizes[class as usize] += 1;
+    }
+    let mut by_size: BTreeMap<u64, Vec<u32>> = BTreeMap::new();
+    for (source, &size) in (0..).zip(&sizes) {
+        if size > 0 {
+            by_size.entry(size).or_default().push(source);
+        }
+    }
+    let mut words = Vec::new();
+    for (class_size, sources) in by_size {
+        words.extend(
+            sources.chunks(64).map(|sources| SourceWord { class_size, sources: sources.to_vec() }),
+        );
+    }
+    words
+}
+
+/// The searches of one batch, as an engine whose levels count pairs.
+struct Batch<'a, const N: usize> {
+    job: &'a Job<'a>,
+    words: &'a [SourceWord],
+    /// For each node, the sources that have reached it; and room for the next level.
+    reached: &'a mut Vec<[u64; N]>,
+    next: &'a mut Vec<[u64; N]>,
+    eccentricities: &'a mut [u32],
+    /// Whether the deadline ended the searches.
+    is_late: bool,
+}
+
+/// What a level added to some nodes, for each word of sources.
+struct Gain<const N: usize> {
+    pairs: [u64; N],
+    /// The sources that reached a new node.
+    growing: [u64; N],
+}
+
+impl<const N: usize> Expand for Batch<'_, N> {
+    fn expand(&mut self, level: NextLevel, _: &dyn Monitor) -> Result<Expanded> {
+        self.is_late = self.job.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        Ok(Expanded::States(if self.is_late {
+            0
+        } else if level.distance == 0 {
+            self.start()
+        } else {
+            self.grow(level.distance)
+        }))
+    }
+}
+
+impl<const N: usize> Batch<'_, N> {
+    fn start(&mut self) -> u64 {
+        self.reached.fill([0; N]);
+        for (index, word) in self.words.iter().enumerate() {
+            for (bit, &source) in word.sources.iter().enumerate() {
+                self.reached[source as usize][index] |= 1 << bit;
+            }
+        }
+        self.words.iter().map(|word| word.class_size * word.sources.len() as u64).sum()
+    }
+
+    /// Makes the level at `distance`, and returns its number of pairs.
+    fn grow(&mut self, distance: u32) -> u64 {
+        let mut all_sources = [0; N];
+        for (bits, word) in all_sources.iter_mut().zip(self.words) {
+            *bits = u64::MAX >> (64 - word.sources.len());
+        }
+        let predecessors = self.job.predecessors;
+        let reached = &self.reached[..];
+        let tasks = self.next.par_chunks_mut(TASK).enumerate();
+        let gains: Vec<Gain<N>> = tasks
+            .map(|(task, next)| {
+                vectorized(
+                    #[inline(always)]
+                    || pull(predecessors, reached, all_sources, task * TASK, next),
+                )
+            })
+            .collect();
+        std::mem::swap(self.reached, self.next);
+
+        let mut pairs = 0;
+        for (index, word) in self.words.iter().enumerate() {
+            let mut growing = 0;
+            for gain in &gains {
+                pairs += word.class_size * gain.pairs[index];
+                growing |= gain.growing[index];
+            }
+            for bit in ones(growing) {
+                self.eccentricities[word.sources[bit] as usize] = distance;
+            }
+        }
+        pairs
+    }
+}
+
+/// Gives each node of `next`, from the `first`, the sources that have reached its predecessors.
+#[inline(always)]
+fn pull<const N: usize>(
+    predecessors: &Lists,
+    reached: &[[u64; N]],
+    all_sources: [u64; N],
+    first: usize,
+    next: &mut [[u64; N]],
+) -> Gain<N> {
+    let mut gain = Gain { pairs: [0; N], growing: [0; N] };
+    for (node, next) in (first..).zip(next) {
+        let old = reached[node];
+        let mut new = old;
+        if old != all_sources {
+            for &before in predecessors.of(node) {
+                let bits = &reached[before as usize];
+                new = std::array::from_fn(|word| new[word] | bits[word]);
+            }
+            for word in 0..N {
+                gain.pairs[word] += u64::from((new[word] ^ old[word]).count_ones());
+                gain.growing[word] |= new[word] ^ old[word];
+            }
+        }
+        *next = new;
+    }
+    gain
+}

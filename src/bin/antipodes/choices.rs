@@ -1,0 +1,81 @@
+//! The values of flags.
+
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Metric {
+    Half,
+    Quarter,
+}
+
+impl From<Metric> for antipodes::Metric {
+    fn from(metric: Metric) -> Self {
+        match metric {
+            Metric::Half => Self::Half,
+            Metric::Quarter => Self::Quarter,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Kernel {
+    /// 512 states at once, on x86-64
+    Avx512,
+    /// 256 states at once, on x86-64
+    Avx2,
+    /// 128 states at once, on Arm
+    Neon,
+    /// Plain integers, on any processor
+    Portable,
+}
+
+impl From<Kernel> for antipodes::Kernel {
+    fn from(kernel: Kernel) -> Self {
+        match kernel {
+            Kernel::Avx512 => Self::Avx512,
+            Kernel::Avx2 => Self::Avx2,
+            Kernel::Neon => Self::Neon,
+            Kernel::Portable => Self::Portable,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Answer {
+    /// What the puzzle's judge asks for
+    Judge,
+    /// The distance, or `unsolvable`
+    Distance,
+    /// A line of moves, or `unsolvable`
+    Moves,
+    /// A number that is at most the distance
+    Bound,
+}
+
+impl From<Answer> for antipodes::Answer {
+    fn from(answer: Answer) -> Self {
+        match answer {
+            Answer::Judge => Self::Judge,
+            Answer::Distance => Self::Distance,
+            Answer::Moves => Self::Moves,
+            Answer::Bound => Self::Bound,
+        }
+    }
+}
+
+/// `512M`, `1.5G` or `4GiB`, in powers of 1024.
+pub(super) fn size(text: &str) -> Result<u64, &'static str> {
+    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+        Ok(bytes) if bytes >= 1024 => Ok(bytes),
+        _ => Err("expected a size such as 512M or 4G"),
+    }
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.trim_end_matches('s').parse() {
+        Ok(seconds) if seconds > 0.0 && seconds <= 1e9 => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("expected a number of seconds above 0 and up to 1e9, such as 2.5"),
+    }
+}

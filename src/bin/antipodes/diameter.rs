@@ -1,0 +1,50 @@
+//! `diameter`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use antipodes::{DiameterReport, ReportFolder, Result};
+use clap::Args;
+
+use super::choices::seconds;
+use super::options::PuzzleOptions;
+use super::output::print;
+
+/// Find every state's eccentricity, the radius and the diameter, or proven bounds
+#[derive(Args)]
+#[command(after_help = "Examples:
+  antipodes diameter lock
+  antipodes diameter hanoi:12,pegs=4 --time-limit 30")]
+pub(super) struct Diameter {
+    /// A family such as pancake:11, or a .toml or .tws file
+    puzzle: String,
+
+    /// The folder that gets the puzzle's folder of reports
+    #[arg(long, value_name = "DIR", default_value = "reports")]
+    out: PathBuf,
+
+    /// Settle for bounds if the exact answer would take longer than this
+    #[arg(long, visible_alias = "timeout", value_name = "SECONDS")]
+    #[arg(default_value = "600", value_parser = seconds)]
+    time_limit: Duration,
+
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    options: PuzzleOptions,
+}
+
+impl Diameter {
+    pub(super) fn run(&self, quiet: bool) -> Result<()> {
+        let (definition, search) = self.options.start(&self.puzzle, quiet)?;
+        let plan = search.plan(&definition)?;
+        let mut folder = ReportFolder::new(&self.out)?;
+        let place = folder.reserve(&definition)?;
+        let found = plan.analyze()?.diameter(self.time_limit)?;
+        let report = DiameterReport::new(&definition, &found);
+        place.write_diameter(&report)?;
+        if self.json { print(report.json() + "\n") } else { print(report) }
+    }
+}

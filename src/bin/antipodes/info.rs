@@ -1,0 +1,64 @@
+//! `info` and `list`
+
+use antipodes::{Error, Result, families};
+use clap::Args;
+
+use super::advice::Advisor;
+use super::options::PuzzleOptions;
+use super::output::{coloured, print};
+
+/// Describe a puzzle: its moves, its number of states, and what a search would take
+#[derive(Args)]
+#[command(after_help = "Examples:
+  antipodes info sliding:4x4
+  antipodes info cube333-corners --moves R,U")]
+pub(super) struct Info {
+    /// A family such as pancake:11, or a .toml or .tws file
+    puzzle: String,
+
+    /// Plan a search that stops after the level at this distance
+    #[arg(long, value_name = "N")]
+    max_distance: Option<u32>,
+
+    #[command(flatten)]
+    options: PuzzleOptions,
+}
+
+impl Info {
+    pub(super) fn run(&self, advisor: &Advisor) -> Result<()> {
+        let (definition, mut search) = self.options.start(&self.puzzle, true)?;
+        if let Some(distance) = self.max_distance {
+            search = search.max_distance(distance);
+        }
+        let plan = match search.plan(&definition) {
+            Ok(plan) => plan.estimate().to_string(),
+            Err(refusal) => described_refusal(refusal, advisor)?,
+        };
+        print(format_args!("{}\n{plan}\n", definition.description()))?;
+        match definition.goal_picture(coloured()) {
+            Some(picture) => print(format_args!("\n{picture}")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// That a puzzle is too large is an answer, not an error.
+fn described_refusal(refusal: Error, advisor: &Advisor) -> Result<String> {
+    if let Error::Shortage(shortage) = &refusal
+        && let Some(states) = &shortage.states
+    {
+        return Ok(format!("states  {}\n{}", states.with_proof(), advisor.explain(&refusal)));
+    }
+    Err(refusal)
+}
+
+pub(super) fn list() -> Result<()> {
+    let width = families().map(|family| family.example().len()).max().unwrap_or(0);
+    for family in families() {
+        print(format_args!("{:width$}  {}\n", family.example(), family.about()))?;
+    }
+    print(
+        "\nChange the sizes at will; options may be left out. A .toml or .tws file works wherever \
+         a name does.\n",
+    )
+}

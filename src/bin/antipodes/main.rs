@@ -1,0 +1,142 @@
+//! The `antipodes` program: a file for each command, which parses, calls the library and prints.
+
+mod advice;
+mod analyze;
+mod check;
+mod choices;
+mod cluster;
+mod diameter;
+mod generate;
+mod info;
+mod manual;
+mod options;
+mod output;
+mod solve;
+mod table;
+mod verify;
+
+use std::io;
+use std::process::ExitCode;
+
+use antipodes::{Error, ErrorKind, Result};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use advice::Advisor;
+use cluster::Cluster;
+
+const FAULT_FOUND: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const NO_ROOM: u8 = 3;
+const INTERRUPTED: u8 = 130;
+
+/// Exact distance distributions, diameters and hardest instances of puzzles
+#[derive(Parser)]
+#[command(
+    name = "antipodes",
+    version,
+    max_term_width = 100,
+    after_help = "\
+PUZZLE is a family such as pancake:11 or lock:wheels=5 (see `antipodes list`), or a .toml or .tws \
+file.
+
+Examples:
+  antipodes analyze                        the lock and the Magic Well
+  antipodes analyze pancake:11 my.toml     any other puzzles
+  antipodes verify lock -- ./my-solver     find a solver's simplest wrong case
+
+Exit codes: 0 done, 1 a fault was found, 2 bad input, 3 not enough memory or disk, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Show no progress
+    #[arg(long, short, global = true, display_order = 900)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Analyze(analyze::Analyze),
+    Solve(solve::Solve),
+    Verify(verify::Verify),
+    Check(check::Check),
+    Generate(generate::Generate),
+    /// Build, check or export a distance table
+    #[command(subcommand)]
+    Table(table::TableCommand),
+    Diameter(diameter::Diameter),
+    Info(info::Info),
+    /// List the built-in puzzles
+    List,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:
+  antipodes completions bash > ~/.local/share/bash-completion/completions/antipodes")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  antipodes man > ~/.local/share/man/man1/antipodes.1")]
+    Man,
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        // To a judge, the usual code for bad usage would blame the contestant.
+        Err(error) if error.use_stderr() && command_name().is_some_and(|name| name == "check") => {
+            let _ = error.print();
+            return check::JURY_ERROR.into();
+        }
+        Err(error) => error.exit(),
+    };
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let advisor = Advisor::new(Cli::command(), &matches);
+    // Without a handler, an interrupt still ends the process, only less tidily.
+    let _ = ctrlc::set_handler(|| {
+        antipodes::clean_up_for_exit();
+        output::message("\ninterrupted");
+        std::process::exit(INTERRUPTED.into());
+    });
+    match run(cli, &advisor) {
+        Ok(code) => code.into(),
+        Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            output::message(format_args!("error: {}", advisor.explain(&error)));
+            exit_code(&error).into()
+        }
+    }
+}
+
+fn command_name() -> Option<std::ffi::OsString> {
+    std::env::args_os().skip(1).find(|word| !word.as_encoded_bytes().starts_with(b"-"))
+}
+
+fn exit_code(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::TooLarge | ErrorKind::Io => NO_ROOM,
+        _ => BAD_INPUT,
+    }
+}
+
+/// Returns the exit code.
+fn run(Cli { command, quiet }: Cli, advisor: &Advisor) -> Result<u8> {
+    match command {
+        Command::Verify(verify) => return verify.run(quiet),
+        Command::Check(check) => return Ok(check.run(advisor)),
+        Command::Table(table) => return table.run(quiet),
+        Command::Analyze(analyze) => Cluster::around(|cluster| analyze.run(quiet, cluster))?,
+        Command::Solve(solve) => solve.run(quiet)?,
+        Command::Generate(generate) => generate.run(quiet)?,
+        Command::Diameter(diameter) => diameter.run(quiet)?,
+        Command::Info(info) => info.run(advisor)?,
+        Command::List => info::list()?,
+        Command::Completions { shell } => manual::completions(Cli::command(), shell)?,
+        Command::Man => manual::page(Cli::command())?,
+    }
+    Ok(0)
+}

@@ -1,0 +1,133 @@
+//! The flags that many commands share.
+
+use std::path::PathBuf;
+
+use antipodes::{Definition, Engine, Error, Judge, Overrides, Result, Search, progress_bar};
+use clap::Args;
+
+use super::choices::{Kernel, Metric, size};
+
+#[derive(Args)]
+#[command(next_help_heading = "Changing the puzzle")]
+pub(super) struct OverrideOptions {
+    /// Search towards this state instead (repeat for several)
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    goal: Vec<String>,
+
+    /// Never enter this state (repeat for several)
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    forbid: Vec<String>,
+
+    /// Use only these moves
+    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
+    moves: Vec<String>,
+
+    /// Which powers of a move cost 1 [default: half for .tws files and twisty puzzles, else
+    /// quarter]
+    #[arg(long, ignore_case = true, hide_possible_values = true, value_name = "half|quarter")]
+    metric: Option<Metric>,
+}
+
+impl OverrideOptions {
+    pub(super) fn open(&self, spec: &str) -> Result<Definition> {
+        let mut overrides = Overrides::new().moves(&self.moves);
+        for state in &self.goal {
+            overrides = overrides.goal(state);
+        }
+        for state in &self.forbid {
+            overrides = overrides.forbid(state);
+        }
+        if let Some(metric) = self.metric {
+            overrides = overrides.metric(metric.into());
+        }
+        Definition::open_with(spec, overrides)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Searching")]
+pub(super) struct SearchOptions {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The most memory for the process, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+
+    /// Keep checkpoints here, and what --memory cannot hold; the same command resumes
+    #[arg(long, value_name = "DIR")]
+    pub(super) work_dir: Option<PathBuf>,
+
+    /// The engine, for comparing; it never changes a result
+    #[arg(
+        long,
+        default_value = "auto",
+        ignore_case = true,
+        hide_possible_values = true,
+        value_name = "auto|sparse|dense|blocks"
+    )]
+    engine: Engine,
+
+    /// Use no symmetry, for comparing; it never changes a result
+    #[arg(long)]
+    no_symmetry: bool,
+
+    /// The block engine's instructions, for comparing [default: the fastest]
+    #[arg(long, ignore_case = true)]
+    kernel: Option<Kernel>,
+}
+
+impl SearchOptions {
+    /// Starts the threads, and returns the settings. Call it once.
+    pub(super) fn start(&self, quiet: bool) -> Result<Search> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().map_err(|error| {
+            Error::TooLarge(format!("cannot start the threads ({error}); try fewer --threads"))
+        })?;
+        let mut search = Search::new().engine(self.engine).symmetry(!self.no_symmetry);
+        if let Some(bytes) = self.memory {
+            search = search.memory(bytes);
+        }
+        if let Some(folder) = &self.work_dir {
+            search = search.work_dir(folder);
+        }
+        if let Some(kernel) = self.kernel {
+            search = search.kernel(kernel.into());
+        }
+        Ok(if quiet { search } else { search.on_progress(progress_bar()) })
+    }
+}
+
+/// One puzzle, with the ways to change and search it.
+#[derive(Args)]
+pub(super) struct PuzzleOptions {
+    #[command(flatten)]
+    overrides: OverrideOptions,
+
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+impl PuzzleOptions {
+    pub(super) fn start(&self, spec: &str, quiet: bool) -> Result<(Definition, Search)> {
+        Ok((self.overrides.open(spec)?, self.search.start(quiet)?))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct TableOption {
+    /// Look distances up in this file from `table build`, instead of searching
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+}
+
+impl TableOption {
+    pub(super) fn judge<'a>(&self, definition: &'a Definition, search: &Search) -> Judge<'a> {
+        let judge = Judge::new(definition, search);
+        match &self.table {
+            Some(path) => judge.table(path),
+            None => judge,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `solve`
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use antipodes::{Input, Result};
+use clap::Args;
+
+use super::choices::Answer;
+use super::options::{PuzzleOptions, TableOption};
+use super::output::{message, stream};
+
+/// Solve instances optimally, in the puzzle's judge format
+#[derive(Args)]
+#[command(after_help = "Examples:
+  echo 1234 2144 | antipodes solve lock
+  antipodes solve magic-well boards.txt --table well.table")]
+pub(super) struct Solve {
+    /// A family such as pancake:11, or a .toml or .tws file
+    puzzle: String,
+
+    /// The instances [default: standard input]
+    file: Option<PathBuf>,
+
+    /// What to print for each instance
+    #[arg(long, default_value = "judge", ignore_case = true)]
+    answer: Answer,
+
+    #[command(flatten)]
+    table: TableOption,
+
+    #[command(flatten)]
+    options: PuzzleOptions,
+}
+
+impl Solve {
+    pub(super) fn run(&self, quiet: bool) -> Result<()> {
+        // A judge or a script that runs this once for each case does not want a log each time.
+        let watched = std::io::stderr().is_terminal();
+        let (definition, search) = self.options.start(&self.puzzle, quiet || !watched)?;
+        let judge = self.table.judge(&definition, &search).answer(self.answer.into());
+        let cases = judge.read(self.input(quiet)?)?;
+        for line in cases.titles() {
+            message(format_args!("note: line {line} was taken for a title"));
+        }
+        stream(|out| judge.solve(cases, out))
+    }
+
+    fn input(&self, quiet: bool) -> Result<Input<'static>> {
+        if let Some(path) = &self.file
+            && path.as_os_str() != "-"
+        {
+            return Input::file(path);
+        }
+        if !quiet && std::io::stdin().is_terminal() {
+            message("Type the instances, and then end the input (Ctrl-D).");
+        }
+        Ok(Input::stream("standard input", std::io::stdin().lock()))
+    }
+}

@@ -1,0 +1,207 @@
+//! Building a definition in code.
+//!
+//! The builder writes a definition file and reads it back. So it has the reader's meaning and
+//! limits, and its tables carry their puzzle as any others do.
+
+use itertools::Itertools;
+use toml::{Table, Value};
+
+use super::moves::Metric;
+use super::puzzle::Definition;
+use crate::group::{invert, is_permutation};
+use crate::support::error::{Error, Result};
+use crate::support::phrases::quoted;
+
+/// A [`Definition`] in the making. Its methods are the keys of a definition file.
+///
+/// ```
+/// use antipodes::{Definition, Search};
+///
+/// let wheels = Definition::builder("Two wheels")
+///     .goal("1 2 3 4 5 6 7")
+///     .cycles("L", "(1 2 3 4)")
+///     .permutation("R", &[0, 1, 2, 6, 3, 4, 5])
+///     .build()?;
+/// assert_eq!(Search::new().run(&wheels)?.max_distance(), 14);
+/// # Ok::<(), antipodes::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct DefinitionBuilder {
+    name: String,
+    keys: Table,
+    moves: Table,
+    /// The first thing that was wrong.
+    fault: Option<String>,
+}
+
+impl Definition {
+    /// Begins a definition with this name.
+    pub fn builder(name: &str) -> DefinitionBuilder {
+        let builder = DefinitionBuilder {
+            name: name.to_owned(),
+            keys: Table::new(),
+            moves: Table::new(),
+            fault: None,
+        };
+        builder.set("name", name)
+    }
+}
+
+impl DefinitionBuilder {
+    /// Adds a solved state: a label for each cell, with `|` between sets of cells.
+    pub fn goal(mut self, state: &str) -> Self {
+        append(&mut self.keys, "goal", state.into());
+        self
+    }
+
+    /// Adds a state that may not be entered.
+    pub fn forbid(mut self, state: &str) -> Self {
+        append(&mut self.keys, "forbid", state.into());
+        self
+    }
+
+    /// All the pieces, for goals with `?` and for [`fill`](Self::fill).
+    pub fn pieces(self, state: &str) -> Self {
+        self.set("pieces", state)
+    }
+
+    /// In place of goals: any one colour fills these cells, counted from 1.
+    pub fn fill(self, cells: &[u16]) -> Self {
+        self.set("fill", cells.iter().map(|&cell| i64::from(cell)).collect_vec())
+    }
+
+    /// Makes an instance a start and a target.
+    pub fn pairs(self) -> Self {
+        self.set("pairs", true)
+    }
+
+    /// How many ways a piece can be turned: one number, or one for each set.
+    pub fn orientations(self, counts: &[u8]) -> Self {
+        self.set("orientations", counts.to_vec())
+    }
+
+    /// Makes each cell a dial with these positions, such as `1-9`: one entry, or one for each set.
+    pub fn dials(self, positions: &[&str]) -> Self {
+        self.set("dials", positions.to_vec())
+    }
+
+    /// Whether each move can also be played backwards, as it can by default.
+    pub fn inverses(self, inverses: bool) -> Self {
+        self.set("inverses", inverses)
+    }
+
+    /// Which powers of a move cost 1. The quarter metric is the default.
+    pub fn metric(self, metric: Metric) -> Self {
+        self.set("metric", metric.to_string())
+    }
+
+    /// Cell numbers on a grid, a row on each line, with `.` for a gap.
+    pub fn layout(self, rows: &str) -> Self {
+        self.set("layout", rows)
+    }
+
+    /// The label of an empty cell, which slides on the layout by `u`, `d`, `l` and `r`.
+    pub fn blank(self, label: &str) -> Self {
+        self.set("blank", label)
+    }
+
+    /// How to draw pieces, such as `tiles` or `ring`.
+    pub fn look(self, style: &str) -> Self {
+        self.set("look", style)
+    }
+
+    /// The judge format, such as `lines` or `eight`.
+    pub fn judge(self, format: &str) -> Self {
+        self.set("judge", format)
+    }
+
+    /// Adds a move, as cycles of cells from 1: `(1 2+ 3)(4 5)`.
+    pub fn cycles(mut self, name: &str, cycles: &str) -> Self {
+        if self.moves.insert(name.to_owned(), cycles.into()).is_some() {
+            self.fault.get_or_insert(format!("duplicate move {}", quoted(name)));
+        }
+        self
+    }
+
+    /// Adds a case of a move, which is legal only `when` conditions such as `1=x 3!=a` hold.
+    pub fn case(mut self, name: &str, cycles: &str, when: &str) -> Self {
+        let case =
+            Table::from_iter([("cycles".into(), cycles.into()), ("when".into(), when.into())]);
+        if !append(&mut self.moves, name, case.into()) {
+            self.fault.get_or_insert(format!("duplicate move {}", quoted(name)));
+        }
+        self
+    }
+
+    /// Adds a move that gives each cell `i` the piece of cell `sources[i]`. Cells count from 0.
+    pub fn permutation(mut self, name: &str, sources: &[u16]) -> Self {
+        if !is_permutation(sources, sources.len()) {
+            let cause = format!("move {} must list each cell once, from 0", quoted(name));
+            self.fault.get_or_insert(cause);
+            return self;
+        }
+        self.cycles(name, &as_cycles(&invert(sources)))
+    }
+
+    /// The definition file that it stands for.
+    pub fn to_toml(&self) -> String {
+        let mut file = self.keys.clone();
+        file.insert("moves".into(), self.moves.clone().into());
+        file.to_string()
+    }
+
+    /// The definition.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Input`] with the first thing that is wrong.
+    pub fn build(&self) -> Result<Definition> {
+        if let Some(cause) = &self.fault {
+            return Err(Error::Input(format!("{}: {cause}", self.name)));
+        }
+        // The file's stem names the folder of its reports.
+        let mut parts =
+            self.name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
+        let stem = parts.join("-").to_lowercase();
+        let file = format!("{}.toml", if stem.is_empty() { "puzzle" } else { &stem });
+        Definition::from_text(&file, &self.to_toml()).map_err(|error| match error {
+            // The user has seen no file, so its line means nothing.
+            Error::Syntax { cause, .. } => Error::Input(format!("{}: {cause}", self.name)),
+            other => other,
+        })
+    }
+
+    fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.keys.insert(key.to_owned(), value.into());
+        self
+    }
+}
+
+/// Adds to the list under `key`. Returns false if something else is there.
+fn append(table: &mut Table, key: &str, value: Value) -> bool {
+    let Value::Array(list) = table.entry(key).or_insert(Value::Array(Vec::new())) else {
+        return false;
+    };
+    list.push(value);
+    true
+}
+
+/// The cycles of the map that takes each cell to its target, with cells counted from 1.
+fn as_cycles(targets: &[u16]) -> String {
+    let mut text = String::new();
+    let mut seen = vec![false; targets.len()];
+    for start in 0..targets.len() {
+        let mut cycle = Vec::new();
+        let mut cell = start;
+        while !seen[cell] {
+            seen[cell] = true;
+            cycle.push(cell + 1);
+            cell = usize::from(targets[cell]);
+        }
+        if cycle.len() > 1 {
+            text += &format!("({})", cycle.iter().join(" "));
+        }
+    }
+    text
+}

@@ -1,0 +1,123 @@
+//! Puzzles that are made from another, to answer its problem by a search towards goals.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::declaration::MAX_GOALS;
+use super::inventory::Inventory;
+use super::notation::{CellSet, Notation};
+use super::presentation::{DrawingStyle, JudgeFormat, Picture};
+use super::puzzle::{Definition, Problem};
+use super::rules::Rules;
+use super::state::{State, Value};
+use crate::support::error::{Error, Result};
+use crate::support::phrases::grouped;
+use crate::support::shortage::{Remedy, Shortage};
+
+impl Definition {
+    /// The puzzle whose table answers every instance of this one, as `table build` saves it.
+    ///
+    /// For most puzzles that is the puzzle itself. Where an instance is a start and a target, a
+    /// state of the new puzzle is such a pair. Where the goal is any one colour, the new puzzle
+    /// has that colour alone, written `1` among `0`s.
+    ///
+    /// # Errors
+    ///
+    /// If the new puzzle would have more than a million goals.
+    pub fn table_puzzle(&self) -> Result<Self> {
+        match &self.problem {
+            Problem::Goals => Ok(self.clone()),
+            Problem::Pairs => self.paired(),
+            Problem::AnyColour(cells) => self.one_colour(cells, cells.len()),
+        }
+    }
+
+    /// The same moves, towards one other goal.
+    pub(crate) fn towards(&self, goal: State) -> Self {
+        self.with_rules(self.rules.with_goals(vec![goal]))
+    }
+
+    fn with_rules(&self, rules: Rules) -> Self {
+        Self {
+            inventories: Inventory::of_goals(&rules.goals, &rules.values),
+            rules,
+            problem: Problem::Goals,
+            judge_format: JudgeFormat::LINES,
+            ..self.clone()
+        }
+    }
+
+    /// The puzzle that tells `count` pieces, written `1`, from the rest, and is solved when
+    /// they fill `cells`. Value 1 is that colour, and value 0 the rest.
+    pub(crate) fn one_colour(&self, cells: &[usize], count: usize) -> Result<Self> {
+        let size = self.notation.cells();
+        let others = (0..size).filter(|cell| !cells.contains(cell));
+        let mut goals = Vec::new();
+        for spare in others.combinations(count - cells.len()) {
+            if goals.len() == MAX_GOALS {
+                let most = grouped(MAX_GOALS);
+                let cause =
+                    format!("a colour of {count} cells has more than the limit of {most} goals");
+                return Err(Shortage::past_limit(cause).into());
+            }
+            let filled = (0..size).map(|cell| cells.contains(&cell) || spare.contains(&cell));
+            goals.push(State::of(filled.map(Value::from)));
+        }
+        let notation = Notation::new(vec![CellSet::plain(size, 0..2).called("colour")])
+            .expect("two values are within every limit");
+        let actions = self.rules.actions.clone();
+        let rules = Rules::new(notation.orientations(), notation.values.clone(), actions, goals);
+        let picture = Picture { style: DrawingStyle::Lights, ..self.picture.clone() };
+        Ok(Self { notation, picture, ..self.with_rules(rules) })
+    }
+
+    /// A state of the paired puzzle: the target's cells follow the start's, with values of their
+    /// own.
+    pub(crate) fn pair(&self, start: &[Value], target: &[Value]) -> State {
+        let shift = self.rules.values.count() as Value;
+        State::of(start.iter().copied().chain(target.iter().map(|value| value + shift)))
+    }
+
+    /// The puzzle whose state is a start and then a target, and is solved when moving the start
+    /// has made the two equal.
+    fn paired(&self) -> Result<Self> {
+        let targets = self.targets()?;
+        let sets = self.notation.sets.iter().chain(&self.notation.sets).cloned().collect();
+        let mut notation = Notation::new(sets).map_err(Error::Input)?;
+        notation.joined = self.notation.joined;
+
+        let goals = targets.iter().map(|target| self.pair(&target.0, &target.0)).collect();
+        let actions = self.rules.actions.clone();
+        let mut rules =
+            Rules::new(notation.orientations(), notation.values.clone(), actions, goals);
+        let forbidden = self.rules.forbidden.iter().cartesian_product(&targets);
+        rules.forbid(forbidden.map(|(start, target)| self.pair(&start.0, &target.0)).collect());
+        rules.illegal.clone_from(&self.rules.illegal);
+        Ok(Self { notation, ..self.with_rules(rules) })
+    }
+
+    /// The states of a puzzle of pairs: those that could reach the goal if none were forbidden,
+    /// less the forbidden ones.
+    fn targets(&self) -> Result<Vec<State>> {
+        let mut states: IndexSet<State, FxBuildHasher> = self.rules.goals.iter().cloned().collect();
+        let mut next = 0;
+        while let Some(state) = states.get_index(next).cloned() {
+            states.extend(self.rules.legal_predecessors(&state));
+            next += 1;
+            if states.len() > MAX_GOALS {
+                let most = grouped(MAX_GOALS);
+                let cause = format!(
+                    "{} has more than {most} states, the limit for a table of all pairs",
+                    self.name
+                );
+                return Err(Shortage::past_limit(cause).or(Remedy::OneGoal).into());
+            }
+        }
+        let targets = states.into_iter().filter(|state| self.rules.allows(state)).collect_vec();
+        if targets.is_empty() {
+            return Err(Error::input("every state is forbidden"));
+        }
+        Ok(targets)
+    }
+}

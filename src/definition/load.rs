@@ -1,0 +1,100 @@
+//! Making definitions from their names, files and texts.
+
+use std::path::Path;
+
+use super::puzzle::{Definition, Problem};
+use super::source::{Overrides, Source};
+use super::{catalog, readers};
+use crate::support::error::{Error, Result};
+use crate::support::memory::MIB;
+use crate::support::phrases::bytes;
+use crate::support::text::{decode, open, read_all};
+
+/// The largest definition file.
+const MAX_FILE: u64 = 16 * MIB;
+
+impl Definition {
+    /// A family such as `pancake:9` or `magic-well`, or the path of a `.toml` or `.tws` file.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownPuzzle`], [`Error::Unreadable`] or [`Error::Syntax`], among others.
+    pub fn open(spec: &str) -> Result<Self> {
+        Self::open_with(spec, Overrides::new())
+    }
+
+    /// [`open`](Self::open) and [`with`](Self::with) in one step, which also takes a puzzle that
+    /// is valid only once it is changed.
+    pub fn open_with(spec: &str, overrides: Overrides) -> Result<Self> {
+        let mut text = None;
+        if readers::has_reader(spec) {
+            let path = Path::new(spec);
+            text = Some(decode(&read_all(path, open(path)?, MAX_FILE)?));
+        }
+        Self::from_source(Source { spec: spec.to_owned(), text, overrides })
+    }
+
+    /// The text of a definition file. The extension of `name` tells its format.
+    ///
+    /// ```
+    /// use antipodes::Definition;
+    ///
+    /// let text = "goal = \"1 2 3\"\n[moves]\nA = \"(1 2 3)\"";
+    /// assert_eq!(Definition::from_text("three.toml", text)?.name(), "three");
+    /// # Ok::<(), antipodes::Error>(())
+    /// ```
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+        if text.len() as u64 > MAX_FILE {
+            return Err(Error::Input(format!(
+                "{name}: larger than the limit of {}",
+                bytes(MAX_FILE)
+            )));
+        }
+        let text = Some(decode(text.as_bytes()));
+        Self::from_source(Source { spec: name.to_owned(), text, overrides: Overrides::new() })
+    }
+
+    /// The puzzle with other goals, moves or metric. These take the place of any earlier changes.
+    pub fn with(&self, overrides: Overrides) -> Result<Self> {
+        Self::from_source(Source { overrides, ..self.source.clone() })
+    }
+
+    /// [`open`](Self::open), for a puzzle that [`Search::run`](crate::Search::run) can take.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Input`] if the name or the file is wrong, or if the goal is any one colour: such a
+    /// puzzle has no table of its own.
+    pub fn load(spec: &str) -> Result<Self> {
+        let definition = Self::open(spec).map_err(Error::broadened)?;
+        definition.check_has_goals()?;
+        Ok(definition)
+    }
+
+    /// Refuses a puzzle that has no list of goals to search from.
+    pub(crate) fn check_has_goals(&self) -> Result<()> {
+        if matches!(self.problem, Problem::AnyColour(_)) {
+            return Err(Error::Input(format!(
+                "{}: its goal is any one colour, so only its one-colour form has a table; it can \
+                 be opened and analyzed",
+                self.name
+            )));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn from_source(source: Source) -> Result<Self> {
+        let Some(text) = &source.text else {
+            return catalog::build(&source.spec)?.finish(source);
+        };
+        let mut declaration = readers::read(&source.spec, text)?;
+        if declaration.name.is_empty() {
+            declaration.name = source.stem();
+        }
+        let mut definition = declaration.finish(source)?;
+        // A table carries its source to other machines, where this one's folders mean nothing.
+        let spec = &mut definition.source.spec;
+        *spec = Path::new(spec).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(definition)
+    }
+}

@@ -1,0 +1,94 @@
+//! Where a definition comes from, and the user's changes to it.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::moves::Metric;
+
+/// Changes that turn a puzzle into another question about it.
+///
+/// It displays as the flags that the program takes for them, as reports show it.
+///
+/// ```
+/// use antipodes::{Definition, Metric, Overrides, Search};
+///
+/// let overrides = Overrides::new().metric(Metric::Quarter).moves(["R", "U"]);
+/// let cube = Definition::open("cube222")?.with(overrides)?;
+/// assert_eq!(Search::new().run(&cube)?.max_distance(), 17);
+/// # Ok::<(), antipodes::Error>(())
+/// ```
+// Tables store it, so a field that a file lacks takes its default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[must_use]
+pub struct Overrides {
+    pub(super) goals: Vec<String>,
+    pub(super) forbidden: Vec<String>,
+    pub(super) moves: Vec<String>,
+    pub(super) metric: Option<Metric>,
+}
+
+impl Overrides {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Searches towards this state instead of the puzzle's goals. Call it again for several.
+    pub fn goal(mut self, state: impl Into<String>) -> Self {
+        self.goals.push(state.into());
+        self
+    }
+
+    /// Never enters this state. Call it again for several.
+    pub fn forbid(mut self, state: impl Into<String>) -> Self {
+        self.forbidden.push(state.into());
+        self
+    }
+
+    /// Uses only these moves, with the inverses or powers that the metric gives them.
+    pub fn moves<S: Into<String>>(mut self, names: impl IntoIterator<Item = S>) -> Self {
+        self.moves.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Counts moves in this metric.
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric: Some(metric), ..self }
+    }
+}
+
+impl fmt::Display for Overrides {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut flags = Vec::new();
+        flags.extend(self.goals.iter().map(|state| format!("--goal \"{state}\"")));
+        flags.extend(self.forbidden.iter().map(|state| format!("--forbid \"{state}\"")));
+        if !self.moves.is_empty() {
+            flags.push(format!("--moves {}", self.moves.join(",")));
+        }
+        if let Some(metric) = self.metric {
+            flags.push(format!("--metric {metric}"));
+        }
+        f.write_str(&flags.join(" "))
+    }
+}
+
+/// All that it takes to make a definition again. A table carries it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Source {
+    /// A family with its options, or a file's name, whose extension tells its format.
+    pub(crate) spec: String,
+    /// The file's text.
+    pub(crate) text: Option<String>,
+    #[serde(rename = "tweaks")]
+    pub(crate) overrides: Overrides,
+}
+
+impl Source {
+    /// A file's name without its folder and extension.
+    pub(crate) fn stem(&self) -> String {
+        Path::new(&self.spec).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}

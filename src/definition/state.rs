@@ -1,0 +1,123 @@
+//! Cells, the values that they hold, and states.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+/// A place for a piece, counted from 0.
+pub(crate) type Cell = u16;
+
+/// What a cell holds: a kind of piece in one orientation. Pieces of one kind look alike.
+pub(crate) type Value = u16;
+
+/// A value for each cell. Up to 32 cells need no allocation.
+pub(crate) type CellValues = SmallVec<[Value; 32]>;
+
+/// A type of state. A definition's own states and its reduced ones are two, so that neither can
+/// be given where the other is due.
+pub(crate) trait Arrangement: Clone + Ord + Hash + Send + Sync {
+    fn new(values: CellValues) -> Self;
+
+    fn cells(&self) -> &[Value];
+}
+
+/// A position of a [`Definition`](super::Definition), which reads and writes its text form.
+///
+/// Get one from [`Definition::parse`](super::Definition::parse) or
+/// [`Definition::state`](super::Definition::state). `Default` and `From` check nothing, and a
+/// definition may panic on a state that is not one of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State(pub(crate) CellValues);
+
+impl State {
+    /// A number for each cell, which stands for its piece and that piece's orientation.
+    ///
+    /// In a puzzle of one set without orientations, it is the place of the label in their order.
+    pub fn values(&self) -> &[u16] {
+        &self.0
+    }
+
+    pub(crate) fn of(values: impl IntoIterator<Item = Value>) -> Self {
+        Self(values.into_iter().collect())
+    }
+}
+
+impl From<&[Value]> for State {
+    #[inline]
+    fn from(values: &[Value]) -> Self {
+        Self(SmallVec::from_slice(values))
+    }
+}
+
+impl Arrangement for State {
+    #[inline]
+    fn new(values: CellValues) -> Self {
+        Self(values)
+    }
+
+    #[inline]
+    fn cells(&self) -> &[Value] {
+        &self.0
+    }
+}
+
+/// Groups values into kinds. The orientations of a kind are consecutive values.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Values {
+    /// The kind of each value.
+    kinds: Vec<Range<Value>>,
+}
+
+impl Values {
+    /// Adds a kind with this many orientations, and returns its first value.
+    pub(crate) fn add_kind(&mut self, orientations: u16) -> Value {
+        let first = self.kinds.len() as Value;
+        self.kinds.extend((0..orientations).map(|_| first..first + orientations));
+        first
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// All orientations of the piece that `value` is one orientation of.
+    #[inline]
+    pub(crate) fn kind(&self, value: Value) -> Range<Value> {
+        self.kinds[usize::from(value)].clone()
+    }
+
+    /// The same piece in orientation 0.
+    #[inline]
+    pub(crate) fn upright(&self, value: Value) -> Value {
+        self.kind(value).start
+    }
+
+    pub(crate) fn orientation(&self, value: Value) -> u16 {
+        value - self.upright(value)
+    }
+
+    #[inline]
+    pub(crate) fn twisted(&self, value: Value, twist: u16) -> Value {
+        if twist == 0 {
+            return value;
+        }
+        let Range { start, end } = self.kind(value);
+        start + (value - start + twist) % (end - start)
+    }
+
+    /// For each value, whether each of the states has exactly one piece of its kind.
+    pub(crate) fn unique_pieces(&self, states: &[impl Arrangement]) -> Vec<bool> {
+        let mut unique = vec![true; self.count()];
+        for state in states {
+            let mut counts = vec![0_u16; self.count()];
+            for &value in state.cells() {
+                counts[usize::from(self.upright(value))] += 1;
+            }
+            for (unique, kind) in unique.iter_mut().zip(&self.kinds) {
+                *unique &= counts[usize::from(kind.start)] == 1;
+            }
+        }
+        unique
+    }
+}

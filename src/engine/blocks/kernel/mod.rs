@@ -1,0 +1,179 @@
+//! Kernels: they shuffle the bits of each lane of a block, and OR it into another block.
+
+#[cfg(target_arch = "aarch64")]
+mod arm;
+mod portable;
+mod source;
+mod tables;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub(super) use source::SourceBlock;
+use tables::ByteTables;
+use vector::{Network, Networks, Scatter};
+
+use crate::engine::merge::Candidates;
+use crate::index::{BlockGroup, VECTOR_LANE};
+use crate::support::error::{Error, Result};
+
+/// The instructions that the block engine uses, fastest first. The choice never changes a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// 512 states at once, on x86-64.
+    Avx512,
+    /// 256 states at once, on x86-64.
+    Avx2,
+    /// 128 states at once, on Arm.
+    Neon,
+    /// Plain integers, on any processor.
+    Portable,
+}
+
+impl Kernel {
+    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+
+    /// The kernel's code, if this processor can run it.
+    fn code(self) -> Option<Scatter> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => x86::avx512(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => x86::avx2(),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Some(arm::scatter),
+            Self::Portable => Some(portable::scatter),
+            _ => None,
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|kernel| kernel.code().is_some()).collect()
+    }
+}
+
+/// The shuffles of one block group's lanes.
+pub(super) struct Shuffler {
+    code: Code,
+    faulty: Vec<Kernel>,
+}
+
+enum Code {
+    Vectors(Box<Networks>, Scatter),
+    Tables(ByteTables),
+}
+
+impl Shuffler {
+    /// With `wanted`, or else the fastest kernel that this processor has and runs rightly.
+    pub(super) fn new(group: &BlockGroup, wanted: Option<Kernel>) -> Result<Self> {
+        let shuffles = group.lane_shuffles();
+        let mut faulty = Vec::new();
+        if group.lane_bits() < VECTOR_LANE {
+            let tables = ByteTables::new(&shuffles, group.lane_bits() / 8);
+            return Ok(Self { code: Code::Tables(tables), faulty });
+        }
+        let networks = Box::new(std::array::from_fn(|index| Network::new(&shuffles[index])));
+        for kernel in wanted.map_or(Kernel::ALL.to_vec(), |kernel| vec![kernel]) {
+            let Some(code) = kernel.code() else { continue };
+            if is_sound(code, &networks, &shuffles) {
+                return Ok(Self { code: Code::Vectors(networks, code), faulty });
+            }
+            assert_ne!(kernel, Kernel::Portable, "a lane group's shuffles keep halves together");
+            faulty.push(kernel);
+        }
+        Err(Error::input("this processor cannot run that kernel"))
+    }
+
+    pub(super) fn faulty_kernels(&self) -> &[Kernel] {
+        &self.faulty
+    }
+
+    /// ORs the shuffled source into `candidates`.
+    #[inline]
+    pub(super) fn scatter(&self, source: &SourceBlock<'_>, candidates: &mut Candidates) {
+        match &self.code {
+            Code::Vectors(networks, code) => code(networks, source, candidates),
+            Code::Tables(tables) => tables.scatter(source, candidates),
+        }
+    }
+}
+
+/// Whether a kernel does every shuffle as the plain definition does, on this very processor.
+fn is_sound(code: Scatter, networks: &Networks, shuffles: &[Vec<u8>]) -> bool {
+    // A lane for each shuffle, and a last line that is not whole.
+    let lanes = VECTOR_LANE + 3;
+    let seeds = 1..=2 * lanes as u64;
+    let words: Vec<u64> =
+        seeds.map(|seed| xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes())).collect();
+    let targets: Vec<u16> =
+        (0..lanes).map(|lane| ((lanes - lane) * VECTOR_LANE + lane % VECTOR_LANE) as u16).collect();
+    let mut candidates = Candidates::none();
+    code(networks, &SourceBlock::whole(&words, &targets), &mut candidates);
+    candidates.0 == scatter_plainly(shuffles, VECTOR_LANE, &words, &targets).0
+}
+
+/// What every kernel must do, a bit at a time, for lanes of `width` bits.
+fn scatter_plainly(
+    shuffles: &[Vec<u8>],
+    width: usize,
+    words: &[u64],
+    targets: &[u16],
+) -> Candidates {
+    let mut candidates = Candidates::none();
+    for (lane, target) in targets.iter().map(|&target| usize::from(target)).enumerate() {
+        for (bit, &place) in shuffles[target % width].iter().enumerate() {
+            let from = lane * width + bit;
+            let to = target / width * width + usize::from(place);
+            candidates.0[to / 64] |= (words[from / 64] >> (from % 64) & 1) << (to % 64);
+        }
+    }
+    candidates
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::definition::Definition;
+    use crate::index::{BlockLayout, MAX_BLOCK_BITS};
+    use crate::reduce::{Reduction, Survey};
+    use crate::support::random::Random;
+
+    #[test]
+    fn every_kernel_agrees_with_the_plain_one() {
+        let mut widths = Vec::new();
+        for spec in [
+            "pancake:9",
+            "burnt-pancake:5",
+            "lights-out:4x3",
+            "cube222",
+            "pancake:4",
+            "topspin:4",
+            "topspin:5",
+        ] {
+            let reduction = Reduction::of(&Definition::open(spec).unwrap().rules).unwrap();
+            let survey = Survey::of(&reduction);
+            let layout = BlockLayout::choose(survey.relabellings(), &reduction, MAX_BLOCK_BITS);
+            let group = BlockGroup::new(&layout, reduction.rules.values.count());
+            let shuffles = group.lane_shuffles();
+            let width = group.lane_bits();
+            widths.push(width);
+
+            let mut random = Random::new(1);
+            let words: Vec<u64> =
+                (0..group.block_bits() / 64).map(|_| random.below(usize::MAX) as u64).collect();
+            let target =
+                |_| (random.below(group.lanes()) * width + random.below(shuffles.len())) as u16;
+            let targets: Vec<u16> = (0..group.lanes()).map(target).collect();
+            let expected = scatter_plainly(&shuffles, width, &words, &targets);
+            for kernel in Kernel::available() {
+                let mut candidates = Candidates::none();
+                let shuffler = Shuffler::new(&group, Some(kernel)).unwrap();
+                shuffler.scatter(&SourceBlock::whole(&words, &targets), &mut candidates);
+                assert_eq!(candidates.0, expected.0, "{spec} with {kernel:?}");
+            }
+        }
+        assert!([8, 16, 32, 128].iter().all(|width| widths.contains(width)), "{widths:?}");
+    }
+}

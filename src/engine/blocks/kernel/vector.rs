@@ -1,0 +1,130 @@
+//! The kernel for 128-bit lanes, written once for vectors of any width.
+//!
+//! Multiplying by a member of the lane group keeps halves, quarters and so on of a lane together.
+//! So it is three masked swaps within bytes, and then a shuffle of whole bytes.
+#![allow(unsafe_code)]
+
+use super::source::SourceBlock;
+use crate::engine::merge::Candidates;
+use crate::index::VECTOR_LANE;
+use crate::storage::LINE_WORDS;
+use crate::support::cpu::{ones, prefetch};
+
+/// A lane of states.
+pub(super) type Lane = [u64; 2];
+
+/// One shuffle, in one cache line.
+#[repr(align(64))]
+pub(super) struct Network {
+    /// The lower bits of the neighbouring bits, pairs and nibbles that swap.
+    masks: [Lane; 3],
+    /// The byte that each byte comes from.
+    bytes: Lane,
+}
+
+pub(super) type Networks = [Network; VECTOR_LANE];
+
+/// A kernel for 128-bit lanes.
+pub(super) type Scatter = fn(&Networks, &SourceBlock<'_>, &mut Candidates);
+
+impl Network {
+    /// `places` has the place that each bit goes to.
+    pub(super) fn new(places: &[u8]) -> Self {
+        let masks = [1, 2, 4].map(|span: usize| {
+            let swapped = |&bit: &usize| bit & span == 0 && usize::from(places[bit]) & span != 0;
+            bytemuck::cast((0..VECTOR_LANE).filter(swapped).map(|bit| 1 << bit).sum::<u128>())
+        });
+        let mut bytes = [0_u8; 16];
+        for byte in 0..16 {
+            bytes[usize::from(places[8 * byte] / 8)] = byte as u8;
+        }
+        Self { masks, bytes: bytemuck::cast(bytes) }
+    }
+}
+
+/// `N` lanes side by side.
+///
+/// # Safety
+///
+/// Every method needs a processor with the instructions that the implementation names.
+pub(super) trait Vector<const N: usize>: Copy {
+    unsafe fn gather(lanes: [&Lane; N]) -> Self;
+    unsafe fn lanes(self) -> [Lane; N];
+    unsafe fn and(self, other: Self) -> Self;
+    unsafe fn xor(self, other: Self) -> Self;
+    unsafe fn left<const BITS: i32>(self) -> Self;
+    unsafe fn right<const BITS: i32>(self) -> Self;
+    /// Each byte from the byte of its own lane that `sources` names.
+    unsafe fn shuffle(self, sources: Self) -> Self;
+}
+
+/// # Safety
+///
+/// The processor must have the instructions of `V`.
+#[inline(always)]
+pub(super) unsafe fn scatter<const N: usize, V: Vector<N>>(
+    networks: &Networks,
+    source: &SourceBlock<'_>,
+    candidates: &mut Candidates,
+) {
+    let &SourceBlock { words: source, lines, targets, upcoming } = source;
+    let source: &[Lane] = source.as_chunks().0;
+    let candidates: &mut [Lane; 512] = bytemuck::cast_mut(&mut candidates.0);
+    // A line is four lanes, but a block's last line may have fewer.
+    let (full, odd) = source.as_chunks::<4>();
+    let (full_targets, odd_targets) = targets.as_chunks::<4>();
+    for (first, half) in [(0, lines as u64), (64, (lines >> 64) as u64)] {
+        for line in ones(half).map(|line| first + line) {
+            if let Some(next) = upcoming.get(line * LINE_WORDS) {
+                prefetch(next);
+            }
+            // SAFETY: the caller vouches for the instructions.
+            unsafe {
+                if let (Some(lanes), Some(targets)) = (full.get(line), full_targets.get(line)) {
+                    for (lanes, targets) in lanes.as_chunks().0.iter().zip(targets.as_chunks().0) {
+                        step::<N, V>(networks, lanes, targets, candidates);
+                    }
+                } else {
+                    for (&lane, &target) in odd.iter().zip(odd_targets) {
+                        step::<N, V>(networks, &[lane; N], &[target; N], candidates);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn step<const N: usize, V: Vector<N>>(
+    networks: &Networks,
+    lanes: &[Lane; N],
+    targets: &[u16; N],
+    candidates: &mut [Lane; 512],
+) {
+    let chosen: [&Network; N] =
+        std::array::from_fn(|lane| &networks[usize::from(targets[lane]) % VECTOR_LANE]);
+    let masks =
+        |stage: usize| -> [&Lane; N] { std::array::from_fn(|lane| &chosen[lane].masks[stage]) };
+    // SAFETY: the caller vouches for the instructions.
+    let shuffled = unsafe {
+        let bits = V::gather(lanes.each_ref());
+        let bits = swap::<N, V, 1>(bits, V::gather(masks(0)));
+        let bits = swap::<N, V, 2>(bits, V::gather(masks(1)));
+        let bits = swap::<N, V, 4>(bits, V::gather(masks(2)));
+        bits.shuffle(V::gather(std::array::from_fn(|lane| &chosen[lane].bytes))).lanes()
+    };
+    for (lane, &target) in shuffled.iter().zip(targets) {
+        let into = &mut candidates[usize::from(target) / VECTOR_LANE];
+        *into = [into[0] | lane[0], into[1] | lane[1]];
+    }
+}
+
+/// Swaps each bit of `mask` with the one `SPAN` above it.
+#[inline(always)]
+unsafe fn swap<const N: usize, V: Vector<N>, const SPAN: i32>(bits: V, mask: V) -> V {
+    // SAFETY: the caller vouches for the instructions.
+    unsafe {
+        let differing = bits.right::<SPAN>().xor(bits).and(mask);
+        bits.xor(differing).xor(differing.left::<SPAN>())
+    }
+}

@@ -1,0 +1,74 @@
+//! A puzzle as the dense engine sees it.
+
+use super::visited::Visited;
+use crate::puzzle::{Puzzle, Ranking};
+use crate::support::error::{Error, Result};
+
+pub(crate) trait RankedGraph: Sync {
+    /// Adds the predecessors of these ranks to the visited set.
+    fn push(&self, ranks: &[u64], visited: Visited<'_>) -> Result<()>;
+
+    /// Adds those of these ranks that have a successor in `found`.
+    fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()>;
+}
+
+#[inline(always)]
+pub(super) fn contains(bits: &[u64], rank: u64) -> bool {
+    bits[(rank / 64) as usize] >> (rank % 64) & 1 == 1
+}
+
+/// A Rust puzzle with its own ranking.
+pub(crate) struct RankedPuzzle<'a, P: Puzzle> {
+    puzzle: &'a P,
+    ranking: &'a dyn Ranking<P::State>,
+    size: u64,
+}
+
+impl<'a, P: Puzzle> RankedPuzzle<'a, P> {
+    pub(crate) fn new(puzzle: &'a P) -> Self {
+        let ranking = puzzle.ranking().expect("only a puzzle with a ranking gets this engine");
+        Self { puzzle, ranking, size: ranking.size() }
+    }
+
+    fn rank(&self, state: &P::State) -> Option<u64> {
+        self.ranking.rank(state).filter(|&rank| rank < self.size)
+    }
+
+    /// The rank of a state that can reach a goal, which the ranking has promised to cover.
+    pub(crate) fn promised_rank(&self, state: &P::State) -> Result<u64> {
+        self.rank(state).ok_or_else(|| Error::Inconsistent {
+            method: "ranking",
+            evidence: format!(
+                "{state:?} can reach a goal, but has no rank below the ranking's size"
+            ),
+        })
+    }
+}
+
+impl<P: Puzzle> RankedGraph for RankedPuzzle<'_, P> {
+    fn push(&self, ranks: &[u64], visited: Visited<'_>) -> Result<()> {
+        let mut failure = None;
+        for &rank in ranks {
+            self.puzzle.each_predecessor(&self.ranking.unrank(rank), &mut |before| match self
+                .promised_rank(&before)
+            {
+                Ok(rank) => visited.add(rank),
+                Err(error) => failure = Some(error),
+            });
+        }
+        failure.map_or(Ok(()), Err)
+    }
+
+    fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()> {
+        for &rank in ranks {
+            let mut is_next = false;
+            self.puzzle.each_successor(&self.ranking.unrank(rank), &mut |_, after| {
+                is_next = is_next || self.rank(&after).is_some_and(|rank| contains(found, rank));
+            });
+            if is_next {
+                visited.add(rank);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! The dense engine: a state at a time, by rank.
+//!
+//! A level is gathered in the *visited set*, a bit array of all states found, before the planes
+//! take it. Early levels push from the frontier; late ones ask each unvisited state whether it
+//! leads to the frontier. If the set does not fit in memory, the frontier is pushed once for each
+//! part of it.
+//!
+//! Time: a rank for each state and move. Memory: the planes, and one more bit for each rank.
+
+mod graph;
+mod packed_graph;
+mod visited;
+
+use std::ops::Range;
+
+pub(crate) use graph::{RankedGraph, RankedPuzzle};
+pub(crate) use packed_graph::PackedGraph;
+use rayon::prelude::*;
+use visited::VisitedCopies;
+
+use super::on_planes::PlaneEngine;
+use super::step::LevelStep;
+use super::traits::{Monitor, NextLevel};
+use crate::storage::{Geometry, LevelPlanes};
+use crate::support::cpu::ones;
+use crate::support::error::Result;
+use crate::support::memory::Buffer;
+
+/// How many ranks one task pulls for.
+const PULLED: u64 = 4096;
+
+/// How much of the visited set is in memory. The plan decides it.
+#[derive(Clone, Copy)]
+pub(crate) struct VisitedSize {
+    pub(crate) segments: usize,
+    /// 1, or one for each thread.
+    pub(crate) copies: usize,
+}
+
+pub(crate) struct DenseEngine<G> {
+    graph: G,
+    ranks: u64,
+    /// How many segments of the visited set fit in memory.
+    part_segments: usize,
+    copies: Vec<Buffer>,
+    /// The segments that the copies hold.
+    loaded: Range<usize>,
+}
+
+impl<G: RankedGraph> DenseEngine<G> {
+    pub(crate) fn new(graph: G, ranks: u64, size: VisitedSize) -> Result<Self> {
+        let words = Geometry::of_ranks(ranks).words_of(0..size.segments).len();
+        let copies = (0..size.copies).map(|_| Buffer::zeroed(words)).collect::<Result<_>>()?;
+        Ok(Self { graph, ranks, part_segments: size.segments, copies, loaded: 0..0 })
+    }
+
+    /// Makes the copies hold these segments of all that has been found.
+    fn load(&mut self, planes: &LevelPlanes, segments: Range<usize>) -> Result<()> {
+        if self.loaded == segments {
+            return Ok(());
+        }
+        let geometry = planes.geometry();
+        let words = geometry.words_of(segments.clone()).len();
+        for copy in &mut self.copies {
+            let chunks =
+                copy[..words].par_chunks_mut(geometry.segment_words()).zip(segments.clone());
+            chunks.try_for_each(|(chunk, segment)| planes.copy_found(segment, chunk))?;
+        }
+        self.loaded = segments;
+        Ok(())
+    }
+
+    /// Adds the level's states that lie in the loaded segments.
+    fn extend_loaded(
+        &mut self,
+        step: &mut LevelStep,
+        next: NextLevel,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        let geometry = step.planes.geometry();
+        let words = geometry.words_of(self.loaded.clone());
+        // An unvisited state needs only one successor in the frontier, and most soon find it.
+        let is_late = self.ranks - next.found < next.frontier + next.frontier / 2;
+        let may_pull = is_late && words.len() == geometry.words();
+        let visited = VisitedCopies::new(&mut self.copies, words, geometry.block_words);
+        match step.planes.whole_frontier_plane() {
+            Some(found) if may_pull => pull(&self.graph, self.ranks, found, &visited, monitor)?,
+            _ => push(&self.graph, &step.planes, &visited, monitor)?,
+        }
+        step.extend(next.distance, self.loaded.clone(), &visited, monitor)
+    }
+}
+
+impl<G: RankedGraph> PlaneEngine for DenseEngine<G> {
+    fn extend(
+        &mut self,
+        step: &mut LevelStep,
+        next: NextLevel,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        let segments = step.planes.geometry().segments();
+        for first in (0..segments).step_by(self.part_segments) {
+            self.load(&step.planes, first..segments.min(first + self.part_segments))?;
+            self.extend_loaded(step, next, monitor)?;
+        }
+        Ok(())
+    }
+}
+
+/// Visits the predecessors of the frontier.
+fn push(
+    graph: &impl RankedGraph,
+    planes: &LevelPlanes,
+    visited: &VisitedCopies<'_>,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    (0..planes.geometry().segments()).into_par_iter().try_for_each(|segment| {
+        planes.each_frontier_rank(segment, |ranks| {
+            monitor.check_cancelled()?;
+            graph.push(ranks, visited.own())
+        })
+    })
+}
+
+/// Visits each unvisited rank that has a successor in `found`.
+fn pull(
+    graph: &impl RankedGraph,
+    ranks: u64,
+    found: &[u64],
+    visited: &VisitedCopies<'_>,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    (0..ranks.div_ceil(PULLED)).into_par_iter().try_for_each_init(Vec::new, |unvisited, task| {
+        monitor.check_cancelled()?;
+        let visited = visited.own();
+        let end = ranks.min((task + 1) * PULLED);
+        unvisited.clear();
+        for first in (task * PULLED..end).step_by(64) {
+            let lacking = ones(visited.lacking(first)).map(|bit| first + bit as u64);
+            unvisited.extend(lacking.filter(|&rank| rank < end));
+        }
+        graph.pull(unvisited, found, visited)
+    })
+}

@@ -1,0 +1,109 @@
+//! A definition for the dense engine: moves, symmetries and ranks all by table, on packed states.
+//!
+//! With symmetry, only the least image of a state is expanded, and each new state brings all of
+//! its images with it. So the planes still hold, and count, every state.
+
+use super::graph::{RankedGraph, contains};
+use super::visited::Visited;
+use crate::index::{ByteMap, MultisetRanker, PackedMoves, PackedState};
+use crate::reduce::{ReducedRules, SymmetryGroup};
+use crate::support::error::Result;
+
+pub(crate) struct PackedGraph<'a, W> {
+    ranker: &'a MultisetRanker,
+    forwards: PackedMoves<W>,
+    backwards: PackedMoves<W>,
+    /// The symmetries other than the identity.
+    symmetries: Vec<ByteMap<W>>,
+}
+
+impl<'a, W: PackedState> PackedGraph<'a, W> {
+    pub(crate) fn new(
+        rules: &ReducedRules,
+        ranker: &'a MultisetRanker,
+        group: &SymmetryGroup,
+    ) -> Self {
+        let packing = &ranker.packing;
+        let symmetries = group
+            .others
+            .iter()
+            .map(|symmetry| ByteMap::new(packing, |cell, value| symmetry.fact(cell, value)));
+        Self {
+            ranker,
+            forwards: PackedMoves::new(packing, rules, &rules.actions),
+            backwards: PackedMoves::new(packing, rules, &rules.undos),
+            symmetries: symmetries.collect(),
+        }
+    }
+
+    /// Those of the ranks' states that are the least of their images.
+    fn representatives(&self, ranks: &[u64]) -> Vec<W> {
+        let mut states: Vec<W> = self.ranker.unrank_packed(ranks);
+        for symmetry in &self.symmetries {
+            keep(&mut states, |state| symmetry.apply(state) >= state);
+        }
+        states
+    }
+
+    /// Adds the states, with their images.
+    fn add_all(&self, states: &[W], visited: Visited<'_>) {
+        let mut ranks = Vec::with_capacity(states.len() * (self.symmetries.len() + 1));
+        ranks.extend(states.iter().map(|&state| self.locate(state, visited)));
+        for symmetry in &self.symmetries {
+            ranks.extend(states.iter().map(|&state| self.locate(symmetry.apply(state), visited)));
+        }
+        for rank in ranks {
+            visited.add(rank);
+        }
+    }
+
+    /// The state's rank, with its word of the visited set on the way to the cache.
+    #[inline(always)]
+    fn locate(&self, state: W, visited: Visited<'_>) -> u64 {
+        let rank = self.ranker.rank_packed(state);
+        visited.prefetch(rank);
+        rank
+    }
+}
+
+/// `Vec::retain` without a branch, for tests that a processor cannot predict.
+#[inline(always)]
+fn keep<T: Copy>(items: &mut Vec<T>, test: impl Fn(T) -> bool) {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(test(item));
+    }
+    items.truncate(kept);
+}
+
+impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
+    fn push(&self, ranks: &[u64], visited: Visited<'_>) -> Result<()> {
+        let mut before: Vec<(u64, W)> = Vec::with_capacity(8 * ranks.len());
+        for state in self.representatives(ranks) {
+            self.backwards.any(state, |state| {
+                before.push((self.locate(state, visited), state));
+                false
+            });
+        }
+        keep(&mut before, |(rank, _)| visited.lacks(rank));
+        if self.symmetries.is_empty() {
+            for &(rank, _) in &before {
+                visited.add(rank);
+            }
+        } else {
+            self.add_all(&before.iter().map(|&(_, state)| state).collect::<Vec<W>>(), visited);
+        }
+        Ok(())
+    }
+
+    fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()> {
+        let mut states = self.representatives(ranks);
+        keep(&mut states, |state| {
+            self.forwards.any(state, |next| contains(found, self.ranker.rank_packed(next)))
+        });
+        self.add_all(&states, visited);
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! What the engines that keep bit planes have in common: level 0, saving, and look-ups.
+
+use super::step::LevelStep;
+use super::traits::{Expand, Expanded, Levels, Monitor, NextLevel, RankedView, Resume};
+use crate::index::{Layout, StateRanking};
+use crate::storage::{CheckpointStore, LevelPlanes};
+use crate::support::error::Result;
+
+/// An engine that keeps its levels in planes.
+pub(crate) trait PlaneEngine {
+    /// Adds the states at the next distance, which is not 0, by calls of [`LevelStep::extend`].
+    fn extend(
+        &mut self,
+        step: &mut LevelStep,
+        next: NextLevel,
+        monitor: &dyn Monitor,
+    ) -> Result<()>;
+}
+
+/// Such an engine with its planes.
+pub(crate) struct OnPlanes<E> {
+    pub(crate) engine: E,
+    pub(crate) step: LevelStep,
+    /// The ranks of the goals.
+    pub(crate) goals: Vec<u64>,
+    pub(crate) memory_limit: u64,
+}
+
+impl<E> OnPlanes<E> {
+    /// Frees the engine and the staging.
+    pub(crate) fn into_planes(self) -> LevelPlanes {
+        self.step.planes
+    }
+}
+
+impl<E: PlaneEngine> Expand for OnPlanes<E> {
+    fn expand(&mut self, next: NextLevel, monitor: &dyn Monitor) -> Result<Expanded> {
+        let has_room = self.step.planes.make_room_for(next.distance)?;
+        if !self.step.planes.processes().all(has_room) {
+            return Ok(Expanded::NoRoom);
+        }
+        if next.distance == 0 {
+            self.step.seed(&mut self.goals, monitor)?;
+        } else {
+            self.engine.extend(&mut self.step, next, monitor)?;
+        }
+        Ok(Expanded::States(self.step.finish(next.distance, monitor)))
+    }
+}
+
+// The planes write to the store through their own slots.
+impl<E: PlaneEngine> Resume for OnPlanes<E> {
+    fn unsaved_bytes(&self) -> u64 {
+        self.step.planes.unsaved_bytes()
+    }
+
+    fn save(&mut self, _: &CheckpointStore) -> Result<Vec<u64>> {
+        self.step.planes.save()
+    }
+
+    fn mark_saved(&mut self) {
+        self.step.planes.mark_saved();
+    }
+
+    fn restore(&mut self, _: &CheckpointStore, distance: u32, record: &[u64]) -> Result<()> {
+        self.step.planes.restore(distance, record, self.memory_limit)
+    }
+}
+
+/// Levels in bit planes, with the ranking that says which bit is whose.
+pub(crate) struct RankedLevels<'p, S> {
+    pub(crate) planes: LevelPlanes,
+    pub(crate) ranking: StateRanking<'p, S>,
+    pub(crate) layout: Layout,
+}
+
+impl<S> Levels<S> for RankedLevels<'_, S> {
+    fn look_up(&self, state: &S) -> Result<Option<u32>> {
+        match self.ranking.rank(state) {
+            Some(rank) => self.planes.look_up(rank),
+            None => Ok(None),
+        }
+    }
+
+    fn has_whole_distances(&self) -> bool {
+        self.planes.has_whole_distances()
+    }
+
+    fn parts(&self) -> usize {
+        self.planes.geometry().segments()
+    }
+
+    fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()> {
+        self.planes.each_frontier_rank(part, |ranks| {
+            for &rank in ranks {
+                visit(self.ranking.unrank(rank));
+            }
+            Ok(())
+        })
+    }
+
+    fn ranked(&self) -> Option<RankedView<'_, S>> {
+        Some(RankedView { planes: &self.planes, ranking: &*self.ranking, layout: &self.layout })
+    }
+}

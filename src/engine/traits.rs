@@ -1,0 +1,78 @@
+//! What an engine must do, and what it may ask of the run.
+
+use crate::index::Layout;
+use crate::puzzle::Ranking;
+use crate::storage::{CheckpointStore, LevelPlanes};
+use crate::support::error::Result;
+
+/// The run, as an engine sees it.
+pub(crate) trait Monitor: Sync {
+    /// So many more states are found.
+    fn advance(&self, states: u64);
+
+    /// Fails if the job has been cancelled. An engine asks several times a second.
+    fn check_cancelled(&self) -> Result<()>;
+}
+
+/// The level to make, and what came before it.
+#[derive(Clone, Copy)]
+pub(crate) struct NextLevel {
+    pub(crate) distance: u32,
+    /// The states of the last level, and of all levels so far.
+    pub(crate) frontier: u64,
+    pub(crate) found: u64,
+}
+
+/// What came of making a level. Unless it has states, the levels stay as they were.
+pub(crate) enum Expanded {
+    /// It has so many states.
+    States(u64),
+    /// It does not fit the memory.
+    NoRoom,
+}
+
+/// An engine: it holds the levels so far, and makes the next.
+pub(crate) trait Expand {
+    /// Finds the states at the next distance, which for 0 are the goals.
+    fn expand(&mut self, next: NextLevel, monitor: &dyn Monitor) -> Result<Expanded>;
+}
+
+/// An engine whose levels can be saved, and taken up by another run.
+pub(crate) trait Resume: Expand {
+    /// About how many bytes the next checkpoint must write.
+    fn unsaved_bytes(&self) -> u64;
+
+    /// Writes what is unsaved to the store's data, and returns what it takes to find it again.
+    fn save(&mut self, store: &CheckpointStore) -> Result<Vec<u64>>;
+
+    /// The last checkpoint is safe on every process, so the data of the one before may go.
+    fn mark_saved(&mut self);
+
+    /// Takes up the `record` that `save` returned after the level at `distance`.
+    fn restore(&mut self, store: &CheckpointStore, distance: u32, record: &[u64]) -> Result<()>;
+}
+
+/// What a finished search can be asked, whichever engine or file it comes from.
+pub(crate) trait Levels<S>: Send + Sync {
+    /// The state's distance, or only its remainder by 3. `None` if the search did not find it.
+    fn look_up(&self, state: &S) -> Result<Option<u32>>;
+
+    /// Whether look-ups give whole distances. Remainders are kept only if moves are reversible.
+    fn has_whole_distances(&self) -> bool;
+
+    /// Into how many parts the last level is split, for threads to share.
+    fn parts(&self) -> usize;
+
+    /// Visits one part of the last level, in an order that depends on the engine.
+    fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()>;
+
+    /// The bit planes, if the levels are kept in them.
+    fn ranked(&self) -> Option<RankedView<'_, S>>;
+}
+
+/// Levels in planes, as a table file needs them.
+pub(crate) struct RankedView<'a, S> {
+    pub(crate) planes: &'a LevelPlanes,
+    pub(crate) ranking: &'a dyn Ranking<S>,
+    pub(crate) layout: &'a Layout,
+}

@@ -1,0 +1,62 @@
+//! The two groups that decide which bit a state gets.
+//!
+//! The *block group* is a subgroup of the relabellings that is small enough for the cache. The
+//! *lane group* is a subgroup of that, whose members fill one *lane*: the bits that a kernel
+//! shuffles at once. It is built in steps of prime index. With seven steps of index 2, multiplying
+//! a lane by a member is one byte shuffle and three masked swaps.
+
+use num_traits::ToPrimitive;
+use serde::{Deserialize, Serialize};
+
+use crate::group::{Group, Perm, is_permutation};
+
+/// The bits of a lane that the vector kernels take.
+pub(crate) const VECTOR_LANE: usize = 128;
+/// The bits of the widest lane that is shuffled through byte tables.
+const TABLE_LANE: usize = 32;
+/// The most bits of a block, which 16 bits can number.
+pub(crate) const MAX_BLOCK_BITS: usize = 1 << 16;
+
+/// Generators of the two groups, as permutations of reduced values. Stored files carry them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct BlockLayout {
+    pub(super) block: Vec<Perm>,
+    /// A series: each normalises the group of those before it, and has prime order over it.
+    #[serde(rename = "word")]
+    pub(super) lane: Vec<Perm>,
+}
+
+impl BlockLayout {
+    /// The number of states in a block.
+    pub(crate) fn states(&self) -> usize {
+        order(&self.block)
+    }
+
+    /// The bits that they take, with those that pad lanes.
+    pub(crate) fn bits(&self) -> usize {
+        let lane = order(&self.lane);
+        (self.states() / lane).saturating_mul(lane_bits(lane)).next_multiple_of(VECTOR_LANE)
+    }
+
+    /// Whether a layout from a file can be used with this many values.
+    pub(crate) fn fits(&self, values: usize) -> bool {
+        if !self.block.iter().chain(&self.lane).all(|perm| is_permutation(perm, values)) {
+            return false;
+        }
+        let group = Group::generated_by(values, self.block.iter().cloned());
+        group.order() <= MAX_BLOCK_BITS.into()
+            && self.lane.iter().all(|generator| group.contains(generator))
+            && self.bits() <= MAX_BLOCK_BITS
+    }
+}
+
+fn order(generators: &[Perm]) -> usize {
+    let degree = generators.first().map_or(0, Vec::len);
+    let order = Group::generated_by(degree, generators.iter().cloned()).order();
+    order.to_usize().expect("a block group is small")
+}
+
+/// The width of a lane that holds `states`.
+pub(super) fn lane_bits(states: usize) -> usize {
+    if states > TABLE_LANE { VECTOR_LANE } else { states.next_power_of_two().max(8) }
+}

@@ -1,0 +1,15 @@
+//! The block index: states grouped into the orbits of a group of relabellings.
+//!
+//! A relabelling commutes with every action. So if an action takes the representative `s` of one
+//! block to `m·t`, where `t` represents another, it takes every `h·s` to `hm·t`: the whole block
+//! goes to one block, and its members are all multiplied by the *multiplier* `m`.
+//! `docs/architecture.md` works this by hand for four pancakes.
+
+mod choice;
+mod group;
+mod index;
+mod layout;
+
+pub(crate) use group::BlockGroup;
+pub(crate) use index::BlockIndex;
+pub(crate) use layout::{BlockLayout, MAX_BLOCK_BITS, VECTOR_LANE};

@@ -1,0 +1,114 @@
+//! Choosing cases: for a test input, and for a verification.
+
+use std::io::Write;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::format::OUTPUT;
+use super::settings::Judge;
+use crate::analysis::{Case, Distances, Known, Source};
+use crate::support::error::{AtPath, Result};
+use crate::support::random::Random;
+
+/// Changing a solvable case is tried this often for each unsolvable one that is wanted, and so
+/// many times more.
+const TRIES_EACH: usize = 8;
+const MORE_TRIES: usize = 64;
+/// One change in this many turns a piece, and the others swap two.
+const TURN_ODDS: usize = 4;
+
+impl Judge<'_> {
+    /// Writes an input of `count` cases, easiest first, which is the same for the same seed.
+    ///
+    /// Returns how many of them differ. That is less than `count` only if no more were found.
+    pub fn generate(
+        &self,
+        count: usize,
+        distances: Distances,
+        seed: u64,
+        out: &mut dyn Write,
+    ) -> Result<usize> {
+        let context = self.context();
+        let source = self.source(&context)?;
+        let mut levels = context.install(|| source.sample(distances, count, seed))?;
+        Random::new(seed).shuffle(&mut levels);
+        let shares = deal(count, &levels.iter().map(|level| level.cases.len()).collect_vec());
+        let easiest_first = levels.iter().zip(shares).sorted_by_key(|(level, _)| level.distance);
+        let different =
+            easiest_first.flat_map(|(level, share)| &level.cases[..share]).collect_vec();
+
+        let cases = different.iter().copied().cycle().take(count).collect_vec();
+        out.write_all(self.format().input(cases.into_iter()).as_bytes()).at(OUTPUT)?;
+        out.flush().at(OUTPUT)?;
+        source.checkpoints().remove();
+        Ok(different.len())
+    }
+}
+
+/// Deals `count` out one at a time to piles with so much room, so that what small piles cannot
+/// take goes to the others.
+fn deal(mut count: usize, room: &[usize]) -> Vec<usize> {
+    let mut shares = vec![0; room.len()];
+    for round in 0..room.iter().copied().max().unwrap_or(0) {
+        for (share, &room) in shares.iter_mut().zip(room) {
+            if round < room && count > 0 {
+                *share += 1;
+                count -= 1;
+            }
+        }
+    }
+    shares
+}
+
+/// About `count` cases, from every distance, easiest first, and then some that are unsolvable.
+pub(super) fn mixed_sample(source: &dyn Source, count: usize, seed: u64) -> Result<Vec<Known>> {
+    let levels = source.sample(Distances::All, count, seed)?;
+    let solvable = levels.iter().flat_map(|level| &level.cases).collect_vec();
+    let impossible = unsolvable_cases(source, &solvable, count.div_ceil(levels.len() + 1), seed)?;
+    let mut piles =
+        levels.into_iter().map(|level| (Some(level.distance), level.cases)).collect_vec();
+    piles.push((None, impossible));
+
+    let room = piles.iter().map(|(_, cases)| cases.len()).collect_vec();
+    let one_each = room.iter().filter(|&&room| room > 0).count();
+    let mut sample = Vec::new();
+    for ((distance, cases), share) in piles.into_iter().zip(deal(count.max(one_each), &room)) {
+        sample.extend(cases.into_iter().take(share).map(|case| Known { case, distance }));
+    }
+    Ok(sample)
+}
+
+/// Up to `count` unsolvable cases: solvable ones with two pieces swapped, or one turned.
+fn unsolvable_cases(
+    source: &dyn Source,
+    solvable: &[&Case],
+    count: usize,
+    seed: u64,
+) -> Result<Vec<Case>> {
+    let definition = source.puzzle();
+    let notation = &definition.notation;
+    let mut random = Random::new(!seed);
+    let mut found = IndexSet::new();
+    for _ in 0..TRIES_EACH * count + MORE_TRIES {
+        let Some(&case) = random.pick(solvable) else { break };
+        let mut case = case.clone();
+        let cell = random.below(notation.cells());
+        let other = random.below(notation.cells());
+        if random.below(TURN_ODDS) == 0 {
+            case.start.0[cell] = notation.values.twisted(case.start.0[cell], 1);
+        } else if notation.set_of(cell) == notation.set_of(other) {
+            case.start.0.swap(cell, other);
+        }
+        if definition.rules.allows(&case.start) && source.distance(&case)?.is_none() {
+            found.insert(case);
+        }
+    }
+    Ok(found.into_iter().take(count).collect())
+}
+
+#[test]
+fn what_small_piles_cannot_take_goes_to_the_others() {
+    assert_eq!(deal(8, &[1, 9, 0, 9]), [1, 4, 0, 3]);
+    assert_eq!(deal(8, &[1, 2]), [1, 2]);
+}

@@ -1,0 +1,308 @@
+//! Reading a judge's input as people type it.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use super::input::Input;
+use super::settings::Judge;
+use crate::analysis::Case;
+use crate::definition::{Definition, Framing, Notation, Problem, State, Value};
+use crate::support::error::{Error, Result};
+use crate::support::phrases::{counted, grouped, quoted};
+use crate::support::text::{Lines, ZERO_BYTE, in_ascii_form, tokens, uncommented};
+
+/// What is wrong with the current line.
+type LineResult = std::result::Result<(), String>;
+
+/// The cases of an input, as a stream, from [`Judge::read`]. A state may take many lines, and a
+/// line may hold many states.
+pub struct CaseReader<'a> {
+    definition: &'a Definition,
+    lines: Lines<'a>,
+    /// States that have been read and not handed out.
+    states: VecDeque<State>,
+    /// The cells of a state that is not whole yet, and the line on which it began.
+    cells: Vec<Value>,
+    began: usize,
+    states_read: u64,
+    count: Count,
+    /// The line of the mark that ends the input.
+    end_mark: Option<usize>,
+    /// Whether the stream has no more lines. A terminal would wait if it were asked again.
+    is_exhausted: bool,
+    titles: Vec<usize>,
+}
+
+/// The count of cases that a format begins with. It may be missing, and may look like a state.
+#[derive(Clone, Copy, PartialEq)]
+enum Count {
+    Unread,
+    Absent,
+    Given {
+        cases: u64,
+        line: usize,
+    },
+    /// The first state is this count instead, if an odd number of states shows that.
+    Perhaps {
+        cases: u64,
+        line: usize,
+    },
+}
+
+impl<'a> Judge<'a> {
+    /// Starts to read an input, as far as its first case.
+    pub fn read(&self, input: Input<'a>) -> Result<CaseReader<'a>> {
+        let has_count = self.definition.judge_format.framing == Framing::Count;
+        let mut reader = CaseReader {
+            definition: self.definition,
+            lines: Lines::new(&input.name, input.stream),
+            states: VecDeque::new(),
+            cells: Vec::new(),
+            began: 0,
+            states_read: 0,
+            count: if has_count { Count::Unread } else { Count::Absent },
+            end_mark: None,
+            is_exhausted: false,
+            titles: Vec::new(),
+        };
+        reader.read_past(0)?;
+        Ok(reader)
+    }
+}
+
+impl<'a> CaseReader<'a> {
+    /// The numbers of the lines at the top that were taken for a title.
+    pub fn titles(&self) -> &[usize] {
+        &self.titles
+    }
+
+    /// The next `limit` cases, or fewer at the end.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Syntax`], with the line and the cause.
+    pub fn next_cases(&mut self, limit: usize) -> Result<Vec<Case>> {
+        let has_targets = self.definition.problem == Problem::Pairs;
+        self.read_past(limit.saturating_mul(if has_targets { 2 } else { 1 }))?;
+        let mut cases = Vec::new();
+        while cases.len() < limit
+            && let Some(start) = self.states.pop_front()
+        {
+            let target = if has_targets { self.states.pop_front() } else { None };
+            cases.push(Case { start, target });
+        }
+        Ok(cases)
+    }
+
+    /// Reads until more than so many states are waiting, and they are known to be states.
+    fn read_past(&mut self, states: usize) -> Result<()> {
+        while !self.is_exhausted
+            && (self.states.len() <= states || matches!(self.count, Count::Perhaps { .. }))
+        {
+            if !self.lines.advance()? {
+                self.is_exhausted = true;
+                return self.check_end();
+            }
+            let line = std::mem::take(&mut self.lines.line);
+            let read = self.read_line(uncommented(&line));
+            self.lines.line = line;
+            read.map_err(|cause| self.lines.error(cause))?;
+        }
+        Ok(())
+    }
+
+    fn notation(&self) -> &'a Notation {
+        &self.definition.notation
+    }
+
+    fn read_line(&mut self, line: &str) -> LineResult {
+        if line.contains('\0') {
+            return Err(ZERO_BYTE.to_owned());
+        }
+        let continues_a_state = !self.cells.is_empty();
+        let began = self.began;
+        let states_before = self.states_read;
+        if states_before == 0 && !continues_a_state && self.is_title(line) {
+            self.titles.push(self.lines.number);
+            return Ok(());
+        }
+        for token in tokens(line) {
+            self.read_token(token, line)?;
+        }
+
+        // If a state could end in the middle of a line, a short one would borrow from the next.
+        let ended = (self.states_read - states_before) as usize;
+        let size = self.notation().cells();
+        let has_rest = !self.cells.is_empty();
+        if continues_a_state && (ended > 1 || ended == 1 && has_rest) {
+            return Err(format!(
+                "the state that starts on line {began} does not end with this line: is it short? \
+                 It needs {size} cells"
+            ));
+        }
+        if ended > 0 && has_rest {
+            return Err(format!(
+                "found {}, but a state has {size}",
+                counted(ended * size + self.cells.len(), "cell")
+            ));
+        }
+
+        if let Count::Perhaps { cases, line } = self.count {
+            let is_first_case = states_before == 1 && ended == 2 && !continues_a_state;
+            if is_first_case {
+                self.confirm_count(cases, line);
+            } else if self.states_read > states_with_count(cases) {
+                self.count = Count::Absent;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_token(&mut self, token: &str, line: &str) -> LineResult {
+        if let Framing::EndMark(mark) = self.definition.judge_format.framing {
+            if let Some(end) = self.end_mark {
+                return Err(format!(
+                    "the `{mark}` on line {end} ends the input, but {} follows it",
+                    quoted(token)
+                ));
+            }
+            if token == mark && self.cells.is_empty() && self.notation().value(0, token).is_none() {
+                self.end_mark = Some(self.lines.number);
+                return Ok(());
+            }
+        }
+        if self.count == Count::Unread {
+            self.count = self.count_from(token, line);
+            if matches!(self.count, Count::Given { .. }) {
+                return Ok(());
+            }
+        }
+        self.read_cells(token)
+    }
+
+    /// Whether a line above all data is prose: it starts with a word that no state could.
+    fn is_title(&self, line: &str) -> bool {
+        let notation = self.notation();
+        let Some(first) = tokens(line).next() else { return false };
+        if !matches!(self.count, Count::Unread | Count::Absent) || !is_prose(first, notation) {
+            return false;
+        }
+        let has_state = tokens(line).chain([line]).any(|text| notation.parse(text).is_ok());
+        let labels = tokens(line).filter(|token| notation.value(0, token).is_some()).count();
+        !has_state && 2 * labels <= tokens(line).count()
+    }
+
+    /// What the input's first token says of the count.
+    fn count_from(&self, token: &str, line: &str) -> Count {
+        let Ok(cases) = in_ascii_form(token).parse::<u64>() else { return Count::Absent };
+        // A state that is mistyped, or written with spaces, is not followed by whole cases.
+        let is_state = |token: &str| self.notation().parse(token).is_ok();
+        let leads_cases = tokens(line).skip(1).all(is_state) && tokens(line).count() % 2 == 1;
+        let line = self.lines.number;
+        if !leads_cases {
+            Count::Absent
+        } else if is_state(token) {
+            Count::Perhaps { cases, line }
+        } else {
+            Count::Given { cases, line }
+        }
+    }
+
+    /// The first state was the count.
+    fn confirm_count(&mut self, cases: u64, line: usize) {
+        self.states.pop_front();
+        self.states_read -= 1;
+        self.count = Count::Given { cases, line };
+    }
+
+    fn read_cells(&mut self, token: &str) -> LineResult {
+        let notation = self.notation();
+        let size = notation.cells();
+        let known = self.cells.len();
+        if known == 0 {
+            self.began = self.lines.number;
+        }
+        notation.read_token(token, &mut self.cells)?;
+        let length = self.cells.len() - known;
+        let is_code = self.definition.judge_format.counts_pairs() && notation.joined && length > 1;
+        if is_code && (known > 0 || !length.is_multiple_of(size)) {
+            return Err(format!(
+                "the code {} has {length} digits, but the lock has {}",
+                quoted(token),
+                counted(size, "wheel")
+            ));
+        }
+        if self.cells.len() >= size {
+            for cells in self.cells.chunks_exact(size) {
+                let state = State::from(cells);
+                self.definition.check_pieces(&state)?;
+                self.states.push_back(state);
+                self.states_read += 1;
+            }
+            self.cells.drain(..self.cells.len() / size * size);
+        }
+        Ok(())
+    }
+
+    /// Refuses an input that ends where it does.
+    fn check_end(&mut self) -> Result<()> {
+        let began = self.began;
+        if !self.cells.is_empty() {
+            let found = counted(self.cells.len(), "cell");
+            let size = self.notation().cells();
+            let cause = format!("is short: it has {found}, and needs {size}");
+            return self.fail(began, format!("the state that starts on line {began} {cause}"));
+        }
+        if let Count::Perhaps { cases, line } = self.count {
+            self.count = Count::Absent;
+            if self.states_read == states_with_count(cases) {
+                self.confirm_count(cases, line);
+            }
+        }
+        if self.definition.problem == Problem::Pairs && self.states_read % 2 == 1 {
+            return self.fail(
+                began,
+                format!("the start on line {began} has no target: a case is two states"),
+            );
+        }
+        if let Count::Given { cases, line } = self.count {
+            if cases != self.states_read / 2 {
+                let found = counted(self.states_read / 2, "case");
+                return self.fail(
+                    line,
+                    format!(
+                        "the count on line {line} is {}, but the input has {found}",
+                        grouped(cases)
+                    ),
+                );
+            }
+        } else if self.states_read == 0
+            && let Some(&line) = self.titles.first()
+        {
+            return self.fail(line, format!("found no state: line {line} is only text"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn fail(&self, line: usize, cause: impl fmt::Display) -> Result<()> {
+        Err(Error::at_line(&self.lines.name, line, "", cause))
+    }
+}
+
+/// The states that an input seems to have, if its count of so many pairs is read as one.
+fn states_with_count(cases: u64) -> u64 {
+    cases.saturating_mul(2).saturating_add(1)
+}
+
+/// Whether at least two letters of a word, and half of it, are no labels.
+fn is_prose(word: &str, notation: &Notation) -> bool {
+    let is_label = |text: &str| notation.value(0, text).is_some();
+    let strange = word.chars().filter(|c| c.is_alphabetic() && !is_label(&c.to_string())).count();
+    strange >= 2 && 2 * strange >= word.chars().count() && !is_label(word)
+}
+
+impl fmt::Debug for CaseReader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("CaseReader").field(&self.lines.name).finish()
+    }
+}

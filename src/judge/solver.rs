@@ -1,0 +1,241 @@
+//! Running a solver once, whatever it does: it cannot hang us, flood us or outlive us.
+
+use std::ffi::OsString;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use super::verdict::{Fault, Verdict, shown};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::abandon_unfinished;
+use crate::support::phrases::{bytes, quoted};
+use crate::support::sync::locked;
+
+/// The most that a run may print on standard error, and how much of the end of that is kept.
+const MAX_ERRORS: usize = 64 << 20;
+const ERROR_TAIL: usize = 600;
+/// How long output is awaited after the solver has ended, from a child that left its group.
+const GRACE: Duration = Duration::from_millis(500);
+/// How often a solver is looked at: while its pipes are open, and once it has closed them.
+const POLL: Duration = Duration::from_millis(5);
+const POLL_CLOSED: Duration = Duration::from_micros(200);
+
+/// A solver with all of its children.
+type Child = Arc<Mutex<Box<dyn ChildWrapper>>>;
+
+static RUNNING: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+
+/// Ends every [`Solver`] that is running, and removes every file that is half written.
+///
+/// It is for a program's interrupt handler, which must exit next: from then on, any job that
+/// starts a solver or writes a file waits for ever. To stop a job and go on, use a
+/// [`Cancellation`](crate::Cancellation).
+pub fn clean_up_for_exit() {
+    let running = locked(&RUNNING);
+    for child in running.iter() {
+        end(child);
+    }
+    std::mem::forget(running);
+    abandon_unfinished();
+}
+
+fn end(child: &Child) {
+    // It fails only if all of them have ended already.
+    let _ = locked(child).start_kill();
+}
+
+/// A child that is ended when this is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        end(&self.0);
+        let _ = locked(&self.0).wait();
+        locked(&RUNNING).retain(|child| !Arc::ptr_eq(child, &self.0));
+    }
+}
+
+/// A program that reads cases on standard input and prints their answers, for
+/// [`Judge::verify`](crate::Judge::verify).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solver {
+    program: OsString,
+    arguments: Vec<OsString>,
+    pub(super) timeout: Duration,
+    pub(super) batch: Option<usize>,
+}
+
+pub(super) struct Run {
+    /// What it printed, if it ended well.
+    pub(super) output: std::result::Result<Vec<u8>, Fault>,
+    pub(super) time: Duration,
+}
+
+enum Chunk {
+    Output(Vec<u8>),
+    Errors(Vec<u8>),
+}
+
+/// What a run has done so far.
+#[derive(Default)]
+struct Observed {
+    output: Vec<u8>,
+    error_tail: Vec<u8>,
+    error_bytes: usize,
+    /// How the solver ended, and after how long.
+    exit: Option<(ExitStatus, Duration)>,
+}
+
+impl Solver {
+    /// The program, with 10 seconds for each run. No shell sees it or its arguments.
+    pub fn new(program: impl Into<OsString>) -> Self {
+        Self {
+            program: program.into(),
+            arguments: Vec::new(),
+            timeout: Duration::from_secs(10),
+            batch: None,
+        }
+    }
+
+    /// Adds arguments.
+    pub fn args<A: Into<OsString>>(mut self, arguments: impl IntoIterator<Item = A>) -> Self {
+        self.arguments.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    /// The time limit for one run.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Gives each run this many cases. By default, batches start at 1 and grow while quick.
+    pub fn batch(self, cases: usize) -> Self {
+        Self { batch: Some(cases.max(1)), ..self }
+    }
+
+    pub(super) fn run(&self, input: String, max_output: usize) -> Result<Run> {
+        let start = Instant::now();
+        let running = self.spawn()?;
+        let chunks = connect(&running.0, input);
+        let mut observed = Observed::default();
+        let fault = loop {
+            let is_closed = observed.receive(&chunks);
+            if let Some((status, time)) = observed.exit {
+                if is_closed || start.elapsed() > time + GRACE {
+                    break (!status.success())
+                        .then(|| Verdict::Crash.because(format!("it ended with {status}")));
+                }
+            } else if let Some(status) = { locked(&running.0).try_wait() }.at(&self.program)? {
+                observed.exit = Some((status, start.elapsed()));
+                end(&running.0);
+            } else if start.elapsed() > self.timeout {
+                let seconds = self.timeout.as_secs_f64();
+                break Some(
+                    Verdict::TimeLimit.because(format!("it was still running after {seconds} s")),
+                );
+            } else if is_closed {
+                thread::sleep(POLL_CLOSED);
+            }
+            if let Some(fault) = observed.flood(max_output) {
+                break Some(fault);
+            }
+        };
+        let time = observed.exit.map_or_else(|| start.elapsed(), |(_, time)| time);
+        Ok(Run { output: observed.into_output(fault), time })
+    }
+
+    fn spawn(&self) -> Result<Running> {
+        let mut command = Command::new(&self.program);
+        command
+            .args(&self.arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        let mut running = locked(&RUNNING);
+        let child = Arc::new(Mutex::new(command.spawn().map_err(|error| self.cannot_run(&error))?));
+        running.push(child.clone());
+        Ok(Running(child))
+    }
+
+    fn cannot_run(&self, error: &std::io::Error) -> Error {
+        let program = self.program.to_string_lossy();
+        let is_here = !program.contains('/') && Path::new(&self.program).is_file();
+        let hint = if is_here { "; for a file in this folder, put ./ before its name" } else { "" };
+        Error::Input(format!("cannot run {}: {error}{hint}", quoted(&program)))
+    }
+}
+
+impl Observed {
+    /// Takes in what has been printed, waiting a little. Returns whether both pipes are closed.
+    fn receive(&mut self, chunks: &Receiver<Chunk>) -> bool {
+        match chunks.recv_timeout(POLL) {
+            Ok(Chunk::Output(chunk)) => self.output.extend(chunk),
+            Ok(Chunk::Errors(chunk)) => {
+                self.error_bytes += chunk.len();
+                self.error_tail.extend(chunk);
+                self.error_tail.drain(..self.error_tail.len().saturating_sub(ERROR_TAIL));
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return true,
+        }
+        false
+    }
+
+    fn flood(&self, max_output: usize) -> Option<Fault> {
+        let streams =
+            [("error", self.error_bytes, MAX_ERRORS), ("output", self.output.len(), max_output)];
+        let (stream, _, limit) = streams.into_iter().find(|(_, printed, limit)| printed > limit)?;
+        let reason = format!("it printed more than {} on standard {stream}", bytes(limit as u64));
+        Some(Verdict::TooMuchOutput.because(reason))
+    }
+
+    fn into_output(self, fault: Option<Fault>) -> std::result::Result<Vec<u8>, Fault> {
+        let Some(mut fault) = fault else { return Ok(self.output) };
+        let errors = String::from_utf8_lossy(&self.error_tail);
+        if let Some(last) = errors.lines().map(str::trim).rfind(|line| !line.is_empty()) {
+            fault.reason +=
+                &format!("; its last line on standard error: {}", shown(last.as_bytes()));
+        }
+        Err(fault.in_output(&self.output))
+    }
+}
+
+/// Feeds the child its input, and passes on what it prints. The threads end when the pipes close,
+/// and nothing waits for them.
+fn connect(child: &Child, input: String) -> Receiver<Chunk> {
+    const PIPED: &str = "the child's streams are pipes";
+    let mut child = locked(child);
+    let mut stdin = child.stdin().take().expect(PIPED);
+    thread::spawn(move || stdin.write_all(input.as_bytes()));
+    let (sender, chunks) = sync_channel(16);
+    forward(child.stdout().take().expect(PIPED), sender.clone(), Chunk::Output);
+    forward(child.stderr().take().expect(PIPED), sender, Chunk::Errors);
+    chunks
+}
+
+fn forward(
+    mut pipe: impl Read + Send + 'static,
+    sender: SyncSender<Chunk>,
+    wrap: fn(Vec<u8>) -> Chunk,
+) {
+    thread::spawn(move || {
+        let mut buffer = vec![0; 1 << 16];
+        while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+            if sender.send(wrap(buffer[..length].to_vec())).is_err() {
+                break;
+            }
+        }
+    });
+}

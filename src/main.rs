@@ -1,5 +1,0 @@
-//! The `antipodes` program.
-
-fn main() -> std::process::ExitCode {
-    antipodes::cli::main()
-}

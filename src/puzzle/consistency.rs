@@ -1,0 +1,180 @@
+//! Comparing a puzzle's methods with each other, on a sample of its states.
+//!
+//! A search believes `predecessors`, and a solution follows `successors`. If they disagree, the
+//! distances are those of another puzzle, and nothing else would show it.
+
+use std::collections::BTreeSet;
+
+use super::interface::{Puzzle, symmetry_class};
+use crate::support::error::{Error, Result};
+use crate::support::random::Random;
+
+/// The sample is a beam from the goals: this many states at each of this many steps.
+const WIDTH: usize = 12;
+const DEPTH: u32 = 40;
+
+/// Checks states within `max_distance` of the goals, and returns them.
+pub(crate) fn check_near_goals<P: Puzzle>(
+    puzzle: &P,
+    max_distance: Option<u32>,
+) -> Result<Vec<P::State>> {
+    let goals: BTreeSet<P::State> = puzzle.goals().into_iter().collect();
+    let mut random = Random::new(0);
+    let mut sample = BTreeSet::new();
+    let mut beam = Vec::from_iter(goals.iter().cloned());
+    for _ in 0..=max_distance.unwrap_or(DEPTH).min(DEPTH) {
+        random.shuffle(&mut beam);
+        beam.truncate(WIDTH);
+        sample.extend(beam.iter().cloned());
+        let before = beam.iter().flat_map(|state| predecessors(puzzle, state));
+        let unseen: BTreeSet<P::State> = before.filter(|state| !sample.contains(state)).collect();
+        beam = Vec::from_iter(unseen);
+    }
+    let checker = Checker { puzzle, goals };
+    for state in &sample {
+        checker.check_predecessors(state)?;
+        checker.check_successors(state, |next| Ok(sample.contains(next)))?;
+        checker.check_symmetry(state)?;
+        checker.check_numbers(state)?;
+    }
+    Ok(Vec::from_iter(sample))
+}
+
+/// After a search, checks that no move from or near these states was missed.
+///
+/// `is_found` tells whether the search found a state.
+pub(crate) fn check_sample<P: Puzzle>(
+    puzzle: &P,
+    sample: &[P::State],
+    is_found: impl Fn(&P::State) -> Result<bool>,
+) -> Result<()> {
+    let checker = Checker { puzzle, goals: puzzle.goals().into_iter().collect() };
+    for state in sample {
+        checker.check_predecessors(state)?;
+        checker.check_successors(state, &is_found)?;
+        for next in successors(puzzle, state) {
+            // It may have been missed just because no state lists it as a predecessor.
+            if !is_found(&next)? {
+                checker.check_successors(&next, &is_found)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn successors<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
+    let mut states = Vec::new();
+    puzzle.each_successor(state, &mut |_, next| states.push(next));
+    states
+}
+
+fn predecessors<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
+    let mut states = Vec::new();
+    puzzle.each_predecessor(state, &mut |before| states.push(before));
+    states
+}
+
+fn wrong(method: &'static str, evidence: String) -> Result<()> {
+    Err(Error::Inconsistent { method, evidence })
+}
+
+struct Checker<'a, P: Puzzle> {
+    puzzle: &'a P,
+    /// Moves out of a goal change no distance, so a puzzle may leave them out on either side.
+    goals: BTreeSet<P::State>,
+}
+
+impl<P: Puzzle> Checker<'_, P> {
+    /// The method that says where predecessors come from.
+    fn backward_method(&self) -> &'static str {
+        if self.puzzle.is_reversible() { "is_reversible" } else { "predecessors" }
+    }
+
+    /// Each predecessor has a move to `state`.
+    fn check_predecessors(&self, state: &P::State) -> Result<()> {
+        for before in predecessors(self.puzzle, state) {
+            if !self.goals.contains(&before) && !successors(self.puzzle, &before).contains(state) {
+                let evidence = format!(
+                    "it makes {before:?} a predecessor of {state:?}, but no move leads from \
+                     {before:?} to {state:?}"
+                );
+                return wrong(self.backward_method(), evidence);
+            }
+        }
+        Ok(())
+    }
+
+    /// Each successor that can reach a goal has `state` as a predecessor.
+    fn check_successors(
+        &self,
+        state: &P::State,
+        can_reach_a_goal: impl Fn(&P::State) -> Result<bool>,
+    ) -> Result<()> {
+        let visited = successors(self.puzzle, state);
+        let listed = self.puzzle.successors(state);
+        if !listed.iter().map(|(_, next)| next).eq(&visited) {
+            let evidence = format!("for {state:?} it differs from `successors`");
+            return wrong("each_successor", evidence);
+        }
+        if self.goals.contains(state) {
+            return Ok(());
+        }
+        for next in visited {
+            if can_reach_a_goal(&next)? && !predecessors(self.puzzle, &next).contains(state) {
+                let evidence = format!(
+                    "a move leads from {state:?} to {next:?}, but it does not make {state:?} a \
+                     predecessor of {next:?}"
+                );
+                return wrong(self.backward_method(), evidence);
+            }
+        }
+        Ok(())
+    }
+
+    /// Each image has the same class, is a goal or not alike, and has symmetric predecessors.
+    fn check_symmetry(&self, state: &P::State) -> Result<()> {
+        let class = symmetry_class(self.puzzle, state);
+        for image in class.iter().filter(|&image| image != state) {
+            let difference = if symmetry_class(self.puzzle, image) != class {
+                "they are not symmetric to the same states"
+            } else if self.goals.contains(image) != self.goals.contains(state) {
+                "only one of them is a goal"
+            } else if self.classes_before(image) != self.classes_before(state) {
+                "their moves are not symmetric"
+            } else {
+                continue;
+            };
+            let evidence = format!("it makes {state:?} and {image:?} symmetric, but {difference}");
+            return wrong("each_symmetric", evidence);
+        }
+        Ok(())
+    }
+
+    /// The least state of the class of each predecessor.
+    fn classes_before(&self, state: &P::State) -> BTreeSet<P::State> {
+        let before = predecessors(self.puzzle, state);
+        before.iter().map(|before| symmetry_class(self.puzzle, before).swap_remove(0)).collect()
+    }
+
+    /// A rank and a packing lead back to the state.
+    fn check_numbers(&self, state: &P::State) -> Result<()> {
+        if let Some(ranking) = self.puzzle.ranking()
+            && let Some(rank) = ranking.rank(state)
+            && rank < ranking.size()
+            && ranking.unrank(rank) != *state
+        {
+            let other = ranking.unrank(rank);
+            return wrong(
+                "ranking",
+                format!("{state:?} has rank {rank}, which unranks to {other:?}"),
+            );
+        }
+        if let Some(packing) = self.puzzle.packing() {
+            let other = packing.unpack(&packing.packed(state));
+            if other != *state {
+                return wrong("packing", format!("{state:?} is packed, and unpacks to {other:?}"));
+            }
+        }
+        Ok(())
+    }
+}

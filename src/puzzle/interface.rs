@@ -1,0 +1,136 @@
+//! What a puzzle must tell, and what it may.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use super::grid::Grid;
+use super::numbering::{Packing, Ranking};
+use super::structure::Structure;
+
+/// A puzzle: its goals, and the moves that lead out of and into each state.
+///
+/// It takes [`goals`](Self::goals), [`successors`](Self::successors), and either
+/// [`predecessors`](Self::predecessors) or [`is_reversible`](Self::is_reversible). The
+/// [crate's front page](crate) has an example. Each other method buys something:
+///
+/// | method | what it buys |
+/// | --- | --- |
+/// | [`each_successor`](Self::each_successor), [`each_predecessor`](Self::each_predecessor) | no allocation for each state |
+/// | [`ranking`](Self::ranking) | a few bits a state, instead of a hash entry |
+/// | [`each_symmetric`](Self::each_symmetric) | one entry for each class of states, quicker diameters, and classes of hardest instances |
+/// | [`packing`](Self::packing) | tables that can be saved, and searches that resume |
+/// | [`title`](Self::title), [`state_text`](Self::state_text), [`move_text`](Self::move_text), [`draw`](Self::draw) | better reports |
+///
+/// The methods are compared with each other on a sample of states, before and after a search. If
+/// they disagree, the search fails with the states that show it.
+pub trait Puzzle: Sync {
+    /// A position. States are compared whole, and listed in their own order.
+    type State: Clone + Ord + Hash + Debug + Send + Sync;
+
+    /// What a solution is a list of.
+    type Move;
+
+    /// The solved states. The search runs backwards from all of them at once.
+    fn goals(&self) -> Vec<Self::State>;
+
+    /// Each legal move with the state that it leads to. Solutions prefer earlier moves.
+    fn successors(&self, state: &Self::State) -> Vec<(Self::Move, Self::State)>;
+
+    /// Every state that has `state` among its successors.
+    ///
+    /// # Panics
+    ///
+    /// The default is for [reversible](Self::is_reversible) puzzles, and panics for any other.
+    fn predecessors(&self, state: &Self::State) -> Vec<Self::State> {
+        assert!(
+            self.is_reversible(),
+            "a puzzle must implement `predecessors`, or return true from `is_reversible`"
+        );
+        self.successors(state).into_iter().map(|(_, next)| next).collect()
+    }
+
+    /// Whether each move can be undone by a move. Then no predecessors are needed, and with a
+    /// ranking a state takes 4 bits however far it is.
+    fn is_reversible(&self) -> bool {
+        false
+    }
+
+    /// Visits what [`successors`](Self::successors) returns, in the same order.
+    fn each_successor(&self, state: &Self::State, visit: &mut dyn FnMut(Self::Move, Self::State)) {
+        for (played, next) in self.successors(state) {
+            visit(played, next);
+        }
+    }
+
+    /// Visits what [`predecessors`](Self::predecessors) returns. Searches call only this one.
+    fn each_predecessor(&self, state: &Self::State, visit: &mut dyn FnMut(Self::State)) {
+        if self.is_reversible() {
+            self.each_successor(state, &mut |_, next| visit(next));
+        } else {
+            self.predecessors(state).into_iter().for_each(visit);
+        }
+    }
+
+    /// Visits every other state that is symmetric to `state`: its mirror images and rotations,
+    /// say. Repeats, and `state` itself, do no harm.
+    ///
+    /// The symmetries must form a group, and take moves to moves and goals to goals.
+    fn each_symmetric(&self, state: &Self::State, visit: &mut dyn FnMut(Self::State)) {
+        let _ = (state, visit);
+    }
+
+    /// A numbering of the states. With one, a state takes a few bits instead of a hash entry.
+    fn ranking(&self) -> Option<&dyn Ranking<Self::State>> {
+        None
+    }
+
+    /// A way to store states, so that tables can be saved and searches resumed.
+    fn packing(&self) -> Option<&dyn Packing<Self::State>> {
+        None
+    }
+
+    /// What reports call the puzzle, and name its folder after. By default, its type's name.
+    fn title(&self) -> String {
+        let path = std::any::type_name::<Self>().split('<').next().unwrap_or_default();
+        path.rsplit("::").next().unwrap_or_default().to_owned()
+    }
+
+    /// How reports write a state. By default, as `{:?}` does.
+    fn state_text(&self, state: &Self::State) -> String {
+        format!("{state:?}")
+    }
+
+    /// How reports write a move. With `None` they write it as `{:?}` does, without quotes.
+    fn move_text(&self, played: &Self::Move) -> Option<String> {
+        let _ = played;
+        None
+    }
+
+    /// A picture of a state, for pages and terminals.
+    fn draw(&self, state: &Self::State) -> Option<Grid> {
+        let _ = state;
+        None
+    }
+
+    /// Lets the engines see the structure of a [`Definition`](crate::Definition). No other type
+    /// can return one: a wrapper is searched by its own methods.
+    #[doc(hidden)]
+    fn structure(&self) -> Option<Structure<'_, Self::State, Self::Move>> {
+        None
+    }
+}
+
+/// A move as reports write it.
+pub(crate) fn written_move<P: Puzzle<Move: Debug>>(puzzle: &P, played: &P::Move) -> String {
+    let text = puzzle.move_text(played);
+    text.unwrap_or_else(|| format!("{played:?}").trim_matches(['"', '\'']).to_owned())
+}
+
+/// The state and those that are symmetric to it, in order.
+pub(crate) fn symmetry_class<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
+    let mut class = vec![state.clone()];
+    puzzle.each_symmetric(state, &mut |image| class.push(image));
+    class.sort_unstable();
+    class.dedup();
+    class
+}

@@ -1,0 +1,116 @@
+//! The relabellings of pieces that moves can bring about.
+//!
+//! A piece is *free* if it has no look-alike and no rule names it. Renaming or twisting free
+//! pieces commutes with every action. A state's *pattern* is the state with its free pieces made
+//! alike, and the states of one pattern that reach a goal differ by the members of one group.
+
+use itertools::Itertools;
+
+use super::reduction::{ReducedRules, ReducedState, Reduction};
+use super::state_set::StateSet;
+use crate::definition::{Value, Values};
+use crate::group::{Group, Perm, identity};
+
+/// How many cells the walk over patterns may visit: a few tenths of a second.
+const BUDGET: usize = 60_000_000;
+/// What finding a pattern costs beside its cells, in those units.
+const LOOK_UP_COST: usize = 16;
+
+pub(super) struct Relabellings {
+    /// Permutations of values.
+    pub(super) group: Group,
+    /// A state of each pattern that has been walked.
+    pub(super) representatives: Vec<ReducedState>,
+    /// What each value is in a pattern.
+    pattern_map: Vec<Value>,
+    is_free: Vec<bool>,
+    patterns: StateSet,
+    /// How much of the [`BUDGET`] is spent.
+    work: usize,
+}
+
+impl Relabellings {
+    pub(super) fn new(reduction: &Reduction) -> Self {
+        let rules = &reduction.rules;
+        let values = &rules.values;
+        let mut is_free = values.unique_pieces(&rules.goals);
+        for value in rules.constrained().flat_map(|(_, value)| values.kind(value)) {
+            is_free[usize::from(value)] = false;
+        }
+
+        // Only pieces of one orbit, with as many orientations, can take each other's names.
+        let mut pattern_map = identity(values.count());
+        for orbit in reduction.orbits() {
+            let free = orbit.values.clone().filter(|&value| is_free[usize::from(value)]);
+            for alike in free.into_group_map_by(|&value| values.kind(value).len()).values() {
+                for &value in alike {
+                    pattern_map[usize::from(value)] = alike[0];
+                }
+            }
+        }
+        Self {
+            group: Group::trivial(values.count()),
+            representatives: Vec::new(),
+            pattern_map,
+            is_free,
+            patterns: StateSet::new(rules.cells()),
+            work: 0,
+        }
+    }
+
+    /// Whether any relabelling at all is possible.
+    pub(super) fn are_possible(&self) -> bool {
+        self.pattern_map != identity(self.pattern_map.len())
+    }
+
+    /// Whether `state` is among those that [`walk`](Self::walk) has accounted for.
+    pub(super) fn cover(&self, state: &ReducedState, values: &Values) -> bool {
+        let Some(id) = self.patterns.find(&self.pattern(state)) else { return false };
+        self.group.contains(&self.between(&self.representatives[id], state, values))
+    }
+
+    /// Walks the patterns that reach `goal`, adding the relabelling that each loop makes.
+    ///
+    /// Returns false if there are more than `limit`, or too many to walk at once.
+    pub(super) fn walk(&mut self, rules: &ReducedRules, goal: &ReducedState, limit: usize) -> bool {
+        let mut next = self.representatives.len();
+        if self.patterns.insert(&self.pattern(goal)) == next {
+            self.representatives.push(goal.clone());
+        }
+        while let Some(representative) = self.representatives.get(next).cloned() {
+            self.work += rules.actions.len();
+            for state in rules.legal_predecessors(&representative) {
+                self.work += rules.cells() + LOOK_UP_COST;
+                let id = self.patterns.insert(&self.pattern(&state));
+                match self.representatives.get(id) {
+                    None => self.representatives.push(state),
+                    Some(known) if *known == state => {}
+                    Some(known) => self.group.add(self.between(known, &state, &rules.values)),
+                }
+            }
+            next += 1;
+            if self.work > BUDGET || self.representatives.len() > limit || !self.group.is_known() {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn pattern(&self, state: &ReducedState) -> ReducedState {
+        ReducedState::of(state.0.iter().map(|&value| self.pattern_map[usize::from(value)]))
+    }
+
+    /// The relabelling that turns one state into another of the same pattern.
+    fn between(&self, from: &ReducedState, to: &ReducedState, values: &Values) -> Perm {
+        let mut relabelling = identity(values.count());
+        for (&from, &to) in from.0.iter().zip(&to.0) {
+            if self.is_free[usize::from(from)] {
+                for twist in 0..values.kind(from).len() as u16 {
+                    relabelling[usize::from(values.twisted(from, twist))] =
+                        values.twisted(to, twist);
+                }
+            }
+        }
+        relabelling
+    }
+}

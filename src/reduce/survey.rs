@@ -1,0 +1,215 @@
+//! How many states can reach a goal, known before any search.
+//!
+//! The count starts as 1 to the number of arrangements that keep the invariants. Two methods then
+//! narrow it: each proves a lower bound, an upper bound or both, and the count is exact just when
+//! the bounds meet.
+
+use num_bigint::BigUint;
+
+use super::invariants::Invariants;
+use super::move_group::MoveGroup;
+use super::reduction::{ReducedRules, ReducedState, Reduction};
+use super::relabelling::Relabellings;
+use crate::group::{Group, Perm};
+use crate::support::count::{StateCount, saturated};
+
+/// No search could finish a number of states with more bits than this.
+pub(crate) const HOPELESS_BITS: u64 = 60;
+/// How many patterns of such a puzzle are walked, for the sake of its first levels.
+const HOPELESS_WALK: usize = 1 << 10;
+/// How many single states are walked to tell a small orbit in a huge space.
+const TRIAL_WALK: usize = 1 << 16;
+/// A space up to this size is counted in no time.
+const TINY: usize = 1 << 12;
+/// A space up to this size is searched in little more time than a trial walk would take.
+const CHEAP: usize = 1 << 26;
+/// Nobody could wait for a whole search from each of more representatives than this.
+const MAX_REPRESENTATIVES: usize = 1 << 14;
+
+/// What the structure of reduced rules tells without a search.
+pub(crate) struct Survey {
+    pub(crate) count: StateCount,
+    /// The number of arrangements that keep the invariants, each of which has a dense rank.
+    pub(crate) arrangements: BigUint,
+    relabellings: Relabellings,
+    /// Whether the relabellings cover every state that can reach the goal, which is the only one.
+    covers_all: bool,
+}
+
+/// What a survey knows of the ways in which the graph looks the same from different states.
+#[derive(Default)]
+pub(crate) struct Relabelled {
+    /// Permutations of values that take the graph to itself.
+    pub(crate) generators: Vec<Perm>,
+    /// One state of each pattern, if the states are exactly the relabellings of those, and else
+    /// none. All states of a pattern then see the same graph.
+    pub(crate) representatives: Vec<ReducedState>,
+    /// The number of states of each pattern.
+    pub(crate) class_size: u64,
+}
+
+impl Survey {
+    pub(crate) fn of(reduction: &Reduction) -> Self {
+        let rules = &reduction.rules;
+        let arrangements: BigUint =
+            Invariants::of(reduction).iter().map(Invariants::arrangements).product();
+        let mut survey = Self {
+            count: StateCount::up_to(arrangements.clone()),
+            arrangements,
+            relabellings: Relabellings::new(reduction),
+            covers_all: false,
+        };
+        if survey.relabellings.are_possible() {
+            survey.count_with_free_pieces(reduction);
+        } else {
+            survey.count_without_free_pieces(reduction);
+        }
+        assert!(survey.count.low <= survey.count.high, "proven bounds do not cross");
+        survey.count.obstructed = !rules.forbidden.is_empty();
+        survey
+    }
+
+    /// The walk over patterns is always made, since blocks are made of what it finds.
+    fn count_with_free_pieces(&mut self, reduction: &Reduction) {
+        if self.arrangements.bits() > HOPELESS_BITS {
+            // The group is the quicker way to learn that a long walk is not worth making.
+            self.bound_by_group(reduction);
+            let is_hopeless = self.count.low.bits() > HOPELESS_BITS;
+            self.bound_by_patterns(
+                &reduction.rules,
+                if is_hopeless { HOPELESS_WALK } else { usize::MAX },
+            );
+        } else {
+            self.bound_by_patterns(&reduction.rules, usize::MAX);
+            self.bound_by_group(reduction);
+        }
+    }
+
+    /// Each pattern is a single state, so a walk is a search in all but name.
+    fn count_without_free_pieces(&mut self, reduction: &Reduction) {
+        self.bound_by_group(reduction);
+        let is_worth_trying = self.arrangements <= TINY.into() || self.arrangements > CHEAP.into();
+        if !self.count.is_exact() && is_worth_trying {
+            self.bound_by_patterns(&reduction.rules, TRIAL_WALK);
+        }
+    }
+
+    fn at_least(&mut self, states: BigUint) {
+        self.count.low = states.max(self.count.low.clone());
+    }
+
+    fn at_most(&mut self, states: BigUint) {
+        self.count.high = states.min(self.count.high.clone());
+    }
+
+    /// The patterns that have been walked, times the relabellings that have been found.
+    fn relabelled_patterns(&self) -> BigUint {
+        self.relabellings.group.order() * self.relabellings.representatives.len()
+    }
+
+    /// The states of a goal's orbit are its patterns times its relabellings.
+    fn bound_by_patterns(&mut self, rules: &ReducedRules, limit: usize) {
+        let mut finished = self.relabellings.walk(rules, &rules.goals[0], limit);
+        // Where a move may have no way back, a relabelling may not be repeatable.
+        if rules.is_group() || rules.is_reversible() {
+            self.at_least(self.relabelled_patterns());
+        }
+        let mut goal_orbits = 1_usize;
+        for goal in &rules.goals[1..] {
+            if finished && !self.relabellings.cover(goal, &rules.values) {
+                goal_orbits += 1;
+                finished = self.relabellings.walk(rules, goal, limit);
+            }
+        }
+        self.at_least(self.relabellings.representatives.len().into());
+        self.covers_all = finished && rules.goals.len() == 1;
+        if finished {
+            // Goals in different orbits may share patterns, under other labels.
+            let copies = if self.relabellings.are_possible() { goal_orbits } else { 1 };
+            self.at_most(self.relabelled_patterns() * copies);
+        }
+    }
+
+    /// Where the moves form a group, an orbit has at most as many states as it has members, and
+    /// at least that many divided by the number of ways to rearrange the goal unseen.
+    fn bound_by_group(&mut self, reduction: &Reduction) {
+        let rules = &reduction.rules;
+        if !rules.is_group() || self.count.is_exact() {
+            return;
+        }
+        if let Some(whole) = MoveGroup::on(rules, 0..rules.cells()) {
+            let first_orbit = whole.orbit_size();
+            self.at_least(first_orbit.clone().unwrap_or_else(|| whole.least_orbit_size()));
+            match (first_orbit, whole.order()) {
+                (Some(size), _) if rules.goals.len() == 1 => self.at_most(size),
+                (_, Some(order)) => self.at_most(order * rules.goals.len()),
+                (_, None) => {}
+            }
+        }
+        // One orbit of cells alone can show that the whole is out of reach.
+        for orbit in reduction.orbits().iter().filter(|orbit| orbit.cells.len() < rules.cells()) {
+            if self.count.low.bits() <= HOPELESS_BITS
+                && !self.count.is_exact()
+                && let Some(part) = MoveGroup::on(rules, orbit.cells.clone())
+            {
+                self.at_least(part.least_orbit_size());
+            }
+        }
+    }
+
+    /// Permutations of values that commute with the moves, and that moves can bring about.
+    pub(crate) fn relabellings(&self) -> &Group {
+        &self.relabellings.group
+    }
+
+    /// What is worth keeping of the survey while a search runs.
+    pub(crate) fn relabelled(&self) -> Relabelled {
+        let Relabellings { group, representatives, .. } = &self.relabellings;
+        let mut relabelled =
+            Relabelled { class_size: saturated(&group.order()), ..Relabelled::default() };
+        // A relabelling may take a forbidden state to one that is not.
+        if !self.count.obstructed {
+            relabelled.generators = group.generators().to_vec();
+        }
+        let is_whole = self.count.is_exact() && self.count.high == self.relabelled_patterns();
+        if is_whole && representatives.len() <= MAX_REPRESENTATIVES {
+            relabelled.representatives = representatives.clone();
+        }
+        relabelled
+    }
+
+    /// Whether the state is proven to reach no goal.
+    pub(crate) fn rules_out(&self, state: &ReducedState, reduction: &Reduction) -> bool {
+        let rules = &reduction.rules;
+        if !rules.allows(state) || self.covers_all && !self.relabellings.cover(state, &rules.values)
+        {
+            return true;
+        }
+        let mut orbits = reduction.orbits().iter().zip(Invariants::of(reduction));
+        orbits.any(|(orbit, invariants)| !invariants.are_kept_by(&state.0[orbit.cells.clone()]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::definition::Definition;
+
+    fn survey(spec: &str) -> Survey {
+        Survey::of(&Reduction::of(&Definition::open(spec).unwrap().rules).unwrap())
+    }
+
+    #[test]
+    fn parity_and_twist_sums_need_no_special_case() {
+        assert_eq!(survey("cube222").count.with_proof(), "3,674,160 (exact)");
+        assert_eq!(survey("sliding:4x4").count.with_proof(), "10,461,394,944,000 (exact)");
+        assert_eq!(survey("lights-out:5x5").count.with_proof(), "8,388,608 (exact)");
+    }
+
+    #[test]
+    fn the_eight_puzzle_has_a_pattern_for_each_place_of_the_blank() {
+        let survey = survey("sliding:3x3");
+        assert_eq!(survey.relabelled().representatives.len(), 9);
+        assert_eq!(survey.relabellings().order(), 20_160_u32.into());
+    }
+}

@@ -1,0 +1,88 @@
+//! What is reported of a diameter.
+
+use std::fmt::{self, Display, Formatter};
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::subject::Subject;
+use super::terminal::{Histogram, LINE, title};
+use crate::analysis::{Case, Diameter};
+use crate::puzzle::Puzzle;
+use crate::support::phrases::excerpt;
+
+/// A [`Diameter`] in words. It displays as the program prints it, and
+/// [`PuzzleFolder::write_diameter`](crate::PuzzleFolder::write_diameter) writes its files.
+#[derive(Clone, Debug)]
+pub struct DiameterReport {
+    pub(super) subject: Subject,
+    pub(super) found: Diameter<String>,
+}
+
+impl DiameterReport {
+    /// The report of what was found of this puzzle.
+    pub fn new<P: Puzzle>(puzzle: &P, found: &Diameter<P::State>) -> Self {
+        Self { subject: Subject::of(puzzle), found: found.map(|state| puzzle.state_text(state)) }
+    }
+
+    /// One JSON object, as `antipodes diameter --json` prints it.
+    pub fn json(&self) -> String {
+        let Self { subject, found } = self;
+        let counts = found.eccentricities.iter().map(|(eccentricity, count)| {
+            let count = count.to_string();
+            json!({ "eccentricity": eccentricity, "count": count })
+        });
+        let value = json!({
+            "puzzle": subject.name,
+            "options": subject.options,
+            "diameter_min": found.diameter.low,
+            "diameter_max": found.diameter.high,
+            "radius_min": found.radius.low,
+            "radius_max": found.radius.high,
+            "disconnected": found.disconnected,
+            "from": found.farthest.as_ref().map(|pair| &pair.start),
+            "to": found.farthest.as_ref().map(|pair| &pair.target),
+            "eccentricities": counts.collect::<Value>(),
+        });
+        format!("{value:#}")
+    }
+}
+
+impl Display for DiameterReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { subject, found } = self;
+        writeln!(f, "{}", title(subject))?;
+        if found.disconnected {
+            writeln!(f, "  Some states cannot reach others, so the diameter is not finite.")?;
+            writeln!(f, "  These figures leave such pairs out.")?;
+            writeln!(f, "  diameter  {}", found.diameter.low)?;
+        } else {
+            writeln!(f, "  diameter  {}", found.diameter)?;
+        }
+        if found.radius.high.is_some() {
+            writeln!(f, "  radius    {}", found.radius)?;
+        }
+        if let Some(Case { start, target: Some(target) }) = &found.farthest {
+            writeln!(f, "  from      {}", excerpt(start, LINE))?;
+            writeln!(f, "  to        {}", excerpt(target, LINE))?;
+        }
+        writeln!(f, "  method    {}\n", found.method)?;
+        if let Some(&least) = found.eccentricities.keys().next() {
+            let counts = (least..=found.diameter.low)
+                .map(|value| found.eccentricities.get(&value).copied().unwrap_or(0));
+            Histogram {
+                of: "eccentricity",
+                unit: "state",
+                first: least as usize,
+                counts: &counts.collect_vec(),
+            }
+            .fmt(f)?;
+        } else if found.farthest.is_some() {
+            writeln!(
+                f,
+                "  Exact eccentricities are out of reach within the limits on time and memory."
+            )?;
+        }
+        Ok(())
+    }
+}

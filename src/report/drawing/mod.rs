@@ -1,0 +1,16 @@
+//! Pictures of states: [`Figures`] for a page, and a [`Sketch`] for a terminal.
+//!
+//! A page draws each kind of piece once, as a *sprite*, and a state is a place for each cell's
+//! sprite. A move then changes only a few numbers.
+
+mod cells;
+mod figures;
+mod grid;
+mod palette;
+mod pieces;
+mod sketch;
+mod sprite;
+
+pub(super) use figures::{Figure, Figures};
+pub(super) use sketch::Sketch;
+pub(super) use sprite::Placed;

@@ -1,0 +1,75 @@
+//! The colours of pieces.
+
+use crate::definition::{Definition, DrawingStyle, Value};
+
+/// A colour, and whether text on it must be white.
+#[derive(Clone, Copy)]
+pub(super) struct Paint {
+    rgb: [u8; 3],
+    is_dark: bool,
+}
+
+/// Okabe and Ito's colours, which colour-blind readers can tell apart. The first four are the
+/// Magic Well's green, red, blue and yellow.
+const PALETTE: [Paint; 8] = [
+    Paint { rgb: [0x00, 0x9e, 0x73], is_dark: false },
+    Paint { rgb: [0xd5, 0x5e, 0x00], is_dark: false },
+    Paint { rgb: [0x00, 0x72, 0xb2], is_dark: true },
+    Paint { rgb: [0xf0, 0xe4, 0x42], is_dark: false },
+    Paint { rgb: [0xcc, 0x79, 0xa7], is_dark: false },
+    Paint { rgb: [0x56, 0xb4, 0xe9], is_dark: false },
+    Paint { rgb: [0xe6, 0x9f, 0x00], is_dark: false },
+    Paint { rgb: [0xf4, 0xf4, 0xf4], is_dark: false },
+];
+/// The face of a cube that has each colour.
+const FACES: [&str; 8] = ["F", "R", "B", "D", "", "", "L", "U"];
+/// The colour of a light that is on.
+const ORANGE: usize = 6;
+
+impl Paint {
+    pub(super) fn of(colour: usize) -> Self {
+        PALETTE[colour % PALETTE.len()]
+    }
+
+    /// The style of a shape in this colour.
+    pub(super) fn fill(self) -> String {
+        let [red, green, blue] = self.rgb;
+        format!("fill:#{red:02x}{green:02x}{blue:02x}")
+    }
+
+    /// The style of text on it.
+    pub(super) fn ink(self) -> &'static str {
+        if self.is_dark { "fill:#fff;" } else { "fill:#000;" }
+    }
+
+    /// Text on the nearest of the 6 by 6 by 6 colours that every modern terminal has.
+    pub(super) fn on_terminal(self, text: &str) -> String {
+        const BLACK: u8 = 16;
+        const WHITE: u8 = 231;
+        let nearest =
+            self.rgb.iter().fold(0, |index, &part| 6 * index + part.saturating_sub(35) / 40);
+        let ink = if self.is_dark { WHITE } else { BLACK };
+        console::style(text)
+            .on_color256(BLACK + nearest)
+            .color256(ink)
+            .force_styling(true)
+            .to_string()
+    }
+}
+
+/// The colour of a value, if the puzzle's pieces are told apart by colour.
+pub(super) fn colour(definition: &Definition, value: Value) -> Option<usize> {
+    let notation = &definition.notation;
+    let is_set_bit = notation.values.count() == 2 && notation.cells() > 2 && value == 1;
+    match definition.picture.style {
+        DrawingStyle::Stickers => Some(
+            FACES.iter().position(|&face| face == notation.label(value)).unwrap_or(value.into()),
+        ),
+        DrawingStyle::Colours => Some(value.into()),
+        DrawingStyle::Lights if is_set_bit || notation.values.orientation(value) > 0 => {
+            Some(ORANGE)
+        }
+        DrawingStyle::Ring if is_set_bit => Some(ORANGE),
+        _ => None,
+    }
+}

@@ -1,0 +1,123 @@
+//! A state as lines of text.
+
+use console::{Alignment, measure_text_width, pad_str};
+use itertools::Itertools;
+
+use super::palette::{Paint, colour};
+use super::pieces::pancake_size;
+use crate::definition::{Definition, DrawingStyle, State, Value};
+use crate::puzzle::{Grid, Puzzle, Tile};
+use crate::support::phrases::excerpt;
+
+/// The most characters of a label.
+const LABEL: usize = 8;
+
+pub(in crate::report) enum Sketch {
+    Lines(Vec<String>),
+    Tiles(Grid),
+}
+
+impl Sketch {
+    /// `None` for a Rust puzzle that draws nothing.
+    pub(in crate::report) fn of<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<Self> {
+        match Definition::behind(puzzle) {
+            Some((definition, cast)) => {
+                Some(Self::of_definition(definition, &(cast.values)(state).into()))
+            }
+            None => puzzle.draw(state).map(Self::Tiles),
+        }
+    }
+
+    pub(in crate::report) fn of_definition(definition: &Definition, state: &State) -> Self {
+        match definition.picture.style {
+            DrawingStyle::Stack => Self::Lines(stack(definition, state)),
+            DrawingStyle::Pegs => Self::Lines(pegs(definition, state)),
+            _ => Self::Tiles(tiles(definition, state)),
+        }
+    }
+
+    /// Its lines, each after `indent` and with a line break.
+    pub(in crate::report) fn text(&self, indent: &str, coloured: bool) -> String {
+        let lines = match self {
+            Self::Lines(lines) => lines.clone(),
+            Self::Tiles(grid) => lines_of_tiles(grid, coloured),
+        };
+        lines.iter().map(|line| format!("{indent}{}\n", line.trim_end())).collect()
+    }
+}
+
+fn label(definition: &Definition, value: Value) -> String {
+    excerpt(definition.notation.text(value), LABEL)
+}
+
+fn stack(definition: &Definition, state: &State) -> Vec<String> {
+    let values = &definition.notation.values;
+    let label_width = state
+        .0
+        .iter()
+        .map(|&value| measure_text_width(&label(definition, value)))
+        .max()
+        .unwrap_or(1);
+    let widest = state.0.iter().map(|&value| pancake_size(values, value)).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    for &value in &state.0 {
+        let size = pancake_size(values, value);
+        let layer = if values.orientation(value) == 0 { "▄▄" } else { "▒▒" };
+        let gap = " ".repeat(widest - size);
+        lines.push(format!(
+            "{:>label_width$} {gap}{}",
+            label(definition, value),
+            layer.repeat(size + 1)
+        ));
+    }
+    lines
+}
+
+fn pegs(definition: &Definition, state: &State) -> Vec<String> {
+    let mut lines = Vec::new();
+    for peg in definition.notation.values_of(0) {
+        let mut discs = state.0.iter().positions(|&value| value == peg).rev().map(|disc| disc + 1);
+        lines.push(format!("{} ├ {}", label(definition, peg), discs.join(" ")));
+    }
+    lines
+}
+
+fn tiles(definition: &Definition, state: &State) -> Grid {
+    Grid::new(definition.picture.rows.iter().map(|row| {
+        row.iter().map(|cell| match cell.map(|cell| state.0[cell]) {
+            Some(value) => Tile {
+                colour: colour(definition, value),
+                ..Tile::new(definition.notation.text(value))
+            },
+            None => Tile::gap(),
+        })
+    }))
+}
+
+fn lines_of_tiles(grid: &Grid, coloured: bool) -> Vec<String> {
+    let width = grid
+        .rows
+        .iter()
+        .flatten()
+        .map(|tile| measure_text_width(&short_label(tile)))
+        .max()
+        .unwrap_or(1);
+    let mut lines = Vec::new();
+    for row in &grid.rows {
+        let mut line = String::new();
+        for tile in row {
+            let padded =
+                format!(" {} ", pad_str(&short_label(tile), width, Alignment::Right, None));
+            match tile.colour {
+                Some(colour) if coloured => line += &Paint::of(colour).on_terminal(&padded),
+                _ => line += &padded,
+            }
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn short_label(tile: &Tile) -> String {
+    excerpt(tile.label.as_deref().unwrap_or_default(), LABEL)
+}

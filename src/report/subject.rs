@@ -1,0 +1,40 @@
+//! What a report is about.
+
+use itertools::Itertools;
+
+use crate::definition::{Definition, Problem};
+use crate::puzzle::Puzzle;
+
+#[derive(Clone, Debug)]
+pub(super) struct Subject {
+    pub(super) name: String,
+    /// The flags that changed the puzzle, as they would be typed.
+    pub(super) options: String,
+    /// What an instance is: `state` or `pair`.
+    pub(super) unit: &'static str,
+    /// The name of its folder: `pancake-11`, or a file's stem.
+    pub(super) folder: String,
+}
+
+impl Subject {
+    pub(super) fn of(puzzle: &impl Puzzle) -> Self {
+        let name = puzzle.title();
+        let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let mut subject =
+            Self { folder: words.join("-"), name, options: String::new(), unit: "state" };
+        if let Some((definition, _)) = Definition::behind(puzzle) {
+            subject.options = definition.overrides().to_string();
+            if definition.problem == Problem::Pairs {
+                subject.unit = "pair";
+            }
+            if definition.source.text.is_some() {
+                subject.folder = definition.source.stem();
+            }
+        }
+        // Such a name would mean another folder.
+        if subject.folder.chars().all(|c| c == '.') {
+            subject.folder = "puzzle".into();
+        }
+        subject
+    }
+}

@@ -1,0 +1,148 @@
+//! The context of one job: its options, its budget, its progress and its threads.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::events::Event;
+use super::footprint::Budget;
+use super::options::Options;
+use super::settings::{Links, Search};
+use crate::engine::Monitor;
+use crate::index::Probe;
+use crate::storage::{CheckpointStore, Job, Processes, StoreSettings, disk_room};
+use crate::support::error::{Error, Result};
+use crate::support::memory::available_memory;
+use crate::support::shortage::{Remedy, Shortage};
+
+#[derive(Clone)]
+pub(crate) struct Context {
+    pub(crate) options: Options,
+    pub(crate) budget: Budget,
+    links: Links,
+}
+
+impl Context {
+    /// Reads the free memory and disk, once for the whole job.
+    pub(crate) fn new(search: &Search) -> Self {
+        let options = search.options.clone();
+        let budget = Budget {
+            limit: options.memory.unwrap_or_else(available_memory),
+            threads: own_pool_size(&options).unwrap_or_else(rayon::current_num_threads),
+            processes: search.links.processes.count(),
+            disk: options.work_dir.as_deref().map(disk_room),
+            #[cfg(test)]
+            forced_staging: search.links.hooks.forced_staging,
+        };
+        Self { options, budget, links: search.links.clone() }
+    }
+
+    /// For work that this process does without the others.
+    pub(crate) fn alone(&self) -> Self {
+        let mut context = self.clone();
+        context.links.processes = Processes::default();
+        context.budget.processes = 1;
+        context
+    }
+
+    /// For a search that serves the job: alone, whole, and without checkpoints.
+    pub(crate) fn helper(&self) -> Self {
+        let mut context = self.alone();
+        context.options.max_distance = None;
+        context.options.work_dir = None;
+        context.budget.disk = None;
+        context
+    }
+
+    /// The same, but with the job's work folder, or a folder inside it.
+    pub(crate) fn helper_with_checkpoints(&self, inside: Option<&str>) -> Self {
+        let mut context = self.alone();
+        context.options.max_distance = None;
+        if let Some(folder) = &mut context.options.work_dir {
+            folder.extend(inside);
+        }
+        context
+    }
+
+    pub(crate) fn silent(mut self) -> Self {
+        self.links.observer = None;
+        self
+    }
+
+    pub(crate) fn processes(&self) -> &Processes {
+        &self.links.processes
+    }
+
+    pub(crate) fn work_dir(&self) -> Option<&PathBuf> {
+        self.options.work_dir.as_ref()
+    }
+
+    pub(crate) fn emit(&self, event: Event<'_>) {
+        if let Some(observer) = &self.links.observer {
+            observer(event);
+        }
+    }
+
+    /// Runs `work` between the events that begin and end a task.
+    pub(crate) fn task<R>(&self, unit: &str, total: Option<u64>, work: impl FnOnce() -> R) -> R {
+        self.emit(Event::Started { unit, total });
+        let result = work();
+        self.emit(Event::Finished);
+        result
+    }
+
+    /// Runs `work` on the job's threads. They are started here, and end with it, so that a table
+    /// which is kept holds none.
+    pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
+        let Some(threads) = own_pool_size(&self.options) else { return work() };
+        if rayon::current_thread_index().is_some() && rayon::current_num_threads() == threads {
+            return work();
+        }
+        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => pool.install(work),
+            Err(error) => {
+                let cause = format!("cannot start {threads} threads: {error}");
+                Err(Shortage::refused_by_system(cause).or(Remedy::FewerThreads).into())
+            }
+        }
+    }
+
+    /// The job that the work folder holds for a puzzle with this fingerprint, if any.
+    pub(super) fn saved_job(&self, fingerprint: &str) -> Option<Job> {
+        let job = CheckpointStore::job_in(self.work_dir()?, self.processes())?;
+        (job.fingerprint == fingerprint).then_some(job)
+    }
+
+    /// Opens the work folder, which the job must have.
+    pub(crate) fn open_store(
+        &self,
+        job: Job,
+        version_1_method: String,
+        agrees_with: &dyn Fn(&[Probe]) -> bool,
+    ) -> Result<Arc<CheckpointStore>> {
+        let settings = StoreSettings {
+            folder: self.work_dir().expect("the job has a work folder"),
+            processes: self.processes().clone(),
+            max_distance: self.options.max_distance,
+            version_1_method,
+            agrees_with,
+            #[cfg(test)]
+            write_budget: self.links.hooks.write_budget.clone(),
+        };
+        CheckpointStore::open(job, &settings)
+    }
+}
+
+impl Monitor for Context {
+    fn advance(&self, count: u64) {
+        self.emit(Event::Advanced(count));
+    }
+
+    fn check_cancelled(&self) -> Result<()> {
+        if self.links.cancellation.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// To `rayon`, 0 threads means its default.
+fn own_pool_size(options: &Options) -> Option<usize> {
+    options.threads.filter(|&threads| threads > 0)
+}

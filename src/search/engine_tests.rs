@@ -1,0 +1,209 @@
+//! Every engine, kernel and home of the levels, against a naive search and each other.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use crate::index::{BlockIndex, BlockLayout};
+use crate::reduce::{Reduction, Survey};
+use crate::testing::{Distances, Toy, cases, histogram};
+use crate::{Definition, Distance, Engine, Error, Kernel, Search, Table};
+
+/// Settings under which small puzzles take the paths that large ones do.
+pub(super) fn small(engine: Engine) -> Search {
+    let mut search = Search::new().engine(engine).memory(1 << 28);
+    search.options.tuning.block_states = 256;
+    search.options.tuning.symmetry_from = 0;
+    search
+}
+
+impl Search {
+    pub(super) fn block_states(mut self, states: usize) -> Self {
+        self.options.tuning.block_states = states;
+        self
+    }
+
+    /// Puts the planes on disk, with so many bytes of staging.
+    pub(super) fn staging(mut self, bytes: Option<u64>) -> Self {
+        self.links.hooks.forced_staging = bytes;
+        self
+    }
+}
+
+fn variants() -> Vec<Search> {
+    let mut searches =
+        vec![Search::new(), small(Engine::Auto), small(Engine::Blocks).block_states(8)];
+    for engine in [Engine::Sparse, Engine::Dense] {
+        searches.extend([small(engine).threads(3), small(engine).threads(1).symmetry(false)]);
+    }
+    let mut whole = small(Engine::Dense);
+    whole.options.whole_distances = true;
+    searches.push(whole);
+    searches
+        .extend(Kernel::available().into_iter().map(|kernel| small(Engine::Blocks).kernel(kernel)));
+    searches
+}
+
+/// All that a report shows of a table.
+pub(super) fn digest(table: &Table<'_, Definition>) -> String {
+    let hardest = table.hardest(7).unwrap();
+    let solutions = hardest.iter().map(|state| table.solve(state).unwrap()).collect_vec();
+    let sample = table.sample(2, 5).unwrap();
+    format!("{:?} {} {hardest:?} {solutions:?} {sample:?}", table.counts(), table.is_complete())
+}
+
+/// `None` if an engine that was asked for by name cannot take the puzzle.
+fn run_if_able<'p>(search: &Search, puzzle: &'p Definition) -> Option<Table<'p, Definition>> {
+    let table = match search.plan(puzzle) {
+        Err(Error::Unsuited { .. }) => return None,
+        Err(Error::Shortage(_)) if search.options.engine == Engine::Dense => return None,
+        plan => plan.unwrap().table().unwrap(),
+    };
+    table.checkpoints().remove();
+    Some(table)
+}
+
+/// Runs `check` on each of so many puzzles. It returns the engines that took the puzzle, and each
+/// engine must take a third of them, so that none can drop out of the test unseen.
+fn check_engines<T: std::fmt::Debug>(
+    count: u32,
+    puzzles: impl Strategy<Value = T>,
+    check: impl Fn(T) -> Vec<Engine>,
+) {
+    let runs = RefCell::new(BTreeMap::new());
+    let counting = |puzzle| {
+        for engine in check(puzzle).iter().map(Engine::to_string).unique() {
+            *runs.borrow_mut().entry(engine).or_insert(0) += 1;
+        }
+        Ok(())
+    };
+    TestRunner::new(cases(count)).run(&puzzles, counting).unwrap();
+    let runs = runs.into_inner();
+    for engine in ["sparse", "dense", "blocks"] {
+        assert!(runs.get(engine).is_some_and(|&taken| taken >= count / 3), "{runs:?}");
+    }
+}
+
+fn assert_has_distances(table: &Table<'_, Definition>, toy: &Toy, naive: &Distances) {
+    assert_eq!(table.counts(), histogram(naive.values().copied()), "{}", toy.toml());
+    for board in naive.keys().step_by(naive.len().div_ceil(40)) {
+        let mut swapped = board.clone();
+        swapped.swap(0, 1);
+        for board in [board, &swapped] {
+            let distance = table.distance(&toy.state(table.puzzle(), board)).unwrap();
+            assert_eq!(distance, naive.get(board).copied());
+        }
+    }
+}
+
+#[test]
+fn every_engine_agrees_with_a_naive_search() {
+    check_engines(250, Toy::solved(1..=6_000), |(toy, naive)| {
+        let puzzle = toy.definition();
+        let count = Search::new().plan(&puzzle).unwrap().estimate().states.clone().unwrap();
+        assert!(count.high >= naive.len().into(), "{count:?}");
+        assert!(count.obstructed || count.low <= naive.len().into(), "{count:?}");
+
+        let mut engines = Vec::new();
+        let mut digests = Vec::new();
+        for search in variants() {
+            let Some(table) = run_if_able(&search, &puzzle) else { continue };
+            assert_has_distances(&table, &toy, &naive);
+            digests.push(digest(&table));
+            engines.push(search.options.engine);
+        }
+        assert!(digests.iter().all_equal(), "{}", toy.toml());
+        assert_eq!(Search::new().run(&toy).unwrap().counts(), histogram(naive.into_values()));
+        engines
+    });
+}
+
+#[test]
+fn saved_tables_list_what_a_naive_search_finds() {
+    check_engines(80, Toy::solved(1..=1_000), |(toy, naive)| {
+        let puzzle = toy.definition();
+        let expected = naive.iter().map(|(board, &distance)| (toy.state(&puzzle, board), distance));
+        let expected = expected.sorted().collect_vec();
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("toy.table");
+        let mut engines = Vec::new();
+        for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
+            let Some(table) = run_if_able(&small(engine), &puzzle) else { continue };
+            table.save(&path).unwrap();
+            let saved = Table::open(&puzzle, &path).unwrap();
+            assert_eq!(digest(&saved), digest(&table));
+            assert_eq!(saved.states().map(Result::unwrap).sorted().collect_vec(), expected);
+            engines.push(engine);
+        }
+        engines
+    });
+}
+
+#[test]
+fn disk_and_a_limit_on_distance_change_nothing() {
+    check_engines(40, (Toy::solved(600..=6_000), 0..12_u32), |((toy, naive), limit)| {
+        let puzzle = toy.definition();
+        let counts = histogram(naive.values().copied());
+        let reference = small(Engine::Sparse).max_distance(limit).run(&puzzle).unwrap();
+        assert_eq!(reference.counts(), &counts[..counts.len().min(limit as usize + 1)]);
+        assert_eq!(reference.is_complete(), counts.len() <= limit as usize + 1);
+        for (board, &distance) in naive.iter().step_by(20) {
+            let expected = if distance <= limit {
+                Distance::Exactly(distance)
+            } else {
+                Distance::Beyond(limit)
+            };
+            assert_eq!(reference.locate(&toy.state(&puzzle, board)).unwrap(), expected);
+        }
+
+        let folder = tempfile::tempdir().unwrap();
+        let mut engines = vec![Engine::Sparse];
+        for engine in [Engine::Dense, Engine::Blocks] {
+            let search =
+                small(engine).max_distance(limit).work_dir(folder.path()).staging(Some(24));
+            let Some(table) = run_if_able(&search, &puzzle) else { continue };
+            assert_eq!(digest(&table), digest(&reference));
+            engines.push(engine);
+        }
+        engines
+    });
+}
+
+#[test]
+fn the_random_puzzles_reach_every_width_of_lane() {
+    let mut runner = TestRunner::new(cases(250));
+    let mut widths = Vec::new();
+    for _ in 0..250 {
+        let (toy, _) = Toy::solved(1..=6_000).new_tree(&mut runner).unwrap().current();
+        let reduction = Reduction::of(&toy.definition().rules).unwrap();
+        let layout = BlockLayout::choose(Survey::of(&reduction).relabellings(), &reduction, 256);
+        widths.push(
+            BlockIndex::new(&reduction.rules, &layout, 1, |_| true).unwrap().group.lane_bits(),
+        );
+    }
+    assert_eq!(widths.into_iter().sorted().dedup().collect_vec(), [8, 16, 32, 128]);
+}
+
+#[test]
+fn states_wider_than_128_bits_are_searched_whole() {
+    let turn = |source: fn(usize) -> usize| crate::testing::Turn {
+        sources: (0..300).map(|cell| (source(cell), 0)).collect(),
+        when: None,
+    };
+    let toy = Toy {
+        sets: vec![(300, 1)],
+        turns: vec![
+            turn(|cell| (cell + 1) % 300),
+            turn(|cell| if cell < 2 { 1 - cell } else { cell }),
+        ],
+        inverses: true,
+        goals: vec![(0..300).map(|cell| (cell.min(3), 0)).collect()],
+        forbidden: Vec::new(),
+    };
+    let search = Search::new().max_distance(12);
+    assert_eq!(search.run(&toy.definition()).unwrap().counts(), search.run(&toy).unwrap().counts());
+}

@@ -1,0 +1,68 @@
+//! Watching a job, and stopping it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A step of a job, for [`Search::on_progress`](crate::Search::on_progress).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Something for the user to know, such as the plan.
+    Note(&'a str),
+    /// A task begins.
+    #[non_exhaustive]
+    Started {
+        /// What the task counts, in the plural.
+        unit: &'a str,
+        /// How many there are to be, or at most, if that is known.
+        total: Option<u64>,
+    },
+    /// So many more are done.
+    Advanced(u64),
+    /// A level is complete.
+    #[non_exhaustive]
+    Level {
+        /// Its distance from the goals.
+        distance: u32,
+        /// Its number of states.
+        count: u64,
+    },
+    /// The task is over.
+    Finished,
+}
+
+pub(super) type Observer = Arc<dyn Fn(Event<'_>) + Send + Sync>;
+
+/// A flag that stops jobs, from any thread. Its clones are the same flag.
+///
+/// A job soon ends with [`Error::Cancelled`](crate::Error::Cancelled). It leaves earlier reports
+/// as they were, and its checkpoints for the next run.
+///
+/// ```
+/// use antipodes::{Cancellation, Definition, Error, Search};
+///
+/// let stop = Cancellation::new();
+/// let search = Search::new().cancel_on(&stop);
+/// stop.cancel();
+/// assert!(matches!(search.run(&Definition::open("pancake:9")?), Err(Error::Cancelled)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    /// A flag that has not been raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Raises the flag, for good.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether it has been raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}

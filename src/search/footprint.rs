@@ -1,0 +1,289 @@
+//! The memory model: what each method takes, and whether that fits. All sizes are in bytes.
+//!
+//! The plan asks these functions, and so does the run where it learns a size that the plan could
+//! only bound. No other code has a formula of its own.
+
+use num_bigint::BigUint;
+
+use crate::engine::{VisitedSize, bytes_per_node};
+use crate::index::{BlockIndex, BlockLayout, binomial};
+use crate::reduce::ReducedRules;
+use crate::storage::{Geometry, LevelPlanes, Placement};
+use crate::support::count::saturated;
+use crate::support::memory::MIB;
+
+/// The planes of remainders, and those to allow for whole distances: enough for 191 levels.
+const REMAINDER_PLANES: u64 = 3;
+const WHOLE_PLANES: u64 = 9;
+/// The least staging with which a search on disk makes headway.
+const LEAST_STAGING: u64 = 8 * MIB;
+/// Where the system's file cache can hold the whole frontier, it makes better use of the memory
+/// than staging beyond this would.
+const STAGING_BESIDE_CACHE: u64 = 256 * MIB;
+/// A visited set of up to this many words lives in the cache, where threads that shared it would
+/// keep taking its lines from each other.
+const CACHED_WORDS: usize = 1 << 20;
+/// While a block index is built, its edges and sort keys take this many times its final size.
+const BUILDING_FACTOR: u64 = 3;
+/// For each set of cells that a colour can take: its distance, its bits in the search, and its
+/// place in a list of far sets.
+const BYTES_PER_CELL_SET: u64 = 12;
+
+/// What a job may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// The memory of the whole process.
+    pub(crate) limit: u64,
+    pub(crate) threads: usize,
+    pub(super) processes: usize,
+    /// The room in the work folder, if there is one.
+    pub(super) disk: Option<u64>,
+    #[cfg(test)]
+    pub(super) forced_staging: Option<u64>,
+}
+
+impl Budget {
+    /// What the program, its stacks and its buffers take besides a job's data.
+    pub(super) fn overhead_of(threads: usize) -> u64 {
+        (6 + threads as u64) * MIB
+    }
+
+    pub(crate) fn overhead(&self) -> u64 {
+        Self::overhead_of(self.threads)
+    }
+
+    /// The memory that is left for a job's data.
+    pub(crate) fn data(&self) -> u64 {
+        self.limit.saturating_sub(self.overhead())
+    }
+
+    /// The memory of a process that holds so much data.
+    pub(crate) fn with_overhead(&self, data: u64) -> u64 {
+        data.saturating_add(self.overhead())
+    }
+
+    /// The budget of one of so many jobs that run at once.
+    pub(crate) fn share(self, jobs: usize) -> Self {
+        Self { limit: self.with_overhead(self.data() / jobs as u64), ..self }
+    }
+}
+
+/// What an engine that keeps planes needs.
+pub(super) struct PlaneFootprint {
+    /// One plane, over all processes.
+    plane: u64,
+    planes: u64,
+    /// What every process keeps in memory, wherever the planes are.
+    pub(super) index: u64,
+    /// The peak before there are any planes.
+    building: u64,
+    /// The dense engine's visited set.
+    visited: u64,
+}
+
+/// A footprint that fits.
+#[derive(Clone, Copy)]
+pub(super) struct Fit {
+    pub(super) placement: Placement,
+    pub(super) memory: u64,
+    pub(super) disk: u64,
+}
+
+/// Why a footprint does not fit.
+pub(super) enum Lack {
+    /// With the disk that it would take, if a work folder is all that is missing.
+    Memory {
+        needed: u64,
+        disk_instead: Option<u64>,
+    },
+    Disk {
+        needed: u64,
+        free: u64,
+    },
+}
+
+fn planes(whole_distances: bool) -> u64 {
+    if whole_distances { WHOLE_PLANES } else { REMAINDER_PLANES }
+}
+
+impl PlaneFootprint {
+    /// `tables` is the size of the ranking and of the moves' tables.
+    pub(super) fn dense(ranks: u64, tables: u64, whole_distances: bool) -> Self {
+        // Sizes past this saturate, and are refused all the same.
+        let geometry = Geometry::of_ranks(ranks.min(1 << 60));
+        let plane = 8 * geometry.words() as u64;
+        let index = tables + geometry.blocks as u64 * LevelPlanes::BYTES_PER_BLOCK;
+        Self { plane, planes: planes(whole_distances), index, building: 0, visited: plane }
+    }
+
+    /// Decides where the planes go.
+    pub(super) fn place(&self, budget: &Budget) -> Result<Fit, Lack> {
+        let own = (self.plane / budget.processes as u64).saturating_mul(self.planes);
+        // A checkpoint is kept until the next one is whole.
+        let disk = own.saturating_mul(2);
+        if let Some(free) = budget.disk
+            && free < disk
+        {
+            return Err(Lack::Disk { needed: disk, free });
+        }
+        #[cfg(test)]
+        if let Some(staging) = budget.forced_staging.filter(|_| budget.disk.is_some()) {
+            let placement = Placement { on_disk: true, staging, resident_budget: 0 };
+            return Ok(Fit { placement, memory: 0, disk });
+        }
+
+        let staging = self.staging_in_memory(own, budget);
+        let memory = self.process_memory(own.saturating_add(staging), budget);
+        let least = self.process_memory(self.disk_buffers(budget) + LEAST_STAGING, budget);
+        let has_folder = budget.disk.is_some();
+        if memory <= budget.limit {
+            let resident_budget = budget.data() - self.index - staging;
+            let placement = Placement { on_disk: false, staging, resident_budget };
+            Ok(Fit { placement, memory, disk: if has_folder { disk } else { 0 } })
+        } else if has_folder && least <= budget.limit {
+            Ok(self.on_disk(disk, budget))
+        } else if has_folder {
+            Err(Lack::Memory { needed: least.min(memory), disk_instead: None })
+        } else {
+            Err(Lack::Memory {
+                needed: memory,
+                disk_instead: (least <= budget.limit).then_some(disk),
+            })
+        }
+    }
+
+    /// The peak of a process that holds so much beside the index.
+    fn process_memory(&self, held: u64, budget: &Budget) -> u64 {
+        budget.with_overhead(held.saturating_add(self.index).max(self.building))
+    }
+
+    fn staging_in_memory(&self, own: u64, budget: &Budget) -> u64 {
+        match budget.processes {
+            1 => self.visited,
+            // Room for all of the other's frontier, so that nothing is sent twice in a level.
+            2 => self.plane / 2 + MIB,
+            _ => (own / 4).max(MIB),
+        }
+    }
+
+    /// Each thread holds a segment of each plane, and a checkpoint copies part of the index.
+    fn disk_buffers(&self, budget: &Budget) -> u64 {
+        (2 * budget.threads as u64 + 2) * MIB + self.index / 2
+    }
+
+    fn on_disk(&self, disk: u64, budget: &Budget) -> Fit {
+        let room = budget.data() - self.index;
+        let buffers = self.disk_buffers(budget);
+        // A process that serves others reads as much for them as it stages for itself.
+        let stagings = budget.processes.min(2) as u64;
+        let mut staging = ((room - buffers) / stagings).min(self.plane);
+        if self.visited == 0 && self.plane < room {
+            staging = staging.min(STAGING_BESIDE_CACHE);
+        }
+        let placement = Placement { on_disk: true, staging, resident_budget: 0 };
+        Fit { placement, memory: self.process_memory(buffers + staging * stagings, budget), disk }
+    }
+}
+
+/// What a block index and its planes take, for any number of blocks.
+pub(super) struct BlockFootprint {
+    pub(super) block_states: usize,
+    block_bytes: u64,
+    index_per_block: u64,
+    whole_distances: bool,
+}
+
+impl BlockFootprint {
+    pub(super) fn new(rules: &ReducedRules, layout: &BlockLayout, whole_distances: bool) -> Self {
+        Self {
+            block_states: layout.states(),
+            block_bytes: layout.bits() as u64 / 8,
+            index_per_block: BlockIndex::bytes_per_block(rules),
+            whole_distances,
+        }
+    }
+
+    pub(super) fn of(&self, blocks: u64) -> PlaneFootprint {
+        PlaneFootprint {
+            plane: blocks.saturating_mul(self.block_bytes),
+            planes: planes(self.whole_distances),
+            index: blocks.saturating_mul(self.index_per_block + LevelPlanes::BYTES_PER_BLOCK),
+            building: blocks.saturating_mul(BUILDING_FACTOR * self.index_per_block),
+            visited: 0,
+        }
+    }
+
+    /// The placement for an index that has been built, whose number of blocks is known to fit.
+    /// What it holds beyond the estimate comes out of the staging.
+    pub(super) fn place(&self, index: &BlockIndex, budget: &Budget) -> Placement {
+        let blocks = index.blocks() as u64;
+        let Ok(Fit { mut placement, .. }) = self.of(blocks).place(budget) else {
+            unreachable!("an index is built only as far as it fits")
+        };
+        if placement.on_disk {
+            let excess = index.bytes().saturating_sub(blocks * self.index_per_block);
+            placement.staging -= excess.min(placement.staging / 2);
+        }
+        placement
+    }
+}
+
+/// How much of the dense engine's visited set a placement has room for.
+pub(super) fn visited_size(ranks: u64, placement: Placement, budget: &Budget) -> VisitedSize {
+    let geometry = Geometry::of_ranks(ranks);
+    let fitting = placement.staging as usize / 8;
+    if fitting < geometry.words() {
+        return VisitedSize { segments: (fitting / geometry.segment_words()).max(1), copies: 1 };
+    }
+    // Half of what the first three planes leave is for further planes.
+    let spare = placement.resident_budget.saturating_sub(REMAINDER_PLANES * placement.staging) / 2;
+    let has_copies = geometry.words() <= CACHED_WORDS
+        && (budget.threads as u64 - 1) * placement.staging <= spare;
+    VisitedSize {
+        segments: geometry.segments(),
+        copies: if has_copies { budget.threads } else { 1 },
+    }
+}
+
+/// The process's memory when the sparse engine holds so many nodes of this size.
+pub(super) fn sparse_memory(nodes: &BigUint, node_bytes: u64, budget: &Budget) -> u64 {
+    budget.with_overhead(saturated(&(nodes * bytes_per_node(node_bytes))))
+}
+
+/// The process's memory when it holds the distances of colours of these sizes, on so many cells.
+pub(super) fn colour_memory(cells: usize, sizes: &[usize], budget: &Budget) -> u64 {
+    let sets: BigUint = sizes.iter().map(|&size| BigUint::from(binomial(cells, size))).sum();
+    budget.with_overhead(saturated(&(sets * BYTES_PER_CELL_SET)))
+}
+
+/// The memory of a state `S` in a list, where a definition has so many cells.
+pub(crate) fn listed_state_bytes<S>(cells: Option<usize>) -> u64 {
+    (size_of::<S>() + 2 * cells.unwrap_or(0)) as u64
+}
+
+/// What a graph with every edge listed takes, for searches from many states at once.
+#[derive(Clone, Copy)]
+pub(crate) struct GraphFootprint {
+    /// For each node, while the graph is built, and at most afterwards.
+    node: u64,
+    moves: u64,
+}
+
+impl GraphFootprint {
+    /// For states of so many bytes, each with up to so many moves.
+    pub(crate) fn new(state_bytes: usize, moves: usize) -> Self {
+        // A growing list has half as much room again. An edge is a pair in such a list, and then
+        // an entry in two more. A node has its place in a hash table, and in some lists of numbers.
+        Self { node: (3 * state_bytes / 2 + 16 * moves + 32) as u64, moves: moves as u64 }
+    }
+
+    /// The most nodes that fit, and whose edges 32 bits can number.
+    pub(crate) fn max_nodes(&self, budget: &Budget) -> u64 {
+        (budget.data() / self.node).min(u64::from(u32::MAX) / (self.moves + 1))
+    }
+
+    /// The process's memory with so many nodes, each with two sets of `sources` bits.
+    pub(crate) fn memory(&self, nodes: &BigUint, sources: usize, budget: &Budget) -> u64 {
+        budget.with_overhead(saturated(&(nodes * (self.node + 2 * sources as u64 / 8))))
+    }
+}

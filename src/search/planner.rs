@@ -1,0 +1,347 @@
+//! Choosing an engine and a place for its levels, or refusing, before any work is done.
+//!
+//! In order of speed the engines are blocks, dense and sparse. The planner takes the fastest that
+//! suits the puzzle. If its planes do not fit, the sparse engine gets a try, as long as the states
+//! might turn out to be few.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::context::Context;
+use super::estimate::{Estimate, Method};
+use super::footprint::{BlockFootprint, Fit, Lack, PlaneFootprint, sparse_memory};
+use super::options::Engine;
+use crate::index::{BlockIndex, BlockLayout, BytePacking, Layout, MultisetRanker, VECTOR_LANE};
+use crate::reduce::{HOPELESS_BITS, Reduction, Survey};
+use crate::storage::Placement;
+use crate::support::count::{StateCount, saturated};
+use crate::support::error::{Error, Result};
+use crate::support::memory::MIB;
+use crate::support::phrases::grouped;
+use crate::support::shortage::{Remedy, Resource, Shortage};
+
+/// A hash entry costs about as much memory as this many ranks.
+const RANKS_PER_ENTRY: u32 = 200;
+/// The most bytes of the dense engine's move tables.
+const MAX_MOVE_TABLES: u64 = 64 * MIB;
+/// Small blocks cost about as much to list as their states cost to search. They are still worth
+/// it if they are this few, or if they have this many states and all levels are wanted.
+const FEW_BLOCKS: u32 = 1 << 18;
+const WORTHWHILE_BLOCK: usize = 16;
+/// The number of states within a distance is bounded only up to this distance.
+const DEEP: u32 = 200;
+
+/// An engine, with what it needs from the plan.
+pub(super) enum Choice {
+    /// With the layout of the checkpoint that it will resume, if there is one.
+    Sparse(Option<Layout>),
+    /// Without a ranker for a Rust puzzle, which has its own.
+    Dense(Option<MultisetRanker>, Placement),
+    Blocks(BlockLayout),
+}
+
+pub(super) struct Decision {
+    pub(super) choice: Choice,
+    pub(super) estimate: Estimate,
+    /// If this is a second choice: what would have let the first one fit.
+    pub(super) remedies: Vec<Remedy>,
+}
+
+/// What kind of puzzle is being planned.
+pub(super) enum Subject<'a> {
+    Definition { reduction: &'a Reduction, survey: &'a Survey },
+    Rust { ranks: Option<u64> },
+}
+
+pub(super) struct Planner<'a> {
+    pub(super) context: &'a Context,
+    pub(super) title: String,
+    pub(super) subject: Subject<'a>,
+    pub(super) goals: usize,
+    /// The most moves of a state. For a Rust puzzle, the most that a sample had.
+    pub(super) moves: usize,
+    pub(super) node_bytes: u64,
+    pub(super) whole_distances: bool,
+}
+
+impl Planner<'_> {
+    /// `saved` is the layout of the checkpoint that is to be resumed, if there is one.
+    pub(super) fn decide(&self, saved: Option<Layout>) -> Result<Decision> {
+        let asked = self.context.options.engine;
+        if let Some(layout) = saved
+            && (asked == Engine::Auto || asked.to_string() == layout.method())
+            && let Some(decision) = self.resuming(layout)
+        {
+            return decision;
+        }
+        match asked {
+            Engine::Auto => self.fastest(),
+            Engine::Sparse => self.sparse("asked for", None, false),
+            Engine::Dense => {
+                self.dense("asked for").unwrap_or_else(|cause| Err(self.unsuited("dense", cause)))
+            }
+            Engine::Blocks => {
+                self.blocks(self.block_layout().map_err(|cause| self.unsuited("block", cause))?)
+            }
+        }
+    }
+
+    /// `None` if the layout is of no use, which opening the work folder will then report.
+    fn resuming(&self, layout: Layout) -> Option<Result<Decision>> {
+        let reason = "its checkpoint was begun so";
+        match (layout, &self.subject) {
+            (Layout::Dense, _) => self.dense(reason).ok(),
+            (Layout::Blocks { layout }, Subject::Definition { reduction, .. }) => {
+                layout.fits(reduction.rules.values.count()).then(|| self.blocks(layout))
+            }
+            (layout @ (Layout::Sparse { .. } | Layout::Packed { .. }), _) => {
+                Some(self.sparse(reason, Some(layout), false))
+            }
+            _ => None,
+        }
+    }
+
+    fn fastest(&self) -> Result<Decision> {
+        let max_distance = self.context.options.max_distance;
+        let Some(count) = self.count() else {
+            return self.sparse("it has no ranking", None, true);
+        };
+        if max_distance.is_some_and(|distance| self.within(distance) * RANKS_PER_ENTRY < count.high)
+        {
+            return self.sparse("few states are within the maximum distance", None, true);
+        }
+        // Far beyond any disk, there is no need to lay blocks out.
+        if count.low.bits() > HOPELESS_BITS && max_distance.is_none() {
+            return Err(self.hopeless(&count));
+        }
+        match self.fastest_with_planes(&count) {
+            Ok(Ok(decision)) => Ok(decision),
+            Ok(Err(Error::Shortage(shortage))) => self.instead_of_planes(*shortage),
+            Ok(Err(error)) => Err(error),
+            Err(cause) => self.sparse(cause, None, true),
+        }
+    }
+
+    /// The block or the dense engine, which may not fit; or why neither suits the puzzle.
+    fn fastest_with_planes(
+        &self,
+        count: &StateCount,
+    ) -> std::result::Result<Result<Decision>, &'static str> {
+        let Ok(layout) = self.block_layout() else { return self.dense_if_compact(count) };
+        let states = layout.states();
+        if states >= VECTOR_LANE && layout.bits() <= 2 * states {
+            return Ok(self.blocks(layout));
+        }
+        let is_worthwhile = count.high <= BigUint::from(states) * FEW_BLOCKS
+            || states >= WORTHWHILE_BLOCK && self.context.options.max_distance.is_none();
+        match self.dense_if_compact(count) {
+            Err(_) if is_worthwhile => Ok(self.blocks(layout)),
+            dense => dense,
+        }
+    }
+
+    fn dense_if_compact(
+        &self,
+        count: &StateCount,
+    ) -> std::result::Result<Result<Decision>, &'static str> {
+        let Subject::Definition { survey, .. } = self.subject else {
+            return self.dense("it has a ranking");
+        };
+        if survey.arrangements > &count.high * RANKS_PER_ENTRY {
+            return Err("few of the arrangements of its pieces can be reached");
+        }
+        self.dense("its states have a compact ranking, and too few relabellings for blocks")
+    }
+
+    fn instead_of_planes(&self, shortage: Shortage) -> Result<Decision> {
+        match self.sparse("bit arrays would not fit; it stops at the memory limit", None, true) {
+            Ok(decision) => Ok(Decision { remedies: shortage.remedies, ..decision }),
+            Err(_) => Err(shortage.into()),
+        }
+    }
+
+    /// What is known of the number of states.
+    fn count(&self) -> Option<StateCount> {
+        match self.subject {
+            Subject::Definition { survey, .. } => Some(survey.count.clone()),
+            Subject::Rust { ranks } => ranks.map(|ranks| StateCount::up_to(ranks.into())),
+        }
+    }
+
+    /// A bound on the number of states within a distance.
+    fn within(&self, distance: u32) -> BigUint {
+        let moves = BigUint::from(self.moves.max(2));
+        (moves.pow(distance.min(DEEP) + 1) - 1_u8) / (moves - 1_u8) * self.goals
+    }
+
+    /// With `must_finish`, a search of all levels is refused unless its states might fit.
+    /// Otherwise it finishes the levels that do.
+    fn sparse(&self, reason: &str, saved: Option<Layout>, must_finish: bool) -> Result<Decision> {
+        let Context { budget, options, .. } = self.context;
+        let count = self.count();
+        let mut needed = budget.with_overhead(MIB);
+        if let Some(count) = &count
+            && must_finish
+            && options.max_distance.is_none()
+            && !count.obstructed
+        {
+            needed = sparse_memory(&count.low, self.node_bytes, budget);
+        }
+        if needed > budget.limit {
+            return Err(self.too_large(Lack::Memory { needed, disk_instead: None }));
+        }
+        let bounds = [
+            count.as_ref().map(|count| count.high.clone()),
+            options.max_distance.map(|distance| self.within(distance)),
+        ];
+        let most = bounds.into_iter().flatten().min();
+        let memory = most
+            .map_or(u64::MAX, |most| sparse_memory(&most, self.node_bytes, budget))
+            .min(budget.limit);
+        // A checkpoint has a node's words and distance, without the slack of a hash map.
+        let disk = if options.work_dir.is_some() { memory / 3 } else { 0 };
+        let estimate =
+            Estimate { states: count, disk, ..Estimate::new(Method::Sparse, reason, memory) };
+        Ok(Decision { choice: Choice::Sparse(saved), estimate, remedies: Vec::new() })
+    }
+
+    /// The dense engine, which may not fit; or why there is no dense index.
+    fn dense(&self, reason: &str) -> std::result::Result<Result<Decision>, &'static str> {
+        const UNRANKED: &str = "its states are too wide or too many to rank";
+        let (reduction, survey) = match self.subject {
+            Subject::Rust { ranks: None } => return Err("it has no ranking"),
+            Subject::Rust { ranks: Some(ranks) } => {
+                return Ok(self.dense_with(None, ranks, 0, reason));
+            }
+            Subject::Definition { reduction, survey } => (reduction, survey),
+        };
+        let tables = BytePacking::of(reduction)
+            .ok_or(UNRANKED)?
+            .move_table_bytes(reduction.rules.actions.len());
+        let ranks = survey.arrangements.to_u64().ok_or(UNRANKED)?;
+        if ranks > MultisetRanker::MAX_SIZE || tables > MAX_MOVE_TABLES {
+            return Err(UNRANKED);
+        }
+        let ranker = MultisetRanker::new(reduction).ok_or(UNRANKED)?;
+        let tables = tables + ranker.bytes();
+        Ok(self.dense_with(Some(ranker), ranks, tables, reason))
+    }
+
+    fn dense_with(
+        &self,
+        ranker: Option<MultisetRanker>,
+        ranks: u64,
+        tables: u64,
+        reason: &str,
+    ) -> Result<Decision> {
+        // Only blocks are shared among processes.
+        let budget = self.context.alone().budget;
+        let footprint = PlaneFootprint::dense(ranks, tables, self.whole_distances);
+        let fit = footprint.place(&budget).map_err(|lack| self.too_large(lack))?;
+        Ok(self.with_planes(Choice::Dense(ranker, fit.placement), Method::Dense, reason, fit))
+    }
+
+    fn block_layout(&self) -> std::result::Result<BlockLayout, &'static str> {
+        let Subject::Definition { reduction, survey } = self.subject else {
+            return Err("it is not a `Definition`");
+        };
+        let group = survey.relabellings();
+        if !group.is_known() {
+            Err("its group is too large to work out")
+        } else if group.chain().is_empty() {
+            Err("a block is made of the relabellings of distinct pieces, and its moves make none")
+        } else {
+            Ok(BlockLayout::choose(group, reduction, self.context.options.tuning.block_states))
+        }
+    }
+
+    fn blocks(&self, layout: BlockLayout) -> Result<Decision> {
+        let Subject::Definition { reduction, survey } = self.subject else {
+            unreachable!("only a definition has a block layout")
+        };
+        let footprint = BlockFootprint::new(&reduction.rules, &layout, self.whole_distances);
+        let blocks = |states: &BigUint| {
+            saturated(&Integer::div_ceil(states, &footprint.block_states.into()))
+        };
+        let most = BlockIndex::max_blocks(&reduction.rules);
+        if blocks(&survey.count.low) > most {
+            return Err(
+                self.past_limit(&format!("more than the limit of {} blocks", grouped(most)))
+            );
+        }
+        // Where only bounds are known, the index is built until it is whole or too large.
+        let place = |states| footprint.of(blocks(states)).place(&self.context.budget);
+        let fit = place(&survey.count.high).or_else(|_| place(&survey.count.low));
+        let fit = fit.map_err(|lack| self.too_large(lack))?;
+        let reason = format!(
+            "relabellings of its distinct pieces make blocks of {} states",
+            grouped(footprint.block_states)
+        );
+        Ok(self.with_planes(Choice::Blocks(layout), Method::Blocks, &reason, fit))
+    }
+
+    fn with_planes(&self, choice: Choice, method: Method, reason: &str, fit: Fit) -> Decision {
+        let estimate = Estimate {
+            states: self.count(),
+            disk: fit.disk,
+            on_disk: fit.placement.on_disk,
+            ..Estimate::new(method, reason, fit.memory)
+        };
+        Decision { choice, estimate, remedies: Vec::new() }
+    }
+
+    fn unsuited(&self, engine: &'static str, cause: &'static str) -> Error {
+        Error::Unsuited { engine, puzzle: self.title.clone(), cause }
+    }
+
+    /// How a refusal begins.
+    fn states_need(&self) -> String {
+        match self.count() {
+            Some(count) => format!("{} is too large: its {count} states need", self.title),
+            None => format!("a search of {} needs", self.title),
+        }
+    }
+
+    fn hopeless(&self, count: &StateCount) -> Error {
+        let planes = saturated(&(&count.low * 3_u8 / 8_u8));
+        let shortage = Shortage::of_memory(&self.states_need(), planes, self.context.budget.limit);
+        self.refusal(shortage.beyond_any_machine())
+    }
+
+    fn past_limit(&self, need: &str) -> Error {
+        self.refusal(Shortage::past_limit(format!("{} {need}", self.states_need())))
+    }
+
+    fn too_large(&self, lack: Lack) -> Error {
+        let limit = self.context.budget.limit;
+        self.refusal(match lack {
+            Lack::Memory { needed, disk_instead } => {
+                let mut shortage = Shortage::of_memory(&self.states_need(), needed, limit);
+                shortage.remedies.extend(disk_instead.map(Remedy::WorkDir));
+                shortage
+            }
+            Lack::Disk { needed, free } => {
+                let folder = self.context.work_dir().expect("only a work folder lacks disk");
+                Shortage::of_disk(&self.states_need(), needed, &folder.display().to_string(), free)
+            }
+        })
+    }
+
+    /// The error, with the ways to ask for less.
+    fn refusal(&self, mut shortage: Shortage) -> Error {
+        let Context { budget, options, .. } = self.context;
+        let fits = |&distance: &u32| {
+            sparse_memory(&self.within(distance), self.node_bytes, budget) <= budget.limit
+        };
+        let is_only_overhead = shortage.resource == Resource::Memory && budget.data() < MIB;
+        if !is_only_overhead && matches!(options.engine, Engine::Auto | Engine::Sparse) {
+            shortage.remedies.extend((1..DEEP).take_while(fits).last().map(Remedy::MaxDistance));
+        }
+        if !is_only_overhead && matches!(self.subject, Subject::Definition { .. }) {
+            shortage.remedies.push(Remedy::FewerMoves);
+        }
+        shortage.states = self.count();
+        shortage.into()
+    }
+}

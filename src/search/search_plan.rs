@@ -1,0 +1,132 @@
+//! The plan of one search towards goals.
+
+use super::context::Context;
+use super::estimate::Estimate;
+use super::footprint::GraphFootprint;
+use super::options::Engine;
+use super::planner::{Choice, Decision, Planner, Subject};
+use super::version_1;
+use crate::index::{Keys, Layout, Space};
+use crate::puzzle::{Puzzle, check_near_goals};
+use crate::reduce::{Relabelled, Survey};
+use crate::storage::StoredIndex;
+use crate::support::count::StateCount;
+use crate::support::error::{Error, Result};
+use crate::support::shortage::Remedy;
+
+pub(crate) struct SearchPlan<'p, P: Puzzle> {
+    pub(crate) space: Space<'p, P>,
+    pub(crate) context: Context,
+    pub(crate) estimate: Estimate,
+    pub(crate) traits: Traits<P::State>,
+    pub(super) choice: Choice,
+    pub(super) whole_distances: bool,
+    /// What to advise if the sparse engine runs out of memory, where it was a second choice.
+    pub(super) remedies: Vec<Remedy>,
+}
+
+/// What planning has found out about a puzzle, and what comes after the search can use.
+pub(crate) struct Traits<S> {
+    pub(crate) count: Option<StateCount>,
+    /// The most moves of a state. For a Rust puzzle, the most that its sample had.
+    pub(crate) moves: usize,
+    pub(crate) graph: GraphFootprint,
+    pub(crate) relabelled: Relabelled,
+    /// A definition's survey, which is kept only for a search that stops early.
+    pub(crate) survey: Option<Survey>,
+    /// States of a Rust puzzle that its methods have been checked on.
+    pub(crate) sample: Vec<S>,
+}
+
+impl<S> Traits<S> {
+    /// Surveys a definition, or checks a Rust puzzle. The survey is always kept.
+    pub(crate) fn of<'p, P: Puzzle<State = S> + 'p>(
+        space: &Space<'p, P>,
+        context: &Context,
+    ) -> Result<Self> {
+        if let Some((definition, reduced)) = space.definition().zip(space.reduced.as_ref()) {
+            let survey = Survey::of(&reduced.reduction);
+            let moves = definition.moves().len();
+            return Ok(Self {
+                count: Some(survey.count.clone()),
+                moves,
+                graph: GraphFootprint::new(2 * definition.rules.cells(), moves),
+                relabelled: survey.relabelled(),
+                survey: Some(survey),
+                sample: Vec::new(),
+            });
+        }
+        let sample = check_near_goals(&*space.puzzle, context.options.max_distance)?;
+        let mut moves = 0;
+        for state in &sample {
+            let mut before = 0;
+            space.puzzle.each_predecessor(state, &mut |_| before += 1);
+            moves = moves.max(before);
+        }
+        Ok(Self {
+            count: space.puzzle.ranking().map(|ranking| StateCount::up_to(ranking.size().into())),
+            moves,
+            graph: GraphFootprint::new(size_of::<S>(), moves),
+            relabelled: Relabelled::default(),
+            survey: None,
+            sample,
+        })
+    }
+}
+
+impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
+    pub(crate) fn new(space: Space<'p, P>, context: Context) -> Result<Self> {
+        let goals = space.goals().len();
+        if goals == 0 {
+            return Err(Error::input("the puzzle has no goal"));
+        }
+        // Remainders lead to a goal only if every move can be undone.
+        let whole_distances = context.options.whole_distances || !space.is_reversible();
+        let mut planner = Planner {
+            context: &context,
+            title: space.puzzle.title(),
+            subject: Subject::Rust { ranks: space.puzzle.ranking().map(|ranking| ranking.size()) },
+            goals,
+            moves: 0,
+            node_bytes: size_of::<P::State>() as u64,
+            whole_distances,
+        };
+        // Planes are refused by their size alone, so none of the user's moves need be played.
+        if space.reduced.is_none()
+            && matches!(context.options.engine, Engine::Dense | Engine::Blocks)
+        {
+            planner.decide(None)?;
+        }
+        let mut traits = Traits::of(&space, &context)?;
+        planner.moves = traits.moves;
+        if let (Some(reduced), Some(survey)) = (&space.reduced, &traits.survey) {
+            planner.subject = Subject::Definition { reduction: &reduced.reduction, survey };
+            planner.node_bytes = Keys::of(&reduced.reduction).key_bytes();
+        }
+        let saved = saved_layout(&space, &planner.subject, &context)?;
+        let Decision { choice, estimate, remedies } = planner.decide(saved)?;
+        if context.options.max_distance.is_none() {
+            traits.survey = None;
+        }
+        Ok(Self { space, context, estimate, traits, choice, whole_distances, remedies })
+    }
+}
+
+/// The layout of the search that the work folder holds for this puzzle, if there is one.
+fn saved_layout<'p, P: Puzzle + 'p>(
+    space: &Space<'p, P>,
+    subject: &Subject<'_>,
+    context: &Context,
+) -> Result<Option<Layout>> {
+    if context.work_dir().is_none() {
+        return Ok(None);
+    }
+    let Some(job) = context.saved_job(&space.fingerprint()?) else { return Ok(None) };
+    Ok(match (job.index, subject) {
+        (StoredIndex::Described { layout, .. }, _) => Some(layout),
+        (StoredIndex::Version1 { method }, Subject::Definition { reduction, survey }) => {
+            version_1::layout(&method, reduction, survey)
+        }
+        (StoredIndex::Version1 { .. }, Subject::Rust { .. }) => None,
+    })
+}

@@ -1,0 +1,85 @@
+//! The processes that share one search, and the steps that they take together.
+
+use std::sync::Arc;
+
+/// A way for a group of processes to send each other words. A failure of any one ends them all.
+pub(super) trait Peers: Send + Sync {
+    /// This process's number, from 0.
+    fn own(&self) -> usize;
+
+    fn count(&self) -> usize;
+
+    /// Sends and receives all of these at once, each with the number of the other process.
+    /// Between two processes, messages match in order.
+    fn exchange(&self, sends: &[(usize, &[u64])], receives: &mut [(usize, &mut [u64])]);
+}
+
+/// A group of processes, of which number 0 is the root and reports. By default, this one alone.
+#[derive(Clone, Default)]
+pub(crate) struct Processes {
+    pub(super) peers: Option<Arc<dyn Peers>>,
+}
+
+impl Processes {
+    pub(crate) fn own(&self) -> usize {
+        self.peers.as_ref().map_or(0, |peers| peers.own())
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.peers.as_ref().map_or(1, |peers| peers.count())
+    }
+
+    pub(crate) fn is_root(&self) -> bool {
+        self.own() == 0
+    }
+
+    pub(super) fn others(&self) -> impl Iterator<Item = usize> + use<> {
+        let own = self.own();
+        (0..self.count()).filter(move |&process| process != own)
+    }
+
+    pub(super) fn exchange(&self, sends: &[(usize, &[u64])], receives: &mut [(usize, &mut [u64])]) {
+        match &self.peers {
+            Some(peers) => peers.exchange(sends, receives),
+            None => assert!(sends.is_empty() && receives.is_empty(), "there is no other process"),
+        }
+    }
+
+    /// Gives each other process its list, and returns the list that each gave this one.
+    pub(super) fn all_to_all(&self, lists: &[Vec<u64>]) -> Vec<Vec<u64>> {
+        let lengths: Vec<Vec<u64>> = lists.iter().map(|list| vec![list.len() as u64]).collect();
+        let lengths = self.swap(&lengths, vec![vec![0]; self.count()]);
+        self.swap(lists, lengths.iter().map(|length| vec![0; length[0] as usize]).collect())
+    }
+
+    /// The same where the lengths are known: it fills `incoming`.
+    fn swap(&self, outgoing: &[Vec<u64>], mut incoming: Vec<Vec<u64>>) -> Vec<Vec<u64>> {
+        let sends: Vec<_> =
+            self.others().map(|process| (process, &outgoing[process][..])).collect();
+        let mut receives: Vec<_> = incoming.iter_mut().map(Vec::as_mut_slice).enumerate().collect();
+        receives.remove(self.own());
+        self.exchange(&sends, &mut receives);
+        incoming
+    }
+
+    /// Every process's value, this one's included. None returns before all have called.
+    pub(crate) fn gather(&self, value: u64) -> Vec<u64> {
+        let values = vec![vec![value]; self.count()];
+        self.swap(&values, values.clone()).concat()
+    }
+
+    /// Whether it holds on some process.
+    pub(crate) fn any(&self, holds: bool) -> bool {
+        self.gather(holds.into()).contains(&1)
+    }
+
+    /// Whether it holds on every process.
+    pub(crate) fn all(&self, holds: bool) -> bool {
+        !self.any(!holds)
+    }
+
+    /// Returns once every process has called it.
+    pub(crate) fn barrier(&self) {
+        self.gather(0);
+    }
+}

@@ -1,0 +1,306 @@
+//! Levels as bit planes.
+//!
+//! Plane `d % 3` holds the states at distance `d`. A level is made by reading one plane anywhere
+//! and writing the other two only where a thread owns them, so no word is read while it changes.
+//!
+//! A new state is also set in the plane after its own. That *frontier bit* tells the newest level
+//! from those 3, 6, … before it, and is cleared when its cache line next gains states of its
+//! plane. So a state has one bit, or two in a row, and its own plane is the first of them:
+//!
+//! | plane 0 | plane 1 | plane 2 | the state is |
+//! | --- | --- | --- | --- |
+//! | 0 | 0 | 0 | not found |
+//! | 1 | either | 0 | at a remainder of 0 |
+//! | 0 | 1 | either | at a remainder of 1 |
+//! | either | 0 | 1 | at a remainder of 2 |
+//!
+//! With reversible moves a neighbour is one nearer, as near or one farther, so remainders lead to
+//! a goal. Otherwise planes 3, 4, … hold the binary digits of `d / 3`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::checkpoint::CheckpointStore;
+use super::cluster::{Processes, Workers, serve_root, share_lines};
+use super::geometry::{Geometry, LINE_WORDS};
+use super::planes::{Placement, Planes, SegmentWriter};
+use crate::support::cpu::ones;
+use crate::support::error::Result;
+
+/// The planes of remainders.
+const REMAINDERS: usize = 3;
+/// The frontier's ranks are handed out about this many at a time.
+const RANKS_AT_A_TIME: usize = 256;
+
+/// What each plane does while one level is made.
+pub(crate) struct PlaneRoles {
+    /// The plane of the level before.
+    pub(crate) source: usize,
+    /// The level's own plane, that of its frontier bits, and those of its digits that are 1.
+    pub(crate) written: Vec<usize>,
+}
+
+/// What a level step may use while it writes some segments.
+pub(crate) struct OpenSegments<'a> {
+    /// The blocks that are in memory, and their words in the source plane.
+    pub(crate) resident_blocks: Range<usize>,
+    pub(crate) resident_source: &'a [u64],
+    pub(crate) frontier_lines: &'a [u128],
+    pub(crate) writers: Vec<SegmentWriter<'a>>,
+    /// For every block, the lines that the new level has gained, and the states found in all.
+    pub(crate) next_lines: &'a mut [u128],
+    pub(crate) found: &'a mut [u32],
+}
+
+pub(crate) struct LevelPlanes {
+    /// On the root, after a shared search: the processes that hold the rest. It comes first so
+    /// that they are told before this process's own files go.
+    workers: Option<Workers>,
+    pub(super) planes: Planes,
+    pub(super) processes: Processes,
+    whole_distances: bool,
+    /// The distance of the frontier.
+    pub(super) distance: u32,
+    /// For each block, a bit for each of its lines that holds frontier states.
+    pub(super) lines: Vec<u128>,
+    /// The same for the level in the making.
+    next_lines: Vec<u128>,
+    /// The number of states found in each block that this process owns.
+    pub(super) found: Vec<u32>,
+}
+
+impl LevelPlanes {
+    /// What is kept for each block beside its bits.
+    pub(crate) const BYTES_PER_BLOCK: u64 = (2 * size_of::<u128>() + size_of::<u32>()) as u64;
+
+    pub(crate) fn new(
+        geometry: Geometry,
+        placement: Placement,
+        whole_distances: bool,
+        processes: Processes,
+        store: Option<Arc<CheckpointStore>>,
+    ) -> Result<Self> {
+        let owned = geometry.shard(processes.own(), processes.count());
+        let mut planes = Planes::new(geometry, placement, owned, store);
+        planes.grow_to(REMAINDERS)?;
+        Ok(Self {
+            workers: None,
+            planes,
+            processes,
+            whole_distances,
+            distance: 0,
+            lines: vec![0; geometry.blocks],
+            next_lines: vec![0; geometry.blocks],
+            found: vec![0; geometry.blocks],
+        })
+    }
+
+    pub(crate) fn geometry(&self) -> Geometry {
+        self.planes.geometry
+    }
+
+    pub(crate) fn processes(&self) -> &Processes {
+        &self.processes
+    }
+
+    pub(crate) fn has_whole_distances(&self) -> bool {
+        self.whole_distances
+    }
+
+    /// How many planes there are.
+    pub(crate) fn count(&self) -> usize {
+        self.planes.count
+    }
+
+    pub(crate) fn owned_segments(&self) -> Range<usize> {
+        self.planes.owned.clone()
+    }
+
+    pub(crate) fn resident_blocks(&self) -> Range<usize> {
+        self.planes.resident_blocks()
+    }
+
+    pub(crate) fn frontier_lines(&self) -> &[u128] {
+        &self.lines
+    }
+
+    pub(crate) fn is_full(&self, block: usize) -> bool {
+        self.found[block] == self.geometry().block_states
+    }
+
+    pub(crate) fn roles(&self, distance: u32) -> PlaneRoles {
+        let own = distance as usize % REMAINDERS;
+        let mut written = vec![own, (own + 1) % REMAINDERS];
+        if self.whole_distances {
+            written.extend(ones(distance / 3).map(|digit| REMAINDERS + digit));
+        }
+        PlaneRoles { source: (own + 2) % REMAINDERS, written }
+    }
+
+    /// Adds the planes that the level at `distance` needs. Returns false if they do not fit.
+    pub(crate) fn make_room_for(&mut self, distance: u32) -> Result<bool> {
+        let last = self.roles(distance).written.into_iter().max();
+        let count = last.map_or(0, |plane| plane + 1);
+        if count > self.count()
+            && self.planes.resident_bytes(count) > self.planes.placement.resident_budget
+        {
+            return Ok(false);
+        }
+        self.planes.grow_to(count)?;
+        Ok(true)
+    }
+
+    /// Opens owned segments, in rising order, for a level step.
+    pub(crate) fn open<'a>(
+        &'a mut self,
+        segments: &[usize],
+        roles: &'a PlaneRoles,
+    ) -> OpenSegments<'a> {
+        let resident_blocks = self.resident_blocks();
+        let (resident_source, writers) = self.planes.open(segments, roles.source, &roles.written);
+        OpenSegments {
+            resident_blocks,
+            resident_source,
+            frontier_lines: &self.lines,
+            writers,
+            next_lines: &mut self.next_lines,
+            found: &mut self.found,
+        }
+    }
+
+    /// Ends the level at `distance` on all processes, of which this one `gained` so many states,
+    /// and returns its size. After an empty level, the frontier stays as it was.
+    pub(crate) fn finish_level(&mut self, distance: u32, gained: u64) -> u64 {
+        share_lines(&self.processes, self.planes.geometry, &mut self.next_lines);
+        let count = self.processes.gather(gained).into_iter().sum();
+        if count > 0 {
+            self.distance = distance;
+            std::mem::swap(&mut self.lines, &mut self.next_lines);
+            self.next_lines.fill(0);
+        }
+        count
+    }
+
+    /// After the last level. The root returns at once, and can then read all shards. Any other
+    /// process answers it until it drops its levels.
+    pub(crate) fn finish_search(&mut self, store: Option<&Arc<CheckpointStore>>) -> Result<()> {
+        if !self.processes.is_root() {
+            return serve_root(&self.processes, &self.planes, store.map(|store| &**store));
+        }
+        if self.processes.count() > 1 {
+            self.workers = Some(Workers::new(self.processes.clone(), store.cloned()));
+        }
+        Ok(())
+    }
+
+    /// Words of one segment: in place if they are in memory, and else copied to `scratch`.
+    pub(crate) fn view<'a>(
+        &'a self,
+        plane: usize,
+        words: Range<usize>,
+        scratch: &'a mut Vec<u64>,
+    ) -> Result<&'a [u64]> {
+        let segment = words.start / self.geometry().segment_words();
+        if self.planes.owned.contains(&segment) {
+            return self.planes.view(plane, words, scratch);
+        }
+        let workers = self.workers.as_ref().expect("other shards are read only after the search");
+        scratch.resize(words.len(), 0);
+        workers.read(
+            self.geometry().owner(segment, self.processes.count()),
+            plane,
+            words.start,
+            scratch,
+        );
+        Ok(scratch)
+    }
+
+    /// The frontier's plane, if all of it is in memory. It holds no state that is farther.
+    pub(crate) fn whole_frontier_plane(&self) -> Option<&[u64]> {
+        self.planes.in_memory(self.distance as usize % REMAINDERS, 0..self.geometry().words())
+    }
+
+    /// Sets the bit of every state found so far in a segment.
+    pub(crate) fn copy_found(&self, segment: usize, out: &mut [u64]) -> Result<()> {
+        out.fill(0);
+        let mut scratch = Vec::new();
+        for plane in 0..REMAINDERS {
+            let words = self.view(plane, self.geometry().segment_range(segment), &mut scratch)?;
+            for (found, word) in out.iter_mut().zip(words) {
+                *found |= word;
+            }
+        }
+        Ok(())
+    }
+
+    /// The distance of a rank, or only its remainder. `None` if it has not been found.
+    pub(crate) fn look_up(&self, rank: u64) -> Result<Option<u32>> {
+        let index = (rank / 64) as usize;
+        let mut bits = 0;
+        for plane in 0..self.count() {
+            let word = match self.planes.in_memory(plane, index..index + 1) {
+                Some(words) => words[0],
+                None => self.view(plane, index..index + 1, &mut Vec::new())?[0],
+            };
+            bits |= (word >> (rank % 64) & 1) << plane;
+        }
+        debug_assert_ne!(bits & 0b111, 0b111, "no state is in all three planes");
+        let [low, high] = decode_remainders([bits & 1, bits >> 1 & 1, bits >> 2 & 1]);
+        let remainder = (low | high << 1).checked_sub(1);
+        Ok(remainder.map(|remainder| (remainder + 3 * (bits >> REMAINDERS)) as u32))
+    }
+
+    /// Visits the ranks of the frontier in a segment, a few hundred at a time, in order.
+    pub(crate) fn each_frontier_rank(
+        &self,
+        segment: usize,
+        mut visit: impl FnMut(&[u64]) -> Result<()>,
+    ) -> Result<()> {
+        let geometry = self.geometry();
+        let lines = &self.lines[geometry.blocks_of(segment..segment + 1)];
+        if lines.iter().all(|&lines| lines == 0) {
+            return Ok(());
+        }
+        let range = geometry.segment_range(segment);
+        let plane = self.distance as usize % REMAINDERS;
+        let [first, second] = &mut [Vec::new(), Vec::new()];
+        let own = self.view(plane, range.clone(), first)?;
+        let frontier_bits = self.view((plane + 1) % REMAINDERS, range.clone(), second)?;
+        let mut ranks = Vec::new();
+        for (start, &lines) in (0..).step_by(geometry.block_words).zip(lines) {
+            for line in ones(lines) {
+                let end = geometry.block_words.min((line + 1) * LINE_WORDS);
+                for word in start + line * LINE_WORDS..start + end {
+                    let base = 64 * (range.start + word) as u64;
+                    ranks
+                        .extend(ones(own[word] & frontier_bits[word]).map(|bit| base + bit as u64));
+                }
+                if ranks.len() >= RANKS_AT_A_TIME {
+                    visit(&ranks)?;
+                    ranks.clear();
+                }
+            }
+        }
+        visit(&ranks)
+    }
+}
+
+/// From a word of each plane of remainders, for 64 states at once: the low and the high bit of 0
+/// for a state that is not found, and else of 1 + its remainder.
+pub(crate) fn decode_remainders([zero, one, two]: [u64; 3]) -> [u64; 2] {
+    let is_zero = zero & !two;
+    let is_one = one & !zero;
+    let is_two = two & !one;
+    [is_zero | is_two, is_one | is_two]
+}
+
+#[test]
+fn a_states_own_plane_is_the_first_of_its_bits() {
+    let code = |planes: [u64; 3]| {
+        let [low, high] = decode_remainders(planes);
+        low | high << 1
+    };
+    assert_eq!(code([0, 0, 0]), 0);
+    assert_eq!([[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(code), [1, 2, 3]);
+    assert_eq!([[1, 1, 0], [0, 1, 1], [1, 0, 1]].map(code), [1, 2, 3]);
+}

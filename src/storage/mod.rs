@@ -1,0 +1,26 @@
+//! Where levels are kept: bit planes in memory or on disk, checkpoints, and other processes.
+//!
+//! Nothing here knows how a level is made.
+
+mod checkpoint;
+mod cluster;
+mod geometry;
+mod level_planes;
+mod planes;
+mod slots;
+mod snapshot;
+mod staging;
+
+pub use checkpoint::Checkpoints;
+#[cfg(test)]
+pub(crate) use checkpoint::WriteBudget;
+pub(crate) use checkpoint::{CheckpointStore, Job, StoreSettings, StoredIndex, disk_room};
+#[cfg(feature = "cluster")]
+pub(crate) use cluster::Mpi;
+pub(crate) use cluster::Processes;
+#[cfg(test)]
+pub(crate) use cluster::threads_as_processes;
+pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_WORDS};
+pub(crate) use level_planes::{LevelPlanes, PlaneRoles, decode_remainders};
+pub(crate) use planes::{Placement, chunks_at};
+pub(crate) use staging::Staging;

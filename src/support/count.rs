@@ -1,0 +1,94 @@
+//! A number of states that may be known only between bounds.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
+
+use super::phrases::grouped;
+
+/// A lower bound below this tells a reader nothing, and is not shown.
+const TELLING: u64 = 1 << 26;
+/// A number with more digits than this is shown rounded.
+const MAX_DIGITS: usize = 80;
+
+/// What is proven, before any search, of how many states can reach a goal.
+///
+/// It displays as `362,880`, `at most 720` or `between … and …`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StateCount {
+    /// The bounds, counted as if no state were forbidden.
+    pub(crate) low: BigUint,
+    pub(crate) high: BigUint,
+    /// Whether forbidden states can make the true number smaller than `low`.
+    pub(crate) obstructed: bool,
+}
+
+impl StateCount {
+    pub(crate) fn exactly(count: BigUint) -> Self {
+        Self { low: count.clone(), high: count, obstructed: false }
+    }
+
+    pub(crate) fn up_to(high: BigUint) -> Self {
+        Self { low: BigUint::one(), high, obstructed: false }
+    }
+
+    /// Whether the number is known, and not only bounded.
+    pub fn is_exact(&self) -> bool {
+        self.low == self.high && !self.obstructed
+    }
+
+    /// The upper bound, which is the number itself if that [is exact](Self::is_exact). `None` if
+    /// it passes 2^128.
+    pub fn at_most(&self) -> Option<u128> {
+        self.high.to_u128()
+    }
+
+    /// The number, with what kind of number it is: `720 (exact)`.
+    pub fn with_proof(&self) -> String {
+        format!("{self} ({})", if self.is_exact() { "exact" } else { "a bound" })
+    }
+
+    /// The count of ordered pairs of these states.
+    pub(crate) fn squared(&self) -> Self {
+        Self { low: self.low.pow(2), high: self.high.pow(2), obstructed: self.obstructed }
+    }
+}
+
+impl fmt::Display for StateCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_exact() {
+            f.write_str(&readable(&self.high))
+        } else if self.obstructed || self.low < BigUint::from(TELLING) {
+            write!(f, "at most {}", readable(&self.high))
+        } else {
+            write!(f, "between {} and {}", readable(&self.low), readable(&self.high))
+        }
+    }
+}
+
+fn readable(number: &BigUint) -> String {
+    let digits = number.to_string();
+    if digits.len() <= MAX_DIGITS {
+        return grouped(digits);
+    }
+    format!("about {}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
+}
+
+/// The number, or the largest `u64` if it is larger.
+pub(crate) fn saturated(number: &BigUint) -> u64 {
+    number.to_u64().unwrap_or(u64::MAX)
+}
+
+/// The ways to arrange groups of look-alike things of these sizes.
+pub(crate) fn multinomial(sizes: impl IntoIterator<Item = usize>) -> BigUint {
+    let mut ways = BigUint::one();
+    let mut placed = 0_usize;
+    for size in sizes {
+        for nth in 1..=size {
+            placed += 1;
+            ways = ways * placed / nth;
+        }
+    }
+    ways
+}

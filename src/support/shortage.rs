@@ -1,0 +1,122 @@
+//! A job that does not fit, and what would make it fit.
+
+use std::fmt;
+
+use super::count::StateCount;
+use super::phrases::bytes;
+
+/// What ran short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resource {
+    /// The memory that the job may use.
+    Memory,
+    /// The disk that holds the work folder.
+    Disk,
+    /// One of the limits that the manual states, which no machine lifts.
+    Limit,
+}
+
+/// A change that would let the job, or a part of it, go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// A higher limit on memory: this many bytes, where that is known to be enough.
+    Memory(Option<u64>),
+    /// A work folder, on a disk with this many bytes free.
+    WorkDir(u64),
+    /// Stopping at this distance.
+    MaxDistance(u32),
+    /// Using only some of the moves.
+    FewerMoves,
+    /// Counting the distances to one goal, instead of all pairs.
+    OneGoal,
+    /// Asking for fewer instances.
+    SmallerSample,
+    /// Leaving out the symmetry classes of the hardest instances.
+    NoClasses,
+    /// Leaving out their numbers of shortest solutions.
+    NoSolutionCounts,
+    /// Using fewer threads.
+    FewerThreads,
+}
+
+/// Why a job is too large.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shortage {
+    message: String,
+    /// What ran short.
+    pub resource: Resource,
+    /// The bytes that the job needs, if that is known.
+    pub needed: Option<u64>,
+    /// The bytes that it may have.
+    pub available: Option<u64>,
+    /// The puzzle's number of states, if the job was refused when it was planned.
+    pub states: Option<StateCount>,
+    /// What would help.
+    pub remedies: Vec<Remedy>,
+}
+
+impl Shortage {
+    fn new(resource: Resource, message: String) -> Self {
+        Self { message, resource, needed: None, available: None, states: None, remedies: vec![] }
+    }
+
+    /// A job that passes a stated limit.
+    pub(crate) fn past_limit(message: impl Into<String>) -> Self {
+        Self::new(Resource::Limit, message.into())
+    }
+
+    /// A job that needs a known amount of memory. `job_needs` is like `the table needs`.
+    pub(crate) fn of_memory(job_needs: &str, needed: u64, limit: u64) -> Self {
+        let message =
+            format!("{job_needs} {} of memory, and the limit is {}", size(needed), bytes(limit));
+        let shortage = Self::new(Resource::Memory, message).or(Remedy::Memory(Some(needed)));
+        Self { needed: Some(needed), available: Some(limit), ..shortage }
+    }
+
+    /// A job that has filled its memory. `when` is like `after 4 levels`.
+    pub(crate) fn out_of_memory(limit: u64, when: &str) -> Self {
+        let message = format!("the memory limit of {} was reached {when}", bytes(limit));
+        let shortage = Self::new(Resource::Memory, message).or(Remedy::Memory(None));
+        Self { available: Some(limit), ..shortage }
+    }
+
+    /// The system would not give what the limit allows.
+    pub(crate) fn refused_by_system(message: String) -> Self {
+        Self::new(Resource::Memory, message)
+    }
+
+    pub(crate) fn of_disk(job_needs: &str, needed: u64, place: &str, free: u64) -> Self {
+        let message =
+            format!("{job_needs} {} of disk, and {place} has {}", size(needed), bytes(free));
+        Self { needed: Some(needed), available: Some(free), ..Self::new(Resource::Disk, message) }
+    }
+
+    /// The same need, where it is so large that no more memory or disk is worth advising.
+    pub(crate) fn beyond_any_machine(self) -> Self {
+        Self { resource: Resource::Limit, remedies: Vec::new(), ..self }
+    }
+
+    /// The same, with one more remedy.
+    pub(crate) fn or(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
+        self
+    }
+
+    pub(crate) fn with_states(self, states: &StateCount) -> Self {
+        Self { states: Some(states.clone()), ..self }
+    }
+}
+
+/// Sizes saturate, so the largest ones are only lower bounds.
+fn size(amount: u64) -> String {
+    if amount >= 1 << 60 { "more than 1 EiB".into() } else { bytes(amount) }
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

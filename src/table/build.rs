@@ -1,0 +1,124 @@
+//! From a plan to a table.
+
+use rayon::prelude::*;
+
+use super::look_up::Table;
+use crate::index::Space;
+use crate::puzzle::{Handle, Puzzle, check_sample};
+use crate::search::{Context, Explored, Plan, Search, SearchPlan, Traits, Work};
+use crate::support::error::{Error, Result};
+
+/// How many of the farthest states of a Rust puzzle are checked after its search.
+const FARTHEST_CHECKED: usize = 16;
+
+impl Search {
+    /// Searches backwards from the puzzle's goals, a level at a time.
+    ///
+    /// It is short for [`plan`](Self::plan) and [`Plan::table`], with these differences:
+    ///
+    /// - A puzzle of pairs, such as `lock`, is searched towards its one listed goal.
+    /// - Running out of memory is an error.
+    /// - Checkpoints go when the table does, unless [saving](Table::save) it has failed.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] if the search does not fit its memory, [`Error::Input`] if the puzzle
+    /// is wrong or the engine asked for cannot take it, and others from the work folder.
+    pub fn run<'p, P: Puzzle>(&self, puzzle: &'p P) -> Result<Table<'p, P>> {
+        let plan = Space::new(Handle::new(puzzle))
+            .and_then(|space| SearchPlan::new(space, Context::new(self)));
+        let table = plan.and_then(Table::whole).map_err(Error::broadened)?;
+        table.checkpoints.remove();
+        Ok(table)
+    }
+}
+
+impl<'p, P: Puzzle + 'p> Plan<'p, P> {
+    /// Carries out the search. If memory runs out, the table has the levels that were finished,
+    /// and its [`shortage`](Table::shortage) says so.
+    ///
+    /// # Errors
+    ///
+    /// If the puzzle's instances are pairs, or its goal is any one colour: plan its
+    /// [`table_puzzle`](crate::Definition::table_puzzle) instead.
+    pub fn table(self) -> Result<Table<'p, P>> {
+        match self.work {
+            Work::Search(plan) => Ok(Table::search(*plan)?.0),
+            Work::Pairs(_) | Work::Census(_) => Err(Error::Input(format!(
+                "{} is not one search towards goals, so only its `table_puzzle` has a table",
+                self.puzzle.title()
+            ))),
+        }
+    }
+}
+
+impl<'p, P: Puzzle + 'p> Table<'p, P> {
+    /// Carries out a plan, and hands back what planning found out.
+    pub(crate) fn search(plan: SearchPlan<'p, P>) -> Result<(Self, Traits<P::State>)> {
+        let Explored { space, context, mut traits, counts, levels, shortage, checkpoints } =
+            plan.run()?;
+        let mut table = Self {
+            goals: space.goals().into_iter().collect(),
+            space,
+            context,
+            counts,
+            levels,
+            complete: true,
+            shortage: None,
+            survey: None,
+            checkpoints,
+            path: None,
+        };
+        let was_stopped =
+            shortage.is_some() || table.context.options.max_distance == Some(table.max_distance());
+        if was_stopped && table.context.install(|| table.has_next_level())? {
+            table.complete = false;
+            table.shortage = shortage;
+            table.survey = traits.survey.take();
+        }
+        if table.space.reduced.is_none() && table.space.has_own_goals() && table.complete {
+            table.check_rust_puzzle(std::mem::take(&mut traits.sample))?;
+        }
+        Ok((table, traits))
+    }
+
+    /// Carries out a plan, for which running out of memory is an error.
+    pub(crate) fn whole(plan: SearchPlan<'p, P>) -> Result<Self> {
+        Self::search(plan)?.0.unless_short()
+    }
+
+    pub(crate) fn unless_short(mut self) -> Result<Self> {
+        match self.shortage.take() {
+            Some(shortage) => Err(shortage.into()),
+            None => Ok(self),
+        }
+    }
+
+    /// Whether some state of the last level has a predecessor that is not in the table.
+    fn has_next_level(&self) -> Result<bool> {
+        let parts = (0..self.levels.parts()).into_par_iter();
+        let decisive =
+            parts.map(|part| self.leads_out(part)).find_any(|leads| !matches!(leads, Ok(false)));
+        decisive.unwrap_or(Ok(false))
+    }
+
+    fn leads_out(&self, part: usize) -> Result<bool> {
+        let mut leads = Ok(false);
+        self.levels.last_level(part, &mut |state| {
+            if matches!(leads, Ok(false)) {
+                self.puzzle().each_predecessor(&state, &mut |before| {
+                    if matches!(leads, Ok(false)) {
+                        leads = self.levels.look_up(&before).map(|distance| distance.is_none());
+                    }
+                });
+            }
+        })?;
+        leads
+    }
+
+    /// Now that all states are known, checks that no move near the sample was missed.
+    fn check_rust_puzzle(&self, mut sample: Vec<P::State>) -> Result<()> {
+        sample.extend(self.hardest(FARTHEST_CHECKED)?);
+        check_sample(self.puzzle(), &sample, |state| Ok(self.levels.look_up(state)?.is_some()))
+    }
+}

@@ -1,0 +1,210 @@
+//! Distances and solutions.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashSet;
+
+use crate::engine::Levels;
+use crate::index::Space;
+use crate::puzzle::Puzzle;
+use crate::reduce::Survey;
+use crate::search::Context;
+use crate::storage::Checkpoints;
+use crate::support::error::{Error, Result};
+use crate::support::shortage::Shortage;
+
+/// The distance of every state that can reach a goal.
+///
+/// [`Search::run`](crate::Search::run) and [`Plan::table`](crate::Plan::table) make one, and
+/// [`open`](Self::open) reads one. Look-ups return a [`Result`] because a table may be on disk.
+pub struct Table<'p, P: Puzzle> {
+    pub(crate) space: Space<'p, P>,
+    pub(crate) context: Context,
+    pub(super) goals: FxHashSet<P::State>,
+    /// Not empty.
+    pub(super) counts: Vec<u64>,
+    pub(super) levels: Box<dyn Levels<P::State> + 'p>,
+    pub(super) complete: bool,
+    pub(super) shortage: Option<Shortage>,
+    /// For an incomplete table of a definition: what proves some states unsolvable.
+    pub(super) survey: Option<Survey>,
+    pub(super) checkpoints: Checkpoints,
+    /// The file that it was opened from.
+    pub(super) path: Option<PathBuf>,
+}
+
+/// What a table knows of a state's distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Distance {
+    /// It takes so many moves.
+    Exactly(u32),
+    /// The search stopped at this distance, and had not found it. It is farther, or else
+    /// unsolvable for a reason that only a longer search could show.
+    Beyond(u32),
+    /// It reaches no goal.
+    Unsolvable,
+}
+
+/// A state on which a solver is wrong: one of the nearest to a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mismatch<S> {
+    /// The state.
+    pub state: S,
+    /// Its distance.
+    pub expected: u32,
+    /// What the solver said.
+    pub got: Option<u32>,
+}
+
+/// A move, and the state that it leads to.
+pub(crate) type Step<P> = (<P as Puzzle>::Move, <P as Puzzle>::State);
+
+impl<P: Puzzle> Table<'_, P> {
+    /// The puzzle that it is for.
+    pub fn puzzle(&self) -> &P {
+        &self.space.puzzle
+    }
+
+    /// The number of states at each distance, from 0.
+    pub fn counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    /// The greatest distance: the puzzle's God's number, if the table is complete.
+    pub fn max_distance(&self) -> u32 {
+        self.counts.len() as u32 - 1
+    }
+
+    /// False if [`Search::max_distance`](crate::Search::max_distance) or a
+    /// [`shortage`](Self::shortage) left farther states out.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// Why memory ended the search early, if it did. The table has the levels before that.
+    pub fn shortage(&self) -> Option<&Shortage> {
+        self.shortage.as_ref()
+    }
+
+    /// The search's files in its work folder.
+    pub fn checkpoints(&self) -> Checkpoints {
+        self.checkpoints.clone()
+    }
+
+    pub(crate) fn has_whole_distances(&self) -> bool {
+        self.levels.has_whole_distances()
+    }
+
+    /// The fewest moves from `state` to a goal, or `None` if it is not in the table.
+    pub fn distance(&self, state: &P::State) -> Result<Option<u32>> {
+        if self.has_whole_distances() {
+            return self.levels.look_up(state);
+        }
+        let mut moves = 0;
+        Ok(self.descend(state, &mut |_, _| moves += 1)?.then_some(moves))
+    }
+
+    /// The same, and it tells a state that is only too far from one that is unsolvable.
+    pub fn locate(&self, state: &P::State) -> Result<Distance> {
+        Ok(match self.distance(state)? {
+            Some(distance) => Distance::Exactly(distance),
+            None if self.complete || self.is_ruled_out(state) => Distance::Unsolvable,
+            None => Distance::Beyond(self.max_distance()),
+        })
+    }
+
+    fn is_ruled_out(&self, state: &P::State) -> bool {
+        let Some(reduced) = &self.space.reduced else { return false };
+        let Some(state) = reduced.reduce(state) else { return true };
+        self.survey.as_ref().is_some_and(|survey| survey.rules_out(&state, &reduced.reduction))
+    }
+
+    /// The shortest solution that comes first in the order of [`Puzzle::successors`], or `None`
+    /// if `state` is not in the table.
+    pub fn solve(&self, state: &P::State) -> Result<Option<Vec<P::Move>>> {
+        let mut moves = Vec::new();
+        Ok(self.descend(state, &mut |played, _| moves.push(played))?.then_some(moves))
+    }
+
+    /// Visits each move of that solution, with the state after it. Returns false if there is none.
+    pub(crate) fn descend(
+        &self,
+        state: &P::State,
+        visit: &mut dyn FnMut(P::Move, &P::State),
+    ) -> Result<bool> {
+        // With remainders, this is the distance only modulo 3.
+        let Some(mut distance) = self.levels.look_up(state)? else { return Ok(false) };
+        let mut state = state.clone();
+        let mut moves = 0;
+        while distance != 0 || !self.goals.contains(&state) {
+            distance = distance.checked_sub(1).unwrap_or(2);
+            match self.first_step_to(&state, distance)? {
+                Some((played, next)) if moves < self.max_distance() => {
+                    visit(played, &next);
+                    state = next;
+                    moves += 1;
+                }
+                _ => return Err(self.no_way_down(&state)),
+            }
+        }
+        Ok(true)
+    }
+
+    /// The first move from `state` to a state at `distance`, which must be one less than its own.
+    pub(super) fn first_step_to(&self, state: &P::State, distance: u32) -> Result<Option<Step<P>>> {
+        let mut first = Ok(None);
+        self.puzzle().each_successor(state, &mut |played, next| {
+            if matches!(first, Ok(None)) {
+                first = self.is_at(&next, distance).map(|is_at| is_at.then_some((played, next)));
+            }
+        });
+        first
+    }
+
+    /// The states after all such moves.
+    pub(crate) fn states_nearer(&self, state: &P::State, distance: u32) -> Result<Vec<P::State>> {
+        let mut after = Vec::new();
+        self.puzzle().each_successor(state, &mut |_, next| after.push(next));
+        self.those_at(after, distance)
+    }
+
+    /// Those of the states, each within one of `distance`, that are at it.
+    pub(super) fn those_at(&self, states: Vec<P::State>, distance: u32) -> Result<Vec<P::State>> {
+        let mut kept = Vec::new();
+        for state in states {
+            if self.is_at(&state, distance)? {
+                kept.push(state);
+            }
+        }
+        Ok(kept)
+    }
+
+    fn is_at(&self, state: &P::State, distance: u32) -> Result<bool> {
+        let stored = if self.has_whole_distances() { distance } else { distance % 3 };
+        Ok(self.levels.look_up(state)? == Some(stored))
+    }
+
+    fn no_way_down(&self, state: &P::State) -> Error {
+        match &self.path {
+            Some(path) => {
+                Error::damaged(path, "the table is damaged: its distances lead to no goal")
+            }
+            None => Error::Input(format!(
+                "no successor of {state:?} is nearer a goal, so `predecessors` and `successors` \
+                 disagree"
+            )),
+        }
+    }
+}
+
+impl<P: Puzzle> fmt::Debug for Table<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("counts", &self.counts)
+            .field("complete", &self.complete)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,115 @@
+//! What comes before the body of a table file.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::pages::body_bytes;
+use crate::definition::Source;
+use crate::index::{INDEX_VERSION, Layout, Probe};
+use crate::support::error::{Error, Result};
+use crate::support::phrases::grouped;
+
+const MAGIC: &[u8; 16] = b"antipodes table\n";
+const VERSION: u32 = 2;
+/// The magic, the version and the length of the JSON.
+const PREAMBLE: usize = MAGIC.len() + 4 + 4;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) puzzle: String,
+    /// `None` for a Rust puzzle, which no file can describe.
+    #[serde(rename = "origin")]
+    pub(super) source: Option<Source>,
+    pub(super) fingerprint: String,
+    pub(super) counts: Vec<u64>,
+    pub(super) layout: Layout,
+    /// Format 1 has none of these three.
+    #[serde(default = "one")]
+    pub(super) index_version: u32,
+    #[serde(default)]
+    pub(super) probes: Vec<Probe>,
+    /// The number of processes that the blocks were dealt among.
+    #[serde(default = "one")]
+    pub(super) shards: u32,
+    pub(super) whole_distances: bool,
+    /// The number of records, and the words of each.
+    pub(super) records: u64,
+    pub(super) record_words: u64,
+}
+
+fn one() -> u32 {
+    1
+}
+
+/// Where a file's body starts, and what its pages' checksums are seeded with.
+pub(super) struct Body {
+    pub(super) start: usize,
+    pub(super) seed: u64,
+}
+
+impl Header {
+    /// Writes it, and returns the seed of the pages.
+    pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<u64> {
+        let mut json = serde_json::to_vec(self)?;
+        json.resize(json.len().next_multiple_of(8), b' ');
+        let length = (json.len() as u32).to_le_bytes();
+        let head = [MAGIC, &VERSION.to_le_bytes()[..], &length, &json].concat();
+        let hash = blake3::hash(&head);
+        out.write_all(&head)?;
+        out.write_all(hash.as_bytes())?;
+        Ok(seed(&hash))
+    }
+
+    /// Reads the header of a whole file, and checks it and the file's length.
+    pub(super) fn read(file: &[u8], path: &Path) -> Result<(Self, Body)> {
+        let damaged = |cause: &str| Error::damaged(path, cause);
+        let cut_short = || damaged("the table is cut short");
+        if !MAGIC.starts_with(&file[..file.len().min(MAGIC.len())]) {
+            return Err(damaged("this is not an antipodes table"));
+        }
+        let numbers = file.get(MAGIC.len()..PREAMBLE).ok_or_else(cut_short)?.as_chunks().0;
+        let version = u32::from_le_bytes(numbers[0]);
+        if !(1..=VERSION).contains(&version) {
+            return Err(damaged(&format!(
+                "the table has format version {version}: it is damaged, or newer than this \
+                 antipodes, which reads versions 1 to {VERSION}"
+            )));
+        }
+        let end = PREAMBLE + u32::from_le_bytes(numbers[1]) as usize;
+        let start = end + blake3::OUT_LEN;
+        let (head, checksum) = file.get(..start).ok_or_else(cut_short)?.split_at(end);
+        let hash = blake3::hash(head);
+        if hash.as_bytes() != checksum {
+            return Err(damaged("the table is damaged: its header does not match its checksum"));
+        }
+        let header = match serde_json::from_slice::<Self>(&head[PREAMBLE..]) {
+            Ok(header) if header.index_version <= INDEX_VERSION && !header.counts.is_empty() => {
+                header
+            }
+            _ => return Err(damaged("the table's layout is newer than this antipodes")),
+        };
+        header.check_length(file.len() as u64, start as u64, path)?;
+        Ok((header, Body { start, seed: seed(&hash) }))
+    }
+
+    fn check_length(&self, found: u64, start: u64, path: &Path) -> Result<()> {
+        let expected =
+            body_bytes(self.records.saturating_mul(self.record_words)).saturating_add(start);
+        if found == expected {
+            return Ok(());
+        }
+        let fault = if found < expected { "cut short" } else { "damaged" };
+        let cause = format!(
+            "the table is {fault}: it has {} bytes, not {}",
+            grouped(found),
+            grouped(expected)
+        );
+        Err(Error::damaged(path, cause))
+    }
+}
+
+fn seed(header: &blake3::Hash) -> u64 {
+    u64::from_le_bytes(header.as_bytes().as_chunks().0[0])
+}

@@ -1,0 +1,163 @@
+//! Writing a table file.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::header::Header;
+use super::pages::PageWriter;
+use crate::engine::{Monitor, RankedView};
+use crate::index::{INDEX_VERSION, Key, Layout, Probe};
+use crate::puzzle::Puzzle;
+use crate::search::Plan;
+use crate::storage::{LevelPlanes, decode_remainders};
+use crate::support::error::{AtPath, Error, Result};
+use crate::support::files::FileSet;
+use crate::support::shortage::Shortage;
+use crate::table::look_up::Table;
+
+impl<'p, P: Puzzle + 'p> Plan<'p, P> {
+    /// Carries out the search, and [saves](Table::save) its table. A file that cannot be written
+    /// fails before the search, and running out of memory is an error.
+    pub fn save(self, path: impl AsRef<Path>) -> Result<Table<'p, P>> {
+        let (files, name) = FileSet::for_file(path.as_ref())?;
+        let table = self.table()?.unless_short()?;
+        table.save_in(files, &name)?;
+        Ok(table)
+    }
+}
+
+impl<'p, P: Puzzle + 'p> Table<'p, P> {
+    /// Writes the table to a file, whole or not at all. Its [checkpoints](Self::checkpoints) go
+    /// if that succeeds, and stay if it fails.
+    ///
+    /// # Errors
+    ///
+    /// If the table is incomplete, if a Rust puzzle has no [`Packing`](crate::Packing), or if the
+    /// file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.checkpoints.keep();
+        let (files, name) = FileSet::for_file(path.as_ref())?;
+        self.save_in(files, &name)
+    }
+
+    fn save_in(&self, mut files: FileSet, name: &Path) -> Result<()> {
+        if !self.complete {
+            return Err(Error::input("only a complete table can be saved"));
+        }
+        files.write(name, |out, path| match self.levels.ranked() {
+            Some(ranked) => self.write_planes(&ranked, out, path),
+            None => self.write_list(out, path),
+        })?;
+        files.commit_durably()?;
+        self.checkpoints.remove();
+        Ok(())
+    }
+
+    fn header(
+        &self,
+        layout: Layout,
+        probes: Vec<Probe>,
+        records: u64,
+        record_words: usize,
+    ) -> Result<Header> {
+        Ok(Header {
+            puzzle: self.puzzle().title(),
+            source: self.space.definition().map(|definition| definition.source.clone()),
+            fingerprint: self.space.fingerprint()?,
+            counts: self.counts.clone(),
+            whole_distances: layout == Layout::List || self.has_whole_distances(),
+            layout,
+            index_version: INDEX_VERSION,
+            probes,
+            shards: self.context.processes().count() as u32,
+            records,
+            record_words: record_words as u64,
+        })
+    }
+
+    /// Planes are streamed, a segment at a time.
+    fn write_planes(
+        &self,
+        ranked: &RankedView<'_, P::State>,
+        out: &mut dyn Write,
+        path: &Path,
+    ) -> Result<()> {
+        let RankedView { planes, ranking, layout } = *ranked;
+        let probes = self.space.probes(None, |state| Some(vec![ranking.rank(state)?]))?;
+        let records = ranking.size().div_ceil(64);
+        let seed =
+            self.header(layout.clone(), probes, records, planes.count())?.write(out).at(path)?;
+        let mut pages = PageWriter::new(out, seed);
+        for segment in 0..planes.geometry().segments() {
+            self.context.check_cancelled()?;
+            for word in segment_records(planes, segment, records as usize)? {
+                pages.push(word).at(path)?;
+            }
+        }
+        pages.end_page().at(path)
+    }
+
+    /// A list is sorted whole.
+    fn write_list(&self, out: &mut dyn Write, path: &Path) -> Result<()> {
+        let keys = self.space.keys()?;
+        let states: u64 = self.counts.iter().sum();
+        self.check_room_to_sort(states, keys.words())?;
+        let mut records: Vec<(Key, u32)> = Vec::with_capacity(states as usize);
+        for entry in self.states() {
+            self.context.check_cancelled()?;
+            let (state, distance) = entry?;
+            records.push((keys.key(&state).expect("a state of the table has a key"), distance));
+        }
+        if records.len() as u64 != states {
+            let evidence = format!("solutions lead from {} of its {states} states", records.len());
+            return Err(Error::Inconsistent { method: "predecessors", evidence }.broadened());
+        }
+        records.sort_unstable();
+
+        let probes = self.space.probes(None, |state| Some(keys.key(state)?.to_vec()))?;
+        let seed =
+            self.header(Layout::List, probes, states, keys.words() + 1)?.write(out).at(path)?;
+        let mut pages = PageWriter::new(out, seed);
+        for (key, distance) in records {
+            for word in key.into_iter().chain([distance.into()]) {
+                pages.push(word).at(path)?;
+            }
+        }
+        pages.end_page().at(path)
+    }
+
+    /// The list may take half of the memory, since the table has the rest.
+    fn check_room_to_sort(&self, states: u64, key_words: usize) -> Result<()> {
+        let budget = &self.context.budget;
+        let needed =
+            budget.with_overhead(2 * states * (size_of::<(Key, u32)>() + 8 * key_words) as u64);
+        if needed > budget.limit {
+            return Err(Shortage::of_memory("sorting the table needs", needed, budget.limit).into());
+        }
+        Ok(())
+    }
+}
+
+/// The words of a segment's records. A whole file has so many `records`.
+fn segment_records(planes: &LevelPlanes, segment: usize, records: usize) -> Result<Vec<u64>> {
+    let range = planes.geometry().segment_range(segment);
+    let mut scratches = vec![Vec::new(); planes.count()];
+    let mut strips = Vec::new();
+    for (plane, scratch) in scratches.iter_mut().enumerate() {
+        strips.push(planes.view(plane, range.clone(), scratch)?);
+    }
+    let mut last_level = vec![0; range.len()];
+    planes.each_frontier_rank(segment, |ranks| {
+        for rank in ranks {
+            last_level[(rank / 64) as usize - range.start] |= 1 << (rank % 64);
+        }
+        Ok(())
+    })?;
+    let mut words = Vec::new();
+    for (index, &last) in last_level.iter().enumerate().take(records.saturating_sub(range.start)) {
+        words.extend(decode_remainders([strips[0][index], strips[1][index], strips[2][index]]));
+        words.push(last);
+        words.extend(strips[3..].iter().map(|digits| digits[index]));
+    }
+    Ok(words)
+}

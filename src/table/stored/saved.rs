@@ -1,0 +1,120 @@
+//! Levels as a table file holds them.
+
+use std::cmp::Ordering;
+
+use super::pages::Pages;
+use crate::engine::{Levels, RankedView};
+use crate::index::{Key, StateKeys, StateRanking};
+use crate::support::cpu::ones;
+use crate::support::error::Result;
+
+/// How many records make one part of the last level.
+const PART: usize = 1 << 12;
+/// The place, in a record of planes, of the word that has the last level.
+pub(super) const LAST_LEVEL: usize = 2;
+
+/// A record for each 64 ranks, with a bit for each rank in each word: the low and the high bit of
+/// 1 + the distance's remainder by 3, the bit of the last level, and any digits of its third.
+pub(super) struct SavedPlanes<'p, S> {
+    pub(super) pages: Pages,
+    pub(super) ranking: StateRanking<'p, S>,
+    pub(super) record_words: usize,
+    pub(super) whole_distances: bool,
+}
+
+impl<S> SavedPlanes<'_, S> {
+    fn records(&self) -> usize {
+        self.ranking.size().div_ceil(64) as usize
+    }
+}
+
+impl<S> Levels<S> for SavedPlanes<'_, S> {
+    fn look_up(&self, state: &S) -> Result<Option<u32>> {
+        let Some(rank) = self.ranking.rank(state) else { return Ok(None) };
+        let first = (rank / 64) as usize * self.record_words;
+        let mut bits = 0;
+        for place in 0..self.record_words {
+            bits |= (self.pages.word(first + place)? >> (rank % 64) & 1) << place;
+        }
+        let third = bits >> (LAST_LEVEL + 1);
+        Ok((bits & 0b11).checked_sub(1).map(|remainder| (remainder + 3 * third) as u32))
+    }
+
+    fn has_whole_distances(&self) -> bool {
+        self.whole_distances
+    }
+
+    fn parts(&self) -> usize {
+        self.records().div_ceil(PART)
+    }
+
+    fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()> {
+        for record in (part * PART..self.records()).take(PART) {
+            for bit in ones(self.pages.word(record * self.record_words + LAST_LEVEL)?) {
+                visit(self.ranking.unrank(64 * record as u64 + bit as u64));
+            }
+        }
+        Ok(())
+    }
+
+    fn ranked(&self) -> Option<RankedView<'_, S>> {
+        None
+    }
+}
+
+/// A record for each state, in the order of their keys: the key's words, then the distance.
+pub(super) struct SavedList<'p, S> {
+    pub(super) pages: Pages,
+    pub(super) keys: Box<dyn StateKeys<S> + 'p>,
+    pub(super) records: usize,
+    pub(super) max_distance: u32,
+}
+
+impl<S> SavedList<'_, S> {
+    fn record(&self, index: usize) -> Result<(Key, u32)> {
+        let words = self.keys.words();
+        let first = index * (words + 1);
+        let key =
+            (first..first + words).map(|word| self.pages.word(word)).collect::<Result<_>>()?;
+        Ok((key, self.pages.word(first + words)? as u32))
+    }
+}
+
+impl<S> Levels<S> for SavedList<'_, S> {
+    fn look_up(&self, state: &S) -> Result<Option<u32>> {
+        let Some(key) = self.keys.key(state) else { return Ok(None) };
+        let mut range = 0..self.records;
+        while !range.is_empty() {
+            let middle = range.start + range.len() / 2;
+            let (other, distance) = self.record(middle)?;
+            match key.cmp(&other) {
+                Ordering::Less => range.end = middle,
+                Ordering::Equal => return Ok(Some(distance)),
+                Ordering::Greater => range.start = middle + 1,
+            }
+        }
+        Ok(None)
+    }
+
+    fn has_whole_distances(&self) -> bool {
+        true
+    }
+
+    fn parts(&self) -> usize {
+        self.records.div_ceil(PART)
+    }
+
+    fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()> {
+        for index in (part * PART..self.records).take(PART) {
+            let (key, distance) = self.record(index)?;
+            if distance == self.max_distance {
+                visit(self.keys.state(&key));
+            }
+        }
+        Ok(())
+    }
+
+    fn ranked(&self) -> Option<RankedView<'_, S>> {
+        None
+    }
+}
