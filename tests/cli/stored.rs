@@ -111,3 +111,26 @@ fn version_1_checkpoints_of_several_blocks_resume() {
     ];
     assert_checkpoints_resume("v1/several-blocks", &checkpoints);
 }
+
+#[test]
+fn version_2_tables_open() {
+    let tables = [
+        ("blocks", "sliding:2x4"),
+        ("dense", "hanoi:5"),
+        ("one-way", "lx:5"),
+        ("list", "pancake:4"),
+        ("pairs", "lock:wheels=2,digits=1-4"),
+    ];
+    assert_tables_open("v2", &tables);
+}
+
+#[test]
+fn version_2_checkpoints_resume() {
+    let checkpoints = [
+        ("blocks", "sliding:2x4"),
+        ("dense", "hanoi:5"),
+        ("sparse", "pyraminx"),
+        ("census", "rotation-game"),
+    ];
+    assert_checkpoints_resume("v2", &checkpoints);
+}
