@@ -11,6 +11,7 @@ mod input;
 mod judging;
 #[cfg(all(unix, feature = "mpi"))]
 mod mpi;
+mod planning;
 mod published;
 mod reports;
 #[cfg(unix)]

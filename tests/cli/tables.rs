@@ -1,5 +1,7 @@
 //! Table files.
 
+use antipodes::{Definition, Search, Table};
+
 use crate::common::Folder;
 
 #[test]
@@ -82,4 +84,21 @@ fn a_faulty_table_is_refused_by_name() {
     }
     folder.run("table build pancake:20 --out good").says(3, &["too large"]);
     assert_eq!(std::fs::read(folder.path("good")).unwrap(), good);
+}
+
+#[test]
+fn the_library_and_the_program_open_each_others_tables_of_the_lock() {
+    let folder = Folder::new();
+    let lock = Definition::load("lock:wheels=2").unwrap();
+    let searched = Search::new().run(&lock).unwrap();
+    searched.save(folder.path("library.table")).unwrap();
+    folder
+        .run("table check library.table")
+        .says(0, &["ok library.table: lock:wheels=2, 81 states"]);
+    let answers = folder.feed("solve lock:wheels=2 --table library.table", "55 11\n12 21\n");
+    assert_eq!(answers.ok(), "8\n1\n");
+
+    folder.run("table build lock:wheels=2 --out program.table").ok();
+    let opened = Table::open(&lock, folder.path("program.table")).unwrap();
+    assert_eq!(searched.verify(|code| opened.distance(code).unwrap()).unwrap(), None);
 }

@@ -1,0 +1,171 @@
+//! Planning, analyzing and saving definitions.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use antipodes::{
+    AnswerKey, Case, Definition, Distance, Engine, Error, Method, Metric, Overrides, Remedy,
+    Resource, Search, Selection, Setting, Table,
+};
+use tempfile::tempdir;
+
+use crate::common::{Levels, cancelling_after, files_in};
+
+fn open(spec: &str) -> Definition {
+    Definition::open(spec).unwrap()
+}
+
+fn counts(definition: &Definition) -> Vec<u128> {
+    Search::new().analyze(definition).unwrap().distribution().counts().to_vec()
+}
+
+#[test]
+fn a_definition_is_the_same_from_code_from_text_and_from_the_catalog() {
+    let built = Definition::builder("Four pancakes")
+        .goal("1 2 3 4")
+        .cycles("F2", "(1 2)")
+        .cycles("F3", "(1 3)")
+        .permutation("F4", &[3, 2, 1, 0]);
+    let written = Definition::from_text("pancakes.toml", &built.to_toml()).unwrap();
+    for definition in [built.build().unwrap(), written, open("pancake:4")] {
+        assert_eq!(counts(&definition), [1, 3, 6, 11, 3]);
+    }
+}
+
+#[test]
+fn goals_moves_and_the_metric_can_be_changed() {
+    let turns = open("cube222").with(Overrides::new().moves(["U"])).unwrap();
+    assert_eq!(counts(&turns), [1, 3]);
+    assert_eq!(
+        counts(&turns.with(Overrides::new().moves(["U"]).metric(Metric::Quarter)).unwrap()),
+        [1, 2, 1]
+    );
+    assert_eq!(
+        counts(&open("pancake:3").with(Overrides::new().goal("123").goal("231")).unwrap()),
+        [2, 3, 1]
+    );
+
+    let error = open("pancake:3").with(Overrides::new().goal("12")).unwrap_err();
+    assert!(matches!(error, Error::Override { setting: Setting::Goal, .. }), "{error}");
+}
+
+#[test]
+fn a_plan_is_data_and_so_is_a_refusal() {
+    for (spec, method) in [
+        ("pancake:9", Method::Blocks),
+        ("hanoi:9", Method::Dense),
+        ("lock", Method::Pairs),
+        ("magic-well", Method::Census),
+    ] {
+        assert_eq!(Search::new().plan(&open(spec)).unwrap().estimate().method, method);
+    }
+    let pancakes = open("pancake:12");
+    let Err(Error::Shortage(shortage)) = Search::new().memory(100 << 20).plan(&pancakes) else {
+        panic!("it must not fit")
+    };
+    assert_eq!(shortage.resource, Resource::Memory);
+    assert_eq!(shortage.states.as_ref().unwrap().at_most(), Some(479_001_600));
+    assert!(shortage.remedies.iter().any(|remedy| matches!(remedy, Remedy::WorkDir(_))));
+    assert!(!shortage.to_string().contains("--"), "{shortage}");
+    let plan = Search::new().memory(shortage.needed.unwrap()).plan(&pancakes).unwrap();
+    assert_eq!(Some(plan.estimate().memory), shortage.needed);
+}
+
+#[test]
+fn a_table_can_own_its_puzzle() {
+    let table: Table<'static, Definition> =
+        Search::new().plan(Arc::new(open("pancake:6"))).unwrap().table().unwrap();
+    assert_eq!(std::thread::spawn(move || table.max_distance()).join().unwrap(), 7);
+}
+
+#[test]
+fn too_far_can_be_told_from_unsolvable() {
+    let eight = open("sliding:3x3");
+    let table = Search::new().max_distance(5).run(&eight).unwrap();
+    let locate = |text| table.locate(&eight.parse(text).unwrap()).unwrap();
+    assert_eq!(locate("1 2 3 4 5 6 7 x 8"), Distance::Exactly(1));
+    assert_eq!(locate("8 6 7 2 5 4 3 x 1"), Distance::Beyond(5));
+    assert_eq!(locate("2 1 3 4 5 6 7 8 x"), Distance::Unsolvable);
+}
+
+#[test]
+fn the_levels_before_memory_ran_out_are_kept() {
+    let pancakes = open("pancake:12");
+    // The limit is on the whole process, which other tests share.
+    let search = Search::new().engine(Engine::Sparse).memory(32 << 20).threads(2);
+    let analysis = search.analyze(&pancakes).unwrap();
+    assert!(analysis.shortage().is_some() && !analysis.distribution().is_complete());
+    assert!(
+        [1, 11, 110, 1099, 9883, 77937, 533_397, 3_064_788]
+            .starts_with(analysis.distribution().counts())
+    );
+    assert!(matches!(search.run(&pancakes), Err(Error::TooLarge(_))));
+}
+
+#[test]
+fn the_census_searches_one_colour_once() {
+    let game = open("rotation-game");
+    let levels = Levels::default();
+    let analysis = levels.noted_by(Search::new()).analyze(&game).unwrap();
+    assert_eq!(analysis.distribution().total(), 9_465_511_770);
+    let hardest = analysis.hardest(Selection::first(3)).unwrap();
+    assert_eq!(levels.all(), Vec::from_iter(0..=14));
+
+    let key = AnswerKey::new(&game, &Search::new()).unwrap();
+    assert_eq!(key.solve(&hardest[2].case).unwrap().as_ref(), Some(&hardest[2].solution));
+}
+
+#[test]
+fn a_pair_needs_its_target() {
+    let lock = open("lock:wheels=2");
+    let key = AnswerKey::new(&lock, &Search::new()).unwrap();
+    let code = |text| lock.parse(text).unwrap();
+    assert_eq!(key.distance(&Case::pair(code("19"), code("92"))).unwrap(), Some(2));
+    assert!(key.distance(&Case::new(code("19"))).is_err());
+}
+
+#[test]
+fn a_diameter_is_never_below_what_the_analysis_proved() {
+    let two_parts =
+        open("pancake:9").with(Overrides::new().goal("111111111").goal("123456789")).unwrap();
+    let found = Search::new().analyze(&two_parts).unwrap().diameter(Duration::ZERO).unwrap();
+    assert_eq!(found.diameter.low, 10);
+    assert_eq!(two_parts.format(&found.farthest.unwrap().target.unwrap()), "1 2 3 4 5 6 7 8 9");
+}
+
+#[test]
+fn every_kind_of_job_can_be_cancelled() {
+    for spec in ["pancake:8", "hanoi:8", "sliding:4x4", "rotation-game"] {
+        let search = cancelling_after(3, Search::new().max_distance(12));
+        assert!(matches!(search.analyze(&open(spec)), Err(Error::Cancelled)), "{spec}");
+    }
+    let cancellation = antipodes::Cancellation::new();
+    let search = Search::new().cancel_on(&cancellation);
+    let hanoi = open("hanoi:5");
+    let analysis = search.analyze(&hanoi).unwrap();
+    cancellation.cancel();
+    let out = tempdir().unwrap();
+    assert!(matches!(analysis.write_reports(out.path()), Err(Error::Cancelled)));
+    assert_eq!(files_in(out.path()), 0);
+    assert!(matches!(analysis.diameter(Duration::MAX), Err(Error::Cancelled)));
+    assert!(matches!(search.analyze(&open("lock")), Err(Error::Cancelled)));
+}
+
+#[test]
+fn checkpoints_stay_until_the_results_are_safe() {
+    let work = tempdir().unwrap();
+    let search = Search::new().work_dir(work.path());
+    let hanoi = open("hanoi:5");
+    let table = search.run(&hanoi).unwrap();
+    table.save(work.path()).unwrap_err();
+    drop(table);
+    assert!(files_in(work.path()) > 0);
+
+    let found = search.analyze(&hanoi).unwrap().diameter(Duration::MAX).unwrap();
+    drop(found);
+    assert!(files_in(work.path()) > 0);
+
+    let out = tempdir().unwrap();
+    search.analyze(&hanoi).unwrap().write_reports(out.path()).unwrap();
+    assert_eq!(files_in(work.path()), 0);
+}

@@ -1,0 +1,58 @@
+//! `info` and `analyze` make one plan, and a refusal's advice works.
+
+use crate::common::Folder;
+
+#[test]
+fn info_refuses_just_what_analyze_does() {
+    let folder = Folder::new();
+    let cells = (1..=48).map(|cell| cell.to_string()).collect::<Vec<_>>().join(" ");
+    let census = format!("pieces = \"a*2 b*46\"\nfill = [1, 2]\n[moves]\nA = \"({cells})\"\n");
+    folder.write("wide.toml", census);
+    let mut jobs = vec!["wide.toml".to_owned()];
+    for limit in [7, 12, 16, 20, 24] {
+        jobs.push(format!("pancake:11 --memory {limit}M --work-dir work --threads 1"));
+    }
+    let mut refused = 0;
+    for job in &jobs {
+        let info = folder.run(&format!("info {job}")).ok();
+        let analyze = folder.run(&format!("analyze {job}"));
+        let error = analyze.errors.lines().find_map(|line| line.strip_prefix("error: "));
+        let memory = analyze.errors.lines().find(|line| line.starts_with("memory"));
+        assert!(
+            info.lines().any(|line| Some(line) == error.or(memory)),
+            "{job}: {info}{analyze:#?}"
+        );
+        assert_eq!(info.contains("\nengine "), analyze.code == Some(0), "{job}");
+        refused += usize::from(error.is_some());
+    }
+    assert!((2..jobs.len() - 1).contains(&refused), "{refused} were refused");
+}
+
+#[test]
+fn advice_names_only_flags_that_the_command_has() {
+    let folder = Folder::new();
+    for command in
+        ["solve sliding:4x4", "generate pancake:20 --count 1", "diameter pancake:13 --memory 1G"]
+    {
+        let run = folder.run(command);
+        let help = folder.run(&format!("{command} --help")).ok();
+        let flags: Vec<&str> =
+            run.errors.split([' ', ',', '.', ';']).filter(|word| word.starts_with("--")).collect();
+        assert_eq!(run.code, Some(3));
+        assert!(!flags.is_empty() && flags.iter().all(|flag| help.contains(flag)), "{run:#?}");
+    }
+}
+
+#[test]
+fn the_memory_that_a_refusal_advises_is_enough() {
+    let folder = Folder::new();
+    for command in
+        ["table build lock:wheels=3 --out lock.table", "analyze pancake:10", "analyze lock"]
+    {
+        let run = folder.run(&format!("{command} --threads 2 --memory 8M"));
+        assert_eq!(run.code, Some(3));
+        let (_, advice) = run.errors.split_once("Try --memory ").expect(&run.errors);
+        let size = advice.split([';', '.']).next().unwrap();
+        folder.run(&format!("{command} --threads 2 --memory {size}")).ok();
+    }
+}
