@@ -32,37 +32,42 @@ pub fn send(signal: &str, process: u32) {
     Command::new("sh").arg("-c").arg(format!("kill -{signal} {process}")).status().unwrap();
 }
 
+/// Kills `analyze` a little after the cue. If the run is over by then, it tries again sooner.
+fn kill(folder: &Folder, words: &str, cue: &str, mut delay: u64) {
+    for _ in 0..20 {
+        let mut command = Command::new(PROGRAM);
+        command.args(words.split_whitespace());
+        let code = interrupt(folder, &mut command, cue, delay, |id| send("KILL", id));
+        if code.is_none() && folder.path("work").read_dir().unwrap().count() > 1 {
+            return;
+        }
+        delay /= 4;
+    }
+    panic!("no kill landed in `{words}`");
+}
+
 #[test]
 fn killed_runs_resume_to_the_same_reports() {
     let runs = [
         ("lrx:11", "lrx-11", ["", "--memory 26M"], "level 9:"),
         ("lrx-binary:24", "lrx-binary-24", ["", ""], "level 9:"),
         ("lrx:9 --engine sparse", "lrx-9", ["", "--memory 1G"], "level 9:"),
-        ("rotation-game", "rotation-game", ["", ""], "level 14:"),
     ];
-    let (mut seed, mut resumed) = (1_u64, 0);
+    let mut seed = 1_u64;
     for (puzzle, name, limits, cue) in runs {
         let folder = Folder::new();
         folder.run(&format!("analyze {puzzle} --out whole")).ok();
+        let words = |round: usize| {
+            format!(
+                "analyze {puzzle} --work-dir work --threads {} {}",
+                1 + round % 2,
+                limits[round % 2]
+            )
+        };
         for round in 0..4 {
             seed = seed * 48_271 % 0x7FFF_FFFF;
-            let words = |round: usize| {
-                format!(
-                    "analyze {puzzle} --work-dir work --threads {} {}",
-                    1 + round % 2,
-                    limits[round % 2]
-                )
-            };
-            interrupt(
-                &folder,
-                Command::new(PROGRAM).args(words(round).split_whitespace()),
-                cue,
-                seed % 250_000,
-                |id| send("KILL", id),
-            );
-            let run = folder.run(&words(round + 1));
-            resumed += usize::from(run.errors.contains("resuming"));
-            run.ok();
+            kill(&folder, &words(round), cue, seed % 250_000);
+            folder.run(&words(round + 1)).says(0, &["resuming"]);
             assert_eq!(
                 folder.csv_files(&format!("reports/{name}")),
                 folder.csv_files(&format!("whole/{name}"))
@@ -70,7 +75,25 @@ fn killed_runs_resume_to_the_same_reports() {
             assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
         }
     }
-    assert!(resumed > 0);
+}
+
+#[test]
+fn a_census_that_is_killed_while_it_lists_resumes() {
+    let folder = Folder::new();
+    let words = "analyze rotation-game --max-distance 9 --work-dir work";
+    kill(&folder, &format!("{words} --hardest all"), "hardest instances", 0);
+    let resumed = folder.run(&format!("{words} --json"));
+    resumed.says(0, &["resuming the census"]);
+    assert_eq!(resumed.out, folder.run("analyze rotation-game --max-distance 9 --json").ok());
+}
+
+#[test]
+fn a_finished_search_is_kept_when_what_follows_it_fails() {
+    let folder = Folder::new();
+    folder.run("verify pancake:9 --work-dir work -- ./missing").says(2, &["cannot run"]);
+    folder.run("generate pancake:9 --work-dir work --count 1 --distance 99").says(2, &["resuming"]);
+    folder.run("diameter pancake:9 --work-dir work").says(0, &["resuming"]);
+    assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
 }
 
 #[test]
