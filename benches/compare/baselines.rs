@@ -140,15 +140,26 @@ pub fn bandwidth() {
     );
 }
 
-pub fn verify() {
-    let codes: Vec<String> =
-        (1111..=9999).map(|code| code.to_string()).filter(|code| !code.contains('0')).collect();
+/// Writes all pairs of a lock with so many wheels to `pairs.txt`.
+pub fn write_lock_pairs(wheels: u32) {
+    let numbers = (10_u32.pow(wheels - 1)..10_u32.pow(wheels)).map(|code| code.to_string());
+    let codes: Vec<String> = numbers.filter(|code| !code.contains('0')).collect();
     let mut input = BufWriter::new(File::create(scratch("pairs.txt")).unwrap());
     writeln!(input, "{}", codes.len().pow(2)).unwrap();
-    codes.iter().for_each(|target| {
-        codes.iter().for_each(|start| writeln!(input, "{start} {target}").unwrap())
-    });
-    drop(input);
+    for target in &codes {
+        for start in &codes {
+            writeln!(input, "{start} {target}").unwrap();
+        }
+    }
+}
+
+/// Writes a hardest Magic Well board to `board.txt`.
+pub fn write_well_board() {
+    std::fs::write(scratch("board.txt"), "12311324244224342324313314121143").unwrap();
+}
+
+pub fn verify() {
+    write_lock_pairs(4);
     let alone = antipodes("solve lock pairs.txt --threads 2");
     std::fs::remove_file(scratch("pairs.txt")).unwrap();
     let verified = measure(Command::new(PROGRAM).args([
@@ -171,7 +182,7 @@ pub fn verify() {
         verified.memory
     );
 
-    std::fs::write(scratch("board.txt"), "12311324244224342324313314121143").unwrap();
+    write_well_board();
     antipodes("table build magic-well --out well.table");
     let [searched, saved] = ["", "--table well.table"]
         .map(|table| antipodes(&format!("solve magic-well board.txt --threads 2 {table}")));

@@ -2,14 +2,17 @@
 //!
 //! `cargo bench` runs every group, and `cargo bench -- engines verify` only those;
 //! `cargo bench -- peers lrx11.tws` runs one file. Set `TWSEARCH` to the path of twsearch for the
-//! comparisons with it. Results are Markdown tables.
+//! comparisons with it, and `ANTIPODES_RELEASE` to an earlier build of antipodes for the group
+//! `release`. Results are Markdown tables.
 
 mod baselines;
 mod large;
 mod measure;
 mod peers;
+mod release;
 
-const GROUPS: [(&str, fn()); 8] = [
+const GROUPS: [(&str, fn()); 9] = [
+    ("release", release::compare),
     ("peers", peers::twsearch),
     ("lock", baselines::lock),
     ("engines", baselines::engines),

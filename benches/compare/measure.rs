@@ -37,7 +37,7 @@ pub struct Measured {
     pub output: String,
 }
 
-fn once(command: &mut Command) -> Measured {
+pub fn once(command: &mut Command) -> Measured {
     let (start, output) = (Instant::now(), scratch("output"));
     command.current_dir(scratch("")).stdout(File::create(&output).unwrap()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
@@ -66,6 +66,10 @@ pub fn measure(command: &mut Command) -> Measured {
     while runs.len() < MOST_RUNS && runs[0].seconds * (runs.len() + 2) as f64 <= SECONDS {
         runs.extend([once(command), once(command)]);
     }
+    median(runs)
+}
+
+pub fn median(mut runs: Vec<Measured>) -> Measured {
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     runs.swap_remove(runs.len() / 2)
 }

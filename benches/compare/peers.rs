@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::measure::{Measured, analyze, heading, measure, puzzle_file};
 
 /// Each file with twsearch's flags: `-q` is the quarter metric, and `-F` keeps lists of states.
-const FILES: [(&str, &str); 9] = [
+pub const FILES: [(&str, &str); 9] = [
     ("pancake11.tws", ""),
     ("pancake12.tws", ""),
     ("lrx11.tws", "-q"),

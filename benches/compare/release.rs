@@ -1,0 +1,98 @@
+//! Beside an earlier build of antipodes, on the jobs of the other groups.
+//!
+//! `ONLY=pancake` keeps the jobs that have that text.
+
+use std::ffi::OsStr;
+use std::process::Command;
+
+use crate::baselines::{write_lock_pairs, write_well_board};
+use crate::measure::{Measured, PROGRAM, heading, median, once, puzzle_file, scratch};
+use crate::peers::FILES;
+
+/// `PROGRAM` stands for the build that is measured.
+const JOBS: [&str; 21] = [
+    "analyze lock",
+    "analyze magic-well:one-colour",
+    "analyze magic-well",
+    "analyze sliding:3x4",
+    "analyze burnt-pancake:9",
+    "analyze burnt-pancake:9 --kernel portable",
+    "analyze sliding:3x4 --engine dense",
+    "analyze pancake:10 --engine sparse",
+    "analyze pancake:13",
+    "analyze pancake:12 --memory 64M --work-dir work",
+    "analyze pancake:13 --memory 256M --work-dir work",
+    "solve lock pairs.txt",
+    "verify lock --all -- PROGRAM solve lock",
+    "solve magic-well board.txt",
+    "table build magic-well --out well.table",
+    "solve magic-well board.txt --table earlier.table",
+    "diameter lock",
+    "diameter sliding:3x3",
+    "diameter hanoi:8,pegs=4",
+    "diameter rotation-game:one-colour --memory 512M",
+    "analyze sliding:2x7 --work-dir work",
+];
+/// The two builds take turns for about this many seconds, and up to so many times.
+const SECONDS: f64 = 10.0;
+const MOST_ROUNDS: usize = 15;
+
+pub fn compare() {
+    let Some(release) = std::env::var_os("ANTIPODES_RELEASE") else {
+        return println!("Set ANTIPODES_RELEASE to compare with an earlier build.");
+    };
+    let release = std::fs::canonicalize(release).expect("ANTIPODES_RELEASE names a program");
+    let files = FILES.map(|(file, flags)| {
+        let metric = if flags.contains("-q") { " --metric quarter" } else { "" };
+        format!("analyze {}{metric}", puzzle_file(file))
+    });
+    write_lock_pairs(4);
+    write_well_board();
+    // Both builds read the earlier one's table.
+    once(Command::new(&release).args(["table", "build", "magic-well", "--out", "earlier.table"]));
+
+    heading("job | earlier | now | time, now / earlier | earlier | now | memory, now / earlier");
+    let only = std::env::var("ONLY").unwrap_or_default();
+    for job in files.iter().map(String::as_str).chain(JOBS).filter(|job| job.contains(&only)) {
+        let [earlier, now] = take_turns(job, [release.as_os_str(), PROGRAM.as_ref()]);
+        if job.starts_with("analyze") || job.starts_with("solve") {
+            assert_eq!(earlier.output, now.output, "{job}: the two builds disagree");
+        }
+        println!(
+            "| `{job}` | {:.3} s | {:.3} s | {:.2} | {:.1} MiB | {:.1} MiB | {:.2} |",
+            earlier.seconds,
+            now.seconds,
+            now.seconds / earlier.seconds,
+            earlier.memory,
+            now.memory,
+            now.memory / earlier.memory
+        );
+    }
+    std::fs::remove_file(scratch("pairs.txt")).unwrap();
+}
+
+/// The median run of each build. Taking turns spreads the machine's drift over both.
+fn take_turns(job: &str, builds: [&OsStr; 2]) -> [Measured; 2] {
+    let mut runs: [Vec<Measured>; 2] = Default::default();
+    let mut spent = 0.0;
+    for round in 1..=MOST_ROUNDS {
+        for (build, runs) in builds.iter().zip(&mut runs) {
+            let run = once(&mut command(job, build));
+            spent += run.seconds;
+            runs.push(run);
+        }
+        if round % 2 == 1 && spent > SECONDS {
+            break;
+        }
+    }
+    runs.map(median)
+}
+
+fn command(job: &str, build: &OsStr) -> Command {
+    let mut command = Command::new(build);
+    command.env("RAYON_NUM_THREADS", "2");
+    command.args(
+        job.split_whitespace().map(|word| if word == "PROGRAM" { build } else { word.as_ref() }),
+    );
+    command
+}
