@@ -1,5 +1,5 @@
-//! The manual's examples. A `console` block is run, and each line under a command must be in its
-//! output.
+//! The manual's examples. A `console` block is run, and the lines under a command must be whole
+//! lines of its output, in order. `...` stands for further lines, or for the rest of one.
 #![cfg(unix)]
 
 use std::path::Path;
@@ -9,6 +9,17 @@ use crate::common::{Folder, PROGRAM, project};
 /// The fenced blocks of a page: what follows the opening fence, and the lines inside.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+fn assert_shows(output: &str, shown: &str) {
+    let mut printed = output.lines();
+    for line in shown.lines().filter(|line| *line != "...") {
+        let is_found = match line.strip_suffix("...") {
+            Some(start) => printed.any(|other| other.starts_with(start)),
+            None => printed.any(|other| other == line),
+        };
+        assert!(is_found, "the manual shows\n{line}\nbut the output is\n{output}");
+    }
 }
 
 fn run_page(path: &Path) -> usize {
@@ -35,7 +46,8 @@ fn run_page(path: &Path) -> usize {
                 assert_cmd::Command::new("sh").args(["-c", command]).env("PATH", &search_path),
             );
             let code = command.rsplit_once("# exit ").map_or(0, |(_, code)| code.parse().unwrap());
-            run.says(code, &shown.lines().filter(|line| line.trim() != "...").collect::<Vec<_>>());
+            run.says(code, &[]);
+            assert_shows(&[run.out, run.errors].concat(), shown);
             commands += 1;
         }
     }
