@@ -21,13 +21,9 @@ impl From<Metric> for antipodes::Metric {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Kernel {
-    /// 512 states at once, on x86-64
     Avx512,
-    /// 256 states at once, on x86-64
     Avx2,
-    /// 128 states at once, on Arm
     Neon,
-    /// Plain integers, on any processor
     Portable,
 }
 
