@@ -1,6 +1,6 @@
 //! A puzzle as a file or family declares it, and how that becomes a [`Definition`].
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::Inventory;
 use super::move_list::MoveList;
@@ -94,7 +94,18 @@ impl Declaration {
                     None => Error::Input(format!("{}: {cause}", source.spec)),
                 },
             })?;
+        let unique_pieces = self.unique_pieces();
         aliases.extend(self.aliases);
+        // The branches of declared moves have been checked.
+        let declared: FxHashSet<&str> =
+            self.moves.iter().map(|named| named.name.as_str()).collect();
+        let move_list = MoveList::new(&moves, aliases, |named| {
+            if declared.contains(named.name.as_str()) {
+                1
+            } else {
+                named.most_results(&unique_pieces)
+            }
+        });
 
         let actions = moves.iter().flat_map(|named| named.branches.clone()).collect();
         let values = self.notation.values.clone();
@@ -107,7 +118,7 @@ impl Declaration {
             rules,
             problem: self.problem,
             notation: self.notation,
-            moves: MoveList::new(&moves, aliases),
+            moves: move_list,
             judge_format: self.judge_format,
             picture: self.picture,
             source,

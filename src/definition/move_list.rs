@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::moves::{Alias, NamedMove};
+use super::moves::{Alias, NamedMove, take_free_name};
 use crate::support::text::in_ascii_form;
 
 /// A move of a [`Definition`](super::Definition), which knows its
@@ -13,28 +13,46 @@ use crate::support::text::in_ascii_form;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(pub(crate) usize);
 
+/// What a name stands for: one result of some actions of the rules.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) branches: Range<usize>,
+    /// Which of the branches that can be played, from 0.
+    pub(super) result: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct MoveList {
-    /// Sorted.
-    pub(super) names: Vec<String>,
-    /// Each move's branches among the actions of the rules.
-    pub(super) branches: Vec<Range<usize>>,
+    /// Sorted, since solutions go by the order of names.
+    pub(super) entries: Vec<Entry>,
     by_name: FxHashMap<String, Move>,
 }
 
 impl MoveList {
-    /// For rules whose actions are the branches of `moves`, in order.
-    pub(super) fn new(moves: &[NamedMove], aliases: Vec<Alias>) -> Self {
-        assert!(moves.is_sorted_by_key(|named| &named.name), "solutions go by the order of names");
-        let mut list =
-            Self { names: Vec::new(), branches: Vec::new(), by_name: FxHashMap::default() };
+    /// For rules whose actions are the branches of `moves`, in order. Where a move `A'` may have
+    /// several `results`, the later ones are the moves `A'~2`, `A'~3` and so on.
+    pub(super) fn new(
+        moves: &[NamedMove],
+        aliases: Vec<Alias>,
+        results: impl Fn(&NamedMove) -> usize,
+    ) -> Self {
+        let mut taken: FxHashSet<String> = moves.iter().map(|named| named.name.clone()).collect();
+        let mut entries = Vec::new();
         let mut first = 0;
-        for (index, named) in moves.iter().enumerate() {
-            list.names.push(named.name.clone());
-            list.branches.push(first..first + named.branches.len());
-            list.by_name.insert(named.name.clone(), Move(index));
-            first += named.branches.len();
+        for named in moves {
+            let branches = first..first + named.branches.len();
+            first = branches.end;
+            for result in 1..results(named) {
+                let name = take_free_name(&named.name, &format!("~{}", result + 1), &mut taken);
+                entries.push(Entry { name, branches: branches.clone(), result });
+            }
+            entries.push(Entry { name: named.name.clone(), branches, result: 0 });
         }
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        let by_name =
+            entries.iter().enumerate().map(|(index, entry)| (entry.name.clone(), Move(index)));
+        let mut list = Self { by_name: by_name.collect(), entries };
         for Alias { name, meaning } in aliases {
             if let Some(&meant) = list.by_name.get(&meaning) {
                 list.by_name.entry(name).or_insert(meant);

@@ -38,7 +38,8 @@ impl fmt::Display for Metric {
     }
 }
 
-/// A move with its name. At most one of its branches applies to any state.
+/// A move with its name. At most one branch of a declared move applies to any state. If two can end
+/// in the same state, its inverse has several results there.
 ///
 /// The manual and the messages call a branch a *case* of the move.
 #[derive(Clone, Debug)]
@@ -78,8 +79,7 @@ impl NamedMove {
     /// Refuses branches that can apply at once.
     pub(super) fn check_branches(&self, unique_pieces: &[bool]) -> Result<(), MoveError> {
         for [first, second] in (0..self.branches.len()).array_combinations() {
-            let [a, b] = [&self.branches[first], &self.branches[second]];
-            if !excludes(a, b, unique_pieces) && !excludes(b, a, unique_pieces) {
+            if may_overlap(&self.branches[first], &self.branches[second], unique_pieces) {
                 return Err(self.invalid(format!(
                     "cases {} and {} of move {} can apply at once: their conditions must exclude \
                      each other, and a goal must have just one blank",
@@ -90,6 +90,17 @@ impl NamedMove {
             }
         }
         Ok(())
+    }
+
+    /// A bound on how many of its branches apply to one state.
+    pub(super) fn most_results(&self, unique_pieces: &[bool]) -> usize {
+        let mut most = 1;
+        for (index, branch) in self.branches.iter().enumerate() {
+            let earlier = self.branches[..index].iter();
+            most = most
+                .max(1 + earlier.filter(|other| may_overlap(branch, other, unique_pieces)).count());
+        }
+        most
     }
 
     /// Its one action, if it can always be played.
@@ -120,6 +131,10 @@ impl NamedMove {
             digits => digits.parse().ok(),
         }
     }
+}
+
+fn may_overlap(a: &Action, b: &Action, unique_pieces: &[bool]) -> bool {
+    !excludes(a, b, unique_pieces) && !excludes(b, a, unique_pieces)
 }
 
 /// Whether something that `one` needs keeps `other` from being played. `unique_pieces` tells
@@ -289,7 +304,7 @@ fn names_by_effect(moves: &[NamedMove]) -> FxHashMap<Vec<Action>, String> {
 }
 
 /// The base's name and the suffix, with as many carets between them as make it a new name.
-fn take_free_name(base: &str, suffix: &str, taken: &mut FxHashSet<String>) -> String {
+pub(super) fn take_free_name(base: &str, suffix: &str, taken: &mut FxHashSet<String>) -> String {
     let mut carets = String::new();
     loop {
         let name = format!("{base}{carets}{suffix}");

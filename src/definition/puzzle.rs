@@ -114,12 +114,12 @@ impl Definition {
 
     /// The moves that cost 1, in the alphabetical order of their names.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + use<> {
-        (0..self.moves.names.len()).map(Move)
+        (0..self.moves.entries.len()).map(Move)
     }
 
     /// The name of one of this puzzle's moves.
     pub fn move_name(&self, which: Move) -> &str {
-        &self.moves.names[which.0]
+        &self.moves.entries[which.0].name
     }
 
     /// The move with this name, in another letter case too if that can mean only one.
@@ -129,8 +129,9 @@ impl Definition {
 
     /// The state after a move, or `None` if the move cannot be played there.
     pub fn play(&self, state: &State, which: Move) -> Option<State> {
-        let branches = &self.rules.actions[self.moves.branches[which.0].clone()];
-        branches.iter().find_map(|branch| self.rules.play(branch, state))
+        let entry = &self.moves.entries[which.0];
+        let branches = &self.rules.actions[entry.branches.clone()];
+        branches.iter().filter_map(|branch| self.rules.play(branch, state)).nth(entry.result)
     }
 
     /// The definition that a puzzle is, if it is one, and the conversions of its states.
@@ -140,7 +141,7 @@ impl Definition {
     }
 
     pub(crate) fn has_letter_moves(&self) -> bool {
-        self.moves.names.iter().all(|name| name.chars().count() == 1)
+        self.moves.entries.iter().all(|entry| entry.name.chars().count() == 1)
     }
 
     /// The colour that fills the cells of an any-colour goal.

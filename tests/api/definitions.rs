@@ -169,3 +169,27 @@ fn checkpoints_stay_until_the_results_are_safe() {
     search.analyze(&hanoi).unwrap().write_reports(out.path()).unwrap();
     assert_eq!(files_in(work.path()), 0);
 }
+
+#[test]
+fn each_result_of_an_inverse_has_a_name() {
+    // Both cases take some state to `a b c`.
+    let merging = Definition::builder("Merging")
+        .goal("b a c")
+        .case("A", "(2 3)", "1=a")
+        .case("A", "(1 2 3)", "1!=a");
+    let puzzle = merging.clone().build().unwrap();
+    assert!(puzzle.moves().map(|played| puzzle.move_name(played)).eq(["A", "A'", "A'~2"]));
+    let table = Search::new().run(&puzzle).unwrap();
+    assert_eq!(table.states().count(), 6);
+    assert_eq!(table.solve(&puzzle.parse("c a b").unwrap()).unwrap().unwrap().len(), 5);
+
+    let pairs = merging.pairs().build().unwrap();
+    let analysis = Search::new().analyze(&pairs).unwrap();
+    for hardest in analysis.hardest(Selection::default()).unwrap() {
+        let end = hardest
+            .solution
+            .iter()
+            .try_fold(hardest.case.start, |state, &played| pairs.play(&state, played));
+        assert_eq!(end, hardest.case.target);
+    }
+}
