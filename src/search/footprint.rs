@@ -1,15 +1,16 @@
 //! The memory model: what each method takes, and whether that fits. All sizes are in bytes.
 //!
 //! The plan asks these functions, and so does the run where it learns a size that the plan could
-//! only bound. No other code has a formula of its own.
+//! only bound. Code that only holds a list for a while, such as a sample,
+//! sizes it by the [`Budget`].
 
 use num_bigint::BigUint;
 
 use crate::engine::{VisitedSize, bytes_per_node};
-use crate::index::{BlockIndex, BlockLayout, binomial};
+use crate::index::{BlockIndex, BlockLayout, Key, binomial};
 use crate::reduce::ReducedRules;
 use crate::storage::{Geometry, LevelPlanes, Placement};
-use crate::support::count::saturated;
+use crate::support::count::{StateCount, saturated};
 use crate::support::memory::MIB;
 
 /// The planes of remainders, and those to allow for whole distances: enough for 191 levels.
@@ -243,6 +244,16 @@ pub(super) fn visited_size(ranks: u64, placement: Placement, budget: &Budget) ->
         segments: geometry.segments(),
         copies: if has_copies { budget.threads } else { 1 },
     }
+}
+
+/// What the remainders of so many states take, whatever the engine.
+pub(super) fn least_planes(count: &StateCount) -> u64 {
+    saturated(&(&count.low * REMAINDER_PLANES / 8_u8))
+}
+
+/// The memory for sorting a table's states as keys of so many words, with room to grow.
+pub(crate) fn sorting_memory(states: u64, key_words: usize) -> u64 {
+    states.saturating_mul(2 * (size_of::<(Key, u32)>() + 8 * key_words) as u64)
 }
 
 /// The process's memory when the sparse engine holds so many nodes of this size.

@@ -30,7 +30,7 @@ pub use cluster::Cluster;
 pub(crate) use context::Context;
 pub use estimate::{Estimate, Method};
 pub use events::{Cancellation, Event};
-pub(crate) use footprint::{GraphFootprint, listed_state_bytes};
+pub(crate) use footprint::{GraphFootprint, listed_state_bytes, sorting_memory};
 pub(crate) use level_loop::run_levels;
 pub use options::Engine;
 pub use plan::Plan;

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::context::Context;
 use super::estimate::{Estimate, Method};
-use super::footprint::{BlockFootprint, Fit, Lack, PlaneFootprint, sparse_memory};
+use super::footprint::{BlockFootprint, Fit, Lack, PlaneFootprint, least_planes, sparse_memory};
 use super::options::Engine;
 use crate::index::{BlockIndex, BlockLayout, BytePacking, Layout, MultisetRanker, VECTOR_LANE};
 use crate::reduce::{HOPELESS_BITS, Reduction, Survey};
@@ -18,7 +18,7 @@ use crate::storage::Placement;
 use crate::support::count::{StateCount, saturated};
 use crate::support::error::{Error, Result};
 use crate::support::memory::MIB;
-use crate::support::phrases::grouped;
+use crate::support::phrases::{bytes, grouped};
 use crate::support::shortage::{Remedy, Resource, Shortage};
 
 /// A hash entry costs about as much memory as this many ranks.
@@ -39,6 +39,13 @@ pub(super) enum Choice {
     /// Without a ranker for a Rust puzzle, which has its own.
     Dense(Option<MultisetRanker>, Placement),
     Blocks(BlockLayout),
+}
+
+/// Whether a search of all levels is refused if its states cannot fit the sparse engine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Finish {
+    AllLevels,
+    ThoseThatFit,
 }
 
 pub(super) struct Decision {
@@ -77,10 +84,8 @@ impl Planner<'_> {
         }
         match asked {
             Engine::Auto => self.fastest(),
-            Engine::Sparse => self.sparse("asked for", None, false),
-            Engine::Dense => {
-                self.dense("asked for").unwrap_or_else(|cause| Err(self.unsuited("dense", cause)))
-            }
+            Engine::Sparse => self.sparse("asked for", Finish::ThoseThatFit),
+            Engine::Dense => self.dense("asked for"),
             Engine::Blocks => {
                 self.blocks(self.block_layout().map_err(|cause| self.unsuited("block", cause))?)
             }
@@ -91,71 +96,83 @@ impl Planner<'_> {
     fn resuming(&self, layout: Layout) -> Option<Result<Decision>> {
         let reason = "its checkpoint was begun so";
         match (layout, &self.subject) {
-            (Layout::Dense, _) => self.dense(reason).ok(),
+            (Layout::Dense, _) => Some(self.dense(reason)),
             (Layout::Blocks { layout }, Subject::Definition { reduction, .. }) => {
                 layout.fits(reduction.rules.values.count()).then(|| self.blocks(layout))
             }
             (layout @ (Layout::Sparse { .. } | Layout::Packed { .. }), _) => {
-                Some(self.sparse(reason, Some(layout), false))
+                Some(self.resuming_sparse(layout, reason))
             }
             _ => None,
         }
     }
 
+    /// A search is not held on the sparse engine if it might not finish there, and another engine
+    /// now fits. Opening the work folder then reports the conflict.
+    fn resuming_sparse(&self, layout: Layout, reason: &str) -> Result<Decision> {
+        let mut decision = self.sparse(reason, Finish::ThoseThatFit)?;
+        if self.context.options.engine == Engine::Auto
+            && decision.estimate.memory == self.context.budget.limit
+        {
+            decision = self.fastest()?;
+        }
+        if let Choice::Sparse(saved) = &mut decision.choice {
+            *saved = Some(layout);
+        }
+        Ok(decision)
+    }
+
     fn fastest(&self) -> Result<Decision> {
         let max_distance = self.context.options.max_distance;
         let Some(count) = self.count() else {
-            return self.sparse("it has no ranking", None, true);
+            return self.sparse("it has no ranking", Finish::AllLevels);
         };
         if max_distance.is_some_and(|distance| self.within(distance) * RANKS_PER_ENTRY < count.high)
         {
-            return self.sparse("few states are within the maximum distance", None, true);
+            return self.sparse("few states are within the maximum distance", Finish::AllLevels);
         }
         // Far beyond any disk, there is no need to lay blocks out.
         if count.low.bits() > HOPELESS_BITS && max_distance.is_none() {
             return Err(self.hopeless(&count));
         }
         match self.fastest_with_planes(&count) {
-            Ok(Ok(decision)) => Ok(decision),
-            Ok(Err(Error::Shortage(shortage))) => self.instead_of_planes(*shortage),
-            Ok(Err(error)) => Err(error),
-            Err(cause) => self.sparse(cause, None, true),
+            Err(Error::Shortage(shortage)) => self.instead_of_planes(*shortage),
+            Err(Error::Unsuited { cause, .. }) => self.sparse(cause, Finish::AllLevels),
+            decision => decision,
         }
     }
 
-    /// The block or the dense engine, which may not fit; or why neither suits the puzzle.
-    fn fastest_with_planes(
-        &self,
-        count: &StateCount,
-    ) -> std::result::Result<Result<Decision>, &'static str> {
+    /// The block or the dense engine.
+    fn fastest_with_planes(&self, count: &StateCount) -> Result<Decision> {
         let Ok(layout) = self.block_layout() else { return self.dense_if_compact(count) };
         let states = layout.states();
         if states >= VECTOR_LANE && layout.bits() <= 2 * states {
-            return Ok(self.blocks(layout));
+            return self.blocks(layout);
         }
         let is_worthwhile = count.high <= BigUint::from(states) * FEW_BLOCKS
             || states >= WORTHWHILE_BLOCK && self.context.options.max_distance.is_none();
         match self.dense_if_compact(count) {
-            Err(_) if is_worthwhile => Ok(self.blocks(layout)),
+            Err(Error::Unsuited { .. }) if is_worthwhile => self.blocks(layout),
             dense => dense,
         }
     }
 
-    fn dense_if_compact(
-        &self,
-        count: &StateCount,
-    ) -> std::result::Result<Result<Decision>, &'static str> {
+    fn dense_if_compact(&self, count: &StateCount) -> Result<Decision> {
         let Subject::Definition { survey, .. } = self.subject else {
             return self.dense("it has a ranking");
         };
         if survey.arrangements > &count.high * RANKS_PER_ENTRY {
-            return Err("few of the arrangements of its pieces can be reached");
+            return Err(
+                self.unsuited("dense", "few of the arrangements of its pieces can be reached")
+            );
         }
         self.dense("its states have a compact ranking, and too few relabellings for blocks")
     }
 
     fn instead_of_planes(&self, shortage: Shortage) -> Result<Decision> {
-        match self.sparse("bit arrays would not fit; it stops at the memory limit", None, true) {
+        match self
+            .sparse("bit arrays would not fit; it stops at the memory limit", Finish::AllLevels)
+        {
             Ok(decision) => Ok(Decision { remedies: shortage.remedies, ..decision }),
             Err(_) => Err(shortage.into()),
         }
@@ -175,14 +192,12 @@ impl Planner<'_> {
         (moves.pow(distance.min(DEEP) + 1) - 1_u8) / (moves - 1_u8) * self.goals
     }
 
-    /// With `must_finish`, a search of all levels is refused unless its states might fit.
-    /// Otherwise it finishes the levels that do.
-    fn sparse(&self, reason: &str, saved: Option<Layout>, must_finish: bool) -> Result<Decision> {
+    fn sparse(&self, reason: &str, finish: Finish) -> Result<Decision> {
         let Context { budget, options, .. } = self.context;
         let count = self.count();
         let mut needed = budget.with_overhead(MIB);
         if let Some(count) = &count
-            && must_finish
+            && finish == Finish::AllLevels
             && options.max_distance.is_none()
             && !count.obstructed
         {
@@ -203,29 +218,27 @@ impl Planner<'_> {
         let disk = if options.work_dir.is_some() { memory / 3 } else { 0 };
         let estimate =
             Estimate { states: count, disk, ..Estimate::new(Method::Sparse, reason, memory) };
-        Ok(Decision { choice: Choice::Sparse(saved), estimate, remedies: Vec::new() })
+        Ok(Decision { choice: Choice::Sparse(None), estimate, remedies: Vec::new() })
     }
 
-    /// The dense engine, which may not fit; or why there is no dense index.
-    fn dense(&self, reason: &str) -> std::result::Result<Result<Decision>, &'static str> {
-        const UNRANKED: &str = "its states are too wide or too many to rank";
+    fn dense(&self, reason: &str) -> Result<Decision> {
         let (reduction, survey) = match self.subject {
-            Subject::Rust { ranks: None } => return Err("it has no ranking"),
-            Subject::Rust { ranks: Some(ranks) } => {
-                return Ok(self.dense_with(None, ranks, 0, reason));
+            Subject::Rust { ranks: None } => {
+                return Err(self.unsuited("dense", "it has no ranking"));
             }
+            Subject::Rust { ranks: Some(ranks) } => return self.dense_with(None, ranks, 0, reason),
             Subject::Definition { reduction, survey } => (reduction, survey),
         };
-        let tables = BytePacking::of(reduction)
-            .ok_or(UNRANKED)?
-            .move_table_bytes(reduction.rules.actions.len());
-        let ranks = survey.arrangements.to_u64().ok_or(UNRANKED)?;
+        let unranked = || self.unsuited("dense", "its states are too wide or too many to rank");
+        let packing = BytePacking::of(reduction).ok_or_else(unranked)?;
+        let tables = packing.move_table_bytes(reduction.rules.actions.len());
+        let ranks = survey.arrangements.to_u64().ok_or_else(unranked)?;
         if ranks > MultisetRanker::MAX_SIZE || tables > MAX_MOVE_TABLES {
-            return Err(UNRANKED);
+            return Err(unranked());
         }
-        let ranker = MultisetRanker::new(reduction).ok_or(UNRANKED)?;
+        let ranker = MultisetRanker::new(reduction).ok_or_else(unranked)?;
         let tables = tables + ranker.bytes();
-        Ok(self.dense_with(Some(ranker), ranks, tables, reason))
+        self.dense_with(Some(ranker), ranks, tables, reason)
     }
 
     fn dense_with(
@@ -266,9 +279,11 @@ impl Planner<'_> {
         };
         let most = BlockIndex::max_blocks(&reduction.rules);
         if blocks(&survey.count.low) > most {
-            return Err(
-                self.past_limit(&format!("more than the limit of {} blocks", grouped(most)))
-            );
+            return Err(self.past_limit(&format!(
+                "{} for their distances, and more than the limit of {} blocks",
+                bytes(least_planes(&survey.count)),
+                grouped(most)
+            )));
         }
         // Where only bounds are known, the index is built until it is whole or too large.
         let place = |states| footprint.of(blocks(states)).place(&self.context.budget);
@@ -304,7 +319,7 @@ impl Planner<'_> {
     }
 
     fn hopeless(&self, count: &StateCount) -> Error {
-        let planes = saturated(&(&count.low * 3_u8 / 8_u8));
+        let planes = least_planes(count);
         let shortage = Shortage::of_memory(&self.states_need(), planes, self.context.budget.limit);
         self.refusal(shortage.beyond_any_machine())
     }

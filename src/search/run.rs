@@ -99,11 +99,12 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
 fn shortage_after(counts: &[u64], remedies: Vec<Remedy>, context: &Context) -> Shortage {
     let when = format!("after {}", counted(counts.len(), "level"));
     let mut shortage = Shortage::out_of_memory(context.budget.limit, &when);
-    // With a checkpoint, the next run goes on with the same engine.
-    if !remedies.is_empty() && context.work_dir().is_none() {
-        shortage.remedies = remedies;
-        shortage.remedies.retain(|remedy| !matches!(remedy, Remedy::MaxDistance(_)));
+    if remedies.iter().any(|remedy| matches!(remedy, Remedy::Memory(_))) {
+        shortage.remedies.clear();
     }
+    shortage
+        .remedies
+        .extend(remedies.into_iter().filter(|remedy| !matches!(remedy, Remedy::MaxDistance(_))));
     shortage.or(Remedy::MaxDistance(counts.len() as u32 - 1))
 }
 

@@ -210,7 +210,7 @@ pub enum Conflict {
     #[error("this work folder holds another puzzle, {}; use another folder", quoted(.0))]
     OtherPuzzle(String),
     /// Its search was begun with this engine or method.
-    #[error("its search was begun as `{0}`; resume it with the same options")]
+    #[error("its search was begun as `{0}`; resume it with the same options, or empty the folder")]
     OtherMethod(String),
     /// Its search was begun by this many processes.
     #[error("its search was begun by {0} processes, and needs as many")]

@@ -56,3 +56,23 @@ fn the_memory_that_a_refusal_advises_is_enough() {
         folder.run(&format!("{command} --threads 2 --memory {size}")).ok();
     }
 }
+
+#[test]
+fn a_search_that_ran_out_of_memory_is_not_held_on_the_slower_engine() {
+    let folder = Folder::new();
+    let build = "table build lock --out lock.table --work-dir work --threads 2";
+    folder.run(&format!("{build} --memory 16M")).says(3, &["Try --memory "]);
+    folder
+        .run(&format!("{build} --memory 64M"))
+        .says(2, &["begun as `sparse`", "empty the folder"]);
+    folder
+        .run("analyze sliding:4x4 --max-distance 18 --memory 20M")
+        .says(3, &["a larger --memory"]);
+}
+
+#[test]
+fn a_table_too_large_to_sort_is_refused_before_its_search() {
+    let run = Folder::new().run("table build pancake:10 --engine sparse --memory 100M --out t");
+    run.says(3, &["sorting the table needs"]);
+    assert!(!run.errors.contains("level 0"));
+}

@@ -6,21 +6,34 @@ use std::path::Path;
 use super::header::Header;
 use super::pages::PageWriter;
 use crate::engine::{Monitor, RankedView};
-use crate::index::{INDEX_VERSION, Key, Layout, Probe};
+use crate::index::{INDEX_VERSION, Key, Layout, Probe, Space};
 use crate::puzzle::Puzzle;
-use crate::search::Plan;
+use crate::search::{Context, Method, Plan, Search, Work, sorting_memory};
 use crate::storage::{LevelPlanes, decode_remainders};
+use crate::support::count::saturated;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::FileSet;
 use crate::support::shortage::Shortage;
 use crate::table::look_up::Table;
 
 impl<'p, P: Puzzle + 'p> Plan<'p, P> {
-    /// Carries out the search, and [saves](Table::save) its table. A file that cannot be written
-    /// fails before the search, and running out of memory is an error.
+    /// Carries out the search, and [saves](Table::save) its table. What would make saving fail
+    /// is looked for before the search, and running out of memory is an error.
     pub fn save(self, path: impl AsRef<Path>) -> Result<Table<'p, P>> {
         let (files, name) = FileSet::for_file(path.as_ref())?;
+        if let Work::Search(plan) = &self.work {
+            plan.space.fingerprint()?;
+            if let Some(count) = &plan.estimate.states
+                && count.is_exact()
+                && plan.estimate.method == Method::Sparse
+            {
+                check_room_to_sort(saturated(&count.high), &plan.space, &plan.context)?;
+            }
+        }
         let table = self.table()?.unless_short()?;
+        if table.levels.ranked().is_none() {
+            check_room_to_sort(table.counts.iter().sum(), &table.space, &table.context)?;
+        }
         table.save_in(files, &name)?;
         Ok(table)
     }
@@ -37,6 +50,14 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.checkpoints.keep();
         let (files, name) = FileSet::for_file(path.as_ref())?;
+        // The search is over, so its limit no longer applies.
+        if self.levels.ranked().is_none() {
+            check_room_to_sort(
+                self.counts.iter().sum(),
+                &self.space,
+                &Context::new(&Search::new()),
+            )?;
+        }
         self.save_in(files, &name)
     }
 
@@ -101,7 +122,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     fn write_list(&self, out: &mut dyn Write, path: &Path) -> Result<()> {
         let keys = self.space.keys()?;
         let states: u64 = self.counts.iter().sum();
-        self.check_room_to_sort(states, keys.words())?;
+
         let mut records: Vec<(Key, u32)> = Vec::with_capacity(states as usize);
         for entry in self.states() {
             self.context.check_cancelled()?;
@@ -125,17 +146,20 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         }
         pages.end_page().at(path)
     }
+}
 
-    /// The list may take half of the memory, since the table has the rest.
-    fn check_room_to_sort(&self, states: u64, key_words: usize) -> Result<()> {
-        let budget = &self.context.budget;
-        let needed =
-            budget.with_overhead(2 * states * (size_of::<(Key, u32)>() + 8 * key_words) as u64);
-        if needed > budget.limit {
-            return Err(Shortage::of_memory("sorting the table needs", needed, budget.limit).into());
-        }
-        Ok(())
+fn check_room_to_sort<'p, P: Puzzle + 'p>(
+    states: u64,
+    space: &Space<'p, P>,
+    context: &Context,
+) -> Result<()> {
+    let needed = context.budget.with_overhead(sorting_memory(states, space.keys()?.words()));
+    if needed > context.budget.limit {
+        return Err(
+            Shortage::of_memory("sorting the table needs", needed, context.budget.limit).into()
+        );
     }
+    Ok(())
 }
 
 /// The words of a segment's records. A whole file has so many `records`.
