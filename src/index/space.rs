@@ -150,7 +150,11 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
             list.sort_unstable();
             list.dedup();
         }
-        let text = format!("{:?} {lists:?}", packing.identity());
+        let mut text = format!("{:?} {lists:?}", packing.identity());
+        // It decides whether levels are kept as remainders.
+        if !self.puzzle.is_reversible() {
+            text.push_str(" one-way");
+        }
         Ok(blake3::hash(text.as_bytes()).to_hex().to_string())
     }
 

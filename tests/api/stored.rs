@@ -33,8 +33,9 @@ fn version_2_files_of_a_rust_puzzle_open() {
     }
 }
 
-/// The same puzzle and packing, with its ranks in another order.
-struct Renumbered(Ring);
+/// The same puzzle and packing, with its ranks in another order. It may keep quiet about being
+/// reversible.
+struct Renumbered(Ring, bool);
 
 impl Puzzle for Renumbered {
     type State = u64;
@@ -48,8 +49,12 @@ impl Puzzle for Renumbered {
         self.0.successors(place)
     }
 
+    fn predecessors(&self, place: &u64) -> Vec<u64> {
+        self.0.predecessors(place)
+    }
+
     fn is_reversible(&self) -> bool {
-        true
+        self.1
     }
 
     fn ranking(&self) -> Option<&dyn Ranking<u64>> {
@@ -78,12 +83,19 @@ impl Ranking<u64> for Renumbered {
 #[test]
 fn probes_refuse_files_that_number_states_in_another_order() {
     let work = copy_of("rust-ranked.work");
-    let resumed = Search::new().work_dir(work.path()).run(&Renumbered(RANKED));
-    let opened = Table::open(&Renumbered(RANKED), fixture("rust-ranked.table"));
+    let resumed = Search::new().work_dir(work.path()).run(&Renumbered(RANKED, true));
+    let opened = Table::open(&Renumbered(RANKED, true), fixture("rust-ranked.table"));
     for error in [resumed.unwrap_err(), opened.unwrap_err()] {
         assert!(
             matches!(&error, Error::Damaged { cause, .. } if cause.contains("another order")),
             "{error}"
         );
     }
+}
+
+#[test]
+fn a_checkpoint_of_remainders_is_not_resumed_with_whole_distances() {
+    let work = copy_of("rust-ranked.work");
+    let error = Search::new().work_dir(work.path()).run(&Renumbered(RANKED, false)).unwrap_err();
+    assert!(error.to_string().contains("another puzzle"), "{error}");
 }
