@@ -99,8 +99,8 @@ pub use definition::{
 };
 pub use engine::Kernel;
 pub use judge::{
-    Answer, CaseReader, Checker, Coverage, Failure, Input, Judge, Objection, Score, Solver, Timing,
-    Verdict, Verification, clean_up_for_exit,
+    Answer, CaseReader, Checker, Coverage, Failure, Input, Judge, Objection, Score, Solver,
+    TestInput, Timing, Verdict, Verification, clean_up_for_exit,
 };
 pub use puzzle::{Grid, Packing, Puzzle, Ranking, Tile};
 pub use report::{DiameterReport, FailureFolder, PuzzleFolder, Report, ReportFolder, progress_bar};

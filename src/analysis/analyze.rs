@@ -127,6 +127,7 @@ impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
     }
 
     /// The fewest moves that solve an instance, or `None` if the search found no solution.
+    /// After a search that stopped early, [`Table::locate`] tells why.
     pub fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
         self.listing().distance(case)
     }

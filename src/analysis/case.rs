@@ -2,6 +2,7 @@
 
 use crate::definition::{Definition, Problem, State};
 use crate::puzzle::Puzzle;
+use crate::support::error::{Error, Result};
 
 /// One instance: a state to solve, or a start and a target.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +32,16 @@ impl<S> Case<S> {
         let between =
             Definition::behind(puzzle).map_or(" | ", |(definition, _)| between_states(definition));
         format!("{start}{between}{}", puzzle.state_text(target))
+    }
+
+    /// The start, for a puzzle whose instances are not pairs.
+    pub(super) fn lone_start(&self) -> Result<&S> {
+        match self.target {
+            None => Ok(&self.start),
+            Some(_) => Err(Error::input(
+                "the instance has a target, but this puzzle's instances are not pairs",
+            )),
+        }
     }
 
     pub(super) fn map<T>(&self, convert: impl Fn(&S) -> T) -> Case<T> {

@@ -18,11 +18,11 @@ impl<P: Puzzle> Lookup<P> for Table<'_, P> {
     }
 
     fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
-        self.distance(&case.start)
+        self.distance(case.lone_start()?)
     }
 
     fn solve(&self, case: &Case<P::State>) -> Result<Option<Vec<P::Move>>> {
-        self.solve(&case.start)
+        self.solve(case.lone_start()?)
     }
 
     fn nearer(&self, case: &Case<P::State>, distance: u32) -> Result<Vec<P::State>> {

@@ -18,17 +18,38 @@ const MORE_TRIES: usize = 64;
 /// One change in this many turns a piece, and the others swap two.
 const TURN_ODDS: usize = 4;
 
+/// Which cases a generated input has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct TestInput {
+    count: usize,
+    distances: Distances,
+    seed: u64,
+}
+
+impl TestInput {
+    /// So many cases, from all distances, with seed 0.
+    pub fn new(count: usize) -> Self {
+        Self { count, distances: Distances::All, seed: 0 }
+    }
+
+    /// Draws them from these distances.
+    pub fn distances(self, distances: Distances) -> Self {
+        Self { distances, ..self }
+    }
+
+    /// The same seed gives the same cases.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
 impl Judge<'_> {
-    /// Writes an input of `count` cases, easiest first, which is the same for the same seed.
+    /// Writes an input, with its easiest cases first.
     ///
-    /// Returns how many of them differ. That is less than `count` only if no more were found.
-    pub fn generate(
-        &self,
-        count: usize,
-        distances: Distances,
-        seed: u64,
-        out: &mut dyn Write,
-    ) -> Result<usize> {
+    /// Returns how many of them differ. Some repeat only if no more were found.
+    pub fn generate(&self, input: TestInput, out: &mut dyn Write) -> Result<usize> {
+        let TestInput { count, distances, seed } = input;
         let context = self.context();
         let source = self.source(&context)?;
         let mut levels = context.install(|| source.sample(distances, count, seed))?;

@@ -20,6 +20,7 @@ mod verify;
 
 pub use check::{Checker, Objection};
 pub use format::Answer;
+pub use generate::TestInput;
 pub use input::Input;
 pub use reader::CaseReader;
 pub use settings::Judge;

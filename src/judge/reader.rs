@@ -17,7 +17,7 @@ type LineResult = std::result::Result<(), String>;
 /// The cases of an input, as a stream, from [`Judge::read`]. A state may take many lines, and a
 /// line may hold many states.
 pub struct CaseReader<'a> {
-    definition: &'a Definition,
+    pub(super) definition: &'a Definition,
     lines: Lines<'a>,
     /// States that have been read and not handed out.
     states: VecDeque<State>,

@@ -10,7 +10,7 @@ use super::settings::Judge;
 use crate::analysis::{Case, Lookup};
 use crate::definition::Definition;
 use crate::engine::Monitor;
-use crate::support::error::{AtPath, Result};
+use crate::support::error::{AtPath, Error, Result};
 
 /// How many cases are read before any is answered, and how many one task answers.
 const BATCH: usize = 1 << 14;
@@ -19,6 +19,11 @@ const TASK: usize = 256;
 impl Judge<'_> {
     /// Writes the right answer to each case, a batch at a time.
     pub fn solve(&self, mut cases: CaseReader<'_>, out: &mut dyn Write) -> Result<()> {
+        if !std::ptr::eq(cases.definition, self.definition)
+            && cases.definition.fingerprint() != self.definition.fingerprint()
+        {
+            return Err(Error::input("these cases were read for another puzzle"));
+        }
         // A mistake in a short input shows before the search.
         let mut batch = cases.next_cases(BATCH)?;
         let context = self.context();

@@ -56,12 +56,17 @@ impl Cancellation {
         Self::default()
     }
 
-    /// Raises the flag, for good.
+    /// Raises the flag. Tables and analyses keep their job's flag, so their long methods stop too.
     pub fn cancel(&self) {
         self.0.store(true, Relaxed);
     }
 
-    /// Whether it has been raised.
+    /// Lowers it again, once the jobs have stopped.
+    pub fn reset(&self) {
+        self.0.store(false, Relaxed);
+    }
+
+    /// Whether it is raised.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Relaxed)
     }

@@ -116,12 +116,16 @@ fn the_census_searches_one_colour_once() {
 }
 
 #[test]
-fn a_pair_needs_its_target() {
+fn an_instance_has_a_target_just_if_the_puzzle_is_of_pairs() {
     let lock = open("lock:wheels=2");
     let key = AnswerKey::new(&lock, &Search::new()).unwrap();
     let code = |text| lock.parse(text).unwrap();
     assert_eq!(key.distance(&Case::pair(code("19"), code("92"))).unwrap(), Some(2));
     assert!(key.distance(&Case::new(code("19"))).is_err());
+
+    let one_goal = lock.with(Overrides::new().goal("11")).unwrap();
+    let key = AnswerKey::new(&one_goal, &Search::new()).unwrap();
+    assert!(key.distance(&Case::pair(code("19"), code("92"))).is_err());
 }
 
 #[test]
@@ -147,6 +151,9 @@ fn every_kind_of_job_can_be_cancelled() {
     let out = tempdir().unwrap();
     assert!(matches!(analysis.write_reports(out.path()), Err(Error::Cancelled)));
     assert_eq!(files_in(out.path()), 0);
+    cancellation.reset();
+    analysis.write_reports(out.path()).unwrap();
+    cancellation.cancel();
     assert!(matches!(analysis.diameter(Duration::MAX), Err(Error::Cancelled)));
     assert!(matches!(search.analyze(&open("lock")), Err(Error::Cancelled)));
 }

@@ -1,13 +1,14 @@
 //! A contest's jobs, without the program.
 
-use antipodes::{Answer, Definition, Distances, Error, Input, Judge, Search};
+use antipodes::{Answer, Definition, Distances, Error, Input, Judge, Search, TestInput};
 
 #[test]
 fn a_generated_input_is_solved_and_checked() {
     let eight = Definition::open("sliding:2x3").unwrap();
     let judge = Judge::new(&eight, &Search::new());
     let mut input = Vec::new();
-    assert_eq!(judge.generate(4, Distances::Exactly(9), 1, &mut input).unwrap(), 4);
+    let wanted = TestInput::new(4).distances(Distances::Exactly(9));
+    assert_eq!(judge.generate(wanted, &mut input).unwrap(), 4);
     let solve = |judge: &Judge<'_>| {
         let mut output = Vec::new();
         judge

@@ -108,7 +108,7 @@ impl Lookup<Definition> for ColourLookup {
     }
 
     fn distance(&self, case: &Case) -> Result<Option<u32>> {
-        let states = self.colours(&case.start).flat_map(|cells| self.subsets(cells));
+        let states = self.colours(case.lone_start()?).flat_map(|cells| self.subsets(cells));
         states
             .map(|state| self.table.distance(&state))
             .flatten_ok()
@@ -116,7 +116,7 @@ impl Lookup<Definition> for ColourLookup {
     }
 
     fn solve(&self, case: &Case) -> Result<Option<Vec<Move>>> {
-        let mut states = self.colours(&case.start).flat_map(|cells| self.subsets(cells));
+        let mut states = self.colours(case.lone_start()?).flat_map(|cells| self.subsets(cells));
         // With remainders, finding a distance costs as much as finding a solution.
         let mut nearest;
         let candidates: &mut dyn Iterator<Item = State> = if self.table.has_whole_distances() {

@@ -1,6 +1,6 @@
 //! `generate`
 
-use antipodes::{Distances, Result};
+use antipodes::{Distances, Result, TestInput};
 use clap::Args;
 
 use super::options::{PuzzleOptions, TableOption};
@@ -47,7 +47,8 @@ impl Generate {
         let judge = self.table.judge(&definition, &search);
         let count = self.count as usize;
         let distances = self.distance.unwrap_or(Distances::All);
-        let different = stream(|out| judge.generate(count, distances, self.seed, out))?;
+        let input = TestInput::new(count).distances(distances).seed(self.seed);
+        let different = stream(|out| judge.generate(input, out))?;
         if different < count {
             message(format_args!(
                 "note: found only {}, so some repeat",
