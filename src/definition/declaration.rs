@@ -87,6 +87,7 @@ impl Declaration {
         let (moves, mut aliases) =
             self.unit_moves(&source.overrides).map_err(|error| match error {
                 MoveError::NotDeclared { name, cause } => {
+                    let cause = format!("{}: {cause}", source.spec);
                     Error::Override { setting: Setting::Move, value: name, cause }
                 }
                 MoveError::Invalid { name, cause } => match self.move_lines.get(&name) {

@@ -57,6 +57,8 @@ pub(crate) fn uncommented(line: &str) -> &str {
 pub(crate) fn is_separator(c: char) -> bool {
     match ascii_form(c) {
         ',' | ';' | '|' | '"' | '(' | ')' | '[' | ']' | '、' | '\u{200b}' | '“' | '”' => true,
+        // Files that are joined keep their byte-order marks.
+        '\u{feff}' => true,
         other => other.is_whitespace(),
     }
 }

@@ -161,3 +161,23 @@ fn every_listed_family_loads() {
     assert!(examples.len() > 20);
     examples.iter().for_each(|example| folder.run(&format!("info {example}")).says(0, &["engine"]));
 }
+
+#[test]
+fn odd_spellings_that_version_0_1_took_are_still_read() {
+    let folder = Folder::new();
+    folder.write("dos.toml", "goal = \"1 2\"\r\n[moves]\r\nA = \"(1 2)\"\r\n\u{1a}");
+    for memory in [".5G", "+1G", "512MiB", "0.5gb"] {
+        let joined = "\u{feff}1 2\n\u{feff}2 1\n";
+        assert_eq!(folder.feed(&format!("solve dos.toml --memory {memory}"), joined).ok(), "\nA\n");
+    }
+}
+
+#[test]
+fn utf_16_without_a_mark_gets_a_message() {
+    let folder = Folder::new();
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    folder.write("wide.toml", wide("goal = \"1 2\"\n"));
+    folder.run("info wide.toml").says(2, &["wide.toml:1:", "byte-order mark"]);
+    folder.feed("solve lock", wide("1234 2144\n")).says(2, &[":1:", "byte-order mark"]);
+    assert_eq!(folder.feed("solve lock", b"1234 2144 # caf\xe9\n").ok(), "2\n");
+}

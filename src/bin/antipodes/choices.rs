@@ -63,7 +63,9 @@ impl From<Answer> for antipodes::Answer {
 
 /// `512M`, `1.5G` or `4GiB`, in powers of 1024.
 pub(super) fn size(text: &str) -> Result<u64, &'static str> {
-    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+    // A calculator may print `.5`.
+    let text = format!("0{}", text.trim().trim_start_matches('+'));
+    match parse_size::Config::new().with_binary().parse_size(text) {
         Ok(bytes) if bytes >= 1024 => Ok(bytes),
         _ => Err("expected a size such as 512M or 4G"),
     }
