@@ -29,11 +29,18 @@ fn sources(folder: &Path) -> BTreeMap<PathBuf, String> {
     found
 }
 
-/// The names in each path that starts with `prefix`.
+/// The names in each path that starts with `prefix`. `a::{b, c}` is the paths `a::b` and `a::c`.
 fn paths<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = Vec<&'a str>> {
-    code.split(prefix).skip(1).map(|rest| {
+    code.split(prefix).skip(1).flat_map(|rest| {
         let end = rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != ':').unwrap();
-        rest[..end].split("::").collect()
+        let (stem, after) = rest.split_at(end);
+        let listed = after.strip_prefix('{').map_or("", |list| list.split('}').next().unwrap());
+        let names = listed.split(',').map(str::trim);
+        names
+            .map(move |name| {
+                stem.split("::").chain([name]).filter(|name| !name.is_empty()).collect::<Vec<_>>()
+            })
+            .filter(|path| !path.is_empty())
     })
 }
 
