@@ -50,9 +50,10 @@ impl Covers {
         let mut pools = Vec::new();
         for (needed, &size) in sizes.iter().sorted().dedup_with_count() {
             let all = slices.entries(size).map(|(cells, distance)| FarSet { cells, distance });
+            let mut sets = all.filter(|set| set.distance >= distance).collect_vec();
             // The nearest first, since one of them must be in every cover.
-            let sets = all.filter(|set| set.distance >= distance).sorted_by_key(|set| set.distance);
-            pools.push(Pool { sets: sets.collect(), needed });
+            sets.sort_unstable_by_key(|set| (set.distance, set.cells));
+            pools.push(Pool { sets, needed });
         }
         Self { all_cells: u64::MAX >> (64 - slices.order.bits()), distance, pools }
     }
