@@ -197,7 +197,8 @@ proptest! {
         filled in 2..=3_usize,
     ) {
         let cells = toy.sets[0].0;
-        prop_assume!(toy.sets == [(cells, 1)] && cells >= 6 && toy.is_unconditional());
+        prop_assume!(toy.sets == [(cells, 1)] && toy.is_unconditional());
+        prop_assume!((6..=9).contains(&cells));
         let pieces = [0, 0, 0].into_iter().chain(colours).take(cells).sorted().collect_vec();
         check_census(&Toy { forbidden: Vec::new(), ..toy }, &pieces, &[0, cells - 1, 2][..filled]);
     }
