@@ -52,6 +52,9 @@ impl Advisor {
             Error::WorkDir { conflict: Conflict::PastMaxDistance(_), .. } => {
                 format!("{error}, which is past --max-distance")
             }
+            Error::WorkDir { conflict: Conflict::Processes(count), .. } => {
+                format!("{error}; launch it with -n {count}")
+            }
             _ => error.to_string(),
         }
     }
