@@ -57,18 +57,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     pub(crate) fn search(plan: SearchPlan<'p, P>) -> Result<(Self, Traits<P::State>)> {
         let Explored { space, context, mut traits, counts, levels, shortage, checkpoints } =
             plan.run()?;
-        let mut table = Self {
-            goals: space.goals().into_iter().collect(),
-            space,
-            context,
-            counts,
-            levels,
-            complete: true,
-            shortage: None,
-            survey: None,
-            checkpoints,
-            path: None,
-        };
+        let mut table = Self { checkpoints, ..Self::of_levels(space, context, counts, levels) };
         let was_stopped =
             shortage.is_some() || table.context.options.max_distance == Some(table.max_distance());
         if was_stopped && table.context.install(|| table.has_next_level())? {

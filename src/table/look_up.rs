@@ -62,6 +62,29 @@ pub struct Mismatch<S> {
 /// A move, and the state that it leads to.
 pub(crate) type Step<P> = (<P as Puzzle>::Move, <P as Puzzle>::State);
 
+impl<'p, P: Puzzle + 'p> Table<'p, P> {
+    /// A table of all levels, which has no file and no checkpoints.
+    pub(super) fn of_levels(
+        space: Space<'p, P>,
+        context: Context,
+        counts: Vec<u64>,
+        levels: Box<dyn Levels<P::State> + 'p>,
+    ) -> Self {
+        Self {
+            goals: space.goals().into_iter().collect(),
+            space,
+            context,
+            counts,
+            levels,
+            complete: true,
+            shortage: None,
+            survey: None,
+            checkpoints: Checkpoints::default(),
+            path: None,
+        }
+    }
+}
+
 impl<P: Puzzle> Table<'_, P> {
     /// The puzzle that it is for.
     pub fn puzzle(&self) -> &P {

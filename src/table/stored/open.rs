@@ -14,7 +14,6 @@ use crate::engine::Levels;
 use crate::index::{BlockIndex, Layout, MultisetRanker, OwnRanking, Space, StateRanking};
 use crate::puzzle::{Handle, Puzzle};
 use crate::search::{Context, Search, SearchPlan};
-use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::text::open;
 use crate::table::look_up::Table;
@@ -166,18 +165,7 @@ impl TableFile {
         } else {
             context.install(|| self.planes(&space))?
         };
-        Ok(Table {
-            goals: space.goals().into_iter().collect(),
-            space,
-            context,
-            counts,
-            levels,
-            complete: true,
-            shortage: None,
-            survey: None,
-            checkpoints: Checkpoints::default(),
-            path: Some(path),
-        })
+        Ok(Table { path: Some(path), ..Table::of_levels(space, context, counts, levels) })
     }
 
     fn list<'p, P: Puzzle + 'p>(
