@@ -7,8 +7,6 @@ use crate::definition::{AnswerPart, Definition, Framing, Move};
 use crate::support::error::Result;
 
 pub(super) const UNSOLVABLE: &str = "unsolvable";
-/// What errors call a stream that a job writes to.
-pub(super) const OUTPUT: &str = "the output";
 
 /// What a solver prints for each case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,10 +5,9 @@ use std::io::Write;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::format::OUTPUT;
 use super::settings::Judge;
 use crate::analysis::{Case, Distances, Known, Source};
-use crate::support::error::{AtPath, Result};
+use crate::support::error::{AtPath, OUTPUT, Result};
 use crate::support::random::Random;
 
 /// Changing a solvable case is tried this often for each unsolvable one that is wanted, and so

@@ -4,13 +4,13 @@ use std::io::Write;
 
 use rayon::prelude::*;
 
-use super::format::{Format, OUTPUT};
+use super::format::Format;
 use super::reader::CaseReader;
 use super::settings::Judge;
 use crate::analysis::{Case, Lookup};
 use crate::definition::Definition;
 use crate::engine::Monitor;
-use crate::support::error::{AtPath, Error, Result};
+use crate::support::error::{AtPath, Error, OUTPUT, Result};
 
 /// How many cases are read before any is answered, and how many one task answers.
 const BATCH: usize = 1 << 14;

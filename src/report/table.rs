@@ -7,14 +7,14 @@ use std::path::Path;
 use super::csv::Rows;
 use crate::engine::Monitor;
 use crate::puzzle::Puzzle;
-use crate::support::error::Result;
+use crate::support::error::{OUTPUT, Result};
 use crate::support::phrases::{bytes, counted, excerpt};
 use crate::table::{Table, TableFile};
 
 impl<P: Puzzle> Table<'_, P> {
     /// Writes every state with its distance as CSV, in the order of [`states`](Self::states).
     pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
-        let mut rows = Rows::new(out, Path::new("the output"), &["state", "distance"])?;
+        let mut rows = Rows::new(out, Path::new(OUTPUT), &["state", "distance"])?;
         for entry in self.states() {
             self.context.check_cancelled()?;
             let (state, distance) = entry?;

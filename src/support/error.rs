@@ -8,6 +8,9 @@ use super::count::StateCount;
 use super::phrases::{excerpt, grouped, quoted};
 use super::shortage::Shortage;
 
+/// What errors call a stream that a job writes to.
+pub(crate) const OUTPUT: &str = "the output";
+
 /// A result whose error is an [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
