@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::branches::Stock;
 use super::inventory::Inventory;
 use super::move_list::MoveList;
 use super::moves::{Alias, Expansion, Metric, MoveError, NamedMove, check_move_name};
@@ -84,8 +85,9 @@ impl Declaration {
 
     pub(super) fn finish(mut self, source: Source) -> Result<Definition> {
         self.override_states(&source.overrides)?;
+        let stock = Stock::of(&self.goals, &self.notation);
         let (moves, mut aliases) =
-            self.unit_moves(&source.overrides).map_err(|error| match error {
+            self.unit_moves(&source.overrides, &stock).map_err(|error| match error {
                 MoveError::NotDeclared { name, cause } => {
                     let cause = format!("{}: {cause}", source.spec);
                     Error::Override { setting: Setting::Move, value: name, cause }
@@ -95,7 +97,6 @@ impl Declaration {
                     None => Error::Input(format!("{}: {cause}", source.spec)),
                 },
             })?;
-        let unique_pieces = self.unique_pieces();
         aliases.extend(self.aliases);
         // The branches of declared moves have been checked.
         let declared: FxHashSet<&str> =
@@ -104,7 +105,7 @@ impl Declaration {
             if declared.contains(named.name.as_str()) {
                 1
             } else {
-                named.most_results(&unique_pieces)
+                stock.most_results(&named.branches)
             }
         });
 
@@ -164,10 +165,10 @@ impl Declaration {
     fn unit_moves(
         &self,
         overrides: &Overrides,
+        stock: &Stock<'_>,
     ) -> std::result::Result<(Vec<NamedMove>, Vec<Alias>), MoveError> {
-        let unique_pieces = self.unique_pieces();
         for named in &self.moves {
-            named.check_branches(&unique_pieces)?;
+            named.check_branches(stock)?;
         }
         let mut chosen = Vec::new();
         for name in &overrides.moves {

@@ -5,6 +5,7 @@
 //! depend on, and beside them its names, its [`Notation`] and its presentation.
 
 mod action;
+mod branches;
 mod builder;
 mod catalog;
 mod declaration;

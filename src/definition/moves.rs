@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::action::{Action, Condition};
+use super::branches::Stock;
 use super::state::{Cell, Value, Values};
 use crate::support::phrases::{grouped, hint, quoted};
 use crate::support::text::is_separator;
@@ -40,8 +41,6 @@ impl fmt::Display for Metric {
 
 /// A move with its name. At most one branch of a declared move applies to any state. If two can end
 /// in the same state, its inverse has several results there.
-///
-/// The manual and the messages call a branch a *case* of the move.
 #[derive(Clone, Debug)]
 pub(super) struct NamedMove {
     pub(super) name: String,
@@ -77,30 +76,15 @@ impl NamedMove {
     }
 
     /// Refuses branches that can apply at once.
-    pub(super) fn check_branches(&self, unique_pieces: &[bool]) -> Result<(), MoveError> {
-        for [first, second] in (0..self.branches.len()).array_combinations() {
-            if may_overlap(&self.branches[first], &self.branches[second], unique_pieces) {
-                return Err(self.invalid(format!(
-                    "cases {} and {} of move {} can apply at once: their conditions must exclude \
-                     each other, and a goal must have just one blank",
-                    first + 1,
-                    second + 1,
-                    quoted(&self.name)
-                )));
-            }
-        }
-        Ok(())
-    }
-
-    /// A bound on how many of its branches apply to one state.
-    pub(super) fn most_results(&self, unique_pieces: &[bool]) -> usize {
-        let mut most = 1;
-        for (index, branch) in self.branches.iter().enumerate() {
-            let earlier = self.branches[..index].iter();
-            most = most
-                .max(1 + earlier.filter(|other| may_overlap(branch, other, unique_pieces)).count());
-        }
-        most
+    pub(super) fn check_branches(&self, stock: &Stock<'_>) -> Result<(), MoveError> {
+        let Some([first, second]) = stock.first_overlap(&self.branches) else { return Ok(()) };
+        Err(self.invalid(format!(
+            "cases {} and {} of move {} can apply at once: their conditions must exclude each \
+             other, and a goal must have just one blank",
+            first + 1,
+            second + 1,
+            quoted(&self.name)
+        )))
     }
 
     /// Its one action, if it can always be played.
@@ -131,26 +115,6 @@ impl NamedMove {
             digits => digits.parse().ok(),
         }
     }
-}
-
-fn may_overlap(a: &Action, b: &Action, unique_pieces: &[bool]) -> bool {
-    !excludes(a, b, unique_pieces) && !excludes(b, a, unique_pieces)
-}
-
-/// Whether something that `one` needs keeps `other` from being played. `unique_pieces` tells
-/// which values belong to a piece that a state has just one of.
-fn excludes(one: &Action, other: &Action, unique_pieces: &[bool]) -> bool {
-    for needed in one.conditions().iter().filter(|rule| rule.holds) {
-        let needs_it_elsewhere =
-            |rule: &Condition| rule.holds && rule.value == needed.value && rule.cell != needed.cell;
-        if !other.permits(needed.cell, needed.value)
-            || unique_pieces[usize::from(needed.value)]
-                && other.conditions().iter().any(needs_it_elsewhere)
-        {
-            return true;
-        }
-    }
-    false
 }
 
 /// Refuses a name that could not be read back from a list of moves.

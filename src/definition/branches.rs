@@ -1,0 +1,99 @@
+//! Which branches of one move can apply to the same state.
+//!
+//! The manual and the messages call a branch a *case* of the move.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::action::{Action, Condition};
+use super::notation::Notation;
+use super::state::{Cell, State, Value};
+
+/// What every state of a puzzle has in common with some goal: the pieces that it is made of.
+pub(super) struct Stock<'a> {
+    notation: &'a Notation,
+    /// For each upright value, the most pieces of its kind that any goal has.
+    most: Vec<usize>,
+}
+
+impl<'a> Stock<'a> {
+    pub(super) fn of(goals: &[State], notation: &'a Notation) -> Self {
+        let values = &notation.values;
+        let mut most = vec![0; values.count()];
+        let mut counts = most.clone();
+        for goal in goals {
+            let kinds = goal.0.iter().map(|&value| usize::from(values.upright(value)));
+            for kind in kinds.clone() {
+                counts[kind] += 1;
+            }
+            for kind in kinds {
+                most[kind] = most[kind].max(std::mem::take(&mut counts[kind]));
+            }
+        }
+        Self { notation, most }
+    }
+
+    /// The places of two branches that can apply at once, if there are any.
+    pub(super) fn first_overlap(&self, branches: &[Action]) -> Option<[usize; 2]> {
+        let rivals = self.rivals(branches);
+        let mut pairs = rivals.iter().flat_map(|group| group.iter().copied().array_combinations());
+        pairs.find(|&[first, second]| self.may_overlap(&branches[first], &branches[second]))
+    }
+
+    /// A bound on how many of the branches apply to one state.
+    pub(super) fn most_results(&self, branches: &[Action]) -> usize {
+        let mut most = 1;
+        for group in self.rivals(branches) {
+            for (place, &own) in group.iter().enumerate() {
+                let overlaps =
+                    |&&other: &&usize| self.may_overlap(&branches[own], &branches[other]);
+                most = most.max(1 + group[..place].iter().filter(overlaps).count());
+            }
+        }
+        most
+    }
+
+    /// The branches' places, in groups that exclude each other. A blank's thousands of branches
+    /// each need it in another cell, and are not worth comparing in pairs.
+    fn rivals(&self, branches: &[Action]) -> Vec<Vec<usize>> {
+        for rule in branches.first().map_or(&[][..], Action::conditions) {
+            if !rule.holds || self.most[usize::from(self.notation.values.upright(rule.value))] > 1 {
+                continue;
+            }
+            let cells = branches.iter().map(|branch| cell_that_needs(branch, rule.value));
+            if let Some(cells) = cells.collect::<Option<Vec<Cell>>>() {
+                let groups = (0..branches.len()).into_group_map_by(|&place| cells[place]);
+                return groups.into_values().sorted().collect();
+            }
+        }
+        vec![(0..branches.len()).collect()]
+    }
+
+    /// False if no cell can suit both, or if together they need more of a piece than there are.
+    fn may_overlap(&self, one: &Action, other: &Action) -> bool {
+        let both = one.conditions().iter().merge(other.conditions());
+        let rules: SmallVec<[Condition; 8]> = both.copied().collect();
+        let values = &self.notation.values;
+        let mut needed_kinds: SmallVec<[Value; 8]> = SmallVec::new();
+        for of_cell in rules.chunk_by(|a, b| a.cell == b.cell) {
+            let candidates = match of_cell.iter().find(|rule| rule.holds) {
+                Some(needed) => needed.value..needed.value + 1,
+                None => self.notation.values_of(of_cell[0].cell.into()),
+            };
+            let mut possible = candidates
+                .filter(|&value| of_cell.iter().all(|rule| (rule.value == value) == rule.holds));
+            let Some(first) = possible.next() else { return false };
+            if possible.all(|value| values.upright(value) == values.upright(first)) {
+                needed_kinds.push(values.upright(first));
+            }
+        }
+        needed_kinds.sort_unstable();
+        let mut needs = needed_kinds.iter().dedup_with_count();
+        needs.all(|(count, &kind)| count <= self.most[usize::from(kind)])
+    }
+}
+
+fn cell_that_needs(branch: &Action, value: Value) -> Option<Cell> {
+    let mut rules = branch.conditions().iter();
+    rules.find(|rule| rule.holds && rule.value == value).map(|rule| rule.cell)
+}
