@@ -5,7 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::branches::Stock;
 use super::inventory::Inventory;
 use super::move_list::MoveList;
-use super::moves::{Alias, Expansion, Metric, MoveError, NamedMove, check_move_name};
+use super::moves::{
+    Alias, Expansion, Metric, MoveError, NamedMove, check_move_name, without_aliases,
+};
 use super::notation::Notation;
 use super::presentation::{JudgeFormat, Picture};
 use super::puzzle::{Definition, Problem};
@@ -97,18 +99,22 @@ impl Declaration {
                     None => Error::Input(format!("{}: {cause}", source.spec)),
                 },
             })?;
-        aliases.extend(self.aliases);
+        for Alias { name, meaning } in &self.aliases {
+            aliases.push(Alias { name: name.clone(), meaning: self.meaning_of(meaning) });
+        }
         // The branches of declared moves have been checked.
         let declared: FxHashSet<&str> =
             self.moves.iter().map(|named| named.name.as_str()).collect();
-        let move_list = MoveList::new(&moves, aliases, |named| {
+        let results = |named: &NamedMove| {
             if declared.contains(named.name.as_str()) {
                 1
             } else {
                 stock.most_results(&named.branches)
             }
-        });
-
+        };
+        let all_names =
+            declared.iter().map(|&name| name.to_owned()).chain(self.move_lines.into_keys());
+        let move_list = MoveList::new(&moves, aliases, all_names.collect(), results);
         let actions = moves.iter().flat_map(|named| named.branches.clone()).collect();
         let values = self.notation.values.clone();
         let mut rules = Rules::new(self.notation.orientations(), values, actions, self.goals);
@@ -170,11 +176,8 @@ impl Declaration {
         for named in &self.moves {
             named.check_branches(stock)?;
         }
-        let mut chosen = Vec::new();
-        for name in &overrides.moves {
-            let alias = self.aliases.iter().find(|alias| alias.name == *name);
-            chosen.push(alias.map_or(name, |alias| &alias.meaning).trim());
-        }
+        let names = overrides.moves.iter();
+        let chosen: Vec<String> = names.map(|name| self.meaning_of(name.trim())).collect();
         let expansion = Expansion {
             declared: &self.moves,
             metric: overrides.metric.unwrap_or(self.metric),
@@ -183,6 +186,14 @@ impl Declaration {
             values: &self.notation.values,
         };
         expansion.expand(&chosen)
+    }
+
+    /// The declared move, or the power of one, that a name stands for.
+    fn meaning_of(&self, name: &str) -> String {
+        if self.moves.iter().any(|named| named.name == name) {
+            return name.to_owned();
+        }
+        without_aliases(name, &self.aliases)
     }
 }
 

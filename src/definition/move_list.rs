@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::moves::{Alias, NamedMove, take_free_name};
+use super::moves::{Alias, NamedMove, stem, take_free_name};
 use crate::support::text::in_ascii_form;
 
 /// A move of a [`Definition`](super::Definition), which knows its
@@ -27,6 +26,10 @@ pub(super) struct MoveList {
     /// Sorted, since solutions go by the order of names.
     pub(super) entries: Vec<Entry>,
     by_name: FxHashMap<String, Move>,
+    /// The same in lower case, with `None` for a name that could mean several moves.
+    by_folded_name: FxHashMap<String, Option<Move>>,
+    /// Every name that the puzzle declares, whether its move is in use or not.
+    declared: FxHashSet<String>,
 }
 
 impl MoveList {
@@ -35,6 +38,7 @@ impl MoveList {
     pub(super) fn new(
         moves: &[NamedMove],
         aliases: Vec<Alias>,
+        declared: FxHashSet<String>,
         results: impl Fn(&NamedMove) -> usize,
     ) -> Self {
         let mut taken: FxHashSet<String> = moves.iter().map(|named| named.name.clone()).collect();
@@ -50,15 +54,19 @@ impl MoveList {
             entries.push(Entry { name: named.name.clone(), branches, result: 0 });
         }
         entries.sort_by(|a, b| a.name.cmp(&b.name));
-        let by_name =
-            entries.iter().enumerate().map(|(index, entry)| (entry.name.clone(), Move(index)));
-        let mut list = Self { by_name: by_name.collect(), entries };
+        let mut by_name: FxHashMap<String, Move> =
+            (0..).zip(&entries).map(|(index, entry)| (entry.name.clone(), Move(index))).collect();
         for Alias { name, meaning } in aliases {
-            if let Some(&meant) = list.by_name.get(&meaning) {
-                list.by_name.entry(name).or_insert(meant);
+            if let Some(&meant) = by_name.get(&meaning) {
+                by_name.entry(name).or_insert(meant);
             }
         }
-        list
+        let mut by_folded_name = FxHashMap::default();
+        for (name, &which) in &by_name {
+            let meant = by_folded_name.entry(name.to_ascii_lowercase()).or_insert(Some(which));
+            meant.take_if(|other| *other != which);
+        }
+        Self { entries, by_name, by_folded_name, declared }
     }
 
     /// The move with this name, in another letter case too if that can mean only one.
@@ -67,7 +75,10 @@ impl MoveList {
             return Some(exact);
         }
         let name = in_ascii_form(name);
-        let alike = self.by_name.iter().filter(|(other, _)| other.eq_ignore_ascii_case(&name));
-        alike.map(|(_, &which)| which).exactly_one().ok()
+        // Where a puzzle has `r` beside `R`, neither stands for the other, even if one is not used.
+        if self.declared.contains(&name) || self.declared.contains(stem(&name)) {
+            return self.by_name.get(&name).copied();
+        }
+        *self.by_folded_name.get(&name.to_ascii_lowercase())?
     }
 }

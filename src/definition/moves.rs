@@ -53,6 +53,25 @@ pub(super) struct Alias {
     pub(super) meaning: String,
 }
 
+/// What a name means once every alias in it is replaced: `B'` is `R'` if `B` is `A` and `A` is `R`.
+pub(super) fn without_aliases(name: &str, aliases: &[Alias]) -> String {
+    let mut name = name.to_owned();
+    // An alias is listed after those that it uses.
+    for alias in aliases.iter().rev() {
+        let Some(suffix) = name.strip_prefix(&alias.name) else { continue };
+        let is_plain = !alias.meaning.ends_with(|c: char| c.is_ascii_digit() || c == '\'');
+        if suffix.is_empty() || is_plain && stem(&name) == alias.name {
+            name = format!("{}{suffix}", alias.meaning);
+        }
+    }
+    name
+}
+
+/// A name without what could be its exponent.
+pub(super) fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || "'^~".contains(c))
+}
+
 /// What is wrong with the move that has this name.
 pub(super) enum MoveError {
     /// It was asked for, and the puzzle lacks it.
@@ -104,6 +123,15 @@ impl NamedMove {
         self.name.ends_with(|c: char| c.is_ascii_digit())
     }
 
+    /// What follows its name to name a power. `U1` squared is `U1^2`, not `U12`.
+    fn suffix(&self, exponent: u64) -> String {
+        match exponent {
+            1 => String::new(),
+            _ if self.ends_in_a_digit() => format!("^{exponent}"),
+            _ => exponent.to_string(),
+        }
+    }
+
     /// The exponent that `name` gives this move, as `U2` gives `U` a 2.
     fn exponent_in(&self, name: &str) -> Option<u64> {
         let suffix = name.strip_prefix(&self.name)?;
@@ -137,16 +165,16 @@ pub(super) fn power_by_name(
     if let Some(exact) = declared.iter().find(|named| named.name == name) {
         return Some(exact.clone());
     }
-    let stem = name.strip_suffix('\'').unwrap_or(name);
+    let forwards = name.strip_suffix('\'').unwrap_or(name);
     let (base, exponent) = declared
         .iter()
-        .filter_map(|base| Some((base, base.exponent_in(stem)?)))
+        .filter_map(|base| Some((base, base.exponent_in(forwards)?)))
         .max_by_key(|(base, _)| base.name.len())?;
     let mut branches = match exponent {
         1 => base.branches.clone(),
         _ => vec![base.unconditional()?.power(exponent, orientations)],
     };
-    if stem != name {
+    if forwards != name {
         branches = branches.iter().map(|branch| branch.inverse(orientations, values)).collect();
     }
     Some(NamedMove { name: name.to_owned(), branches })
@@ -170,7 +198,10 @@ struct Power {
 impl Expansion<'_> {
     /// The moves named in `only`, or all, with their inverses or powers, sorted by name. A power
     /// that does what another move does is only an alias.
-    pub(super) fn expand(&self, only: &[&str]) -> Result<(Vec<NamedMove>, Vec<Alias>), MoveError> {
+    pub(super) fn expand(
+        &self,
+        only: &[String],
+    ) -> Result<(Vec<NamedMove>, Vec<Alias>), MoveError> {
         let bases = if only.is_empty() { self.declared.to_vec() } else { self.choose(only)? };
         let mut taken: FxHashSet<String> =
             bases.iter().chain(self.declared).map(|named| named.name.clone()).collect();
@@ -180,8 +211,13 @@ impl Expansion<'_> {
         let mut moves = bases.clone();
         let mut aliases = Vec::new();
 
+        let mut spellings = Vec::new();
         for base in &bases {
-            for Power { suffix, branches } in self.powers(base)? {
+            let powers = self.powers(base)?;
+            if self.metric == Metric::Half {
+                spellings.extend(other_spellings(base, &powers));
+            }
+            for Power { suffix, branches } in powers {
                 let name = take_free_name(&base.name, &suffix, &mut taken);
                 if let Some(twin) = present.get(&branches) {
                     aliases.push(Alias { name, meaning: twin.clone() });
@@ -201,13 +237,18 @@ impl Expansion<'_> {
                 )));
             }
         }
+        for NamedMove { name, branches } in spellings {
+            if !taken.contains(&name) {
+                aliases.push(Alias { name, meaning: present[&branches].clone() });
+            }
+        }
         moves.sort_by(|a, b| a.name.cmp(&b.name));
         Ok((moves, aliases))
     }
 
-    fn choose(&self, names: &[&str]) -> Result<Vec<NamedMove>, MoveError> {
+    fn choose(&self, names: &[String]) -> Result<Vec<NamedMove>, MoveError> {
         let mut chosen = Vec::new();
-        for &name in names.iter().unique() {
+        for name in names.iter().unique() {
             let Some(named) = power_by_name(name, self.declared, self.orientations, self.values)
             else {
                 let known = self.declared.iter().map(|named| &named.name);
@@ -245,21 +286,32 @@ impl Expansion<'_> {
                  the quarter metric"
             )));
         };
-        // `U1` squared is `U1^2`, not `U12`.
-        let caret = if base.ends_in_a_digit() { "^" } else { "" };
         let mut powers = Vec::new();
         let mut power = action.clone();
         for exponent in 2..order {
             power = power.then(action, self.orientations);
-            let suffix = match order - exponent {
-                1 => "'".to_owned(),
-                back if back < exponent => format!("{caret}{back}'"),
-                _ => format!("{caret}{exponent}"),
-            };
+            let back = order - exponent;
+            let suffix =
+                if back < exponent { base.suffix(back) + "'" } else { base.suffix(exponent) };
             powers.push(Power { suffix, branches: vec![power.clone()] });
         }
         Ok(powers)
     }
+}
+
+/// Each power of `base`, counted forwards and backwards: a cube's `R2` is `R2'` too, and `R'` is
+/// `R3`. `powers` are all from the second on.
+fn other_spellings(base: &NamedMove, powers: &[Power]) -> Vec<NamedMove> {
+    let order = powers.len() as u64 + 2;
+    let all = [&base.branches].into_iter().chain(powers.iter().map(|power| &power.branches));
+    let mut spellings = Vec::new();
+    for (exponent, branches) in (1..).zip(all) {
+        for suffix in [base.suffix(exponent), base.suffix(order - exponent) + "'"] {
+            let name = format!("{}{suffix}", base.name);
+            spellings.push(NamedMove { name, branches: branches.clone() });
+        }
+    }
+    spellings
 }
 
 /// The name of the first move that has each list of branches.

@@ -173,9 +173,15 @@ impl Notation {
         accepted
     }
 
-    /// Also reads `text` as `value`, in the first set.
-    pub(crate) fn alias(&mut self, text: &str, value: Value) {
-        self.readers[0].accept(text, value);
+    /// Also reads the usual signs for a blank as this value of the first set, unless they could be
+    /// other pieces.
+    pub(crate) fn alias_blank(&mut self, blank: Value) {
+        let reader = &mut self.readers[0];
+        for sign in ["x", "0", "_", "."] {
+            if reader.any.is_none() && reader.look_up(sign).is_none() {
+                reader.accept(sign, blank);
+            }
+        }
     }
 
     pub(crate) fn cells(&self) -> usize {

@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::moves::Metric;
+use crate::support::phrases::shell_word;
+use crate::support::text::tokens;
 
 /// Changes that turn a puzzle into another question about it.
 ///
@@ -48,9 +50,15 @@ impl Overrides {
         self
     }
 
-    /// Uses only these moves, with the inverses or powers that the metric gives them.
+    /// Uses only these moves, with the inverses or powers that the metric gives them. One text
+    /// may list several, as in `"R U"`.
     pub fn moves<S: Into<String>>(mut self, names: impl IntoIterator<Item = S>) -> Self {
-        self.moves.extend(names.into_iter().map(Into::into));
+        for list in names {
+            let list = list.into();
+            let names: Vec<String> = tokens(&list).map(str::to_owned).collect();
+            // An empty list is refused as a name, and must not mean all moves.
+            self.moves.extend(if names.is_empty() { vec![list] } else { names });
+        }
         self
     }
 
@@ -63,10 +71,12 @@ impl Overrides {
 impl fmt::Display for Overrides {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut flags = Vec::new();
-        flags.extend(self.goals.iter().map(|state| format!("--goal \"{state}\"")));
-        flags.extend(self.forbidden.iter().map(|state| format!("--forbid \"{state}\"")));
+        flags.extend(self.goals.iter().map(|state| format!("--goal {}", shell_word(state))));
+        flags.extend(self.forbidden.iter().map(|state| format!("--forbid {}", shell_word(state))));
         if !self.moves.is_empty() {
-            flags.push(format!("--moves {}", self.moves.join(",")));
+            let list = self.moves.join(",");
+            let is_plain = list.chars().all(|c| c.is_alphanumeric() || ",_-+".contains(c));
+            flags.push(format!("--moves {}", if is_plain { list } else { shell_word(&list) }));
         }
         if let Some(metric) = self.metric {
             flags.push(format!("--metric {metric}"));

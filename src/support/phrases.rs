@@ -41,6 +41,15 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text, QUOTED))
 }
 
+/// A user's text in the quotes that keep a shell from reading anything into it.
+pub(crate) fn shell_word(text: &str) -> String {
+    if text.contains(['"', '$', '`', '\\', '!']) {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    } else {
+        format!("\"{text}\"")
+    }
+}
+
 /// The first `length` characters, made safe to print on a terminal.
 pub(crate) fn excerpt(text: &str, length: usize) -> String {
     let mut shown = String::new();

@@ -30,9 +30,7 @@ fn sliding(arguments: &mut Arguments, runs: bool) -> Built {
     let labels = (1..cells).map(|tile| tile.to_string()).chain(["x".to_owned()]);
     let mut notation = Notation::new(vec![CellSet::plain(cells, labels).called("tile")])?;
     let blank = cells as Value - 1;
-    for text in ["0", "_", "."] {
-        notation.alias(text, blank);
-    }
+    notation.alias_blank(blank);
     let mut goal = State::of(0..blank);
     goal.0.insert(home, blank);
 

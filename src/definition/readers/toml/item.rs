@@ -84,6 +84,10 @@ impl<'a> Item<'a> {
         })
     }
 
+    pub(super) fn is_list(self) -> bool {
+        self.value.get_ref().as_array().is_some()
+    }
+
     /// The entries of a list, or else the value itself.
     pub(super) fn one_or_many(self) -> impl ExactSizeIterator<Item = Self> {
         let values = self

@@ -9,9 +9,7 @@ use itertools::Itertools;
 use toml::de::DeTable;
 
 use super::source_text::SourceText;
-use crate::definition::{
-    Declaration, DrawingStyle, JudgeFormat, Metric, NamedMove, Picture, Problem, slides,
-};
+use crate::definition::{Declaration, DrawingStyle, JudgeFormat, Metric, Picture, Problem, slides};
 use crate::support::error::Result;
 use crate::support::phrases::quoted;
 use crate::support::text::tokens;
@@ -63,14 +61,15 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     fields.set(&mut declaration.inverses, "inverses", Item::flag)?;
     fields.set(&mut declaration.metric, "metric", |item| item.choice(METRICS))?;
     fields.set(&mut declaration.picture.style, "look", |item| item.choice(LOOKS))?;
+    if let Some(item) = fields.get("blank") {
+        add_blank(item, &mut declaration, fields.get("layout").is_some())?;
+    }
     for item in fields.get("forbid").into_iter().flat_map(Item::one_or_many) {
         declaration
             .forbidden
             .push(declaration.notation.parse(item.text()?).map_err(|cause| item.error(cause))?);
     }
-    if let Some(item) = fields.get("blank") {
-        declaration.moves = blank_moves(item, &declaration, fields.get("layout").is_some())?;
-    }
+
     if let Some(item) = fields.get("moves") {
         moves::read(item, &mut declaration)?;
     }
@@ -115,11 +114,8 @@ fn layout(item: Item<'_>, cells: usize) -> Result<Vec<Vec<Option<usize>>>> {
     }
 }
 
-fn blank_moves(
-    item: Item<'_>,
-    declaration: &Declaration,
-    has_layout: bool,
-) -> Result<Vec<NamedMove>> {
+/// Gives the puzzle the moves of its blank, and the usual ways to write one.
+fn add_blank(item: Item<'_>, declaration: &mut Declaration, has_layout: bool) -> Result<()> {
     let text = item.text_or_number()?;
     let blank = declaration
         .notation
@@ -135,7 +131,9 @@ fn blank_moves(
             "a blank needs a `layout` to slide on, one set of cells, and no orientation of its own",
         ));
     }
-    Ok(slides(&declaration.picture.rows, blank, 1))
+    declaration.notation.alias_blank(blank);
+    declaration.moves = slides(&declaration.picture.rows, blank, 1);
+    Ok(())
 }
 
 /// What an instance asks.
@@ -156,6 +154,12 @@ fn problem(fields: &Fields<'_>, declaration: &Declaration) -> Result<Problem> {
 
 fn cells_to_fill(item: Item<'_>, declaration: &Declaration) -> Result<Vec<usize>> {
     let notation = &declaration.notation;
+    if item.one_or_many().any(Item::is_list) {
+        return Err(item.error(
+            "`fill` takes one list of cells, for one colour. For several places to fill, give \
+             `pieces`, and a `goal` with `?` for each way to fill them",
+        ));
+    }
     let mut cells = Vec::new();
     for token in item.tokens()? {
         cells.push(moves::cell(&token, notation.cells()).map_err(|cause| item.error(cause))?);
