@@ -1,19 +1,23 @@
 //! The definition format of ksolve and twsearch.
 
+mod lines;
+mod sequences;
+
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
 
 use super::source_text::SourceText;
-use crate::definition::moves::Alias;
+
 use crate::definition::{
     Action, Cell, CellSet, Declaration, Label, LabelStyle, MAX_CELLS, Metric, NamedMove, Notation,
-    State, Step, power_by_name,
+    State, Step,
 };
 use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped, number_within, quoted, unknown};
-use crate::support::text::{ascii_form, in_ascii_form, tokens, uncommented};
+use crate::support::text::{ascii_form, in_ascii_form};
+use lines::Line;
 
 const KEYWORDS: [&str; 9] = [
     "Name",
@@ -29,13 +33,6 @@ const KEYWORDS: [&str; 9] = [
 /// The limits of twsearch itself, for one set.
 const MAX_SET_PIECES: usize = 255;
 const MAX_SET_ORIENTATIONS: usize = 127;
-
-/// A line that has at least one token.
-#[derive(Clone)]
-struct Line<'a> {
-    number: usize,
-    tokens: Vec<&'a str>,
-}
 
 struct DeclaredSet<'a> {
     name: &'a str,
@@ -64,16 +61,9 @@ struct TwsReader<'a> {
 }
 
 pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
-    let mut lines = Vec::new();
-    for (number, text) in (1..).zip(source.text.lines()) {
-        let tokens = tokens(uncommented(text)).collect_vec();
-        if !tokens.is_empty() {
-            lines.push(Line { number, tokens });
-        }
-    }
     let mut reader = TwsReader {
         source,
-        lines: lines.into_iter(),
+        lines: lines::split(source.text).into_iter(),
         name: String::new(),
         sets: Vec::new(),
         solved: None,
@@ -370,7 +360,7 @@ impl<'a> TwsReader<'a> {
         let Some(Solved { mut declaration, .. }) = self.solved else {
             return Err(source.error(last, "the file has no `Solved` block"));
         };
-        add_derived_moves(source, self.derived, &mut declaration)?;
+        sequences::add(source, self.derived, &mut declaration)?;
         // Symmetries are found from the moves and the goal, so rotations have no other use.
         let aliases = &declaration.aliases;
         declaration.moves.retain(|named| {
@@ -382,33 +372,4 @@ impl<'a> TwsReader<'a> {
         }
         Ok(Declaration { name: self.name, ..declaration })
     }
-}
-
-/// Adds sequences and aliases as moves, each once all the moves that it uses are there.
-fn add_derived_moves(
-    source: SourceText<'_>,
-    mut lines: Vec<Line<'_>>,
-    declaration: &mut Declaration,
-) -> Result<()> {
-    let Declaration { notation, moves, aliases, .. } = declaration;
-    let orientations = notation.orientations();
-    while !lines.is_empty() {
-        let find = |name: &str| power_by_name(name, moves, &orientations, &notation.values);
-        let ready =
-            lines.iter().position(|line| line.tokens[2..].iter().all(|name| find(name).is_some()));
-        // If none is ready, the first one gets the error.
-        let Line { number, tokens } = lines.remove(ready.unwrap_or(0));
-        let mut product = Action::default();
-        for name in &tokens[2..] {
-            let known = moves.iter().map(|named| &named.name);
-            let next =
-                find(name).ok_or_else(|| source.error(number, unknown("move", name, known)))?;
-            product = product.then(&next.branches[0], &orientations);
-        }
-        if tokens[0].eq_ignore_ascii_case("MoveAlias") {
-            aliases.push(Alias { name: tokens[1].to_owned(), meaning: tokens[2].to_owned() });
-        }
-        moves.push(NamedMove::new(tokens[1], product));
-    }
-    Ok(())
 }

@@ -1,0 +1,71 @@
+//! Splitting a file into words.
+//!
+//! Whatever twsearch reads is split as twsearch does: at blanks, and in a sequence at commas too.
+//! What it would refuse is read only where that has one meaning: a comment after a statement, other
+//! separators among numbers, and parentheses that merely group a sequence.
+
+use itertools::Itertools;
+
+use crate::support::text::tokens;
+
+/// A line that has at least one token.
+#[derive(Clone)]
+pub(super) struct Line<'a> {
+    pub(super) number: usize,
+    pub(super) tokens: Vec<&'a str>,
+}
+
+pub(super) fn split(text: &str) -> Vec<Line<'_>> {
+    let names = text.lines().filter_map(declared_name).filter(|name| name.contains('#'));
+    let names = names.collect_vec();
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let statement = without_comment(line, &names);
+        let mut tokens = tokens(statement).collect_vec();
+        if tokens.first().is_some_and(|first| first.eq_ignore_ascii_case("MoveSequence")) {
+            tokens = words_of_sequence(statement);
+        }
+        if !tokens.is_empty() {
+            lines.push(Line { number, tokens });
+        }
+    }
+    lines
+}
+
+/// The name that a line gives to a puzzle, a set or a move, if twsearch would read it so.
+fn declared_name(line: &str) -> Option<&str> {
+    let mut words = line.split_whitespace();
+    let keyword = words.next()?.to_ascii_lowercase();
+    let name = words.next()?;
+    let further = words.take_while(|word| !word.starts_with('#')).count();
+    let is_declared = match keyword.as_str() {
+        "name" | "move" | "movetransformation" => further == 0,
+        "set" => further == 2,
+        "movealias" | "movesequence" => true,
+        _ => false,
+    };
+    is_declared.then_some(name)
+}
+
+/// The line up to the first `#` that is not part of one of these names.
+fn without_comment<'a>(line: &'a str, names: &[&str]) -> &'a str {
+    let mut start = 0;
+    for word in line.split_inclusive(|c: char| c.is_whitespace() || c == ',') {
+        let named = names.iter().filter(|name| word.starts_with(**name)).map(|name| name.len());
+        // In the first column, twsearch takes it for a comment whatever follows.
+        let skipped = if line.starts_with('#') { 0 } else { named.max().unwrap_or(0) };
+        if let Some(offset) = word[skipped..].find('#') {
+            return &line[..start + skipped + offset];
+        }
+        start += word.len();
+    }
+    line
+}
+
+/// Other brackets stay in their words, which then name no move. So do parentheses with a comma,
+/// which could be a commutator.
+fn words_of_sequence(statement: &str) -> Vec<&str> {
+    let grouping: &[char] = if statement.contains(',') { &[','] } else { &['(', ')'] };
+    let words = statement.split(|c: char| c.is_whitespace() || grouping.contains(&c));
+    words.filter(|word| !word.is_empty()).collect()
+}
