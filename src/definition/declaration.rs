@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branches::Stock;
+use super::frames::Frames;
 use super::inventory::Inventory;
 use super::move_list::MoveList;
 use super::moves::{
@@ -43,6 +44,9 @@ pub(super) struct Declaration {
     pub(super) forbidden: Vec<State>,
     pub(super) illegal: Vec<(Cell, Value)>,
     pub(super) problem: Problem,
+    pub(super) frames: Frames,
+    /// What the moves do, where their names leave that open.
+    pub(super) legend: String,
     pub(super) judge_format: JudgeFormat,
     pub(super) picture: Picture,
 }
@@ -64,6 +68,8 @@ impl Declaration {
             forbidden: Vec::new(),
             illegal: Vec::new(),
             problem: Problem::Goals,
+            frames: Frames::default(),
+            legend: String::new(),
             judge_format: JudgeFormat::LINES,
         }
     }
@@ -125,6 +131,8 @@ impl Declaration {
             inventories: Inventory::of_goals(&rules.goals, &rules.values),
             rules,
             problem: self.problem,
+            frames: self.frames,
+            legend: self.legend,
             notation: self.notation,
             moves: move_list,
             judge_format: self.judge_format,
@@ -142,6 +150,10 @@ impl Declaration {
     fn override_states(&mut self, overrides: &Overrides) -> Result<()> {
         let forbidden = self.parse_all(Setting::Forbidden, &overrides.forbidden)?;
         self.forbidden.extend(forbidden);
+        // The user's own states mean their colours as they are written.
+        if !overrides.goals.is_empty() || !overrides.forbidden.is_empty() {
+            self.frames = Frames::default();
+        }
         if !overrides.goals.is_empty() {
             self.goals = self.parse_all(Setting::Goal, &overrides.goals)?;
             self.problem = Problem::Goals;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::declaration::MAX_GOALS;
+use super::frames::Frames;
 use super::inventory::Inventory;
 use super::notation::{CellSet, Notation};
 use super::presentation::{DrawingStyle, JudgeFormat, Picture};
@@ -43,6 +44,7 @@ impl Definition {
             inventories: Inventory::of_goals(&rules.goals, &rules.values),
             rules,
             problem: Problem::Goals,
+            frames: Frames::default(),
             judge_format: JudgeFormat::LINES,
             ..self.clone()
         }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::frames::Frames;
 use super::inventory::Inventory;
 use super::move_list::{Move, MoveList};
 use super::notation::Notation;
@@ -46,6 +47,9 @@ pub struct Definition {
     pub(crate) name: String,
     pub(crate) rules: Rules,
     pub(crate) problem: Problem,
+    pub(super) frames: Frames,
+    /// What the moves do, where their names leave that open.
+    pub(crate) legend: String,
     pub(crate) notation: Notation,
     pub(super) moves: MoveList,
     /// The pieces of each goal, without repeats.
@@ -76,6 +80,15 @@ impl Definition {
         let state = self.notation.parse(text).map_err(wrong)?;
         self.check_pieces(&state).map_err(wrong)?;
         Ok(state)
+    }
+
+    /// The same scramble in the goal's colours, for a twisty puzzle that is held another way up.
+    ///
+    /// The moves of `cube222`, `skewb` and the pyramids leave some corners in place, and those tell
+    /// which colour each face must get. Moves that solve the result also solve the puzzle as it is
+    /// held. Any other state comes back as it is. A [`Judge`](crate::Judge) reads cases so.
+    pub fn recoloured(&self, state: State) -> State {
+        self.frames.recoloured(state)
     }
 
     /// Writes a state as [`parse`](Self::parse) reads it.

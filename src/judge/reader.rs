@@ -236,7 +236,7 @@ impl<'a> CaseReader<'a> {
             for cells in self.cells.chunks_exact(size) {
                 let state = State::from(cells);
                 self.definition.check_pieces(&state)?;
-                self.states.push_back(state);
+                self.states.push_back(self.definition.recoloured(state));
                 self.states_read += 1;
             }
             self.cells.drain(..self.cells.len() / size * size);

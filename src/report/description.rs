@@ -15,12 +15,15 @@ impl Definition {
     pub fn description(&self) -> String {
         let moves = excerpt(&self.moves().map(|played| self.move_name(played)).join(" "), LINE);
         let one_way = if self.rules.is_reversible() { "" } else { " (some are one-way)" };
-        let lines = [
+        let mut lines = vec![
             format!("puzzle  {}", excerpt(self.name(), 200)),
             format!("goal    {}", self.goal_in_words()),
             format!("moves   {}{one_way}: {moves}", self.moves().len()),
-            format!("judge   {}", self.judge_format.description),
         ];
+        if !self.legend.is_empty() {
+            lines.push(format!("        {}", self.legend));
+        }
+        lines.push(format!("judge   {}", self.judge_format.description));
         lines.join("\n")
     }
 

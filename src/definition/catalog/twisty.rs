@@ -4,18 +4,20 @@
 
 use itertools::Itertools;
 
+use super::arguments::Arguments;
 use super::family::{Built, Family};
 use crate::definition::{
-    Action, Cell, CellSet, Declaration, DrawingStyle, Metric, NamedMove, Notation, Picture, Point,
-    State, Step, Value,
+    Action, Cell, CellSet, Declaration, DrawingStyle, Frames, Metric, NamedMove, Notation, Picture,
+    Point, State, Step, Value,
 };
+use crate::group::{Perm, members_of};
 
 pub(super) const FAMILIES: &[Family] = &[
     Family::new("cube222", "the 2x2x2 cube, turned by R, U and F", |_| {
         cube(&CORNERS, &FACES[..3], 4)
     }),
     Family::new("cube333-corners", "the corners of the 3x3x3 cube", |_| cube(&CORNERS, &FACES, 4)),
-    Family::new("skewb", "the Skewb", |_| cube(&SKEWB, &TIPS, 3)),
+    Family::new("skewb:axes=tetrad", "the Skewb; axes=wca turns it as competitions do", skewb),
     Family::new("dino-cube", "the Dino Cube, in a fixed frame", |_| cube(&EDGES, &VERTICES, 3)),
     Family::new("pyraminx", "the Pyraminx without its tips", |_| pyramid(false)),
     Family::new("halpern-meier-pyramid", "the same with face centres", |_| pyramid(true)),
@@ -44,6 +46,9 @@ const NET: [(usize, usize, Vector); 6] = [
 ];
 const TIPS: [Axis; 4] =
     [("U", [1, 1, 1]), ("L", [-1, -1, 1]), ("R", [1, -1, -1]), ("B", [-1, 1, -1])];
+/// The World Cube Association's notation for the Skewb keeps the corner UFR still.
+const WCA_CORNERS: [Axis; 4] =
+    [("U", [-1, 1, -1]), ("L", [-1, -1, 1]), ("R", [1, -1, -1]), ("B", [-1, -1, -1])];
 #[rustfmt::skip]
 const VERTICES: [Axis; 8] = [
     ("UFR", [1, 1, 1]), ("UFL", [-1, 1, 1]), ("UBR", [1, 1, -1]), ("UBL", [-1, 1, -1]),
@@ -88,6 +93,19 @@ fn turned(vector: Vector, axis: Vector, order: usize) -> Vector {
     })
 }
 
+fn skewb(arguments: &mut Arguments) -> Built {
+    let axes = match arguments.choice("axes", &["tetrad", "wca"])? {
+        "wca" => WCA_CORNERS,
+        _ => TIPS,
+    };
+    let mut turns = axes.iter().sorted().map(|&(name, axis)| {
+        let corner = VERTICES.iter().find(|vertex| vertex.1 == axis).expect("an axis is a vertex");
+        format!("{name} turns {}", corner.0)
+    });
+    let legend = format!("{}, clockwise as seen from that corner", turns.join(", "));
+    Ok(Declaration { legend, ..cube(&SKEWB, &axes, 3)? })
+}
+
 fn cube(pattern: &[(i32, i32)], axes: &[Axis], order: usize) -> Built {
     let side = if pattern == CORNERS { 2 } else { 3 };
     let offset = |steps: i32| (steps + 1) as usize * (side - 1) / 2;
@@ -107,7 +125,8 @@ fn cube(pattern: &[(i32, i32)], axes: &[Axis], order: usize) -> Built {
             });
         }
     }
-    twisty(&FACES.map(|(name, _)| name), &stickers, axes, order)
+    let recolourings = recolourings(&stickers, &FACES, 4);
+    twisty(&FACES.map(|(name, _)| name), &stickers, axes, order, recolourings)
 }
 
 /// The corners of a sticker, on a face that reaches from -1 to 1.
@@ -159,7 +178,7 @@ fn pyramid(centres: bool) -> Built {
             });
         }
     }
-    twisty(&["L", "F", "R", "D"], &stickers, &TIPS, 3)
+    twisty(&["L", "F", "R", "D"], &stickers, &TIPS, 3, recolourings(&stickers, &TIPS, 3))
 }
 
 /// A sticker's corners, as shares of the three tips of its face. It leans towards the tips whose
@@ -206,7 +225,27 @@ fn turn(stickers: &[Sticker], axis: Vector, order: usize) -> Action {
     Action::new(steps)
 }
 
-fn twisty(faces: &[&str], stickers: &[Sticker], axes: &[Axis], order: usize) -> Built {
+/// Where each rotation of the whole puzzle takes each face. Turns about these axes generate them.
+fn recolourings(stickers: &[Sticker], axes: &[Axis], order: usize) -> Vec<Perm> {
+    let normals = stickers.iter().map(|sticker| sticker.normal).dedup().collect_vec();
+    let mut generators = Vec::new();
+    for &(_, axis) in axes {
+        let images = normals.iter().map(|&normal| {
+            let image = normals.iter().position(|&other| other == turned(normal, axis, order));
+            image.expect("a rotation takes faces to faces") as Value
+        });
+        generators.push(images.collect());
+    }
+    members_of(&generators, normals.len(), usize::MAX).expect("there is no limit")
+}
+
+fn twisty(
+    faces: &[&str],
+    stickers: &[Sticker],
+    axes: &[Axis],
+    order: usize,
+    recolourings: Vec<Perm>,
+) -> Built {
     let mut notation = Notation::new(vec![CellSet::plain(stickers.len(), faces).called("face")])?;
     notation.joined = true;
     let height = stickers.iter().map(|sticker| sticker.place.0 + 1).max().unwrap_or(0);
@@ -225,5 +264,7 @@ fn twisty(faces: &[&str], stickers: &[Sticker], axes: &[Axis], order: usize) -> 
             .map(|&(name, axis)| NamedMove::new(name, turn(stickers, axis, order)))
             .collect(),
     );
-    Ok(Declaration { inverses: true, metric: Metric::Half, picture, ..declaration })
+    let actions = declaration.moves.iter().flat_map(|named| &named.branches);
+    let frames = Frames::new(recolourings, &declaration.goals[0], actions);
+    Ok(Declaration { inverses: true, metric: Metric::Half, frames, picture, ..declaration })
 }
