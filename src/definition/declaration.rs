@@ -16,7 +16,7 @@ use super::rules::Rules;
 use super::source::{Overrides, Source};
 use super::state::{Cell, State, Value};
 use crate::support::error::{Error, Result, Setting};
-use crate::support::phrases::{grouped, quoted};
+use crate::support::phrases::{escaped, grouped, quoted};
 
 // The limits that all readers share.
 pub(super) const MAX_CELLS: usize = 10_000;
@@ -127,7 +127,7 @@ impl Declaration {
         rules.forbid(self.forbidden);
         rules.illegal = self.illegal;
         let mut definition = Definition {
-            name: self.name,
+            name: escaped(&self.name).into_owned(),
             inventories: Inventory::of_goals(&rules.goals, &rules.values),
             rules,
             problem: self.problem,

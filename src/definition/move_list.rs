@@ -1,10 +1,12 @@
 //! The names of a definition's moves, and which actions each stands for.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::moves::{Alias, NamedMove, stem, take_free_name};
+use crate::support::phrases::escaped;
 use crate::support::text::in_ascii_form;
 
 /// A move of a [`Definition`](super::Definition), which knows its
@@ -59,6 +61,12 @@ impl MoveList {
         for Alias { name, meaning } in aliases {
             if let Some(&meant) = by_name.get(&meaning) {
                 by_name.entry(name).or_insert(meant);
+            }
+        }
+        for (index, entry) in entries.iter_mut().enumerate() {
+            if let Cow::Owned(shown) = escaped(&entry.name) {
+                entry.name = take_free_name(&shown, "", &mut taken);
+                by_name.insert(entry.name.clone(), Move(index));
             }
         }
         let mut by_folded_name = FxHashMap::default();

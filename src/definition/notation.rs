@@ -1,12 +1,13 @@
 //! The text form of states.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::state::{State, Value, Values};
-use crate::support::phrases::{counted, excerpt, quoted};
+use crate::support::phrases::{counted, escaped, excerpt, quoted};
 use crate::support::text::{in_ascii_form, tokens, uncommented};
 
 /// The most values that a puzzle may have: kinds of piece times their orientations.
@@ -126,16 +127,39 @@ impl Notation {
                 "pieces times orientations come to more than the limit of {MAX_VALUES}"
             ));
         }
-        let accepted = match set.style {
+        let mut accepted = match set.style {
             LabelStyle::Dials => self.add_dial(&set),
             LabelStyle::Labels | LabelStyle::Signed => self.add_pieces(&set),
         };
+        self.escape_labels(first, &mut accepted)?;
         assert_eq!(self.spellings.len(), self.values.count(), "each value has a spelling");
         let values = first as Value..self.values.count() as Value;
         self.readers.push(LabelReader::new(values, &accepted, set.is_joinable()));
         self.set_of.extend(std::iter::repeat_n(self.sets.len(), set.cells));
         self.sets.push(set);
         Ok(())
+    }
+
+    /// Has values from `first` on written without control characters, and read in both ways.
+    fn escape_labels(
+        &mut self,
+        first: usize,
+        accepted: &mut Vec<(String, Value)>,
+    ) -> Result<(), String> {
+        for (value, spelling) in self.spellings.iter_mut().enumerate().skip(first) {
+            let Cow::Owned(text) = escaped(&spelling.text) else { continue };
+            if accepted.iter().any(|(other, _)| *other == text) {
+                return Err(format!("two labels would both be written {}", quoted(&text)));
+            }
+            accepted.push((text.clone(), value as Value));
+            *spelling = Spelling { text, label: escaped(&spelling.label).into_owned() };
+        }
+        Ok(())
+    }
+
+    /// Whether each value is written as one character.
+    pub(crate) fn can_be_joined(&self) -> bool {
+        self.spellings.iter().all(|spelling| spelling.text.chars().count() == 1)
     }
 
     /// Adds one kind, whose orientations are the labels. Returns each text with its value.
@@ -259,6 +283,7 @@ impl Notation {
         !reader.joinable
             || reader.any.is_some() && token.chars().count() != self.cells()
             || token.contains(':')
+            || token.starts_with('\\') && reader.look_up(token).is_some()
             || self.sets[set].style == LabelStyle::Signed
     }
 

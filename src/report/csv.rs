@@ -6,12 +6,15 @@ use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::content::{Report, levels, solution_text};
 use super::subject::Subject;
 use crate::analysis::{Analysis, Distribution, Selection};
 use crate::puzzle::Puzzle;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::FileSet;
+use crate::support::phrases::escaped;
 
 const DISTRIBUTION: &str = "distribution.csv";
 const SUMMARY: &str = "summary.csv";
@@ -55,11 +58,23 @@ fn io_error(error: csv::Error) -> io::Error {
     }
 }
 
-/// The cell with an apostrophe in front, if a spreadsheet would take it for a formula.
+/// The cell as text that no terminal or spreadsheet acts on. What could be a formula gets an
+/// apostrophe in front, also where a spreadsheet that splits at semicolons would start a cell.
 fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula =
-        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b';');
+    if cell.bytes().fold(true, |all, byte| all & is_plain(byte)) && !is_formula(cell) {
+        return cell.into();
+    }
+    let guarded = |part: &str| {
+        let part = escaped(part);
+        if is_formula(&part) { format!("'{part}") } else { part.into_owned() }
+    };
+    cell.split('\n').map(|line| line.split(';').map(guarded).join(";")).join("\n").into()
+}
+
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_whitespace() || c == '"')
+        .starts_with(['=', '+', '-', '@'])
 }
 
 /// Writes a file whose rows `fill` pushes, and returns what that does.

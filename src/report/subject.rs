@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::definition::{Definition, Problem};
 use crate::puzzle::Puzzle;
+use crate::support::phrases::escaped;
 
 #[derive(Clone, Debug)]
 pub(super) struct Subject {
@@ -18,7 +19,7 @@ pub(super) struct Subject {
 
 impl Subject {
     pub(super) fn of(puzzle: &impl Puzzle) -> Self {
-        let name = puzzle.title();
+        let name = escaped(&puzzle.title()).into_owned();
         let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let mut subject =
             Self { folder: words.join("-"), name, options: String::new(), unit: "state" };

@@ -1,5 +1,6 @@
 //! Numbers and names, as messages spell them.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -43,11 +44,34 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// A user's text in the quotes that keep a shell from reading anything into it.
 pub(crate) fn shell_word(text: &str) -> String {
+    let text = text.split_whitespace().map(escaped).collect::<Vec<_>>().join(" ");
     if text.contains(['"', '$', '`', '\\', '!']) {
         format!("'{}'", text.replace('\'', r"'\''"))
     } else {
         format!("\"{text}\"")
     }
+}
+
+/// Whether a character would steer a terminal, reorder the text around it, or break an XML file.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The text with each such character spelled as in TOML: `\u001b`.
+pub(crate) fn escaped(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        if is_unprintable(c) {
+            shown += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
 }
 
 /// The first `length` characters, made safe to print on a terminal.
@@ -56,7 +80,7 @@ pub(crate) fn excerpt(text: &str, length: usize) -> String {
     for c in text.chars().take(length) {
         shown.push(match c {
             '\t' => ' ',
-            _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+            _ if is_unprintable(c) => char::REPLACEMENT_CHARACTER,
             _ => c,
         });
     }

@@ -115,9 +115,8 @@ pub(super) fn read(fields: &Fields<'_>) -> Result<(Notation, Vec<State>)> {
     let sets = (0..all[0].sets.len()).map(|index| set(fields, named, index)).try_collect()?;
     let mut notation = Notation::new(sets).map_err(|cause| all[0].item.error(cause))?;
     notation.joined = all[0].joined
-        && notation.sets.iter().all(|set| {
-            set.is_joinable() && (set.orientations == 1 || set.style == LabelStyle::Dials)
-        });
+        && notation.can_be_joined()
+        && notation.sets.iter().all(|set| set.orientations == 1 || set.style == LabelStyle::Dials);
 
     let stock = pieces.as_ref().map(|pieces| stock(pieces, &notation)).transpose()?;
     let states = match stock {
