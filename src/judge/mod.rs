@@ -5,6 +5,7 @@
 
 mod batches;
 mod check;
+mod doubts;
 mod format;
 mod generate;
 mod grader;

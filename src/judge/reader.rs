@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::fmt;
 
+use super::doubts::Doubts;
 use super::input::Input;
 use super::settings::Judge;
 use crate::analysis::Case;
 use crate::definition::{Definition, Framing, Notation, Problem, State, Value};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, grouped, quoted};
-use crate::support::text::{Lines, ZERO_BYTE, in_ascii_form, tokens, uncommented};
+use crate::support::text::{Lines, ZERO_BYTE, in_ascii_form, tokens};
 
 /// What is wrong with the current line.
 type LineResult = std::result::Result<(), String>;
@@ -24,6 +25,8 @@ pub struct CaseReader<'a> {
     /// The cells of a state that is not whole yet, and the line on which it began.
     cells: Vec<Value>,
     began: usize,
+    /// The text of that line, if the state goes on past it.
+    first_line: String,
     states_read: u64,
     count: Count,
     /// The line of the mark that ends the input.
@@ -59,6 +62,7 @@ impl<'a> Judge<'a> {
             states: VecDeque::new(),
             cells: Vec::new(),
             began: 0,
+            first_line: String::new(),
             states_read: 0,
             count: if has_count { Count::Unread } else { Count::Absent },
             end_mark: None,
@@ -104,7 +108,9 @@ impl<'a> CaseReader<'a> {
                 return self.check_end();
             }
             let line = std::mem::take(&mut self.lines.line);
-            let read = self.read_line(uncommented(&line));
+            let read = self.doubts().uncommented(&line).and_then(|data| {
+                self.read_line(data).map_err(|cause| self.better_cause(cause, data))
+            });
             self.lines.line = line;
             read.map_err(|cause| self.lines.error(cause))?;
         }
@@ -115,6 +121,26 @@ impl<'a> CaseReader<'a> {
         &self.definition.notation
     }
 
+    fn doubts(&self) -> Doubts<'a> {
+        Doubts(self.definition)
+    }
+
+    /// The cause for refusing a line, with what the line seems to be instead.
+    fn better_cause(&self, cause: String, line: &str) -> String {
+        if let Some(cause) = self.doubts().as_moves(line) {
+            return cause;
+        }
+        let has_words = tokens(line)
+            .next()
+            .is_some_and(|first| self.notation().read_token(first, &mut Vec::new()).is_err());
+        if self.states_read == 0 && has_words && self.doubts().is_shaped_like_a_case(line) {
+            return format!(
+                "{cause}. The line is as long as a case; if it is a title, start it with `# `"
+            );
+        }
+        cause
+    }
+
     fn read_line(&mut self, line: &str) -> LineResult {
         if line.contains('\0') {
             return Err(ZERO_BYTE.to_owned());
@@ -122,7 +148,10 @@ impl<'a> CaseReader<'a> {
         let continues_a_state = !self.cells.is_empty();
         let began = self.began;
         let states_before = self.states_read;
-        if states_before == 0 && !continues_a_state && self.is_title(line) {
+        let is_above_all_data = states_before == 0
+            && !continues_a_state
+            && matches!(self.count, Count::Unread | Count::Absent);
+        if is_above_all_data && self.doubts().is_title(line) {
             self.titles.push(self.lines.number);
             return Ok(());
         }
@@ -147,6 +176,12 @@ impl<'a> CaseReader<'a> {
             ));
         }
 
+        if has_rest && !continues_a_state {
+            line.clone_into(&mut self.first_line);
+        }
+        if self.definition.problem == Problem::Pairs && ended > 0 {
+            self.check_pairing(line, ended)?;
+        }
         if let Count::Perhaps { cases, line } = self.count {
             let is_first_case = states_before == 1 && ended == 2 && !continues_a_state;
             if is_first_case {
@@ -156,6 +191,30 @@ impl<'a> CaseReader<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses a line that has `ended` so many states, if a missing one would shift the pairs.
+    fn check_pairing(&self, line: &str, ended: usize) -> LineResult {
+        let has_empty_field =
+            line.trim().starts_with([',', ';']) || line.trim().ends_with([',', ';']);
+        let is_sure = !matches!(self.count, Count::Perhaps { .. });
+        let splits_a_case = ended % 2 == 1 || self.states_read % 2 == 1;
+        if is_sure && splits_a_case && ended > 1 {
+            let found = counted(ended, "state");
+            return Err(format!(
+                "the {found} of this line are not whole cases: a start or a target is missing \
+                 here, or on the line before"
+            ));
+        }
+        if ended == 1 && has_empty_field && self.is_one_row_a_case() {
+            return Err("a case is two states, and this row has one beside an empty field".into());
+        }
+        Ok(())
+    }
+
+    /// Whether a comma can only stand between states, and not among the cells of one.
+    fn is_one_row_a_case(&self) -> bool {
+        self.notation().joined && self.began == self.lines.number
     }
 
     fn read_token(&mut self, token: &str, line: &str) -> LineResult {
@@ -177,19 +236,7 @@ impl<'a> CaseReader<'a> {
                 return Ok(());
             }
         }
-        self.read_cells(token)
-    }
-
-    /// Whether a line above all data is prose: it starts with a word that no state could.
-    fn is_title(&self, line: &str) -> bool {
-        let notation = self.notation();
-        let Some(first) = tokens(line).next() else { return false };
-        if !matches!(self.count, Count::Unread | Count::Absent) || !is_prose(first, notation) {
-            return false;
-        }
-        let has_state = tokens(line).chain([line]).any(|text| notation.parse(text).is_ok());
-        let labels = tokens(line).filter(|token| notation.value(0, token).is_some()).count();
-        !has_state && 2 * labels <= tokens(line).count()
+        self.read_cells(token, line)
     }
 
     /// What the input's first token says of the count.
@@ -215,7 +262,7 @@ impl<'a> CaseReader<'a> {
         self.count = Count::Given { cases, line };
     }
 
-    fn read_cells(&mut self, token: &str) -> LineResult {
+    fn read_cells(&mut self, token: &str, line: &str) -> LineResult {
         let notation = self.notation();
         let size = notation.cells();
         let known = self.cells.len();
@@ -224,13 +271,8 @@ impl<'a> CaseReader<'a> {
         }
         notation.read_token(token, &mut self.cells)?;
         let length = self.cells.len() - known;
-        let is_code = self.definition.judge_format.counts_pairs() && notation.joined && length > 1;
-        if is_code && (known > 0 || !length.is_multiple_of(size)) {
-            return Err(format!(
-                "the code {} has {length} digits, but the lock has {}",
-                quoted(token),
-                counted(size, "wheel")
-            ));
+        if known > 0 && length > 1 || known == 0 && !length.is_multiple_of(size) {
+            self.doubts().check_part(token, line, length, known == 0)?;
         }
         if self.cells.len() >= size {
             for cells in self.cells.chunks_exact(size) {
@@ -248,6 +290,9 @@ impl<'a> CaseReader<'a> {
     fn check_end(&mut self) -> Result<()> {
         let began = self.began;
         if !self.cells.is_empty() {
+            if let Some(cause) = self.doubts().as_moves(&self.first_line) {
+                return self.fail(began, cause);
+            }
             let found = counted(self.cells.len(), "cell");
             let size = self.notation().cells();
             let cause = format!("is short: it has {found}, and needs {size}");
@@ -292,13 +337,6 @@ impl<'a> CaseReader<'a> {
 /// The states that an input seems to have, if its count of so many pairs is read as one.
 fn states_with_count(cases: u64) -> u64 {
     cases.saturating_mul(2).saturating_add(1)
-}
-
-/// Whether at least two letters of a word, and half of it, are no labels.
-fn is_prose(word: &str, notation: &Notation) -> bool {
-    let is_label = |text: &str| notation.value(0, text).is_some();
-    let strange = word.chars().filter(|c| c.is_alphabetic() && !is_label(&c.to_string())).count();
-    strange >= 2 && 2 * strange >= word.chars().count() && !is_label(word)
 }
 
 impl fmt::Debug for CaseReader<'_> {
