@@ -7,7 +7,6 @@ use crate::analysis::{Case, Known, Lookup};
 use crate::definition::{AnswerPart, Definition, Move, Value};
 use crate::support::error::Result;
 use crate::support::phrases::{counted, quoted};
-use crate::support::text::tokens;
 
 pub(super) enum Grade {
     /// With the answer's number, or 0 if it has none.
@@ -162,10 +161,11 @@ impl Grader<'_> {
     }
 }
 
-/// Where every move is one letter, they may be written without separators.
+/// Blanks and commas separate moves. Where every move is one letter, they may be joined.
 fn move_names<'t>(definition: &Definition, text: &'t str) -> impl Iterator<Item = &'t str> {
     let has_letters = definition.has_letter_moves();
-    tokens(text).flat_map(move |token| {
+    let words = text.split(|c: char| c.is_whitespace() || c == ',');
+    words.filter(|word| !word.is_empty()).flat_map(move |token| {
         let is_run = has_letters && definition.find_move(token).is_none();
         token.split_inclusive(move |_| is_run)
     })

@@ -6,7 +6,7 @@ use super::format::{Answer, Format, UNSOLVABLE};
 use crate::analysis::Known;
 use crate::definition::{AnswerPart, Value};
 use crate::support::phrases::{counted, quoted};
-use crate::support::text::{ZERO_BYTE, decode, in_ascii_form, tokens};
+use crate::support::text::{ZERO_BYTE, decode};
 
 /// What a solver says of one case.
 #[derive(Clone, Copy)]
@@ -41,6 +41,12 @@ fn says_unsolvable(text: &str) -> bool {
     text.eq_ignore_ascii_case(UNSOLVABLE)
 }
 
+/// Whether it is written as judges want it: digits alone, or after a minus, without leading zeros.
+fn is_whole_number(token: &str) -> bool {
+    let digits = token.strip_prefix('-').unwrap_or(token);
+    token == "0" || !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// A solver's bytes as text.
 pub(super) fn output_text(output: &[u8]) -> Result<String, String> {
     let text = decode(output);
@@ -68,9 +74,11 @@ impl Format<'_> {
         let expected = cases.len();
         // Each reader goes on to one reply more than is expected, to show that there is one.
         let replies: Vec<Reply<'t>> = match self.parts {
-            [AnswerPart::Distance] => {
-                tokens(text).take(expected + 1).map(|token| self.number(token)).try_collect()?
-            }
+            [AnswerPart::Distance] => text
+                .split_whitespace()
+                .take(expected + 1)
+                .map(|token| self.number(token))
+                .try_collect()?,
             [AnswerPart::Moves] => lines_of_moves(text, cases),
             _ => self.replies_with_colours(text, expected)?,
         };
@@ -92,15 +100,13 @@ impl Format<'_> {
     }
 
     fn number<'t>(&self, token: &'t str) -> Result<Reply<'t>, String> {
-        if let Ok(distance) = token.parse::<u32>() {
-            return Ok(Reply::of_line(Claim::Number(distance.into()), token));
-        }
-        let plain = in_ascii_form(token);
-        let claim = match plain.parse::<f64>() {
-            _ if says_unsolvable(&plain) => Claim::Unsolvable,
-            Ok(bound) if self.answer == Answer::Bound && !bound.is_nan() => Claim::Number(bound),
-            _ if plain == "-1" => Claim::Unsolvable,
-            Ok(number) if plain.parse::<i128>().is_ok() => Claim::Number(number),
+        let is_bound = self.answer == Answer::Bound;
+        let claim = match token.parse::<f64>() {
+            _ if token == "-1" && !is_bound => Claim::Unsolvable,
+            Ok(number) if is_whole_number(token) || is_bound && !number.is_nan() => {
+                Claim::Number(number)
+            }
+            _ if says_unsolvable(token) => Claim::Unsolvable,
             _ => return Err(format!("expected a whole number, found {}", quoted(token))),
         };
         Ok(Reply::of_line(claim, token))
@@ -150,31 +156,40 @@ impl Format<'_> {
     }
 
     fn colour(&self, line: &str) -> Result<Value, String> {
-        let token = tokens(line).exactly_one().ok();
-        let colour = token.and_then(|token| self.definition.notation.value(0, token));
+        let colour = self.definition.notation.value(0, line);
         colour.ok_or_else(|| format!("expected a colour alone on its line, found {}", quoted(line)))
     }
 }
 
 /// Replies of one line each. An empty line is the answer for a solved state.
 fn lines_of_moves<'t>(text: &'t str, cases: &[Known]) -> Vec<Reply<'t>> {
-    // Where all other answers are there, it makes no difference whether the empty lines are.
-    let unsolved = cases.iter().filter(|known| known.distance != Some(0)).count();
-    if filled_lines(text).count() == unsolved {
-        let mut lines = filled_lines(text);
-        let mut replies = Vec::new();
-        for known in cases {
-            let line = if known.distance == Some(0) {
-                ""
-            } else {
-                lines.next().expect("they were counted")
-            };
-            replies.push(Reply::of_moves(line));
-        }
+    if text.lines().count() > cases.len()
+        && let Some(replies) = spaced_out(text, cases)
+    {
         return replies;
     }
     let mut lines = text.lines().map(str::trim);
     let mut replies = lines.by_ref().take(cases.len()).map(Reply::of_moves).collect_vec();
     replies.extend(lines.find(|line| !line.is_empty()).map(Reply::of_moves));
+    // Empty lines at the end of a file cannot be seen, and editors drop them.
+    while cases.get(replies.len()).is_some_and(|known| known.distance == Some(0)) {
+        replies.push(Reply::of_moves(""));
+    }
     replies
+}
+
+/// The same where there are empty lines to spare, if each solved state has one in its place and
+/// each other case a line with words.
+fn spaced_out<'t>(text: &'t str, cases: &[Known]) -> Option<Vec<Reply<'t>>> {
+    let mut lines = text.lines().map(str::trim);
+    let mut replies = Vec::new();
+    for known in cases {
+        let line = if known.distance == Some(0) {
+            lines.next().filter(|line| line.is_empty())?
+        } else {
+            lines.find(|line| !line.is_empty())?
+        };
+        replies.push(Reply::of_moves(line));
+    }
+    lines.all(str::is_empty).then_some(replies)
 }
