@@ -52,6 +52,7 @@ impl Judge<'_> {
         let context = self.context();
         let source = self.source(&context)?;
         let mut levels = context.install(|| source.sample(distances, count, seed))?;
+        levels = spread(levels, count);
         Random::new(seed).shuffle(&mut levels);
         let shares = deal(count, &levels.iter().map(|level| level.cases.len()).collect_vec());
         let easiest_first = levels.iter().zip(shares).sorted_by_key(|(level, _)| level.distance);
@@ -64,6 +65,20 @@ impl Judge<'_> {
         source.checkpoints().remove();
         Ok(different.len())
     }
+}
+
+/// At most `count` of the levels, at even steps from the first to the last. One alone is the last.
+fn spread<T>(levels: Vec<T>, count: usize) -> Vec<T> {
+    if count >= levels.len() {
+        return levels;
+    }
+    let last = levels.len() - 1;
+    let steps = count.saturating_sub(1).max(1);
+    let mut chosen = vec![false; levels.len()];
+    for step in 0..count {
+        chosen[last - (step * last + steps / 2) / steps] = true;
+    }
+    levels.into_iter().zip(chosen).filter_map(|(level, chosen)| chosen.then_some(level)).collect()
 }
 
 /// Deals `count` out one at a time to piles with so much room, so that what small piles cannot
