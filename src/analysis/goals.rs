@@ -6,7 +6,7 @@ use super::traits::{
 };
 use crate::definition::Definition;
 use crate::puzzle::Puzzle;
-use crate::reduce::{Keep, Symmetry, symmetry_generators};
+use crate::reduce::{Keep, Symmetry, solution_symmetry_generators};
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
 use crate::support::shortage::{Remedy, Shortage};
@@ -43,7 +43,7 @@ impl<P: Puzzle> Listing<P> for Table<'_, P> {
     /// A definition's. A Rust puzzle gives whole classes instead.
     fn symmetries(&self) -> Vec<CaseMap<'_, P::State>> {
         let Some(reduced) = &self.space.reduced else { return Vec::new() };
-        let generators = symmetry_generators(&reduced.reduction, Keep::Goals);
+        let generators = solution_symmetry_generators(&reduced.reduction, Keep::Goals);
         let mut maps: Vec<CaseMap<'_, P::State>> = Vec::new();
         for symmetry in Symmetry::all_of(&generators, &reduced.reduction) {
             maps.push(Box::new(move |case| {

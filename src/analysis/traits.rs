@@ -50,7 +50,7 @@ pub(crate) trait Listing<P: Puzzle>: Lookup<P> {
     /// Visits the instances at the distribution's last `distance`, expecting a stop after `wanted`.
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()>;
 
-    /// Generators of the symmetries that keep every distance.
+    /// Generators of the symmetries that keep every distance, and every number of solutions.
     fn symmetries(&self) -> Vec<CaseMap<'_, P::State>>;
 }
 

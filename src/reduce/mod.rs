@@ -19,4 +19,6 @@ pub(crate) use reduction::{ReducedRules, ReducedState, Reduction};
 pub(crate) use state_set::StateSet;
 pub(crate) use survey::{HOPELESS_BITS, Relabelled, Survey};
 pub(crate) use symmetry::{Symmetry, SymmetryGroup};
-pub(crate) use symmetry_search::{Keep, cell_symmetries, symmetry_generators};
+pub(crate) use symmetry_search::{
+    Keep, cell_symmetries, solution_symmetry_generators, symmetry_generators,
+};

@@ -8,6 +8,7 @@
 
 use std::ops::Range;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -67,6 +68,8 @@ impl Orbit {
 /// Reduced rules, whose states match the definition's one to one, as do their distances.
 pub(crate) struct Reduction {
     pub(crate) rules: ReducedRules,
+    /// For each reduced action, how many of the definition's do just that.
+    pub(super) multiplicities: Vec<usize>,
     map: CellMap,
 }
 
@@ -145,7 +148,8 @@ impl Reduction {
                 }
             })?;
         }
-        Ok(Self { rules: Translator::new(&map, rules).rules(rules), map })
+        let (rules, multiplicities) = Translator::new(&map, rules).rules(rules);
+        Ok(Self { rules, multiplicities, map })
     }
 
     pub(crate) fn orbits(&self) -> &[Orbit] {
@@ -280,22 +284,23 @@ impl<'a> Translator<'a> {
         Some((cell, self.map.orbit_of(cell.into()).single(value)?))
     }
 
-    fn rules(&self, rules: &Rules) -> ReducedRules {
+    /// The reduced rules, and the multiplicity of each action. Actions keep their order.
+    fn rules(&self, rules: &Rules) -> (ReducedRules, Vec<usize>) {
         let map = self.map;
         let illegal =
             rules.illegal.iter().filter_map(|&(cell, value)| self.fact(cell, value)).collect_vec();
-        let actions = rules.actions.iter().filter_map(|action| self.action(action, &illegal));
+        let mut actions: IndexMap<Action, usize> = IndexMap::new();
+        for action in rules.actions.iter().filter_map(|action| self.action(action, &illegal)) {
+            *actions.entry(action).or_default() += 1;
+        }
+        let (actions, multiplicities) = actions.into_iter().unzip();
         let goals =
             rules.goals.iter().map(|goal| map.reduce(&goal.0).expect("goals give the kinds"));
-        let mut reduced = Rules::new(
-            map.orientations.clone(),
-            map.values.clone(),
-            actions.unique().collect(),
-            goals.collect(),
-        );
+        let mut reduced =
+            Rules::new(map.orientations.clone(), map.values.clone(), actions, goals.collect());
         reduced.forbid(rules.forbidden.iter().filter_map(|state| map.reduce(&state.0)).collect());
         reduced.illegal = illegal;
-        reduced
+        (reduced, multiplicities)
     }
 
     /// `None` if the action changes nothing, or can never be played.

@@ -33,6 +33,7 @@ enum Sort {
     Cell = 2,
     Goal = 3,
     Forbidden = 4,
+    /// The lightest action. Each further weight takes the next number.
     Action = 5,
 }
 
@@ -49,8 +50,19 @@ enum Relation {
 /// Generators of the symmetries, as permutations of facts. For huge rules there are none, or only
 /// those of a subgroup.
 pub(crate) fn symmetry_generators(reduction: &Reduction, keep: Keep) -> Vec<Perm> {
+    generators(reduction, keep, &vec![1; reduction.rules.actions.len()])
+}
+
+/// The same for those that also keep the number of ways along each edge, which is more than one
+/// where two moves do the same. Instances that they map to each other have as many solutions.
+pub(crate) fn solution_symmetry_generators(reduction: &Reduction, keep: Keep) -> Vec<Perm> {
+    generators(reduction, keep, &reduction.multiplicities)
+}
+
+/// An action is mapped only to one of its own weight.
+fn generators(reduction: &Reduction, keep: Keep, weights: &[usize]) -> Vec<Perm> {
     let Some(facts) = Facts::of(reduction) else { return Vec::new() };
-    match Encoding::of(&reduction.rules, &facts, keep) {
+    match Encoding::of(&reduction.rules, &facts, keep, weights) {
         Some(encoding) => on_first(facts.all().len(), &encoding.sorts, &encoding.tuples),
         None => Vec::new(),
     }
@@ -65,7 +77,7 @@ struct Encoding<'a> {
 
 impl<'a> Encoding<'a> {
     /// `None` if it would be too large.
-    fn of(rules: &ReducedRules, facts: &'a Facts, keep: Keep) -> Option<Self> {
+    fn of(rules: &ReducedRules, facts: &'a Facts, keep: Keep, weights: &[usize]) -> Option<Self> {
         let goals = if keep == Keep::Goals { &rules.goals[..] } else { &[] };
         if (goals.len() + rules.forbidden.len()) * rules.cells() > MAX_TUPLES {
             return None;
@@ -90,8 +102,10 @@ impl<'a> Encoding<'a> {
         for state in &rules.forbidden {
             encoding.add_state(state, Sort::Forbidden, Relation::ForbiddenHas);
         }
-        for action in &rules.actions {
-            encoding.add_action(action, rules);
+        let different = weights.iter().sorted().dedup().collect_vec();
+        for (action, weight) in rules.actions.iter().zip(weights) {
+            let sort = Sort::Action as usize + different.partition_point(|&other| other < weight);
+            encoding.add_action(action, sort.try_into().ok()?, rules);
             if encoding.tuples.len() > MAX_TUPLES {
                 return None;
             }
@@ -115,8 +129,9 @@ impl<'a> Encoding<'a> {
         }
     }
 
-    fn add_action(&mut self, action: &Action, rules: &ReducedRules) {
-        let owner = self.vertex(Sort::Action);
+    fn add_action(&mut self, action: &Action, sort: u8, rules: &ReducedRules) {
+        let owner = self.sorts.len() as u32;
+        self.sorts.push(sort);
         let steps = action.departures(rules.cells());
         for (from, &(cell, value)) in (0..).zip(self.facts.all()) {
             let step = steps[usize::from(cell)];

@@ -11,7 +11,7 @@ use super::slices::{NEVER, Slices};
 use crate::analysis::case::Case;
 use crate::analysis::distribution::{Bounds, Distribution};
 use crate::analysis::traits::{CaseMap, Listing, Lookup, Visit};
-use crate::definition::{Definition, Move, State, Value};
+use crate::definition::{Action, Cell, Definition, Move, State, Step, Value};
 use crate::search::{CensusPlan, ColourPlans, Event};
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
@@ -143,7 +143,8 @@ impl Listing<Definition> for Boards {
     /// The board's own symmetries, and swaps of two colours of one size.
     fn symmetries(&self) -> Vec<CaseMap<'_, State>> {
         let mut maps: Vec<CaseMap<'_, State>> = Vec::new();
-        for perm in &self.slices.order.symmetries[1..] {
+        let symmetries = self.slices.order.symmetries[1..].iter();
+        for perm in symmetries.filter(|perm| keeps_multiplicities(perm, self.puzzle())) {
             maps.push(Box::new(|case| {
                 Some(Case::new(State::of(perm.iter().map(|&cell| case.start.0[usize::from(cell)]))))
             }));
@@ -157,6 +158,18 @@ impl Listing<Definition> for Boards {
         }
         maps
     }
+}
+
+/// Whether a map of cells takes each move to one that the puzzle has just as often.
+fn keeps_multiplicities(perm: &[Cell], definition: &Definition) -> bool {
+    let actions = &definition.rules.actions;
+    let mapped = |step: &Step| Step {
+        from: perm[usize::from(step.from)],
+        to: perm[usize::from(step.to)],
+        ..*step
+    };
+    let images = actions.iter().map(|action| Action::new(action.steps().iter().map(mapped)));
+    images.counts() == actions.iter().cloned().counts()
 }
 
 /// The board with each colour replaced by its entry in `renamed`.

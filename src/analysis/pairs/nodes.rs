@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use crate::group::Perm;
 use crate::index::{Reduced, Space};
 use crate::puzzle::Puzzle;
-use crate::reduce::{Keep, ReducedState, StateSet, Symmetry, symmetry_generators};
+use crate::reduce::{Keep, ReducedState, StateSet, Symmetry, solution_symmetry_generators};
 
 /// The fewest nodes that one task maps.
 const TASK: usize = 1024;
@@ -123,7 +123,7 @@ impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
     /// symmetries of its moves, and these `relabellings` of its values.
     pub(super) fn each_automorphism(&self, relabellings: &[Perm], mut visit: impl FnMut(Vec<u32>)) {
         let Self::Reduced(reduced, states) = self else { return };
-        let generators = symmetry_generators(&reduced.reduction, Keep::Moves);
+        let generators = solution_symmetry_generators(&reduced.reduction, Keep::Moves);
         for symmetry in Symmetry::all_of(&generators, &reduced.reduction) {
             if let Some(images) = images(states, |state| symmetry.image(state)) {
                 visit(images);
