@@ -4,12 +4,14 @@
 //! narrow it: each proves a lower bound, an upper bound or both, and the count is exact just when
 //! the bounds meet.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::invariants::Invariants;
 use super::move_group::MoveGroup;
 use super::reduction::{ReducedRules, ReducedState, Reduction};
 use super::relabelling::Relabellings;
+use crate::definition::Action;
 use crate::group::{Group, Perm};
 use crate::support::count::{StateCount, saturated};
 
@@ -23,6 +25,8 @@ const TRIAL_WALK: usize = 1 << 16;
 const TINY: usize = 1 << 12;
 /// A space up to this size is searched in little more time than a trial walk would take.
 const CHEAP: usize = 1 << 26;
+/// Up to this many actions are compared in pairs.
+const FEW_ACTIONS: usize = 16;
 /// Nobody could wait for a whole search from each of more representatives than this.
 const MAX_REPRESENTATIVES: usize = 1 << 14;
 
@@ -64,6 +68,7 @@ impl Survey {
         } else {
             survey.count_without_free_pieces(reduction);
         }
+        survey.bound_by_orders(rules);
         assert!(survey.count.low <= survey.count.high, "proven bounds do not cross");
         survey.count.obstructed = !rules.forbidden.is_empty();
         survey
@@ -155,6 +160,28 @@ impl Survey {
                 self.at_least(part.least_orbit_size());
             }
         }
+    }
+
+    /// Moves that commute make no more states than their orders multiply to. That needs no chain,
+    /// so it also bounds a group on too many points to work out.
+    fn bound_by_orders(&mut self, rules: &ReducedRules) {
+        if !rules.is_group() || self.count.is_exact() || rules.actions.len() > FEW_ACTIONS {
+            return;
+        }
+        let then = |a: &Action, b: &Action| a.then(b, &rules.orientations);
+        if rules.actions.iter().array_combinations().any(|[a, b]| then(a, b) != then(b, a)) {
+            return;
+        }
+        let mut states = BigUint::from(rules.goals.len());
+        for (index, action) in rules.actions.iter().enumerate() {
+            if !rules.undos[..index].contains(action) {
+                let Some(order) = action.order(&rules.orientations, u32::MAX.into()) else {
+                    return;
+                };
+                states *= order;
+            }
+        }
+        self.at_most(states);
     }
 
     /// Permutations of values that commute with the moves, and that moves can bring about.

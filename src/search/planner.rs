@@ -144,7 +144,19 @@ impl Planner<'_> {
 
     /// The block or the dense engine.
     fn fastest_with_planes(&self, count: &StateCount) -> Result<Decision> {
-        let Ok(layout) = self.block_layout() else { return self.dense_if_compact(count) };
+        let layout = match (self.block_layout(), &self.subject) {
+            (Ok(layout), _) => layout,
+            // The dense engine's objection would hide why there are no blocks.
+            (Err(cause), Subject::Definition { survey, .. })
+                if !survey.relabellings().is_known() =>
+            {
+                return self.dense_if_compact(count).map_err(|error| match error {
+                    Error::Unsuited { .. } => self.unsuited("block", cause),
+                    other => other,
+                });
+            }
+            (Err(_), _) => return self.dense_if_compact(count),
+        };
         let states = layout.states();
         if states >= VECTOR_LANE && layout.bits() <= 2 * states {
             return self.blocks(layout);

@@ -63,11 +63,13 @@ impl PairsPlan {
                 budget.limit,
             ));
         }
+        let rules = &self.space.puzzle.rules;
+        let is_connected = rules.goals.len() == 1 && (rules.is_group() || rules.is_reversible());
         let memory = graph.memory(&states.high, 512, budget).min(budget.limit);
         let reason = "512 searches at once, one from each symmetry class";
         Ok(Estimate {
             states: Some(states.clone()),
-            pairs: Some(states.squared()),
+            pairs: Some(states.pairs(is_connected)),
             ..Estimate::new(Method::Pairs, reason, memory)
         })
     }
@@ -134,6 +136,17 @@ impl ColourPlans {
             memory,
         })
     }
+
+    /// Whether some colour is proven to reach the goal's cells from wherever it lies. A larger one
+    /// does if one with just enough cells does.
+    fn solve_every_board(&self) -> bool {
+        let cells = self.definition.rules.cells();
+        let larger = self.larger.iter().map(|(size, plan)| (*size, plan));
+        larger.chain([(self.goal_cells.len(), &self.exact)]).any(|(size, plan)| {
+            let count = plan.estimate.states.as_ref().expect("a definition has a survey");
+            count.low == binomial(cells, size).into()
+        })
+    }
 }
 
 pub(crate) struct CensusPlan {
@@ -150,7 +163,7 @@ impl CensusPlan {
         goal_cells: &[usize],
         context: &Context,
     ) -> Result<Self> {
-        let states = StateCount::exactly(multinomial(definition.colour_sizes()));
+        let mut states = StateCount::up_to(multinomial(definition.colour_sizes()));
         let boards = states.high.to_u128().filter(|_| definition.rules.cells() <= MAX_CENSUS_CELLS);
         let Some(boards) = boards else {
             let cause = format!(
@@ -162,6 +175,9 @@ impl CensusPlan {
         };
         let mut colours = ColourPlans::new(definition, goal_cells, context)
             .map_err(|error| error.about_states(&states))?;
+        if colours.solve_every_board() {
+            states = StateCount::exactly(boards.into());
+        }
         let mut classes = context.options.symmetry;
         if let Some(job) = colours.context.saved_job(&definition.fingerprint())
             && let StoredIndex::Described {

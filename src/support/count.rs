@@ -49,9 +49,11 @@ impl StateCount {
         format!("{self} ({})", if self.is_exact() { "exact" } else { "a bound" })
     }
 
-    /// The count of ordered pairs of these states.
-    pub(crate) fn squared(&self) -> Self {
-        Self { low: self.low.pow(2), high: self.high.pow(2), obstructed: self.obstructed }
+    /// The count of ordered pairs of these states, of which only those count that have a way from
+    /// one to the other. That is all of them if the graph `is_connected`.
+    pub(crate) fn pairs(&self, is_connected: bool) -> Self {
+        let low = if is_connected { self.low.pow(2) } else { self.low.clone() };
+        Self { low, high: self.high.pow(2), obstructed: self.obstructed }
     }
 }
 
