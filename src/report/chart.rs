@@ -125,7 +125,7 @@ impl Report {
         let width = 2.0 * WIDTH;
         let height = HEIGHT + 34.0;
         let instances = counted(self.distribution.total(), self.subject.unit);
-        let title = format!("{}: {instances} by distance", excerpt(&self.subject.name, 60));
+        let title = format!("{}: {instances} by distance", excerpt(&self.subject.title(), 80));
         let svg = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
                 viewBox={ "0 0 " (width) " " (height) } {

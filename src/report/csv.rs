@@ -16,11 +16,10 @@ use crate::support::error::{AtPath, Result};
 use crate::support::files::FileSet;
 use crate::support::phrases::escaped;
 
-const DISTRIBUTION: &str = "distribution.csv";
-const SUMMARY: &str = "summary.csv";
-const HARDEST: &str = "hardest.csv";
-const ECCENTRICITY: &str = "eccentricity.csv";
-pub(super) const PUZZLE_FILES: [&str; 4] = [DISTRIBUTION, SUMMARY, HARDEST, ECCENTRICITY];
+pub(super) const DISTRIBUTION: &str = "distribution.csv";
+pub(super) const SUMMARY: &str = "summary.csv";
+pub(super) const HARDEST: &str = "hardest.csv";
+pub(super) const ECCENTRICITY: &str = "eccentricity.csv";
 
 /// Rows for one file or stream.
 pub(super) struct Rows<'a> {
@@ -111,8 +110,15 @@ pub(super) fn write_summary(
     subject: &Subject,
     distribution: &Distribution,
 ) -> Result<()> {
+    let columns = summary(subject, distribution);
+    let header = columns.each_ref().map(|(name, _)| *name);
+    write(files, SUMMARY, &header, |rows| rows.push(columns.iter().map(|(_, value)| value)))
+}
+
+/// Each column of `summary.csv`, with its value.
+fn summary(subject: &Subject, distribution: &Distribution) -> [(&'static str, String); 10] {
     let diameter = distribution.diameter();
-    let columns = [
+    [
         ("puzzle", subject.name.clone()),
         ("counted", format!("{}s", subject.unit)),
         ("total", distribution.total().to_string()),
@@ -122,9 +128,26 @@ pub(super) fn write_summary(
         ("diameter_min", diameter.low.to_string()),
         ("diameter_max", diameter.high.map(|high| high.to_string()).unwrap_or_default()),
         ("complete", distribution.is_complete().to_string()),
-    ];
-    let header = columns.each_ref().map(|(name, _)| *name);
-    write(files, SUMMARY, &header, |rows| rows.push(columns.iter().map(|(_, value)| value)))
+        ("options", subject.options.clone()),
+    ]
+}
+
+/// Whether the folder's summary has the same puzzle, options and figures. Its bounds on the
+/// diameter may differ, and an earlier version's has fewer columns.
+pub(super) fn has_summary_of(
+    folder: &Path,
+    subject: &Subject,
+    distribution: &Distribution,
+) -> bool {
+    let Ok(mut reader) = csv::Reader::from_path(folder.join(SUMMARY)) else { return false };
+    let Some(Ok(stored)) = reader.deserialize::<BTreeMap<String, String>>().next() else {
+        return false;
+    };
+    summary(subject, distribution).iter().all(|(column, value)| match stored.get(*column) {
+        _ if column.starts_with("diameter") => true,
+        Some(stored) => *stored == inert(value),
+        None => *column == "options",
+    })
 }
 
 pub(super) fn write_eccentricities(

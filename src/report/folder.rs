@@ -7,7 +7,7 @@ use super::content::Report;
 use super::diameter::DiameterReport;
 use super::subject::Subject;
 use super::{csv, html};
-use crate::analysis::{Analysis, Selection};
+use crate::analysis::{Analysis, Distribution, Selection};
 use crate::puzzle::Puzzle;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
@@ -17,6 +17,9 @@ use crate::support::phrases::quoted;
 const INDEX: &str = "index.html";
 const PAGE: &str = "report.html";
 const CHART: &str = "distribution.svg";
+/// What an analysis and a diameter write beside the summary, which both do.
+const ANALYSIS_FILES: [&str; 4] = [csv::DISTRIBUTION, csv::HARDEST, CHART, PAGE];
+const DIAMETER_FILES: [&str; 1] = [csv::ECCENTRICITY];
 
 /// Where reports go. Make it before a long search, so that a folder which cannot be written to
 /// fails at once.
@@ -48,8 +51,13 @@ pub struct ReportFolder {
 }
 
 /// One puzzle's place in a [`ReportFolder`].
+///
+/// It describes one puzzle with one set of options. Files that an earlier run wrote there of
+/// another are removed when the new ones come.
 pub struct PuzzleFolder {
     files: FileSet,
+    /// The index of the folder around it.
+    index: PathBuf,
 }
 
 impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
@@ -80,6 +88,11 @@ impl ReportFolder {
     /// Makes a puzzle's folder, and fails if another puzzle has it or its files cannot be written.
     pub fn reserve(&mut self, puzzle: &impl Puzzle) -> Result<PuzzleFolder> {
         let name = Self::name_of(puzzle);
+        if name.eq_ignore_ascii_case(INDEX) {
+            return Err(Error::Input(format!(
+                "the folder of this puzzle's reports would take the place of {INDEX}; rename it"
+            )));
+        }
         if self.reserved.contains(&name.to_lowercase()) {
             let name = quoted(&name);
             return Err(Error::Input(format!(
@@ -88,10 +101,10 @@ impl ReportFolder {
         }
         self.reserved.push(name.to_lowercase());
         let files = FileSet::new(&self.path.join(name))?;
-        for name in csv::PUZZLE_FILES.into_iter().chain([CHART, PAGE]) {
+        for name in ANALYSIS_FILES.into_iter().chain(DIAMETER_FILES).chain([csv::SUMMARY]) {
             files.claim(name)?;
         }
-        Ok(PuzzleFolder { files })
+        Ok(PuzzleFolder { files, index: self.path.join(INDEX) })
     }
 
     /// Writes `index.html`, which compares these puzzles and links to their pages.
@@ -110,6 +123,7 @@ impl PuzzleFolder {
         selection: Selection,
     ) -> Result<Report> {
         let report = csv::write_hardest(&mut self.files, analysis, selection)?;
+        self.remove_if_of_another(&DIAMETER_FILES, &report.subject, &report.distribution);
         csv::write_distribution(&mut self.files, &report.distribution)?;
         csv::write_summary(&mut self.files, &report.subject, &report.distribution)?;
         self.files.write_text(CHART, &report.chart())?;
@@ -124,9 +138,30 @@ impl PuzzleFolder {
 
     /// Writes `eccentricity.csv` and `summary.csv`. Then the checkpoints are removed.
     pub fn write_diameter(mut self, report: &DiameterReport) -> Result<()> {
+        self.remove_if_of_another(&ANALYSIS_FILES, &report.subject, &report.found.distribution);
         csv::write_eccentricities(&mut self.files, &report.found.eccentricities)?;
         csv::write_summary(&mut self.files, &report.subject, &report.found.distribution)?;
         commit_in_place_of(self.files, &report.found.checkpoints)
+    }
+
+    /// Has these files go, unless they are of the same puzzle and options. An index that links to
+    /// a page goes with it.
+    fn remove_if_of_another(
+        &mut self,
+        names: &[&str],
+        subject: &Subject,
+        distribution: &Distribution,
+    ) {
+        if csv::has_summary_of(self.files.folder(), subject, distribution) {
+            return;
+        }
+        for name in names {
+            self.files.remove(self.files.folder().join(name));
+        }
+        let index = std::fs::read_to_string(&self.index).unwrap_or_default();
+        if names.contains(&PAGE) && index.contains(&html::address_of_page(subject)) {
+            self.files.remove(self.index.clone());
+        }
     }
 }
 

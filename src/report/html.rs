@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::chart::{Scale, chart};
 use super::content::{Report, Written, levels, percent};
 use super::drawing::{Figure, Figures, Placed};
+use super::subject::Subject;
 use crate::support::phrases::{counted, grouped};
 
 const STYLE: &str = include_str!("page.css");
@@ -188,9 +189,13 @@ fn instance(row: &Written, figure: &Figure, figures: &Figures) -> Markup {
     }
 }
 
+/// The address of a puzzle's page, from the index.
+pub(super) fn address_of_page(subject: &Subject) -> String {
+    format!("./{}/report.html", utf8_percent_encode(&subject.folder, ESCAPED))
+}
+
 fn link(report: &Report) -> Markup {
-    let folder = utf8_percent_encode(&report.subject.folder, ESCAPED);
-    html! { a href={ "./" (folder) "/report.html" } { (report.subject.name) } }
+    html! { a href=(address_of_page(&report.subject)) { (report.subject.title()) } }
 }
 
 /// The page that compares the puzzles of a run.

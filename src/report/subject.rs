@@ -38,4 +38,9 @@ impl Subject {
         }
         subject
     }
+
+    /// Its name, and its options if it has any.
+    pub(super) fn title(&self) -> String {
+        format!("{} {}", self.name, self.options).trim_end().to_owned()
+    }
 }

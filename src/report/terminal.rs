@@ -35,7 +35,7 @@ struct Summary<'a> {
 }
 
 pub(super) fn title(subject: &Subject) -> String {
-    excerpt(format!("{} {}", subject.name, subject.options).trim_end(), LINE)
+    excerpt(&subject.title(), LINE)
 }
 
 impl Display for Summary<'_> {

@@ -34,6 +34,8 @@ pub(crate) struct FileSet {
     /// Its entries in [`UNFINISHED`].
     created: Vec<PathBuf>,
     written: Vec<Written>,
+    /// Files that go when the others come.
+    outdated: Vec<PathBuf>,
 }
 
 /// A whole file under a temporary name.
@@ -56,7 +58,8 @@ impl FileSet {
         let mut created: Vec<PathBuf> = missing.map(Into::into).collect();
         created.reverse();
         locked(&UNFINISHED).extend(created.iter().cloned());
-        let files = Self { folder: folder.to_owned(), created, written: Vec::new() };
+        let files =
+            Self { folder: folder.to_owned(), created, written: Vec::new(), outdated: Vec::new() };
         fs::create_dir_all(folder).at(folder)?;
         tempfile::tempfile_in(folder).at(folder)?;
         Ok(files)
@@ -114,6 +117,15 @@ impl FileSet {
         self.write(name, |out, path| out.write_all(text.as_bytes()).at(path))
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Has the commit remove a file, if it is there.
+    pub(crate) fn remove(&mut self, path: PathBuf) {
+        self.outdated.push(path);
+    }
+
     /// Commits so that a power cut cannot undo it, as is needed before a checkpoint is removed.
     pub(crate) fn commit_durably(self) -> Result<()> {
         let folder = self.folder.clone();
@@ -128,6 +140,9 @@ impl FileSet {
             synced.push((temporary, path));
         }
         let _no_interrupt = locked(&UNFINISHED);
+        for path in self.outdated.iter().filter(|path| path.exists()) {
+            fs::remove_file(path).at(path)?;
+        }
         for (temporary, path) in synced {
             temporary.persist(&path).map_err(io::Error::from).at(&path)?;
         }

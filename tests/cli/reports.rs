@@ -36,12 +36,12 @@ fn the_columns() {
     folder.run("analyze hanoi:1,pegs=4 --hardest 2").ok();
     let expected = [
         "distance,count,cumulative,share\n0,1,1,0.25\n1,3,4,0.75\n",
-        "puzzle,counted,total,max_distance,hardest_count,mean_distance,diameter_min,diameter_max,complete\n\"hanoi:1,pegs=4\",states,4,1,3,0.750000,1,1,true\n",
+        "puzzle,counted,total,max_distance,hardest_count,mean_distance,diameter_min,diameter_max,complete,options\n\"hanoi:1,pegs=4\",states,4,1,3,0.750000,1,1,true,\n",
         "instance,distance,solution\n1,1,10\n2,1,20\n",
     ];
     assert_eq!(folder.csv_files("reports/hanoi-1-pegs-4"), expected);
     folder.run("analyze pancake:5 --max-distance 2").ok();
-    assert!(folder.read("reports/pancake-5/summary.csv").ends_with(",2,,false\n"));
+    assert!(folder.read("reports/pancake-5/summary.csv").ends_with(",2,,false,\n"));
 }
 
 #[test]
