@@ -95,7 +95,7 @@ impl FileSet {
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         let filled = fill(&mut writer, &path)?;
         let file = writer.into_inner().map_err(IntoInnerError::into_error).at(&path)?;
-        let sync = thread::spawn(move || file.sync_data());
+        let sync = thread::Builder::new().spawn(move || file.sync_data()).at(&path)?;
         self.written.push(Written { temporary, path, sync });
         Ok(filled)
     }
@@ -159,5 +159,22 @@ impl Drop for FileSet {
 
 /// Makes the folder's list of files survive a power cut, where the system has a way to.
 pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) { unless_unsupported(File::open(folder)?.sync_all()) } else { Ok(()) }
+}
+
+/// Some network and user-space file systems cannot sync a folder, and say so with `EINVAL`.
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    match synced.as_ref().map_err(io::Error::kind) {
+        Err(io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
+        _ => synced,
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_that_cannot_be_synced_is_no_error() {
+    let error = File::open("/proc").unwrap().sync_all().unwrap_err();
+    assert_eq!(error.kind(), io::ErrorKind::InvalidInput);
+    sync_folder(Path::new("/proc")).unwrap();
+    assert!(sync_folder(Path::new("/proc/missing")).is_err());
 }
