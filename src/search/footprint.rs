@@ -167,9 +167,11 @@ impl PlaneFootprint {
         }
     }
 
-    /// Each thread holds a segment of each plane, and a checkpoint copies part of the index.
+    /// Each thread holds a segment of each plane, a checkpoint copies part of the index, and each
+    /// page on disk has a checksum.
     fn disk_buffers(&self, budget: &Budget) -> u64 {
-        (2 * budget.threads as u64 + 2) * MIB + self.index / 2
+        let checksums = self.plane / budget.processes as u64 / 1000 * self.planes;
+        (2 * budget.threads as u64 + 2) * MIB + self.index / 2 + checksums
     }
 
     fn on_disk(&self, disk: u64, budget: &Budget) -> Fit {

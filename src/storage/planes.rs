@@ -55,7 +55,7 @@ impl Planes {
             count: 0,
             resident: Vec::new(),
             changed: vec![0; geometry.segments()],
-            slots: store.map(|store| Slots::new(store, geometry.segment_words())),
+            slots: store.map(|store| Slots::new(store, geometry, placement.on_disk)),
         }
     }
 
@@ -105,7 +105,7 @@ impl Planes {
         let segment = start / self.geometry.segment_words();
         let range = self.geometry.segment_range(segment);
         assert!(self.owned.contains(&segment) && start + out.len() <= range.end);
-        self.slots().read(plane, segment, start - range.start, out)
+        self.slots().read(plane, segment, range.len(), start - range.start, out)
     }
 
     /// The same words: in place if they are in memory, and else copied to `scratch`.

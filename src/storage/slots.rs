@@ -2,6 +2,9 @@
 //!
 //! A slot that the last checkpoint names is never overwritten: the segment moves to a free one.
 //! An empty segment has no slot.
+//!
+//! Every read is checked. A checkpoint has a checksum for each slot. Where planes are on disk and
+//! are read in parts, each *page* of a slot has one too, which is kept only in memory.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -11,13 +14,19 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkpoint::CheckpointStore;
 
-use crate::support::error::Result;
+use super::geometry::Geometry;
+use crate::support::error::{Error, Result};
 use crate::support::sync::locked;
 
-#[derive(Clone, Copy)]
+/// The fewest words of a page. Its checksum then takes at most a thousandth of its size.
+const LEAST_PAGE_WORDS: usize = 512;
+
+#[derive(Clone)]
 struct Slot {
     index: u64,
     checksum: u64,
+    /// Empty if the planes are in memory. After a resume, empty until the slot has been loaded.
+    page_checksums: Arc<[u32]>,
 }
 
 #[derive(Default)]
@@ -34,6 +43,9 @@ struct Directory {
 pub(super) struct Slots {
     pub(super) store: Arc<CheckpointStore>,
     slot_words: usize,
+    /// A whole number of blocks, so that most reads are of whole pages.
+    page_words: usize,
+    is_read_in_parts: bool,
     directory: Mutex<Directory>,
 }
 
@@ -42,8 +54,14 @@ fn checksum(words: &[u64]) -> u64 {
 }
 
 impl Slots {
-    pub(super) fn new(store: Arc<CheckpointStore>, slot_words: usize) -> Self {
-        Self { store, slot_words, directory: Mutex::default() }
+    pub(super) fn new(store: Arc<CheckpointStore>, geometry: Geometry, on_disk: bool) -> Self {
+        Self {
+            store,
+            slot_words: geometry.segment_words(),
+            page_words: LEAST_PAGE_WORDS.next_multiple_of(geometry.block_words),
+            is_read_in_parts: on_disk,
+            directory: Mutex::default(),
+        }
     }
 
     fn directory(&self) -> MutexGuard<'_, Directory> {
@@ -54,41 +72,80 @@ impl Slots {
         index * self.slot_words as u64
     }
 
-    /// Reads part of a segment.
+    fn slot(&self, plane: usize, segment: usize) -> Option<Slot> {
+        self.directory().slots.get(&(plane, segment)).cloned()
+    }
+
+    fn page_checksums(&self, words: &[u64]) -> Arc<[u32]> {
+        let checked = if self.is_read_in_parts { words } else { &[] };
+        checked.chunks(self.page_words).map(|page| checksum(page) as u32).collect()
+    }
+
+    fn mismatch(&self) -> Error {
+        self.store.damaged("does not match its checksums")
+    }
+
+    /// Reads part of a segment of so many `words`, and checks it.
     pub(super) fn read(
         &self,
         plane: usize,
         segment: usize,
+        words: usize,
         offset: usize,
         out: &mut [u64],
     ) -> Result<()> {
-        let slot = self.directory().slots.get(&(plane, segment)).copied();
-        match slot {
-            Some(slot) => self.store.read(self.start(slot.index) + offset as u64, out)?,
-            None => out.fill(0),
+        let Some(slot) = self.slot(plane, segment) else {
+            out.fill(0);
+            return Ok(());
+        };
+        let start = offset - offset % self.page_words;
+        let end = (offset + out.len()).next_multiple_of(self.page_words).min(words);
+        if end - start == out.len() {
+            return self.read_pages(&slot, start, out);
+        }
+        let mut pages = vec![0; end - start];
+        self.read_pages(&slot, start, &mut pages)?;
+        out.copy_from_slice(&pages[offset - start..][..out.len()]);
+        Ok(())
+    }
+
+    fn read_pages(&self, slot: &Slot, start: usize, out: &mut [u64]) -> Result<()> {
+        self.store.read(self.start(slot.index) + start as u64, out)?;
+        for (page, words) in (start / self.page_words..).zip(out.chunks(self.page_words)) {
+            if checksum(words) as u32 != slot.page_checksums[page] {
+                return Err(self.mismatch());
+            }
         }
         Ok(())
     }
 
     /// Reads a whole segment, and checks it.
     pub(super) fn load(&self, plane: usize, segment: usize, out: &mut [u64]) -> Result<()> {
-        self.read(plane, segment, 0, out)?;
-        let slot = self.directory().slots.get(&(plane, segment)).copied();
-        if slot.is_some_and(|slot| slot.checksum != checksum(out)) {
-            return Err(self.store.damaged("does not match its checksums"));
+        let Some(mut slot) = self.slot(plane, segment) else {
+            out.fill(0);
+            return Ok(());
+        };
+        self.store.read(self.start(slot.index), out)?;
+        if slot.checksum != checksum(out) {
+            return Err(self.mismatch());
+        }
+        if self.is_read_in_parts && slot.page_checksums.is_empty() {
+            slot.page_checksums = self.page_checksums(out);
+            self.directory().slots.insert((plane, segment), slot);
         }
         Ok(())
     }
 
     pub(super) fn store(&self, plane: usize, segment: usize, words: &[u64]) -> Result<()> {
         let checksum = checksum(words);
+        let page_checksums = self.page_checksums(words);
         let mut directory = self.directory();
         let index = match directory.slots.get(&(plane, segment)) {
             Some(own) if !directory.pinned.contains(&own.index) => own.index,
             _ => directory.free.pop_first().unwrap_or(directory.end),
         };
         directory.end = directory.end.max(index + 1);
-        directory.slots.insert((plane, segment), Slot { index, checksum });
+        directory.slots.insert((plane, segment), Slot { index, checksum, page_checksums });
         drop(directory);
         self.store.write(self.start(index), words)
     }
@@ -105,7 +162,8 @@ impl Slots {
     pub(super) fn restore(&self, directory_words: &[u64]) {
         let mut directory = Directory::default();
         for &[plane, segment, index, checksum] in directory_words.as_chunks().0 {
-            directory.slots.insert((plane as usize, segment as usize), Slot { index, checksum });
+            let slot = Slot { index, checksum, page_checksums: Arc::default() };
+            directory.slots.insert((plane as usize, segment as usize), slot);
             directory.end = directory.end.max(index + 1);
         }
         *self.directory() = directory;
