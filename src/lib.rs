@@ -110,7 +110,7 @@ pub use search::{Cancellation, Engine, Estimate, Event, Method, Plan, Search};
 pub use storage::Checkpoints;
 pub use support::count::StateCount;
 pub use support::error::{Conflict, Error, ErrorKind, Result, Setting};
-pub use support::memory::available_memory;
+pub use support::limits::{SystemLimit, available_memory};
 pub use support::shortage::{Remedy, Resource, Shortage};
 pub use table::{Distance, Mismatch, Table, TableFile};
 

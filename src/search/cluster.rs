@@ -4,12 +4,12 @@ use super::footprint::Budget;
 use super::settings::Search;
 use crate::storage::Mpi;
 use crate::support::error::Result;
-use crate::support::memory::available_memory;
+use crate::support::limits::available_memory;
 
 /// This process's part in an MPI job.
 ///
 /// Every process makes the same [`Plan`](crate::Plan) from settings that it has
-/// [shared](Self::share). The root carries it out, and the others [assist](crate::Plan::assist).
+/// [shared](Self::share), and planning fails if they differ. The root carries it out, and the others [assist](crate::Plan::assist).
 /// A process that ends without [`leave`](Self::leave) makes the launcher end the whole job.
 pub struct Cluster(Mpi);
 
@@ -22,6 +22,11 @@ impl Cluster {
     /// Whether this is the process that gets the results.
     pub fn is_root(&self) -> bool {
         self.0.processes.is_root()
+    }
+
+    /// The number of processes in the job.
+    pub fn processes(&self) -> usize {
+        self.0.processes.count()
     }
 
     /// The settings with which all processes make the same plan: the least memory of any. All must

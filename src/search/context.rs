@@ -11,7 +11,7 @@ use crate::engine::Monitor;
 use crate::index::Probe;
 use crate::storage::{CheckpointStore, Job, Processes, StoreSettings, disk_room};
 use crate::support::error::{Error, Result};
-use crate::support::memory::available_memory;
+use crate::support::limits::{SystemLimit, available_memory};
 use crate::support::shortage::{Remedy, Shortage};
 
 #[derive(Clone)]
@@ -34,6 +34,13 @@ impl Context {
             forced_staging: search.links.hooks.forced_staging,
         };
         Self { options, budget, links: search.links.clone() }
+    }
+
+    /// The system's limit, if the user has allowed more than that. A plan goes by the user's
+    /// limit, which may be meant for another machine, but a run must heed both.
+    pub(super) fn tighter_limit(&self) -> Option<SystemLimit> {
+        self.options.memory?;
+        SystemLimit::read().filter(|limit| limit.bytes < self.budget.limit)
     }
 
     /// For work that this process does without the others.

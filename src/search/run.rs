@@ -61,7 +61,15 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
         let Self { space, context, estimate, traits, choice, whole_distances, remedies } = self;
         context.emit(Event::Note(&estimate.to_string()));
         // Only blocks are shared among processes.
-        let context = if matches!(choice, Choice::Blocks(_)) { context } else { context.alone() };
+        let mut context =
+            if matches!(choice, Choice::Blocks(_)) { context } else { context.alone() };
+        if let Some(limit) = context.tighter_limit() {
+            if matches!(choice, Choice::Sparse(_)) {
+                context.budget.limit = limit.bytes / 8 * 7;
+            } else if estimate.memory > limit.bytes {
+                return Err(Shortage::of_system_limit(estimate.memory, limit).into());
+            }
+        }
         let total = traits.count.as_ref().and_then(|count| count.high.to_u64());
         let run = Run { space: &space, context: &context, total, whole_distances };
         let Finished { counts, levels, store } = context.install(|| match choice {

@@ -1,18 +1,18 @@
 //! The plan of one search towards goals.
 
 use super::context::Context;
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Method};
 use super::footprint::GraphFootprint;
 use super::options::Engine;
 use super::planner::{Choice, Decision, Planner, Subject};
 use super::version_1;
-use crate::index::{Keys, Layout, Space};
+use crate::index::{BlockLayout, Keys, Layout, Space};
 use crate::puzzle::{Puzzle, check_near_goals};
 use crate::reduce::{Relabelled, Survey};
 use crate::storage::StoredIndex;
 use crate::support::count::StateCount;
 use crate::support::error::{Error, Result};
-use crate::support::shortage::Remedy;
+use crate::support::shortage::{Remedy, Shortage};
 
 pub(crate) struct SearchPlan<'p, P: Puzzle> {
     pub(crate) space: Space<'p, P>,
@@ -105,10 +105,22 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
         }
         let saved = saved_layout(&space, &planner.subject, &context)?;
         let Decision { choice, estimate, remedies } = planner.decide(saved)?;
+        if estimate.method != Method::Sparse
+            && let Some(shortage) = Shortage::of_file_size("the work folder needs", estimate.disk)
+        {
+            return Err(shortage.into());
+        }
         if context.options.max_distance.is_none() {
             traits.survey = None;
         }
         Ok(Self { space, context, estimate, traits, choice, whole_distances, remedies })
+    }
+
+    pub(super) fn block_layout(&self) -> Option<&BlockLayout> {
+        match &self.choice {
+            Choice::Blocks(layout) => Some(layout),
+            Choice::Sparse(_) | Choice::Dense(..) => None,
+        }
     }
 }
 

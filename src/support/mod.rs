@@ -4,6 +4,7 @@ pub(crate) mod count;
 pub(crate) mod cpu;
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod limits;
 pub(crate) mod memory;
 pub(crate) mod phrases;
 pub(crate) mod random;

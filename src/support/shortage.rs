@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::count::StateCount;
+use super::limits::{SystemLimit, largest_file};
 use super::phrases::bytes;
 
 /// What ran short.
@@ -81,6 +82,28 @@ impl Shortage {
         let message = format!("the memory limit of {} was reached {when}", bytes(limit));
         let shortage = Self::new(Resource::Memory, message).or(Remedy::Memory(None));
         Self { available: Some(limit), ..shortage }
+    }
+
+    /// A plan that the user's limit allows, and the system's does not.
+    pub(crate) fn of_system_limit(needed: u64, limit: SystemLimit) -> Self {
+        let SystemLimit { bytes: left, source } = limit;
+        let message = format!(
+            "the search needs {} of memory, but {source} leaves {}",
+            size(needed),
+            bytes(left)
+        );
+        Self { needed: Some(needed), available: Some(left), ..Self::new(Resource::Memory, message) }
+    }
+
+    /// A file that `ulimit -f` would cut short, if one of this size is.
+    pub(crate) fn of_file_size(job_needs: &str, needed: u64) -> Option<Self> {
+        let most = Some(largest_file()).filter(|&most| needed > most)?;
+        let message = format!(
+            "{job_needs} a file of {}, but `ulimit -f` allows {}",
+            size(needed),
+            bytes(most)
+        );
+        Some(Self { needed: Some(needed), available: Some(most), ..Self::past_limit(message) })
     }
 
     /// The system would not give what the limit allows.

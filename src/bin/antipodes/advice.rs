@@ -1,6 +1,8 @@
 //! The library's errors in terms of flags, with advice that the failed command can follow.
 
-use antipodes::{Conflict, Error, Remedy, Resource, Setting, Shortage, available_memory};
+use antipodes::{
+    Conflict, Error, Remedy, Resource, Setting, Shortage, SystemLimit, available_memory,
+};
 use bytesize::{ByteSize, MIB};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
@@ -67,7 +69,12 @@ impl Advisor {
         let mut ways: Vec<String> =
             shortage.remedies.iter().filter_map(|&remedy| self.way(remedy, shortage)).collect();
         if shortage.resource == Resource::Disk {
-            ways.insert(0, "a --work-dir on a larger disk".into());
+            let way = if self.was_given("work-dir") {
+                "a --work-dir on a larger disk"
+            } else {
+                "a larger disk"
+            };
+            ways.insert(0, way.into());
         }
         if !ways.is_empty() {
             text += &format!("\nTry {}.", ways.join("; or "));
@@ -104,7 +111,10 @@ impl Advisor {
     fn more_memory(&self, needed: Option<u64>, limit: Option<u64>) -> String {
         let least = needed.or(limit.map(|limit| limit + 1)).unwrap_or(0);
         if !self.was_given("memory") || least > available_memory() {
-            return "a machine with more free memory".into();
+            return match SystemLimit::read().filter(|limit| limit.bytes / 8 * 7 < least) {
+                Some(limit) => format!("more memory than {} leaves", limit.source),
+                None => "a machine with more free memory".into(),
+            };
         }
         match needed {
             Some(needed) => format!("--memory {}M", needed.div_ceil(MIB)),

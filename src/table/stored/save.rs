@@ -23,11 +23,15 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
         let (files, name) = FileSet::for_file(path.as_ref())?;
         if let Work::Search(plan) = &self.work {
             plan.space.fingerprint()?;
-            if let Some(count) = &plan.estimate.states
-                && count.is_exact()
-                && plan.estimate.method == Method::Sparse
-            {
-                check_room_to_sort(saturated(&count.high), &plan.space, &plan.context)?;
+            if let Some(count) = plan.estimate.states.as_ref().filter(|count| count.is_exact()) {
+                let states = saturated(&count.high);
+                let is_a_list = plan.estimate.method == Method::Sparse;
+                if is_a_list {
+                    check_room_to_sort(states, &plan.space, &plan.context)?;
+                }
+                let least_bytes =
+                    if is_a_list { states.saturating_mul(16) } else { states / 8 * 3 };
+                check_room_on_disk(least_bytes, files.folder())?;
             }
         }
         let table = self.table()?.unless_short()?;
@@ -158,6 +162,18 @@ fn check_room_to_sort<'p, P: Puzzle + 'p>(
         return Err(
             Shortage::of_memory("sorting the table needs", needed, context.budget.limit).into()
         );
+    }
+    Ok(())
+}
+
+fn check_room_on_disk(needed: u64, folder: &Path) -> Result<()> {
+    if let Some(shortage) = Shortage::of_file_size("the table needs", needed) {
+        return Err(shortage.into());
+    }
+    let free = fs4::available_space(folder).unwrap_or(u64::MAX);
+    if needed > free {
+        let place = folder.display().to_string();
+        return Err(Shortage::of_disk("the table needs", needed, &place, free).into());
     }
     Ok(())
 }
