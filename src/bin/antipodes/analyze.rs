@@ -64,7 +64,8 @@ impl Analyze {
     pub(super) fn run(&self, quiet: bool, cluster: &Cluster) -> Result<()> {
         let definitions: Vec<Definition> =
             self.puzzles.iter().map(|spec| self.overrides.open(spec)).collect::<Result<_>>()?;
-        let search = cluster.share(self.search.start(quiet || !cluster.is_root())?);
+        let search =
+            cluster.share(self.search.start(quiet || !cluster.is_root(), cluster.is_shared())?);
         // Whatever would make a later puzzle fail is found before any search.
         let plans: Vec<_> = definitions
             .iter()

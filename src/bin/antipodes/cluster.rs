@@ -2,13 +2,7 @@
 
 use antipodes::{Result, Search};
 
-/// What launchers tell a process of the size of its job.
-const SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
-
-fn has_company() -> bool {
-    let size = SIZES.iter().find_map(|name| std::env::var(name).ok()?.parse::<u32>().ok());
-    size.is_some_and(|size| size > 1)
-}
+use super::launcher::{self, has_company};
 
 /// This process's part in a job, if it has company.
 pub(super) struct Cluster(#[cfg(feature = "mpi")] Option<antipodes::Cluster>);
@@ -16,8 +10,17 @@ pub(super) struct Cluster(#[cfg(feature = "mpi")] Option<antipodes::Cluster>);
 #[cfg(feature = "mpi")]
 impl Cluster {
     /// Runs `work` as part of the job. If it fails, the launcher ends the other ranks.
-    pub(super) fn around(work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
-        let cluster = Self(has_company().then(antipodes::Cluster::join).transpose()?);
+    pub(super) fn around(alone: bool, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        let is_shared = has_company() && !alone;
+        let cluster = Self(is_shared.then(antipodes::Cluster::join).transpose()?);
+        if let Some(member) = &cluster.0
+            && (member.processes() as u64) < launcher::least_size()
+        {
+            return Err(launcher::refusal(
+                "MPI does not find the others. Use the launcher of the MPI library that \
+                 antipodes was built with, or `srun --mpi=pmix`.",
+            ));
+        }
         work(&cluster)?;
         if let Some(member) = cluster.0 {
             member.leave();
@@ -35,14 +38,18 @@ impl Cluster {
     pub(super) fn is_root(&self) -> bool {
         self.0.as_ref().is_none_or(antipodes::Cluster::is_root)
     }
+
+    pub(super) fn is_shared(&self) -> bool {
+        self.0.is_some()
+    }
 }
 
 #[cfg(not(feature = "mpi"))]
 impl Cluster {
-    pub(super) fn around(work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
-        if has_company() {
-            return Err(antipodes::Error::Input(
-                "this antipodes was built without MPI; build it with `--features mpi`".into(),
+    pub(super) fn around(alone: bool, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        if has_company() && !alone {
+            return Err(launcher::refusal(
+                "this antipodes was built without MPI; build it with `--features mpi`.",
             ));
         }
         work(&Self())
@@ -54,5 +61,9 @@ impl Cluster {
 
     pub(super) fn is_root(&self) -> bool {
         true
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        false
     }
 }

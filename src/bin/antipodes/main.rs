@@ -8,6 +8,7 @@ mod cluster;
 mod diameter;
 mod generate;
 mod info;
+mod launcher;
 mod manual;
 mod options;
 mod output;
@@ -53,6 +54,9 @@ struct Cli {
     /// Show no progress
     #[arg(long, short, global = true, display_order = 900)]
     quiet: bool,
+    /// Work apart from any other processes that mpirun or srun has started
+    #[arg(long, global = true, display_order = 901)]
+    alone: bool,
 }
 
 #[derive(Subcommand)]
@@ -124,12 +128,19 @@ fn exit_code(error: &Error) -> u8 {
 }
 
 /// Returns the exit code.
-fn run(Cli { command, quiet }: Cli, advisor: &Advisor) -> Result<u8> {
+fn run(Cli { command, quiet, alone }: Cli, advisor: &Advisor) -> Result<u8> {
+    if let Command::Verify(_)
+    | Command::Generate(_)
+    | Command::Diameter(_)
+    | Command::Table(table::TableCommand::Build { .. }) = command
+    {
+        launcher::check_is_alone(alone)?;
+    }
     match command {
         Command::Verify(verify) => return verify.run(quiet),
         Command::Check(check) => return Ok(check.run(advisor)),
         Command::Table(table) => return table.run(quiet),
-        Command::Analyze(analyze) => Cluster::around(|cluster| analyze.run(quiet, cluster))?,
+        Command::Analyze(analyze) => Cluster::around(alone, |cluster| analyze.run(quiet, cluster))?,
         Command::Solve(solve) => solve.run(quiet)?,
         Command::Generate(generate) => generate.run(quiet)?,
         Command::Diameter(diameter) => diameter.run(quiet)?,

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use antipodes::{Definition, Engine, Error, Judge, Overrides, Result, Search, progress_bar};
+use antipodes::{
+    Definition, Engine, Error, Judge, Overrides, Result, Search, available_memory, progress_bar,
+};
 use clap::Args;
 
 use super::choices::{Kernel, Metric, size};
+use super::launcher;
 
 #[derive(Args)]
 #[command(next_help_heading = "Changing the puzzle")]
@@ -79,8 +82,9 @@ pub(super) struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// Starts the threads, and returns the settings. Call it once.
-    pub(super) fn start(&self, quiet: bool) -> Result<Search> {
+    /// Starts the threads, and returns the settings. Call it once. A job that `is_shared` with other
+    /// processes divides the default memory itself.
+    pub(super) fn start(&self, quiet: bool, is_shared: bool) -> Result<Search> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().map_err(|error| {
             Error::TooLarge(format!("cannot start the threads ({error}); try fewer --threads"))
@@ -88,6 +92,8 @@ impl SearchOptions {
         let mut search = Search::new().engine(self.engine).symmetry(!self.no_symmetry);
         if let Some(bytes) = self.memory {
             search = search.memory(bytes);
+        } else if launcher::has_company() && !is_shared {
+            search = search.memory(available_memory() / launcher::on_this_machine());
         }
         if let Some(folder) = &self.work_dir {
             search = search.work_dir(folder);
@@ -111,7 +117,7 @@ pub(super) struct PuzzleOptions {
 
 impl PuzzleOptions {
     pub(super) fn start(&self, spec: &str, quiet: bool) -> Result<(Definition, Search)> {
-        Ok((self.overrides.open(spec)?, self.search.start(quiet)?))
+        Ok((self.overrides.open(spec)?, self.search.start(quiet, false)?))
     }
 }
 

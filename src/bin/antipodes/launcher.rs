@@ -1,0 +1,48 @@
+//! What `mpirun`, `prterun` or `srun` tells a process that it has started.
+
+use antipodes::{Error, Result};
+
+/// The variables that have the size of the job, this process's number, and how many processes
+/// share its machine. A PMIx launcher may give only the number.
+const SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
+const NUMBERS: [&str; 1] = ["PMIX_RANK"];
+const LOCAL_SIZES: [&str; 3] =
+    ["OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"];
+
+/// The first of these variables that starts with a number. Slurm writes `4(x2),3`.
+fn first_number(names: &[&str]) -> Option<u64> {
+    names.iter().find_map(|name| {
+        std::env::var(name).ok()?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    })
+}
+
+/// Whether a launcher has started other processes beside this one, or may have.
+pub(super) fn has_company() -> bool {
+    first_number(&SIZES).map_or(first_number(&NUMBERS).is_some(), |size| size > 1)
+}
+
+/// The fewest processes that the launcher has started.
+pub(super) fn least_size() -> u64 {
+    first_number(&SIZES).or(first_number(&NUMBERS).map(|number| number + 1)).unwrap_or(1)
+}
+
+/// How many of them share this machine's memory, as far as is known.
+pub(super) fn on_this_machine() -> u64 {
+    first_number(&LOCAL_SIZES).unwrap_or_else(least_size).max(1)
+}
+
+/// The error for a job that cannot be shared, with the way out.
+pub(super) fn refusal(cause: &str) -> Error {
+    Error::Input(format!(
+        "a launcher has started this process as part of a job, but {cause}\nIf each process has \
+         work of its own, pass --alone."
+    ))
+}
+
+/// Refuses to be one of several copies of a command that would each do all of the work.
+pub(super) fn check_is_alone(alone: bool) -> Result<()> {
+    if has_company() && !alone {
+        return Err(refusal("only `analyze` is shared among processes."));
+    }
+    Ok(())
+}
