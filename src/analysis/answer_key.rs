@@ -8,7 +8,7 @@ use super::colours::{Boards, ColourLookup};
 use super::pairs::{AllPairs, PairLookup};
 use super::traits::{Lookup, Source};
 use crate::definition::{Definition, Move, Problem};
-use crate::index::Space;
+
 use crate::puzzle::Handle;
 use crate::search::{ColourPlans, Context, PairsPlan, Search, SearchPlan};
 use crate::storage::Checkpoints;
@@ -128,6 +128,5 @@ fn goal_table(
     if let Some(table) = saved {
         return Ok(table);
     }
-    let space = Space::new(Handle::new(Box::new(definition.clone())))?;
-    Table::whole(SearchPlan::new(space, context.clone())?)
+    Table::whole(SearchPlan::of(Handle::new(Box::new(definition.clone())), context.clone())?)
 }

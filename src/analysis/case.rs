@@ -63,16 +63,16 @@ impl Case {
         match (&self.target, &definition.problem) {
             (Some(target), _) => state == target,
             (None, Problem::AnyColour(_)) => definition.filling_colour(state).is_some(),
-            (None, _) => definition.rules.is_goal(state),
+            (None, _) => definition.rules.is_goal(&state.0),
         }
     }
 
     /// Appends its [`text`](Self::text), without allocating.
     pub(crate) fn write(&self, definition: &Definition, out: &mut String) {
-        definition.notation.write(&self.start, out);
+        definition.notation.write(&self.start.0, out);
         if let Some(target) = &self.target {
             out.push_str(between_states(definition));
-            definition.notation.write(target, out);
+            definition.notation.write(&target.0, out);
         }
     }
 }

@@ -12,9 +12,13 @@ use crate::support::error::Result;
 use crate::support::shortage::{Remedy, Shortage};
 use crate::table::Table;
 
-impl<P: Puzzle> Lookup<P> for Table<'_, P> {
+impl<'p, P: Puzzle + 'p> Lookup<P> for Table<'p, P> {
     fn puzzle(&self) -> &P {
         self.puzzle()
+    }
+
+    fn spare_memory(&self) -> u64 {
+        self.spare_memory()
     }
 
     fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
@@ -34,7 +38,7 @@ impl<P: Puzzle> Lookup<P> for Table<'_, P> {
     }
 }
 
-impl<P: Puzzle> Listing<P> for Table<'_, P> {
+impl<'p, P: Puzzle + 'p> Listing<P> for Table<'p, P> {
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()> {
         assert_eq!(distance, self.max_distance(), "a table lists only its last level");
         self.each_hardest(wanted, |state| visit(Case::new(state)))
@@ -59,7 +63,7 @@ impl Source for Table<'_, Definition> {
     fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
         let share = distances.share(count, self.max_distance());
-        check_room_to_sample(self, share as u64)?;
+        check_room_to_sample(self, share)?;
         let mut levels = Vec::new();
         for (distance, states) in (0..).zip(self.sample(share, seed)?) {
             if wanted.contains(&distance) {
@@ -81,15 +85,16 @@ impl Source for Table<'_, Definition> {
     }
 }
 
-/// A sample holds a pool for each level, and two lists of the neighbours of one pool.
-fn check_room_to_sample(table: &Table<'_, Definition>, per_level: u64) -> Result<()> {
-    let pools = table.counts().iter().map(|&level| level.min(per_level));
-    let neighbours = pools.clone().max().unwrap_or(0) * table.puzzle().moves().len() as u64;
-    let budget = &table.context.budget;
-    let needed = budget.with_overhead((pools.sum::<u64>() + 2 * neighbours) * table.state_bytes());
-    if needed > budget.limit {
-        let shortage = Shortage::of_memory("so large a sample needs", needed, budget.limit);
-        return Err(shortage.or(Remedy::SmallerSample).into());
+fn check_room_to_sample(table: &Table<'_, Definition>, per_level: usize) -> Result<()> {
+    let bytes = table.sample_memory(per_level, table.puzzle().moves().len());
+    if bytes > table.spare_memory() {
+        let budget = &table.context.budget;
+        let needed = budget.with_overhead(table.bytes() + bytes);
+        let mut shortage = Shortage::of_memory("the sample needs", needed, budget.limit);
+        if table.sample_memory(1, table.puzzle().moves().len()) <= table.spare_memory() {
+            shortage = shortage.or(Remedy::SmallerSample);
+        }
+        return Err(shortage.into());
     }
     Ok(())
 }

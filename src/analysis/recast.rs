@@ -36,6 +36,10 @@ impl<P: Puzzle, L: Lookup<Definition>> Lookup<P> for Recast<'_, P, L> {
         &self.puzzle
     }
 
+    fn spare_memory(&self) -> u64 {
+        self.inner.spare_memory()
+    }
+
     fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
         self.inner.distance(&self.inward(case))
     }

@@ -12,6 +12,9 @@ use crate::support::error::{Error, Result};
 pub(crate) trait Lookup<P: Puzzle>: Send + Sync {
     fn puzzle(&self) -> &P;
 
+    /// The memory that it leaves for cases and answers.
+    fn spare_memory(&self) -> u64;
+
     /// Does once, on all threads, what these cases would otherwise make slow.
     fn prepare(&mut self, _cases: &[Case<P::State>]) -> Result<()> {
         Ok(())

@@ -91,14 +91,32 @@ impl Action {
         self.conditions.iter().all(|rule| rule.cell != cell || (rule.value == value) == rule.holds)
     }
 
+    /// About the memory that it holds.
+    pub(crate) fn bytes(&self) -> u64 {
+        (size_of::<Self>() + size_of_val(&self.steps[..]) + size_of_val(&self.conditions[..]))
+            as u64
+    }
+
+    /// Whether it can be played on these cells, and gives one of them another value.
+    #[inline]
+    pub(crate) fn changes(&self, cells: &[Value], values: &Values) -> bool {
+        let arriving = |step: &Step| values.twisted(cells[usize::from(step.from)], step.twist);
+        self.is_open_on(cells)
+            && self.steps.iter().any(|step| arriving(step) != cells[usize::from(step.to)])
+    }
+
+    #[inline]
+    fn is_open_on(&self, cells: &[Value]) -> bool {
+        let holds = |rule: &Condition| (cells[usize::from(rule.cell)] == rule.value) == rule.holds;
+        self.conditions.iter().all(holds)
+    }
+
     /// The state after this action, if its conditions hold.
     #[inline]
     pub(crate) fn play<S: Arrangement>(&self, state: &S, values: &Values) -> Option<S> {
         let before = state.cells();
-        for rule in &self.conditions {
-            if (before[usize::from(rule.cell)] == rule.value) != rule.holds {
-                return None;
-            }
+        if !self.is_open_on(before) {
+            return None;
         }
         let mut next = CellValues::from_slice(before);
         let after = &mut next[..];

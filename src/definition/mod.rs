@@ -42,4 +42,4 @@ pub(crate) use rules::Rules;
 pub use source::Overrides;
 pub(crate) use source::Source;
 pub use state::State;
-pub(crate) use state::{Arrangement, Cell, CellValues, Value, Values};
+pub(crate) use state::{Arrangement, Cell, CellValues, Value, Values, state_bytes};

@@ -235,20 +235,28 @@ impl Notation {
         &self.spellings[usize::from(value)].label
     }
 
-    pub(crate) fn write(&self, state: &State, out: &mut String) {
-        for (cell, &value) in state.0.iter().enumerate() {
-            if cell > 0 && self.set_of[cell] != self.set_of[cell - 1] {
+    pub(crate) fn write(&self, mut cells: &[Value], out: &mut String) {
+        for (index, set) in self.sets.iter().enumerate() {
+            if index > 0 {
                 out.push_str(" | ");
-            } else if cell > 0 && !self.joined {
-                out.push(' ');
             }
-            out.push_str(self.text(value));
+            let own = cells.split_off(..set.cells).expect("a state has a value for each cell");
+            for (place, &value) in own.iter().enumerate() {
+                if place > 0 && !self.joined {
+                    out.push(' ');
+                }
+                // Copying a text costs far more than pushing a character.
+                match *self.text(value).as_bytes() {
+                    [byte] => out.push(char::from(byte)),
+                    _ => out.push_str(self.text(value)),
+                }
+            }
         }
     }
 
     pub(crate) fn format(&self, state: &State) -> String {
         let mut text = String::new();
-        self.write(state, &mut text);
+        self.write(&state.0, &mut text);
         text
     }
 

@@ -153,6 +153,12 @@ impl Definition {
         Some((definition.downcast_ref().expect("only a definition has a structure"), cast))
     }
 
+    /// Whether a state's successors come in the order of the rules' actions. Only the name of a
+    /// move's second result can sort out of that order.
+    pub(crate) fn keeps_order_of_actions(&self) -> bool {
+        self.moves.entries.is_sorted_by_key(|entry| (entry.branches.start, entry.result))
+    }
+
     pub(crate) fn has_letter_moves(&self) -> bool {
         self.moves.entries.iter().all(|entry| entry.name.chars().count() == 1)
     }
@@ -203,7 +209,7 @@ impl Puzzle for Definition {
     type Move = Move;
 
     fn goals(&self) -> Vec<State> {
-        self.rules.goals.clone()
+        self.rules.goals.to_vec()
     }
 
     /// In the alphabetical order of the moves' names.

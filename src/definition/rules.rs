@@ -1,9 +1,11 @@
 //! A puzzle's rules without its names: all that distances depend on.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::action::Action;
-use super::state::{Arrangement, Cell, State, Value, Values};
+use super::state::{Arrangement, Cell, State, Value, Values, state_bytes};
 
 /// Cells, pieces, actions and goals, over a definition's own states or its reduced ones.
 #[derive(Clone, Debug)]
@@ -14,8 +16,8 @@ pub(crate) struct Rules<S = State> {
     pub(crate) actions: Vec<Action>,
     /// The inverse of each action.
     pub(crate) undos: Vec<Action>,
-    /// Sorted, and not empty.
-    pub(crate) goals: Vec<S>,
+    /// Sorted, and not empty. There may be a million, so copies of the rules share them.
+    pub(crate) goals: Arc<Vec<S>>,
     /// States that may not be entered, sorted.
     pub(crate) forbidden: Vec<S>,
     /// Values that a cell may never hold.
@@ -36,7 +38,7 @@ impl<S: Arrangement> Rules<S> {
             orientations,
             values,
             actions,
-            goals: in_order(goals),
+            goals: Arc::new(in_order(goals)),
             forbidden: Vec::new(),
             illegal: Vec::new(),
         }
@@ -44,7 +46,7 @@ impl<S: Arrangement> Rules<S> {
 
     pub(crate) fn with_goals(&self, goals: Vec<S>) -> Self {
         assert!(!goals.is_empty(), "a puzzle has a goal");
-        Self { goals: in_order(goals), ..self.clone() }
+        Self { goals: Arc::new(in_order(goals)), ..self.clone() }
     }
 
     pub(crate) fn forbid(&mut self, states: Vec<S>) {
@@ -55,8 +57,14 @@ impl<S: Arrangement> Rules<S> {
         self.orientations.len()
     }
 
-    pub(crate) fn is_goal(&self, state: &S) -> bool {
-        self.goals.binary_search(state).is_ok()
+    /// About the memory that the rules hold.
+    pub(crate) fn bytes(&self) -> u64 {
+        let states = (self.goals.len() + self.forbidden.len()) as u64 * state_bytes(self.cells());
+        states + 2 * self.actions.iter().map(Action::bytes).sum::<u64>()
+    }
+
+    pub(crate) fn is_goal(&self, cells: &[Value]) -> bool {
+        self.goals.binary_search_by(|goal| goal.cells().cmp(cells)).is_ok()
     }
 
     /// Whether no cell holds an illegal value. A legal state may still be forbidden.
@@ -76,6 +84,12 @@ impl<S: Arrangement> Rules<S> {
 
     pub(crate) fn predecessors<'a>(&'a self, state: &'a S) -> impl Iterator<Item = S> + 'a {
         self.undos.iter().filter_map(move |undo| self.play(undo, state))
+    }
+
+    /// The same without the state itself, which costs a large puzzle a copy for nothing.
+    pub(crate) fn other_predecessors<'a>(&'a self, state: &'a S) -> impl Iterator<Item = S> + 'a {
+        let undos = self.undos.iter().filter(|undo| undo.changes(state.cells(), &self.values));
+        undos.filter_map(move |undo| self.play(undo, state))
     }
 
     /// The legal predecessors, forbidden or not: single states do not shape an index.
@@ -117,7 +131,7 @@ impl Rules {
             let rules = rules.flat_map(|rule| [rule.cell, rule.value, rule.holds.into()]);
             hash_list(&mut hasher, b'c', rules);
         }
-        for goal in &self.goals {
+        for goal in self.goals.iter() {
             hash_list(&mut hasher, b'g', goal.0.iter().copied());
         }
         for state in &self.forbidden {

@@ -14,6 +14,16 @@ pub(crate) type Value = u16;
 /// A value for each cell. Up to 32 cells need no allocation.
 pub(crate) type CellValues = SmallVec<[Value; 32]>;
 
+/// The memory of a state of so many cells, with what it points to.
+pub(crate) fn state_bytes(cells: usize) -> u64 {
+    let is_inline = cells <= CellValues::new().inline_size();
+    let on_heap = if is_inline { 0 } else { size_of::<Value>() * cells + ALLOCATION_OVERHEAD };
+    (size_of::<CellValues>() + on_heap) as u64
+}
+
+/// What an allocator adds to each block, on average.
+const ALLOCATION_OVERHEAD: usize = 16;
+
 /// A type of state. A definition's own states and its reduced ones are two, so that neither can
 /// be given where the other is due.
 pub(crate) trait Arrangement: Clone + Ord + Hash + Send + Sync {

@@ -17,4 +17,6 @@ pub(crate) use dense::{DenseEngine, PackedGraph, RankedGraph, RankedPuzzle, Visi
 pub(crate) use on_planes::{OnPlanes, PlaneEngine, RankedLevels};
 pub(crate) use sparse::{ClassGraph, NodeGraph, PuzzleGraph, SparseEngine, bytes_per_node};
 pub(crate) use step::LevelStep;
-pub(crate) use traits::{Expand, Expanded, Levels, Monitor, NextLevel, RankedView, Resume};
+pub(crate) use traits::{
+    Expand, Expanded, Levels, Monitor, NextLevel, RankLookup, RankedView, Resume,
+};

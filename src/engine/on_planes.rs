@@ -1,8 +1,8 @@
 //! What the engines that keep bit planes have in common: level 0, saving, and look-ups.
 
 use super::step::LevelStep;
-use super::traits::{Expand, Expanded, Levels, Monitor, NextLevel, RankedView, Resume};
-use crate::index::{Layout, StateRanking};
+use super::traits::{Expand, Expanded, Levels, Monitor, NextLevel, RankLookup, RankedView, Resume};
+use crate::index::{Layout, Neighbours, StateIndex, StateRanking};
 use crate::storage::{CheckpointStore, LevelPlanes};
 use crate::support::error::Result;
 
@@ -101,5 +101,28 @@ impl<S> Levels<S> for RankedLevels<'_, S> {
 
     fn ranked(&self) -> Option<RankedView<'_, S>> {
         Some(RankedView { planes: &self.planes, ranking: &*self.ranking, layout: &self.layout })
+    }
+
+    fn by_rank(&self) -> Option<&dyn RankLookup<S>> {
+        Some(self)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.planes.bytes() + self.ranking.bytes()
+    }
+}
+
+impl<S> RankLookup<S> for RankedLevels<'_, S> {
+    fn index(&self) -> &dyn StateIndex<S> {
+        &*self.ranking
+    }
+
+    fn keep_those_at(&self, neighbours: &mut Neighbours, distance: u32) -> Result<()> {
+        for neighbour in std::mem::take(neighbours) {
+            if self.planes.look_up(neighbour.rank)? == Some(distance) {
+                neighbours.push(neighbour);
+            }
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! What an engine must do, and what it may ask of the run.
 
-use crate::index::Layout;
+use crate::index::{Layout, Neighbours, StateIndex};
 use crate::puzzle::Ranking;
 use crate::storage::{CheckpointStore, LevelPlanes};
 use crate::support::error::Result;
@@ -67,7 +67,25 @@ pub(crate) trait Levels<S>: Send + Sync {
     fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()>;
 
     /// The bit planes, if the levels are kept in them.
-    fn ranked(&self) -> Option<RankedView<'_, S>>;
+    fn ranked(&self) -> Option<RankedView<'_, S>> {
+        None
+    }
+
+    /// The look-ups by rank, if states have ranks.
+    fn by_rank(&self) -> Option<&dyn RankLookup<S>> {
+        None
+    }
+
+    /// The memory that they hold, with their index.
+    fn bytes(&self) -> u64;
+}
+
+/// Levels that can be asked about ranks.
+pub(crate) trait RankLookup<S>: Sync {
+    fn index(&self) -> &dyn StateIndex<S>;
+
+    /// Keeps the neighbours for which a look-up would give `distance`.
+    fn keep_those_at(&self, neighbours: &mut Neighbours, distance: u32) -> Result<()>;
 }
 
 /// Levels in planes, as a table file needs them.

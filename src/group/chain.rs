@@ -70,6 +70,14 @@ pub(crate) struct Group {
     generators: Vec<Vec<Perm>>,
     /// How much of the [`BUDGET`] is spent.
     work: usize,
+    /// How many permutations it holds, and how many it may while it is built.
+    held: usize,
+    room: usize,
+}
+
+/// A list, and what the allocator adds to it.
+fn permutation_bytes(degree: usize) -> u64 {
+    (size_of::<u16>() * degree + 2 * size_of::<Perm>()) as u64
 }
 
 /// Something left to do with an element that fixes all points below a base.
@@ -82,7 +90,24 @@ enum Pending {
 
 impl Group {
     pub(crate) fn trivial(degree: usize) -> Self {
-        Self { degree, chain: Vec::new(), generators: vec![Vec::new(); degree + 1], work: 0 }
+        Self::within(degree, u64::MAX)
+    }
+
+    /// The trivial group, which gives up growing past about so many bytes.
+    pub(crate) fn within(degree: usize, bytes: u64) -> Self {
+        Self {
+            degree,
+            chain: Vec::new(),
+            generators: vec![Vec::new(); degree + 1],
+            work: 0,
+            held: 0,
+            room: (bytes / permutation_bytes(degree)) as usize,
+        }
+    }
+
+    /// About the memory that it holds.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.held as u64 * permutation_bytes(self.degree)
     }
 
     pub(crate) fn generated_by(degree: usize, generators: impl IntoIterator<Item = Perm>) -> Self {
@@ -148,6 +173,9 @@ impl Group {
             }
             // Storing a permutation costs more than using one, which also bounds memory.
             self.work += (1 + 3 * (pending.len() - before)) * self.degree;
+            if self.held + pending.len() > self.room {
+                self.work += BUDGET;
+            }
         }
     }
 
@@ -172,6 +200,7 @@ impl Group {
             Err(_) => pending.push(Pending::Reach(base, element.clone())),
         }
         self.generators[base].push(element);
+        self.held += 1;
     }
 
     fn reach(&mut self, base: usize, element: Perm, pending: &mut Vec<Pending>) {
@@ -183,6 +212,7 @@ impl Group {
             Ok(place) => place,
             Err(place) => {
                 self.chain.insert(place, Stabiliser::new(base, self.degree));
+                self.held += 4;
                 place
             }
         };
@@ -195,6 +225,7 @@ impl Group {
             pending.push(Pending::Reach(base, compose(generator, &element)));
         }
         self.chain[place].extend(element);
+        self.held += 2;
     }
 
     /// A uniformly random member.

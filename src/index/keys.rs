@@ -33,8 +33,11 @@ impl Keys {
     pub(crate) fn key(&self, state: &ReducedState) -> Key {
         let mut key: Key = SmallVec::from_elem(0, self.words);
         let words = &mut key[..];
-        for (field, &value) in self.fields.iter().zip(&state.0) {
-            words[field.unit] |= field.bits(value);
+        // The word in the making stays in a register, where reading it back from memory would wait.
+        let mut word = 0;
+        for (field, &value) in self.fields.iter().zip(&state.0[..]) {
+            word = if field.shift == 0 { 0 } else { word } | field.bits(value);
+            words[field.unit] = word;
         }
         key
     }

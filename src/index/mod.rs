@@ -5,10 +5,12 @@
 
 mod blocks;
 mod cell_sets;
+mod dense_moves;
 mod fields;
 mod keys;
 mod layout;
 mod packed;
+mod rank_moves;
 mod ranker;
 mod space;
 
@@ -20,5 +22,6 @@ pub(crate) use cell_sets::{CellOrder, binomial, set_rank, sets};
 pub(crate) use keys::{Key, Keys};
 pub(crate) use layout::{INDEX_VERSION, Layout, Probe};
 pub(crate) use packed::{ByteMap, BytePacking, PackedMoves, PackedState};
+pub(crate) use rank_moves::{Neighbours, RankMoves};
 pub(crate) use ranker::MultisetRanker;
-pub(crate) use space::{OwnRanking, Reduced, Space, StateKeys, StateRanking};
+pub(crate) use space::{OwnRanking, Reduced, Space, StateIndex, StateKeys, StateRanking};

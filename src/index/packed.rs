@@ -210,9 +210,19 @@ impl<W: PackedState> PackedMoves<W> {
     /// Whether `test` holds for the result of some action that may be played.
     #[inline(always)]
     pub(crate) fn any(&self, state: W, mut test: impl FnMut(W) -> bool) -> bool {
-        for (guard, maps) in self.guards.iter().zip(self.maps.chunks(64)) {
+        self.any_numbered(
+            state,
+            #[inline(always)]
+            |_, next| test(next),
+        )
+    }
+
+    /// The same, where `test` also gets the action's place in the list.
+    #[inline(always)]
+    pub(super) fn any_numbered(&self, state: W, mut test: impl FnMut(u32, W) -> bool) -> bool {
+        for (chunk, (guard, maps)) in self.guards.iter().zip(self.maps.chunks(64)).enumerate() {
             for action in ones(guard.permitted(state)) {
-                if test(maps[action].apply(state)) {
+                if test((64 * chunk + action) as u32, maps[action].apply(state)) {
                     return true;
                 }
             }

@@ -85,6 +85,11 @@ impl MultisetRanker {
         Siblings { tails: &node.tails, ..siblings }
     }
 
+    #[inline(always)]
+    pub(super) fn packed_state<W: PackedState>(&self, rank: u64) -> W {
+        self.siblings(rank).state(rank)
+    }
+
     /// The packed states of these ranks. It is quickest if they are in order.
     pub(crate) fn unrank_packed<W: PackedState>(&self, ranks: &[u64]) -> Vec<W> {
         let mut siblings = Siblings::none();
@@ -257,6 +262,6 @@ impl Ranking<ReducedState> for MultisetRanker {
 
     fn unrank(&self, rank: u64) -> ReducedState {
         assert!(rank < self.size(), "only a state's rank is unranked");
-        self.packing.unpack(self.siblings::<u128>(rank).state(rank))
+        self.packing.unpack(self.packed_state::<u128>(rank))
     }
 }

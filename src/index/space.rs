@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::keys::{Key, Keys};
 use super::layout::Probe;
-use crate::definition::{Definition, State, Value};
+use super::rank_moves::{RankMoves, ReducedIndex};
+use crate::definition::{Definition, Rules, State, Value, state_bytes};
 use crate::puzzle::{Cast, Handle, Packing, Puzzle, Ranking};
 use crate::reduce::{ReducedState, Reduction};
 use crate::support::error::{Error, Result};
@@ -20,6 +21,8 @@ pub(crate) struct Space<'p, P: Puzzle> {
     pub(crate) puzzle: Handle<'p, P>,
     /// The one goal that stands in for the puzzle's own, if any does.
     target: Option<P::State>,
+    /// Sorted, without repeats. Empty where they are a definition's own, which are not copied.
+    listed_goals: Arc<[P::State]>,
     /// `None` for a Rust puzzle.
     pub(crate) reduced: Option<Reduced<P::State>>,
 }
@@ -41,10 +44,7 @@ impl<S> Reduced<S> {
     }
 
     /// A ranking of reduced states, as one of the puzzle's own.
-    pub(crate) fn ranking<'p>(
-        &self,
-        ranking: impl Ranking<ReducedState> + Send + 'p,
-    ) -> StateRanking<'p, S>
+    pub(crate) fn ranking<'p>(&self, ranking: impl ReducedIndex + 'p) -> StateRanking<'p, S>
     where
         S: 'p,
     {
@@ -63,6 +63,7 @@ impl<P: Puzzle> Clone for Space<'_, P> {
         Self {
             puzzle: self.puzzle.clone(),
             target: self.target.clone(),
+            listed_goals: self.listed_goals.clone(),
             reduced: self.reduced.clone(),
         }
     }
@@ -76,12 +77,19 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
             reduced =
                 Some(Reduced { reduction: Arc::new(Reduction::of(&definition.rules)?), cast });
         }
-        Ok(Self { puzzle, target: None, reduced })
+        let mut goals = if reduced.is_none() { puzzle.goals() } else { Vec::new() };
+        goals.sort_unstable();
+        goals.dedup();
+        Ok(Self { puzzle, target: None, listed_goals: goals.into(), reduced })
     }
 
     /// The same puzzle, with this state as its only goal.
     pub(crate) fn towards(&self, target: &P::State) -> Result<Self> {
-        let mut space = Self { target: Some(target.clone()), ..self.clone() };
+        let mut space = Self {
+            target: Some(target.clone()),
+            listed_goals: [target.clone()].into(),
+            ..self.clone()
+        };
         if let Some(definition) = space.retargeted()
             && let Some(reduced) = &mut space.reduced
         {
@@ -104,15 +112,35 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         self.target.is_none()
     }
 
+    /// The definition's rules and the conversions of its states, if its goals are the space's.
+    fn own_rules(&self) -> Option<(&Rules, Cast<P::State>)> {
+        let (definition, cast) = Definition::behind(&*self.puzzle)?;
+        self.has_own_goals().then_some((&definition.rules, cast))
+    }
+
     /// Sorted, without repeats.
-    pub(crate) fn goals(&self) -> Vec<P::State> {
-        let mut goals = match &self.target {
-            Some(target) => vec![target.clone()],
-            None => self.puzzle.goals(),
-        };
-        goals.sort_unstable();
-        goals.dedup();
-        goals
+    pub(crate) fn goals(&self) -> impl ExactSizeIterator<Item = P::State> + '_ {
+        let count =
+            self.own_rules().map_or(self.listed_goals.len(), |(rules, _)| rules.goals.len());
+        (0..count).map(|index| match self.own_rules() {
+            Some((rules, cast)) => (cast.state)(rules.goals[index].values()),
+            None => self.listed_goals[index].clone(),
+        })
+    }
+
+    pub(crate) fn is_goal(&self, state: &P::State) -> bool {
+        match self.own_rules() {
+            Some((rules, cast)) => rules.is_goal((cast.values)(state)),
+            None => self.listed_goals.binary_search(state).is_ok(),
+        }
+    }
+
+    /// The memory of one state, with what it points to where that is known.
+    pub(crate) fn state_bytes(&self) -> u64 {
+        match self.definition() {
+            Some(definition) => state_bytes(definition.rules.cells()),
+            None => size_of::<P::State>().max(1) as u64,
+        }
     }
 
     pub(crate) fn is_reversible(&self) -> bool {
@@ -176,7 +204,7 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
     ) -> Result<Vec<Probe>> {
         let mut random = Random::new(0);
         let mut probes = Vec::new();
-        let Some(mut state) = self.goals().into_iter().next() else { return Ok(probes) };
+        let Some(mut state) = self.goals().next() else { return Ok(probes) };
         let mut steps_left = max_distance.unwrap_or(u32::MAX);
         for _ in 0..PROBES {
             for _ in 0..PROBE_STEPS.min(steps_left) {
@@ -225,7 +253,18 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
 }
 
 /// A ranking of a puzzle's own states. It gives no rank at or above its size.
-pub(crate) type StateRanking<'p, S> = Box<dyn Ranking<S> + Send + 'p>;
+pub(crate) type StateRanking<'p, S> = Box<dyn StateIndex<S> + 'p>;
+
+/// Such a ranking, with what a [`ReducedIndex`] can do beside. A Rust puzzle's can do neither.
+pub(crate) trait StateIndex<S>: Ranking<S> + Send {
+    fn bytes(&self) -> u64 {
+        0
+    }
+
+    fn moves(&self, _memory: u64) -> Option<Box<dyn RankMoves + '_>> {
+        None
+    }
+}
 
 /// A puzzle's own states as keys of one length.
 pub(crate) trait StateKeys<S>: Send + Sync {
@@ -254,6 +293,16 @@ impl<S, I: Ranking<ReducedState>> Ranking<S> for ThroughReduction<S, I> {
 
     fn unrank(&self, rank: u64) -> S {
         self.reduced.restore(&self.inner.unrank(rank))
+    }
+}
+
+impl<S, I: ReducedIndex> StateIndex<S> for ThroughReduction<S, I> {
+    fn bytes(&self) -> u64 {
+        self.inner.bytes()
+    }
+
+    fn moves(&self, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
+        self.inner.moves(&self.reduced.reduction.rules, memory)
     }
 }
 
@@ -294,6 +343,8 @@ impl<P: Puzzle> Ranking<P::State> for OwnRanking<'_, P> {
         self.ranking().unrank(rank)
     }
 }
+
+impl<P: Puzzle> StateIndex<P::State> for OwnRanking<'_, P> {}
 
 /// A Rust puzzle that has a packing, as its keys.
 struct OwnKeys<'p, P>(Handle<'p, P>);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::format::{Answer, Format};
 use super::grader::Grader;
 use crate::analysis::{Lookup, Source, look_ups, source};
-use crate::definition::Definition;
+use crate::definition::{Definition, state_bytes};
 use crate::search::{Context, Search};
 use crate::support::error::Result;
 
@@ -73,6 +73,11 @@ impl<'a> Judge<'a> {
 
     pub(super) fn source(&self, context: &Context) -> Result<Box<dyn Source>> {
         source(self.definition, context, self.table.as_deref())
+    }
+
+    /// At most the memory of one case.
+    pub(super) fn case_bytes(&self) -> u64 {
+        2 * state_bytes(self.definition.notation.cells())
     }
 
     pub(super) fn format(&self) -> Format<'a> {

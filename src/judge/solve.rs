@@ -2,19 +2,17 @@
 
 use std::io::Write;
 
-use rayon::prelude::*;
-
 use super::format::Format;
 use super::reader::CaseReader;
 use super::settings::Judge;
 use crate::analysis::{Case, Lookup};
 use crate::definition::Definition;
-use crate::engine::Monitor;
+use crate::search::{Piece, write_in_order};
 use crate::support::error::{AtPath, Error, OUTPUT, Result};
 
-/// How many cases are read before any is answered, and how many one task answers.
+/// How many cases are read before any is answered, and into how many tasks they are split.
 const BATCH: usize = 1 << 14;
-const TASK: usize = 256;
+const TASKS: usize = 64;
 
 impl Judge<'_> {
     /// Writes the right answer to each case, a batch at a time.
@@ -25,31 +23,48 @@ impl Judge<'_> {
             return Err(Error::input("these cases were read for another puzzle"));
         }
         // A mistake in a short input shows before the search.
-        let mut batch = cases.next_cases(BATCH)?;
         let context = self.context();
+        let mut batch = cases.next_cases(self.batch_size(context.budget.beside(0)))?;
         let format = self.format();
         let mut lookup = self.look_ups(&context)?;
         while !batch.is_empty() {
-            context.check_cancelled()?;
-            let texts: Vec<String> = context.install(|| {
-                lookup.prepare(&batch)?;
-                batch.par_chunks(TASK).map(|cases| answers(format, &*lookup, cases)).collect()
-            })?;
-            for text in texts {
-                out.write_all(text.as_bytes()).at(OUTPUT)?;
-            }
-            batch = cases.next_cases(BATCH)?;
+            context.install(|| lookup.prepare(&batch))?;
+            let memory = lookup.spare_memory();
+            let pieces = batch
+                .chunks(batch.len().div_ceil(TASKS))
+                .map(|cases| Ok(Answers { format, lookup: &*lookup, cases }));
+            write_in_order(pieces, memory / 4, &context, out)?;
+            drop(batch);
+            batch = cases.next_cases(self.batch_size(memory))?;
         }
         out.flush().at(OUTPUT)?;
         lookup.checkpoints().remove();
         Ok(())
     }
+
+    /// A batch is held twice while it is read, and takes a small part of the memory.
+    fn batch_size(&self, memory: u64) -> usize {
+        ((memory / 8 / self.case_bytes()) as usize).clamp(1, BATCH)
+    }
 }
 
-fn answers(format: Format<'_>, lookup: &dyn Lookup<Definition>, cases: &[Case]) -> Result<String> {
-    let mut text = String::new();
-    for case in cases {
-        format.write_answer(lookup, case, &mut text)?;
+/// The answers to some cases.
+struct Answers<'a> {
+    format: Format<'a>,
+    lookup: &'a dyn Lookup<Definition>,
+    cases: &'a [Case],
+}
+
+impl Piece for Answers<'_> {
+    fn extend(&mut self, text: &mut Vec<u8>, enough: usize) -> Result<bool> {
+        let mut answer = String::new();
+        while text.len() < enough
+            && let Some(case) = self.cases.split_off_first()
+        {
+            answer.clear();
+            self.format.write_answer(self.lookup, case, &mut answer)?;
+            text.extend_from_slice(answer.as_bytes());
+        }
+        Ok(self.cases.is_empty())
     }
-    Ok(text)
 }

@@ -49,7 +49,7 @@ impl<'a> Invariants<'a> {
             totals: FxHashSet::default(),
             most,
         };
-        for goal in &rules.goals {
+        for goal in rules.goals.iter() {
             let total = invariants.tally(&goal.0[orbit.cells.clone()]);
             invariants.totals.insert(total.expect("a goal has no more of a kind than the most"));
         }
@@ -113,7 +113,7 @@ fn twist_modulus(rules: &ReducedRules, orbit: &Orbit) -> u16 {
 
 fn most_of_each_kind(rules: &ReducedRules, orbit: &Orbit) -> FxHashMap<Value, usize> {
     let mut most = FxHashMap::default();
-    for goal in &rules.goals {
+    for goal in rules.goals.iter() {
         let kinds = goal.0[orbit.cells.clone()].iter().map(|&value| rules.values.upright(value));
         for (count, kind) in kinds.sorted_unstable().dedup_with_count() {
             let known = most.entry(kind).or_insert(0);

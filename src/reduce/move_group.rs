@@ -59,7 +59,7 @@ impl Points<'_> {
 
 impl MoveGroup {
     /// The group on these cells, which must be whole orbits. `None` if they have too many points.
-    pub(super) fn on(rules: &ReducedRules, cells: Range<usize>) -> Option<Self> {
+    pub(super) fn on(rules: &ReducedRules, cells: Range<usize>, memory: u64) -> Option<Self> {
         let mut firsts = Vec::new();
         let mut degree = 0;
         for &orientations in &rules.orientations[cells.clone()] {
@@ -87,8 +87,11 @@ impl MoveGroup {
                 stabiliser_generators.push(points.unseen_swap(cell, other));
             }
         }
-        let moves = rules.actions.iter().map(|action| points.permutation(action));
-        let group = Group::generated_by(degree, moves);
+        // The size of an orbit takes a second group.
+        let mut group = Group::within(degree, memory / 2);
+        for action in &rules.actions {
+            group.add(points.permutation(action));
+        }
         Some(Self { group, stabiliser_generators, stabiliser_order })
     }
 

@@ -8,13 +8,15 @@ use itertools::Itertools;
 
 use super::reduction::{ReducedRules, ReducedState, Reduction};
 use super::state_set::StateSet;
-use crate::definition::{Value, Values};
+use crate::definition::{Value, Values, state_bytes};
 use crate::group::{Group, Perm, identity};
 
 /// How many cells the walk over patterns may visit: a few tenths of a second.
 const BUDGET: usize = 60_000_000;
 /// What finding a pattern costs beside its cells, in those units.
 const LOOK_UP_COST: usize = 16;
+/// The memory of its entry in a hash table that has just grown.
+const LOOK_UP_BYTES: usize = 16;
 
 pub(super) struct Relabellings {
     /// Permutations of values.
@@ -27,10 +29,14 @@ pub(super) struct Relabellings {
     patterns: StateSet,
     /// How much of the [`BUDGET`] is spent.
     work: usize,
+    /// The memory of a pattern with its representative, and the most of them that fit.
+    pattern_bytes: u64,
+    most_patterns: usize,
 }
 
 impl Relabellings {
-    pub(super) fn new(reduction: &Reduction) -> Self {
+    /// The patterns may take half of the `memory`, and the group a quarter.
+    pub(super) fn new(reduction: &Reduction, memory: u64) -> Self {
         let rules = &reduction.rules;
         let values = &rules.values;
         let mut is_free = values.unique_pieces(&rules.goals);
@@ -48,14 +54,22 @@ impl Relabellings {
                 }
             }
         }
+        let pattern_bytes = state_bytes(rules.cells()) + (2 * rules.cells() + LOOK_UP_BYTES) as u64;
         Self {
-            group: Group::trivial(values.count()),
+            group: Group::within(values.count(), memory / 4),
             representatives: Vec::new(),
             pattern_map,
             is_free,
             patterns: StateSet::new(rules.cells()),
             work: 0,
+            pattern_bytes,
+            most_patterns: (memory / 2 / pattern_bytes) as usize,
         }
+    }
+
+    /// About the memory that it holds.
+    pub(super) fn bytes(&self) -> u64 {
+        self.group.bytes() + self.representatives.len() as u64 * self.pattern_bytes
     }
 
     /// Whether any relabelling at all is possible.
@@ -86,6 +100,9 @@ impl Relabellings {
                     None => self.representatives.push(state),
                     Some(known) if *known == state => {}
                     Some(known) => self.group.add(self.between(known, &state, &rules.values)),
+                }
+                if self.representatives.len() > self.most_patterns {
+                    return false;
                 }
             }
             next += 1;

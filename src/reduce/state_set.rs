@@ -7,11 +7,13 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::reduction::ReducedState;
-use crate::definition::{CellValues, Value};
+use crate::definition::{CellValues, Value, state_bytes};
 
 /// How many states one parallel step of [`StateSet::close`] expands, and one task at least.
 const STEP: usize = 1024;
 const TASK: usize = 32;
+/// A step is shorter if the neighbours that it holds would take more memory than this.
+const STEP_BYTES: u64 = 1 << 20;
 
 pub(crate) struct StateSet {
     cells: usize,
@@ -62,16 +64,19 @@ impl StateSet {
     /// Returns false, leaving the job undone, once `may_hold` refuses the number of states.
     pub(crate) fn close<L: Send>(
         &mut self,
+        most_neighbours: usize,
         may_hold: impl Fn(usize) -> bool,
         neighbours: impl Fn(&ReducedState) -> Vec<(ReducedState, L)> + Sync,
         mut edge: impl FnMut(u32, u32, L),
     ) -> bool {
+        let neighbour_bytes = most_neighbours.max(1) as u64 * state_bytes(self.cells);
+        let step = ((STEP_BYTES / neighbour_bytes) as usize).clamp(1, STEP);
         let mut done = 0;
         while self.len() <= i32::MAX as usize && may_hold(self.len()) {
             if done == self.len() {
                 return true;
             }
-            let ids = done..self.len().min(done + STEP);
+            let ids = done..self.len().min(done + step);
             let tasks = ids.clone().into_par_iter().with_min_len(TASK);
             let lists: Vec<_> = tasks.map(|id| neighbours(&self.state(id))).collect();
             for (from, list) in ids.clone().zip(lists) {

@@ -38,6 +38,8 @@ pub(crate) struct Survey {
     relabellings: Relabellings,
     /// Whether the relabellings cover every state that can reach the goal, which is the only one.
     covers_all: bool,
+    /// What is left for the group of the moves.
+    group_memory: u64,
 }
 
 /// What a survey knows of the ways in which the graph looks the same from different states.
@@ -53,15 +55,17 @@ pub(crate) struct Relabelled {
 }
 
 impl Survey {
-    pub(crate) fn of(reduction: &Reduction) -> Self {
+    /// With less `memory` it may prove less.
+    pub(crate) fn of(reduction: &Reduction, memory: u64) -> Self {
         let rules = &reduction.rules;
         let arrangements: BigUint =
             Invariants::of(reduction).iter().map(Invariants::arrangements).product();
         let mut survey = Self {
             count: StateCount::up_to(arrangements.clone()),
             arrangements,
-            relabellings: Relabellings::new(reduction),
+            relabellings: Relabellings::new(reduction, memory),
             covers_all: false,
+            group_memory: memory / 4,
         };
         if survey.relabellings.are_possible() {
             survey.count_with_free_pieces(reduction);
@@ -142,7 +146,7 @@ impl Survey {
         if !rules.is_group() || self.count.is_exact() {
             return;
         }
-        if let Some(whole) = MoveGroup::on(rules, 0..rules.cells()) {
+        if let Some(whole) = MoveGroup::on(rules, 0..rules.cells(), self.group_memory) {
             let first_orbit = whole.orbit_size();
             self.at_least(first_orbit.clone().unwrap_or_else(|| whole.least_orbit_size()));
             match (first_orbit, whole.order()) {
@@ -155,7 +159,7 @@ impl Survey {
         for orbit in reduction.orbits().iter().filter(|orbit| orbit.cells.len() < rules.cells()) {
             if self.count.low.bits() <= HOPELESS_BITS
                 && !self.count.is_exact()
-                && let Some(part) = MoveGroup::on(rules, orbit.cells.clone())
+                && let Some(part) = MoveGroup::on(rules, orbit.cells.clone(), self.group_memory)
             {
                 self.at_least(part.least_orbit_size());
             }
@@ -187,6 +191,11 @@ impl Survey {
     /// Permutations of values that commute with the moves, and that moves can bring about.
     pub(crate) fn relabellings(&self) -> &Group {
         &self.relabellings.group
+    }
+
+    /// About the memory that it holds.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.relabellings.bytes()
     }
 
     /// What is worth keeping of the survey while a search runs.
@@ -223,7 +232,7 @@ mod tests {
     use crate::definition::Definition;
 
     fn survey(spec: &str) -> Survey {
-        Survey::of(&Reduction::of(&Definition::open(spec).unwrap().rules).unwrap())
+        Survey::of(&Reduction::of(&Definition::open(spec).unwrap().rules).unwrap(), u64::MAX)
     }
 
     #[test]

@@ -24,24 +24,28 @@ pub(super) const ECCENTRICITY: &str = "eccentricity.csv";
 /// Rows for one file or stream.
 pub(super) struct Rows<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
+    record: csv::ByteRecord,
     path: &'a Path,
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn new(out: &'a mut dyn Write, path: &'a Path, header: &[&str]) -> Result<Self> {
-        let mut rows = Self { writer: csv::Writer::from_writer(out), path };
+        let mut rows = Self::continued(out, path);
         rows.push(header)?;
         Ok(rows)
     }
 
+    /// Further rows, under a header that has been written.
+    pub(super) fn continued(out: &'a mut dyn Write, path: &'a Path) -> Self {
+        Self { writer: csv::Writer::from_writer(out), record: csv::ByteRecord::new(), path }
+    }
+
     pub(super) fn push<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) -> Result<()> {
+        self.record.clear();
         for cell in cells {
-            self.writer
-                .write_field(inert(cell.as_ref()).as_bytes())
-                .map_err(io_error)
-                .at(self.path)?;
+            self.record.push_field(inert(cell.as_ref()).as_bytes());
         }
-        self.writer.write_record(None::<&[u8]>).map_err(io_error).at(self.path)
+        self.writer.write_byte_record(&self.record).map_err(io_error).at(self.path)
     }
 
     pub(super) fn finish(mut self) -> Result<()> {

@@ -7,12 +7,17 @@ use super::events::Event;
 use super::footprint::Budget;
 use super::options::Options;
 use super::settings::{Links, Search};
+use crate::definition::Definition;
 use crate::engine::Monitor;
-use crate::index::Probe;
+use crate::index::{Probe, Space};
+use crate::puzzle::{Handle, Puzzle};
 use crate::storage::{CheckpointStore, Job, Processes, StoreSettings, disk_room};
 use crate::support::error::{Error, Result};
 use crate::support::limits::{SystemLimit, available_memory};
+use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
+
+const SMALL: u64 = 1 << 17;
 
 #[derive(Clone)]
 pub(crate) struct Context {
@@ -29,11 +34,42 @@ impl Context {
             limit: options.memory.unwrap_or_else(available_memory),
             threads: own_pool_size(&options).unwrap_or_else(rayon::current_num_threads),
             processes: search.links.processes.count(),
+            held: 0,
             disk: options.work_dir.as_deref().map(disk_room),
             #[cfg(test)]
             forced_staging: search.links.hooks.forced_staging,
         };
         Self { options, budget, links: search.links.clone() }
+    }
+
+    /// Reduces a puzzle, and sets aside the memory that it then holds. Refuses one that has too
+    /// many goals or moves for that.
+    pub(crate) fn space_of<'p, P: Puzzle + 'p>(
+        &mut self,
+        puzzle: Handle<'p, P>,
+    ) -> Result<Space<'p, P>> {
+        if let Some((definition, _)) = Definition::behind(&*puzzle) {
+            // The reduced rules are a second copy, and an engine has a rank for each goal.
+            let rules = &definition.rules;
+            let bytes = 2 * rules.bytes() + (size_of::<u64>() * rules.goals.len()) as u64;
+            if bytes > self.budget.beside(0) {
+                let goals = counted(rules.goals.len(), "goal");
+                let job_needs =
+                    format!("the moves and the {goals} of {} alone need", definition.name());
+                let needed = self.budget.with_overhead(bytes);
+                let shortage = Shortage::of_memory(&job_needs, needed, self.budget.limit);
+                return Err(shortage.without_a_known_cure().into());
+            }
+            self.hold(bytes);
+        }
+        Space::new(puzzle)
+    }
+
+    /// Sets memory aside for as long as the job lasts. The overhead covers a small amount.
+    pub(crate) fn hold(&mut self, bytes: u64) {
+        if bytes > SMALL {
+            self.budget.held += bytes;
+        }
     }
 
     /// The system's limit, if the user has allowed more than that. A plan goes by the user's

@@ -180,7 +180,8 @@ fn the_random_puzzles_reach_every_width_of_lane() {
     for _ in 0..250 {
         let (toy, _) = Toy::solved(1..=6_000).new_tree(&mut runner).unwrap().current();
         let reduction = Reduction::of(&toy.definition().rules).unwrap();
-        let layout = BlockLayout::choose(Survey::of(&reduction).relabellings(), &reduction, 256);
+        let layout =
+            BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 256);
         widths.push(
             BlockIndex::new(&reduction.rules, &layout, 1, |_| true).unwrap().group.lane_bits(),
         );

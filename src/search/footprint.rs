@@ -30,6 +30,9 @@ const BUILDING_FACTOR: u64 = 3;
 /// place in a list of far sets.
 const BYTES_PER_CELL_SET: u64 = 12;
 
+/// The memory for lists and buffers that the overhead allows for.
+const LEAST_SPARE: u64 = MIB;
+
 /// What a job may use.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -37,6 +40,8 @@ pub(crate) struct Budget {
     pub(crate) limit: u64,
     pub(crate) threads: usize,
     pub(super) processes: usize,
+    /// What the puzzle and its plan hold for as long as the job lasts.
+    pub(super) held: u64,
     /// The room in the work folder, if there is one.
     pub(super) disk: Option<u64>,
     #[cfg(test)]
@@ -50,12 +55,17 @@ impl Budget {
     }
 
     pub(crate) fn overhead(&self) -> u64 {
-        Self::overhead_of(self.threads)
+        Self::overhead_of(self.threads) + self.held
     }
 
     /// The memory that is left for a job's data.
     pub(crate) fn data(&self) -> u64 {
         self.limit.saturating_sub(self.overhead())
+    }
+
+    /// What is left of that beside so many bytes. A little always is, within the overhead.
+    pub(crate) fn beside(&self, bytes: u64) -> u64 {
+        self.data().saturating_sub(bytes).max(LEAST_SPARE)
     }
 
     /// The memory of a process that holds so much data.
@@ -216,19 +226,31 @@ impl BlockFootprint {
         }
     }
 
-    /// The placement for an index that has been built, whose number of blocks is known to fit.
-    /// What it holds beyond the estimate comes out of the staging.
-    pub(super) fn place(&self, index: &BlockIndex, budget: &Budget) -> Placement {
+    /// The placement for an index that has been built, whose number of blocks is known to fit, or
+    /// else the memory that it needs. Only now is it known how many multipliers are in use.
+    pub(super) fn place(&self, index: &BlockIndex, budget: &Budget) -> Result<Placement, u64> {
         let blocks = index.blocks() as u64;
-        let Ok(Fit { mut placement, .. }) = self.of(blocks).place(budget) else {
+        let Ok(Fit { mut placement, memory, .. }) = self.of(blocks).place(budget) else {
             unreachable!("an index is built only as far as it fits")
         };
+        let excess = index.bytes().saturating_sub(blocks * self.index_per_block);
+        let mut unplanned = excess.saturating_sub(LEAST_SPARE);
         if placement.on_disk {
-            let excess = index.bytes().saturating_sub(blocks * self.index_per_block);
-            placement.staging -= excess.min(placement.staging / 2);
+            let taken = excess.min(placement.staging / 2);
+            placement.staging -= taken;
+            unplanned = unplanned.saturating_sub(taken);
         }
-        placement
+        placement.resident_budget = placement.resident_budget.saturating_sub(unplanned);
+        if unplanned > 0 && memory + unplanned > budget.limit {
+            return Err(memory + unplanned);
+        }
+        Ok(placement)
     }
+}
+
+/// The peak while an index of so many blocks is built.
+pub(crate) fn index_building_memory(rules: &ReducedRules, blocks: u64) -> u64 {
+    blocks.saturating_mul(BUILDING_FACTOR * BlockIndex::bytes_per_block(rules))
 }
 
 /// How much of the dense engine's visited set a placement has room for.
@@ -253,9 +275,9 @@ pub(super) fn least_planes(count: &StateCount) -> u64 {
     saturated(&(&count.low * REMAINDER_PLANES / 8_u8))
 }
 
-/// The memory for sorting a table's states as keys of so many words, with room to grow.
+/// The memory for sorting a table's states as keys of so many words.
 pub(crate) fn sorting_memory(states: u64, key_words: usize) -> u64 {
-    states.saturating_mul(2 * (size_of::<(Key, u32)>() + 8 * key_words) as u64)
+    states.saturating_mul((size_of::<(Key, u32)>() + 8 * key_words) as u64)
 }
 
 /// The process's memory when the sparse engine holds so many nodes of this size.
@@ -267,11 +289,6 @@ pub(super) fn sparse_memory(nodes: &BigUint, node_bytes: u64, budget: &Budget) -
 pub(super) fn colour_memory(cells: usize, sizes: &[usize], budget: &Budget) -> u64 {
     let sets: BigUint = sizes.iter().map(|&size| BigUint::from(binomial(cells, size))).sum();
     budget.with_overhead(saturated(&(sets * BYTES_PER_CELL_SET)))
-}
-
-/// The memory of a state `S` in a list, where a definition has so many cells.
-pub(crate) fn listed_state_bytes<S>(cells: Option<usize>) -> u64 {
-    (size_of::<S>() + 2 * cells.unwrap_or(0)) as u64
 }
 
 /// What a graph with every edge listed takes, for searches from many states at once.
@@ -288,6 +305,10 @@ impl GraphFootprint {
         // A growing list has half as much room again. An edge is a pair in such a list, and then
         // an entry in two more. A node has its place in a hash table, and in some lists of numbers.
         Self { node: (3 * state_bytes / 2 + 16 * moves + 32) as u64, moves: moves as u64 }
+    }
+
+    pub(crate) fn bytes(&self, nodes: u64) -> u64 {
+        nodes.saturating_mul(self.node)
     }
 
     /// The most nodes that fit, and whose edges 32 bits can number.

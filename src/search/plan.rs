@@ -11,7 +11,7 @@ use super::problems::{CensusPlan, PairsPlan};
 use super::search_plan::SearchPlan;
 use super::settings::Search;
 use crate::definition::{Definition, Problem};
-use crate::index::{INDEX_VERSION, Space};
+use crate::index::INDEX_VERSION;
 use crate::puzzle::{Handle, Puzzle};
 use crate::storage::Processes;
 use crate::support::error::{Error, Result};
@@ -74,7 +74,7 @@ impl Search {
                 (plan.estimate.clone(), Work::Census(Box::new(plan)))
             }
             Some((_, Problem::Goals)) | None => {
-                let plan = SearchPlan::new(Space::new(puzzle.clone())?, context)?;
+                let plan = SearchPlan::of(puzzle.clone(), context)?;
                 (plan.estimate.clone(), Work::Search(Box::new(plan)))
             }
         };

@@ -12,7 +12,10 @@ use super::context::Context;
 use super::estimate::{Estimate, Method};
 use super::footprint::{BlockFootprint, Fit, Lack, PlaneFootprint, least_planes, sparse_memory};
 use super::options::Engine;
-use crate::index::{BlockIndex, BlockLayout, BytePacking, Layout, MultisetRanker, VECTOR_LANE};
+use crate::index::{
+    BlockIndex, BlockLayout, BytePacking, Keys, Layout, MultisetRanker, Reduced, Space, VECTOR_LANE,
+};
+use crate::puzzle::Puzzle;
 use crate::reduce::{HOPELESS_BITS, Reduction, Survey};
 use crate::storage::Placement;
 use crate::support::count::{StateCount, saturated};
@@ -62,17 +65,45 @@ pub(super) enum Subject<'a> {
 }
 
 pub(super) struct Planner<'a> {
-    pub(super) context: &'a Context,
-    pub(super) title: String,
+    context: &'a Context,
+    title: String,
     pub(super) subject: Subject<'a>,
-    pub(super) goals: usize,
+    goals: usize,
     /// The most moves of a state. For a Rust puzzle, the most that a sample had.
-    pub(super) moves: usize,
-    pub(super) node_bytes: u64,
+    moves: usize,
+    node_bytes: u64,
     pub(super) whole_distances: bool,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    /// A definition comes with its survey.
+    pub(super) fn new<'p, P: Puzzle + 'p>(
+        space: &'a Space<'p, P>,
+        survey: Option<&'a Survey>,
+        moves: usize,
+        context: &'a Context,
+    ) -> Self {
+        let (subject, node_bytes) = match space.reduced.as_ref().zip(survey) {
+            Some((Reduced { reduction, .. }, survey)) => {
+                (Subject::Definition { reduction, survey }, Keys::of(reduction).key_bytes())
+            }
+            None => {
+                let ranks = space.puzzle.ranking().map(|ranking| ranking.size());
+                (Subject::Rust { ranks }, size_of::<P::State>() as u64)
+            }
+        };
+        Self {
+            context,
+            title: space.puzzle.title(),
+            subject,
+            goals: space.goals().len(),
+            moves,
+            node_bytes,
+            // Remainders lead to a goal only if every move can be undone.
+            whole_distances: context.options.whole_distances || !space.is_reversible(),
+        }
+    }
+
     /// `saved` is the layout of the checkpoint that is to be resumed, if there is one.
     pub(super) fn decide(&self, saved: Option<Layout>) -> Result<Decision> {
         let asked = self.context.options.engine;

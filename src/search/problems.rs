@@ -36,10 +36,11 @@ pub(crate) struct PairsPlan {
 
 impl PairsPlan {
     pub(crate) fn new(definition: &Definition, context: &Context) -> Result<Self> {
-        let space = Space::new(Handle::new(Box::new(definition.clone())))?;
-        let mut traits = Traits::of(&space, context)?;
+        let mut context = context.alone();
+        let space = context.space_of(Handle::new(Box::new(definition.clone())))?;
+        let mut traits = Traits::of(&space, &context)?;
         let states = traits.survey.take().expect("a definition has a survey").count;
-        Ok(Self { space, context: context.alone(), traits, states })
+        Ok(Self { space, context, traits, states })
     }
 
     /// What counting all pairs takes, or why it cannot be done. Single pairs can be solved anyway.
@@ -83,7 +84,7 @@ pub(crate) fn one_colour_plan(
     context: Context,
 ) -> Result<SearchPlan<'static, Definition>> {
     let puzzle = Box::new(definition.one_colour(goal_cells, size)?);
-    SearchPlan::new(Space::new(Handle::new(puzzle))?, context)
+    SearchPlan::of(Handle::new(puzzle), context)
 }
 
 /// The searches that give the distance of every set of cells that a colour can take.
@@ -135,6 +136,12 @@ impl ColourPlans {
             larger,
             memory,
         })
+    }
+
+    /// The memory beside the distances.
+    pub(crate) fn spare_memory(&self) -> u64 {
+        let budget = &self.context.budget;
+        budget.beside(self.memory - budget.overhead())
     }
 
     /// Whether some colour is proven to reach the goal's cells from wherever it lies. A larger one

@@ -274,8 +274,7 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
             goals: self
                 .space
                 .goals()
-                .iter()
-                .map(|goal| graph.promised_rank(goal))
+                .map(|goal| graph.promised_rank(&goal))
                 .collect::<Result<_>>()?,
             forbidden: Vec::new(),
             store: store.clone(),
@@ -311,7 +310,11 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
                 format!("the {kernel:?} kernel fails its test on this processor, and is not used");
             self.context.emit(Event::Note(&note));
         }
-        let placement = footprint.place(&index, &self.context.budget);
+        let placement = footprint.place(&index, &self.context.budget).map_err(|needed| {
+            let job_needs =
+                format!("with its index, the search of {} needs", self.space.puzzle.title());
+            Shortage::of_memory(&job_needs, needed, self.context.budget.limit)
+        })?;
         let start = plane_start(rules, &index, engine.geometry(), placement, store.clone());
         let (counts, planes) = self.on_planes(engine, start)?;
         Ok(ranked(counts, planes, reduced.ranking(index), layout, store))

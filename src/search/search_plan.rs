@@ -6,8 +6,8 @@ use super::footprint::GraphFootprint;
 use super::options::Engine;
 use super::planner::{Choice, Decision, Planner, Subject};
 use super::version_1;
-use crate::index::{BlockLayout, Keys, Layout, Space};
-use crate::puzzle::{Puzzle, check_near_goals};
+use crate::index::{BlockLayout, Layout, Space};
+use crate::puzzle::{Handle, Puzzle, check_near_goals};
 use crate::reduce::{Relabelled, Survey};
 use crate::storage::StoredIndex;
 use crate::support::count::StateCount;
@@ -45,7 +45,7 @@ impl<S> Traits<S> {
         context: &Context,
     ) -> Result<Self> {
         if let Some((definition, reduced)) = space.definition().zip(space.reduced.as_ref()) {
-            let survey = Survey::of(&reduced.reduction);
+            let survey = Survey::of(&reduced.reduction, context.budget.beside(0));
             let moves = definition.moves().len();
             return Ok(Self {
                 count: Some(survey.count.clone()),
@@ -75,34 +75,28 @@ impl<S> Traits<S> {
 }
 
 impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
-    pub(crate) fn new(space: Space<'p, P>, context: Context) -> Result<Self> {
-        let goals = space.goals().len();
-        if goals == 0 {
+    pub(crate) fn of(puzzle: Handle<'p, P>, mut context: Context) -> Result<Self> {
+        Self::new(context.space_of(puzzle)?, context)
+    }
+
+    /// For a space whose memory the context has set aside.
+    pub(crate) fn new(space: Space<'p, P>, mut context: Context) -> Result<Self> {
+        if space.goals().len() == 0 {
             return Err(Error::input("the puzzle has no goal"));
         }
-        // Remainders lead to a goal only if every move can be undone.
-        let whole_distances = context.options.whole_distances || !space.is_reversible();
-        let mut planner = Planner {
-            context: &context,
-            title: space.puzzle.title(),
-            subject: Subject::Rust { ranks: space.puzzle.ranking().map(|ranking| ranking.size()) },
-            goals,
-            moves: 0,
-            node_bytes: size_of::<P::State>() as u64,
-            whole_distances,
-        };
         // Planes are refused by their size alone, so none of the user's moves need be played.
         if space.reduced.is_none()
             && matches!(context.options.engine, Engine::Dense | Engine::Blocks)
         {
-            planner.decide(None)?;
+            Planner::new(&space, None, 0, &context).decide(None)?;
         }
         let mut traits = Traits::of(&space, &context)?;
-        planner.moves = traits.moves;
-        if let (Some(reduced), Some(survey)) = (&space.reduced, &traits.survey) {
-            planner.subject = Subject::Definition { reduction: &reduced.reduction, survey };
-            planner.node_bytes = Keys::of(&reduced.reduction).key_bytes();
+        if context.options.max_distance.is_some() {
+            context.hold(traits.survey.as_ref().map_or(0, Survey::bytes));
         }
+        context.hold(traits.relabelled.representatives.len() as u64 * space.state_bytes());
+        let planner = Planner::new(&space, traits.survey.as_ref(), traits.moves, &context);
+        let whole_distances = planner.whole_distances;
         let saved = saved_layout(&space, &planner.subject, &context)?;
         let Decision { choice, estimate, remedies } = planner.decide(saved)?;
         if estimate.method != Method::Sparse

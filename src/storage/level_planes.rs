@@ -112,6 +112,11 @@ impl LevelPlanes {
         self.planes.count
     }
 
+    /// The memory that they hold.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.planes.resident_bytes(self.count()) + self.lines.len() as u64 * Self::BYTES_PER_BLOCK
+    }
+
     pub(crate) fn owned_segments(&self) -> Range<usize> {
         self.planes.owned.clone()
     }

@@ -122,6 +122,11 @@ impl Shortage {
         Self { resource: Resource::Limit, remedies: Vec::new(), ..self }
     }
 
+    /// The same need, where it is only a part of what the job will turn out to need.
+    pub(crate) fn without_a_known_cure(self) -> Self {
+        Self { remedies: vec![Remedy::Memory(None)], ..self }
+    }
+
     /// The same, with one more remedy.
     pub(crate) fn or(mut self, remedy: Remedy) -> Self {
         self.remedies.push(remedy);

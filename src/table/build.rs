@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::look_up::Table;
-use crate::index::Space;
+
 use crate::puzzle::{Handle, Puzzle, check_sample};
 use crate::search::{Context, Explored, Plan, Search, SearchPlan, Traits, Work};
 use crate::support::error::{Error, Result};
@@ -25,8 +25,7 @@ impl Search {
     /// [`Error::TooLarge`] if the search does not fit its memory, [`Error::Input`] if the puzzle
     /// is wrong or the engine asked for cannot take it, and others from the work folder.
     pub fn run<'p, P: Puzzle>(&self, puzzle: &'p P) -> Result<Table<'p, P>> {
-        let plan = Space::new(Handle::new(puzzle))
-            .and_then(|space| SearchPlan::new(space, Context::new(self)));
+        let plan = SearchPlan::of(Handle::new(puzzle), Context::new(self));
         let table = plan.and_then(Table::whole).map_err(Error::broadened)?;
         table.checkpoints.remove();
         Ok(table)

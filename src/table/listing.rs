@@ -7,29 +7,25 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::look_up::{Mismatch, Table};
+use super::tree::SolutionTree;
 use crate::engine::Monitor;
 use crate::puzzle::Puzzle;
-use crate::search::listed_state_bytes;
+
 use crate::support::error::Result;
 
 /// The fewest and the most states that a thread holds in one pass over the last level.
-const LEAST_HELD: u64 = 1 << 10;
+const LEAST_HELD: u64 = 4;
 const MOST_HELD: u64 = 1 << 22;
-/// The table has had most of the memory, so a list gets one part in this many.
+/// The threads' lists grow, and are then merged, so they get one part in this many of the spare
+/// memory.
 const LIST_SHARE: u64 = 8;
 /// Each pass that turns out to be too short is followed by one this many times as long.
 const PASS_GROWTH: usize = 64;
 
-impl<P: Puzzle> Table<'_, P> {
+impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// The first `limit` states at the greatest distance, in their own order.
     pub fn hardest(&self, limit: usize) -> Result<Vec<P::State>> {
         self.least_of_last_level(limit, Some)
-    }
-
-    /// The memory of a state in a list.
-    pub(crate) fn state_bytes(&self) -> u64 {
-        let cells = self.space.definition().map(|definition| definition.rules.cells());
-        listed_state_bytes::<P::State>(cells).max(1)
     }
 
     /// Visits the states at the greatest distance in order, expecting to be stopped after `wanted`.
@@ -39,8 +35,8 @@ impl<P: Puzzle> Table<'_, P> {
         wanted: usize,
         mut visit: impl FnMut(P::State) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let budget = &self.context.budget;
-        let held = budget.data() / LIST_SHARE / self.state_bytes() / budget.threads as u64;
+        let threads = self.context.budget.threads as u64;
+        let held = self.spare_memory() / LIST_SHARE / self.space.state_bytes() / threads;
         let longest = held.clamp(LEAST_HELD, MOST_HELD) as usize;
         let mut length = wanted.clamp(1, longest);
         let mut last: Option<P::State> = None;
@@ -104,27 +100,8 @@ impl<P: Puzzle> Table<'_, P> {
     ///
     /// It walks the tree of solutions depth first, so it holds only a few states for each level.
     pub fn states(&self) -> impl Iterator<Item = Result<(P::State, u32)>> + '_ {
-        let mut pending: Vec<(P::State, u32)> =
-            self.goals.iter().sorted().rev().map(|goal| (goal.clone(), 0)).collect();
-        std::iter::from_fn(move || {
-            let (state, distance) = pending.pop()?;
-            Some(self.push_children(&state, distance, &mut pending).map(|()| (state, distance)))
-        })
-    }
-
-    /// Adds the states whose solutions begin with a move to `state`, the least one last.
-    fn push_children(
-        &self,
-        state: &P::State,
-        distance: u32,
-        pending: &mut Vec<(P::State, u32)>,
-    ) -> Result<()> {
-        for farther in self.states_farther(state, distance)?.into_iter().rev() {
-            if self.first_step_to(&farther, distance)?.is_some_and(|(_, next)| next == *state) {
-                pending.push((farther, distance + 1));
-            }
-        }
-        Ok(())
+        let nodes = SolutionTree::walk(Box::new(SolutionTree::of(self)), u32::MAX);
+        nodes.map_ok(|node| (node.state, node.distance))
     }
 
     /// The predecessors of a state at `distance` that are one farther, in order.

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use rustc_hash::FxHashSet;
-
 use crate::engine::Levels;
 use crate::index::Space;
 use crate::puzzle::Puzzle;
@@ -21,7 +19,7 @@ use crate::support::shortage::Shortage;
 pub struct Table<'p, P: Puzzle> {
     pub(crate) space: Space<'p, P>,
     pub(crate) context: Context,
-    pub(super) goals: FxHashSet<P::State>,
+
     /// Not empty.
     pub(super) counts: Vec<u64>,
     pub(super) levels: Box<dyn Levels<P::State> + 'p>,
@@ -71,7 +69,6 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         levels: Box<dyn Levels<P::State> + 'p>,
     ) -> Self {
         Self {
-            goals: space.goals().into_iter().collect(),
             space,
             context,
             counts,
@@ -85,7 +82,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     }
 }
 
-impl<P: Puzzle> Table<'_, P> {
+impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// The puzzle that it is for.
     pub fn puzzle(&self) -> &P {
         &self.space.puzzle
@@ -115,6 +112,16 @@ impl<P: Puzzle> Table<'_, P> {
     /// The search's files in its work folder.
     pub fn checkpoints(&self) -> Checkpoints {
         self.checkpoints.clone()
+    }
+
+    /// The memory that its levels hold.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.levels.bytes()
+    }
+
+    /// The memory that is left for lists, samples and answers.
+    pub(crate) fn spare_memory(&self) -> u64 {
+        self.context.budget.beside(self.bytes())
     }
 
     pub(crate) fn has_whole_distances(&self) -> bool {
@@ -162,7 +169,7 @@ impl<P: Puzzle> Table<'_, P> {
         let Some(mut distance) = self.levels.look_up(state)? else { return Ok(false) };
         let mut state = state.clone();
         let mut moves = 0;
-        while distance != 0 || !self.goals.contains(&state) {
+        while distance != 0 || !self.space.is_goal(&state) {
             distance = distance.checked_sub(1).unwrap_or(2);
             match self.first_step_to(&state, distance)? {
                 Some((played, next)) if moves < self.max_distance() => {
@@ -180,7 +187,7 @@ impl<P: Puzzle> Table<'_, P> {
     pub(super) fn first_step_to(&self, state: &P::State, distance: u32) -> Result<Option<Step<P>>> {
         let mut first = Ok(None);
         self.puzzle().each_successor(state, &mut |played, next| {
-            if matches!(first, Ok(None)) {
+            if matches!(first, Ok(None)) && next != *state {
                 first = self.is_at(&next, distance).map(|is_at| is_at.then_some((played, next)));
             }
         });
@@ -206,8 +213,12 @@ impl<P: Puzzle> Table<'_, P> {
     }
 
     fn is_at(&self, state: &P::State, distance: u32) -> Result<bool> {
-        let stored = if self.has_whole_distances() { distance } else { distance % 3 };
-        Ok(self.levels.look_up(state)? == Some(stored))
+        Ok(self.levels.look_up(state)? == Some(self.as_stored(distance)))
+    }
+
+    /// What a look-up gives for a state at this distance.
+    pub(super) fn as_stored(&self, distance: u32) -> u32 {
+        if self.has_whole_distances() { distance } else { distance % 3 }
     }
 
     fn no_way_down(&self, state: &P::State) -> Error {

@@ -5,6 +5,8 @@ mod listing;
 mod look_up;
 mod sample;
 mod stored;
+mod tree;
 
 pub use look_up::{Distance, Mismatch, Table};
 pub use stored::TableFile;
+pub(crate) use tree::{Node, SolutionTree};

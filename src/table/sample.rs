@@ -14,6 +14,11 @@ use crate::support::random::Random;
 /// How many states a sample is drawn from, over all levels and in each.
 const POOL: usize = 1 << 16;
 const LEVEL_POOL: usize = 2048;
+/// Large states are drawn from fewer, which take at most this memory.
+const POOL_BYTES: u64 = 16 << 20;
+
+/// How many states one parallel step expands.
+const STEP: usize = 256;
 
 /// Keeps a few of the states that it is given, at random.
 struct Beam {
@@ -27,20 +32,21 @@ impl Beam {
         states.dedup();
         self.random.shuffle(&mut states);
         states.truncate(self.width);
+        states.shrink_to_fit();
         states
     }
 }
 
-impl<P: Puzzle> Table<'_, P> {
+impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// Up to `per_level` different states at each distance, the same for the same seed.
     ///
     /// They are drawn from a beam that runs out from the goals and one that runs in from the
     /// hardest states, so the draw is varied but not uniform.
     pub fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<P::State>>> {
-        let width = per_level.max((POOL / self.counts.len()).min(LEVEL_POOL));
+        let width = self.beam_width(per_level);
         let mut beam = Beam { width, random: Random::new(seed) };
         self.context.install(|| {
-            let mut pools = vec![beam.narrow(self.goals.iter().cloned().collect())];
+            let mut pools = vec![beam.narrow(self.space.goals().collect())];
             for distance in 0..self.max_distance() {
                 let farther = self.around(&pools[distance as usize], |state| {
                     self.states_farther(state, distance)
@@ -65,6 +71,20 @@ impl<P: Puzzle> Table<'_, P> {
         })
     }
 
+    fn beam_width(&self, per_level: usize) -> usize {
+        let pool = POOL.min((POOL_BYTES / self.space.state_bytes()) as usize);
+        per_level.max((pool / self.counts.len()).min(LEVEL_POOL)).max(1)
+    }
+
+    /// The memory that a sample takes, where a state has up to so many moves: a pool for each
+    /// level, and the goals or the neighbours of one pool.
+    pub(crate) fn sample_memory(&self, per_level: usize, moves: usize) -> u64 {
+        let width = self.beam_width(per_level) as u64;
+        let pools = self.counts.iter().map(|&level| level.min(width));
+        let neighbours = pools.clone().max().unwrap_or(0) * moves as u64;
+        (pools.sum::<u64>() + neighbours.max(self.counts[0])) * self.space.state_bytes()
+    }
+
     /// The `neighbours` of all these states.
     fn around(
         &self,
@@ -72,7 +92,12 @@ impl<P: Puzzle> Table<'_, P> {
         neighbours: impl Fn(&P::State) -> Result<Vec<P::State>> + Sync + Send,
     ) -> Result<Vec<P::State>> {
         self.context.check_cancelled()?;
-        let lists: Vec<Vec<P::State>> = states.par_iter().map(neighbours).collect::<Result<_>>()?;
-        Ok(lists.into_iter().flatten().collect())
+        let mut all = Vec::new();
+        for some in states.chunks(STEP) {
+            let lists: Vec<Vec<P::State>> =
+                some.par_iter().map(&neighbours).collect::<Result<_>>()?;
+            all.extend(lists.into_iter().flatten());
+        }
+        Ok(all)
     }
 }

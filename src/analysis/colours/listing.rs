@@ -22,6 +22,7 @@ pub(in crate::analysis) struct Boards {
     pub(super) slices: Slices,
     /// The number of cells of each colour.
     pub(super) sizes: Vec<usize>,
+    spare_memory: u64,
     /// The census's.
     checkpoints: Checkpoints,
 }
@@ -29,6 +30,7 @@ pub(in crate::analysis) struct Boards {
 impl Boards {
     /// Searches one colour of each size, once.
     pub(in crate::analysis) fn search(plans: ColourPlans) -> Result<Self> {
+        let spare_memory = plans.spare_memory();
         let ColourPlans { definition, goal_cells, context, order, exact, larger, .. } = plans;
         context.emit(Event::Note("first, the distances of one colour"));
         let sizes = definition.colour_sizes();
@@ -44,7 +46,7 @@ impl Boards {
             slices.add(goal_cells.len(), &table)?;
         }
         let lookup = ColourLookup::with_table(definition, goal_cells, table);
-        Ok(Self { lookup, slices, sizes, checkpoints: Checkpoints::default() })
+        Ok(Self { lookup, slices, sizes, spare_memory, checkpoints: Checkpoints::default() })
     }
 
     /// The same, and then counts the boards at each distance.
@@ -103,6 +105,10 @@ impl Boards {
 impl Lookup<Definition> for Boards {
     fn puzzle(&self) -> &Definition {
         self.lookup.puzzle()
+    }
+
+    fn spare_memory(&self) -> u64 {
+        self.spare_memory
     }
 
     fn distance(&self, case: &Case) -> Result<Option<u32>> {

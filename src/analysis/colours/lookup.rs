@@ -107,6 +107,10 @@ impl Lookup<Definition> for ColourLookup {
         Ok(())
     }
 
+    fn spare_memory(&self) -> u64 {
+        self.table.spare_memory()
+    }
+
     fn distance(&self, case: &Case) -> Result<Option<u32>> {
         let states = self.colours(case.lone_start()?).flat_map(|cells| self.subsets(cells));
         states

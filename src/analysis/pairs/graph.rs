@@ -116,6 +116,11 @@ impl<'p, P: Puzzle + 'p> Graph<'p, P> {
         self.states.len()
     }
 
+    /// At most the memory that it holds.
+    pub(super) fn bytes(&self) -> u64 {
+        self.footprint.bytes(self.len() as u64)
+    }
+
     /// The nodes that are not forbidden.
     pub(in crate::analysis) fn nodes(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.len()).filter(|&node| self.states.is_allowed(node))

@@ -87,6 +87,10 @@ impl Lookup<Definition> for AllPairs {
         self.lookup.puzzle()
     }
 
+    fn spare_memory(&self) -> u64 {
+        self.lookup.spare_memory()
+    }
+
     fn distance(&self, case: &Case) -> Result<Option<u32>> {
         self.lookup.distance(case)
     }

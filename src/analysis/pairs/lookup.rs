@@ -17,7 +17,7 @@ use crate::support::sync::locked;
 use crate::table::Table;
 
 /// Up to this many states, listing the whole graph is quicker than a search for each target.
-const LISTED_STATES: u32 = 1 << 20;
+const LISTED_STATES: u64 = 1 << 20;
 /// The most memory for remembered distances.
 const CACHE: u64 = 512 * MIB;
 
@@ -40,7 +40,8 @@ impl PairLookup {
     ) -> Result<Self> {
         let has_all = saved.as_ref().is_some_and(|table| is_paired(table, &plan.space.puzzle));
         let mut graph = None;
-        if !has_all && plan.states.high <= LISTED_STATES.into() {
+        let listed_states = plan.traits.graph.max_nodes(&plan.context.budget).min(LISTED_STATES);
+        if !has_all && plan.states.high <= listed_states.into() {
             graph = Some(Graph::new(&plan.space, &plan.traits, &plan.context)?);
         }
         Ok(Self::with_graph(plan, saved, graph))
@@ -55,13 +56,19 @@ impl PairLookup {
         Self { space, context, saved, graph, rows: DashMap::default(), last: Mutex::new(None) }
     }
 
+    /// The memory beside the graph and the table. Half of it is for remembered distances.
+    fn unheld(&self) -> u64 {
+        let graph = self.graph.as_ref().map_or(0, Graph::bytes);
+        self.context.budget.beside(graph + self.saved.as_ref().map_or(0, Table::bytes))
+    }
+
     fn distance_in_table(&self, start: &State, target: &State) -> Result<Option<u32>> {
         let definition = self.puzzle();
         match &self.saved {
             Some(table) if is_paired(table, definition) => {
                 table.distance(&definition.pair(&start.0, &target.0))
             }
-            Some(table) if definition.rules.goals == std::slice::from_ref(target) => {
+            Some(table) if definition.rules.goals[..] == *std::slice::from_ref(target) => {
                 table.distance(start)
             }
             _ => Ok(None),
@@ -77,7 +84,7 @@ impl PairLookup {
         let remembered = self.rows.get(&target).map(|row| row[start]);
         let distance = remembered.unwrap_or_else(|| {
             let held = (self.rows.len() * graph.len() * size_of::<u32>()) as u64;
-            if held > CACHE.min(self.context.budget.data() / 2) {
+            if held > CACHE.min(self.unheld() / 2) {
                 self.rows.clear();
             }
             self.rows.entry(target).or_insert_with(|| graph.predecessors.distances(target))[start]
@@ -93,8 +100,8 @@ impl PairLookup {
             other => {
                 drop(other);
                 let mut context = self.context.helper().silent();
-                // Each thread may be searching, and one table is kept.
-                context.budget = context.budget.share(context.budget.threads + 1);
+                // Each thread may be searching, one table is kept, and cases and answers take a share.
+                context.budget = context.budget.share(context.budget.threads + 2);
                 Table::whole(SearchPlan::new(self.space.towards(target)?, context)?)?
             }
         };
@@ -112,6 +119,10 @@ fn is_paired(table: &Table<'_, Definition>, definition: &Definition) -> bool {
 impl Lookup<Definition> for PairLookup {
     fn puzzle(&self) -> &Definition {
         &self.space.puzzle
+    }
+
+    fn spare_memory(&self) -> u64 {
+        self.unheld() / 4
     }
 
     fn distance(&self, case: &Case) -> Result<Option<u32>> {

@@ -36,7 +36,7 @@ impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
     ) -> Option<(Self, Vec<Edge>)> {
         match &space.reduced {
             Some(reduced) => Self::explore_reduced(reduced, through_forbidden, may_hold),
-            None => Self::explore_own(&*space.puzzle, space.goals(), may_hold),
+            None => Self::explore_own(&*space.puzzle, space.goals().collect(), may_hold),
         }
     }
 
@@ -47,7 +47,7 @@ impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
     ) -> Option<(Self, Vec<Edge>)> {
         let rules = &reduced.reduction.rules;
         let mut states = StateSet::new(rules.cells());
-        for goal in &rules.goals {
+        for goal in rules.goals.iter() {
             states.insert(goal);
         }
         let neighbours = |state: &ReducedState| {
@@ -62,11 +62,12 @@ impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
             found
         };
         let mut edges = Vec::new();
-        let is_whole = states.close(may_hold, neighbours, |to, from, is_edge| {
-            if is_edge {
-                edges.push(Edge { from, to });
-            }
-        });
+        let is_whole =
+            states.close(rules.actions.len(), may_hold, neighbours, |to, from, is_edge| {
+                if is_edge {
+                    edges.push(Edge { from, to });
+                }
+            });
         is_whole.then(|| (Self::Reduced(reduced.clone(), states), edges))
     }
 

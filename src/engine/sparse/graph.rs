@@ -133,14 +133,14 @@ impl<S> NodeGraph for ClassGraph<S> {
     type Node = Key;
 
     fn each_goal(&self, mut visit: impl FnMut(Key, u64)) {
-        for goal in &self.reduced.reduction.rules.goals {
+        for goal in self.reduced.reduction.rules.goals.iter() {
             let (key, size) = self.class_of(goal);
             visit(key, size);
         }
     }
 
     fn each_predecessor(&self, node: &Key, mut visit: impl FnMut(Key, u64)) {
-        for before in self.reduced.reduction.rules.predecessors(&self.keys.state(node)) {
+        for before in self.reduced.reduction.rules.other_predecessors(&self.keys.state(node)) {
             let (key, size) = self.class_of(&before);
             visit(key, size);
         }

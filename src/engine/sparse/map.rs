@@ -8,12 +8,13 @@ use rustc_hash::FxBuildHasher;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::graph::NodeGraph;
-use crate::engine::traits::{Expand, Expanded, Levels, Monitor, NextLevel, RankedView};
+use crate::engine::traits::{Expand, Expanded, Levels, Monitor, NextLevel};
 use crate::support::error::Result;
 use crate::support::memory::resident;
 
-/// How many nodes of the frontier one task expands.
+/// How many nodes of the frontier one task expands, and the most bytes that they may come to.
 const TASK: usize = 512;
+const TASK_BYTES: u64 = 1 << 15;
 /// Many small shards grow one at a time, so memory never jumps.
 const SHARDS: usize = 1024;
 /// One task in this many asks the system how much memory the process has.
@@ -74,6 +75,10 @@ impl<G: NodeGraph> SparseEngine<G> {
         }
     }
 
+    fn task_nodes(&self) -> usize {
+        ((TASK_BYTES / self.graph.node_bytes().max(1)) as usize).clamp(1, TASK)
+    }
+
     fn goal_level(&self) -> NewNodes<G::Node> {
         let mut new = NewNodes { nodes: Vec::new(), states: 0 };
         self.graph.each_goal(|node, states| self.visit(node, states, 0, &mut new));
@@ -86,13 +91,14 @@ impl<G: NodeGraph> SparseEngine<G> {
             (self.budget / bytes_per_node(self.graph.node_bytes()))
                 .saturating_sub(self.distances.len() as u64),
         );
-        let tasks = self.frontier.par_chunks(TASK).enumerate().map(|(index, nodes)| {
-            monitor.check_cancelled().ok()?;
-            let new = self.expand_nodes(nodes, distance, &spare_nodes)?;
-            monitor.advance(new.states);
-            let is_swollen = (index + 1).is_multiple_of(TASKS_PER_READING) && self.is_swollen();
-            (!is_swollen).then_some(new)
-        });
+        let tasks =
+            self.frontier.par_chunks(self.task_nodes()).enumerate().map(|(index, nodes)| {
+                monitor.check_cancelled().ok()?;
+                let new = self.expand_nodes(nodes, distance, &spare_nodes)?;
+                monitor.advance(new.states);
+                let is_swollen = (index + 1).is_multiple_of(TASKS_PER_READING) && self.is_swollen();
+                (!is_swollen).then_some(new)
+            });
         let parts: Vec<NewNodes<G::Node>> = tasks.collect::<Option<_>>()?;
 
         let nodes = Vec::with_capacity(parts.iter().map(|part| part.nodes.len()).sum());
@@ -113,12 +119,13 @@ impl<G: NodeGraph> SparseEngine<G> {
     ) -> Option<NewNodes<G::Node>> {
         let mut new = NewNodes { nodes: Vec::new(), states: 0 };
         let mut paid = 0;
+        let task_nodes = self.task_nodes();
         for node in nodes {
             self.graph.each_predecessor(node, |before, states| {
                 self.visit(before, states, distance, &mut new)
             });
             // Paying for many at a time keeps threads off the counter.
-            if new.nodes.len() - paid >= TASK {
+            if new.nodes.len() - paid >= task_nodes {
                 spare_nodes.take(new.nodes.len() - paid)?;
                 paid = new.nodes.len();
             }
@@ -192,7 +199,12 @@ impl<G: NodeGraph> Levels<G::State> for SparseEngine<G> {
         Ok(())
     }
 
-    fn ranked(&self) -> Option<RankedView<'_, G::State>> {
-        None
+    fn bytes(&self) -> u64 {
+        // A table is at most 7/8 full, and has a tag beside each entry.
+        let entries = self.distances.capacity() / 7 * 8 * (size_of::<(G::Node, u32)>() + 1);
+        let on_heap = self.graph.node_bytes() - size_of::<G::Node>() as u64;
+        entries as u64
+            + self.distances.len() as u64 * on_heap
+            + self.frontier.len() as u64 * self.graph.node_bytes()
     }
 }

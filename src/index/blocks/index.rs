@@ -5,7 +5,9 @@ use rayon::prelude::*;
 
 use super::group::BlockGroup;
 use super::layout::BlockLayout;
+use super::moves::BlockMoves;
 use crate::definition::{Value, Values};
+use crate::index::rank_moves::{RankMoves, ReducedIndex};
 use crate::puzzle::Ranking;
 use crate::reduce::{ReducedRules, ReducedState, StateSet};
 
@@ -124,11 +126,12 @@ fn find_blocks(
     may_hold: impl Fn(usize) -> bool,
 ) -> Option<(StateSet, Vec<BlockEdge>)> {
     let mut found = StateSet::new(rules.cells());
-    for goal in &rules.goals {
+    for goal in rules.goals.iter() {
         found.insert(&group.split(goal, &rules.values).0);
     }
     let mut edges = Vec::new();
     let finished = found.close(
+        rules.actions.len(),
         |blocks| blocks as u64 <= BlockIndex::max_blocks(rules) && may_hold(blocks),
         |state| {
             rules
@@ -182,6 +185,16 @@ fn renumber(edges: &mut Vec<BlockEdge>, order: &[u32]) {
     }
     edges.par_sort_unstable();
     edges.dedup();
+}
+
+impl ReducedIndex for BlockIndex {
+    fn bytes(&self) -> u64 {
+        self.bytes()
+    }
+
+    fn moves(&self, rules: &ReducedRules, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
+        Some(Box::new(BlockMoves::new(&self.blocks, &self.group, rules, memory)?))
+    }
 }
 
 impl Ranking<ReducedState> for BlockIndex {

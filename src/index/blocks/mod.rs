@@ -9,6 +9,7 @@ mod choice;
 mod group;
 mod index;
 mod layout;
+mod moves;
 
 pub(crate) use group::BlockGroup;
 pub(crate) use index::BlockIndex;

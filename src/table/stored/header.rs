@@ -1,11 +1,12 @@
 //! What comes before the body of a table file.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::pages::body_bytes;
+use super::pages::{Body, body_bytes};
 use crate::definition::Source;
 use crate::index::{INDEX_VERSION, Layout, Probe};
 use crate::support::error::{Error, Result};
@@ -43,12 +44,6 @@ fn one() -> u32 {
     1
 }
 
-/// Where a file's body starts, and what its pages' checksums are seeded with.
-pub(super) struct Body {
-    pub(super) start: usize,
-    pub(super) seed: u64,
-}
-
 impl Header {
     /// Writes it, and returns the seed of the pages.
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<u64> {
@@ -62,8 +57,12 @@ impl Header {
         Ok(seed(&hash))
     }
 
-    /// Reads the header of a whole file, and checks it and the file's length.
-    pub(super) fn read(file: &[u8], path: &Path) -> Result<(Self, Body)> {
+    /// Reads the header from the start of a file, and checks it and the file's length.
+    pub(super) fn read(source: &File, path: &Path) -> Result<(Self, Body)> {
+        let unreadable = |error| Error::unreadable(path, error);
+        let length = source.metadata().map_err(unreadable)?.len();
+        let mut file = Vec::new();
+        source.take(PREAMBLE as u64).read_to_end(&mut file).map_err(unreadable)?;
         let damaged = |cause: &str| Error::damaged(path, cause);
         let cut_short = || damaged("the table is cut short");
         if !MAGIC.starts_with(&file[..file.len().min(MAGIC.len())]) {
@@ -79,6 +78,9 @@ impl Header {
         }
         let end = PREAMBLE + u32::from_le_bytes(numbers[1]) as usize;
         let start = end + blake3::OUT_LEN;
+        if start as u64 <= length {
+            source.take((start - PREAMBLE) as u64).read_to_end(&mut file).map_err(unreadable)?;
+        }
         let (head, checksum) = file.get(..start).ok_or_else(cut_short)?.split_at(end);
         let hash = blake3::hash(head);
         if hash.as_bytes() != checksum {
@@ -90,8 +92,8 @@ impl Header {
             }
             _ => return Err(damaged("the table's layout is newer than this antipodes")),
         };
-        header.check_length(file.len() as u64, start as u64, path)?;
-        Ok((header, Body { start, seed: seed(&hash) }))
+        header.check_length(length, start as u64, path)?;
+        Ok((header, Body { start, end: length as usize, seed: seed(&hash) }))
     }
 
     fn check_length(&self, found: u64, start: u64, path: &Path) -> Result<()> {

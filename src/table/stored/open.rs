@@ -4,8 +4,6 @@ use std::fmt;
 use std::ops::Deref;
 use std::path::Path;
 
-use memmap2::Mmap;
-
 use super::header::Header;
 use super::pages::Pages;
 use super::saved::{LAST_LEVEL, SavedList, SavedPlanes};
@@ -13,8 +11,9 @@ use crate::definition::{Definition, Problem};
 use crate::engine::Levels;
 use crate::index::{BlockIndex, Layout, MultisetRanker, OwnRanking, Space, StateRanking};
 use crate::puzzle::{Handle, Puzzle};
-use crate::search::{Context, Search, SearchPlan};
+use crate::search::{Context, Search, SearchPlan, index_building_memory};
 use crate::support::error::{Error, Result};
+use crate::support::shortage::Shortage;
 use crate::support::text::open;
 use crate::table::look_up::Table;
 
@@ -39,6 +38,7 @@ pub struct TableFile {
     header: Header,
     pages: Pages,
     bytes: u64,
+    search: Search,
 }
 
 impl<'p, P: Puzzle + 'p> Table<'p, P> {
@@ -55,17 +55,21 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 }
 
 impl TableFile {
-    /// Maps the file. Each page of its body is checked when a look-up first needs it.
-    #[allow(unsafe_code)]
+    /// Reads the header. Each page of the body is checked when a look-up first needs it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = open(path)?;
-        // SAFETY: tables are replaced by renaming, never changed in place, and the map is only
-        // read.
-        let map = unsafe { Mmap::map(&file) }.map_err(|error| Error::unreadable(path, error))?;
-        let (header, body) = Header::read(&map, path)?;
-        let bytes = map.len() as u64;
-        Ok(Self { header, pages: Pages::new(path.to_owned(), map, body.start, body.seed), bytes })
+        let (header, body) = Header::read(&file, path)?;
+        let bytes = body.end as u64;
+        let pages = Pages::new(path.to_owned(), file, body);
+        Ok(Self { header, pages, bytes, search: Search::new() })
+    }
+
+    /// Has its table keep to the memory and the threads of these settings, and stop when they are
+    /// cancelled. A file that is too large for the memory is read from disk at each look-up.
+    #[must_use]
+    pub fn with_settings(self, search: &Search) -> Self {
+        Self { search: search.clone(), ..self }
     }
 
     /// Reads the whole file, and compares every checksum.
@@ -105,7 +109,8 @@ impl TableFile {
                 self.path().display()
             )));
         };
-        self.answering(&Definition::from_source(source)?, Context::new(&Search::new()))
+        let context = Context::new(&self.search).helper();
+        self.answering(&Definition::from_source(source)?, context)
     }
 
     /// The table of `definition` or of its [`table_puzzle`](Definition::table_puzzle), whichever
@@ -113,12 +118,12 @@ impl TableFile {
     pub(crate) fn answering(
         self,
         definition: &Definition,
-        context: Context,
+        mut context: Context,
     ) -> Result<Table<'static, Definition>> {
         let is_own = definition.check_has_goals().is_ok()
             && definition.rules.fingerprint() == self.header.fingerprint;
         let puzzle = if is_own { definition.clone() } else { definition.table_puzzle()? };
-        self.table_in(Space::new(Handle::new(Box::new(puzzle)))?, context)
+        self.table_in(context.space_of(Handle::new(Box::new(puzzle)))?, context)
     }
 
     /// The table, for a puzzle behind any pointer. Its index is built again, which takes a
@@ -134,8 +139,8 @@ impl TableFile {
         self,
         puzzle: impl Deref<Target = P> + Send + Sync + 'p,
     ) -> Result<Table<'p, P>> {
-        let space = Space::new(Handle::new(puzzle))?;
-        let context = Context::new(&Search::new());
+        let mut context = Context::new(&self.search).helper();
+        let space = context.space_of(Handle::new(puzzle))?;
         if let Some(definition) = space.definition()
             && definition.problem == Problem::Pairs
             && definition.rules.fingerprint() != self.header.fingerprint
@@ -161,22 +166,24 @@ impl TableFile {
         }
         let counts = self.header.counts.clone();
         let levels = if self.header.layout == Layout::List {
-            self.list(&space)?
+            self.list(&space, &context)?
         } else {
-            context.install(|| self.planes(&space))?
+            context.install(|| self.planes(&space, &context))?
         };
         Ok(Table { path: Some(path), ..Table::of_levels(space, context, counts, levels) })
     }
 
     fn list<'p, P: Puzzle + 'p>(
-        self,
+        mut self,
         space: &Space<'p, P>,
+        context: &Context,
     ) -> Result<Box<dyn Levels<P::State> + 'p>> {
         let keys = space.keys()?;
         if keys.words() as u64 + 1 != self.header.record_words {
             return Err(self.misfit());
         }
         self.check_probes(space, |state| Some(keys.key(state)?.to_vec()))?;
+        self.pages.map_within(context.budget.beside(0) / 4 * 3);
         Ok(Box::new(SavedList {
             pages: self.pages,
             keys,
@@ -186,11 +193,13 @@ impl TableFile {
     }
 
     fn planes<'p, P: Puzzle + 'p>(
-        self,
+        mut self,
         space: &Space<'p, P>,
+        context: &Context,
     ) -> Result<Box<dyn Levels<P::State> + 'p>> {
         let Header { records, record_words, whole_distances, .. } = self.header;
         let record_words = record_words as usize;
+        self.check_room_for_index(space, context)?;
         let ranking = self.ranking(space).ok_or_else(|| self.misfit())?;
         if ranking.size().div_ceil(64) != records
             || !(LAST_LEVEL + 1..=MAX_RECORD_WORDS).contains(&record_words)
@@ -198,7 +207,27 @@ impl TableFile {
             return Err(self.misfit());
         }
         self.check_probes(space, |state| Some(vec![ranking.rank(state)?]))?;
+        self.pages.map_within(context.budget.beside(ranking.bytes()) / 4 * 3);
         Ok(Box::new(SavedPlanes { pages: self.pages, ranking, record_words, whole_distances }))
+    }
+
+    fn check_room_for_index<'p, P: Puzzle + 'p>(
+        &self,
+        space: &Space<'p, P>,
+        context: &Context,
+    ) -> Result<()> {
+        if let (Layout::Blocks { layout }, Some(reduced)) = (&self.header.layout, &space.reduced)
+            && layout.fits(reduced.reduction.rules.values.count())
+        {
+            let blocks = self.header.records / (layout.bits() as u64 / 64);
+            let bytes = index_building_memory(&reduced.reduction.rules, blocks);
+            if bytes > context.budget.beside(0) {
+                let job_needs = format!("the index of {} needs", self.path().display());
+                let needed = context.budget.with_overhead(bytes);
+                return Err(Shortage::of_memory(&job_needs, needed, context.budget.limit).into());
+            }
+        }
+        Ok(())
     }
 
     /// The index that the layout describes, if the puzzle can have it.

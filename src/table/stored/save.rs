@@ -27,7 +27,7 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
                 let states = saturated(&count.high);
                 let is_a_list = plan.estimate.method == Method::Sparse;
                 if is_a_list {
-                    check_room_to_sort(states, &plan.space, &plan.context)?;
+                    check_room_to_sort(states, 0, &plan.space, &plan.context)?;
                 }
                 let least_bytes =
                     if is_a_list { states.saturating_mul(16) } else { states / 8 * 3 };
@@ -35,9 +35,7 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
             }
         }
         let table = self.table()?.unless_short()?;
-        if table.levels.ranked().is_none() {
-            check_room_to_sort(table.counts.iter().sum(), &table.space, &table.context)?;
-        }
+        table.check_room_to_save(&table.context)?;
         table.save_in(files, &name)?;
         Ok(table)
     }
@@ -55,14 +53,15 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         self.checkpoints.keep();
         let (files, name) = FileSet::for_file(path.as_ref())?;
         // The search is over, so its limit no longer applies.
-        if self.levels.ranked().is_none() {
-            check_room_to_sort(
-                self.counts.iter().sum(),
-                &self.space,
-                &Context::new(&Search::new()),
-            )?;
-        }
+        self.check_room_to_save(&Context::new(&Search::new()))?;
         self.save_in(files, &name)
+    }
+
+    fn check_room_to_save(&self, context: &Context) -> Result<()> {
+        if self.levels.ranked().is_some() {
+            return Ok(());
+        }
+        check_room_to_sort(self.counts.iter().sum(), self.bytes(), &self.space, context)
     }
 
     fn save_in(&self, mut files: FileSet, name: &Path) -> Result<()> {
@@ -115,9 +114,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let mut pages = PageWriter::new(out, seed);
         for segment in 0..planes.geometry().segments() {
             self.context.check_cancelled()?;
-            for word in segment_records(planes, segment, records as usize)? {
-                pages.push(word).at(path)?;
-            }
+            each_word(planes, segment, records as usize, |word| pages.push(word).at(path))?;
         }
         pages.end_page().at(path)
     }
@@ -154,10 +151,13 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 
 fn check_room_to_sort<'p, P: Puzzle + 'p>(
     states: u64,
+    held: u64,
     space: &Space<'p, P>,
     context: &Context,
 ) -> Result<()> {
-    let needed = context.budget.with_overhead(sorting_memory(states, space.keys()?.words()));
+    let needed = context
+        .budget
+        .with_overhead(sorting_memory(states, space.keys()?.words()).saturating_add(held));
     if needed > context.budget.limit {
         return Err(
             Shortage::of_memory("sorting the table needs", needed, context.budget.limit).into()
@@ -178,8 +178,13 @@ fn check_room_on_disk(needed: u64, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The words of a segment's records. A whole file has so many `records`.
-fn segment_records(planes: &LevelPlanes, segment: usize, records: usize) -> Result<Vec<u64>> {
+/// Visits the words of a segment's records. A whole file has so many `records`.
+fn each_word(
+    planes: &LevelPlanes,
+    segment: usize,
+    records: usize,
+    mut visit: impl FnMut(u64) -> Result<()>,
+) -> Result<()> {
     let range = planes.geometry().segment_range(segment);
     let mut scratches = vec![Vec::new(); planes.count()];
     let mut strips = Vec::new();
@@ -193,11 +198,10 @@ fn segment_records(planes: &LevelPlanes, segment: usize, records: usize) -> Resu
         }
         Ok(())
     })?;
-    let mut words = Vec::new();
     for (index, &last) in last_level.iter().enumerate().take(records.saturating_sub(range.start)) {
-        words.extend(decode_remainders([strips[0][index], strips[1][index], strips[2][index]]));
-        words.push(last);
-        words.extend(strips[3..].iter().map(|digits| digits[index]));
+        let [low, high] = decode_remainders([strips[0][index], strips[1][index], strips[2][index]]);
+        let digits = strips[3..].iter().map(|digits| digits[index]);
+        [low, high, last].into_iter().chain(digits).try_for_each(&mut visit)?;
     }
-    Ok(words)
+    Ok(())
 }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::pages::Pages;
-use crate::engine::{Levels, RankedView};
-use crate::index::{Key, StateKeys, StateRanking};
+use crate::engine::{Levels, RankLookup};
+use crate::index::{Key, Neighbours, StateIndex, StateKeys, StateRanking};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
@@ -26,18 +26,26 @@ impl<S> SavedPlanes<'_, S> {
     fn records(&self) -> usize {
         self.ranking.size().div_ceil(64) as usize
     }
+
+    /// The [`code_of`] a rank's distance, or of its remainder. It is 0 for no state.
+    #[inline(always)]
+    fn code(&self, rank: u64) -> Result<u64> {
+        let first = (rank / 64) as usize * self.record_words;
+        let bit = |place: usize| self.pages.word(first + place).map(|word| word >> (rank % 64) & 1);
+        let mut code = bit(0)? | bit(1)? << 1;
+        for place in LAST_LEVEL + 1..self.record_words {
+            code |= bit(place)? << (place - 1);
+        }
+        Ok(code)
+    }
 }
 
 impl<S> Levels<S> for SavedPlanes<'_, S> {
     fn look_up(&self, state: &S) -> Result<Option<u32>> {
         let Some(rank) = self.ranking.rank(state) else { return Ok(None) };
-        let first = (rank / 64) as usize * self.record_words;
-        let mut bits = 0;
-        for place in 0..self.record_words {
-            bits |= (self.pages.word(first + place)? >> (rank % 64) & 1) << place;
-        }
-        let third = bits >> (LAST_LEVEL + 1);
-        Ok((bits & 0b11).checked_sub(1).map(|remainder| (remainder + 3 * third) as u32))
+        let code = self.code(rank)?;
+        let third = code >> LAST_LEVEL;
+        Ok((code & 0b11).checked_sub(1).map(|remainder| (remainder + 3 * third) as u32))
     }
 
     fn has_whole_distances(&self) -> bool {
@@ -57,9 +65,37 @@ impl<S> Levels<S> for SavedPlanes<'_, S> {
         Ok(())
     }
 
-    fn ranked(&self) -> Option<RankedView<'_, S>> {
-        None
+    fn by_rank(&self) -> Option<&dyn RankLookup<S>> {
+        Some(self)
     }
+
+    fn bytes(&self) -> u64 {
+        self.pages.bytes() + self.ranking.bytes()
+    }
+}
+
+impl<S> RankLookup<S> for SavedPlanes<'_, S> {
+    fn index(&self) -> &dyn StateIndex<S> {
+        &*self.ranking
+    }
+
+    fn keep_those_at(&self, neighbours: &mut Neighbours, distance: u32) -> Result<()> {
+        // Without a branch, since no processor can predict which are kept.
+        let all = &mut neighbours[..];
+        let mut kept = 0;
+        for index in 0..all.len() {
+            let neighbour = all[index];
+            all[kept] = neighbour;
+            kept += usize::from(self.code(neighbour.rank)? == code_of(distance));
+        }
+        neighbours.truncate(kept);
+        Ok(())
+    }
+}
+
+/// A rank's bits in the words of its record but that of the last level, the first lowest.
+fn code_of(distance: u32) -> u64 {
+    u64::from(distance / 3) << LAST_LEVEL | u64::from(distance % 3 + 1)
 }
 
 /// A record for each state, in the order of their keys: the key's words, then the distance.
@@ -114,7 +150,7 @@ impl<S> Levels<S> for SavedList<'_, S> {
         Ok(())
     }
 
-    fn ranked(&self) -> Option<RankedView<'_, S>> {
-        None
+    fn bytes(&self) -> u64 {
+        self.pages.bytes()
     }
 }

@@ -1,5 +1,7 @@
 //! The cells, pieces and goals of a TOML definition.
 
+use std::collections::TryReserveError;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -9,6 +11,7 @@ use crate::definition::{
 };
 use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped, quoted};
+use crate::support::shortage::Shortage;
 use crate::support::text::tokens;
 
 /// The most cells of all goals together.
@@ -149,7 +152,14 @@ fn all_goals(
             // Without a list of pieces only dials are open, and any position will do.
             None => vec![notation.cells(); notation.values.count()],
         };
-        if !complete(notation, &pattern, spare, limit, &mut states) {
+        let is_whole = complete(notation, &pattern, spare, limit, &mut states).map_err(|_| {
+            let cause = format!(
+                "the system gives no memory for more than {}",
+                counted(states.len(), "goal")
+            );
+            Shortage::refused_by_system(cause)
+        })?;
+        if !is_whole {
             let most = counted(limit, "goal");
             return Err(goal.item.error(format!("this makes more than the limit of {most}")));
         }
@@ -274,7 +284,7 @@ fn complete(
     mut spare: Vec<usize>,
     limit: usize,
     states: &mut Vec<State>,
-) -> bool {
+) -> std::result::Result<bool, TryReserveError> {
     let open = pattern.iter().positions(Option::is_none).collect_vec();
     let kind = |value: Value| usize::from(notation.values.upright(value));
     let mut state = State::of(pattern.iter().map(|value| value.unwrap_or(0)));
@@ -284,9 +294,10 @@ fn complete(
         match open.get(untried.len()) {
             Some(&cell) => untried.push(notation.values_of(cell)),
             None => {
+                states.try_reserve(1)?;
                 states.push(state.clone());
                 if states.len() > limit || open.is_empty() {
-                    return states.len() <= limit;
+                    return Ok(states.len() <= limit);
                 }
                 spare[kind(state.0[open[open.len() - 1]])] += 1;
             }
@@ -298,7 +309,7 @@ fn complete(
                 break;
             }
             untried.pop();
-            let Some(depth) = untried.len().checked_sub(1) else { return true };
+            let Some(depth) = untried.len().checked_sub(1) else { return Ok(true) };
             spare[kind(state.0[open[depth]])] += 1;
         }
     }

@@ -153,7 +153,7 @@ mod tests {
             "topspin:5",
         ] {
             let reduction = Reduction::of(&Definition::open(spec).unwrap().rules).unwrap();
-            let survey = Survey::of(&reduction);
+            let survey = Survey::of(&reduction, u64::MAX);
             let layout = BlockLayout::choose(survey.relabellings(), &reduction, MAX_BLOCK_BITS);
             let group = BlockGroup::new(&layout, reduction.rules.values.count());
             let shuffles = group.lane_shuffles();

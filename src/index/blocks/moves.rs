@@ -1,0 +1,136 @@
+//! Moves on the ranks of a block index: an edge to another block, and one product in its group.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::group::BlockGroup;
+use crate::definition::{Action, Values};
+use crate::index::rank_moves::{Neighbour, Neighbours, RankMoves};
+use crate::reduce::{ReducedRules, StateSet};
+
+/// Where an action takes the states of a block.
+#[derive(Clone, Copy)]
+struct Edge {
+    action: u32,
+    block: u32,
+    /// The multiplier's number in the group, until rows are given out; then its row.
+    row: u16,
+}
+
+/// The edges of every block, in one direction.
+struct Edges {
+    starts: Vec<usize>,
+    edges: Vec<Edge>,
+}
+
+pub(super) struct BlockMoves {
+    forwards: Edges,
+    backwards: Edges,
+    block_bits: u64,
+    lanes: usize,
+    /// A lane has 2 to this power of bits.
+    lane_shift: u32,
+    /// For each multiplier in use, a row with the bit that each lane's first bit goes to.
+    lane_targets: Vec<u16>,
+    /// For each place that a lane's first bit can go to in a lane, a row with where each bit goes.
+    shuffles: Vec<u8>,
+}
+
+impl BlockMoves {
+    /// `None` if they take more than this much memory.
+    pub(super) fn new(
+        blocks: &StateSet,
+        group: &BlockGroup,
+        rules: &ReducedRules,
+        memory: u64,
+    ) -> Option<Self> {
+        let most_edges = memory as usize / size_of::<Edge>() / 4;
+        let mut forwards = Edges::of(&rules.actions, blocks, group, &rules.values, most_edges)?;
+        let mut backwards = Edges::of(&rules.undos, blocks, group, &rules.values, most_edges)?;
+
+        let mut is_used = vec![false; group.order()];
+        for edge in forwards.edges.iter().chain(&backwards.edges) {
+            is_used[usize::from(edge.row)] = true;
+        }
+        let multipliers = is_used.into_iter().positions(|used| used).collect_vec();
+        if (multipliers.len() * group.lanes() * size_of::<u16>()) as u64 > memory / 4 {
+            return None;
+        }
+        for edge in forwards.edges.iter_mut().chain(&mut backwards.edges) {
+            edge.row = multipliers.partition_point(|&other| other < edge.row.into()) as u16;
+        }
+        let lane_targets =
+            multipliers.par_iter().flat_map_iter(|&number| group.lane_targets(number));
+        let mut shuffles = Vec::new();
+        for mut shuffle in group.lane_shuffles() {
+            shuffle.resize(group.lane_bits(), 0);
+            shuffles.extend(shuffle);
+        }
+        Some(Self {
+            forwards,
+            backwards,
+            block_bits: group.block_bits() as u64,
+            lanes: group.lanes(),
+            lane_shift: group.lane_bits().ilog2(),
+            lane_targets: lane_targets.collect(),
+            shuffles,
+        })
+    }
+
+    /// Adds where the edges of the actions before `end` take a rank.
+    #[inline]
+    fn follow(&self, edges: &Edges, rank: u64, end: u32, found: &mut Neighbours) {
+        let block = (rank / self.block_bits) as usize;
+        let bit = (rank % self.block_bits) as usize;
+        let in_lane = (1 << self.lane_shift) - 1;
+        let own = &edges.edges[edges.starts[block]..edges.starts[block + 1]];
+        found.extend(own.iter().take_while(|edge| edge.action < end).map(|edge| {
+            let row = usize::from(edge.row) * self.lanes;
+            let first = usize::from(self.lane_targets[row + (bit >> self.lane_shift)]);
+            let place = self.shuffles[((first & in_lane) << self.lane_shift) + (bit & in_lane)];
+            let bit = (first & !in_lane) + usize::from(place);
+            Neighbour {
+                action: edge.action,
+                rank: u64::from(edge.block) * self.block_bits + bit as u64,
+            }
+        }));
+    }
+}
+
+impl RankMoves for BlockMoves {
+    fn predecessors(&self, rank: u64, found: &mut Neighbours) {
+        self.follow(&self.backwards, rank, u32::MAX, found);
+    }
+
+    fn earlier_successors(&self, rank: u64, action: u32, found: &mut Neighbours) {
+        self.follow(&self.forwards, rank, action, found);
+    }
+}
+
+impl Edges {
+    /// `None` if there are more than `most`. A block that can reach no goal gets no edge to it.
+    fn of(
+        actions: &[Action],
+        blocks: &StateSet,
+        group: &BlockGroup,
+        values: &Values,
+        most: usize,
+    ) -> Option<Self> {
+        let mut all = Self { starts: vec![0], edges: Vec::new() };
+        for block in 0..blocks.len() {
+            let representative = blocks.state(block);
+            for (action, played) in (0..).zip(actions) {
+                let Some(next) = played.play(&representative, values) else { continue };
+                let (other, multiplier) = group.split(&next, values);
+                if let Some(block) = blocks.find(&other) {
+                    all.edges.push(Edge { action, block: block as u32, row: multiplier as u16 });
+                }
+            }
+            all.starts.push(all.edges.len());
+            if all.edges.len() + all.starts.len() > most {
+                return None;
+            }
+        }
+        Some(all)
+    }
+}
