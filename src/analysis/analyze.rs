@@ -12,6 +12,8 @@ use super::hardest::{Hardest, Lister, Selection};
 use super::pairs::AllPairs;
 use super::recast::Recast;
 use super::traits::Listing;
+use crate::definition::Definition;
+use crate::index::bytes_of_state;
 use crate::puzzle::Puzzle;
 use crate::search::{Context, Event, Plan, Search, Traits, Work};
 use crate::storage::Checkpoints;
@@ -160,7 +162,21 @@ impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
         P::Move: Send,
     {
         let Self { distribution, context, .. } = self;
-        Lister { listing: self.listing(), distribution, selection, context }.run(&mut visit)
+        let selection = self.affordable(selection);
+        let state_bytes = bytes_of_state(self.puzzle());
+        Lister { listing: self.listing(), distribution, selection, context, state_bytes }
+            .run(&mut visit)
+    }
+
+    /// The selection, cut to its budget. Each step of a solution makes a state for each move.
+    pub(crate) fn affordable(&self, selection: Selection) -> Selection {
+        let moves = match (&self.body, Definition::behind(self.puzzle())) {
+            (_, Some((definition, _))) => definition.moves().len(),
+            (Body::Goals(_, traits), None) => traits.moves,
+            (_, None) => unreachable!("a Rust puzzle is one search"),
+        };
+        let step = moves as u64 * bytes_of_state(self.puzzle());
+        selection.affordable(step.saturating_mul(self.distribution.max_distance().into()))
     }
 
     /// Finds every state's eccentricity, or else bounds if that would take longer than

@@ -19,32 +19,50 @@ use crate::support::shortage::{Remedy, Shortage};
 /// One parallel step solves this many instances, or fewer if that would be more than so many moves.
 const BATCH: usize = 1024;
 const BATCH_MOVES: usize = 1 << 18;
-/// The memory to allow for a state that is held while solutions are counted or a class is walked.
-const BYTES_PER_STATE: u64 = 640;
+/// The memory to allow for a state that is held while solutions are counted or a class is walked:
+/// so many copies of it, and so many bytes beside.
+const COPIES_OF_STATE: u64 = 4;
+const BYTES_BESIDE_STATE: u64 = 352;
+/// Solutions that nobody asked for by number may read about this many bytes of states in all, which
+/// takes a few seconds.
+const UNASKED_WORK: u64 = 1 << 33;
 
-/// Which hardest instances to list, and with what. By default, the first 20 with their solutions.
+/// Which hardest instances to list, and with what. By default, the first 20 with their solutions,
+/// or fewer if those would take more than a few seconds to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Selection {
     limit: usize,
+    /// Whether the limit is only the default.
+    is_unasked: bool,
     pub(crate) classes: bool,
     pub(crate) count_solutions: bool,
 }
 
 impl Default for Selection {
     fn default() -> Self {
-        Self::first(20)
+        Self { is_unasked: true, ..Self::first(20) }
     }
 }
 
 impl Selection {
     /// The first so many. `usize::MAX` lists them all.
     pub fn first(limit: usize) -> Self {
-        Self { limit, classes: false, count_solutions: false }
+        Self { limit, is_unasked: false, classes: false, count_solutions: false }
     }
 
     pub(crate) fn at_most(self, limit: usize) -> Self {
         Self { limit: self.limit.min(limit), ..self }
+    }
+
+    /// The same, with a default limit cut to what is affordable at this much work for each.
+    pub(super) fn affordable(self, work: u64) -> Self {
+        let most = if self.is_unasked { (UNASKED_WORK / work.max(1)).max(1) } else { u64::MAX };
+        self.at_most(most as usize)
+    }
+
+    pub(crate) fn limit(self) -> usize {
+        self.limit
     }
 
     /// Whether to list only the least of each symmetry class, with the size of the class.
@@ -84,6 +102,7 @@ pub(super) struct Lister<'a, P: Puzzle> {
     pub(super) distribution: &'a Distribution,
     pub(super) selection: Selection,
     pub(super) context: &'a Context,
+    pub(super) state_bytes: u64,
 }
 
 impl<P: Puzzle<Move: Send>> Lister<'_, P> {
@@ -104,7 +123,10 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
         let Selection { limit, classes, .. } = self.selection;
         let distance = self.distribution.max_distance();
         let symmetries = if classes { self.listing.symmetries() } else { Vec::new() };
-        let batch_size = (BATCH_MOVES / (distance as usize + 1)).clamp(1, BATCH);
+        let solved_bytes =
+            4 * self.state_bytes + 2 * u64::from(distance) * size_of::<P::Move>() as u64;
+        let fitting = (self.listing.spare_memory() / 4 / solved_bytes) as usize;
+        let batch_size = (BATCH_MOVES / (distance as usize + 1)).min(fitting).clamp(1, BATCH);
         let mut batch = Vec::new();
         let mut listed = 0;
         self.listing.each_hardest(distance, limit, &mut |case| {
@@ -206,8 +228,8 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
 
     /// The most states that a thread may hold.
     fn most_held(&self) -> usize {
-        let budget = &self.context.budget;
-        (budget.data() / BYTES_PER_STATE) as usize / budget.threads
+        let each = COPIES_OF_STATE * self.state_bytes + BYTES_BESIDE_STATE;
+        (self.listing.spare_memory() / each) as usize / self.context.budget.threads
     }
 
     fn out_of_memory(&self, when: &str, remedy: Remedy) -> Error {

@@ -3,10 +3,13 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::case::Case;
-use crate::definition::Definition;
+use crate::definition::{Definition, state_bytes};
 use crate::puzzle::Puzzle;
+use crate::search::Context;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
+use crate::support::phrases::counted;
+use crate::support::shortage::{Remedy, Shortage};
 
 /// Knows the distance of any one instance.
 pub(crate) trait Lookup<P: Puzzle>: Send + Sync {
@@ -83,6 +86,22 @@ pub(crate) trait Source: Listing<Definition> {
 
     /// Every instance. Of a puzzle with a list of goals, every one that can be solved.
     fn all(&self) -> Result<Cases<'_>>;
+}
+
+/// Refuses a sample of so many cases, which are held in a set and in a list, if it cannot fit.
+pub(super) fn check_room_for_cases(
+    count: usize,
+    lookup: &impl Lookup<Definition>,
+    context: &Context,
+) -> Result<()> {
+    let case_bytes = 2 * state_bytes(lookup.puzzle().rules.cells());
+    if 2 * count as u64 * case_bytes > lookup.spare_memory() {
+        let when = format!("by a sample of {}", counted(count, "instance"));
+        return Err(Shortage::out_of_memory(context.budget.limit, &when)
+            .or(Remedy::SmallerSample)
+            .into());
+    }
+    Ok(())
 }
 
 /// Which distances instances are drawn from.

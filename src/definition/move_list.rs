@@ -27,6 +27,7 @@ pub(super) struct Entry {
 pub(super) struct MoveList {
     /// Sorted, since solutions go by the order of names.
     pub(super) entries: Vec<Entry>,
+    pub(super) longest_name: usize,
     by_name: FxHashMap<String, Move>,
     /// The same in lower case, with `None` for a name that could mean several moves.
     by_folded_name: FxHashMap<String, Option<Move>>,
@@ -74,7 +75,8 @@ impl MoveList {
             let meant = by_folded_name.entry(name.to_ascii_lowercase()).or_insert(Some(which));
             meant.take_if(|other| *other != which);
         }
-        Self { entries, by_name, by_folded_name, declared }
+        let longest_name = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+        Self { entries, longest_name, by_name, by_folded_name, declared }
     }
 
     /// The move with this name, in another letter case too if that can mean only one.

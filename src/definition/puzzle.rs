@@ -163,6 +163,11 @@ impl Definition {
         self.moves.entries.iter().all(|entry| entry.name.chars().count() == 1)
     }
 
+    /// In bytes.
+    pub(crate) fn longest_move_name(&self) -> usize {
+        self.moves.longest_name
+    }
+
     /// The colour that fills the cells of an any-colour goal.
     pub(crate) fn filling_colour(&self, state: &State) -> Option<Value> {
         let Problem::AnyColour(cells) = &self.problem else { return None };

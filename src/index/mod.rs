@@ -24,4 +24,6 @@ pub(crate) use layout::{INDEX_VERSION, Layout, Probe};
 pub(crate) use packed::{ByteMap, BytePacking, PackedMoves, PackedState};
 pub(crate) use rank_moves::{Neighbours, RankMoves};
 pub(crate) use ranker::MultisetRanker;
-pub(crate) use space::{OwnRanking, Reduced, Space, StateIndex, StateKeys, StateRanking};
+pub(crate) use space::{
+    OwnRanking, Reduced, Space, StateIndex, StateKeys, StateRanking, bytes_of_state,
+};

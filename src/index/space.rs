@@ -135,12 +135,8 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         }
     }
 
-    /// The memory of one state, with what it points to where that is known.
     pub(crate) fn state_bytes(&self) -> u64 {
-        match self.definition() {
-            Some(definition) => state_bytes(definition.rules.cells()),
-            None => size_of::<P::State>().max(1) as u64,
-        }
+        bytes_of_state(&*self.puzzle)
     }
 
     pub(crate) fn is_reversible(&self) -> bool {
@@ -249,6 +245,14 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         }
         let packing = self.packing().ok()?;
         (words.len() == packing.words()).then(|| packing.unpack(words))
+    }
+}
+
+/// The memory of one state, with what it points to where that is known.
+pub(crate) fn bytes_of_state<P: Puzzle>(puzzle: &P) -> u64 {
+    match Definition::behind(puzzle) {
+        Some((definition, _)) => state_bytes(definition.rules.cells()),
+        None => size_of::<P::State>().max(1) as u64,
     }
 }
 

@@ -4,13 +4,12 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use itertools::Itertools;
-
-use super::grader::{Grade, Graded, Grader};
-use super::solver::Solver;
+use super::grader::{COPIES_OF_OUTPUT, GRADING_BYTES, Grade, Graded, Grader};
+use super::solver::{Solver, no_thread};
 use super::tally::Tally;
 use super::verdict::{Fault, Verdict};
 use crate::analysis::{Cases, Known};
+use crate::definition::state_bytes;
 use crate::engine::Monitor;
 use crate::search::Context;
 use crate::support::error::Result;
@@ -28,10 +27,11 @@ const LONGEST_BATCH: Duration = Duration::from_millis(1250);
 const PARTS: usize = 8;
 /// The job stops early once failed runs add up to this. A hang or a flood costs a third of it.
 const PATIENCE: usize = 99;
-/// The output that a run may have: this much, and more for each case and each move.
-const OUTPUT: usize = 16 << 20;
-const OUTPUT_PER_CASE: usize = 128;
-const OUTPUT_PER_MOVE: usize = 8;
+/// The output that a run may have beyond what its answers take, if memory allows.
+const SPARE_OUTPUT: u64 = 16 << 20;
+/// A thread's memory is in this many parts: two for its batch, one for spare output, and one for
+/// failures.
+const SHARES: u64 = 4;
 
 /// Runs a solver, and grades what it prints.
 pub(super) struct Examiner<'a> {
@@ -69,9 +69,13 @@ impl Examiner<'_> {
     pub(super) fn run_all(&self, cases: Cases<'_>) -> Result<Tally> {
         let count = cases.count;
         let cells = self.grader.format.definition.notation.cells();
+        let case_bytes = 2 * state_bytes(cells);
         let queue = Queue {
             cases: Mutex::new(cases),
-            tally: Mutex::default(),
+            tally: Mutex::new(Tally::within(
+                self.share() * self.context.budget.threads as u64,
+                case_bytes,
+            )),
             batch_size: AtomicUsize::new(self.solver.batch.unwrap_or(1)),
             largest_batch: (count as usize / LEAST_BATCHES)
                 .clamp(GROWTH, MAX_BATCH.min(MAX_BATCH_CELLS / cells)),
@@ -81,14 +85,38 @@ impl Examiner<'_> {
         Ok(std::mem::take(&mut *locked(&queue.tally)))
     }
 
+    fn share(&self) -> u64 {
+        self.grader.lookup.spare_memory() / self.context.budget.threads as u64 / SHARES
+    }
+
+    /// Moves up to `size` cases to the batch, and fewer if the user has left its size to us and
+    /// they would not fit.
+    fn fill(&self, batch: &mut Vec<Known>, size: usize, queue: &Queue<'_>) -> Result<()> {
+        let cells = self.grader.format.definition.notation.cells();
+        // A case is held in a list that grows, and as text.
+        let case_bytes = 4 * state_bytes(cells) + GRADING_BYTES;
+        let mut room = if self.solver.batch.is_none() { 2 * self.share() } else { u64::MAX };
+        for known in locked(&queue.cases).stream.by_ref().take(size) {
+            let known = known?;
+            room = room.saturating_sub(case_bytes + self.grader.output_for(&known));
+            batch.push(known);
+            if room == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Workers mostly wait, so they are threads of their own, and leave the pool to look-ups.
     fn run_workers(&self, queue: &Queue<'_>) -> Result<()> {
         std::thread::scope(|scope| {
             let mut workers = Vec::new();
             for _ in 0..self.context.budget.threads {
-                workers.push(scope.spawn(|| {
-                    self.work(queue).inspect_err(|_| queue.trouble.store(PATIENCE, Relaxed))
-                }));
+                let work =
+                    || self.work(queue).inspect_err(|_| queue.trouble.store(PATIENCE, Relaxed));
+                workers.push(
+                    std::thread::Builder::new().spawn_scoped(scope, work).map_err(no_thread)?,
+                );
             }
             workers.into_iter().try_for_each(|worker| {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -100,12 +128,7 @@ impl Examiner<'_> {
         let mut batch: Vec<Known> = Vec::new();
         while !queue.is_given_up() {
             batch.clear();
-            let size = queue.batch_size.load(Relaxed);
-            locked(&queue.cases)
-                .stream
-                .by_ref()
-                .take(size)
-                .process_results(|cases| batch.extend(cases))?;
+            self.fill(&mut batch, queue.batch_size.load(Relaxed), queue)?;
             if batch.is_empty() {
                 break;
             }
@@ -128,10 +151,9 @@ impl Examiner<'_> {
     pub(super) fn run_once(&self, cases: &[Known]) -> Result<(Graded, Duration)> {
         self.context.check_cancelled()?;
         let input = self.grader.format.input(cases.iter().map(|known| &known.case));
-        let moves: usize = cases.iter().map(|known| known.distance.unwrap_or(0) as usize).sum();
-        let run = self
-            .solver
-            .run(input, OUTPUT + OUTPUT_PER_CASE * cases.len() + OUTPUT_PER_MOVE * moves)?;
+        let answers: u64 = cases.iter().map(|known| self.grader.output_for(known)).sum();
+        let spare = SPARE_OUTPUT.min(self.share() / COPIES_OF_OUTPUT);
+        let run = self.solver.run(input, (answers + spare) as usize)?;
         let graded = match run.output {
             Ok(output) => self.grader.grade(cases, &output)?,
             Err(fault) => Graded::Failed(fault),

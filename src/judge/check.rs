@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::grader::{Grade, Graded};
+use super::grader::{COPIES_OF_OUTPUT, GRADING_BYTES, Grade, Graded};
 use super::input::Input;
 use super::settings::Judge;
 use super::verdict::Verdict;
@@ -13,10 +13,12 @@ use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::memory::MIB;
 use crate::support::phrases::{counted, excerpt};
+use crate::support::shortage::Shortage;
 use crate::support::text::read_all;
 
-/// The largest output, and the most cases of an input.
+/// The largest output, what any may have beside its answers, and the most cases of an input.
 const MAX_OUTPUT: u64 = 256 * MIB;
+const LEAST_OUTPUT: u64 = 1 << 16;
 const MAX_CASES: usize = 5_000_000;
 
 /// An input whose right answers are known, from [`Judge::checker`].
@@ -37,6 +39,8 @@ pub struct Checker<'a> {
     judge: Judge<'a>,
     lookup: Box<dyn Lookup<Definition>>,
     cases: Vec<Known>,
+    /// The most bytes of an output.
+    max_output: u64,
 }
 
 /// The first thing that is wrong with an output.
@@ -59,23 +63,36 @@ impl<'a> Judge<'a> {
         if let Some(&line) = reader.titles().first() {
             reader.fail(line, "this line is no case, and a solver would not expect it")?;
         }
-        let cases = reader.next_cases(MAX_CASES + 1)?;
+        let context = self.context();
+        // The cases are held twice while they are read, and again while they are solved.
+        let case_bytes = 2 * self.case_bytes() + GRADING_BYTES;
+        let fitting = (context.budget.beside(0) / case_bytes) as usize;
+        let cases = reader.next_cases(MAX_CASES.min(fitting) + 1)?;
+        drop(reader);
+        if cases.len() > fitting {
+            let when = format!("after {} of {name}", counted(fitting, "case"));
+            return Err(Shortage::out_of_memory(context.budget.limit, &when).into());
+        }
         if !(1..=MAX_CASES).contains(&cases.len()) {
             return Err(Error::Input(format!(
                 "{name}: an input must have from 1 to {}",
                 counted(MAX_CASES, "case")
             )));
         }
-        let context = self.context();
         let mut lookup = self.look_ups(&context)?;
-        let cases = context.install(|| {
+        let cases: Vec<Known> = context.install(|| {
             lookup.prepare(&cases)?;
             cases
                 .into_iter()
                 .map(|case| Ok(Known { distance: lookup.distance(&case)?, case }))
                 .collect()
         })?;
-        Ok(Checker { judge: self.clone(), lookup, cases })
+        // Memory may be short of the limit on outputs, but never of a right answer.
+        let grader = self.grader(&*lookup);
+        let needed: u64 = cases.iter().map(|known| grader.output_for(known)).sum();
+        let spare = lookup.spare_memory().saturating_sub(cases.len() as u64 * case_bytes);
+        let max_output = (spare / COPIES_OF_OUTPUT).max(needed + LEAST_OUTPUT).min(MAX_OUTPUT);
+        Ok(Checker { judge: self.clone(), lookup, cases, max_output })
     }
 }
 
@@ -90,9 +107,10 @@ impl Checker<'_> {
         self.lookup.checkpoints()
     }
 
-    /// Judges an output. One that cannot be read, or passes 256 MiB, is malformed.
+    /// Judges an output. One that cannot be read, or passes 256 MiB, is malformed. So is
+    /// one that is too large for the memory, and far larger than a right one.
     pub fn check(&self, output: Input<'_>) -> Result<Option<Objection>> {
-        let output = match read_all(Path::new(&output.name), output.stream, MAX_OUTPUT) {
+        let output = match read_all(Path::new(&output.name), output.stream, self.max_output) {
             Ok(output) => output,
             Err(error) => {
                 return Ok(Some(Objection {

@@ -1,5 +1,7 @@
 //! Writing a judge's input, and the right output.
 
+use std::io::{self, Write};
+
 use itertools::Itertools;
 
 use crate::analysis::{Case, Lookup};
@@ -59,19 +61,31 @@ impl<'a> Format<'a> {
 
     /// An input of these cases.
     pub(super) fn input<'c>(&self, cases: impl ExactSizeIterator<Item = &'c Case>) -> String {
+        let mut text = Vec::new();
+        self.write_input(cases, &mut text).expect("a list takes all that is written");
+        String::from_utf8(text).expect("it was written as text")
+    }
+
+    pub(super) fn write_input<'c>(
+        &self,
+        cases: impl ExactSizeIterator<Item = &'c Case>,
+        out: &mut (impl Write + ?Sized),
+    ) -> io::Result<()> {
         let framing = self.definition.judge_format.framing;
-        let mut text = String::new();
         if framing == Framing::Count {
-            push_line(&mut text, &cases.len().to_string());
+            writeln!(out, "{}", cases.len())?;
         }
+        let mut line = String::new();
         for case in cases {
-            case.write(self.definition, &mut text);
-            text.push('\n');
+            line.clear();
+            case.write(self.definition, &mut line);
+            line.push('\n');
+            out.write_all(line.as_bytes())?;
         }
         if let Framing::EndMark(mark) = framing {
-            push_line(&mut text, mark);
+            writeln!(out, "{mark}")?;
         }
-        text
+        Ok(())
     }
 
     /// Appends the right answer.

@@ -59,8 +59,8 @@ impl Judge<'_> {
         let different =
             easiest_first.flat_map(|(level, share)| &level.cases[..share]).collect_vec();
 
-        let cases = different.iter().copied().cycle().take(count).collect_vec();
-        out.write_all(self.format().input(cases.into_iter()).as_bytes()).at(OUTPUT)?;
+        let cases = (0..count).map(|index| different[index % different.len()]);
+        self.format().write_input(cases, out).at(OUTPUT)?;
         out.flush().at(OUTPUT)?;
         source.checkpoints().remove();
         Ok(different.len())

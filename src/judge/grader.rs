@@ -8,6 +8,14 @@ use crate::definition::{AnswerPart, Definition, Move, Value};
 use crate::support::error::Result;
 use crate::support::phrases::{counted, quoted};
 
+/// The output that a right answer may take, for each case and for each byte of its moves.
+const OUTPUT_PER_CASE: u64 = 128;
+const OUTPUT_PER_MOVE_BYTE: u64 = 2;
+/// The memory for grading a case, beside the case and its output.
+pub(super) const GRADING_BYTES: u64 = 128;
+/// An output is held as bytes in a list that has grown, and as text.
+pub(super) const COPIES_OF_OUTPUT: u64 = 4;
+
 pub(super) enum Grade {
     /// With the answer's number, or 0 if it has none.
     Right(f64),
@@ -52,6 +60,14 @@ impl Grader<'_> {
         let grades =
             cases.iter().zip(&replies).map(|(known, reply)| self.grade_reply(known, reply));
         grades.collect::<Result<_>>().map(Graded::Cases)
+    }
+
+    /// More output than any right answer to this case has.
+    pub(super) fn output_for(&self, known: &Known) -> u64 {
+        let moves =
+            if self.format.parts.contains(&AnswerPart::Moves) { known.distance } else { None };
+        let move_bytes = self.format.definition.longest_move_name() as u64 + 1;
+        OUTPUT_PER_CASE + u64::from(moves.unwrap_or(0)) * move_bytes * OUTPUT_PER_MOVE_BYTE
     }
 
     /// The right answer, without its last line break.

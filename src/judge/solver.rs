@@ -1,7 +1,7 @@
 //! Running a solver once, whatever it does: it cannot hang us, flood us or outlive us.
 
 use std::ffi::OsString;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
@@ -15,6 +15,7 @@ use super::verdict::{Fault, Verdict, shown};
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::abandon_unfinished;
 use crate::support::phrases::{bytes, quoted};
+use crate::support::shortage::{Remedy, Shortage};
 use crate::support::sync::locked;
 
 /// The most that a run may print on standard error, and how much of the end of that is kept.
@@ -123,7 +124,7 @@ impl Solver {
     pub(super) fn run(&self, input: String, max_output: usize) -> Result<Run> {
         let start = Instant::now();
         let running = self.spawn()?;
-        let chunks = connect(&running.0, input);
+        let chunks = connect(&running.0, input).map_err(no_thread)?;
         let mut observed = Observed::default();
         let fault = loop {
             let is_closed = observed.receive(&chunks);
@@ -169,7 +170,7 @@ impl Solver {
         Ok(Running(child))
     }
 
-    fn cannot_run(&self, error: &std::io::Error) -> Error {
+    fn cannot_run(&self, error: &io::Error) -> Error {
         let program = self.program.to_string_lossy();
         let is_here = !program.contains('/') && Path::new(&self.program).is_file();
         let hint = if is_here { "; for a file in this folder, put ./ before its name" } else { "" };
@@ -214,28 +215,34 @@ impl Observed {
 
 /// Feeds the child its input, and passes on what it prints. The threads end when the pipes close,
 /// and nothing waits for them.
-fn connect(child: &Child, input: String) -> Receiver<Chunk> {
+fn connect(child: &Child, input: String) -> io::Result<Receiver<Chunk>> {
     const PIPED: &str = "the child's streams are pipes";
     let mut child = locked(child);
     let mut stdin = child.stdin().take().expect(PIPED);
-    thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let (sender, chunks) = sync_channel(16);
-    forward(child.stdout().take().expect(PIPED), sender.clone(), Chunk::Output);
-    forward(child.stderr().take().expect(PIPED), sender, Chunk::Errors);
-    chunks
+    thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
+    let (sender, chunks) = sync_channel(2);
+    forward(child.stdout().take().expect(PIPED), sender.clone(), Chunk::Output)?;
+    forward(child.stderr().take().expect(PIPED), sender, Chunk::Errors)?;
+    Ok(chunks)
 }
 
 fn forward(
     mut pipe: impl Read + Send + 'static,
     sender: SyncSender<Chunk>,
     wrap: fn(Vec<u8>) -> Chunk,
-) {
-    thread::spawn(move || {
+) -> io::Result<()> {
+    let work = move || {
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
             if sender.send(wrap(buffer[..length].to_vec())).is_err() {
                 break;
             }
         }
-    });
+    };
+    thread::Builder::new().spawn(work).map(drop)
+}
+
+pub(super) fn no_thread(error: io::Error) -> Error {
+    let cause = format!("cannot start a thread to run the solver ({error})");
+    Shortage::refused_by_system(cause).or(Remedy::FewerThreads).into()
 }

@@ -8,8 +8,10 @@ use super::grader::Grade;
 use super::verdict::{Fault, Verdict};
 use crate::analysis::Known;
 
-/// How many of the simplest failures are kept.
+/// How many of the simplest failures are kept, if memory allows.
 const KEPT: usize = 10_000;
+/// About the memory of a failure's words, with its right answer.
+const FAILURE_BYTES: u64 = 512;
 /// How many cases are kept to be timed alone.
 const SUSPECTS: usize = 6;
 
@@ -53,9 +55,17 @@ pub(super) struct Tally {
     pub(super) failures: Vec<Failed>,
     /// The hardest right case of each slow batch, with its share of the batch's time.
     pub(super) suspects: Vec<(Duration, Known)>,
+    /// How many failures are kept.
+    kept: usize,
 }
 
 impl Tally {
+    /// One whose failures take about this much memory. Twice as many are held as are kept.
+    pub(super) fn within(memory: u64, case_bytes: u64) -> Self {
+        let fitting = memory / 2 / (FAILURE_BYTES + 2 * case_bytes);
+        Self { kept: (fitting as usize).clamp(1, KEPT), ..Self::default() }
+    }
+
     /// Takes in a batch that took `time`.
     pub(super) fn add(&mut self, cases: &[Known], grades: Vec<Grade>, time: Duration) {
         let passed = cases.iter().zip(&grades).filter(|(_, grade)| grade.is_right());
@@ -82,7 +92,7 @@ impl Tally {
                     });
                 }
             }
-            if self.failures.len() >= 2 * KEPT {
+            if self.failures.len() >= 2 * self.kept {
                 self.keep_simplest();
             }
         }
@@ -101,7 +111,7 @@ impl Tally {
         self.failures.sort_by(|Failed { known: a, .. }, Failed { known: b, .. }| {
             hardness(a).cmp(&hardness(b)).then_with(|| a.case.cmp(&b.case))
         });
-        self.failures.truncate(KEPT);
+        self.failures.truncate(self.kept);
     }
 }
 

@@ -79,7 +79,7 @@ pub struct Verification {
     pub unsolvable: Score,
     /// How many cases got each verdict.
     pub verdicts: BTreeMap<Verdict, u64>,
-    /// The simplest failures, simplest first: at most 10,000.
+    /// The simplest failures, simplest first: at most 10,000, and fewer in little memory.
     pub failures: Vec<Failure>,
     /// Whether the simplest failure passes when it is run alone.
     pub leaks_state: bool,
@@ -155,7 +155,7 @@ impl Judge<'_> {
         let mut tally = examiner.run_all(cases)?;
         tally.keep_simplest();
 
-        let Tally { by_distance, unsolvable, verdicts, failures, suspects } = tally;
+        let Tally { by_distance, unsolvable, verdicts, failures, suspects, .. } = tally;
         let mut leaks_state = false;
         if let Some(Failed { known, was_alone: false, .. }) = failures.first() {
             let (graded, _) = examiner.run_once(std::slice::from_ref(known))?;

@@ -2,15 +2,21 @@
 
 use std::fmt::{self, Debug};
 
-use super::drawing::{Figures, Sketch};
+use super::drawing::{Figures, MAX_STEPS, Sketch};
 use super::subject::Subject;
 use crate::analysis::{Analysis, Case, Distribution, Hardest, Selection};
 use crate::definition::Definition;
 use crate::puzzle::{Puzzle, written_move};
 use crate::support::error::Result;
+use crate::support::phrases::counted;
 
 /// How many hardest instances a report keeps, for its page and its JSON.
 const KEPT: usize = 20;
+/// The most bytes of solutions whose moves it keeps one by one.
+const MAX_STEPPED_BYTES: usize = 100_000;
+
+/// The most rows of the table on its page.
+pub(super) const MAX_TABLE_ROWS: usize = 1_000;
 
 /// An analysis in words and pictures. It borrows nothing, so the analysis can be dropped.
 ///
@@ -24,6 +30,8 @@ pub struct Report {
     pub(super) figures: Figures,
     /// The first, for a terminal.
     pub(super) sketch: Option<Sketch>,
+    /// Whether fewer instances were listed than the default, to save time.
+    is_list_cut: bool,
 }
 
 /// A hardest instance, as text.
@@ -31,6 +39,7 @@ pub(super) struct Written {
     pub(super) instance: String,
     pub(super) start: String,
     pub(super) target: Option<String>,
+    /// Empty if the page has no room to step through them.
     pub(super) moves: Vec<String>,
     /// The moves, as the puzzle's contest writes them.
     pub(super) solution: String,
@@ -45,7 +54,7 @@ impl Written {
             instance: hardest.case.text(puzzle),
             start: puzzle.state_text(start),
             target: target.as_ref().map(|target| puzzle.state_text(target)),
-            moves: hardest.solution.iter().map(|played| written_move(puzzle, played)).collect(),
+            moves: Vec::new(),
             solution: solution_text(puzzle, &hardest.solution),
             class_size: hardest.class_size,
             solution_count: hardest.solution_count.clone(),
@@ -81,14 +90,29 @@ impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
         let puzzle = self.puzzle();
         let mut starts = Vec::new();
         let mut hardest = Vec::new();
+        let mut steps = 0;
+        let mut bytes = 0;
+        let mut listed = 0;
         self.each_hardest(selection, |instance| {
             visit(&instance)?;
+            listed += 1;
             if hardest.len() < KEPT {
-                hardest.push(Written::of(puzzle, &instance));
+                let mut written = Written::of(puzzle, &instance);
+                steps += instance.solution.len();
+                bytes += written.solution.len();
+                if steps <= MAX_STEPS && bytes <= MAX_STEPPED_BYTES {
+                    let moves = instance.solution.iter();
+                    written.moves = moves.map(|played| written_move(puzzle, played)).collect();
+                }
+                hardest.push(written);
                 starts.push(instance.case.start);
             }
             Ok(())
         })?;
+        let limit = self.affordable(selection).limit();
+        let is_list_cut = limit < selection.limit()
+            && listed == limit
+            && (listed as u128) < self.distribution().hardest_count();
         let solutions = hardest.iter().map(|written| &written.moves[..]);
         Ok(Report {
             subject: Subject::of(puzzle),
@@ -96,6 +120,7 @@ impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
             figures: Figures::of(self, starts.iter().zip(solutions))?,
             sketch: starts.first().and_then(|start| Sketch::of(puzzle, start)),
             hardest,
+            is_list_cut,
         })
     }
 }
@@ -104,6 +129,37 @@ impl Report {
     /// How many instances there are at each distance.
     pub fn distribution(&self) -> &Distribution {
         &self.distribution
+    }
+
+    /// What was left out to keep the report quick to make and its page small, a sentence each.
+    pub fn omissions(&self) -> Vec<String> {
+        let mut omissions = Vec::new();
+        let distance = self.distribution.max_distance() as usize;
+        let listed = self.hardest.len();
+        let figures = &self.figures.instances;
+        if self.is_list_cut {
+            omissions.push(format!(
+                "Solutions are slow to find here, so the list of hardest instances ends after \
+                 {listed}. Ask for a number of them to get more."
+            ));
+        }
+        if figures.is_empty() && listed > 0 {
+            omissions.push("The puzzle has too many cells to be drawn.".to_owned());
+        } else if figures.len() < listed {
+            let drawn = figures.len();
+            omissions
+                .push(format!("The page has room for {drawn} of the first {listed} instances."));
+        }
+        let unstepped = figures.iter().filter(|figure| figure.steps.len() < distance).count();
+        if unstepped > 0 {
+            let solutions = counted(unstepped, "solution");
+            omissions.push(format!("The page has no room to step through {solutions}."));
+        }
+        if distance >= MAX_TABLE_ROWS {
+            omissions
+                .push("The page's table joins distances; distribution.csv has each.".to_owned());
+        }
+        omissions
     }
 }
 

@@ -7,9 +7,6 @@ use super::terminal::LINE;
 use crate::definition::{Definition, Problem};
 use crate::support::phrases::{counted, excerpt};
 
-/// The most cells of a goal that is drawn.
-const MAX_DRAWN: usize = 400;
-
 impl Definition {
     /// Lines that give its name, its goal, its moves and its contest's format.
     pub fn description(&self) -> String {
@@ -29,8 +26,7 @@ impl Definition {
 
     /// Lines that draw its first goal for a terminal, unless that is too large.
     pub fn goal_picture(&self, coloured: bool) -> Option<String> {
-        let is_small = self.rules.cells() <= MAX_DRAWN;
-        is_small.then(|| Sketch::of_definition(self, &self.rules.goals[0]).text("  ", coloured))
+        Some(Sketch::of(self, &self.rules.goals[0])?.text("  ", coloured))
     }
 
     fn goal_in_words(&self) -> String {

@@ -5,15 +5,19 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::chart::{Scale, chart};
-use super::content::{Report, Written, levels, percent};
+use super::content::{MAX_TABLE_ROWS, Report, Written, percent};
 use super::drawing::{Figure, Figures, Placed};
 use super::subject::Subject;
-use crate::support::phrases::{counted, grouped};
+use super::terminal::grouped_rows;
+use crate::support::phrases::{counted, excerpt, grouped};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 /// A drawing wider than this gets a row of the page to itself.
 const NARROW: i32 = 420;
+/// The most characters of a name or a state, and of a solution that cannot be stepped through.
+const TEXT: usize = 1_000;
+const SOLUTION_TEXT: usize = 2_000;
 /// What a link must escape in a folder's name.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
@@ -68,14 +72,15 @@ impl Report {
     pub fn page(&self) -> String {
         let subject = &self.subject;
         let body = html! {
-            h1 { (subject.name) }
-            @if !subject.options.is_empty() { p { code { (subject.options) } } }
+            h1 { (excerpt(&subject.name, TEXT)) }
+            @if !subject.options.is_empty() { p { code { (excerpt(&subject.options, TEXT)) } } }
             p.lead { (headline(self)) }
             (key_figures(self))
             (distribution_section(self))
             @if !self.figures.instances.is_empty() { (instances_section(self)) }
+            @for omission in self.omissions() { p.note { (omission) } }
         };
-        document(&subject.name, &body)
+        document(&excerpt(&subject.name, TEXT), &body)
     }
 }
 
@@ -105,19 +110,20 @@ fn key_figures(report: &Report) -> Markup {
 }
 
 fn distribution_section(report: &Report) -> Markup {
+    let total = report.distribution.total() as f64;
+    let mut cumulative = 0;
+    let rows =
+        grouped_rows(0, report.distribution.counts(), MAX_TABLE_ROWS).map(|(label, counts)| {
+            let count: u128 = counts.iter().sum();
+            cumulative += count;
+            [label, grouped(count), percent(count as f64 / total), grouped(cumulative)]
+        });
     html! {
         h2 { "Distribution" }
         div.charts { (chart(report, Scale::Linear)) (chart(report, Scale::Logarithmic)) }
         div.scroll tabindex="0" { table {
             thead { tr { th { "Distance" } th { "Count" } th { "Share" } th { "Cumulative" } } }
-            tbody { @for level in levels(&report.distribution) {
-                tr {
-                    td { (level.distance) }
-                    td { (grouped(level.count)) }
-                    td { (percent(level.share)) }
-                    td { (grouped(level.cumulative)) }
-                }
-            } }
+            tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
         } }
     }
 }
@@ -150,11 +156,12 @@ fn instances_section(report: &Report) -> Markup {
 
 fn instance(row: &Written, figure: &Figure, figures: &Figures) -> Markup {
     let steps = serde_json::to_string(&figure.steps).expect("numbers can be written as JSON");
+    let start = excerpt(&row.start, TEXT);
     let view = figures.view;
     let view_box = [view.left, view.top, view.width, view.height].iter().join(" ");
     html! {
         figure.instance tabindex="0" data-steps=(steps) {
-            svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(row.start) {
+            svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(start) {
                 (figures.background)
                 @for Placed { sprite, x, y } in &figure.start {
                     use href={ "#s" (sprite) } x=(x) y=(y) {}
@@ -170,13 +177,13 @@ fn instance(row: &Written, figure: &Figure, figures: &Figures) -> Markup {
             }
             figcaption {
                 p {
-                    code { (row.start) }
-                    @if let Some(target) = &row.target { " to " code { (target) } }
+                    code { (start) }
+                    @if let Some(target) = &row.target { " to " code { (excerpt(target, TEXT)) } }
                 }
-                @if figure.steps.len() == row.moves.len() {
+                @if !figure.steps.is_empty() {
                     p.moves { @for name in &row.moves { span { (name) } " " } }
                 } @else {
-                    p.moves { (row.solution) }
+                    p.moves { (excerpt(&row.solution, SOLUTION_TEXT)) }
                 }
                 @if let Some(count) = &row.solution_count {
                     p.note { (counted(count, "shortest solution")) }
@@ -195,7 +202,7 @@ pub(super) fn address_of_page(subject: &Subject) -> String {
 }
 
 fn link(report: &Report) -> Markup {
-    html! { a href=(address_of_page(&report.subject)) { (report.subject.title()) } }
+    html! { a href=(address_of_page(&report.subject)) { (excerpt(&report.subject.title(), TEXT)) } }
 }
 
 /// The page that compares the puzzles of a run.

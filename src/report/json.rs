@@ -28,7 +28,7 @@ impl Report {
         let hardest = hardest.iter().map(|row| {
             json!({
                 "instance": row.instance,
-                "distance": row.moves.len(),
+                "distance": distribution.max_distance(),
                 "solution": row.solution,
                 "solution_count": row.solution_count,
                 "class_size": row.class_size.map(|size| size.to_string()),

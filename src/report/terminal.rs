@@ -12,7 +12,7 @@ use crate::support::phrases::{counted, excerpt, grouped};
 const BAR: usize = 32;
 const BAR_ENDS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 /// With more levels than this, a row stands for several.
-const MAX_ROWS: usize = 64;
+pub(super) const MAX_ROWS: usize = 64;
 /// The longest solution or state that is printed whole.
 pub(super) const LINE: usize = 400;
 
@@ -65,9 +65,13 @@ impl Display for Summary<'_> {
     }
 }
 
-/// Consecutive values from `first`, in few enough groups for a screen, each with its label.
-pub(super) fn grouped_rows<T>(first: usize, values: &[T]) -> impl Iterator<Item = (String, &[T])> {
-    let each = values.len().div_ceil(MAX_ROWS).max(1);
+/// Consecutive values from `first`, in at most so many groups, each with its label.
+pub(super) fn grouped_rows<T>(
+    first: usize,
+    values: &[T],
+    most: usize,
+) -> impl Iterator<Item = (String, &[T])> {
+    let each = values.len().div_ceil(most).max(1);
     (first..).step_by(each).zip(values.chunks(each)).map(|(low, group)| {
         let high = low + group.len() - 1;
         (if high == low { low.to_string() } else { format!("{low}-{high}") }, group)
@@ -84,7 +88,7 @@ pub(super) struct Histogram<'a> {
 
 impl Display for Histogram<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let rows = grouped_rows(self.first, self.counts)
+        let rows = grouped_rows(self.first, self.counts, MAX_ROWS)
             .map(|(label, counts)| (label, counts.iter().sum::<u128>()))
             .collect_vec();
         let total = self.counts.iter().sum::<u128>() as f64;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::csv;
 use super::folder::commit_in_place_of;
-use super::terminal::grouped_rows;
+use super::terminal::{MAX_ROWS, grouped_rows};
 use crate::judge::{Answer, Failure, Score, Verification};
 use crate::support::error::Result;
 use crate::support::files::FileSet;
@@ -77,7 +77,7 @@ impl Verification {
         let has_bounds = self.answer == Answer::Bound;
         let more = if has_bounds { "   mean bound    exact" } else { "" };
         writeln!(f, "{:>11} {:>12} {:>12}{more}", "distance", "passed", "failed")?;
-        for (label, scores) in grouped_rows(0, &self.by_distance) {
+        for (label, scores) in grouped_rows(0, &self.by_distance, MAX_ROWS) {
             write_score(&label, scores.iter().copied().sum(), has_bounds, f)?;
         }
         write_score("unsolvable", self.unsolvable, false, f)

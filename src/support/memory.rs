@@ -16,6 +16,14 @@ pub(crate) fn resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }
 
+/// The GNU allocator keeps what an earlier phase has freed, where no mapping can reuse it.
+#[allow(unsafe_code)]
+fn hand_back_freed() {
+    // SAFETY: it takes no pointer, and touches only memory that is free.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let _ = unsafe { libc::malloc_trim(0) };
+}
+
 /// Zeroed words that take memory only once touched, and give it back when dropped.
 pub(crate) struct Buffer {
     map: MmapMut,
@@ -25,6 +33,9 @@ pub(crate) struct Buffer {
 impl Buffer {
     pub(crate) fn zeroed(words: usize) -> Result<Self> {
         let size = words.max(1) * 8;
+        if size as u64 >= MIB {
+            hand_back_freed();
+        }
         let map = MmapMut::map_anon(size).map_err(|error| {
             Shortage::refused_by_system(format!("cannot allocate {} ({error})", bytes(size as u64)))
         })?;

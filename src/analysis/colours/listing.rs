@@ -12,7 +12,7 @@ use crate::analysis::case::Case;
 use crate::analysis::distribution::{Bounds, Distribution};
 use crate::analysis::traits::{CaseMap, Listing, Lookup, Visit};
 use crate::definition::{Action, Cell, Definition, Move, State, Step, Value};
-use crate::search::{CensusPlan, ColourPlans, Event};
+use crate::search::{CensusPlan, ColourPlans, Context, Event};
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
 use crate::table::Table;
@@ -23,6 +23,7 @@ pub(in crate::analysis) struct Boards {
     /// The number of cells of each colour.
     pub(super) sizes: Vec<usize>,
     spare_memory: u64,
+    pub(super) context: Context,
     /// The census's.
     checkpoints: Checkpoints,
 }
@@ -46,7 +47,14 @@ impl Boards {
             slices.add(goal_cells.len(), &table)?;
         }
         let lookup = ColourLookup::with_table(definition, goal_cells, table);
-        Ok(Self { lookup, slices, sizes, spare_memory, checkpoints: Checkpoints::default() })
+        Ok(Self {
+            lookup,
+            slices,
+            sizes,
+            spare_memory,
+            context,
+            checkpoints: Checkpoints::default(),
+        })
     }
 
     /// The same, and then counts the boards at each distance.

@@ -7,9 +7,11 @@ use itertools::Itertools;
 
 use super::listing::{Boards, recoloured};
 use crate::analysis::case::Case;
-use crate::analysis::traits::{Cases, Distances, Known, Listing, Lookup, SampledLevel, Source};
+use crate::analysis::traits::{
+    Cases, Distances, Known, Listing, Lookup, SampledLevel, Source, check_room_for_cases,
+};
 use crate::definition::{State, Value};
-use crate::support::count::multinomial;
+use crate::support::count::{multinomial, saturated};
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 
@@ -20,6 +22,8 @@ const TRIES: usize = 300;
 
 impl Source for Boards {
     fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
+        let different = saturated(&multinomial(self.sizes.iter().copied())).min(count as u64);
+        check_room_for_cases(different as usize, self, &self.context)?;
         let greatest = self.max_distance();
         let share = distances.share(count, greatest);
         let mut random = Random::new(seed);

@@ -22,10 +22,11 @@ use crate::search::{Context, Traits};
 use crate::support::error::{ErrorKind, Result};
 use crate::table::Table;
 
-/// An analysis sweeps a graph of at most this many states, if its states, levels and moves
-/// multiply to at most the second number.
+/// An analysis sweeps a graph of at most this many states, if its states and moves multiply with
+/// its levels to at most the second number, and with the bytes of a state to at most the third.
 const CHEAP_STATES: u64 = 10_000;
-const CHEAP_WORK: u64 = 2_000_000;
+const CHEAP_SWEEP: u64 = 2_000_000;
+const CHEAP_LISTING: u64 = 200_000_000;
 /// Below this many states a class, searches towards each class cost more than a sweep.
 const LEAST_CLASS: u64 = 128;
 /// About how many edges a thread passes in a second, for a batch of sources.
@@ -45,12 +46,15 @@ pub(in crate::analysis) fn first_bounds<'p, P: Puzzle + 'p>(
         return Ok(Bounds::exactly(farthest));
     }
     let states: u64 = table.counts().iter().sum();
-    let work = states.saturating_mul((table.counts().len() * traits.moves) as u64);
-    if table.is_complete() && states <= CHEAP_STATES && work <= CHEAP_WORK {
-        // The answer must not depend on the memory limit, and this little always fits.
+    let edges = states.saturating_mul(traits.moves as u64);
+    let is_cheap = states <= CHEAP_STATES
+        && edges * table.counts().len() as u64 <= CHEAP_SWEEP
+        && edges * table.space.state_bytes() <= CHEAP_LISTING
+        && traits.graph.bytes(states) <= table.spare_memory();
+    if table.is_complete() && is_cheap {
         let mut context = table.context.helper().silent();
         context.options.symmetry = false;
-        context.budget.limit = u64::MAX;
+        context.budget.limit = context.budget.with_overhead(table.spare_memory());
         return Ok(Sweep::whole(&Graph::new(&table.space, traits, &context)?, &context)?.diameter());
     }
     Ok(Bounds { low: farthest, high: is_undirected(table).then_some(2 * farthest) })

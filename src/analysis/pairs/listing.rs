@@ -12,6 +12,7 @@ use crate::analysis::case::Case;
 use crate::analysis::distribution::Distribution;
 use crate::analysis::traits::{
     CaseMap, Cases, Distances, Known, Listing, Lookup, SampledLevel, Source, Visit,
+    check_room_for_cases,
 };
 use crate::definition::{Definition, Move, State};
 use crate::search::PairsPlan;
@@ -129,6 +130,8 @@ impl Listing<Definition> for AllPairs {
 
 impl Source for AllPairs {
     fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
+        let different = self.sweep.pairs.iter().sum::<u128>().min(count as u128);
+        check_room_for_cases(different as usize, self, &self.lookup.context)?;
         let greatest = self.sweep.max_distance();
         let share = distances.share(count, greatest);
         let mut random = Random::new(seed);

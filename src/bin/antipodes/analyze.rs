@@ -25,9 +25,9 @@ pub(super) struct Analyze {
     #[arg(long, value_name = "DIR", default_value = "reports")]
     out: PathBuf,
 
-    /// How many hardest instances to list
-    #[arg(long, value_name = "N|all", default_value = "20", value_parser = number_or_all)]
-    hardest: usize,
+    /// How many hardest instances to list [default: 20, or fewer if they are slow to solve]
+    #[arg(long, value_name = "N|all", value_parser = number_or_all)]
+    hardest: Option<usize>,
 
     /// List one hardest instance of each symmetry class, with the class's size
     #[arg(long)]
@@ -80,19 +80,25 @@ impl Analyze {
             .map(|definition| folder.reserve(definition))
             .collect::<Result<_>>()?;
 
-        let selection = Selection::first(self.hardest)
+        let selection = self
+            .hardest
+            .map_or_else(Selection::default, Selection::first)
             .classes(self.classes)
             .count_solutions(self.count_solutions);
         let mut reports = Vec::new();
         let mut shortage = None;
+        let mut printed = Ok(());
         for (plan, place) in plans.into_iter().zip(places) {
             let analysis = plan.analyze()?;
             let report = place.write(&analysis, selection)?;
-            self.print_summary(&report)?;
+            // A terminal that has gone must not cost the other puzzles their reports.
+            printed = printed.and(self.print_summary(&report));
+            tell_omissions(&report, quiet);
             reports.push(report);
             shortage = shortage.or(analysis.shortage().cloned());
         }
         folder.write_index(&reports)?;
+        printed?;
         if self.json {
             print(Report::json_array(&reports) + "\n")?;
         }
@@ -129,5 +135,15 @@ impl Analyze {
         } else {
             print(format_args!("{report}\n"))
         }
+    }
+}
+
+fn tell_omissions(report: &Report, quiet: bool) {
+    for omission in report.omissions() {
+        message(format_args!("note: {omission}"));
+    }
+    let distribution = report.distribution();
+    if !quiet && distribution.is_complete() && !distribution.diameter().is_exact() {
+        message("note: The diameter takes more searches; `antipodes diameter` makes them.");
     }
 }

@@ -66,6 +66,14 @@ impl Picture {
 }
 
 impl DrawingStyle {
+    /// Whether these pieces can be drawn so. Discs on pegs are dials of one kind.
+    pub(crate) fn can_show(self, notation: &Notation) -> bool {
+        let is_one_dial = notation.sets.len() == 1
+            && notation.values.kind(0).len() == notation.values.count()
+            && notation.values.count() == usize::from(notation.sets[0].orientations);
+        self != Self::Pegs || is_one_dial
+    }
+
     fn suited_to(notation: &Notation, has_layout: bool) -> Self {
         let sets = &notation.sets;
         let values = notation.values.count();

@@ -11,6 +11,6 @@ mod pieces;
 mod sketch;
 mod sprite;
 
-pub(super) use figures::{Figure, Figures};
+pub(super) use figures::{Figure, Figures, MAX_STEPS};
 pub(super) use sketch::Sketch;
 pub(super) use sprite::Placed;

@@ -11,6 +11,8 @@ use crate::support::phrases::excerpt;
 
 /// The most characters of a label.
 const LABEL: usize = 8;
+/// The most cells of a definition that a terminal is given.
+const MAX_CELLS: usize = 400;
 
 pub(in crate::report) enum Sketch {
     Lines(Vec<String>),
@@ -18,17 +20,18 @@ pub(in crate::report) enum Sketch {
 }
 
 impl Sketch {
-    /// `None` for a Rust puzzle that draws nothing.
+    /// `None` for a large definition, or a Rust puzzle that draws nothing.
     pub(in crate::report) fn of<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<Self> {
         match Definition::behind(puzzle) {
             Some((definition, cast)) => {
-                Some(Self::of_definition(definition, &(cast.values)(state).into()))
+                let is_small = definition.rules.cells() <= MAX_CELLS;
+                is_small.then(|| Self::of_definition(definition, &(cast.values)(state).into()))
             }
             None => puzzle.draw(state).map(Self::Tiles),
         }
     }
 
-    pub(in crate::report) fn of_definition(definition: &Definition, state: &State) -> Self {
+    fn of_definition(definition: &Definition, state: &State) -> Self {
         match definition.picture.style {
             DrawingStyle::Stack => Self::Lines(stack(definition, state)),
             DrawingStyle::Pegs => Self::Lines(pegs(definition, state)),

@@ -60,7 +60,11 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     fields.set(&mut declaration.name, "name", |item| item.text().map(str::to_owned))?;
     fields.set(&mut declaration.inverses, "inverses", Item::flag)?;
     fields.set(&mut declaration.metric, "metric", |item| item.choice(METRICS))?;
-    fields.set(&mut declaration.picture.style, "look", |item| item.choice(LOOKS))?;
+    if let Some(style) = fields.get("look").map(|item| item.choice(LOOKS)).transpose()?
+        && style.can_show(&declaration.notation)
+    {
+        declaration.picture.style = style;
+    }
     if let Some(item) = fields.get("blank") {
         add_blank(item, &mut declaration, fields.get("layout").is_some())?;
     }
