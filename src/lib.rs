@@ -49,7 +49,7 @@
 //! | make a puzzle of cells and pieces | [`Definition::open`], [`Definition::from_text`], [`Definition::builder`] |
 //! | change its goals, moves or metric | [`Overrides`] |
 //! | see what a job would take | [`Search::plan`], [`Estimate`] |
-//! | watch it, or stop it | [`progress_bar`], [`Event`], [`Cancellation`] |
+//! | watch it, or stop it | [`progress_bar`], [`Event`], [`LevelLog`], [`Cancellation`] |
 //! | look distances up, and save them | [`Table`], [`TableFile`], [`AnswerKey`] |
 //! | count instances, and list the hardest | [`Analysis`], [`Selection`] |
 //! | find the diameter | [`Analysis::diameter`] |
@@ -103,7 +103,9 @@ pub use judge::{
     TestInput, Timing, Verdict, Verification, clean_up_for_exit,
 };
 pub use puzzle::{Grid, Packing, Puzzle, Ranking, Tile};
-pub use report::{DiameterReport, FailureFolder, PuzzleFolder, Report, ReportFolder, progress_bar};
+pub use report::{
+    DiameterReport, FailureFolder, LevelLog, PuzzleFolder, Report, ReportFolder, progress_bar,
+};
 #[cfg(feature = "cluster")]
 pub use search::Cluster;
 pub use search::{Cancellation, Engine, Estimate, Event, Method, Plan, Search};

@@ -115,8 +115,11 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
             return Ok(());
         }
         let instances = self.distribution.hardest_count().min(limit as u128) as u64;
-        let total = if classes { None } else { Some(instances) };
-        self.context.task("hardest instances", total, || self.list(visit))
+        if classes {
+            self.context.task("hardest instances", None, || self.list(visit))
+        } else {
+            self.context.even_task("hardest instances", instances, || self.list(visit))
+        }
     }
 
     fn list(&self, visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>) -> Result<()> {

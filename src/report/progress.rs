@@ -1,9 +1,10 @@
 //! Progress on standard error: a bar on a terminal, and plain lines elsewhere.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use console::Term;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use crate::search::Event;
@@ -15,6 +16,12 @@ const EVERY_LEVEL: u32 = 200;
 const PAUSE: Duration = Duration::from_secs(2);
 /// How often a bar is drawn.
 const TICK: Duration = Duration::from_millis(100);
+
+/// Time left is told once a task has run this long, and one part in so many of it is done.
+const TELLING_TIME: Duration = Duration::from_secs(1);
+const TELLING_PART: u64 = 10;
+/// The columns that a bar's line keeps for its level and for the bar itself.
+const RESERVED_COLUMNS: usize = 20;
 
 /// An observer that shows progress on standard error, as the program does: a bar on a terminal,
 /// and a line for each level elsewhere.
@@ -29,7 +36,9 @@ pub fn progress_bar() -> impl Fn(Event<'_>) + Send + Sync + 'static {
 
 fn show(event: Event<'_>, current: &mut Option<Task>) {
     match (event, current.as_mut()) {
-        (Event::Started { unit, total }, _) => *current = Some(Task::new(unit, total)),
+        (Event::Started { unit, total, is_even }, _) => {
+            *current = Some(Task::new(unit, total, is_even))
+        }
         (Event::Note(text), Some(task)) => task.bar.suspend(|| print_line(text)),
         (Event::Note(text), None) => print_line(text),
         (Event::Advanced(count), Some(task)) => task.advance(count),
@@ -38,7 +47,7 @@ fn show(event: Event<'_>, current: &mut Option<Task>) {
             task.bar.finish_and_clear();
             *current = None;
         }
-        (_, None) => {}
+        (Event::Search { .. } | Event::Resumed { .. } | Event::Saved { .. }, _) | (_, None) => {}
     }
 }
 
@@ -52,29 +61,37 @@ struct Task {
     /// It draws nothing where standard error is no terminal, but still counts.
     bar: ProgressBar,
     prints_lines: bool,
+    is_even: bool,
     has_levels: bool,
     last_line: Instant,
 }
 
 impl Task {
-    fn new(unit: &str, total: Option<u64>) -> Self {
+    fn new(unit: &str, total: Option<u64>, is_even: bool) -> Self {
         let template = match total {
-            Some(_) => "{prefix} {wide_bar} {human_pos} of {human_len} {msg}, {rate}, {eta} left",
-            None => "{spinner} {prefix} {human_pos} {msg}, {rate}",
+            Some(_) => "{prefix} {wide_bar} {status}",
+            None => "{spinner} {prefix} {status}",
         };
-        let style = ProgressStyle::with_template(template)
-            .expect("the templates are valid")
-            .with_key("rate", write_rate);
+        let own_unit = unit.to_owned();
+        let status = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let columns = usize::from(Term::stderr().size().1).saturating_sub(RESERVED_COLUMNS);
+            let status =
+                Status { done: state.pos(), total: state.len(), time: state.elapsed(), is_even };
+            let _ = out.write_str(&status.within(columns, &own_unit));
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
-        let bar = bar.with_style(style).with_message(unit.to_owned());
-        let is_watched = std::io::stderr().is_terminal();
-        if is_watched {
+        let bar = bar.with_style(style.with_key("status", status));
+        // A terminal that cannot move its cursor gets lines, as a file does.
+        let prints_lines = bar.is_hidden();
+        if !prints_lines {
             bar.enable_steady_tick(TICK);
         }
         Self {
             unit: unit.to_owned(),
             bar,
-            prints_lines: !is_watched,
+            prints_lines,
+            is_even,
             has_levels: false,
             last_line: Instant::now(),
         }
@@ -101,24 +118,76 @@ impl Task {
             return;
         }
         self.last_line = Instant::now();
-        let done = self.bar.position();
-        line += &grouped(done);
-        if let Some(total) = self.bar.length() {
-            line += &format!(" of {}", grouped(total));
-        }
-        line += &format!(
-            " {}, {}/s",
-            self.unit,
-            abbreviated(done as f64 / self.bar.elapsed().as_secs_f64())
-        );
-        // Levels differ too much in cost for an estimate that stays in a log.
-        if self.bar.length().is_some() && !self.has_levels {
-            line += &format!(", {:#} left", HumanDuration(self.bar.eta()));
-        }
+        let status = Status {
+            done: self.bar.position(),
+            total: self.bar.length(),
+            time: self.bar.elapsed(),
+            is_even: self.is_even,
+        };
+        line += &status.within(usize::MAX, &self.unit);
         print_line(&line);
     }
 }
 
-fn write_rate(state: &ProgressState, out: &mut dyn std::fmt::Write) {
-    let _ = write!(out, "{}/s", abbreviated(state.per_sec()));
+/// How far a task is.
+struct Status {
+    done: u64,
+    total: Option<u64>,
+    time: Duration,
+    is_even: bool,
+}
+
+impl Status {
+    /// A search has none: a level's cost does not follow from its states, nor the number of levels
+    /// from the first ones.
+    fn time_left(&self) -> Option<Duration> {
+        let total = self.total?;
+        let is_telling = self.time >= TELLING_TIME && self.done > total / TELLING_PART;
+        let left = total.saturating_sub(self.done) as f64 / self.done as f64;
+        (self.is_even && is_telling).then(|| self.time.mul_f64(left))
+    }
+
+    /// The fullest account that fits so many columns.
+    fn within(&self, columns: usize, unit: &str) -> String {
+        let count = |write: fn(u64) -> String| match self.total {
+            Some(total) => format!("{} of {}", write(self.done), write(total)),
+            None => write(self.done),
+        };
+        let short = count(|number| abbreviated(number as f64));
+        let rate = abbreviated(self.done as f64 / self.time.as_secs_f64().max(1e-6));
+        let left = self.time_left().map(|time| format!(", {:#} left", HumanDuration(time)));
+        let left = left.unwrap_or_default();
+        let accounts = [
+            format!("{} {unit}, {rate}/s{left}", count(grouped)),
+            format!("{short} {unit}{left}"),
+            format!("{short}{left}"),
+            short,
+        ];
+        accounts.into_iter().find(|text| text.len() <= columns).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn status(done: u64, is_even: bool) -> Status {
+        Status { done, total: Some(6_227_020_800), time: Duration::from_secs(20), is_even }
+    }
+
+    #[test]
+    fn time_left_is_told_only_of_even_work_that_is_well_begun() {
+        let text = |done, is_even| status(done, is_even).within(usize::MAX, "states");
+        assert!(text(3_113_510_400, true).ends_with("155.7M/s, 20s left"));
+        assert!(!text(3_113_510_400, false).contains("left"));
+        assert!(!text(1_000, true).contains("left"));
+    }
+
+    #[test]
+    fn a_narrow_terminal_gets_a_shorter_line() {
+        let text = |columns| status(1_234_567_890, false).within(columns, "states");
+        assert_eq!(text(60), "1,234,567,890 of 6,227,020,800 states, 61.7M/s");
+        assert_eq!(text(44 - RESERVED_COLUMNS), "1.2G of 6.2G states");
+        assert_eq!(text(5), "");
+    }
 }

@@ -23,6 +23,8 @@ const SMALL: u64 = 1 << 17;
 pub(crate) struct Context {
     pub(crate) options: Options,
     pub(crate) budget: Budget,
+    /// What goes before a puzzle's name, if its searches are of only a part of it.
+    pub(super) part: &'static str,
     links: Links,
 }
 
@@ -39,7 +41,7 @@ impl Context {
             #[cfg(test)]
             forced_staging: search.links.hooks.forced_staging,
         };
-        Self { options, budget, links: search.links.clone() }
+        Self { options, budget, part: "", links: search.links.clone() }
     }
 
     /// Reduces a puzzle, and sets aside the memory that it then holds. Refuses one that has too
@@ -127,7 +129,16 @@ impl Context {
 
     /// Runs `work` between the events that begin and end a task.
     pub(crate) fn task<R>(&self, unit: &str, total: Option<u64>, work: impl FnOnce() -> R) -> R {
-        self.emit(Event::Started { unit, total });
+        self.between_events(Event::Started { unit, total, is_even: false }, work)
+    }
+
+    /// The same where each of the `total` takes about as long.
+    pub(crate) fn even_task<R>(&self, unit: &str, total: u64, work: impl FnOnce() -> R) -> R {
+        self.between_events(Event::Started { unit, total: Some(total), is_even: true }, work)
+    }
+
+    fn between_events<R>(&self, started: Event<'_>, work: impl FnOnce() -> R) -> R {
+        self.emit(started);
         let result = work();
         self.emit(Event::Finished);
         result

@@ -16,6 +16,9 @@ pub enum Event<'a> {
         unit: &'a str,
         /// How many there are to be, or at most, if that is known.
         total: Option<u64>,
+        /// Whether each takes about as long, so that the time left can be told. The states of a
+        /// search do not.
+        is_even: bool,
     },
     /// So many more are done.
     Advanced(u64),
@@ -26,6 +29,24 @@ pub enum Event<'a> {
         distance: u32,
         /// Its number of states.
         count: u64,
+    },
+    /// A search begins, and the levels that follow are its own.
+    #[non_exhaustive]
+    Search {
+        /// What is searched: a puzzle, or a part of one.
+        of: &'a str,
+    },
+    /// It goes on from a checkpoint.
+    #[non_exhaustive]
+    Resumed {
+        /// The number of states at each distance so far.
+        counts: &'a [u64],
+    },
+    /// Its levels so far are saved in the work folder.
+    #[non_exhaustive]
+    Saved {
+        /// The last of them.
+        distance: u32,
     },
     /// The task is over.
     Finished,

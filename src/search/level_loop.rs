@@ -30,11 +30,13 @@ pub(super) fn run_saved_levels(
         store.resume(|counts, record| engine.restore(store, counts.len() as u32 - 1, record))?;
     if !counts.is_empty() {
         context.emit(Event::Note(&format!("resuming after level {}", counts.len() - 1)));
+        context.emit(Event::Resumed { counts: &counts });
         context.advance(counts.iter().sum());
     }
     run_levels_after(counts, engine, context, |engine, counts| {
         if store.save_if_due(counts, engine.unsaved_bytes(), || engine.save(store))? {
             engine.mark_saved();
+            context.emit(Event::Saved { distance: counts.len() as u32 - 1 });
         }
         Ok(())
     })

@@ -61,8 +61,7 @@ impl<'a> Census<'a> {
         context: &Context,
     ) -> Result<Vec<u128>> {
         let total = self.classes.len() as u64;
-        let sums =
-            context.task("census chunks", Some(total), || self.sum_stages(store, context))?;
+        let sums = context.even_task("census chunks", total, || self.sum_stages(store, context))?;
         let mask = if self.is_narrow() { u64::MAX.into() } else { u128::MAX };
         let at_least = [self.boards].into_iter().chain(sums.iter().map(|sum| sum.0 & mask));
         let counts = at_least.tuple_windows().map(|(these, farther)| {

@@ -116,7 +116,7 @@ impl<'a, 'p, P: Puzzle + 'p> Searches<'a, 'p, P> {
         deadline: Instant,
     ) -> Result<Findings<P::State>> {
         let mut eccentricities = BTreeMap::new();
-        self.context.task("searches", Some(representatives.len() as u64), || -> Result<()> {
+        self.context.even_task("searches", representatives.len() as u64, || -> Result<()> {
             for state in representatives {
                 if self.started > 0 && Instant::now() > deadline {
                     break;

@@ -76,7 +76,7 @@ impl Sweep {
         let job = Job { predecessors: &graph.predecessors, words: &words, context, deadline };
         let mut sweep =
             Self { pairs: Vec::new(), eccentricities: vec![0; graph.len()], connected: true };
-        let is_finished = context.task("pairs", Some(all_pairs), || {
+        let is_finished = context.even_task("pairs", all_pairs, || {
             if is_wide { sweep.run::<{ SOURCES_AT_ONCE / 64 }>(&job) } else { sweep.run::<1>(&job) }
         })?;
         sweep.connected = sweep.pairs.iter().sum::<u128>() == all_pairs.into();

@@ -1,0 +1,74 @@
+//! The levels that a job has finished, for when it is stopped.
+
+use std::fmt::{self, Display, Formatter};
+use std::sync::Mutex;
+
+use super::terminal::{Histogram, LINE};
+use crate::search::Event;
+use crate::support::phrases::excerpt;
+use crate::support::sync::locked;
+
+/// Remembers the levels of a job's latest search, from its [`Event`]s. It displays as a table of
+/// them, or as nothing before the first.
+///
+/// ```
+/// use antipodes::{Definition, LevelLog, Search};
+///
+/// static LOG: LevelLog = LevelLog::new();
+/// Search::new().on_progress(|event| LOG.record(event)).run(&Definition::open("pancake:4")?)?;
+/// assert_eq!(LOG.counts(), [1, 3, 6, 11, 3]);
+/// # Ok::<(), antipodes::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct LevelLog(Mutex<Levels>);
+
+#[derive(Debug, Default)]
+struct Levels {
+    subject: String,
+    counts: Vec<u64>,
+    saved: Option<u32>,
+}
+
+impl LevelLog {
+    /// One that has seen no search.
+    pub const fn new() -> Self {
+        Self(Mutex::new(Levels { subject: String::new(), counts: Vec::new(), saved: None }))
+    }
+
+    /// Takes note of an event.
+    pub fn record(&self, event: Event<'_>) {
+        match event {
+            Event::Search { of } => {
+                *locked(&self.0) = Levels { subject: excerpt(of, LINE), ..Levels::default() };
+            }
+            Event::Resumed { counts } => {
+                let mut levels = locked(&self.0);
+                levels.counts = counts.to_vec();
+                levels.saved = Some(counts.len() as u32 - 1);
+            }
+            Event::Level { count, .. } => locked(&self.0).counts.push(count),
+            Event::Saved { distance } => locked(&self.0).saved = Some(distance),
+            Event::Note(_) | Event::Started { .. } | Event::Advanced(_) | Event::Finished => {}
+        }
+    }
+
+    /// The number of states at each distance that is finished.
+    pub fn counts(&self) -> Vec<u64> {
+        locked(&self.0).counts.clone()
+    }
+
+    /// The distance that the search would resume from, if it has a checkpoint.
+    pub fn saved(&self) -> Option<u32> {
+        locked(&self.0).saved
+    }
+}
+
+impl Display for LevelLog {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Levels { subject, counts, .. } = &*locked(&self.0);
+        let Some(last) = counts.len().checked_sub(1) else { return Ok(()) };
+        writeln!(f, "The search of {subject} had finished level {last}:")?;
+        let counts: Vec<u128> = counts.iter().map(|&count| count.into()).collect();
+        Histogram { of: "distance", unit: "state", first: 0, counts: &counts }.fmt(f)
+    }
+}
