@@ -6,6 +6,7 @@ use antipodes::{Definition, Error, Plan, Report, ReportFolder, Result, Search, S
 use clap::Args;
 
 use super::cluster::Cluster;
+use super::memory_guard;
 use super::options::{OverrideOptions, SearchOptions};
 use super::output::{coloured, message, print};
 
@@ -62,10 +63,11 @@ fn number_or_all(text: &str) -> std::result::Result<usize, &'static str> {
 
 impl Analyze {
     pub(super) fn run(&self, quiet: bool, cluster: &Cluster) -> Result<()> {
+        let search = self.search.start(quiet || !cluster.is_root(), cluster.is_shared())?;
         let definitions: Vec<Definition> =
             self.puzzles.iter().map(|spec| self.overrides.open(spec)).collect::<Result<_>>()?;
-        let search =
-            cluster.share(self.search.start(quiet || !cluster.is_root(), cluster.is_shared())?);
+        memory_guard::loaded();
+        let search = cluster.share(search);
         // Whatever would make a later puzzle fail is found before any search.
         let plans: Vec<_> = definitions
             .iter()

@@ -10,9 +10,11 @@ mod generate;
 mod info;
 mod launcher;
 mod manual;
+mod memory_guard;
 mod options;
 mod output;
 mod solve;
+mod stopping;
 mod table;
 mod verify;
 
@@ -98,12 +100,7 @@ pub fn main() -> ExitCode {
     };
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let advisor = Advisor::new(Cli::command(), &matches);
-    // Without a handler, an interrupt still ends the process, only less tidily.
-    let _ = ctrlc::set_handler(|| {
-        antipodes::clean_up_for_exit();
-        output::message("\ninterrupted");
-        std::process::exit(INTERRUPTED.into());
-    });
+    stopping::handle_signals();
     match run(cli, &advisor) {
         Ok(code) => code.into(),
         Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => {

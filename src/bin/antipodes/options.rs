@@ -8,7 +8,7 @@ use antipodes::{
 use clap::Args;
 
 use super::choices::{Kernel, Metric, size};
-use super::launcher;
+use super::{launcher, memory_guard, stopping};
 
 #[derive(Args)]
 #[command(next_help_heading = "Changing the puzzle")]
@@ -49,15 +49,39 @@ impl OverrideOptions {
 
 #[derive(Args)]
 #[command(next_help_heading = "Searching")]
-pub(super) struct SearchOptions {
+pub(super) struct ResourceOptions {
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-
     /// The most memory for the process, such as 512M or 4G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
+}
 
+impl ResourceOptions {
+    /// Starts the threads and the guard, and returns the settings. Call it once. A job that
+    /// `is_shared` with other processes divides the default memory itself.
+    pub(super) fn start(&self, is_shared: bool) -> Result<Search> {
+        memory_guard::start(self.memory);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().map_err(|error| {
+            Error::TooLarge(format!("cannot start the threads ({error}); try fewer --threads"))
+        })?;
+        Ok(match self.memory {
+            Some(bytes) => Search::new().memory(bytes),
+            None if launcher::has_company() && !is_shared => {
+                Search::new().memory(available_memory() / launcher::on_this_machine())
+            }
+            None => Search::new(),
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Searching")]
+pub(super) struct SearchOptions {
+    #[command(flatten)]
+    resources: ResourceOptions,
     /// Keep checkpoints here, and what --memory cannot hold; the same command resumes
     #[arg(long, value_name = "DIR")]
     pub(super) work_dir: Option<PathBuf>,
@@ -82,26 +106,18 @@ pub(super) struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// Starts the threads, and returns the settings. Call it once. A job that `is_shared` with other
-    /// processes divides the default memory itself.
+    /// As [`ResourceOptions::start`].
     pub(super) fn start(&self, quiet: bool, is_shared: bool) -> Result<Search> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        pool.build_global().map_err(|error| {
-            Error::TooLarge(format!("cannot start the threads ({error}); try fewer --threads"))
-        })?;
-        let mut search = Search::new().engine(self.engine).symmetry(!self.no_symmetry);
-        if let Some(bytes) = self.memory {
-            search = search.memory(bytes);
-        } else if launcher::has_company() && !is_shared {
-            search = search.memory(available_memory() / launcher::on_this_machine());
-        }
+        let mut search =
+            self.resources.start(is_shared)?.engine(self.engine).symmetry(!self.no_symmetry);
         if let Some(folder) = &self.work_dir {
             search = search.work_dir(folder);
         }
         if let Some(kernel) = self.kernel {
             search = search.kernel(kernel.into());
         }
-        Ok(if quiet { search } else { search.on_progress(progress_bar()) })
+        let bar = (!quiet).then(progress_bar);
+        Ok(search.on_progress(stopping::observing(bar, self.work_dir.is_some())))
     }
 }
 
@@ -117,7 +133,10 @@ pub(super) struct PuzzleOptions {
 
 impl PuzzleOptions {
     pub(super) fn start(&self, spec: &str, quiet: bool) -> Result<(Definition, Search)> {
-        Ok((self.overrides.open(spec)?, self.search.start(quiet, false)?))
+        let search = self.search.start(quiet, false)?;
+        let definition = self.overrides.open(spec)?;
+        memory_guard::loaded();
+        Ok((definition, search))
     }
 }
 

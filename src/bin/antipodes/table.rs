@@ -6,7 +6,8 @@ use antipodes::{Error, Result, TableFile};
 use clap::Subcommand;
 
 use super::FAULT_FOUND;
-use super::options::PuzzleOptions;
+use super::memory_guard;
+use super::options::{PuzzleOptions, ResourceOptions};
 use super::output::{message, print, stream};
 
 #[derive(Subcommand)]
@@ -28,11 +29,15 @@ pub(super) enum TableCommand {
     Check {
         /// The table
         file: PathBuf,
+        #[command(flatten)]
+        resources: ResourceOptions,
     },
     /// Print every state of a table with its distance, as CSV
     Export {
         /// The table
         file: PathBuf,
+        #[command(flatten)]
+        resources: ResourceOptions,
     },
 }
 
@@ -40,17 +45,15 @@ impl TableCommand {
     pub(super) fn run(&self, quiet: bool) -> Result<u8> {
         match self {
             Self::Build { puzzle, out, options } => build(puzzle, out, options, quiet)?,
-            Self::Check { file } => match check(file) {
+            Self::Check { file, resources } => match check(file, resources) {
                 Err(fault @ Error::Damaged { .. }) => {
                     message(format_args!("error: {fault}"));
                     return Ok(FAULT_FOUND);
                 }
                 checked => print(format_args!("ok {}\n", checked?))?,
             },
-            Self::Export { file } => {
-                let file = TableFile::open(file)?;
-                file.check()?;
-                let table = file.into_table()?;
+            Self::Export { file, resources } => {
+                let table = checked(file, resources)?.into_table()?;
                 stream(|out| table.write_csv(out))?;
             }
         }
@@ -69,10 +72,18 @@ fn build(puzzle: &str, out: &Path, options: &PuzzleOptions, quiet: bool) -> Resu
     print(format_args!("{}\n", TableFile::open(out)?))
 }
 
-/// Returns the line that describes a sound table.
-fn check(path: &Path) -> Result<String> {
-    let file = TableFile::open(path)?;
+/// Opens a file, and compares all of its checksums.
+fn checked(path: &Path, resources: &ResourceOptions) -> Result<TableFile> {
+    let search = resources.start(false)?;
+    memory_guard::loaded();
+    let file = TableFile::open(path)?.with_settings(&search);
     file.check()?;
+    Ok(file)
+}
+
+/// Returns the line that describes a sound table.
+fn check(path: &Path, resources: &ResourceOptions) -> Result<String> {
+    let file = checked(path, resources)?;
     let description = file.to_string();
     // Opening it shows that it fits the puzzle that it carries.
     if file.has_definition() {

@@ -1,0 +1,74 @@
+//! The last line of defence for the memory limit.
+//!
+//! The library plans each job to fit. What it cannot foresee, such as the size of a definition
+//! while it is parsed, is caught here: a thread watches the process, and ends it tidily before the
+//! system would. It needs Linux's `/proc`, and elsewhere does nothing.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use antipodes::SystemLimit;
+use bytesize::{ByteSize, MIB};
+
+use super::NO_ROOM;
+use super::stopping::stop;
+
+/// What the program's code takes of the limit. The system can drop and reread it, as it can a
+/// mapped table, so it is not measured.
+const CODE: u64 = 5 * MIB;
+/// Even the smallest limit allows this much data, so that a plan can be made and refused.
+const LEAST_DATA: u64 = 4 * MIB;
+/// Until the puzzles are loaded no work can be lost, so the guard acts this much sooner.
+const LOADING_MARGIN: u64 = 4 * MIB;
+/// After that a job may pass the limit by one part in this many, rather than be lost to rounding.
+const TOLERANCE: u64 = 100;
+/// The fastest that a thread fills memory, in bytes a second, and the bounds of a pause.
+const FILL_RATE: f64 = 4e9;
+const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
+
+static IS_LOADED: AtomicBool = AtomicBool::new(false);
+
+/// Starts to hold the process to the user's limit, if there is one, and to the system's.
+pub(super) fn start(given: Option<u64>) {
+    // The default limit is 7/8 of what is free, and the rest is there for such a case.
+    let own = given.unwrap_or_else(|| antipodes::available_memory() / 14 * 15);
+    let (limit, way_out) = match SystemLimit::read().filter(|system| system.bytes / 8 * 7 < own) {
+        Some(system) => {
+            (own.min(system.bytes), format!("more memory than {} leaves", system.source))
+        }
+        None if given.is_some() => (own, "a larger --memory".to_owned()),
+        None => (own, "a machine with more free memory".to_owned()),
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let watch = move || {
+        while let Some(data) = data_in_memory() {
+            let (ceiling, when) = if IS_LOADED.load(Relaxed) {
+                (limit.saturating_add(limit / TOLERANCE), "")
+            } else {
+                (limit.saturating_sub(LOADING_MARGIN), " while the puzzle was loaded")
+            };
+            let Some(room) = ceiling.saturating_sub(CODE).max(LEAST_DATA).checked_sub(data) else {
+                let limit = ByteSize(limit).display().iec();
+                let why =
+                    format!("error: the memory limit of {limit} was reached{when}\nTry {way_out}.");
+                stop(&why, NO_ROOM);
+            };
+            let pause = Duration::from_secs_f64(room as f64 / FILL_RATE / threads as f64);
+            std::thread::sleep(pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
+        }
+    };
+    // Without the thread, the plans still hold.
+    let _ = std::thread::Builder::new().spawn(watch);
+}
+
+/// The puzzles are loaded, and their jobs begin.
+pub(super) fn loaded() {
+    IS_LOADED.store(true, Relaxed);
+}
+
+fn data_in_memory() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?;
+    Some(line.trim().strip_suffix(" kB")?.parse::<u64>().ok()? << 10)
+}

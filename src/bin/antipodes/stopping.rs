@@ -1,0 +1,71 @@
+//! Ending the process in the middle of a job: on a signal, or at the memory limit.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use antipodes::{Event, LevelLog};
+
+use super::INTERRUPTED;
+use super::output::message;
+
+static LEVELS: LevelLog = LevelLog::new();
+static HAS_WORK_DIR: AtomicBool = AtomicBool::new(false);
+static IS_STOPPING: AtomicBool = AtomicBool::new(false);
+
+/// Wraps an observer so that a stop can tell how far the job was, and nothing is shown after that.
+pub(super) fn observing(
+    shown: Option<impl Fn(Event<'_>) + Send + Sync>,
+    has_work_dir: bool,
+) -> impl Fn(Event<'_>) + Send + Sync {
+    HAS_WORK_DIR.store(has_work_dir, Relaxed);
+    move |event| {
+        LEVELS.record(event);
+        if let Some(show) = &shown
+            && !IS_STOPPING.load(Relaxed)
+        {
+            show(event);
+        }
+    }
+}
+
+/// Removes what is half written, tells why and how far, and exits.
+pub(super) fn stop(why: &str, code: u8) -> ! {
+    IS_STOPPING.store(true, Relaxed);
+    antipodes::clean_up_for_exit();
+    message(format!("\n{why}\n{LEVELS}{}", how_to_resume()).trim_end());
+    std::process::exit(code.into());
+}
+
+fn how_to_resume() -> String {
+    match LEVELS.saved() {
+        Some(distance) => format!("The same command will resume after level {distance}."),
+        None if HAS_WORK_DIR.load(Relaxed) => {
+            "The same command will resume from what the work folder holds.".to_owned()
+        }
+        None if LEVELS.counts().is_empty() => String::new(),
+        None => "Nothing was saved. With --work-dir DIR, a run that is stopped can resume.".into(),
+    }
+}
+
+/// Stops on an interrupt, a termination or a hang-up, unless that is ignored, as under `nohup`.
+pub(super) fn handle_signals() {
+    #[cfg(unix)]
+    let ignores_hang_ups = ignore(libc::SIGHUP);
+    // Without a handler, an interrupt still ends the process, only less tidily.
+    let _ = ctrlc::set_handler(|| stop("interrupted", INTERRUPTED));
+    #[cfg(unix)]
+    {
+        if ignores_hang_ups {
+            ignore(libc::SIGHUP);
+        }
+        // A write past `ulimit -f` then fails, instead of ending the process.
+        ignore(libc::SIGXFSZ);
+    }
+}
+
+/// Returns whether the signal was ignored already.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ignore(signal: libc::c_int) -> bool {
+    // SAFETY: ignoring a signal installs no code.
+    unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
+}
