@@ -130,7 +130,8 @@ impl Doubts<'_> {
                         && self.is_label(word.trim_end_matches(['2', '\''])))
         };
         let has_own_move = tokens(line).any(|word| self.0.find_move(word).is_some());
-        (has_own_move && tokens(line).all(is_move)).then(|| {
+        let is_whole = self.cells_in(line).is_some_and(|cells| cells.is_multiple_of(self.cells()));
+        (has_own_move && !is_whole && tokens(line).all(is_move)).then(|| {
             let example = &self.0.rules.goals[0];
             format!(
                 "this is a list of moves, but a case is the state that they make, written like {}",

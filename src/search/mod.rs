@@ -4,6 +4,7 @@
 //! budget. The planner then chooses an engine by the one memory model in [`footprint`], and the
 //! [`Plan`] is carried out under the one level loop.
 
+mod agreement;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod context;

@@ -3,18 +3,16 @@
 use std::fmt;
 use std::ops::Deref;
 
-use xxhash_rust::xxh3::xxh3_64;
-
+use super::agreement::check_agreement;
 use super::context::Context;
 use super::estimate::{Estimate, Method};
 use super::problems::{CensusPlan, PairsPlan};
 use super::search_plan::SearchPlan;
 use super::settings::Search;
 use crate::definition::{Definition, Problem};
-use crate::index::INDEX_VERSION;
+
 use crate::puzzle::{Handle, Puzzle};
-use crate::storage::Processes;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 
 /// How a puzzle will be counted, decided before any work is done.
 ///
@@ -61,16 +59,17 @@ impl Search {
     ) -> Result<Plan<'p, P>> {
         let puzzle = Handle::new(puzzle);
         let context = Context::new(self);
-        let processes = context.processes().clone();
         let definition = Definition::behind(&*puzzle).map(|(definition, _)| definition);
         let (estimate, work) = match definition.map(|definition| (definition, &definition.problem))
         {
             Some((definition, Problem::Pairs)) => {
                 let plan = PairsPlan::new(definition, &context)?;
+                check_agreement(definition, Method::Pairs, None, &context)?;
                 (plan.estimate()?, Work::Pairs(Box::new(plan)))
             }
             Some((definition, Problem::AnyColour(cells))) => {
                 let plan = CensusPlan::new(definition, cells, &context)?;
+                check_agreement(definition, Method::Census, None, &context)?;
                 (plan.estimate.clone(), Work::Census(Box::new(plan)))
             }
             Some((_, Problem::Goals)) | None => {
@@ -78,11 +77,7 @@ impl Search {
                 (plan.estimate.clone(), Work::Search(Box::new(plan)))
             }
         };
-        let plan = Plan { puzzle, work, estimate };
-        if processes.count() > 1 {
-            plan.check_agreement(&processes)?;
-        }
-        Ok(plan)
+        Ok(Plan { puzzle, work, estimate })
     }
 }
 
@@ -98,36 +93,6 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
             Work::Pairs(plan) => &plan.context,
             Work::Census(plan) => &plan.colours.context,
         }
-    }
-
-    /// Refuses to go on if any other process has made another plan.
-    fn check_agreement(&self, processes: &Processes) -> Result<()> {
-        let options = &self.context().options;
-        let puzzle = match Definition::behind(&*self.puzzle) {
-            Some((definition, _)) => definition.fingerprint(),
-            None => self.puzzle.title(),
-        };
-        let layout = match &self.work {
-            Work::Search(plan) => plan.block_layout(),
-            Work::Pairs(_) | Work::Census(_) => None,
-        };
-        let aspects = [
-            ("version of antipodes", format!("{} {INDEX_VERSION}", env!("CARGO_PKG_VERSION"))),
-            ("puzzle", puzzle),
-            ("engine", format!("{} {layout:?}", self.estimate.method)),
-            ("maximum distance", format!("{:?}", options.max_distance)),
-            ("use of a work folder", options.work_dir.is_some().to_string()),
-        ];
-        for (aspect, text) in aspects {
-            let hashes = processes.gather(xxh3_64(text.as_bytes()));
-            if let Some(other) = hashes.iter().position(|&hash| hash != hashes[0]) {
-                return Err(Error::Input(format!(
-                    "processes 0 and {other} differ in their {aspect}: all must run the same \
-                     command on the same files"
-                )));
-            }
-        }
-        Ok(())
     }
 
     /// The part of a process of a cluster that is not the root: it searches its share of the

@@ -1,12 +1,13 @@
 //! The plan of one search towards goals.
 
+use super::agreement::check_agreement;
 use super::context::Context;
 use super::estimate::{Estimate, Method};
 use super::footprint::GraphFootprint;
 use super::options::Engine;
 use super::planner::{Choice, Decision, Planner, Subject};
 use super::version_1;
-use crate::index::{BlockLayout, Layout, Space};
+use crate::index::{Layout, Space};
 use crate::puzzle::{Handle, Puzzle, check_near_goals};
 use crate::reduce::{Relabelled, Survey};
 use crate::storage::StoredIndex;
@@ -104,17 +105,12 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
         {
             return Err(shortage.into());
         }
+        let layout = if let Choice::Blocks(layout) = &choice { Some(layout) } else { None };
+        check_agreement(&*space.puzzle, estimate.method, layout, &context)?;
         if context.options.max_distance.is_none() {
             traits.survey = None;
         }
         Ok(Self { space, context, estimate, traits, choice, whole_distances, remedies })
-    }
-
-    pub(super) fn block_layout(&self) -> Option<&BlockLayout> {
-        match &self.choice {
-            Choice::Blocks(layout) => Some(layout),
-            Choice::Sparse(_) | Choice::Dense(..) => None,
-        }
     }
 }
 

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::checkpoint::CheckpointStore;
 use super::geometry::Geometry;
 use super::slots::Slots;
+use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
-use crate::support::memory::Buffer;
 
 /// Where the planes are kept. The plan decides it.
 #[derive(Clone, Copy, Debug)]

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::cluster::{Fetch, fetch_from_owners};
 use super::level_planes::LevelPlanes;
+use crate::support::buffer::Buffer;
 use crate::support::error::Result;
-use crate::support::memory::Buffer;
 
 #[derive(Default)]
 pub(crate) struct Staging {

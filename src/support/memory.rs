@@ -1,13 +1,4 @@
-//! How much memory the process has, and large zeroed arrays.
-
-use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU64;
-
-use memmap2::MmapMut;
-
-use super::error::Result;
-use super::phrases::bytes;
-use super::shortage::Shortage;
+//! The memory that the process holds.
 
 pub(crate) const MIB: u64 = 1 << 20;
 
@@ -18,54 +9,8 @@ pub(crate) fn resident() -> u64 {
 
 /// The GNU allocator keeps what an earlier phase has freed, where no mapping can reuse it.
 #[allow(unsafe_code)]
-fn hand_back_freed() {
+pub(super) fn hand_back_freed() {
     // SAFETY: it takes no pointer, and touches only memory that is free.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     let _ = unsafe { libc::malloc_trim(0) };
-}
-
-/// Zeroed words that take memory only once touched, and give it back when dropped.
-pub(crate) struct Buffer {
-    map: MmapMut,
-    words: usize,
-}
-
-impl Buffer {
-    pub(crate) fn zeroed(words: usize) -> Result<Self> {
-        let size = words.max(1) * 8;
-        if size as u64 >= MIB {
-            hand_back_freed();
-        }
-        let map = MmapMut::map_anon(size).map_err(|error| {
-            Shortage::refused_by_system(format!("cannot allocate {} ({error})", bytes(size as u64)))
-        })?;
-        // Huge pages save most TLB misses. The search is right without them.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, words })
-    }
-
-    /// The words, for threads to change at once.
-    #[allow(unsafe_code)]
-    pub(crate) fn shared(&mut self) -> &[AtomicU64] {
-        // SAFETY: the mapping is page-aligned and holds `words` words, an `AtomicU64` has the
-        // layout of a `u64`, and the borrow of `self` keeps every other access away.
-        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.words) }
-    }
-}
-
-impl Deref for Buffer {
-    type Target = [u64];
-
-    #[inline]
-    fn deref(&self) -> &[u64] {
-        bytemuck::cast_slice(&self.map[..self.words * 8])
-    }
-}
-
-impl DerefMut for Buffer {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [u64] {
-        bytemuck::cast_slice_mut(&mut self.map[..self.words * 8])
-    }
 }

@@ -1,5 +1,6 @@
 //! What knows nothing of puzzles: errors, text, files, memory, the processor and random numbers.
 
+pub(crate) mod buffer;
 pub(crate) mod count;
 pub(crate) mod cpu;
 pub(crate) mod error;

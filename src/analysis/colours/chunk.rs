@@ -10,8 +10,8 @@ use num_traits::{AsPrimitive, Zero};
 
 use super::slices::{PADDING, Slices};
 use crate::index::{set_rank, sets};
+use crate::support::buffer::Buffer;
 use crate::support::error::Result;
-use crate::support::memory::Buffer;
 
 /// `f` for the 8 subsets of the three lowest cells.
 type Vector = [u32; 8];

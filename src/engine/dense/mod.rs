@@ -22,9 +22,9 @@ use super::on_planes::PlaneEngine;
 use super::step::LevelStep;
 use super::traits::{Monitor, NextLevel};
 use crate::storage::{Geometry, LevelPlanes};
+use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
-use crate::support::memory::Buffer;
 
 /// How many ranks one task pulls for.
 const PULLED: u64 = 4096;

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::engine::merge::Candidates;
 use crate::engine::step::{BlockSource, Frontier};
+use crate::support::buffer::Buffer;
 use crate::support::cpu::prefetch;
-use crate::support::memory::Buffer;
 
 /// The copies of the part of the set that is in memory: one for all threads, or one for each.
 pub(super) struct VisitedCopies<'a> {

@@ -1,0 +1,43 @@
+//! Making sure that the processes of a cluster have made the same plan.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::context::Context;
+use super::estimate::Method;
+use crate::definition::Definition;
+use crate::index::{BlockLayout, INDEX_VERSION};
+use crate::puzzle::Puzzle;
+use crate::support::error::{Error, Result};
+
+/// Refuses to go on if any other process has another plan. All must call it together.
+pub(super) fn check_agreement(
+    puzzle: &impl Puzzle,
+    method: Method,
+    layout: Option<&BlockLayout>,
+    context: &Context,
+) -> Result<()> {
+    if context.processes().count() == 1 {
+        return Ok(());
+    }
+    let identity = match Definition::behind(puzzle) {
+        Some((definition, _)) => definition.fingerprint(),
+        None => puzzle.title(),
+    };
+    let aspects = [
+        ("version of antipodes", format!("{} {INDEX_VERSION}", env!("CARGO_PKG_VERSION"))),
+        ("puzzle", identity),
+        ("engine", format!("{method} {layout:?}")),
+        ("maximum distance", format!("{:?}", context.options.max_distance)),
+        ("use of a work folder", context.work_dir().is_some().to_string()),
+    ];
+    for (aspect, text) in aspects {
+        let hashes = context.processes().gather(xxh3_64(text.as_bytes()));
+        if let Some(other) = hashes.iter().position(|&hash| hash != hashes[0]) {
+            return Err(Error::Input(format!(
+                "processes 0 and {other} differ in their {aspect}: all must run the same command \
+                 on the same files"
+            )));
+        }
+    }
+    Ok(())
+}
