@@ -12,16 +12,19 @@ use crate::definition::{Definition, State};
 use crate::puzzle::Puzzle;
 
 /// More than any puzzle needs.
-const CHOICES: usize = 200;
+const CHOICES: usize = 400;
+/// No move gets further cases once there are so many.
+const MAX_TURNS: usize = 8;
 
-/// The same cases on every run.
+/// The same cases on every run, unless `RANDOM_SEED` asks for others or `RANDOM_FACTOR` for more.
 pub(crate) fn cases(cases: u32) -> Config {
+    let variable = |name| std::env::var(name).map_or(1, |number| number.parse::<u32>().unwrap());
     Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
+        cases: cases * variable("RANDOM_FACTOR"),
+        rng_seed: RngSeed::Fixed(variable("RANDOM_SEED").into()),
         failure_persistence: None,
-        max_global_rejects: 100_000,
-        max_local_rejects: 1_000_000,
+        max_global_rejects: 1_000_000,
+        max_local_rejects: 10_000_000,
         ..Config::default()
     }
 }
@@ -53,6 +56,15 @@ pub(crate) struct Turn {
     pub(crate) sources: Vec<(usize, usize)>,
     /// A cell, a label, and whether the cell must hold that piece upright or must not.
     pub(crate) when: Option<(usize, usize, bool)>,
+    /// Whether it is a further case of the move before it, and no move of its own.
+    pub(crate) is_case: bool,
+}
+
+impl Turn {
+    /// A move that can always be played.
+    pub(crate) fn new(sources: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        Self { sources: sources.into_iter().collect(), when: None, is_case: false }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -99,11 +111,17 @@ impl Toy {
         }
         toy.goals.push(goal);
         toy.turns = (0..1 + choices.below(3)).map(|_| toy.random_turn(choices)).collect();
-        match choices.below(6) {
-            3 => toy.add_mirror_images(),
-            4 => toy = toy.as_stickers(),
-            5 => toy.add_conditions(choices),
-            _ => {}
+        if choices.below(5) == 4 {
+            toy.add_mirror_images();
+        }
+        if choices.below(5) == 4 {
+            toy.turns.push(toy.turns[choices.below(toy.turns.len())].clone());
+        }
+        if choices.below(3) == 2 {
+            toy.add_conditions(choices);
+        }
+        if choices.below(6) == 5 {
+            toy = toy.as_stickers();
         }
         for _ in 0..choices.below(8).saturating_sub(5) {
             let mut other = toy.goals[0].clone();
@@ -141,7 +159,7 @@ impl Toy {
                     (cycle[(index + 1) % cycle.len()], choices.below(turns) * choices.below(2));
             }
         }
-        Turn { sources, when: None }
+        Turn::new(sources)
     }
 
     /// Gives the moves a symmetry: each also with every set's cells in reverse.
@@ -153,18 +171,32 @@ impl Toy {
         for turn in self.turns.clone() {
             let sources =
                 mirror.iter().map(|&cell| (mirror[turn.sources[cell].0], turn.sources[cell].1));
-            self.turns.push(Turn { sources: sources.collect(), when: None });
+            self.turns.push(Turn::new(sources));
         }
     }
 
+    /// Gives some moves a condition, and some of those further cases: for when it fails, or for
+    /// other pieces in its cell. Cases may well end in one state.
     fn add_conditions(&mut self, choices: &mut Choices) {
         let cells = self.sets[0].0;
-        for turn in self.turns.iter_mut().skip(1) {
-            turn.when = Some((
-                choices.below(cells),
-                self.goals[0][choices.below(cells)].0,
-                choices.below(2) == 0,
-            ));
+        let labels = self.goals[0][..cells].iter().map(|piece| piece.0).dedup().collect_vec();
+        for turn in std::mem::take(&mut self.turns) {
+            let cell = choices.below(cells);
+            let label = labels[choices.below(labels.len())];
+            let conditions = match choices.below(6) {
+                0 | 1 => vec![None],
+                2 => vec![Some((cell, label, choices.below(2) == 0))],
+                3 | 4 => vec![Some((cell, label, true)), Some((cell, label, false))],
+                _ => labels.iter().take(3).map(|&label| Some((cell, label, true))).collect(),
+            };
+            for (index, when) in conditions.into_iter().enumerate() {
+                let is_case = index > 0 && self.turns.len() < MAX_TURNS;
+                if index == 0 {
+                    self.turns.push(Turn { when, ..turn.clone() });
+                } else if is_case {
+                    self.turns.push(Turn { when, is_case, ..self.random_turn(choices) });
+                }
+            }
         }
     }
 
@@ -182,7 +214,8 @@ impl Toy {
             let sources = stickers().map(|(cell, face, turns)| {
                 (first(turn.sources[cell].0) + (face + turns - turn.sources[cell].1) % turns, 0)
             });
-            Turn { sources: sources.collect(), when: None }
+            let when = turn.when.map(|(cell, label, holds)| (first(cell), label, holds));
+            Turn { sources: sources.collect(), when, is_case: turn.is_case }
         };
         let goal = stickers().map(|(cell, face, _)| (self.goals[0][cell].0 + face, 0)).collect();
         let sets = self.sets.iter().map(|&(cells, turns)| (cells * turns, 1)).collect();
@@ -262,30 +295,29 @@ impl Toy {
     /// The `[moves]` of its definition.
     pub(crate) fn moves_toml(&self) -> String {
         let mut text = format!("inverses = {}\n[moves]\n", self.inverses);
-        for (name, turn) in ('A'..).zip(&self.turns) {
-            let (mut cycles, mut seen) = (String::new(), vec![false; turn.sources.len()]);
-            for start in 0..seen.len() {
-                let next = |&cell: &usize| turn.sources.iter().position(|source| source.0 == cell);
-                let cycle = std::iter::successors(Some(start), next)
-                    .take_while(|&cell| !std::mem::replace(&mut seen[cell], true));
-                write!(
-                    cycles,
-                    "({})",
-                    cycle.map(|cell| format!("{}+{}", cell + 1, turn.sources[cell].1)).join(" ")
-                )
-                .unwrap();
-            }
-            let when = turn.when.map(|(cell, label, holds)| {
-                format!("{}{}={label}", cell + 1, if holds { "" } else { "!" })
-            });
-            writeln!(
-                text,
-                "{name} = {{ cycles = {cycles:?}, when = {:?} }}",
-                when.unwrap_or_default()
+        for (name, cases) in ('A'..).zip(self.turns.chunk_by(|_, next| next.is_case)) {
+            writeln!(text, "{name} = [{}]", cases.iter().map(Self::case_toml).join(", ")).unwrap();
+        }
+        text
+    }
+
+    fn case_toml(turn: &Turn) -> String {
+        let (mut cycles, mut seen) = (String::new(), vec![false; turn.sources.len()]);
+        for start in 0..seen.len() {
+            let next = |&cell: &usize| turn.sources.iter().position(|source| source.0 == cell);
+            let cycle = std::iter::successors(Some(start), next)
+                .take_while(|&cell| !std::mem::replace(&mut seen[cell], true));
+            write!(
+                cycles,
+                "({})",
+                cycle.map(|cell| format!("{}+{}", cell + 1, turn.sources[cell].1)).join(" ")
             )
             .unwrap();
         }
-        text
+        let when = turn.when.map(|(cell, label, holds)| {
+            format!("{}{}={label}", cell + 1, if holds { "" } else { "!" })
+        });
+        format!("{{ cycles = {cycles:?}, when = {:?} }}", when.unwrap_or_default())
     }
 
     pub(crate) fn toml(&self) -> String {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::{Case, Distances, Selection, source};
 use crate::search::Context;
 use crate::testing::{self, Board, Toy, Turn, cases, histogram};
-use crate::{Analysis, Definition, Move, Puzzle, Search};
+use crate::{Analysis, Definition, Hardest, Move, Puzzle, Search, State};
 
 /// The true distance of each solvable case.
 type Truth = BTreeMap<Case, u32>;
@@ -23,6 +24,10 @@ fn check(definition: &Definition, truth: &Truth) {
         counts.iter().map(|&count| u128::from(count)).collect_vec()
     );
     check_hardest(&analysis, truth);
+    let plan = Search::new().plan(definition).unwrap();
+    let count = plan.estimate().pairs.as_ref().or(plan.estimate().states.as_ref()).unwrap();
+    assert!(count.high >= truth.len().into(), "{count}");
+    assert!(!count.is_exact() || count.high == truth.len().into(), "{count}");
 
     let source = source(definition, &Context::new(&Search::new()), None).unwrap();
     let all = source.all().unwrap().stream.map(Result::unwrap);
@@ -48,7 +53,13 @@ fn check_hardest(analysis: &Analysis<'_, Definition>, truth: &Truth) {
     let farthest = truth.keys().filter(|&case| truth[case] == greatest);
     assert_eq!(rows.iter().map(|row| &row.case).sorted().collect_vec(), farthest.collect_vec());
 
-    let classes = analysis.hardest(all.classes(true)).unwrap();
+    let classes = analysis.hardest(all.classes(true).count_solutions(true)).unwrap();
+    let solutions = |rows: &[Hardest<State, Move>]| -> BigUint {
+        let count =
+            |row: &Hardest<_, _>| row.solution_count.as_ref().unwrap().parse::<BigUint>().unwrap();
+        rows.iter().map(|row| count(row) * row.class_size.unwrap_or(1)).sum()
+    };
+    assert_eq!(solutions(&classes), solutions(&rows));
     assert_eq!(classes.iter().map(|row| row.class_size.unwrap()).sum::<usize>(), rows.len());
     if greatest <= 7 {
         for row in rows.iter().take(3) {
@@ -207,10 +218,7 @@ proptest! {
 /// More cells than one chunk of the census has, and a symmetry that merges chunks.
 #[test]
 fn the_census_agrees_with_brute_force_over_many_chunks() {
-    let turn = |source: fn(usize) -> usize| Turn {
-        sources: (0..20).map(|cell| (source(cell), 0)).collect(),
-        when: None,
-    };
+    let turn = |source: fn(usize) -> usize| Turn::new((0..20).map(|cell| (source(cell), 0)));
     let turns = vec![
         turn(|cell| (cell + 1) % 20),
         turn(|cell| if (8..12).contains(&cell) { 19 - cell } else { cell }),

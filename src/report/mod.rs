@@ -19,6 +19,9 @@ mod table;
 mod terminal;
 mod verification;
 
+#[cfg(test)]
+mod tests;
+
 pub use content::Report;
 pub use diameter::DiameterReport;
 pub use folder::{PuzzleFolder, ReportFolder};

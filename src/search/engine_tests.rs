@@ -14,7 +14,7 @@ use crate::testing::{Distances, Toy, cases, histogram};
 use crate::{Definition, Distance, Engine, Error, Kernel, Search, Table};
 
 /// Settings under which small puzzles take the paths that large ones do.
-pub(super) fn small(engine: Engine) -> Search {
+pub(crate) fn small(engine: Engine) -> Search {
     let mut search = Search::new().engine(engine).memory(1 << 28);
     search.options.tuning.block_states = 256;
     search.options.tuning.symmetry_from = 0;
@@ -22,7 +22,7 @@ pub(super) fn small(engine: Engine) -> Search {
 }
 
 impl Search {
-    pub(super) fn block_states(mut self, states: usize) -> Self {
+    pub(crate) fn block_states(mut self, states: usize) -> Self {
         self.options.tuning.block_states = states;
         self
     }
@@ -131,14 +131,19 @@ fn saved_tables_list_what_a_naive_search_finds() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("toy.table");
         let mut engines = Vec::new();
+        let mut orders = Vec::new();
         for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
             let Some(table) = run_if_able(&small(engine), &puzzle) else { continue };
             table.save(&path).unwrap();
             let saved = Table::open(&puzzle, &path).unwrap();
             assert_eq!(digest(&saved), digest(&table));
             assert_eq!(saved.states().map(Result::unwrap).sorted().collect_vec(), expected);
+            orders.extend(
+                [&table, &saved].map(|table| table.states().map(Result::unwrap).collect_vec()),
+            );
             engines.push(engine);
         }
+        assert!(orders.iter().all_equal(), "{}", toy.toml());
         engines
     });
 }
@@ -174,26 +179,39 @@ fn disk_and_a_limit_on_distance_change_nothing() {
 }
 
 #[test]
-fn the_random_puzzles_reach_every_width_of_lane() {
+fn the_random_puzzles_mix_cases_with_inverses_duplicates_and_forbidden_states() {
+    let mut runner = TestRunner::new(cases(250));
+    let toys = (0..250).map(|_| Toy::solved(6..=6_000).new_tree(&mut runner).unwrap().current().0);
+    let merging = toys.filter(|toy| toy.definition().description().contains("'~2")).collect_vec();
+    let has_duplicates = |toy: &Toy| !toy.turns.iter().map(|turn| &turn.sources).all_unique();
+    assert!(merging.len() >= 20, "{}", merging.len());
+    assert!(merging.iter().any(has_duplicates));
+    assert!(merging.iter().any(|toy| !toy.forbidden.is_empty()));
+    assert!(merging.iter().any(|toy| toy.goals.len() > 1));
+}
+
+#[test]
+fn the_random_puzzles_reach_many_blocks_and_every_width_of_lane() {
     let mut runner = TestRunner::new(cases(250));
     let mut widths = Vec::new();
+    let mut with_many_blocks = 0;
     for _ in 0..250 {
         let (toy, _) = Toy::solved(1..=6_000).new_tree(&mut runner).unwrap().current();
         let reduction = Reduction::of(&toy.definition().rules).unwrap();
         let layout =
             BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 256);
-        widths.push(
-            BlockIndex::new(&reduction.rules, &layout, 1, |_| true).unwrap().group.lane_bits(),
-        );
+        let index = BlockIndex::new(&reduction.rules, &layout, 1, |_| true).unwrap();
+        widths.push(index.group.lane_bits());
+        with_many_blocks += usize::from(index.blocks() >= 64 && index.group.order() > 1);
     }
+    assert!(with_many_blocks >= 10, "{with_many_blocks}");
     assert_eq!(widths.into_iter().sorted().dedup().collect_vec(), [8, 16, 32, 128]);
 }
 
 #[test]
 fn states_wider_than_128_bits_are_searched_whole() {
-    let turn = |source: fn(usize) -> usize| crate::testing::Turn {
-        sources: (0..300).map(|cell| (source(cell), 0)).collect(),
-        when: None,
+    let turn = |source: fn(usize) -> usize| {
+        crate::testing::Turn::new((0..300).map(|cell| (source(cell), 0)))
     };
     let toy = Toy {
         sets: vec![(300, 1)],

@@ -23,7 +23,7 @@ mod settings;
 mod version_1;
 
 #[cfg(test)]
-mod engine_tests;
+pub(crate) mod engine_tests;
 #[cfg(test)]
 mod resume_tests;
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::engine_tests::{digest, small};
 use crate::storage::{Processes, WriteBudget, threads_as_processes};
-use crate::{Conflict, Definition, Engine, Error, Event, Search};
+use crate::{Conflict, Definition, Engine, Error, Event, Overrides, Search};
 
 impl Search {
     /// Fails the write that finds the budget used up.
@@ -113,6 +113,44 @@ fn damaged_work_files_never_give_a_wrong_count() {
         }
     }
     assert!(refused > 0 && recovered > 0);
+}
+
+/// Flips a bit in every word of the data.
+fn damage_data(folder: &Path) {
+    let path = folder.join("antipodes-0.data");
+    let mut bytes = std::fs::read(&path).unwrap();
+    bytes.iter_mut().skip(4096).step_by(8).for_each(|byte| *byte ^= 4);
+    std::fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn damage_to_planes_on_disk_is_neither_looked_up_nor_saved() {
+    let puzzle = Definition::load("pancake:7").unwrap();
+    for engine in [Engine::Dense, Engine::Blocks] {
+        let folder = tempfile::tempdir().unwrap();
+        let table = small(engine).work_dir(folder.path()).staging(Some(8)).run(&puzzle).unwrap();
+        damage_data(folder.path());
+        let distance = table.distance(&puzzle.parse("2134567").unwrap());
+        assert!(matches!(distance, Err(Error::Damaged { .. })), "{distance:?}");
+        let saved = table.save(folder.path().join("table"));
+        assert!(matches!(saved, Err(Error::Damaged { .. })), "{saved:?}");
+    }
+}
+
+#[test]
+fn processes_with_other_puzzles_or_engines_are_refused() {
+    let pancakes = Definition::load("pancake:6").unwrap();
+    let turned = pancakes.with(Overrides::new().goal("213456")).unwrap();
+    for (other, engine, aspect) in
+        [(&turned, Engine::Blocks, "puzzle"), (&pancakes, Engine::Dense, "engine")]
+    {
+        threads_as_processes(2, |processes| {
+            let (puzzle, engine) =
+                if processes.is_root() { (&pancakes, Engine::Blocks) } else { (other, engine) };
+            let error = small(engine).among(processes).plan(puzzle).unwrap_err().to_string();
+            assert!(error.contains(&format!("differ in their {aspect}")), "{error}");
+        });
+    }
 }
 
 #[test]

@@ -48,10 +48,12 @@ impl Run {
 pub struct Folder(TempDir);
 
 impl Folder {
-    /// With the example puzzles in it.
+    /// With the example puzzles in it, and the odd ones of the tests.
     pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        for example in project("examples/puzzles").read_dir().unwrap().map(Result::unwrap) {
+        let places = ["examples/puzzles", "tests/data/puzzles"];
+        for example in places.iter().flat_map(|place| project(place).read_dir().unwrap()) {
+            let example = example.unwrap();
             std::fs::copy(example.path(), folder.path("").join(example.file_name())).unwrap();
         }
         folder
@@ -95,6 +97,13 @@ impl Folder {
         };
         assert!(!run.errors.contains("panicked"), "{}", run.errors);
         run
+    }
+
+    /// Runs a line of shell, in which `antipodes` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Run {
+        let script = format!("antipodes() {{ \"$0\" \"$@\"; }}; {line}");
+        self.execute(Command::new("sh").args(["-c", &script, PROGRAM]))
     }
 
     pub fn column(&self, file: &str, heading: &str) -> Vec<String> {

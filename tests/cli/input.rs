@@ -125,6 +125,48 @@ fn wrong_instances_name_their_line_and_cause() {
 }
 
 #[test]
+fn a_line_that_could_be_a_case_is_neither_dropped_nor_joined() {
+    let edges = "UR UF UL UB DR DF DL DB FR FL BL BR URF UFL ULB UBR DFR DLF DBL DRB";
+    let eoline = format!("{edges}\ne e e e e DB e DF e e e e ? ? ? ? ? ? ? ?\n");
+    for (puzzle, input, line, cause) in [
+        ("lock:digits=0-9 --goal 0000", "42\n17\n1234\n", 1, "the code `42` has 2 digits"),
+        ("lock:digits=0-9 --goal 0000", "4\n2\n1\n7\n", 1, "lost its leading zeros"),
+        ("hanoi:4", "12\n21\n", 1, "lost its leading zeros"),
+        ("lock", "#N/A,2144\n1111,9999\n", 1, "`#N/A` is no label"),
+        ("lock", "1111,9999\n1234,#VALUE!\n1234,#REF!\n", 2, "`#VALUE!` is no label"),
+        ("lock", "####,2144\n1111,9999\n", 1, "could be a case"),
+        ("lock", "#1 1234 2144\n", 1, "could be a case"),
+        ("lock", "NaN,NaN\n1111,9999\n", 1, "unknown digit"),
+        ("lock", "1234,\n2144,\n", 1, "beside an empty field"),
+        (
+            "lock:wheels=5",
+            "start,target\n12345 11111\n11111\n22222 33333\n44444",
+            4,
+            "not whole cases",
+        ),
+        ("eoline.toml", &eoline, 1, "as long as a case"),
+        ("cube222", "WWWWRRRRGGGGYYYYOOOOBBBB\nUUUURRRRFFFFDDDDLLLLBBBB\n", 1, "unknown face `W`"),
+    ] {
+        Folder::new()
+            .feed(&format!("solve {puzzle}"), input)
+            .says(2, &[&format!(":{line}: "), cause]);
+    }
+}
+
+#[test]
+fn comments_titles_and_rows_that_could_be_no_case_are_still_read() {
+    for (puzzle, input, answer) in [
+        ("lock", "#cases\n# 1111 9999\n#1111 9999\n####\n1234 2144 #first\n", "2\n"),
+        ("lights-out:3x3", "110\n100\n000\n", "1\n"),
+        ("sliding:3x3", "1\n2\n3\n4\n5\n6\n7\n0\n8\n", "1\n"),
+        ("cube222", "My cubes\nUUUU\nRRRR\nFFFF\nDDDD\nLLLL\nBBBB\n", "0\n"),
+    ] {
+        let run = Folder::new().feed(&format!("solve {puzzle} --answer distance"), input);
+        assert_eq!(run.ok(), answer);
+    }
+}
+
+#[test]
 fn wrong_arguments_get_a_suggestion() {
     for (words, advice) in [
         ("info pancakes:9", "did you mean `pancake`?"),

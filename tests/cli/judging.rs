@@ -181,6 +181,42 @@ fn check_follows_testlib_and_kattis() {
 }
 
 #[test]
+fn check_is_strict() {
+    for (puzzle, input, output, code) in [
+        ("case.tws --moves R", "2 3 1 4 5", "R'", 0),
+        ("case.tws --moves R", "2 3 1 4 5", "r'", 1),
+        ("alias-chain.tws", "3 4 1 2 5", "R2'", 0),
+        ("alias-chain.tws", "2 3 4 1 5", "r3", 0),
+        ("alias-chain.tws", "3 4 1 2 5", "[R2]", 1),
+        ("lock", "1111 5555", "16", 0),
+        ("lock", "1111 5555", "1\u{1a}6", 2),
+        ("lock", "1111 5555", "+16", 2),
+        ("lock", "1111 5555", "016", 2),
+        ("lock", "1111 5555", "16,", 2),
+        ("pancake:3", "1 2 3\n2 1 3", "\nF2\n", 0),
+        ("pancake:3", "1 2 3\n2 1 3", "\n\nF2\n\n", 0),
+        ("pancake:3", "1 2 3\n2 1 3", "F2\n\n", 1),
+        ("pancake:3", "1 2 3\n2 1 3", "F2\n\n\n", 1),
+        ("pancake:3", "2 1 3\n1 2 3", "\nF2\n", 1),
+    ] {
+        let folder = Folder::new();
+        folder.write("in", input);
+        folder.write("out", output);
+        let run = folder.run(&format!("check {puzzle} in out"));
+        assert_eq!(run.code, Some(code), "{output:?}: {run:?}");
+    }
+}
+
+#[test]
+fn a_few_generated_cases_are_spread_up_to_the_hardest() {
+    let folder = Folder::new();
+    for (count, distances) in [(1, "10\n"), (2, "0\n10\n"), (3, "0\n5\n10\n")] {
+        let input = folder.run(&format!("generate pancake:9 --count {count}")).ok();
+        assert_eq!(folder.feed("solve pancake:9 --answer distance", input).ok(), distances);
+    }
+}
+
+#[test]
 fn generate_is_seeded_and_at_the_distance() {
     let folder = Folder::new();
     for (puzzle, distance, expected) in [

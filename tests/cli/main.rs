@@ -3,12 +3,17 @@
 mod common;
 
 mod browser;
+mod definitions;
 mod diameter;
 mod docs;
 mod founding;
 mod input;
 #[cfg(unix)]
 mod judging;
+#[cfg(unix)]
+mod launchers;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(all(unix, feature = "mpi"))]
 mod mpi;
 mod planning;
@@ -18,3 +23,4 @@ mod reports;
 mod resume;
 mod stored;
 mod tables;
+mod twisty;

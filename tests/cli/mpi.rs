@@ -44,9 +44,24 @@ fn a_job_ends_when_a_rank_dies_and_then_resumes() {
             Command::new("pgrep").args(["-P", &launcher.to_string()]).output().unwrap().stdout;
         send("KILL", String::from_utf8(ranks).unwrap().lines().last().unwrap().parse().unwrap());
     };
-    assert_ne!(interrupt(&folder, &mut mpirun(3, words), "level 3:", 0, kill_a_rank), Some(0));
+    assert_ne!(interrupt(&folder, &mut mpirun(3, words), "level 3:", 0, kill_a_rank).code, Some(0));
     folder.execute(&mut mpirun(2, words).into()).says(2, &["-n 3"]);
     folder.execute(&mut mpirun(3, words).into()).says(0, &["resuming"]);
     assert_eq!(folder.csv_files("reports/lrx-12"), folder.csv_files("alone/lrx-12"));
     assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn processes_that_cannot_be_one_job_are_refused() {
+    let folder = Folder::new();
+    let mut two_puzzles = mpirun(1, "analyze pancake:9 : -n 1");
+    two_puzzles.args([PROGRAM, "analyze", "pancake:9", "--goal", "213456789"]);
+    folder.execute(&mut two_puzzles.into()).says(2, &["differ in their puzzle"]);
+    folder.execute(&mut mpirun(2, "table build pancake:9 --out t").into()).says(2, &["--alone"]);
+    folder.execute(&mut mpirun(2, "analyze pancake:9 --alone").into()).ok();
+    // Open MPI does not know this variable of MPICH's launcher, and starts a job of one process.
+    let foreign = "export PMI_SIZE=2 OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self";
+    folder
+        .shell(&format!("{foreign}; antipodes analyze pancake:9"))
+        .says(2, &["does not find the others"]);
 }

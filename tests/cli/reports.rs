@@ -70,6 +70,53 @@ fn users_text_stays_text() {
 }
 
 #[test]
+fn control_characters_and_formulas_after_a_semicolon_stay_text() {
+    let folder = Folder::new();
+    let cases = folder.run("generate odd-names.toml --count 20").ok();
+    let verified = folder.run("verify odd-names.toml --sample 5 --out . -- cat");
+    let texts = [
+        folder.feed("solve odd-names.toml", &cases).ok(),
+        cases,
+        verified.out + &verified.errors + &folder.read("failures.csv"),
+        folder.run("analyze odd-names.toml").ok(),
+        folder.run("analyze odd-names.toml --json").ok(),
+        folder.csv_files("reports/odd-names").concat(),
+        folder.read("reports/odd-names/distribution.svg"),
+    ];
+    for text in texts {
+        assert!(!text.contains(['\u{1b}', '\u{9b}', '\u{7}', '\u{202e}', '\u{ffff}']), "{text:?}");
+    }
+    folder.run("analyze semi.toml").ok();
+    assert_eq!(folder.column("reports/semi/summary.csv", "puzzle"), ["a;'=1+1;"]);
+}
+
+#[test]
+fn a_folder_describes_one_puzzle_and_names_its_options() {
+    let folder = Folder::new();
+    let files = || {
+        let entries = folder.path("s/cube222").read_dir().unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+        names.sort();
+        names
+    };
+    let options = || folder.column("s/cube222/summary.csv", "options");
+    folder.run("analyze cube222 --metric quarter --out s").ok();
+    folder.write("s/cube222/notes.txt", "mine");
+    folder.run("diameter cube222 --metric quarter --out s").ok();
+    assert_eq!(options(), ["'--metric quarter"]);
+    assert_eq!(files().len(), 7);
+    assert!(folder.read("s/index.html").contains("cube222 --metric quarter"));
+
+    folder.run("diameter cube222 --out s").ok();
+    assert_eq!(options(), [""]);
+    assert_eq!(files(), ["eccentricity.csv", "notes.txt", "summary.csv"]);
+    assert!(!folder.path("s/index.html").exists());
+
+    folder.run("analyze cube222 --moves R,U --out s").ok();
+    assert!(!folder.path("s/cube222/eccentricity.csv").exists());
+}
+
+#[test]
 fn an_unwritable_folder_fails_before_the_search() {
     let folder = Folder::new();
     folder.write("file", "");

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::common::{Folder, PROGRAM};
+use crate::common::{Folder, PROGRAM, Run};
 
 /// Starts the command, and signals it some microseconds after it prints a line with `cue`.
 pub fn interrupt(
@@ -13,7 +13,7 @@ pub fn interrupt(
     cue: &str,
     delay: u64,
     signal: impl FnOnce(u32),
-) -> Option<i32> {
+) -> Run {
     let mut child = command
         .current_dir(folder.path(""))
         .stdout(Stdio::null())
@@ -24,8 +24,8 @@ pub fn interrupt(
     assert!(lines.any(|line| line.unwrap().contains(cue)), "it never printed {cue}");
     std::thread::sleep(Duration::from_micros(delay));
     signal(child.id());
-    lines.for_each(drop);
-    child.wait().unwrap().code()
+    let errors = lines.map(|line| line.unwrap() + "\n").collect();
+    Run { code: child.wait().unwrap().code(), out: String::new(), errors }
 }
 
 pub fn send(signal: &str, process: u32) {
@@ -37,7 +37,7 @@ fn kill(folder: &Folder, words: &str, cue: &str, mut delay: u64) {
     for _ in 0..20 {
         let mut command = Command::new(PROGRAM);
         command.args(words.split_whitespace());
-        let code = interrupt(folder, &mut command, cue, delay, |id| send("KILL", id));
+        let code = interrupt(folder, &mut command, cue, delay, |id| send("KILL", id)).code;
         if code.is_none() && folder.path("work").read_dir().unwrap().count() > 1 {
             return;
         }
@@ -106,9 +106,51 @@ fn an_interrupt_leaves_the_reports_as_they_were() {
     assert_eq!(
         interrupt(&folder, Command::new(PROGRAM).args(words), "hardest instances", 0, |id| send(
             "INT", id
-        )),
+        ))
+        .code,
         Some(130)
     );
     assert_eq!(folder.csv_files("reports/rotation-game"), before);
     assert_eq!(folder.path("reports/rotation-game").read_dir().unwrap().count(), 5);
+}
+
+#[test]
+fn a_hang_up_ends_a_run_unless_it_is_under_nohup() {
+    let folder = Folder::new();
+    let words = ["analyze", "pancake:12", "--threads", "1"];
+    let hang_up = |command: &mut Command| {
+        interrupt(&folder, command.args(words), "level 1:", 0, |id| send("HUP", id))
+    };
+    hang_up(Command::new("nohup").arg(PROGRAM)).says(0, &["level 14:"]);
+    // These tests may be under `nohup` themselves.
+    if folder.shell("kill -HUP $$").code.is_none() {
+        hang_up(&mut Command::new(PROGRAM)).says(130, &["interrupted"]);
+    }
+}
+
+#[test]
+fn an_interrupt_tells_the_finished_levels_and_how_to_resume() {
+    let folder = Folder::new();
+    let stop = |words: &str| {
+        let mut command = Command::new(PROGRAM);
+        interrupt(&folder, command.args(words.split(' ')), "level 3:", 0, |id| send("INT", id))
+    };
+    let words = "analyze pancake:11 --engine sparse --threads 1";
+    stop(words).says(130, &["pancake:11 had finished level", " 809 ", "With --work-dir DIR"]);
+    stop(&format!("{words} --work-dir work")).says(130, &[" 809 ", "will resume after level"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs script"]
+fn a_terminal_gets_no_guess_of_the_time_left_and_no_line_too_long() {
+    let shown = |kind: &str| {
+        let line = format!("stty cols 44 rows 20; TERM={kind} {PROGRAM} analyze pancake:12 > out");
+        Folder::new().shell(&format!("script -qec '{line}' /dev/null")).ok()
+    };
+    assert!(shown("dumb").contains("level 3: 1,099"));
+    let bars = console::strip_ansi_codes(&shown("xterm")).into_owned();
+    let bars: Vec<&str> = bars.split(['\r', '\n']).filter(|line| line.contains('░')).collect();
+    assert!(!bars.is_empty());
+    assert!(bars.iter().all(|bar| bar.chars().count() <= 44 && !bar.contains("left")), "{bars:#?}");
 }

@@ -1,0 +1,53 @@
+//! Twisty puzzles, as cubers hold and scramble them.
+
+use antipodes::{Definition, Puzzle, State};
+
+use crate::common::Folder;
+
+fn after(puzzle: &Definition, mut state: State, moves: &str) -> State {
+    for name in moves.split_whitespace() {
+        state = puzzle.play(&state, puzzle.find_move(name).unwrap()).unwrap();
+    }
+    state
+}
+
+/// Solves the scramble on the puzzle `solved_as`, and checks that each face ends in one colour.
+fn solution_of(scramble: &str, scrambled_as: &str, solved_as: &str) -> String {
+    let scrambler = Definition::open(scrambled_as).unwrap();
+    let stickers = scrambler.format(&after(&scrambler, scrambler.goals().remove(0), scramble));
+    let solution = Folder::new().feed(&format!("solve {solved_as}"), &stickers).ok();
+
+    let puzzle = Definition::open(solved_as).unwrap();
+    let end = after(&puzzle, puzzle.parse(&stickers).unwrap(), &solution);
+    let mut faces = end.values().chunks(end.values().len() / 6);
+    assert!(faces.all(|face| face.iter().all(|&colour| colour == face[0])), "{solution}");
+    solution.trim_end().to_owned()
+}
+
+#[test]
+fn a_cube_is_solved_however_it_is_held() {
+    let solution = |scramble| solution_of(scramble, "cube333-corners", "cube222");
+    assert_eq!(solution("L"), "R'");
+    assert_eq!(solution("R L'"), "");
+    assert_eq!(solution("L D' B2 R U' B").split(' ').count(), 6);
+    let twisted = "UUURFRRRFUFFDDDDLLLLBBBB";
+    assert_eq!(Folder::new().feed("solve cube222", twisted).ok(), "unsolvable\n");
+}
+
+#[test]
+fn the_skewb_has_the_axes_of_competitions_too() {
+    let folder = Folder::new();
+    let wca = "B turns DBL, L turns DFL, R turns DBR, U turns UBL";
+    folder.run("info skewb:axes=wca").says(0, &[wca, "3,149,280 (exact)"]);
+    folder.run("info skewb").says(0, &["B turns UBL, L turns DFL, R turns DBR, U turns UFR"]);
+    assert_eq!(folder.counts("skewb:axes=wca"), folder.counts("skewb"));
+    assert_eq!(solution_of("U B R", "skewb:axes=wca", "skewb:axes=wca"), "R' B' U'");
+    assert_eq!(solution_of("U B R", "skewb:axes=wca", "skewb").split(' ').count(), 3);
+}
+
+#[test]
+fn a_scramble_in_place_of_a_state_is_named_as_one() {
+    for scramble in ["R U R' F2", "R U F", "L2 D R'"] {
+        Folder::new().feed("solve cube222", scramble).says(2, &[":1: this is a list of moves"]);
+    }
+}
