@@ -68,10 +68,10 @@ impl Case {
     }
 
     /// Appends its [`text`](Self::text), without allocating.
-    pub(crate) fn write(&self, definition: &Definition, out: &mut String) {
+    pub(crate) fn write(&self, definition: &Definition, out: &mut Vec<u8>) {
         definition.notation.write(&self.start.0, out);
         if let Some(target) = &self.target {
-            out.push_str(between_states(definition));
+            out.extend_from_slice(between_states(definition).as_bytes());
             definition.notation.write(&target.0, out);
         }
     }

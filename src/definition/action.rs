@@ -115,16 +115,19 @@ impl Action {
     #[inline]
     pub(crate) fn play<S: Arrangement>(&self, state: &S, values: &Values) -> Option<S> {
         let before = state.cells();
-        if !self.is_open_on(before) {
-            return None;
-        }
+        self.is_open_on(before).then(|| S::new(self.applied_to(before, values)))
+    }
+
+    /// The cells after this action, whatever its conditions.
+    #[inline(always)]
+    pub(crate) fn applied_to(&self, before: &[Value], values: &Values) -> CellValues {
         let mut next = CellValues::from_slice(before);
         let after = &mut next[..];
         for step in &self.steps {
             after[usize::from(step.to)] =
                 values.twisted(before[usize::from(step.from)], step.twist);
         }
-        Some(S::new(next))
+        next
     }
 
     /// The action that undoes this one, exactly where this one could have been played.

@@ -101,6 +101,21 @@ struct Spelling {
     /// With its orientation.
     text: String,
     label: String,
+    /// The text, padded with spaces, unless it is too long. A copy of a fixed size is far quicker.
+    padded: Option<[u8; PADDED]>,
+}
+
+const PADDED: usize = 8;
+/// How many cells are written at a time.
+const CELLS_AT_ONCE: usize = 32;
+
+impl Spelling {
+    fn new(text: &str, label: &str) -> Self {
+        let mut padded = [b' '; PADDED];
+        padded.iter_mut().zip(text.bytes()).for_each(|(place, byte)| *place = byte);
+        let padded = (text.len() < PADDED).then_some(padded);
+        Self { text: text.to_owned(), label: label.to_owned(), padded }
+    }
 }
 
 impl Notation {
@@ -152,7 +167,7 @@ impl Notation {
                 return Err(format!("two labels would both be written {}", quoted(&text)));
             }
             accepted.push((text.clone(), value as Value));
-            *spelling = Spelling { text, label: escaped(&spelling.label).into_owned() };
+            *spelling = Spelling::new(&text, &escaped(&spelling.label));
         }
         Ok(())
     }
@@ -167,7 +182,7 @@ impl Notation {
         let first = self.values.add_kind(set.orientations);
         let mut accepted = Vec::new();
         for (value, Label { text, .. }) in (first..).zip(&set.labels) {
-            self.spellings.push(Spelling { text: text.clone(), label: text.clone() });
+            self.spellings.push(Spelling::new(text, text));
             accepted.push((text.clone(), value));
         }
         accepted
@@ -187,7 +202,7 @@ impl Notation {
                     _ => format!("{label}:{twist}"),
                 };
                 if twist < shown {
-                    self.spellings.push(Spelling { text: text.clone(), label: label.clone() });
+                    self.spellings.push(Spelling::new(&text, label));
                 }
                 accepted.push((text, self.values.twisted(upright, twist)));
             }
@@ -235,29 +250,43 @@ impl Notation {
         &self.spellings[usize::from(value)].label
     }
 
-    pub(crate) fn write(&self, mut cells: &[Value], out: &mut String) {
+    /// Appends a state as UTF-8. It has no comma, quote or control character.
+    pub(crate) fn write(&self, mut cells: &[Value], out: &mut Vec<u8>) {
         for (index, set) in self.sets.iter().enumerate() {
             if index > 0 {
-                out.push_str(" | ");
+                out.extend_from_slice(b" | ");
             }
             let own = cells.split_off(..set.cells).expect("a state has a value for each cell");
-            for (place, &value) in own.iter().enumerate() {
-                if place > 0 && !self.joined {
-                    out.push(' ');
-                }
-                // Copying a text costs far more than pushing a character.
-                match *self.text(value).as_bytes() {
-                    [byte] => out.push(char::from(byte)),
-                    _ => out.push_str(self.text(value)),
-                }
+            for values in own.chunks(CELLS_AT_ONCE) {
+                self.write_spaced(values, out);
             }
+            out.truncate(out.len() - usize::from(!self.joined));
         }
     }
 
+    /// Appends each of a few values, and a space after it unless labels are joined.
+    #[inline]
+    fn write_spaced(&self, values: &[Value], out: &mut Vec<u8>) {
+        let space = usize::from(!self.joined);
+        let mut line = [0; PADDED * CELLS_AT_ONCE];
+        let mut end = 0;
+        for &value in values {
+            let Spelling { text, padded, .. } = &self.spellings[usize::from(value)];
+            if let Some(padded) = padded {
+                line[end..][..PADDED].copy_from_slice(padded);
+                end += text.len() + space;
+            } else {
+                out.extend_from_slice(&line[..std::mem::take(&mut end)]);
+                out.extend(text.bytes().chain((space == 1).then_some(b' ')));
+            }
+        }
+        out.extend_from_slice(&line[..end]);
+    }
+
     pub(crate) fn format(&self, state: &State) -> String {
-        let mut text = String::new();
+        let mut text = Vec::new();
         self.write(&state.0, &mut text);
-        text
+        String::from_utf8(text).expect("labels are text")
     }
 
     /// The value that `text` means in `cell`.

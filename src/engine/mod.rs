@@ -18,5 +18,5 @@ pub(crate) use on_planes::{OnPlanes, PlaneEngine, RankedLevels};
 pub(crate) use sparse::{ClassGraph, NodeGraph, PuzzleGraph, SparseEngine, bytes_per_node};
 pub(crate) use step::LevelStep;
 pub(crate) use traits::{
-    Expand, Expanded, Levels, Monitor, NextLevel, RankLookup, RankedView, Resume,
+    Expand, Expanded, Levels, Monitor, NextLevel, RankedRecords, RankedView, Resume,
 };

@@ -1,8 +1,10 @@
 //! What the engines that keep bit planes have in common: level 0, saving, and look-ups.
 
 use super::step::LevelStep;
-use super::traits::{Expand, Expanded, Levels, Monitor, NextLevel, RankLookup, RankedView, Resume};
-use crate::index::{Layout, Neighbours, StateIndex, StateRanking};
+use super::traits::{
+    Expand, Expanded, Levels, Monitor, NextLevel, RankedRecords, RankedView, Resume,
+};
+use crate::index::{Layout, StateIndex, StateRanking};
 use crate::storage::{CheckpointStore, LevelPlanes};
 use crate::support::error::Result;
 
@@ -103,7 +105,7 @@ impl<S> Levels<S> for RankedLevels<'_, S> {
         Some(RankedView { planes: &self.planes, ranking: &*self.ranking, layout: &self.layout })
     }
 
-    fn by_rank(&self) -> Option<&dyn RankLookup<S>> {
+    fn by_rank(&self) -> Option<&dyn RankedRecords<S>> {
         Some(self)
     }
 
@@ -112,16 +114,25 @@ impl<S> Levels<S> for RankedLevels<'_, S> {
     }
 }
 
-impl<S> RankLookup<S> for RankedLevels<'_, S> {
+impl<S> RankedRecords<S> for RankedLevels<'_, S> {
     fn index(&self) -> &dyn StateIndex<S> {
         &*self.ranking
     }
 
-    fn keep_those_at(&self, neighbours: &mut Neighbours, distance: u32) -> Result<()> {
-        for neighbour in std::mem::take(neighbours) {
-            if self.planes.look_up(neighbour.rank)? == Some(distance) {
-                neighbours.push(neighbour);
-            }
+    fn record_words(&self) -> usize {
+        self.planes.count() - 1
+    }
+
+    fn copy_records(&self, words: &mut Vec<u64>) -> Result<()> {
+        let end = words.len() + self.ranking.size().div_ceil(64) as usize * self.record_words();
+        for segment in 0..self.planes.geometry().segments() {
+            self.planes.each_record(segment, |_, record| {
+                // The last block is padded past the last rank.
+                if words.len() < end {
+                    words.extend_from_slice(record);
+                }
+                Ok(())
+            })?;
         }
         Ok(())
     }

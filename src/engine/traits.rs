@@ -1,6 +1,6 @@
 //! What an engine must do, and what it may ask of the run.
 
-use crate::index::{Layout, Neighbours, StateIndex};
+use crate::index::{Layout, StateIndex};
 use crate::puzzle::Ranking;
 use crate::storage::{CheckpointStore, LevelPlanes};
 use crate::support::error::Result;
@@ -71,8 +71,8 @@ pub(crate) trait Levels<S>: Send + Sync {
         None
     }
 
-    /// The look-ups by rank, if states have ranks.
-    fn by_rank(&self) -> Option<&dyn RankLookup<S>> {
+    /// The levels by rank, if states have ranks.
+    fn by_rank(&self) -> Option<&dyn RankedRecords<S>> {
         None
     }
 
@@ -80,12 +80,15 @@ pub(crate) trait Levels<S>: Send + Sync {
     fn bytes(&self) -> u64;
 }
 
-/// Levels that can be asked about ranks.
-pub(crate) trait RankLookup<S>: Sync {
+/// Levels whose states have ranks.
+pub(crate) trait RankedRecords<S>: Sync {
     fn index(&self) -> &dyn StateIndex<S>;
 
-    /// Keeps the neighbours for which a look-up would give `distance`.
-    fn keep_those_at(&self, neighbours: &mut Neighbours, distance: u32) -> Result<()>;
+    /// The words of a record of [`RankDistances`](crate::index::RankDistances).
+    fn record_words(&self) -> usize;
+
+    /// Appends the words of all records.
+    fn copy_records(&self, words: &mut Vec<u64>) -> Result<()>;
 }
 
 /// Levels in planes, as a table file needs them.

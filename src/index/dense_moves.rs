@@ -1,7 +1,9 @@
 //! Moves on the ranks of the dense index: unpack, look up each byte, and rank again.
 
+use std::ops::Range;
+
 use super::packed::{PackedMoves, PackedState};
-use super::rank_moves::{Neighbour, Neighbours, RankMoves, ReducedIndex};
+use super::rank_moves::{Links, RankDistances, RankMoves, ReducedIndex};
 use super::ranker::MultisetRanker;
 use crate::reduce::ReducedRules;
 
@@ -36,24 +38,24 @@ impl<'a, W: PackedState> DenseMoves<'a, W> {
             backwards: PackedMoves::new(&ranker.packing, rules, &rules.undos),
         }
     }
-
-    /// Adds where the actions before `end` take a rank.
-    fn follow(&self, moves: &PackedMoves<W>, rank: u64, end: u32, found: &mut Neighbours) {
-        moves.any_numbered(self.ranker.packed_state(rank), |action, next| {
-            if action < end {
-                found.push(Neighbour { action, rank: self.ranker.rank_packed(next) });
-            }
-            action + 1 >= end
-        });
-    }
 }
 
 impl<W: PackedState> RankMoves for DenseMoves<'_, W> {
-    fn predecessors(&self, rank: u64, found: &mut Neighbours) {
-        self.follow(&self.backwards, rank, u32::MAX, found);
+    fn link(&self, ranks: Range<u64>, distances: &RankDistances, links: &Links<'_>) {
+        for rank in ranks {
+            let Some(is_nearer) = distances.nearer_than(rank) else { continue };
+            self.forwards.any_numbered(self.ranker.packed_state(rank), |action, next| {
+                let parent = self.ranker.rank_packed(next);
+                let is_first = is_nearer(parent);
+                if is_first {
+                    links.add(parent, action);
+                }
+                is_first
+            });
+        }
     }
 
-    fn earlier_successors(&self, rank: u64, action: u32, found: &mut Neighbours) {
-        self.follow(&self.forwards, rank, action, found);
+    fn before(&self, rank: u64, action: u32) -> u64 {
+        self.ranker.rank_packed(self.backwards.play(action, self.ranker.packed_state(rank)))
     }
 }

@@ -22,7 +22,7 @@ pub(crate) use cell_sets::{CellOrder, binomial, set_rank, sets};
 pub(crate) use keys::{Key, Keys};
 pub(crate) use layout::{INDEX_VERSION, Layout, Probe};
 pub(crate) use packed::{ByteMap, BytePacking, PackedMoves, PackedState};
-pub(crate) use rank_moves::{Neighbours, RankMoves};
+pub(crate) use rank_moves::{ChildActions, RankDistances, RankMoves};
 pub(crate) use ranker::MultisetRanker;
 pub(crate) use space::{
     OwnRanking, Reduced, Space, StateIndex, StateKeys, StateRanking, bytes_of_state,

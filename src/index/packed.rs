@@ -207,6 +207,12 @@ impl<W: PackedState> PackedMoves<W> {
         Self { maps, guards }
     }
 
+    /// The result of an action that is known to be legal.
+    #[inline(always)]
+    pub(super) fn play(&self, action: u32, state: W) -> W {
+        self.maps[action as usize].apply(state)
+    }
+
     /// Whether `test` holds for the result of some action that may be played.
     #[inline(always)]
     pub(crate) fn any(&self, state: W, mut test: impl FnMut(W) -> bool) -> bool {

@@ -75,12 +75,12 @@ impl<'a> Format<'a> {
         if framing == Framing::Count {
             writeln!(out, "{}", cases.len())?;
         }
-        let mut line = String::new();
+        let mut line = Vec::new();
         for case in cases {
             line.clear();
             case.write(self.definition, &mut line);
-            line.push('\n');
-            out.write_all(line.as_bytes())?;
+            line.push(b'\n');
+            out.write_all(&line)?;
         }
         if let Framing::EndMark(mark) = framing {
             writeln!(out, "{mark}")?;

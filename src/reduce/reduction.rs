@@ -68,8 +68,8 @@ impl Orbit {
 /// Reduced rules, whose states match the definition's one to one, as do their distances.
 pub(crate) struct Reduction {
     pub(crate) rules: ReducedRules,
-    /// For each reduced action, how many of the definition's do just that.
-    pub(super) multiplicities: Vec<usize>,
+    /// For each reduced action, the places of the definition's that do just that.
+    pub(crate) origins: Vec<Vec<usize>>,
     map: CellMap,
 }
 
@@ -148,8 +148,8 @@ impl Reduction {
                 }
             })?;
         }
-        let (rules, multiplicities) = Translator::new(&map, rules).rules(rules);
-        Ok(Self { rules, multiplicities, map })
+        let (rules, origins) = Translator::new(&map, rules).rules(rules);
+        Ok(Self { rules, origins, map })
     }
 
     pub(crate) fn orbits(&self) -> &[Orbit] {
@@ -284,23 +284,25 @@ impl<'a> Translator<'a> {
         Some((cell, self.map.orbit_of(cell.into()).single(value)?))
     }
 
-    /// The reduced rules, and the multiplicity of each action. Actions keep their order.
-    fn rules(&self, rules: &Rules) -> (ReducedRules, Vec<usize>) {
+    /// The reduced rules, and the origins of each action. Actions keep their order.
+    fn rules(&self, rules: &Rules) -> (ReducedRules, Vec<Vec<usize>>) {
         let map = self.map;
         let illegal =
             rules.illegal.iter().filter_map(|&(cell, value)| self.fact(cell, value)).collect_vec();
-        let mut actions: IndexMap<Action, usize> = IndexMap::new();
-        for action in rules.actions.iter().filter_map(|action| self.action(action, &illegal)) {
-            *actions.entry(action).or_default() += 1;
+        let mut actions: IndexMap<Action, Vec<usize>> = IndexMap::new();
+        for (place, action) in rules.actions.iter().enumerate() {
+            if let Some(reduced) = self.action(action, &illegal) {
+                actions.entry(reduced).or_default().push(place);
+            }
         }
-        let (actions, multiplicities) = actions.into_iter().unzip();
+        let (actions, origins) = actions.into_iter().unzip();
         let goals =
             rules.goals.iter().map(|goal| map.reduce(&goal.0).expect("goals give the kinds"));
         let mut reduced =
             Rules::new(map.orientations.clone(), map.values.clone(), actions, goals.collect());
         reduced.forbid(rules.forbidden.iter().filter_map(|state| map.reduce(&state.0)).collect());
         reduced.illegal = illegal;
-        (reduced, multiplicities)
+        (reduced, origins)
     }
 
     /// `None` if the action changes nothing, or can never be played.

@@ -56,7 +56,7 @@ pub(crate) fn symmetry_generators(reduction: &Reduction, keep: Keep) -> Vec<Perm
 /// The same for those that also keep the number of ways along each edge, which is more than one
 /// where two moves do the same. Instances that they map to each other have as many solutions.
 pub(crate) fn solution_symmetry_generators(reduction: &Reduction, keep: Keep) -> Vec<Perm> {
-    generators(reduction, keep, &reduction.multiplicities)
+    generators(reduction, keep, &reduction.origins.iter().map(Vec::len).collect_vec())
 }
 
 /// An action is mapped only to one of its own weight.

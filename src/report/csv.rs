@@ -21,6 +21,9 @@ pub(super) const SUMMARY: &str = "summary.csv";
 pub(super) const HARDEST: &str = "hardest.csv";
 pub(super) const ECCENTRICITY: &str = "eccentricity.csv";
 
+/// Files and streams have buffers of their own.
+const BUFFER: usize = 256;
+
 /// Rows for one file or stream.
 pub(super) struct Rows<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
@@ -37,7 +40,11 @@ impl<'a> Rows<'a> {
 
     /// Further rows, under a header that has been written.
     pub(super) fn continued(out: &'a mut dyn Write, path: &'a Path) -> Self {
-        Self { writer: csv::Writer::from_writer(out), record: csv::ByteRecord::new(), path }
+        Self {
+            writer: csv::WriterBuilder::new().buffer_capacity(BUFFER).from_writer(out),
+            record: csv::ByteRecord::new(),
+            path,
+        }
     }
 
     pub(super) fn push<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>) -> Result<()> {
@@ -75,9 +82,9 @@ fn inert(cell: &str) -> Cow<'_, str> {
     cell.split('\n').map(|line| line.split(';').map(guarded).join(";")).join("\n").into()
 }
 
-fn is_formula(text: &str) -> bool {
-    text.trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-        .starts_with(['=', '+', '-', '@'])
+pub(super) fn is_formula(text: &str) -> bool {
+    let first = text.chars().find(|&c| !c.is_whitespace() && c != '"');
+    matches!(first, Some('=' | '+' | '-' | '@'))
 }
 
 /// Writes a file whose rows `fill` pushes, and returns what that does.

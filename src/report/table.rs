@@ -6,9 +6,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::csv::Rows;
-use crate::definition::Definition;
-use crate::puzzle::Puzzle;
+use super::csv::{Rows, is_formula};
+use crate::definition::{Definition, Notation};
+use crate::puzzle::{Cast, Puzzle};
 use crate::search::{Piece, write_in_order};
 use crate::support::error::{AtPath, OUTPUT, Result};
 use crate::support::phrases::{bytes, counted, excerpt};
@@ -21,15 +21,16 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// Writes every state with its distance as CSV, in the order of [`states`](Self::states).
     pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         Rows::new(out, Path::new(OUTPUT), &["state", "distance"])?.finish()?;
-        let tree = SolutionTree::of(self);
+        let tree = SolutionTree::of(self)?;
         let depth = tree.wide_distance();
         let memory = self.spare_memory() / 4;
         let piece_nodes = (memory / 1024 / self.space.state_bytes()).clamp(1, PIECE_NODES as u64);
+        let notation = Definition::behind(self.puzzle()).map(|(own, cast)| (&own.notation, cast));
         let chunks = SolutionTree::walk(&tree, depth).chunks(piece_nodes as usize);
         let pieces = chunks.into_iter().map(|nodes| {
             let mut pending: Vec<Node<P::State>> = nodes.collect::<Result<_>>()?;
             pending.reverse();
-            Ok(Subtrees { puzzle: self.puzzle(), tree: &tree, depth, pending })
+            Ok(Subtrees { puzzle: self.puzzle(), notation, tree: &tree, depth, pending })
         });
         write_in_order(pieces, memory, &self.context, out)?;
         out.flush().at(OUTPUT)
@@ -39,6 +40,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 /// The rows of some consecutive nodes, and of all that lies below those at `depth`.
 struct Subtrees<'a, 'p, P: Puzzle> {
     puzzle: &'a P,
+    /// `None` for a Rust puzzle.
+    notation: Option<(&'a Notation, Cast<P::State>)>,
     tree: &'a SolutionTree<'a, 'p, P>,
     depth: u32,
     /// The next one is last.
@@ -47,30 +50,37 @@ struct Subtrees<'a, 'p, P: Puzzle> {
 
 impl<'p, P: Puzzle + 'p> Piece for Subtrees<'_, 'p, P> {
     fn extend(&mut self, text: &mut Vec<u8>, enough: usize) -> Result<bool> {
-        let definition = Definition::behind(self.puzzle);
-        let mut length = text.len();
-        let mut rows = Rows::continued(text, Path::new(OUTPUT));
-        let mut state = String::new();
-        let mut digits = itoa::Buffer::new();
-        while length < enough
+        while text.len() < enough
             && let Some(node) = self.pending.pop()
         {
             if node.distance >= self.depth {
                 self.tree.push_children(&node, &mut self.pending)?;
             }
-            state.clear();
-            match definition {
-                Some((definition, cast)) => {
-                    definition.notation.write((cast.values)(&node.state), &mut state)
-                }
-                None => state += &self.puzzle.state_text(&node.state),
-            }
-            let distance = digits.format(node.distance);
-            rows.push([&state[..], distance])?;
-            length += state.len() + distance.len() + ",\n".len();
+            self.write_row(&node, text)?;
         }
-        rows.finish()?;
         Ok(self.pending.is_empty())
+    }
+}
+
+impl<P: Puzzle> Subtrees<'_, '_, P> {
+    fn write_row(&self, node: &Node<P::State>, text: &mut Vec<u8>) -> Result<()> {
+        let mut digits = itoa::Buffer::new();
+        let distance = digits.format(node.distance);
+        let Some((notation, cast)) = self.notation else {
+            let mut rows = Rows::continued(text, Path::new(OUTPUT));
+            rows.push([&self.puzzle.state_text(&node.state), distance])?;
+            return rows.finish();
+        };
+        // A definition's state never needs quotes, and looking for a need would double the time.
+        let cells = (cast.values)(&node.state);
+        if is_formula(notation.text(cells[0])) {
+            text.push(b'\'');
+        }
+        notation.write(cells, text);
+        text.push(b',');
+        text.extend(distance.bytes());
+        text.push(b'\n');
+        Ok(())
     }
 }
 

@@ -255,6 +255,29 @@ impl LevelPlanes {
         Ok(remainder.map(|remainder| (remainder + 3 * (bits >> REMAINDERS)) as u32))
     }
 
+    /// Visits each 64 ranks of a segment, with their place in it: the two words of their
+    /// remainders as [`decode_remainders`] gives them, and then those of any digits.
+    pub(crate) fn each_record(
+        &self,
+        segment: usize,
+        mut visit: impl FnMut(usize, &[u64]) -> Result<()>,
+    ) -> Result<()> {
+        let range = self.geometry().segment_range(segment);
+        let mut scratches = vec![Vec::new(); self.count()];
+        let mut strips = Vec::new();
+        for (plane, scratch) in scratches.iter_mut().enumerate() {
+            strips.push(self.view(plane, range.clone(), scratch)?);
+        }
+        let mut record = Vec::new();
+        for index in 0..range.len() {
+            record.clear();
+            record.extend(decode_remainders([0, 1, 2].map(|plane| strips[plane][index])));
+            record.extend(strips[REMAINDERS..].iter().map(|digits| digits[index]));
+            visit(index, &record)?;
+        }
+        Ok(())
+    }
+
     /// Visits the ranks of the frontier in a segment, a few hundred at a time, in order.
     pub(crate) fn each_frontier_rank(
         &self,
@@ -292,7 +315,7 @@ impl LevelPlanes {
 
 /// From a word of each plane of remainders, for 64 states at once: the low and the high bit of 0
 /// for a state that is not found, and else of 1 + its remainder.
-pub(crate) fn decode_remainders([zero, one, two]: [u64; 3]) -> [u64; 2] {
+fn decode_remainders([zero, one, two]: [u64; 3]) -> [u64; 2] {
     let is_zero = zero & !two;
     let is_one = one & !zero;
     let is_two = two & !one;

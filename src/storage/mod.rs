@@ -21,6 +21,6 @@ pub(crate) use cluster::Processes;
 #[cfg(test)]
 pub(crate) use cluster::threads_as_processes;
 pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_WORDS};
-pub(crate) use level_planes::{LevelPlanes, PlaneRoles, decode_remainders};
+pub(crate) use level_planes::{LevelPlanes, PlaneRoles};
 pub(crate) use planes::{Placement, chunks_at};
 pub(crate) use staging::Staging;

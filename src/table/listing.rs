@@ -99,8 +99,10 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// Every state with its distance, each after the next state of its [solution](Self::solve).
     ///
     /// It walks the tree of solutions depth first, so it holds only a few states for each level.
+    /// Where memory allows, it first finds all of the tree's edges, which is far quicker.
     pub fn states(&self) -> impl Iterator<Item = Result<(P::State, u32)>> + '_ {
-        let nodes = SolutionTree::walk(Box::new(SolutionTree::of(self)), u32::MAX);
+        let walk = SolutionTree::of(self).map(|tree| SolutionTree::walk(Box::new(tree), u32::MAX));
+        let nodes = std::iter::once(walk).flatten_ok().map(|node| node?);
         nodes.map_ok(|node| (node.state, node.distance))
     }
 

@@ -213,12 +213,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     }
 
     fn is_at(&self, state: &P::State, distance: u32) -> Result<bool> {
-        Ok(self.levels.look_up(state)? == Some(self.as_stored(distance)))
-    }
-
-    /// What a look-up gives for a state at this distance.
-    pub(super) fn as_stored(&self, distance: u32) -> u32 {
-        if self.has_whole_distances() { distance } else { distance % 3 }
+        let stored = if self.has_whole_distances() { distance } else { distance % 3 };
+        Ok(self.levels.look_up(state)? == Some(stored))
     }
 
     fn no_way_down(&self, state: &P::State) -> Error {

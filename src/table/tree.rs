@@ -2,19 +2,24 @@
 //!
 //! A walk through it meets every state once, and knows its distance even where the table has only
 //! remainders. The tree depends on the puzzle alone, so the walk's order is the same for every
-//! engine. Where states have ranks the walk plays its moves on those, and makes a state only for
-//! each node that it visits.
+//! engine. Where states have ranks and memory allows, all edges of the tree are found first, in the
+//! order of ranks, which suits the cache. The walk then needs no look-ups.
 
 use std::ops::Deref;
 
+use rayon::prelude::*;
+
 use super::look_up::Table;
-use crate::engine::RankLookup;
-use crate::index::{Neighbours, RankMoves};
-use crate::puzzle::Puzzle;
+use crate::definition::{Action, Definition, Values};
+use crate::engine::Monitor;
+use crate::index::{ChildActions, RankDistances, RankMoves, StateIndex};
+use crate::puzzle::{Cast, Puzzle};
 use crate::support::error::Result;
 
 /// A walk is cut into subtrees of at most about this many states, on average.
 const SUBTREE_STATES: u64 = 256;
+/// How many ranks one task finds the parents of.
+const TASK: u64 = 1 << 16;
 
 pub(crate) struct Node<S> {
     pub(crate) state: S,
@@ -28,15 +33,21 @@ pub(crate) struct SolutionTree<'t, 'p, P: Puzzle> {
     ranks: Option<Ranks<'t, P::State>>,
 }
 
+/// The tree's edges, by rank.
 struct Ranks<'t, S> {
-    levels: &'t dyn RankLookup<S>,
+    index: &'t dyn StateIndex<S>,
+    children: ChildActions,
+    /// For each reduced action, what undoes it on the definition's own states.
+    undos: Vec<&'t Action>,
+    values: &'t Values,
+    cast: Cast<S>,
     moves: Box<dyn RankMoves + 't>,
 }
 
 impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
-    /// It takes up to half of the table's spare memory.
-    pub(crate) fn of(table: &'t Table<'p, P>) -> Self {
-        Self { table, ranks: Ranks::of(table) }
+    /// It takes up to three quarters of the table's spare memory.
+    pub(crate) fn of(table: &'t Table<'p, P>) -> Result<Self> {
+        Ok(Self { table, ranks: Ranks::of(table)? })
     }
 
     /// The first distance that has so many states that their subtrees are small, or else the last.
@@ -63,7 +74,7 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
     }
 
     fn root(&self, state: P::State) -> Node<P::State> {
-        let rank = self.ranks.as_ref().map_or(Some(0), |ranks| ranks.levels.index().rank(&state));
+        let rank = self.ranks.as_ref().map_or(Some(0), |ranks| ranks.index.rank(&state));
         Node { state, distance: 0, rank: rank.expect("an index has the goals") }
     }
 
@@ -78,7 +89,17 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
         }
         let Some(ranks) = &self.ranks else { return self.push_by_states(parent, pending) };
         let first = pending.len();
-        self.push_by_ranks(ranks, parent, pending)?;
+        let cells = (ranks.cast.values)(&parent.state);
+        ranks.children.each(parent.rank, |action| {
+            let rank = ranks.moves.before(parent.rank, action);
+            ranks.children.prefetch(rank);
+            let before = ranks.undos[action as usize].applied_to(cells, ranks.values);
+            pending.push(Node {
+                state: (ranks.cast.state)(&before),
+                distance: parent.distance + 1,
+                rank,
+            });
+        });
         pending[first..].sort_unstable_by(|a, b| b.state.cmp(&a.state));
         Ok(())
     }
@@ -96,38 +117,40 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
         }
         Ok(())
     }
-
-    /// A farther predecessor is a child unless an earlier action also brings it nearer.
-    fn push_by_ranks(
-        &self,
-        Ranks { levels, moves }: &Ranks<'t, P::State>,
-        parent: &Node<P::State>,
-        pending: &mut Vec<Node<P::State>>,
-    ) -> Result<()> {
-        let distance = parent.distance + 1;
-        let mut farther = Neighbours::new();
-        moves.predecessors(parent.rank, &mut farther);
-        levels.keep_those_at(&mut farther, self.table.as_stored(distance))?;
-        let mut rivals = Neighbours::new();
-        for candidate in &farther {
-            rivals.clear();
-            moves.earlier_successors(candidate.rank, candidate.action, &mut rivals);
-            levels.keep_those_at(&mut rivals, self.table.as_stored(parent.distance))?;
-            if rivals.is_empty() {
-                let rank = candidate.rank;
-                pending.push(Node { state: levels.index().unrank(rank), distance, rank });
-            }
-        }
-        Ok(())
-    }
 }
 
-impl<'t, S> Ranks<'t, S> {
-    fn of<'p, P: Puzzle<State = S> + 'p>(table: &'t Table<'p, P>) -> Option<Self> {
-        if !table.space.definition()?.keeps_order_of_actions() {
-            return None;
+impl<'t, S: Send + Sync> Ranks<'t, S> {
+    /// `None` if the table's states have no ranks, or memory is short.
+    fn of<'p, P: Puzzle<State = S> + 'p>(table: &'t Table<'p, P>) -> Result<Option<Self>> {
+        let (Some((definition, cast)), Some(reduced), Some(levels)) =
+            (Definition::behind(table.puzzle()), &table.space.reduced, table.levels.by_rank())
+        else {
+            return Ok(None);
+        };
+        let index = levels.index();
+        let origins = &reduced.reduction.origins;
+        let record_words = levels.record_words();
+        let length = index.size().div_ceil(64) as usize * record_words;
+        let needed = 8 * length as u64 + ChildActions::memory(index.size(), origins.len());
+        let room = table.spare_memory() / 4 * 3;
+        if needed > room || !definition.keeps_order_of_actions() {
+            return Ok(None);
         }
-        let levels = table.levels.by_rank()?;
-        Some(Self { levels, moves: levels.index().moves(table.spare_memory() / 2)? })
+        table.context.install(|| {
+            let Some(moves) = index.moves(room - needed) else { return Ok(None) };
+            let mut words = Vec::with_capacity(length);
+            levels.copy_records(&mut words)?;
+            let distances =
+                RankDistances { words, record_words, are_whole: table.has_whole_distances() };
+            let mut children = ChildActions::none(index.size(), origins.len())?;
+            let links = children.links();
+            (0..index.size().div_ceil(TASK)).into_par_iter().try_for_each(|task| {
+                moves.link(task * TASK..index.size().min((task + 1) * TASK), &distances, &links);
+                table.context.check_cancelled()
+            })?;
+            let rules = &definition.rules;
+            let undos = origins.iter().map(|places| &rules.undos[places[0]]).collect();
+            Ok(Some(Self { index, children, undos, values: &rules.values, cast, moves }))
+        })
     }
 }

@@ -109,7 +109,7 @@ fn a_table_larger_than_the_limit_is_read_from_disk() {
         |flags: &str| folder.run(&format!("solve pancake:11 cases --table t {flags}")).ok();
     assert_eq!(answers("--memory 14M --threads 2"), answers(""));
     folder.run("table build pancake:10 --out t").ok();
-    assert_keeps(&folder, 14, "table export t", 0);
+    assert_keeps(&folder, 24, "table export t", 0);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn pages_stay_small_and_say_what_they_leave_out() {
     for (puzzle, name, omission) in [
         ("star.toml", "star", "too many cells to be drawn"),
         ("slide.toml", "slide", "too many cells to be drawn"),
-        ("long-cycle.toml", "long-cycle", "no room to step through 1 solution"),
+        ("long-cycle.toml", "long-cycle", "no room to step through 2 solutions"),
         ("hanoi:12", "hanoi-12", "table joins distances"),
     ] {
         folder.run(&format!("analyze {puzzle} -q")).says(0, &[omission]);

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use super::layout::{BlockLayout, VECTOR_LANE, lane_bits};
-use crate::definition::{Value, Values};
+use crate::definition::{CellValues, Value, Values};
 use crate::group::{Group, Perm, compose, identity, series_members};
 use crate::reduce::ReducedState;
 
@@ -129,10 +129,14 @@ impl BlockGroup {
 
     /// The state at `bit` of the block with this representative. The bit must not be padding.
     pub(super) fn relabelled(&self, representative: &[Value], bit: usize) -> ReducedState {
-        let member = &self.lane[bit % self.lane_bits()];
-        let coset = &self.cosets[bit / self.lane_bits()];
-        let relabel = |&value: &Value| member[usize::from(coset[usize::from(value)])];
-        ReducedState::of(representative.iter().map(relabel))
+        let width = self.lane_bits();
+        let member = &self.lane[bit & (width - 1)];
+        let coset = &self.cosets[bit >> width.ilog2()];
+        let mut values = CellValues::from_slice(representative);
+        for value in &mut values[..] {
+            *value = member[usize::from(coset[usize::from(*value)])];
+        }
+        ReducedState(values)
     }
 
     /// Where multiplying by the member with this number takes the first bit of each lane.

@@ -1,11 +1,13 @@
 //! Moves on the ranks of a block index: an edge to another block, and one product in its group.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::group::BlockGroup;
 use crate::definition::{Action, Values};
-use crate::index::rank_moves::{Neighbour, Neighbours, RankMoves};
+use crate::index::rank_moves::{Links, RankDistances, RankMoves};
 use crate::reduce::{ReducedRules, StateSet};
 
 /// Where an action takes the states of a block.
@@ -77,37 +79,52 @@ impl BlockMoves {
         })
     }
 
-    /// Adds where the edges of the actions before `end` take a rank.
-    #[inline]
-    fn follow(&self, edges: &Edges, rank: u64, end: u32, found: &mut Neighbours) {
-        let block = (rank / self.block_bits) as usize;
-        let bit = (rank % self.block_bits) as usize;
+    /// The rank that an edge takes a bit of its block to.
+    #[inline(always)]
+    fn follow(&self, edge: &Edge, bit: usize) -> u64 {
         let in_lane = (1 << self.lane_shift) - 1;
-        let own = &edges.edges[edges.starts[block]..edges.starts[block + 1]];
-        found.extend(own.iter().take_while(|edge| edge.action < end).map(|edge| {
-            let row = usize::from(edge.row) * self.lanes;
-            let first = usize::from(self.lane_targets[row + (bit >> self.lane_shift)]);
-            let place = self.shuffles[((first & in_lane) << self.lane_shift) + (bit & in_lane)];
-            let bit = (first & !in_lane) + usize::from(place);
-            Neighbour {
-                action: edge.action,
-                rank: u64::from(edge.block) * self.block_bits + bit as u64,
-            }
-        }));
+        let row = usize::from(edge.row) * self.lanes;
+        let first = usize::from(self.lane_targets[row + (bit >> self.lane_shift)]);
+        let place = self.shuffles[((first & in_lane) << self.lane_shift) + (bit & in_lane)];
+        u64::from(edge.block) * self.block_bits + ((first & !in_lane) + usize::from(place)) as u64
     }
 }
 
 impl RankMoves for BlockMoves {
-    fn predecessors(&self, rank: u64, found: &mut Neighbours) {
-        self.follow(&self.backwards, rank, u32::MAX, found);
+    fn link(&self, ranks: Range<u64>, distances: &RankDistances, links: &Links<'_>) {
+        for block in ranks.start / self.block_bits..ranks.end.div_ceil(self.block_bits) {
+            let first = block * self.block_bits;
+            let edges = self.forwards.of_block(block as usize);
+            for rank in ranks.start.max(first)..ranks.end.min(first + self.block_bits) {
+                let Some(is_nearer) = distances.nearer_than(rank) else { continue };
+                for edge in edges {
+                    let parent = self.follow(edge, (rank - first) as usize);
+                    if is_nearer(parent) {
+                        links.add(parent, edge.action);
+                        break;
+                    }
+                }
+            }
+        }
     }
 
-    fn earlier_successors(&self, rank: u64, action: u32, found: &mut Neighbours) {
-        self.follow(&self.forwards, rank, action, found);
+    fn before(&self, rank: u64, action: u32) -> u64 {
+        let edges = self.backwards.of_block((rank / self.block_bits) as usize);
+        let place = edges.binary_search_by_key(&action, |edge| edge.action);
+        self.follow(
+            &edges[place.expect("the action leads here")],
+            (rank % self.block_bits) as usize,
+        )
     }
 }
 
 impl Edges {
+    /// In the order of their actions.
+    #[inline(always)]
+    fn of_block(&self, block: usize) -> &[Edge] {
+        &self.edges[self.starts[block]..self.starts[block + 1]]
+    }
+
     /// `None` if there are more than `most`. A block that can reach no goal gets no edge to it.
     fn of(
         actions: &[Action],

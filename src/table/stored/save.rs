@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::header::Header;
 use super::pages::PageWriter;
+use super::saved::LAST_LEVEL;
 use crate::engine::{Monitor, RankedView};
 use crate::index::{INDEX_VERSION, Key, Layout, Probe, Space};
 use crate::puzzle::Puzzle;
 use crate::search::{Context, Method, Plan, Search, Work, sorting_memory};
-use crate::storage::{LevelPlanes, decode_remainders};
+use crate::storage::LevelPlanes;
 use crate::support::count::saturated;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::FileSet;
@@ -186,11 +187,6 @@ fn each_word(
     mut visit: impl FnMut(u64) -> Result<()>,
 ) -> Result<()> {
     let range = planes.geometry().segment_range(segment);
-    let mut scratches = vec![Vec::new(); planes.count()];
-    let mut strips = Vec::new();
-    for (plane, scratch) in scratches.iter_mut().enumerate() {
-        strips.push(planes.view(plane, range.clone(), scratch)?);
-    }
     let mut last_level = vec![0; range.len()];
     planes.each_frontier_rank(segment, |ranks| {
         for rank in ranks {
@@ -198,10 +194,15 @@ fn each_word(
         }
         Ok(())
     })?;
-    for (index, &last) in last_level.iter().enumerate().take(records.saturating_sub(range.start)) {
-        let [low, high] = decode_remainders([strips[0][index], strips[1][index], strips[2][index]]);
-        let digits = strips[3..].iter().map(|digits| digits[index]);
-        [low, high, last].into_iter().chain(digits).try_for_each(&mut visit)?;
-    }
-    Ok(())
+    planes.each_record(segment, |index, record| {
+        if range.start + index >= records {
+            return Ok(());
+        }
+        let (remainders, digits) = record.split_at(LAST_LEVEL);
+        remainders
+            .iter()
+            .chain([&last_level[index]])
+            .chain(digits)
+            .try_for_each(|&word| visit(word))
+    })
 }

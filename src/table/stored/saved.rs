@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::pages::Pages;
-use crate::engine::{Levels, RankLookup};
-use crate::index::{Key, Neighbours, StateIndex, StateKeys, StateRanking};
+use crate::engine::{Levels, RankedRecords};
+use crate::index::{Key, StateIndex, StateKeys, StateRanking};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
@@ -27,7 +27,7 @@ impl<S> SavedPlanes<'_, S> {
         self.ranking.size().div_ceil(64) as usize
     }
 
-    /// The [`code_of`] a rank's distance, or of its remainder. It is 0 for no state.
+    /// A rank's bits in the words of its record but that of the last level, the first lowest.
     #[inline(always)]
     fn code(&self, rank: u64) -> Result<u64> {
         let first = (rank / 64) as usize * self.record_words;
@@ -65,7 +65,7 @@ impl<S> Levels<S> for SavedPlanes<'_, S> {
         Ok(())
     }
 
-    fn by_rank(&self) -> Option<&dyn RankLookup<S>> {
+    fn by_rank(&self) -> Option<&dyn RankedRecords<S>> {
         Some(self)
     }
 
@@ -74,28 +74,23 @@ impl<S> Levels<S> for SavedPlanes<'_, S> {
     }
 }
 
-impl<S> RankLookup<S> for SavedPlanes<'_, S> {
+impl<S> RankedRecords<S> for SavedPlanes<'_, S> {
     fn index(&self) -> &dyn StateIndex<S> {
         &*self.ranking
     }
 
-    fn keep_those_at(&self, neighbours: &mut Neighbours, distance: u32) -> Result<()> {
-        // Without a branch, since no processor can predict which are kept.
-        let all = &mut neighbours[..];
-        let mut kept = 0;
-        for index in 0..all.len() {
-            let neighbour = all[index];
-            all[kept] = neighbour;
-            kept += usize::from(self.code(neighbour.rank)? == code_of(distance));
+    fn record_words(&self) -> usize {
+        self.record_words - 1
+    }
+
+    fn copy_records(&self, words: &mut Vec<u64>) -> Result<()> {
+        for first in (0..self.records()).map(|record| record * self.record_words) {
+            for place in (0..self.record_words).filter(|&place| place != LAST_LEVEL) {
+                words.push(self.pages.word(first + place)?);
+            }
         }
-        neighbours.truncate(kept);
         Ok(())
     }
-}
-
-/// A rank's bits in the words of its record but that of the last level, the first lowest.
-fn code_of(distance: u32) -> u64 {
-    u64::from(distance / 3) << LAST_LEVEL | u64::from(distance % 3 + 1)
 }
 
 /// A record for each state, in the order of their keys: the key's words, then the distance.
