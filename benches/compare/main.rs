@@ -10,8 +10,9 @@ mod large;
 mod measure;
 mod peers;
 mod release;
+mod scale;
 
-const GROUPS: [(&str, fn()); 9] = [
+const GROUPS: [(&str, fn()); 10] = [
     ("release", release::compare),
     ("peers", peers::twsearch),
     ("lock", baselines::lock),
@@ -19,6 +20,7 @@ const GROUPS: [(&str, fn()); 9] = [
     ("bandwidth", baselines::bandwidth),
     ("verify", baselines::verify),
     ("diameter", baselines::diameter),
+    ("scale", scale::tenfold),
     ("large", large::disk),
     ("mpi", large::mpi),
 ];

@@ -10,7 +10,7 @@ use crate::measure::{Measured, PROGRAM, heading, median, once, puzzle_file, scra
 use crate::peers::FILES;
 
 /// `PROGRAM` stands for the build that is measured.
-const JOBS: [&str; 21] = [
+const JOBS: [&str; 24] = [
     "analyze lock",
     "analyze magic-well:one-colour",
     "analyze magic-well",
@@ -27,11 +27,20 @@ const JOBS: [&str; 21] = [
     "solve magic-well board.txt",
     "table build magic-well --out well.table",
     "solve magic-well board.txt --table earlier.table",
+    "table export pancake9.table",
+    "table export pancake10.table",
+    "table export cube222.table",
     "diameter lock",
     "diameter sliding:3x3",
     "diameter hanoi:8,pegs=4",
     "diameter rotation-game:one-colour --memory 512M",
     "analyze sliding:2x7 --work-dir work",
+];
+const TABLES: [(&str, &str); 4] = [
+    ("magic-well", "earlier.table"),
+    ("pancake:9", "pancake9.table"),
+    ("pancake:10", "pancake10.table"),
+    ("cube222", "cube222.table"),
 ];
 /// The two builds take turns for about this many seconds, and up to so many times.
 const SECONDS: f64 = 10.0;
@@ -48,18 +57,20 @@ pub fn compare() {
     });
     write_lock_pairs(4);
     write_well_board();
-    // Both builds read the earlier one's table.
-    once(Command::new(&release).args(["table", "build", "magic-well", "--out", "earlier.table"]));
+    // Both builds read the earlier one's tables.
+    for (puzzle, file) in TABLES {
+        once(Command::new(&release).args(["table", "build", puzzle, "--out", file]));
+    }
 
     heading("job | earlier | now | time, now / earlier | earlier | now | memory, now / earlier");
     let only = std::env::var("ONLY").unwrap_or_default();
     for job in files.iter().map(String::as_str).chain(JOBS).filter(|job| job.contains(&only)) {
         let [earlier, now] = take_turns(job, [release.as_os_str(), PROGRAM.as_ref()]);
-        if job.starts_with("analyze") || job.starts_with("solve") {
+        if ["analyze", "solve", "table export"].iter().any(|start| job.starts_with(start)) {
             assert_eq!(earlier.output, now.output, "{job}: the two builds disagree");
         }
         println!(
-            "| `{job}` | {:.3} s | {:.3} s | {:.2} | {:.1} MiB | {:.1} MiB | {:.2} |",
+            "| `{job}` | {:.3} s | {:.3} s | {:.3} | {:.1} MiB | {:.1} MiB | {:.2} |",
             earlier.seconds,
             now.seconds,
             now.seconds / earlier.seconds,
