@@ -115,19 +115,21 @@ impl Action {
     #[inline]
     pub(crate) fn play<S: Arrangement>(&self, state: &S, values: &Values) -> Option<S> {
         let before = state.cells();
-        self.is_open_on(before).then(|| S::new(self.applied_to(before, values)))
+        if !self.is_open_on(before) {
+            return None;
+        }
+        let mut next = CellValues::from_slice(before);
+        self.rearrange(before, &mut next, values);
+        Some(S::new(next))
     }
 
-    /// The cells after this action, whatever its conditions.
+    /// Makes `after`, a copy of `before`, what this action leaves, whatever its conditions.
     #[inline(always)]
-    pub(crate) fn applied_to(&self, before: &[Value], values: &Values) -> CellValues {
-        let mut next = CellValues::from_slice(before);
-        let after = &mut next[..];
+    pub(crate) fn rearrange(&self, before: &[Value], after: &mut [Value], values: &Values) {
         for step in &self.steps {
             after[usize::from(step.to)] =
                 values.twisted(before[usize::from(step.from)], step.twist);
         }
-        next
     }
 
     /// The action that undoes this one, exactly where this one could have been played.

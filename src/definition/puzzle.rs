@@ -255,7 +255,11 @@ impl Puzzle for Definition {
     }
 
     fn structure(&self) -> Option<Structure<'_, State, Move>> {
-        let cast = Cast { values: State::values, state: |values| State::from(values) };
+        let cast = Cast {
+            values: State::values,
+            values_mut: |state| &mut state.0,
+            state: |values| State::from(values),
+        };
         Some(Structure { definition: self, cast, move_at: Move })
     }
 }

@@ -18,6 +18,7 @@ pub struct Structure<'a, S, M> {
 /// Conversions between a state `S` and the values of its cells.
 pub(crate) struct Cast<S> {
     pub(crate) values: fn(&S) -> &[u16],
+    pub(crate) values_mut: fn(&mut S) -> &mut [u16],
     pub(crate) state: fn(&[u16]) -> S,
 }
 

@@ -93,12 +93,15 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
         ranks.children.each(parent.rank, |action| {
             let rank = ranks.moves.before(parent.rank, action);
             ranks.children.prefetch(rank);
-            let before = ranks.undos[action as usize].applied_to(cells, ranks.values);
-            pending.push(Node {
-                state: (ranks.cast.state)(&before),
-                distance: parent.distance + 1,
-                rank,
-            });
+            // Changing the copy where it will lie spares the processor a wait for those writes.
+            let state = (ranks.cast.state)(cells);
+            pending.push(Node { state, distance: parent.distance + 1, rank });
+            let child = &mut pending.last_mut().expect("it was just added").state;
+            ranks.undos[action as usize].rearrange(
+                cells,
+                (ranks.cast.values_mut)(child),
+                ranks.values,
+            );
         });
         pending[first..].sort_unstable_by(|a, b| b.state.cmp(&a.state));
         Ok(())
