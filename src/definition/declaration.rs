@@ -105,6 +105,7 @@ impl Declaration {
                     None => Error::Input(format!("{}: {cause}", source.spec)),
                 },
             })?;
+        aliases.retain(|made| self.aliases.iter().all(|declared| declared.name != made.name));
         for Alias { name, meaning } in &self.aliases {
             aliases.push(Alias { name: name.clone(), meaning: self.meaning_of(meaning) });
         }
@@ -205,7 +206,7 @@ impl Declaration {
         if self.moves.iter().any(|named| named.name == name) {
             return name.to_owned();
         }
-        without_aliases(name, &self.aliases)
+        without_aliases(name, &self.aliases, &self.moves)
     }
 }
 

@@ -54,14 +54,19 @@ pub(super) struct Alias {
 }
 
 /// What a name means once every alias in it is replaced: `B'` is `R'` if `B` is `A` and `A` is `R`.
-pub(super) fn without_aliases(name: &str, aliases: &[Alias]) -> String {
+pub(super) fn without_aliases(name: &str, aliases: &[Alias], declared: &[NamedMove]) -> String {
     let mut name = name.to_owned();
     // An alias is listed after those that it uses.
     for alias in aliases.iter().rev() {
         let Some(suffix) = name.strip_prefix(&alias.name) else { continue };
         let is_plain = !alias.meaning.ends_with(|c: char| c.is_ascii_digit() || c == '\'');
-        if suffix.is_empty() || is_plain && stem(&name) == alias.name {
-            name = format!("{}{suffix}", alias.meaning);
+        let replaced = format!("{}{suffix}", alias.meaning);
+        // A move that is declared as `R2` need not be the square of `R`.
+        let is_a_power = is_plain
+            && stem(&name) == alias.name
+            && declared.iter().all(|named| named.name != replaced);
+        if suffix.is_empty() || is_a_power {
+            name = replaced;
         }
     }
     name

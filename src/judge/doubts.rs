@@ -3,6 +3,8 @@
 //! The reader skips comments and titles, and joins lines into one state. Where a line could instead
 //! be a case of its own, that would lose the case in silence, so the line is refused.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use crate::definition::{Definition, DrawingStyle, Problem, Value};
@@ -11,6 +13,16 @@ use crate::support::text::{in_ascii_form, is_separator, tokens};
 
 /// What programs write for a value that is missing.
 const MISSING: [&str; 6] = ["na", "n/a", "nan", "nil", "none", "null"];
+
+/// What spreadsheets write after a `#` for one, in English and in a few other languages.
+const ERROR_VALUES: [&str; 14] = [
+    "n/a", "div/0!", "value!", "ref!", "name?", "num!", "null!", "nv", "wert!", "bezug!", "zahl!",
+    "n/d", "n/b", "valeur!",
+];
+/// What stands between the fields of a spreadsheet's row.
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+/// A title may by chance have as many words as a state of up to this many cells.
+const FEW_CELLS: usize = 8;
 
 /// Tells what else a line of a puzzle's input could mean. An error is the cause for refusing it.
 #[derive(Clone, Copy)]
@@ -21,18 +33,16 @@ impl Doubts<'_> {
     pub(super) fn uncommented(self, line: &str) -> Result<&str, String> {
         let Some((data, comment)) = line.split_once('#') else { return Ok(line) };
         let text = comment.trim_start_matches('#');
-        if text.is_empty() || text.starts_with(char::is_whitespace) {
+        let follows_a_case = self.is_whole_cases(data);
+        if text.is_empty() || text.starts_with(' ') || follows_a_case || self.is_whole_cases(text) {
             return Ok(data);
         }
         let (word, rest) = text.split_once(is_separator).unwrap_or((text, ""));
-        let is_error_value = word == word.to_uppercase()
-            && word.starts_with(char::is_alphabetic)
-            && (word.contains('/') || word.ends_with(['!', '?']));
-        let is_switched_off =
-            self.cells_in(text).is_some_and(|cells| cells.is_multiple_of(self.case_cells()));
-        let goes_on_as_a_case =
-            self.cells_in(rest).is_some_and(|cells| cells > 0 && cells + 1 >= self.cells());
-        if is_error_value || goes_on_as_a_case && !is_switched_off {
+        let is_a_field = text[word.len()..].starts_with(DELIMITERS);
+        let is_error_value = ERROR_VALUES.contains(&word.to_lowercase().as_str())
+            || is_a_field && rest.starts_with('#');
+        let least_cells = if is_a_field { self.cells() - 1 } else { self.case_cells() - 1 };
+        if is_error_value || self.cells_in(rest).is_some_and(|cells| cells >= least_cells.max(1)) {
             return Err(format!(
                 "{} is no label, and the line could be a case; for a comment, put a space after \
                  the `#`",
@@ -56,16 +66,23 @@ impl Doubts<'_> {
         !has_state && 2 * labels <= words.len() && !self.is_shaped_like_a_case(line)
     }
 
-    /// Whether a line has a word for each cell of a case, or a letter for each, some being labels.
+    /// Whether a line has about a word for each cell of a case, or is codes with a letter for each.
     pub(super) fn is_shaped_like_a_case(self, line: &str) -> bool {
         let words = tokens(line).collect_vec();
-        let letters = words.iter().flat_map(|word| word.split_inclusive(|_| true)).collect_vec();
-        let has_label = |parts: &[&str]| parts.iter().any(|part| self.is_label(part));
-        [self.cells(), self.case_cells()].into_iter().any(|cells| {
-            words.len() == cells
-                || words.len().abs_diff(cells) == 1 && has_label(&words)
-                || letters.len() == cells && has_label(&letters)
-        })
+        let labels = words.iter().filter(|word| self.is_label(word)).count();
+        // Where labels are joined, a few words without any are no way to write a state.
+        let could_be_labels = labels > 0 || !self.0.notation.joined || self.cells() > FEW_CELLS;
+        let has_a_word_each = |cells: usize| {
+            words.len() == cells && could_be_labels
+                || words.len().abs_diff(cells) == 1 && labels > 1
+        };
+        let is_a_code = |word: &&str| {
+            word.chars().count() == self.cells()
+                && word.split_inclusive(|_| true).any(|letter| self.is_label(letter))
+        };
+        has_a_word_each(self.cells())
+            || has_a_word_each(self.case_cells())
+            || words.iter().all(is_a_code)
     }
 
     /// Whether at least two letters of a word, and half of it, are no labels.
@@ -75,49 +92,68 @@ impl Doubts<'_> {
         strange >= 2 && 2 * strange >= word.chars().count() && !self.is_label(word)
     }
 
-    /// Refuses a token of `line` that has so many `cells`, which are no whole states, if it could
-    /// be a code of its own. `begins_a_state` unless earlier cells are waiting for it.
-    pub(super) fn check_part(
-        self,
-        token: &str,
-        line: &str,
-        cells: usize,
-        begins_a_state: bool,
-    ) -> Result<(), String> {
+    /// Whether states are the codes of a lock, which nobody writes in parts.
+    fn has_codes(self) -> bool {
         let Definition { notation, picture, judge_format, .. } = self.0;
-        let has_wheels = picture.style == DrawingStyle::Wheels || judge_format.counts_pairs();
-        if has_wheels && notation.joined && cells > 1 {
+        notation.joined && (picture.style == DrawingStyle::Wheels || judge_format.counts_pairs())
+    }
+
+    /// Refuses a token that gives these `cells` of a state, if that is part of a lock's code.
+    pub(super) fn check_token(self, token: &str, cells: Range<usize>) -> Result<(), String> {
+        if cells.len() == 1 || !self.has_codes() {
+            return Ok(());
+        }
+        if !cells.len().is_multiple_of(self.cells()) {
             return Err(format!(
-                "the code {} has {cells} digits, but the lock has {}",
+                "the code {} has {} digits, but the lock has {}",
                 quoted(token),
+                cells.len(),
                 counted(self.cells(), "wheel")
             ));
         }
-        let is_a_number_alone = || cells > 1 || tokens(line).nth(1).is_none();
-        if begins_a_state && is_a_number_alone() && self.has_lost_zeros(token, line) {
+        if cells.start > 0 {
+            return Err(format!("the code before {} is short", quoted(token)));
+        }
+        Ok(())
+    }
+
+    /// Refuses a line that gives only these `cells` of a state, if a spreadsheet could have made it
+    /// of whole states by dropping their leading zeros.
+    pub(super) fn check_part(self, line: &str, cells: Range<usize>) -> Result<(), String> {
+        let could_be_a_case = tokens(line).count() * self.cells() <= self.case_cells()
+            && tokens(line).all(|token| self.has_lost_zeros(token));
+        if could_be_a_case && !self.is_a_row(cells) {
             return Err(format!(
-                "{} could begin a state, or be one that has lost its leading zeros; write each \
-                 state's {} cells on one line",
-                quoted(token),
+                "this could be part of a state, or a case that has lost its leading zeros; write \
+                 each state's {} cells on one line",
                 self.cells()
             ));
         }
         Ok(())
     }
 
-    /// Whether a spreadsheet could have made this number of a state, and it is no row of the board.
-    fn has_lost_zeros(self, token: &str, line: &str) -> bool {
-        let picture = &self.0.picture;
+    fn has_lost_zeros(self, token: &str) -> bool {
         let digits = in_ascii_form(token);
-        let is_number = digits.bytes().all(|byte| byte.is_ascii_digit())
-            && (digits == "0" || !digits.starts_with('0'));
-        let first_row = picture.rows.first().map(|row| row.iter().flatten().count());
-        let is_a_row = picture.rows.len() > 1 && first_row == self.cells_in(line);
-        is_number
-            && !is_a_row
+        digits.bytes().all(|byte| byte.is_ascii_digit())
+            && (digits == "0" || !digits.starts_with('0'))
             && self.is_label("0")
             && self.0.notation.can_be_joined()
             && self.0.parse(&format!("{digits:0>width$}", width = self.cells())).is_ok()
+    }
+
+    /// Whether these cells, in reading order, are one row of the board.
+    fn is_a_row(self, cells: Range<usize>) -> bool {
+        let mut end = 0;
+        self.0.picture.rows.iter().any(|row| {
+            let start = end;
+            end += row.iter().flatten().count();
+            cells == (start..end)
+        })
+    }
+
+    fn is_whole_cases(self, text: &str) -> bool {
+        self.cells_in(text)
+            .is_some_and(|cells| cells > 0 && cells.is_multiple_of(self.case_cells()))
     }
 
     /// The cause for a line that is no state, if it is a list of moves instead.
@@ -164,5 +200,23 @@ impl Doubts<'_> {
 
     fn case_cells(self) -> usize {
         if self.0.problem == Problem::Pairs { 2 * self.cells() } else { self.cells() }
+    }
+}
+
+/// Where a row of a spreadsheet has an empty field.
+#[derive(Clone, Copy, Default)]
+pub(super) struct EmptyFields {
+    pub(super) first: bool,
+    pub(super) last: bool,
+}
+
+impl EmptyFields {
+    /// A list in brackets is no such row, and a tab at the start only indents.
+    pub(super) fn of(line: &str) -> Self {
+        if line.contains(['[', ']', '(', ')']) {
+            return Self::default();
+        }
+        let fields = line.trim_matches([' ', '"']);
+        Self { first: fields.starts_with([',', ';']), last: fields.ends_with(DELIMITERS) }
     }
 }

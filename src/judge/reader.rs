@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use super::doubts::Doubts;
+use super::doubts::{Doubts, EmptyFields};
 use super::input::Input;
 use super::settings::Judge;
 use crate::analysis::Case;
@@ -29,6 +29,10 @@ pub struct CaseReader<'a> {
     first_line: String,
     states_read: u64,
     count: Count,
+    /// What is wrong with the input, and on which line, if it turns out to have no count.
+    fault_without_count: Option<(usize, String)>,
+    /// Those of the line of a start whose target is still to come.
+    fields_of_start: EmptyFields,
     /// The line of the mark that ends the input.
     end_mark: Option<usize>,
     /// Whether the stream has no more lines. A terminal would wait if it were asked again.
@@ -65,6 +69,8 @@ impl<'a> Judge<'a> {
             first_line: String::new(),
             states_read: 0,
             count: if has_count { Count::Unread } else { Count::Absent },
+            fault_without_count: None,
+            fields_of_start: EmptyFields::default(),
             end_mark: None,
             is_exhausted: false,
             titles: Vec::new(),
@@ -113,6 +119,7 @@ impl<'a> CaseReader<'a> {
             });
             self.lines.line = line;
             read.map_err(|cause| self.lines.error(cause))?;
+            self.check_fault_without_count()?;
         }
         Ok(())
     }
@@ -145,7 +152,8 @@ impl<'a> CaseReader<'a> {
         if line.contains('\0') {
             return Err(ZERO_BYTE.to_owned());
         }
-        let continues_a_state = !self.cells.is_empty();
+        let cells_before = self.cells.len();
+        let continues_a_state = cells_before > 0;
         let began = self.began;
         let states_before = self.states_read;
         let is_above_all_data = states_before == 0
@@ -176,6 +184,9 @@ impl<'a> CaseReader<'a> {
             ));
         }
 
+        if (has_rest || continues_a_state) && ended * size + self.cells.len() > cells_before {
+            self.doubts().check_part(line, cells_before..ended * size + self.cells.len())?;
+        }
         if has_rest && !continues_a_state {
             line.clone_into(&mut self.first_line);
         }
@@ -194,27 +205,42 @@ impl<'a> CaseReader<'a> {
     }
 
     /// Refuses a line that has `ended` so many states, if a missing one would shift the pairs.
-    fn check_pairing(&self, line: &str, ended: usize) -> LineResult {
-        let has_empty_field =
-            line.trim().starts_with([',', ';']) || line.trim().ends_with([',', ';']);
-        let is_sure = !matches!(self.count, Count::Perhaps { .. });
-        let splits_a_case = ended % 2 == 1 || self.states_read % 2 == 1;
-        if is_sure && splits_a_case && ended > 1 {
-            let found = counted(ended, "state");
-            return Err(format!(
-                "the {found} of this line are not whole cases: a start or a target is missing \
-                 here, or on the line before"
-            ));
+    fn check_pairing(&mut self, line: &str, ended: usize) -> LineResult {
+        let leaves_a_start = self.states_read % 2 == 1;
+        let cause = if ended > 1 && (ended % 2 == 1 || leaves_a_start) {
+            format!(
+                "the {} of this line are not whole cases: a start or a target is missing here, or \
+                 on the line before",
+                counted(ended, "state")
+            )
+        } else if ended == 1 && self.lacks_a_field(line, leaves_a_start) {
+            "a case is two states, and this row has one beside an empty field".to_owned()
+        } else {
+            return Ok(());
+        };
+        if !matches!(self.count, Count::Perhaps { .. }) {
+            return Err(cause);
         }
-        if ended == 1 && has_empty_field && self.is_one_row_a_case() {
-            return Err("a case is two states, and this row has one beside an empty field".into());
-        }
+        self.fault_without_count.get_or_insert((self.lines.number, cause));
         Ok(())
     }
 
-    /// Whether a comma can only stand between states, and not among the cells of one.
-    fn is_one_row_a_case(&self) -> bool {
-        self.notation().joined && self.began == self.lines.number
+    /// Whether a line with one state is a row that lacks its start, or the second in turn that
+    /// lacks its target.
+    fn lacks_a_field(&mut self, line: &str, is_a_start: bool) -> bool {
+        let fields = EmptyFields::of(line);
+        if is_a_start {
+            self.fields_of_start = fields;
+            return fields.first;
+        }
+        self.fields_of_start.last && fields.last
+    }
+
+    fn check_fault_without_count(&mut self) -> Result<()> {
+        match self.fault_without_count.take_if(|_| self.count == Count::Absent) {
+            Some((line, cause)) => self.fail(line, cause),
+            None => Ok(()),
+        }
     }
 
     fn read_token(&mut self, token: &str, line: &str) -> LineResult {
@@ -236,7 +262,7 @@ impl<'a> CaseReader<'a> {
                 return Ok(());
             }
         }
-        self.read_cells(token, line)
+        self.read_cells(token)
     }
 
     /// What the input's first token says of the count.
@@ -262,7 +288,7 @@ impl<'a> CaseReader<'a> {
         self.count = Count::Given { cases, line };
     }
 
-    fn read_cells(&mut self, token: &str, line: &str) -> LineResult {
+    fn read_cells(&mut self, token: &str) -> LineResult {
         let notation = self.notation();
         let size = notation.cells();
         let known = self.cells.len();
@@ -270,10 +296,7 @@ impl<'a> CaseReader<'a> {
             self.began = self.lines.number;
         }
         notation.read_token(token, &mut self.cells)?;
-        let length = self.cells.len() - known;
-        if known > 0 && length > 1 || known == 0 && !length.is_multiple_of(size) {
-            self.doubts().check_part(token, line, length, known == 0)?;
-        }
+        self.doubts().check_token(token, known..self.cells.len())?;
         if self.cells.len() >= size {
             for cells in self.cells.chunks_exact(size) {
                 let state = State::from(cells);
@@ -304,6 +327,7 @@ impl<'a> CaseReader<'a> {
                 self.confirm_count(cases, line);
             }
         }
+        self.check_fault_without_count()?;
         if self.definition.problem == Problem::Pairs && self.states_read % 2 == 1 {
             return self.fail(
                 began,

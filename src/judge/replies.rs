@@ -185,7 +185,7 @@ fn spaced_out<'t>(text: &'t str, cases: &[Known]) -> Option<Vec<Reply<'t>>> {
     let mut replies = Vec::new();
     for known in cases {
         let line = if known.distance == Some(0) {
-            lines.next().filter(|line| line.is_empty())?
+            Some(lines.next().unwrap_or_default()).filter(|line| line.is_empty())?
         } else {
             lines.find(|line| !line.is_empty())?
         };

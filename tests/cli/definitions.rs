@@ -49,6 +49,11 @@ fn moves_are_chosen_through_aliases_and_by_any_list() {
     }
     assert_eq!([moves("B2"), moves("C")], ["moves   1: R2"; 2]);
     folder.run_with("info alias-chain.tws --moves", &[""]).says(2, &["unknown move"]);
+
+    folder.write("named.tws", folder.read("alias-chain.tws") + "MoveAlias R3 U\n");
+    folder.write("in", "1 2 3 5 4");
+    folder.write("out", "R3");
+    folder.run("check named.tws in out").ok();
 }
 
 #[test]

@@ -137,7 +137,13 @@ fn a_line_that_could_be_a_case_is_neither_dropped_nor_joined() {
         ("lock", "####,2144\n1111,9999\n", 1, "could be a case"),
         ("lock", "#1 1234 2144\n", 1, "could be a case"),
         ("lock", "NaN,NaN\n1111,9999\n", 1, "unknown digit"),
-        ("lock", "1234,\n2144,\n", 1, "beside an empty field"),
+        ("lock", "1111,2222,3333\n4444,5555,6666\n", 1, "not whole cases"),
+        ("lock", "1111\t2222\n3333\t\n4444\t\n", 3, "beside an empty field"),
+        ("lock", "\"1111\",\"2222\"\n\"\",\"3333\"\n\"4444\",\"\"\n", 2, "beside an empty field"),
+        ("lock", "1111,2222\n#NV,#NV\n", 2, "could be a case"),
+        ("lock:digits=0-9", "0,7\n3,4\n0,0\n1,2\n", 1, "lost its leading zeros"),
+        ("lights-out:3x3", "110\n11\n1011\n", 2, "lost its leading zeros"),
+        ("lock", "1234,\n2144,\n", 2, "beside an empty field"),
         (
             "lock:wheels=5",
             "start,target\n12345 11111\n11111\n22222 33333\n44444",
@@ -158,7 +164,13 @@ fn comments_titles_and_rows_that_could_be_no_case_are_still_read() {
     for (puzzle, input, answer) in [
         ("lock", "#cases\n# 1111 9999\n#1111 9999\n####\n1234 2144 #first\n", "2\n"),
         ("lights-out:3x3", "110\n100\n000\n", "1\n"),
-        ("sliding:3x3", "1\n2\n3\n4\n5\n6\n7\n0\n8\n", "1\n"),
+        ("lights-out:3x3", "110 100 000", "1\n"),
+        (
+            "lock",
+            "Test case 1\nProblem 1\n#TODO!\n#seed 1234\n[1234,\n 2144]\n1234 2144 #OK?",
+            "2\n2\n",
+        ),
+        ("sliding:3x3", "Example 1:\n1\n2\n3\n4\n5\n6\n7\n0\n8\n", "1\n"),
         ("cube222", "My cubes\nUUUU\nRRRR\nFFFF\nDDDD\nLLLL\nBBBB\n", "0\n"),
     ] {
         let run = Folder::new().feed(&format!("solve {puzzle} --answer distance"), input);

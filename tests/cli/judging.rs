@@ -197,6 +197,7 @@ fn check_is_strict() {
         ("pancake:3", "1 2 3\n2 1 3", "\n\nF2\n\n", 0),
         ("pancake:3", "1 2 3\n2 1 3", "F2\n\n", 1),
         ("pancake:3", "1 2 3\n2 1 3", "F2\n\n\n", 1),
+        ("pancake:3", "2 1 3\n2 1 3\n1 2 3", "F2\n\n\nF2\n", 0),
         ("pancake:3", "2 1 3\n1 2 3", "\nF2\n", 1),
     ] {
         let folder = Folder::new();

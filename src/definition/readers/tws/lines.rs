@@ -50,7 +50,7 @@ fn declared_name(line: &str) -> Option<&str> {
 /// The line up to the first `#` that is not part of one of these names.
 fn without_comment<'a>(line: &'a str, names: &[&str]) -> &'a str {
     let mut start = 0;
-    for word in line.split_inclusive(|c: char| c.is_whitespace() || c == ',') {
+    for word in line.split_inclusive(|c: char| c.is_whitespace() || c == ',' || c == '(') {
         let named = names.iter().filter(|name| word.starts_with(**name)).map(|name| name.len());
         // In the first column, twsearch takes it for a comment whatever follows.
         let skipped = if line.starts_with('#') { 0 } else { named.max().unwrap_or(0) };
@@ -62,10 +62,13 @@ fn without_comment<'a>(line: &'a str, names: &[&str]) -> &'a str {
     line
 }
 
-/// Other brackets stay in their words, which then name no move. So do parentheses with a comma,
-/// which could be a commutator.
+/// Other brackets stay in their words, which then name no move. So do parentheses with a comma
+/// inside, which could be a commutator.
 fn words_of_sequence(statement: &str) -> Vec<&str> {
-    let grouping: &[char] = if statement.contains(',') { &[','] } else { &['(', ')'] };
-    let words = statement.split(|c: char| c.is_whitespace() || grouping.contains(&c));
+    let mut groups =
+        statement.split('(').skip(1).map(|rest| rest.split(')').next().unwrap_or(rest));
+    let has_commutator = groups.any(|group| group.contains(','));
+    let separators: &[char] = if has_commutator { &[','] } else { &[',', '(', ')'] };
+    let words = statement.split(|c: char| c.is_whitespace() || separators.contains(&c));
     words.filter(|word| !word.is_empty()).collect()
 }

@@ -1,7 +1,7 @@
 //! `MoveSequence` and `MoveAlias`: moves that are made of others.
 
 use super::lines::Line;
-use crate::definition::moves::Alias;
+use crate::definition::moves::{Alias, stem};
 use crate::definition::readers::source_text::SourceText;
 use crate::definition::{Action, Declaration, NamedMove, Values, power_by_name};
 use crate::support::error::Result;
@@ -55,10 +55,12 @@ impl Known<'_> {
                 quoted(base)
             )),
             (Some(action), _) | (None, Some((_, action))) => Ok(action),
-            (None, None) if name.contains(['[', ']', '(', ')', ':']) => Err(format!(
-                "{} is no move: a sequence has no commutators or conjugates, so write its moves out",
-                quoted(name)
-            )),
+            (None, None) if name.contains(['[', ']', '(', ')', ':']) || stem(name).is_empty() => {
+                Err(format!(
+                    "{} is no move: a sequence has no commutators, conjugates or powers of groups, so write its moves out",
+                    quoted(name)
+                ))
+            }
             (None, None) => Err(unknown("move", name, self.moves.iter().map(|named| &named.name))),
         }
     }
