@@ -94,9 +94,14 @@ impl Toy {
     }
 
     fn chosen(choices: &mut Choices) -> Self {
-        let sets = (0..1 + choices.below(4) / 2)
+        let mut sets = (0..1 + choices.below(4) / 2)
             .map(|_| (2 + choices.below(7), [1, 1, 1, 2, 2, 3, 4][choices.below(7)]))
             .collect_vec();
+        // Four or five distinct pieces with two sides can fill the widest lanes.
+        let has_signs = choices.below(6) == 5;
+        if has_signs {
+            sets = vec![(4 + choices.below(2), 2)];
+        }
         let mut toy = Self {
             sets,
             turns: Vec::new(),
@@ -107,6 +112,7 @@ impl Toy {
         let mut goal = Board::new();
         for &(cells, _) in &toy.sets {
             let kinds = [cells, cells, 1, 2, 3, cells - 1][choices.below(6)];
+            let kinds = if has_signs { cells } else { kinds };
             goal.extend((0..cells).map(|cell| (cell.min(kinds - 1), 0)));
         }
         toy.goals.push(goal);

@@ -8,7 +8,6 @@ use super::colours::{Boards, ColourLookup};
 use super::pairs::{AllPairs, PairLookup};
 use super::traits::{Lookup, Source};
 use crate::definition::{Definition, Move, Problem};
-
 use crate::puzzle::Handle;
 use crate::search::{ColourPlans, Context, PairsPlan, Search, SearchPlan};
 use crate::storage::Checkpoints;

@@ -8,7 +8,6 @@ use crate::puzzle::Puzzle;
 use crate::search::Context;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
-use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
 
 /// Knows the distance of any one instance.
@@ -88,18 +87,20 @@ pub(crate) trait Source: Listing<Definition> {
     fn all(&self) -> Result<Cases<'_>>;
 }
 
-/// Refuses a sample of so many cases, which are held in a set and in a list, if it cannot fit.
+/// Refuses a sample for `count` cases if it cannot fit in so much `room`. Its levels have twice as
+/// many, as [`Distances::share`] says.
 pub(super) fn check_room_for_cases(
-    count: usize,
-    lookup: &impl Lookup<Definition>,
+    count: u64,
+    definition: &Definition,
+    room: u64,
     context: &Context,
 ) -> Result<()> {
-    let case_bytes = 2 * state_bytes(lookup.puzzle().rules.cells());
-    if 2 * count as u64 * case_bytes > lookup.spare_memory() {
-        let when = format!("by a sample of {}", counted(count, "instance"));
-        return Err(Shortage::out_of_memory(context.budget.limit, &when)
-            .or(Remedy::SmallerSample)
-            .into());
+    let case_bytes = 2 * state_bytes(definition.rules.cells());
+    let bytes = 2 * count * case_bytes;
+    if bytes > room {
+        let needed = context.budget.limit + bytes - room;
+        let shortage = Shortage::of_memory("the sample needs", needed, context.budget.limit);
+        return Err(shortage.or(Remedy::SmallerSample).into());
     }
     Ok(())
 }

@@ -27,7 +27,8 @@ const LONGEST_BATCH: Duration = Duration::from_millis(1250);
 const PARTS: usize = 8;
 /// The job stops early once failed runs add up to this. A hang or a flood costs a third of it.
 const PATIENCE: usize = 99;
-/// The output that a run may have beyond what its answers take, if memory allows.
+/// The output that a run may have beyond what its answers take: in any case, and if memory allows.
+const LEAST_SPARE_OUTPUT: u64 = 256 << 10;
 const SPARE_OUTPUT: u64 = 16 << 20;
 /// A thread's memory is in this many parts: two for its batch, one for spare output, and one for
 /// failures.
@@ -152,7 +153,7 @@ impl Examiner<'_> {
         self.context.check_cancelled()?;
         let input = self.grader.format.input(cases.iter().map(|known| &known.case));
         let answers: u64 = cases.iter().map(|known| self.grader.output_for(known)).sum();
-        let spare = SPARE_OUTPUT.min(self.share() / COPIES_OF_OUTPUT);
+        let spare = (self.share() / COPIES_OF_OUTPUT).clamp(LEAST_SPARE_OUTPUT, SPARE_OUTPUT);
         let run = self.solver.run(input, (answers + spare) as usize)?;
         let graded = match run.output {
             Ok(output) => self.grader.grade(cases, &output)?,

@@ -17,14 +17,15 @@ use crate::support::limits::{SystemLimit, available_memory};
 use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
 
-const SMALL: u64 = 1 << 17;
+/// The overhead has room for a puzzle of ordinary size, which then changes no plan.
+const WITHIN_OVERHEAD: u64 = 1 << 17;
 
 #[derive(Clone)]
 pub(crate) struct Context {
     pub(crate) options: Options,
     pub(crate) budget: Budget,
     /// What goes before a puzzle's name, if its searches are of only a part of it.
-    pub(super) part: &'static str,
+    pub(super) subject_prefix: &'static str,
     links: Links,
 }
 
@@ -41,7 +42,7 @@ impl Context {
             #[cfg(test)]
             forced_staging: search.links.hooks.forced_staging,
         };
-        Self { options, budget, part: "", links: search.links.clone() }
+        Self { options, budget, subject_prefix: "", links: search.links.clone() }
     }
 
     /// Reduces a puzzle, and sets aside the memory that it then holds. Refuses one that has too
@@ -67,9 +68,9 @@ impl Context {
         Space::new(puzzle)
     }
 
-    /// Sets memory aside for as long as the job lasts. The overhead covers a small amount.
+    /// Sets memory aside for as long as the job lasts.
     pub(crate) fn hold(&mut self, bytes: u64) {
-        if bytes > SMALL {
+        if bytes > WITHIN_OVERHEAD {
             self.budget.held += bytes;
         }
     }

@@ -17,7 +17,7 @@ use crate::support::memory::MIB;
 const REMAINDER_PLANES: u64 = 3;
 const WHOLE_PLANES: u64 = 9;
 /// The least staging with which a search on disk makes headway.
-const LEAST_STAGING: u64 = 8 * MIB;
+const LEAST_STAGING: u64 = 7 * MIB;
 /// Where the system's file cache can hold the whole frontier, it makes better use of the memory
 /// than staging beyond this would.
 const STAGING_BESIDE_CACHE: u64 = 256 * MIB;
@@ -51,7 +51,7 @@ pub(crate) struct Budget {
 impl Budget {
     /// What the program, its stacks and its buffers take besides a job's data.
     pub(super) fn overhead_of(threads: usize) -> u64 {
-        (6 + threads as u64) * MIB
+        (7 + threads as u64) * MIB
     }
 
     pub(crate) fn overhead(&self) -> u64 {

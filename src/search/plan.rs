@@ -10,7 +10,6 @@ use super::problems::{CensusPlan, PairsPlan};
 use super::search_plan::SearchPlan;
 use super::settings::Search;
 use crate::definition::{Definition, Problem};
-
 use crate::puzzle::{Handle, Puzzle};
 use crate::support::error::Result;
 

@@ -122,7 +122,7 @@ impl ColourPlans {
 
         let mut helper = context.helper();
         helper.options.whole_distances = true;
-        helper.part = "one colour of ";
+        helper.subject_prefix = "one colour of ";
         let plan = |size| one_colour_plan(definition, goal_cells, size, helper.clone());
         let mut larger = Vec::new();
         for size in sizes.into_iter().filter(|&size| size > goal_cells.len()) {

@@ -170,7 +170,7 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
     ) -> Result<LevelCounts> {
         let is_whole = self.context.options.max_distance.is_none();
         let total = if is_whole { self.total } else { None };
-        let subject = format!("{}{}", self.context.part, self.space.puzzle.title());
+        let subject = format!("{}{}", self.context.subject_prefix, self.space.puzzle.title());
         self.context.emit(Event::Search { of: &subject });
         self.context.task("states", total, || run_saved_levels(engine, store, self.context))
     }

@@ -13,7 +13,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkpoint::CheckpointStore;
-
 use super::geometry::Geometry;
 use crate::support::error::{Error, Result};
 use crate::support::sync::locked;

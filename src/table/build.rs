@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 
 use super::look_up::Table;
-
 use crate::puzzle::{Handle, Puzzle, check_sample};
 use crate::search::{Context, Explored, Plan, Search, SearchPlan, Traits, Work};
 use crate::support::error::{Error, Result};

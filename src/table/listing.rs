@@ -10,7 +10,6 @@ use super::look_up::{Mismatch, Table};
 use super::tree::SolutionTree;
 use crate::engine::Monitor;
 use crate::puzzle::Puzzle;
-
 use crate::support::error::Result;
 
 /// The fewest and the most states that a thread holds in one pass over the last level.

@@ -19,7 +19,6 @@ use crate::support::shortage::Shortage;
 pub struct Table<'p, P: Puzzle> {
     pub(crate) space: Space<'p, P>,
     pub(crate) context: Context,
-
     /// Not empty.
     pub(super) counts: Vec<u64>,
     pub(super) levels: Box<dyn Levels<P::State> + 'p>,

@@ -76,13 +76,18 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         per_level.max((pool / self.counts.len()).min(LEVEL_POOL)).max(1)
     }
 
-    /// The memory that a sample takes, where a state has up to so many moves: a pool for each
-    /// level, and the goals or the neighbours of one pool.
+    /// The memory that a sample takes, where a state has up to so many moves.
     pub(crate) fn sample_memory(&self, per_level: usize, moves: usize) -> u64 {
         let width = self.beam_width(per_level) as u64;
         let pools = self.counts.iter().map(|&level| level.min(width));
-        let neighbours = pools.clone().max().unwrap_or(0) * moves as u64;
-        (pools.sum::<u64>() + neighbours.max(self.counts[0])) * self.space.state_bytes()
+        let widest = pools.clone().max().unwrap_or(0);
+        let neighbours = (widest * moves as u64).max(self.counts[0]);
+        let sampled: u64 = self.counts.iter().map(|&level| level.min(per_level as u64)).sum();
+        // Each thread finds a beam of the hardest states. A judge makes cases of the sample, which
+        // are twice as large, and holds those twice.
+        let beams = 2 * (self.context.budget.threads as u64 + 1) * widest;
+        (pools.sum::<u64>() + (beams + neighbours * 3 / 2).max(4 * sampled))
+            * self.space.state_bytes()
     }
 
     /// The `neighbours` of all these states.

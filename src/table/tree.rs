@@ -14,7 +14,9 @@ use crate::definition::{Action, Definition, Values};
 use crate::engine::Monitor;
 use crate::index::{ChildActions, RankDistances, RankMoves, StateIndex};
 use crate::puzzle::{Cast, Puzzle};
+use crate::search::Event;
 use crate::support::error::Result;
+use crate::support::phrases::bytes;
 
 /// A walk is cut into subtrees of at most about this many states, on average.
 const SUBTREE_STATES: u64 = 256;
@@ -136,7 +138,14 @@ impl<'t, S: Send + Sync> Ranks<'t, S> {
         let length = index.size().div_ceil(64) as usize * record_words;
         let needed = 8 * length as u64 + ChildActions::memory(index.size(), origins.len());
         let room = table.spare_memory() / 4 * 3;
-        if needed > room || !definition.keeps_order_of_actions() {
+        if !definition.keeps_order_of_actions() {
+            return Ok(None);
+        }
+        if needed > room {
+            let more = bytes(2 * (needed - room));
+            let note =
+                format!("note: with about {more} more memory, listing the states is far quicker");
+            table.context.emit(Event::Note(&note));
             return Ok(None);
         }
         table.context.install(|| {

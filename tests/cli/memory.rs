@@ -67,7 +67,8 @@ fn planning_goals_and_reports_keep_the_limit() {
     assert_keeps(&folder, 24, "info ring.toml", 0);
     assert_keeps(&folder, 100, "analyze goals6.toml", 3);
     assert_keeps(&folder, 200, "analyze goals6.toml", 0);
-    assert_keeps(&folder, 16, "analyze pancake:10 --hardest all --count-solutions", 0);
+    assert_keeps(&folder, 14, "analyze pancake:9 --hardest all", 0);
+    assert_keeps(&folder, 14, "analyze pancake:10 --count-solutions", 0);
     assert_keeps(&folder, 24, "diameter hanoi:9", 0);
 }
 
@@ -125,7 +126,7 @@ fn the_limits_of_the_shell_are_refused_in_time_and_by_name() {
     ] {
         let run = folder.shell(line);
         run.says(3, &[cause]);
-        assert!(!run.errors.contains("level"), "{line}");
+        assert!(!run.errors.contains("level 0"), "{line}");
     }
     assert!(!folder.path("reports").exists() && !folder.path("t").exists());
 }

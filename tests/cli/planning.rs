@@ -58,6 +58,21 @@ fn the_memory_that_a_refusal_advises_is_enough() {
 }
 
 #[test]
+fn the_memory_advised_for_a_sample_or_a_sort_is_enough() {
+    let folder = Folder::new();
+    for command in [
+        "generate pancake:9 --count 50000",
+        "generate lock --count 50000",
+        "table build pancake:9 --engine sparse --out t",
+    ] {
+        let run = folder.run(&format!("{command} --threads 2 --memory 14M"));
+        let (_, advice) = run.errors.split_once("Try --memory ").expect(&run.errors);
+        let size = advice.split([';', '.']).next().unwrap();
+        folder.run(&format!("{command} --threads 2 --memory {size}")).ok();
+    }
+}
+
+#[test]
 fn a_search_that_ran_out_of_memory_is_not_held_on_the_slower_engine() {
     let folder = Folder::new();
     let build = "table build lock --out lock.table --work-dir work --threads 2";

@@ -23,7 +23,7 @@ const TRIES: usize = 300;
 impl Source for Boards {
     fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let different = saturated(&multinomial(self.sizes.iter().copied())).min(count as u64);
-        check_room_for_cases(different as usize, self, &self.context)?;
+        check_room_for_cases(different, self.puzzle(), self.spare_memory(), &self.context)?;
         let greatest = self.max_distance();
         let share = distances.share(count, greatest);
         let mut random = Random::new(seed);

@@ -131,7 +131,12 @@ impl Listing<Definition> for AllPairs {
 impl Source for AllPairs {
     fn sample(&self, distances: Distances, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let different = self.sweep.pairs.iter().sum::<u128>().min(count as u128);
-        check_room_for_cases(different as usize, self, &self.lookup.context)?;
+        check_room_for_cases(
+            different as u64,
+            self.puzzle(),
+            self.lookup.unheld(),
+            &self.lookup.context,
+        )?;
         let greatest = self.sweep.max_distance();
         let share = distances.share(count, greatest);
         let mut random = Random::new(seed);

@@ -57,7 +57,7 @@ impl PairLookup {
     }
 
     /// The memory beside the graph and the table. Half of it is for remembered distances.
-    fn unheld(&self) -> u64 {
+    pub(super) fn unheld(&self) -> u64 {
         let graph = self.graph.as_ref().map_or(0, Graph::bytes);
         self.context.budget.beside(graph + self.saved.as_ref().map_or(0, Table::bytes))
     }

@@ -21,27 +21,21 @@ pub(super) struct Analyze {
     /// Families such as pancake:11, or .toml or .tws files
     #[arg(value_name = "PUZZLE", default_values = ["lock", "magic-well"])]
     puzzles: Vec<String>,
-
     /// The folder that gets a folder of reports for each puzzle
     #[arg(long, value_name = "DIR", default_value = "reports")]
     out: PathBuf,
-
     /// How many hardest instances to list [default: 20, or fewer if they are slow to solve]
     #[arg(long, value_name = "N|all", value_parser = number_or_all)]
     hardest: Option<usize>,
-
     /// List one hardest instance of each symmetry class, with the class's size
     #[arg(long)]
     classes: bool,
-
     /// Count the shortest solutions of each hardest instance listed
     #[arg(long)]
     count_solutions: bool,
-
     /// Stop after the level at this distance
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
-
     /// Print the results as JSON
     #[arg(long)]
     json: bool,

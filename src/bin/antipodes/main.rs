@@ -21,10 +21,9 @@ mod verify;
 use std::io;
 use std::process::ExitCode;
 
+use advice::Advisor;
 use antipodes::{Error, ErrorKind, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-
-use advice::Advisor;
 use cluster::Cluster;
 
 const FAULT_FOUND: u8 = 1;
@@ -52,7 +51,6 @@ Exit codes: 0 done, 1 a fault was found, 2 bad input, 3 not enough memory or dis
 struct Cli {
     #[command(subcommand)]
     command: Command,
-
     /// Show no progress
     #[arg(long, short, global = true, display_order = 900)]
     quiet: bool,

@@ -13,9 +13,9 @@ use bytesize::{ByteSize, MIB};
 use super::NO_ROOM;
 use super::stopping::stop;
 
-/// What the program's code takes of the limit. The system can drop and reread it, as it can a
-/// mapped table, so it is not measured.
-const CODE: u64 = 5 * MIB;
+/// About what the code of a release build takes of the limit. Only data is measured, since the
+/// system can drop code and read it again.
+const CODE: u64 = 6 * MIB;
 /// Even the smallest limit allows this much data, so that a plan can be made and refused.
 const LEAST_DATA: u64 = 4 * MIB;
 /// Until the puzzles are loaded no work can be lost, so the guard acts this much sooner.

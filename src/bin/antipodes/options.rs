@@ -16,15 +16,12 @@ pub(super) struct OverrideOptions {
     /// Search towards this state instead (repeat for several)
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     goal: Vec<String>,
-
     /// Never enter this state (repeat for several)
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     forbid: Vec<String>,
-
     /// Use only these moves
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     moves: Vec<String>,
-
     /// Which powers of a move cost 1 [default: half for .tws files and twisty puzzles, else
     /// quarter]
     #[arg(long, ignore_case = true, hide_possible_values = true, value_name = "half|quarter")]
@@ -85,7 +82,6 @@ pub(super) struct SearchOptions {
     /// Keep checkpoints here, and what --memory cannot hold; the same command resumes
     #[arg(long, value_name = "DIR")]
     pub(super) work_dir: Option<PathBuf>,
-
     /// The engine, for comparing; it never changes a result
     #[arg(
         long,
@@ -95,11 +91,9 @@ pub(super) struct SearchOptions {
         value_name = "auto|sparse|dense|blocks"
     )]
     engine: Engine,
-
     /// Use no symmetry, for comparing; it never changes a result
     #[arg(long)]
     no_symmetry: bool,
-
     /// The block engine's instructions, for comparing [default: the fastest]
     #[arg(long, ignore_case = true)]
     kernel: Option<Kernel>,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use antipodes::{Error, Result, TableFile};
+use antipodes::{Error, Result, TableFile, progress_bar};
 use clap::Subcommand;
 
 use super::FAULT_FOUND;
@@ -45,7 +45,7 @@ impl TableCommand {
     pub(super) fn run(&self, quiet: bool) -> Result<u8> {
         match self {
             Self::Build { puzzle, out, options } => build(puzzle, out, options, quiet)?,
-            Self::Check { file, resources } => match check(file, resources) {
+            Self::Check { file, resources } => match check(file, resources, quiet) {
                 Err(fault @ Error::Damaged { .. }) => {
                     message(format_args!("error: {fault}"));
                     return Ok(FAULT_FOUND);
@@ -53,7 +53,7 @@ impl TableCommand {
                 checked => print(format_args!("ok {}\n", checked?))?,
             },
             Self::Export { file, resources } => {
-                let table = checked(file, resources)?.into_table()?;
+                let table = checked(file, resources, quiet)?.into_table()?;
                 stream(|out| table.write_csv(out))?;
             }
         }
@@ -73,8 +73,11 @@ fn build(puzzle: &str, out: &Path, options: &PuzzleOptions, quiet: bool) -> Resu
 }
 
 /// Opens a file, and compares all of its checksums.
-fn checked(path: &Path, resources: &ResourceOptions) -> Result<TableFile> {
-    let search = resources.start(false)?;
+fn checked(path: &Path, resources: &ResourceOptions, quiet: bool) -> Result<TableFile> {
+    let mut search = resources.start(false)?;
+    if !quiet {
+        search = search.on_progress(progress_bar());
+    }
     memory_guard::loaded();
     let file = TableFile::open(path)?.with_settings(&search);
     file.check()?;
@@ -82,8 +85,8 @@ fn checked(path: &Path, resources: &ResourceOptions) -> Result<TableFile> {
 }
 
 /// Returns the line that describes a sound table.
-fn check(path: &Path, resources: &ResourceOptions) -> Result<String> {
-    let file = checked(path, resources)?;
+fn check(path: &Path, resources: &ResourceOptions, quiet: bool) -> Result<String> {
+    let file = checked(path, resources, quiet)?;
     let description = file.to_string();
     // Opening it shows that it fits the puzzle that it carries.
     if file.has_definition() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::header::Header;
 use super::pages::PageWriter;
 use super::saved::LAST_LEVEL;
-use crate::engine::{Monitor, RankedView};
+use crate::engine::{Monitor, RankedView, bytes_per_node};
 use crate::index::{INDEX_VERSION, Key, Layout, Probe, Space};
 use crate::puzzle::Puzzle;
 use crate::search::{Context, Method, Plan, Search, Work, sorting_memory};
@@ -28,7 +28,12 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
                 let states = saturated(&count.high);
                 let is_a_list = plan.estimate.method == Method::Sparse;
                 if is_a_list {
-                    check_room_to_sort(states, 0, &plan.space, &plan.context)?;
+                    // Symmetries may shrink the search's map, so only the sort can refuse the job.
+                    // What is advised must hold both.
+                    let key_bytes = sorting_memory(1, plan.space.keys()?.words());
+                    let map = states.saturating_mul(bytes_per_node(key_bytes));
+                    check_room_to_sort(states, 0, &plan.space, &plan.context)
+                        .or_else(|_| check_room_to_sort(states, map, &plan.space, &plan.context))?;
                 }
                 let least_bytes =
                     if is_a_list { states.saturating_mul(16) } else { states / 8 * 3 };

@@ -9,7 +9,6 @@ use std::ops::{Range, RangeInclusive};
 use itertools::Itertools;
 
 use super::source_text::SourceText;
-
 use crate::definition::{
     Action, Cell, CellSet, Declaration, Label, LabelStyle, MAX_CELLS, Metric, NamedMove, Notation,
     State, Step,
