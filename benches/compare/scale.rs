@@ -7,8 +7,9 @@ use crate::measure::{Measured, antipodes, heading, scratch};
 /// What grows, its smaller size, and a job of any size.
 type Growth = (&'static str, usize, fn(usize) -> String);
 
-const GROWTHS: [Growth; 4] = [
-    ("cells, with 720 states", 996, cells),
+const GROWTHS: [Growth; 5] = [
+    ("cells, in rows that move whole", 996, |count| rows(count, "")),
+    ("cells, the same with a condition", 996, |count| rows(count, "1!=6")),
     ("levels, of two states each", 2_410, levels),
     ("cases to solve", 100_000, cases_to_solve),
     ("cases to check", 100_000, cases_to_check),
@@ -38,15 +39,16 @@ fn analysis_of(definition: String) -> String {
     "analyze growing.toml".to_owned()
 }
 
-/// Six rows of pieces trade places whole.
-fn cells(count: usize) -> String {
+/// Six rows of pieces trade places whole, in at most 720 ways.
+fn rows(count: usize, condition: &str) -> String {
     let row = count / 6;
     let cycles = |rows: usize| {
         let cycle = |cell| (0..rows).map(|index| index * row + cell).join(" ");
         (1..=row).map(|cell| format!("({})", cycle(cell))).join("")
     };
     let goal = (1..=6).map(|label| format!("{label}*{row}")).join(" ");
-    analysis_of(format!("goal = {goal:?}\n[moves]\nA = {:?}\nB = {:?}", cycles(6), cycles(2)))
+    let swap = format!("{{ cycles = {:?}, when = {condition:?} }}", cycles(2));
+    analysis_of(format!("goal = {goal:?}\n[moves]\nA = {:?}\nB = {swap}", cycles(6)))
 }
 
 /// Dials that turn together. Their sizes have no common factor, so the states make one ring.

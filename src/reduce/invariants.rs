@@ -97,7 +97,9 @@ impl<'a> Invariants<'a> {
 }
 
 fn steps_in<'a>(action: &'a Action, orbit: &'a Orbit) -> impl Iterator<Item = &'a Step> {
-    action.steps().iter().filter(|step| orbit.cells.contains(&step.to.into()))
+    let steps = action.steps();
+    let before = |cell: usize| steps.partition_point(|step| usize::from(step.to) < cell);
+    steps[before(orbit.cells.start)..before(orbit.cells.end)].iter()
 }
 
 /// The twist sum is kept if every action's twists cancel, and every piece shows its twist.
