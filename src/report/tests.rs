@@ -211,7 +211,7 @@ proptest! {
         (toy, naive) in prop_oneof![Toy::solved(1..=60), Toy::solved(60..=3_000)],
         has_pairs in prop::bool::weighted(0.3),
         look in prop::sample::select(&LOOKS[..]),
-        block_states in prop::sample::select(&[8, 256][..]),
+        block_states in prop::sample::select(&[8, 512][..]),
     ) {
         let search = small(Engine::Auto).block_states(block_states);
         let trial = Trial::new(toy, naive.clone(), has_pairs, look, search);

@@ -16,7 +16,7 @@ use crate::{Definition, Distance, Engine, Error, Kernel, Search, Table};
 /// Settings under which small puzzles take the paths that large ones do.
 pub(crate) fn small(engine: Engine) -> Search {
     let mut search = Search::new().engine(engine).memory(1 << 28);
-    search.options.tuning.block_states = 256;
+    search.options.tuning.block_states = 512;
     search.options.tuning.symmetry_from = 0;
     search
 }
@@ -199,7 +199,7 @@ fn the_random_puzzles_reach_many_blocks_and_every_width_of_lane() {
         let (toy, _) = Toy::solved(1..=6_000).new_tree(&mut runner).unwrap().current();
         let reduction = Reduction::of(&toy.definition().rules).unwrap();
         let layout =
-            BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 256);
+            BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 512);
         let index = BlockIndex::new(&reduction.rules, &layout, 1, |_| true).unwrap();
         widths.push(index.group.lane_bits());
         with_many_blocks += usize::from(index.blocks() >= 64 && index.group.order() > 1);
