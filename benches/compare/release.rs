@@ -10,7 +10,7 @@ use crate::measure::{Measured, PROGRAM, heading, median, once, puzzle_file, scra
 use crate::peers::FILES;
 
 /// `PROGRAM` stands for the build that is measured.
-const JOBS: [&str; 24] = [
+const JOBS: [&str; 25] = [
     "analyze lock",
     "analyze magic-well:one-colour",
     "analyze magic-well",
@@ -19,6 +19,7 @@ const JOBS: [&str; 24] = [
     "analyze burnt-pancake:9 --kernel portable",
     "analyze sliding:3x4 --engine dense",
     "analyze pancake:10 --engine sparse",
+    "analyze hanoi:15",
     "analyze pancake:13",
     "analyze pancake:12 --memory 64M --work-dir work",
     "analyze pancake:13 --memory 256M --work-dir work",

@@ -8,6 +8,9 @@ use crate::index::{Layout, StateIndex, StateRanking};
 use crate::storage::{CheckpointStore, LevelPlanes};
 use crate::support::error::Result;
 
+/// How many ranks of a thin frontier are expanded at a time.
+const THIN_STEP: usize = 256;
+
 /// An engine that keeps its levels in planes.
 pub(crate) trait PlaneEngine {
     /// Adds the states at the next distance, which is not 0, by calls of [`LevelStep::extend`].
@@ -17,6 +20,12 @@ pub(crate) trait PlaneEngine {
         next: NextLevel,
         monitor: &dyn Monitor,
     ) -> Result<()>;
+
+    /// The most states of a frontier that one thread expands sooner, a rank at a time.
+    fn thin_limit(&self) -> u64;
+
+    /// Appends the ranks of the predecessors of these, found before or not.
+    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()>;
 }
 
 /// Such an engine with its planes.
@@ -26,6 +35,10 @@ pub(crate) struct OnPlanes<E> {
     /// The ranks of the goals.
     pub(crate) goals: Vec<u64>,
     pub(crate) memory_limit: u64,
+    /// A frontier of up to this many states is *thin*.
+    pub(crate) thin_limit: u64,
+    /// The ranks of the frontier, if it is thin and they have been listed.
+    pub(crate) thin_frontier: Vec<u64>,
 }
 
 impl<E> OnPlanes<E> {
@@ -35,12 +48,50 @@ impl<E> OnPlanes<E> {
     }
 }
 
+impl<E: PlaneEngine> OnPlanes<E> {
+    /// Makes the level after a thin one, and returns its size. That costs what the two hold: it
+    /// wakes no thread and passes over no block.
+    fn expand_thin(&mut self, distance: u32) -> Result<u64> {
+        let mut frontier = std::mem::take(&mut self.thin_frontier);
+        if frontier.is_empty() {
+            for segment in 0..self.step.planes.geometry().segments() {
+                self.step.planes.each_frontier_rank(segment, |ranks| {
+                    frontier.extend(ranks);
+                    Ok(())
+                })?;
+            }
+        }
+        let roles = self.step.planes.roles(distance);
+        let mut count = 0;
+        let mut before = Vec::new();
+        for ranks in frontier.chunks(THIN_STEP) {
+            before.clear();
+            self.engine.predecessors(ranks, &mut before)?;
+            self.step.add_ranks(&roles, &mut before);
+            count += before.len() as u64;
+            if count <= self.thin_limit {
+                self.thin_frontier.extend(&before);
+            }
+        }
+        if count > 0 {
+            self.step.planes.finish_thin_level(distance, &frontier);
+        }
+        Ok(count)
+    }
+}
+
 impl<E: PlaneEngine> Expand for OnPlanes<E> {
     fn expand(&mut self, next: NextLevel, monitor: &dyn Monitor) -> Result<Expanded> {
         let has_room = self.step.planes.make_room_for(next.distance)?;
         if !self.step.planes.processes().all(has_room) {
             return Ok(Expanded::NoRoom);
         }
+        if next.distance > 0 && next.frontier <= self.thin_limit && self.step.planes.are_at_hand() {
+            let count = self.expand_thin(next.distance)?;
+            monitor.advance(count);
+            return Ok(Expanded::States(count));
+        }
+        self.thin_frontier.clear();
         if next.distance == 0 {
             self.step.seed(&mut self.goals, monitor)?;
         } else {

@@ -106,6 +106,14 @@ impl LevelStep {
         Ok(())
     }
 
+    /// Adds the ranks that are new and allowed to the level in the making, and keeps only those.
+    pub(super) fn add_ranks(&mut self, roles: &PlaneRoles, ranks: &mut Vec<u64>) {
+        if !self.forbidden.is_empty() {
+            ranks.retain(|rank| self.forbidden.binary_search(rank).is_err());
+        }
+        self.planes.add_ranks(roles, ranks);
+    }
+
     /// Ends the level at `distance` on all processes, and returns its size.
     pub(super) fn finish(&mut self, distance: u32, monitor: &dyn Monitor) -> u64 {
         let gained = std::mem::take(&mut self.gained);

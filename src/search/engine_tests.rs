@@ -18,12 +18,18 @@ pub(crate) fn small(engine: Engine) -> Search {
     let mut search = Search::new().engine(engine).memory(1 << 28);
     search.options.tuning.block_states = 512;
     search.options.tuning.symmetry_from = 0;
+    search.options.tuning.thin_limit = Some(0);
     search
 }
 
 impl Search {
     pub(crate) fn block_states(mut self, states: usize) -> Self {
         self.options.tuning.block_states = states;
+        self
+    }
+
+    pub(super) fn thin_limit(mut self, states: u64) -> Self {
+        self.options.tuning.thin_limit = Some(states);
         self
     }
 
@@ -39,6 +45,10 @@ fn variants() -> Vec<Search> {
         vec![Search::new(), small(Engine::Auto), small(Engine::Blocks).block_states(8)];
     for engine in [Engine::Sparse, Engine::Dense] {
         searches.extend([small(engine).threads(3), small(engine).threads(1).symmetry(false)]);
+    }
+    // Thin levels alone, and in turn with others.
+    for engine in [Engine::Dense, Engine::Blocks] {
+        searches.extend([u64::MAX, 12].map(|states| small(engine).thin_limit(states)));
     }
     let mut whole = small(Engine::Dense);
     whole.options.whole_distances = true;

@@ -50,6 +50,8 @@ pub(crate) struct Tuning {
     pub(crate) block_states: usize,
     /// The fewest states for which symmetries are worth finding.
     pub(crate) symmetry_from: u64,
+    /// The most states of a thin level, in place of the engine's own choice.
+    pub(crate) thin_limit: Option<u64>,
 }
 
 impl Default for Options {
@@ -63,7 +65,11 @@ impl Default for Options {
             max_distance: None,
             work_dir: None,
             whole_distances: false,
-            tuning: Tuning { block_states: MAX_BLOCK_BITS, symmetry_from: 100_000 },
+            tuning: Tuning {
+                block_states: MAX_BLOCK_BITS,
+                symmetry_from: 100_000,
+                thin_limit: None,
+            },
         }
     }
 }

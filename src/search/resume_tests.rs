@@ -53,7 +53,7 @@ fn a_run_resumes_after_a_failure_at_any_step_of_saving() {
         let mut resumed = 0;
         for writes in 0.. {
             let folder = tempfile::tempdir().unwrap();
-            let search = small(engine).work_dir(folder.path()).block_states(128);
+            let search = small(engine).work_dir(folder.path()).block_states(128).thin_limit(4);
             let failing =
                 search.clone().write_budget(Arc::new(AtomicI64::new(writes))).staging(staging);
             match failing.threads(1).run(&puzzle) {

@@ -306,7 +306,7 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
             Some(vec![index.rank(&reduced.reduce(state)?)?])
         })?;
 
-        let engine = BlockEngine::new(&index, self.context.options.kernel)?;
+        let engine = BlockEngine::new(&index, rules, self.context.options.kernel)?;
         for kernel in engine.faulty_kernels() {
             let note =
                 format!("the {kernel:?} kernel fails its test on this processor, and is not used");
@@ -352,7 +352,19 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         let planes =
             LevelPlanes::new(geometry, placement, self.whole_distances, processes, store.clone())?;
         let step = LevelStep::new(planes, forbidden);
-        let mut engine = OnPlanes { engine, step, goals, memory_limit: self.context.budget.limit };
+        let mut engine = OnPlanes {
+            thin_limit: self
+                .context
+                .options
+                .tuning
+                .thin_limit
+                .unwrap_or_else(|| engine.thin_limit()),
+            thin_frontier: Vec::new(),
+            engine,
+            step,
+            goals,
+            memory_limit: self.context.budget.limit,
+        };
         let counts = self.levels(&mut engine, store.as_deref())?;
         let mut planes = engine.into_planes();
         planes.finish_search(store.as_ref())?;

@@ -64,7 +64,7 @@ pub(crate) struct LevelPlanes {
     /// For each block, a bit for each of its lines that holds frontier states.
     pub(super) lines: Vec<u128>,
     /// The same for the level in the making.
-    next_lines: Vec<u128>,
+    pub(super) next_lines: Vec<u128>,
     /// The number of states found in each block that this process owns.
     pub(super) found: Vec<u32>,
 }

@@ -10,6 +10,7 @@ mod planes;
 mod slots;
 mod snapshot;
 mod staging;
+mod thin;
 
 pub use checkpoint::Checkpoints;
 #[cfg(test)]

@@ -96,6 +96,11 @@ impl Planes {
         self.resident.get(plane)?.get(words.start.checked_sub(first)?..words.end - first)
     }
 
+    /// The planes that are in memory, and for each segment the bits of those that have changed.
+    pub(super) fn whole_mut(&mut self) -> (&mut [Buffer], &mut [u64]) {
+        (&mut self.resident, &mut self.changed)
+    }
+
     /// Copies words of one segment that this process owns.
     pub(super) fn read(&self, plane: usize, start: usize, out: &mut [u64]) -> Result<()> {
         if let Some(words) = self.in_memory(plane, start..start + out.len()) {

@@ -13,18 +13,30 @@ use super::on_planes::PlaneEngine;
 use super::step::{BlockSource, Frontier, LevelStep};
 use super::traits::{Monitor, NextLevel};
 use crate::index::BlockIndex;
+use crate::puzzle::Ranking;
+use crate::reduce::ReducedRules;
 use crate::storage::Geometry;
 use crate::support::error::Result;
 
+/// Waking the threads costs about as much as ranking the results of this many moves, and passing
+/// over this many idle blocks as expanding one state.
+const MOVES_FOR_THE_POOL: usize = 64;
+const BLOCKS_FOR_A_STATE: usize = 64;
+
 pub(crate) struct BlockEngine<'a> {
     index: &'a BlockIndex,
+    rules: &'a ReducedRules,
     shuffler: Shuffler,
 }
 
 impl<'a> BlockEngine<'a> {
     /// With `kernel`, or else the fastest one that this processor has.
-    pub(crate) fn new(index: &'a BlockIndex, kernel: Option<Kernel>) -> Result<Self> {
-        Ok(Self { index, shuffler: Shuffler::new(&index.group, kernel)? })
+    pub(crate) fn new(
+        index: &'a BlockIndex,
+        rules: &'a ReducedRules,
+        kernel: Option<Kernel>,
+    ) -> Result<Self> {
+        Ok(Self { index, rules, shuffler: Shuffler::new(&index.group, kernel)? })
     }
 
     pub(crate) fn geometry(&self) -> Geometry {
@@ -71,5 +83,20 @@ impl PlaneEngine for BlockEngine<'_> {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         step.extend(next.distance, 0..self.geometry().segments(), self, monitor)
+    }
+
+    fn thin_limit(&self) -> u64 {
+        let actions = self.rules.actions.len().max(1);
+        (MOVES_FOR_THE_POOL / actions + self.index.blocks() / BLOCKS_FOR_A_STATE) as u64
+    }
+
+    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
+        for &rank in ranks {
+            for state in self.rules.legal_predecessors(&self.index.unrank(rank)) {
+                before
+                    .push(self.index.rank(&state).expect("an index has each block's predecessors"));
+            }
+        }
+        Ok(())
     }
 }

@@ -10,6 +10,9 @@ pub(crate) trait RankedGraph: Sync {
 
     /// Adds those of these ranks that have a successor in `found`.
     fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()>;
+
+    /// Appends the ranks of the predecessors of these.
+    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()>;
 }
 
 #[inline(always)]
@@ -34,6 +37,18 @@ impl<'a, P: Puzzle> RankedPuzzle<'a, P> {
         self.ranking.rank(state).filter(|&rank| rank < self.size)
     }
 
+    fn each_predecessor(&self, ranks: &[u64], mut visit: impl FnMut(u64)) -> Result<()> {
+        let mut failure = None;
+        for &rank in ranks {
+            let state = self.ranking.unrank(rank);
+            self.puzzle.each_predecessor(&state, &mut |before| match self.promised_rank(&before) {
+                Ok(rank) => visit(rank),
+                Err(error) => failure = Some(error),
+            });
+        }
+        failure.map_or(Ok(()), Err)
+    }
+
     /// The rank of a state that can reach a goal, which the ranking has promised to cover.
     pub(crate) fn promised_rank(&self, state: &P::State) -> Result<u64> {
         self.rank(state).ok_or_else(|| Error::Inconsistent {
@@ -47,16 +62,11 @@ impl<'a, P: Puzzle> RankedPuzzle<'a, P> {
 
 impl<P: Puzzle> RankedGraph for RankedPuzzle<'_, P> {
     fn push(&self, ranks: &[u64], visited: Visited<'_>) -> Result<()> {
-        let mut failure = None;
-        for &rank in ranks {
-            self.puzzle.each_predecessor(&self.ranking.unrank(rank), &mut |before| match self
-                .promised_rank(&before)
-            {
-                Ok(rank) => visited.add(rank),
-                Err(error) => failure = Some(error),
-            });
-        }
-        failure.map_or(Ok(()), Err)
+        self.each_predecessor(ranks, |rank| visited.add(rank))
+    }
+
+    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
+        self.each_predecessor(ranks, |rank| before.push(rank))
     }
 
     fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()> {

@@ -28,6 +28,11 @@ use crate::support::error::Result;
 
 /// How many ranks one task pulls for.
 const PULLED: u64 = 4096;
+/// Waking the threads costs about as much as expanding this many states on one, and writing a
+/// block as the second number. The list of a thin frontier is kept small.
+const STATES_FOR_THE_POOL: u64 = 256;
+const STATES_FOR_A_BLOCK: u64 = 32;
+const MOST_THIN: u64 = 1 << 15;
 
 /// How much of the visited set is in memory. The plan decides it.
 #[derive(Clone, Copy)]
@@ -104,6 +109,16 @@ impl<G: RankedGraph> PlaneEngine for DenseEngine<G> {
             self.extend_loaded(step, next, monitor)?;
         }
         Ok(())
+    }
+
+    fn thin_limit(&self) -> u64 {
+        let blocks = Geometry::of_ranks(self.ranks).blocks as u64;
+        (STATES_FOR_THE_POOL + STATES_FOR_A_BLOCK * blocks).min(MOST_THIN)
+    }
+
+    // The visited set misses what is found so. That is safe, since the planes have the last word.
+    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
+        self.graph.predecessors(ranks, before)
     }
 }
 

@@ -98,6 +98,16 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
         Ok(())
     }
 
+    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
+        for state in self.ranker.unrank_packed::<W>(ranks) {
+            self.backwards.any(state, |state| {
+                before.push(self.ranker.rank_packed(state));
+                false
+            });
+        }
+        Ok(())
+    }
+
     fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()> {
         let mut states = self.representatives(ranks);
         keep(&mut states, |state| {
