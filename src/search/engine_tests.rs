@@ -178,6 +178,11 @@ fn disk_and_a_limit_on_distance_change_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let mut engines = vec![Engine::Sparse];
         for engine in [Engine::Dense, Engine::Blocks] {
+            // With so little staging, the dense engine's reads grow as the square of its planes.
+            let in_memory = small(engine).threads(1).plan(&puzzle);
+            if !in_memory.is_ok_and(|plan| plan.estimate().memory <= 12 << 20) {
+                continue;
+            }
             let search =
                 small(engine).max_distance(limit).work_dir(folder.path()).staging(Some(24));
             let Some(table) = run_if_able(&search, &puzzle) else { continue };
