@@ -43,17 +43,22 @@ fn advice_names_only_flags_that_the_command_has() {
     }
 }
 
+/// The command is refused with `too_little` memory, and succeeds with what the refusal advises.
+fn follow_memory_advice(folder: &Folder, command: &str, too_little: &str) {
+    let run = folder.run(&format!("{command} --threads 2 --memory {too_little}"));
+    assert_eq!(run.code, Some(3));
+    let (_, advice) = run.errors.split_once("Try --memory ").expect(&run.errors);
+    let size = advice.split([';', '.']).next().unwrap();
+    folder.run(&format!("{command} --threads 2 --memory {size}")).ok();
+}
+
 #[test]
 fn the_memory_that_a_refusal_advises_is_enough() {
     let folder = Folder::new();
     for command in
         ["table build lock:wheels=3 --out lock.table", "analyze pancake:10", "analyze lock"]
     {
-        let run = folder.run(&format!("{command} --threads 2 --memory 8M"));
-        assert_eq!(run.code, Some(3));
-        let (_, advice) = run.errors.split_once("Try --memory ").expect(&run.errors);
-        let size = advice.split([';', '.']).next().unwrap();
-        folder.run(&format!("{command} --threads 2 --memory {size}")).ok();
+        follow_memory_advice(&folder, command, "8M");
     }
 }
 
@@ -65,10 +70,7 @@ fn the_memory_advised_for_a_sample_or_a_sort_is_enough() {
         "generate lock --count 50000",
         "table build pancake:9 --engine sparse --out t",
     ] {
-        let run = folder.run(&format!("{command} --threads 2 --memory 14M"));
-        let (_, advice) = run.errors.split_once("Try --memory ").expect(&run.errors);
-        let size = advice.split([';', '.']).next().unwrap();
-        folder.run(&format!("{command} --threads 2 --memory {size}")).ok();
+        follow_memory_advice(&folder, command, "14M");
     }
 }
 
