@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::traits::{
-    CaseMap, Cases, Distances, Known, Listing, Lookup, SampledLevel, Source, Visit,
+    CaseMap, Cases, Distances, HardestSolver, Known, Listing, Lookup, SampledLevel, Source, Visit,
 };
 use crate::definition::Definition;
 use crate::puzzle::Puzzle;
@@ -10,7 +10,7 @@ use crate::reduce::{Keep, Symmetry, solution_symmetry_generators};
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
 use crate::support::shortage::{Remedy, Shortage};
-use crate::table::Table;
+use crate::table::{LongSolutions, Table};
 
 impl<'p, P: Puzzle + 'p> Lookup<P> for Table<'p, P> {
     fn puzzle(&self) -> &P {
@@ -42,6 +42,16 @@ impl<'p, P: Puzzle + 'p> Listing<P> for Table<'p, P> {
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()> {
         assert_eq!(distance, self.max_distance(), "a table lists only its last level");
         self.each_hardest(wanted, |state| visit(Case::new(state)))
+    }
+
+    fn hardest_solver(&self) -> HardestSolver<'_, P> {
+        let long = LongSolutions::of(self);
+        Box::new(move |case| {
+            match long.as_ref().and_then(|long| long.solve(&case.start, self.max_distance())) {
+                Some(solution) => Ok(Some(solution)),
+                None => self.solve(&case.start),
+            }
+        })
     }
 
     /// A definition's. A Rust puzzle gives whole classes instead.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
 use super::distribution::Distribution;
-use super::traits::{CaseMap, Listing};
+use super::traits::{CaseMap, HardestSolver, Listing};
 use crate::engine::Monitor;
 use crate::puzzle::{Puzzle, symmetry_class};
 use crate::search::Context;
@@ -156,9 +156,10 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
         batch: Vec<Chosen<P::State>>,
         visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>,
     ) -> Result<()> {
-        let solved: Vec<_> = self
-            .context
-            .install(|| batch.into_par_iter().map(|chosen| self.solve(chosen)).collect())?;
+        let solver = self.listing.hardest_solver();
+        let solved: Vec<_> = self.context.install(|| {
+            batch.into_par_iter().map(|chosen| self.solve(chosen, &solver)).collect()
+        })?;
         self.context.advance(solved.len() as u64);
         solved.into_iter().try_for_each(visit)
     }
@@ -166,9 +167,9 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
     fn solve(
         &self,
         Chosen { case, class_size }: Chosen<P::State>,
+        solver: &HardestSolver<'_, P>,
     ) -> Result<Hardest<P::State, P::Move>> {
-        let solution =
-            self.listing.solve(&case)?.expect("an instance that was counted has a solution");
+        let solution = solver(&case)?.expect("an instance that was counted has a solution");
         assert_eq!(
             solution.len() as u32,
             self.distribution.max_distance(),

@@ -50,10 +50,20 @@ pub(crate) type Visit<'a, S> = &'a mut dyn FnMut(Case<S>) -> Result<ControlFlow<
 /// Takes an instance to one that is just as far, or to none that the problem has.
 pub(crate) type CaseMap<'a, S> = Box<dyn Fn(&Case<S>) -> Option<Case<S>> + Send + Sync + 'a>;
 
+/// Gives an instance's solution, as [`Lookup::solve`] does.
+pub(crate) type HardestSolver<'a, P> = Box<
+    dyn Fn(&Case<<P as Puzzle>::State>) -> Result<Option<Vec<<P as Puzzle>::Move>>> + Sync + 'a,
+>;
+
 /// Can also find the hardest instances.
 pub(crate) trait Listing<P: Puzzle>: Lookup<P> {
     /// Visits the instances at the distribution's last `distance`, expecting a stop after `wanted`.
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()>;
+
+    /// What solves those instances.
+    fn hardest_solver(&self) -> HardestSolver<'_, P> {
+        Box::new(|case| self.solve(case))
+    }
 
     /// Generators of the symmetries that keep every distance, and every number of solutions.
     fn symmetries(&self) -> Vec<CaseMap<'_, P::State>>;

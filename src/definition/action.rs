@@ -91,6 +91,19 @@ impl Action {
         self.conditions.iter().all(|rule| rule.cell != cell || (rule.value == value) == rule.holds)
     }
 
+    /// The value that a condition asks of `cell`.
+    pub(crate) fn needed_in(&self, cell: Cell) -> Option<Value> {
+        let from_cell =
+            &self.conditions[self.conditions.partition_point(|rule| rule.cell < cell)..];
+        let mut own = from_cell.iter().take_while(|rule| rule.cell == cell);
+        own.find(|rule| rule.holds).map(|rule| rule.value)
+    }
+
+    /// Whether its conditions say what each cell that it changes holds.
+    pub(crate) fn is_pinned(&self) -> bool {
+        self.steps.iter().all(|step| self.needed_in(step.from).is_some())
+    }
+
     /// About the memory that it holds.
     pub(crate) fn bytes(&self) -> u64 {
         (size_of::<Self>() + size_of_val(&self.steps[..]) + size_of_val(&self.conditions[..]))

@@ -159,6 +159,16 @@ impl Definition {
         self.moves.entries.is_sorted_by_key(|entry| (entry.branches.start, entry.result))
     }
 
+    /// `None` if an action's move depends on the state, or the moves are in another order.
+    pub(crate) fn move_of_each_action(&self) -> Option<Vec<Move>> {
+        let entries = &self.moves.entries;
+        if !self.keeps_order_of_actions() || entries.iter().any(|entry| entry.result > 0) {
+            return None;
+        }
+        let each = self.moves().zip(entries);
+        Some(each.flat_map(|(own, entry)| entry.branches.clone().map(move |_| own)).collect())
+    }
+
     pub(crate) fn has_letter_moves(&self) -> bool {
         self.moves.entries.iter().all(|entry| entry.name.chars().count() == 1)
     }

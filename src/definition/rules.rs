@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::action::Action;
@@ -102,6 +103,24 @@ impl<S: Arrangement> Rules<S> {
     pub(crate) fn is_reversible(&self) -> bool {
         let actions: FxHashSet<&Action> = self.actions.iter().collect();
         self.undos.iter().all(|undo| actions.contains(undo))
+    }
+
+    /// Whether the sum of all orientations tells a state's distance, as the number of pegs does:
+    /// all goals have one sum, and every action changes it by one amount.
+    pub(crate) fn is_graded(&self) -> bool {
+        let orientation = |value: Value| i64::from(self.values.orientation(value));
+        let change = |action: &Action| -> Option<i64> {
+            let turning = action.steps().iter().filter(|step| step.twist != 0);
+            let changes = turning.map(|step| {
+                let value = action.needed_in(step.from)?;
+                Some(orientation(self.values.twisted(value, step.twist)) - orientation(value))
+            });
+            changes.sum()
+        };
+        let sum = |goal: &S| goal.cells().iter().map(|&value| orientation(value)).sum::<i64>();
+        let changes = self.actions.iter().map(change).all_equal_value();
+        changes.is_ok_and(|change| change.is_some_and(|change| change != 0))
+            && self.goals.iter().map(sum).all_equal()
     }
 
     /// Whether no condition or illegal value ever blocks an action, so that they form a group.

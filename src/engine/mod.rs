@@ -1,7 +1,7 @@
 //! How a level is made. An engine implements the [`traits`], and `search/` runs it.
 //!
 //! The block and dense engines keep their levels in bit planes, and share the [`step`] that writes
-//! a level there. The sparse engine keeps a hash map.
+//! a level there. The sparse engine keeps hash tables.
 
 mod blocks;
 mod dense;
@@ -15,7 +15,10 @@ pub(crate) use blocks::BlockEngine;
 pub use blocks::Kernel;
 pub(crate) use dense::{DenseEngine, PackedGraph, RankedGraph, RankedPuzzle, VisitedSize};
 pub(crate) use on_planes::{OnPlanes, PlaneEngine, RankedLevels};
-pub(crate) use sparse::{ClassGraph, NodeGraph, PuzzleGraph, SparseEngine, bytes_per_node};
+pub(crate) use sparse::{
+    Admits, EarlierKeys, HashedGraph, KeyedEngine, KeyedSettings, KeyedTable, Lookback, MapEngine,
+    keyed_bytes_per_node, map_bytes_per_node,
+};
 pub(crate) use step::LevelStep;
 pub(crate) use traits::{
     Expand, Expanded, Levels, Monitor, NextLevel, RankedRecords, RankedView, Resume,

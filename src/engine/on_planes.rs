@@ -5,11 +5,11 @@ use super::traits::{
     Expand, Expanded, Levels, Monitor, NextLevel, RankedRecords, RankedView, Resume,
 };
 use crate::index::{Layout, StateIndex, StateRanking};
-use crate::storage::{CheckpointStore, LevelPlanes};
+use crate::storage::{CheckpointStore, LevelPlanes, ThinLevel};
 use crate::support::error::Result;
 
 /// How many ranks of a thin frontier are expanded at a time.
-const THIN_STEP: usize = 256;
+pub(super) const THIN_STEP: usize = 256;
 
 /// An engine that keeps its levels in planes.
 pub(crate) trait PlaneEngine {
@@ -24,8 +24,33 @@ pub(crate) trait PlaneEngine {
     /// The most states of a frontier that one thread expands sooner, a rank at a time.
     fn thin_limit(&self) -> u64;
 
-    /// Appends the ranks of the predecessors of these, found before or not.
-    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()>;
+    /// Adds the predecessors of a thin frontier to the level. The frontier `is_own` if the last
+    /// call made it.
+    fn extend_thin(
+        &mut self,
+        frontier: &[u64],
+        is_own: bool,
+        level: &mut ThinLevel<'_>,
+    ) -> Result<()>;
+}
+
+/// Adds what `predecessors` appends for a few ranks of a frontier at a time.
+pub(super) fn extend_thin_by_ranks(
+    frontier: &[u64],
+    level: &mut ThinLevel<'_>,
+    predecessors: impl Fn(&[u64], &mut Vec<u64>) -> Result<()>,
+) -> Result<()> {
+    let mut before = Vec::new();
+    for ranks in frontier.chunks(THIN_STEP) {
+        before.clear();
+        predecessors(ranks, &mut before)?;
+        for &rank in &before {
+            if level.lacks(rank) {
+                level.add(rank);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Such an engine with its planes.
@@ -37,14 +62,26 @@ pub(crate) struct OnPlanes<E> {
     pub(crate) memory_limit: u64,
     /// A frontier of up to this many states is *thin*.
     pub(crate) thin_limit: u64,
-    /// The ranks of the frontier, if it is thin and they have been listed.
-    pub(crate) thin_frontier: Vec<u64>,
+    /// The last level, if it came of a thin one and the planes do not have it as their frontier.
+    pub(crate) unmarked: Option<Unmarked>,
+}
+
+pub(crate) struct Unmarked {
+    distance: u32,
+    ranks: Vec<u64>,
 }
 
 impl<E> OnPlanes<E> {
     /// Frees the engine and the staging.
-    pub(crate) fn into_planes(self) -> LevelPlanes {
+    pub(crate) fn into_planes(mut self) -> LevelPlanes {
+        self.mark_frontier();
         self.step.planes
+    }
+
+    fn mark_frontier(&mut self) {
+        if let Some(Unmarked { distance, ranks }) = self.unmarked.take() {
+            self.step.planes.mark_frontier(distance, &ranks);
+        }
     }
 }
 
@@ -52,29 +89,22 @@ impl<E: PlaneEngine> OnPlanes<E> {
     /// Makes the level after a thin one, and returns its size. That costs what the two hold: it
     /// wakes no thread and passes over no block.
     fn expand_thin(&mut self, distance: u32) -> Result<u64> {
-        let mut frontier = std::mem::take(&mut self.thin_frontier);
-        if frontier.is_empty() {
+        let mut listed = Vec::new();
+        if self.unmarked.is_none() {
             for segment in 0..self.step.planes.geometry().segments() {
                 self.step.planes.each_frontier_rank(segment, |ranks| {
-                    frontier.extend(ranks);
+                    listed.extend(ranks);
                     Ok(())
                 })?;
             }
         }
-        let roles = self.step.planes.roles(distance);
-        let mut count = 0;
-        let mut before = Vec::new();
-        for ranks in frontier.chunks(THIN_STEP) {
-            before.clear();
-            self.engine.predecessors(ranks, &mut before)?;
-            self.step.add_ranks(&roles, &mut before);
-            count += before.len() as u64;
-            if count <= self.thin_limit {
-                self.thin_frontier.extend(&before);
-            }
-        }
+        let frontier = self.unmarked.as_ref().map_or(&listed, |last| &last.ranks);
+        let ranks = self.step.add_thin_level(distance, |level| {
+            self.engine.extend_thin(frontier, self.unmarked.is_some(), level)
+        })?;
+        let count = ranks.len() as u64;
         if count > 0 {
-            self.step.planes.finish_thin_level(distance, &frontier);
+            self.unmarked = Some(Unmarked { distance, ranks });
         }
         Ok(count)
     }
@@ -91,7 +121,7 @@ impl<E: PlaneEngine> Expand for OnPlanes<E> {
             monitor.advance(count);
             return Ok(Expanded::States(count));
         }
-        self.thin_frontier.clear();
+        self.mark_frontier();
         if next.distance == 0 {
             self.step.seed(&mut self.goals, monitor)?;
         } else {
@@ -108,6 +138,7 @@ impl<E: PlaneEngine> Resume for OnPlanes<E> {
     }
 
     fn save(&mut self, _: &CheckpointStore) -> Result<Vec<u64>> {
+        self.mark_frontier();
         self.step.planes.save()
     }
 

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::merge::{Candidates, keep_new};
 use super::traits::Monitor;
-use crate::storage::{Geometry, LevelPlanes, PlaneRoles, Staging, chunks_at};
+use crate::storage::{Geometry, LevelPlanes, PlaneRoles, Staging, ThinLevel, chunks_at};
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
@@ -106,12 +106,13 @@ impl LevelStep {
         Ok(())
     }
 
-    /// Adds the ranks that are new and allowed to the level in the making, and keeps only those.
-    pub(super) fn add_ranks(&mut self, roles: &PlaneRoles, ranks: &mut Vec<u64>) {
-        if !self.forbidden.is_empty() {
-            ranks.retain(|rank| self.forbidden.binary_search(rank).is_err());
-        }
-        self.planes.add_ranks(roles, ranks);
+    /// Adds the level that `fill` makes a rank at a time, and returns its ranks.
+    pub(super) fn add_thin_level(
+        &mut self,
+        distance: u32,
+        fill: impl FnOnce(&mut ThinLevel<'_>) -> Result<()>,
+    ) -> Result<Vec<u64>> {
+        self.planes.add_thin_level(distance, &self.forbidden, fill)
     }
 
     /// Ends the level at `distance` on all processes, and returns its size.

@@ -57,6 +57,12 @@ pub(crate) trait Levels<S>: Send + Sync {
     /// The state's distance, or only its remainder by 3. `None` if the search did not find it.
     fn look_up(&self, state: &S) -> Result<Option<u32>>;
 
+    /// Whether the state is at this distance, which must be within one of its own.
+    fn is_at(&self, state: &S, distance: u32) -> Result<bool> {
+        let stored = if self.has_whole_distances() { distance } else { distance % 3 };
+        Ok(self.look_up(state)? == Some(stored))
+    }
+
     /// Whether look-ups give whole distances. Remainders are kept only if moves are reversible.
     fn has_whole_distances(&self) -> bool;
 
@@ -65,6 +71,16 @@ pub(crate) trait Levels<S>: Send + Sync {
 
     /// Visits one part of the last level, in an order that depends on the engine.
     fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()>;
+
+    /// The same, where states that come after `bound` may be left out.
+    fn last_level_up_to(
+        &self,
+        part: usize,
+        _bound: Option<&S>,
+        visit: &mut dyn FnMut(S),
+    ) -> Result<()> {
+        self.last_level(part, visit)
+    }
 
     /// The bit planes, if the levels are kept in them.
     fn ranked(&self) -> Option<RankedView<'_, S>> {
@@ -76,8 +92,22 @@ pub(crate) trait Levels<S>: Send + Sync {
         None
     }
 
+    /// The levels as lists, if each state is stored with its distance.
+    fn listed(&self) -> Option<&dyn ListedLevels<S>> {
+        None
+    }
+
     /// The memory that they hold, with their index.
     fn bytes(&self) -> u64;
+}
+
+/// Levels whose states can be passed through without a look-up.
+pub(crate) trait ListedLevels<S>: Sync {
+    /// Into how many lists they are split, for threads to share.
+    fn lists(&self) -> usize;
+
+    /// Visits the states of one list with their distances, in an order that depends on the engine.
+    fn each_in(&self, list: usize, visit: &mut dyn FnMut(S, u32)) -> Result<()>;
 }
 
 /// Levels whose states have ranks.

@@ -55,6 +55,20 @@ impl<W: PackedState> RankMoves for DenseMoves<'_, W> {
         }
     }
 
+    fn descend(&self, rank: u64, is_nearer: &dyn Fn(u64, u32) -> bool) -> Option<Vec<u32>> {
+        let mut state = self.ranker.packed_state(rank);
+        let mut actions = Vec::new();
+        while self.forwards.any_numbered(state, |action, next| {
+            let is_first = is_nearer(self.ranker.rank_packed(next), actions.len() as u32);
+            if is_first {
+                state = next;
+                actions.push(action);
+            }
+            is_first
+        }) {}
+        Some(actions)
+    }
+
     fn before(&self, rank: u64, action: u32) -> u64 {
         self.ranker.rank_packed(self.backwards.play(action, self.ranker.packed_state(rank)))
     }

@@ -23,12 +23,6 @@ impl Keys {
         self.words
     }
 
-    /// The memory of a key, with what it points to.
-    pub(crate) fn key_bytes(&self) -> u64 {
-        let on_heap = if self.words > 2 { 8 * self.words + 8 } else { 0 };
-        (size_of::<Key>() + on_heap) as u64
-    }
-
     #[inline]
     pub(crate) fn key(&self, state: &ReducedState) -> Key {
         let mut key: Key = SmallVec::from_elem(0, self.words);

@@ -7,11 +7,17 @@ mod blocks;
 mod cell_sets;
 mod dense_moves;
 mod fields;
+mod images;
+mod key_graph;
 mod keys;
 mod layout;
+mod of_states;
+mod own_graph;
 mod packed;
 mod rank_moves;
 mod ranker;
+mod reduced;
+mod reduced_keys;
 mod space;
 
 #[cfg(test)]
@@ -19,11 +25,13 @@ mod tests;
 
 pub(crate) use blocks::{BlockGroup, BlockIndex, BlockLayout, MAX_BLOCK_BITS, VECTOR_LANE};
 pub(crate) use cell_sets::{CellOrder, binomial, set_rank, sets};
+pub(crate) use key_graph::{KeyGraph, KeyMoves};
 pub(crate) use keys::{Key, Keys};
 pub(crate) use layout::{INDEX_VERSION, Layout, Probe};
+pub(crate) use of_states::{OwnRanking, StateIndex, StateKeys, StateRanking};
+pub(crate) use own_graph::OwnGraph;
 pub(crate) use packed::{ByteMap, BytePacking, PackedMoves, PackedState};
 pub(crate) use rank_moves::{ChildActions, RankDistances, RankMoves};
 pub(crate) use ranker::MultisetRanker;
-pub(crate) use space::{
-    OwnRanking, Reduced, Space, StateIndex, StateKeys, StateRanking, bytes_of_state,
-};
+pub(crate) use reduced::Reduced;
+pub(crate) use space::{Space, bytes_of_state};

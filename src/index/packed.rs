@@ -13,6 +13,12 @@ pub(super) const UNROLLED: usize = 4;
 /// An integer that holds a packed state.
 pub(crate) trait PackedState: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {
     const BYTES: usize = size_of::<Self>();
+    const WORDS: usize = Self::BYTES.div_ceil(8);
+
+    /// From its `WORDS` words, the lowest first.
+    fn of_words(words: &[u64]) -> Self;
+
+    fn words(self) -> impl Iterator<Item = u64>;
 
     #[inline(always)]
     fn byte(self, index: usize) -> usize {
@@ -26,6 +32,17 @@ pub(crate) trait PackedState: PrimInt + AsPrimitive<u8> + Send + Sync + 'static 
 macro_rules! packed_state {
     ($($integer:ty),*) => {$(
         impl PackedState for $integer {
+            #[inline(always)]
+            fn of_words(words: &[u64]) -> Self {
+                let words = words[..Self::WORDS].iter().rev();
+                words.fold(0, |high, &word| high << 64 | u128::from(word)) as Self
+            }
+
+            #[inline(always)]
+            fn words(self) -> impl Iterator<Item = u64> {
+                (0..Self::WORDS).map(move |index| (self >> (64 * index)) as u64)
+            }
+
             #[inline(always)]
             fn placed(bits: u16, index: usize) -> Self {
                 <$integer as From<u16>>::from(bits) << (8 * index)
@@ -76,6 +93,17 @@ impl BytePacking {
             bytes[field.unit] = byte;
         }
         bytes
+    }
+
+    pub(super) fn packed<W: PackedState>(&self, state: &ReducedState) -> W {
+        W::of_words(&bytemuck::cast::<_, [u64; 2]>(self.pack(state)))
+    }
+
+    /// What the cells that a pinned action changes hold before it, with all other bits 0.
+    pub(super) fn pinned_cells<W: PackedState>(&self, action: &Action) -> W {
+        action.steps().iter().fold(W::zero(), |bits, step| {
+            bits | self.placed(step.from, action.needed_in(step.from).expect("it is pinned"))
+        })
     }
 
     pub(crate) fn unpack<W: PackedState>(&self, packed: W) -> ReducedState {
@@ -129,6 +157,11 @@ impl<W: PackedState> ByteMap<W> {
             }
         }
         Self { flips }
+    }
+
+    /// The bytes that matter, each with the bits that its content flips.
+    pub(super) fn tables(&self) -> impl Iterator<Item = (usize, &[W; 256])> {
+        self.flips.iter().map(|table| (table.index, &table.entries))
     }
 
     #[inline(always)]
@@ -187,14 +220,36 @@ impl Guard {
     }
 }
 
+/// What each action of a list does to a packed state.
+enum Effects<W> {
+    /// Each flips the same bits wherever it can be played, as a peg's jump does.
+    Fixed(Vec<W>),
+    Mapped(Vec<ByteMap<W>>),
+}
+
 /// A list of actions on packed states.
 pub(crate) struct PackedMoves<W> {
-    maps: Vec<ByteMap<W>>,
+    effects: Effects<W>,
     guards: Vec<Guard>,
 }
 
 impl<W: PackedState> PackedMoves<W> {
+    /// The most memory of the tables for these actions.
+    pub(super) fn table_bytes(packing: &BytePacking, actions: &[Action]) -> u64 {
+        let guards = actions.len().div_ceil(64) * packing.bytes() * size_of::<ByteTable<u64>>();
+        if actions.iter().all(Action::is_pinned) {
+            return guards as u64;
+        }
+        let bytes_read = actions.iter().map(|action| action.steps().len().min(packing.bytes()));
+        (guards + bytes_read.sum::<usize>() * 256 * W::BYTES) as u64
+    }
+
     pub(crate) fn new(packing: &BytePacking, rules: &ReducedRules, actions: &[Action]) -> Self {
+        let guards = actions.chunks(64).map(|actions| Guard::new(packing, actions)).collect();
+        if actions.iter().all(Action::is_pinned) {
+            let flips = actions.iter().map(|action| Self::fixed_flip(packing, rules, action));
+            return Self { effects: Effects::Fixed(flips.collect()), guards };
+        }
         let mut maps = Vec::new();
         for action in actions {
             let departures = action.departures(rules.cells());
@@ -203,14 +258,61 @@ impl<W: PackedState> PackedMoves<W> {
                 (step.to, rules.values.twisted(value, step.twist))
             }));
         }
-        let guards = actions.chunks(64).map(|actions| Guard::new(packing, actions)).collect();
-        Self { maps, guards }
+        Self { effects: Effects::Mapped(maps), guards }
+    }
+
+    fn fixed_flip(packing: &BytePacking, rules: &ReducedRules, action: &Action) -> W {
+        let mut flip = W::zero();
+        for step in action.steps() {
+            let value = action.needed_in(step.from).expect("the action is pinned");
+            let arriving = rules.values.twisted(value, step.twist);
+            flip = flip ^ packing.placed(step.from, value) ^ packing.placed(step.to, arriving);
+        }
+        flip
     }
 
     /// The result of an action that is known to be legal.
     #[inline(always)]
     pub(super) fn play(&self, action: u32, state: W) -> W {
-        self.maps[action as usize].apply(state)
+        match &self.effects {
+            Effects::Fixed(flips) => state ^ flips[action as usize],
+            Effects::Mapped(maps) => maps[action as usize].apply(state),
+        }
+    }
+
+    /// The number of actions.
+    pub(super) fn len(&self) -> usize {
+        match &self.effects {
+            Effects::Fixed(flips) => flips.len(),
+            Effects::Mapped(maps) => maps.len(),
+        }
+    }
+
+    /// Visits the place of each action that may be played.
+    #[inline(always)]
+    pub(super) fn each_playable(&self, state: W, mut visit: impl FnMut(u32)) {
+        // A processor cannot predict where a loop over bits ends, so one serves two guards.
+        for (pair, guards) in self.guards.chunks(2).enumerate() {
+            let Some(second) = guards.get(1) else {
+                return ones(guards[0].permitted(state))
+                    .for_each(|bit| visit((128 * pair + bit) as u32));
+            };
+            let both =
+                u128::from(second.permitted(state)) << 64 | u128::from(guards[0].permitted(state));
+            for bit in ones(both) {
+                visit((128 * pair + bit) as u32);
+            }
+        }
+    }
+
+    /// Visits the result of each.
+    #[inline(always)]
+    pub(crate) fn each(&self, state: W, mut visit: impl FnMut(W)) {
+        self.each_playable(
+            state,
+            #[inline(always)]
+            |action| visit(self.play(action, state)),
+        );
     }
 
     /// Whether `test` holds for the result of some action that may be played.
@@ -226,9 +328,10 @@ impl<W: PackedState> PackedMoves<W> {
     /// The same, where `test` also gets the action's place in the list.
     #[inline(always)]
     pub(super) fn any_numbered(&self, state: W, mut test: impl FnMut(u32, W) -> bool) -> bool {
-        for (chunk, (guard, maps)) in self.guards.iter().zip(self.maps.chunks(64)).enumerate() {
-            for action in ones(guard.permitted(state)) {
-                if test((64 * chunk + action) as u32, maps[action].apply(state)) {
+        for (chunk, guard) in self.guards.iter().enumerate() {
+            for bit in ones(guard.permitted(state)) {
+                let action = (64 * chunk + bit) as u32;
+                if test(action, self.play(action, state)) {
                     return true;
                 }
             }

@@ -107,6 +107,14 @@ pub(crate) trait RankMoves: Send + Sync {
     /// For each of these ranks, adds the first action that brings it nearer a goal.
     fn link(&self, ranks: Range<u64>, distances: &RankDistances, links: &Links<'_>);
 
+    /// Plays the first action that leads nearer, for as long as there is one, and returns those.
+    /// `is_nearer` gets a rank, and the number of actions before the one that leads to it.
+    ///
+    /// `None` if this index can do that no quicker than the puzzle's own moves can.
+    fn descend(&self, _rank: u64, _is_nearer: &dyn Fn(u64, u32) -> bool) -> Option<Vec<u32>> {
+        None
+    }
+
     /// The rank from which an action leads to `rank`. There must be one.
     fn before(&self, rank: u64, action: u32) -> u64;
 }

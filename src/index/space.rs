@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
-use super::keys::{Key, Keys};
 use super::layout::Probe;
-use super::rank_moves::{RankMoves, ReducedIndex};
+use super::of_states::{OwnKeys, StateKeys};
+use super::reduced::Reduced;
 use crate::definition::{Definition, Rules, State, Value, state_bytes};
-use crate::puzzle::{Cast, Handle, Packing, Puzzle, Ranking};
-use crate::reduce::{ReducedState, Reduction};
+use crate::puzzle::{Cast, Handle, Packing, Puzzle};
+use crate::reduce::Reduction;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 
@@ -25,37 +25,6 @@ pub(crate) struct Space<'p, P: Puzzle> {
     listed_goals: Arc<[P::State]>,
     /// `None` for a Rust puzzle.
     pub(crate) reduced: Option<Reduced<P::State>>,
-}
-
-/// A definition's reduction, for generic code that knows its states only as `S`.
-pub(crate) struct Reduced<S> {
-    pub(crate) reduction: Arc<Reduction>,
-    cast: Cast<S>,
-}
-
-impl<S> Reduced<S> {
-    #[inline]
-    pub(crate) fn reduce(&self, state: &S) -> Option<ReducedState> {
-        self.reduction.reduce((self.cast.values)(state))
-    }
-
-    pub(crate) fn restore(&self, reduced: &ReducedState) -> S {
-        (self.cast.state)(&self.reduction.restore(reduced).0)
-    }
-
-    /// A ranking of reduced states, as one of the puzzle's own.
-    pub(crate) fn ranking<'p>(&self, ranking: impl ReducedIndex + 'p) -> StateRanking<'p, S>
-    where
-        S: 'p,
-    {
-        Box::new(ThroughReduction { reduced: self.clone(), inner: ranking })
-    }
-}
-
-impl<S> Clone for Reduced<S> {
-    fn clone(&self) -> Self {
-        Self { reduction: self.reduction.clone(), cast: self.cast }
-    }
 }
 
 impl<P: Puzzle> Clone for Space<'_, P> {
@@ -135,6 +104,32 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         }
     }
 
+    #[inline]
+    pub(crate) fn each_predecessor(&self, state: &P::State, visit: &mut dyn FnMut(P::State)) {
+        self.puzzle.each_predecessor(state, visit);
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        true
+    }
+
+    pub(crate) fn is_confined(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn has_own_symmetries(&self) -> bool {
+        self.has_own_goals()
+    }
+
+    /// Whether a state can lie at only one distance, whatever way leads to it.
+    pub(crate) fn is_graded(&self) -> bool {
+        self.reduced.as_ref().is_some_and(|reduced| reduced.reduction.rules.is_graded())
+    }
+
+    pub(crate) fn admits(&self, _state: &P::State) -> Result<bool> {
+        Ok(true)
+    }
+
     pub(crate) fn state_bytes(&self) -> u64 {
         bytes_of_state(&*self.puzzle)
     }
@@ -147,7 +142,7 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
     }
 
     /// A Rust puzzle's packing, which it needs to be stored.
-    fn packing(&self) -> Result<&dyn Packing<P::State>> {
+    pub(crate) fn packing(&self) -> Result<&dyn Packing<P::State>> {
         match self.puzzle.packing() {
             Some(packing) if packing.words() > 0 => Ok(packing),
             _ => Err(Error::Input(format!(
@@ -185,8 +180,7 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
     /// Keys for lists of states.
     pub(crate) fn keys(&self) -> Result<Box<dyn StateKeys<P::State> + 'p>> {
         if let Some(reduced) = &self.reduced {
-            let inner = Keys::of(&reduced.reduction);
-            return Ok(Box::new(ThroughReduction { reduced: reduced.clone(), inner }));
+            return Ok(reduced.keys());
         }
         self.packing()?;
         Ok(Box::new(OwnKeys(self.puzzle.clone())))
@@ -253,122 +247,5 @@ pub(crate) fn bytes_of_state<P: Puzzle>(puzzle: &P) -> u64 {
     match Definition::behind(puzzle) {
         Some((definition, _)) => state_bytes(definition.rules.cells()),
         None => size_of::<P::State>().max(1) as u64,
-    }
-}
-
-/// A ranking of a puzzle's own states. It gives no rank at or above its size.
-pub(crate) type StateRanking<'p, S> = Box<dyn StateIndex<S> + 'p>;
-
-/// Such a ranking, with what a [`ReducedIndex`] can do beside. A Rust puzzle's can do neither.
-pub(crate) trait StateIndex<S>: Ranking<S> + Send {
-    fn bytes(&self) -> u64 {
-        0
-    }
-
-    fn moves(&self, _memory: u64) -> Option<Box<dyn RankMoves + '_>> {
-        None
-    }
-}
-
-/// A puzzle's own states as keys of one length.
-pub(crate) trait StateKeys<S>: Send + Sync {
-    fn words(&self) -> usize;
-
-    /// `None` for a state that can reach no goal.
-    fn key(&self, state: &S) -> Option<Key>;
-
-    fn state(&self, key: &[u64]) -> S;
-}
-
-/// An index of reduced states, asked about a definition's own.
-struct ThroughReduction<S, I> {
-    reduced: Reduced<S>,
-    inner: I,
-}
-
-impl<S, I: Ranking<ReducedState>> Ranking<S> for ThroughReduction<S, I> {
-    fn size(&self) -> u64 {
-        self.inner.size()
-    }
-
-    fn rank(&self, state: &S) -> Option<u64> {
-        self.inner.rank(&self.reduced.reduce(state)?)
-    }
-
-    fn unrank(&self, rank: u64) -> S {
-        self.reduced.restore(&self.inner.unrank(rank))
-    }
-}
-
-impl<S, I: ReducedIndex> StateIndex<S> for ThroughReduction<S, I> {
-    fn bytes(&self) -> u64 {
-        self.inner.bytes()
-    }
-
-    fn moves(&self, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
-        self.inner.moves(&self.reduced.reduction.rules, memory)
-    }
-}
-
-impl<S> StateKeys<S> for ThroughReduction<S, Keys> {
-    fn words(&self) -> usize {
-        self.inner.words()
-    }
-
-    fn key(&self, state: &S) -> Option<Key> {
-        Some(self.inner.key(&self.reduced.reduce(state)?))
-    }
-
-    fn state(&self, key: &[u64]) -> S {
-        self.reduced.restore(&self.inner.state(key))
-    }
-}
-
-/// A Rust puzzle that has a ranking, as that ranking.
-pub(crate) struct OwnRanking<'p, P>(pub(crate) Handle<'p, P>);
-
-impl<P: Puzzle> OwnRanking<'_, P> {
-    fn ranking(&self) -> &dyn Ranking<P::State> {
-        self.0.ranking().expect("a puzzle keeps the ranking that it had")
-    }
-}
-
-impl<P: Puzzle> Ranking<P::State> for OwnRanking<'_, P> {
-    fn size(&self) -> u64 {
-        self.ranking().size()
-    }
-
-    fn rank(&self, state: &P::State) -> Option<u64> {
-        let ranking = self.ranking();
-        ranking.rank(state).filter(|&rank| rank < ranking.size())
-    }
-
-    fn unrank(&self, rank: u64) -> P::State {
-        self.ranking().unrank(rank)
-    }
-}
-
-impl<P: Puzzle> StateIndex<P::State> for OwnRanking<'_, P> {}
-
-/// A Rust puzzle that has a packing, as its keys.
-struct OwnKeys<'p, P>(Handle<'p, P>);
-
-impl<P: Puzzle> OwnKeys<'_, P> {
-    fn packing(&self) -> &dyn Packing<P::State> {
-        self.0.packing().expect("a puzzle keeps the packing that it had")
-    }
-}
-
-impl<P: Puzzle> StateKeys<P::State> for OwnKeys<'_, P> {
-    fn words(&self) -> usize {
-        self.packing().words()
-    }
-
-    fn key(&self, state: &P::State) -> Option<Key> {
-        Some(Key::from_slice(&self.packing().packed(state)))
-    }
-
-    fn state(&self, key: &[u64]) -> P::State {
-        self.packing().unpack(key)
     }
 }

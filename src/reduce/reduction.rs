@@ -80,7 +80,9 @@ struct CellMap {
     places: Vec<Vec<Cell>>,
     /// What each reduced value shows in its place's cells.
     faces: Vec<Faces>,
-    /// The cells that are dropped.
+    /// The bits of one of the definition's values.
+    face_bits: u32,
+    /// The cells that are dropped, in order.
     fixed: Vec<Cell>,
     /// A state of the definition, for the values of those.
     template: State,
@@ -130,7 +132,8 @@ impl Reduction {
             orbits: Vec::new(),
             places: Vec::new(),
             faces: Vec::new(),
-            fixed,
+            face_bits: rules.values.count().next_power_of_two().ilog2().max(1),
+            fixed: fixed.into_iter().sorted().collect(),
             template: rules.goals[0].clone(),
             orientations: Vec::new(),
             values: Values::default(),
@@ -164,6 +167,20 @@ impl Reduction {
     #[inline]
     pub(crate) fn reduce(&self, cells: &[Value]) -> Option<ReducedState> {
         self.map.reduce(cells)
+    }
+
+    /// What a reduced cell's value adds to a number that sorts states as the definition does, as
+    /// far as its first cells tell.
+    pub(crate) fn sort_bits(&self, cell: Cell, value: Value) -> u64 {
+        let CellMap { places, faces, fixed, face_bits, .. } = &self.map;
+        let mut bits = 0;
+        for (&own, &face) in places[usize::from(cell)].iter().zip(&faces[usize::from(value)]) {
+            let position = usize::from(own) - fixed.partition_point(|&other| other < own);
+            if let Some(shift) = u64::BITS.checked_sub((position as u32 + 1) * face_bits) {
+                bits |= u64::from(face) << shift;
+            }
+        }
+        bits
     }
 
     /// The definition's form of a reduced state.

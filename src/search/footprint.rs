@@ -6,10 +6,11 @@
 
 use num_bigint::BigUint;
 
-use crate::engine::{VisitedSize, bytes_per_node};
-use crate::index::{BlockIndex, BlockLayout, Key, binomial};
+use crate::engine::{Lookback, VisitedSize, keyed_bytes_per_node, map_bytes_per_node};
+use crate::index::{BlockIndex, BlockLayout, Key, Space, binomial};
+use crate::puzzle::Puzzle;
 use crate::reduce::ReducedRules;
-use crate::storage::{Geometry, LevelPlanes, Placement};
+use crate::storage::{BUCKETS, Geometry, LevelPlanes, Placement};
 use crate::support::count::{StateCount, saturated};
 use crate::support::memory::MIB;
 
@@ -32,6 +33,10 @@ const BYTES_PER_CELL_SET: u64 = 12;
 
 /// The memory for lists and buffers that the overhead allows for.
 const LEAST_SPARE: u64 = MIB;
+
+/// So little that a test's levels do not fit, and enough for a bucket of them.
+#[cfg(test)]
+const FORCED_SPARSE_DATA: u64 = 1 << 12;
 
 /// What a job may use.
 #[derive(Clone, Copy)]
@@ -66,6 +71,15 @@ impl Budget {
     /// What is left of that beside so many bytes. A little always is, within the overhead.
     pub(crate) fn beside(&self, bytes: u64) -> u64 {
         self.data().saturating_sub(bytes).max(LEAST_SPARE)
+    }
+
+    /// What the sparse engine has for its levels, beside tables of so many bytes.
+    pub(super) fn sparse_data(&self, tables: u64) -> u64 {
+        #[cfg(test)]
+        if let Some(bytes) = self.forced_staging.filter(|_| self.disk.is_some()) {
+            return FORCED_SPARSE_DATA + bytes;
+        }
+        self.beside(tables)
     }
 
     /// The memory of a process that holds so much data.
@@ -280,9 +294,60 @@ pub(crate) fn sorting_memory(states: u64, key_words: usize) -> u64 {
     states.saturating_mul((size_of::<(Key, u32)>() + 8 * key_words) as u64)
 }
 
-/// The process's memory when the sparse engine holds so many nodes of this size.
-pub(super) fn sparse_memory(nodes: &BigUint, node_bytes: u64, budget: &Budget) -> u64 {
-    budget.with_overhead(saturated(&(nodes * bytes_per_node(node_bytes))))
+/// What the sparse engine takes for a node, which stands for a state or for a symmetry class.
+#[derive(Clone, Copy)]
+pub(crate) struct SparseFootprint {
+    memory: u64,
+    /// `None` if nodes cannot be packed, and so cannot go to disk.
+    disk: Option<u64>,
+}
+
+impl SparseFootprint {
+    pub(crate) fn of<'p, P: Puzzle + 'p>(space: &Space<'p, P>) -> Self {
+        match space.keys().map(|keys| keys.words()) {
+            // The predecessors of a level wait on disk beside the log, and take about as much.
+            Ok(words) => Self {
+                memory: keyed_bytes_per_node(words, Lookback::of(space)),
+                disk: Some(16 * words as u64),
+            },
+            Err(_) => Self { memory: map_bytes_per_node(size_of::<P::State>() as u64), disk: None },
+        }
+    }
+
+    /// The memory of so many nodes.
+    pub(crate) fn bytes(&self, nodes: &BigUint) -> u64 {
+        saturated(&(nodes * self.memory))
+    }
+
+    /// The process's memory when it holds them.
+    pub(super) fn memory(&self, nodes: &BigUint, budget: &Budget) -> u64 {
+        budget.with_overhead(self.bytes(nodes))
+    }
+
+    pub(super) fn disk(&self, nodes: &BigUint) -> Option<u64> {
+        Some(saturated(&(nodes * self.disk?)))
+    }
+
+    /// Whether they go to disk, if they can be searched at all.
+    pub(super) fn place(&self, nodes: &BigUint, budget: &Budget) -> Result<bool, Lack> {
+        let memory = self.memory(nodes, budget).max(budget.with_overhead(MIB));
+        if memory <= budget.limit {
+            return Ok(false);
+        }
+        // Each thread holds a bucket twice over, in the half of the memory that the piles leave.
+        let buckets = self.bytes(nodes) / BUCKETS as u64;
+        let least =
+            budget.with_overhead(buckets.saturating_mul(3 * budget.threads as u64).max(MIB));
+        match (self.disk(nodes), budget.disk) {
+            (Some(needed), Some(free)) if needed > free => Err(Lack::Disk { needed, free }),
+            (Some(_), Some(_)) if least <= budget.limit => Ok(true),
+            (Some(_), Some(_)) => Err(Lack::Memory { needed: least, disk_instead: None }),
+            (disk, _) => Err(Lack::Memory {
+                needed: memory,
+                disk_instead: disk.filter(|_| least <= budget.limit),
+            }),
+        }
+    }
 }
 
 /// The process's memory when it holds the distances of colours of these sizes, on so many cells.

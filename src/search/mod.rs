@@ -12,6 +12,9 @@ mod estimate;
 mod events;
 mod footprint;
 mod in_order;
+mod launch;
+mod launch_planes;
+mod launch_sparse;
 mod level_loop;
 mod options;
 mod plan;
@@ -32,7 +35,9 @@ pub use cluster::Cluster;
 pub(crate) use context::Context;
 pub use estimate::{Estimate, Method};
 pub use events::{Cancellation, Event};
-pub(crate) use footprint::{GraphFootprint, index_building_memory, sorting_memory};
+pub(crate) use footprint::{
+    GraphFootprint, SparseFootprint, index_building_memory, sorting_memory,
+};
 pub(crate) use in_order::{Piece, write_in_order};
 pub(crate) use level_loop::run_levels;
 pub use options::Engine;

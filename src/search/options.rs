@@ -14,7 +14,7 @@ pub enum Engine {
     /// The fastest one that fits the puzzle and the memory
     #[default]
     Auto,
-    /// A concurrent hash map, for any puzzle
+    /// Hash tables, for any puzzle
     Sparse,
     /// Bit arrays over a ranking, a state at a time
     Dense,
@@ -52,6 +52,8 @@ pub(crate) struct Tuning {
     pub(crate) symmetry_from: u64,
     /// The most states of a thin level, in place of the engine's own choice.
     pub(crate) thin_limit: Option<u64>,
+    /// The fewest ranks for which the sparse engine is tried before the dense one.
+    pub(crate) trial_from: u64,
 }
 
 impl Default for Options {
@@ -69,6 +71,7 @@ impl Default for Options {
                 block_states: MAX_BLOCK_BITS,
                 symmetry_from: 100_000,
                 thin_limit: None,
+                trial_from: 1 << 24,
             },
         }
     }

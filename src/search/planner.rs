@@ -10,10 +10,10 @@ use num_traits::ToPrimitive;
 
 use super::context::Context;
 use super::estimate::{Estimate, Method};
-use super::footprint::{BlockFootprint, Fit, Lack, PlaneFootprint, least_planes, sparse_memory};
+use super::footprint::{BlockFootprint, Fit, Lack, PlaneFootprint, SparseFootprint, least_planes};
 use super::options::Engine;
 use crate::index::{
-    BlockIndex, BlockLayout, BytePacking, Keys, Layout, MultisetRanker, Reduced, Space, VECTOR_LANE,
+    BlockIndex, BlockLayout, BytePacking, Layout, MultisetRanker, Reduced, Space, VECTOR_LANE,
 };
 use crate::puzzle::Puzzle;
 use crate::reduce::{HOPELESS_BITS, Reduction, Survey};
@@ -42,6 +42,8 @@ pub(super) enum Choice {
     /// Without a ranker for a Rust puzzle, which has its own.
     Dense(Option<MultisetRanker>, Placement),
     Blocks(BlockLayout),
+    /// The sparse engine, in case the states are few; and if they are not, the dense one.
+    SparseThenDense(MultisetRanker, Placement),
 }
 
 /// Whether a search of all levels is refused if its states cannot fit the sparse engine.
@@ -71,7 +73,7 @@ pub(super) struct Planner<'a> {
     goals: usize,
     /// The most moves of a state. For a Rust puzzle, the most that a sample had.
     moves: usize,
-    node_bytes: u64,
+    nodes: SparseFootprint,
     pub(super) whole_distances: bool,
 }
 
@@ -83,14 +85,9 @@ impl<'a> Planner<'a> {
         moves: usize,
         context: &'a Context,
     ) -> Self {
-        let (subject, node_bytes) = match space.reduced.as_ref().zip(survey) {
-            Some((Reduced { reduction, .. }, survey)) => {
-                (Subject::Definition { reduction, survey }, Keys::of(reduction).key_bytes())
-            }
-            None => {
-                let ranks = space.puzzle.ranking().map(|ranking| ranking.size());
-                (Subject::Rust { ranks }, size_of::<P::State>() as u64)
-            }
+        let subject = match space.reduced.as_ref().zip(survey) {
+            Some((Reduced { reduction, .. }, survey)) => Subject::Definition { reduction, survey },
+            None => Subject::Rust { ranks: space.puzzle.ranking().map(|ranking| ranking.size()) },
         };
         Self {
             context,
@@ -98,7 +95,7 @@ impl<'a> Planner<'a> {
             subject,
             goals: space.goals().len(),
             moves,
-            node_bytes,
+            nodes: SparseFootprint::of(space),
             // Remainders lead to a goal only if every move can be undone.
             whole_distances: context.options.whole_distances || !space.is_reversible(),
         }
@@ -138,19 +135,9 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// A search is not held on the sparse engine if it might not finish there, and another engine
-    /// now fits. Opening the work folder then reports the conflict.
     fn resuming_sparse(&self, layout: Layout, reason: &str) -> Result<Decision> {
-        let mut decision = self.sparse(reason, Finish::ThoseThatFit)?;
-        if self.context.options.engine == Engine::Auto
-            && decision.estimate.memory == self.context.budget.limit
-        {
-            decision = self.fastest()?;
-        }
-        if let Choice::Sparse(saved) = &mut decision.choice {
-            *saved = Some(layout);
-        }
-        Ok(decision)
+        let decision = self.sparse(reason, Finish::ThoseThatFit)?;
+        Ok(Decision { choice: Choice::Sparse(Some(layout)), ..decision })
     }
 
     fn fastest(&self) -> Result<Decision> {
@@ -169,7 +156,31 @@ impl<'a> Planner<'a> {
         match self.fastest_with_planes(&count) {
             Err(Error::Shortage(shortage)) => self.instead_of_planes(*shortage),
             Err(Error::Unsuited { cause, .. }) => self.sparse(cause, Finish::AllLevels),
-            decision => decision,
+            decision => self.with_sparse_trial(decision?, &count),
+        }
+    }
+
+    /// Moves that cannot be undone may reach very few of the arrangements, as pegs do, and no
+    /// survey can tell. Finding out costs a small part of what large planes would.
+    fn with_sparse_trial(&self, decision: Decision, count: &StateCount) -> Result<Decision> {
+        let Subject::Definition { reduction, .. } = self.subject else { return Ok(decision) };
+        let is_in_doubt = count.high >= self.context.options.tuning.trial_from.into()
+            && &count.low * RANKS_PER_ENTRY < count.high
+            && !reduction.rules.is_reversible();
+        match decision.choice {
+            Choice::Dense(..) if is_in_doubt && self.context.work_dir().is_some() => {
+                self.sparse("one-way moves may reach few states", Finish::AllLevels)
+            }
+            Choice::Dense(Some(ranker), placement) if is_in_doubt => {
+                let reason = "one-way moves may reach few states; else it goes on as dense".into();
+                let estimate = Estimate { method: Method::Sparse, reason, ..decision.estimate };
+                Ok(Decision {
+                    choice: Choice::SparseThenDense(ranker, placement),
+                    estimate,
+                    ..decision
+                })
+            }
+            _ => Ok(decision),
         }
     }
 
@@ -213,9 +224,11 @@ impl<'a> Planner<'a> {
     }
 
     fn instead_of_planes(&self, shortage: Shortage) -> Result<Decision> {
-        match self
-            .sparse("bit arrays would not fit; it stops at the memory limit", Finish::AllLevels)
-        {
+        let reason = match self.context.work_dir() {
+            Some(_) => "bit arrays would not fit",
+            None => "bit arrays would not fit; it stops at the memory limit",
+        };
+        match self.sparse(reason, Finish::AllLevels) {
             Ok(decision) => Ok(Decision { remedies: shortage.remedies, ..decision }),
             Err(_) => Err(shortage.into()),
         }
@@ -238,29 +251,28 @@ impl<'a> Planner<'a> {
     fn sparse(&self, reason: &str, finish: Finish) -> Result<Decision> {
         let Context { budget, options, .. } = self.context;
         let count = self.count();
-        let mut needed = budget.with_overhead(MIB);
+        let mut least = BigUint::ZERO;
         if let Some(count) = &count
             && finish == Finish::AllLevels
             && options.max_distance.is_none()
             && !count.obstructed
         {
-            needed = sparse_memory(&count.low, self.node_bytes, budget);
+            least.clone_from(&count.low);
         }
-        if needed > budget.limit {
-            return Err(self.too_large(Lack::Memory { needed, disk_instead: None }));
-        }
+        let on_disk = self.nodes.place(&least, budget).map_err(|lack| self.too_large(lack))?;
         let bounds = [
             count.as_ref().map(|count| count.high.clone()),
             options.max_distance.map(|distance| self.within(distance)),
         ];
-        let most = bounds.into_iter().flatten().min();
-        let memory = most
-            .map_or(u64::MAX, |most| sparse_memory(&most, self.node_bytes, budget))
-            .min(budget.limit);
-        // A checkpoint has a node's words and distance, without the slack of a hash map.
-        let disk = if options.work_dir.is_some() { memory / 3 } else { 0 };
-        let estimate =
-            Estimate { states: count, disk, ..Estimate::new(Method::Sparse, reason, memory) };
+        let most = bounds.into_iter().flatten().min().unwrap_or_else(|| u64::MAX.into());
+        let memory = self.nodes.memory(&most, budget).min(budget.limit);
+        let disk = budget.disk.min(self.nodes.disk(&most)).unwrap_or(0);
+        let estimate = Estimate {
+            states: count,
+            disk,
+            on_disk,
+            ..Estimate::new(Method::Sparse, reason, memory)
+        };
         Ok(Decision { choice: Choice::Sparse(None), estimate, remedies: Vec::new() })
     }
 
@@ -389,9 +401,8 @@ impl<'a> Planner<'a> {
     /// The error, with the ways to ask for less.
     fn refusal(&self, mut shortage: Shortage) -> Error {
         let Context { budget, options, .. } = self.context;
-        let fits = |&distance: &u32| {
-            sparse_memory(&self.within(distance), self.node_bytes, budget) <= budget.limit
-        };
+        let fits =
+            |&distance: &u32| self.nodes.memory(&self.within(distance), budget) <= budget.limit;
         let is_only_overhead = shortage.resource == Resource::Memory && budget.data() < MIB;
         if !is_only_overhead && matches!(options.engine, Engine::Auto | Engine::Sparse) {
             shortage.remedies.extend((1..DEEP).take_while(fits).last().map(Remedy::MaxDistance));

@@ -1,10 +1,11 @@
-//! Where levels are kept: bit planes in memory or on disk, checkpoints, and other processes.
+//! Where levels are kept: bit planes or keys, in memory or on disk; checkpoints; other processes.
 //!
 //! Nothing here knows how a level is made.
 
 mod checkpoint;
 mod cluster;
 mod geometry;
+mod keyed;
 mod level_planes;
 mod planes;
 mod slots;
@@ -22,6 +23,11 @@ pub(crate) use cluster::Processes;
 #[cfg(test)]
 pub(crate) use cluster::threads_as_processes;
 pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_WORDS};
+pub(crate) use keyed::{
+    BUCKETS, Chunk, KeyPiles, KeyedLevels, Log, Overflow, Shard, bucket_of, chunks_for, hash_keys,
+    unhash_keys,
+};
 pub(crate) use level_planes::{LevelPlanes, PlaneRoles};
 pub(crate) use planes::{Placement, chunks_at};
 pub(crate) use staging::Staging;
+pub(crate) use thin::ThinLevel;

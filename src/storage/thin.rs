@@ -1,9 +1,45 @@
 //! Adding a level of few states to the planes, a rank at a time.
 //!
-//! It leaves the planes just as a level step would, so either can make the next level.
+//! A state gets only the bit of its own remainder, as it would have once it had left the frontier.
+//! The last of such levels is then marked as the frontier, before anything else reads the planes.
 
 use super::geometry::LINE_WORDS;
-use super::level_planes::{LevelPlanes, PlaneRoles};
+use super::level_planes::LevelPlanes;
+use crate::support::error::Result;
+
+/// The level in the making.
+pub(crate) struct ThinLevel<'a> {
+    /// The plane of its remainder, and those of the other two.
+    own: &'a mut [u64],
+    others: [&'a [u64]; 2],
+    /// Sorted.
+    forbidden: &'a [u64],
+    /// Its states so far.
+    pub(crate) ranks: Vec<u64>,
+}
+
+impl ThinLevel<'_> {
+    /// Whether a rank may be added: it is not forbidden, and has not been found.
+    #[inline(always)]
+    pub(crate) fn lacks(&self, rank: u64) -> bool {
+        let word = (rank / 64) as usize;
+        let found = self.own[word] | self.others[0][word] | self.others[1][word];
+        (found >> (rank % 64) & 1 == 0)
+            & (self.forbidden.is_empty() || self.forbidden.binary_search(&rank).is_err())
+    }
+
+    /// Adds a rank that the earlier levels lack, and returns whether this one did too.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, rank: u64) -> bool {
+        let word = &mut self.own[(rank / 64) as usize];
+        let is_new = *word >> (rank % 64) & 1 == 0;
+        if is_new {
+            *word |= 1 << (rank % 64);
+            self.ranks.push(rank);
+        }
+        is_new
+    }
+}
 
 impl LevelPlanes {
     /// Whether this process has all planes in its memory, as the methods below need.
@@ -11,55 +47,74 @@ impl LevelPlanes {
         self.processes.count() == 1 && !self.planes.placement.on_disk
     }
 
-    /// Adds the ranks that no plane has to the level in the making, and keeps only those.
-    pub(crate) fn add_ranks(&mut self, roles: &PlaneRoles, ranks: &mut Vec<u64>) {
+    /// Adds the level that `fill` makes, and returns its ranks.
+    pub(crate) fn add_thin_level(
+        &mut self,
+        distance: u32,
+        forbidden: &[u64],
+        fill: impl FnOnce(&mut ThinLevel<'_>) -> Result<()>,
+    ) -> Result<Vec<u64>> {
         let geometry = self.geometry();
+        let roles = self.roles(distance);
         let (planes, changed) = self.planes.whole_mut();
         let [previous, own, following] = planes
             .get_disjoint_mut([roles.source, roles.written[0], roles.written[1]])
             .expect("a plane has one role")
             .map(|plane| &mut plane[..]);
-        let written: u64 = roles.written.iter().map(|plane| 1 << plane).sum();
-        ranks.retain(|&rank| {
-            let word = (rank / 64) as usize;
-            let bit = 1 << (rank % 64);
-            if (previous[word] | own[word] | following[word]) & bit != 0 {
-                return false;
-            }
-            let block = word / geometry.block_words;
-            let first = block * geometry.block_words;
-            let line = (word - first) / LINE_WORDS;
-            if self.next_lines[block] >> line & 1 == 0 {
-                // The line's earlier states of this plane leave the frontier.
-                let end = geometry.block_words.min((line + 1) * LINE_WORDS);
-                for other in first + line * LINE_WORDS..first + end {
-                    following[other] &= !own[other];
-                }
-                self.next_lines[block] |= 1 << line;
-                changed[block / geometry.segment_blocks] |= written;
-            }
-            own[word] |= bit;
-            following[word] |= bit;
-            self.found[block] += 1;
-            true
-        });
+        let ranks = Vec::new();
+        let mut level = ThinLevel { own, others: [previous, following], forbidden, ranks };
+        fill(&mut level)?;
+        let ranks = level.ranks;
+
         for &digit in &roles.written[2..] {
-            for &rank in ranks.iter() {
+            for &rank in &ranks {
                 planes[digit][(rank / 64) as usize] |= 1 << (rank % 64);
             }
         }
+        let written: u64 = roles.written.iter().map(|plane| 1 << plane).sum();
+        // Blocks and segments are nearly always powers of two, but a division is slow.
+        let block_bits = 64 * geometry.block_words as u64;
+        for &rank in &ranks {
+            let block = quotient(rank, block_bits);
+            self.found[block as usize] += 1;
+            changed[quotient(block, geometry.segment_blocks as u64) as usize] |= written;
+        }
+        Ok(ranks)
     }
 
-    /// Ends the level at `distance`, which has states, and follows one of just these ranks.
-    pub(crate) fn finish_thin_level(&mut self, distance: u32, frontier: &[u64]) {
+    /// Makes the thin level at `distance`, which has these ranks, the frontier.
+    pub(crate) fn mark_frontier(&mut self, distance: u32, ranks: &[u64]) {
+        let block_words = self.geometry().block_words;
+        let roles = self.roles(distance);
+        let segment_blocks = self.geometry().segment_blocks;
+        let (planes, changed) = self.planes.whole_mut();
+        let [own, following] = planes
+            .get_disjoint_mut([roles.written[0], roles.written[1]])
+            .expect("a plane has one role")
+            .map(|plane| &mut plane[..]);
         self.distance = distance;
-        std::mem::swap(&mut self.lines, &mut self.next_lines);
-        if frontier.len() > self.lines.len() {
-            return self.next_lines.fill(0);
-        }
-        let block_bits = 64 * self.geometry().block_words as u64;
-        for &rank in frontier {
-            self.next_lines[(rank / block_bits) as usize] = 0;
+        self.lines.fill(0);
+        for &rank in ranks {
+            let word = (rank / 64) as usize;
+            let block = word / block_words;
+            let line = word % block_words / LINE_WORDS;
+            if self.lines[block] >> line & 1 == 0 {
+                // The line's earlier states of this plane leave the frontier.
+                let first = block * block_words;
+                for other in
+                    first + line * LINE_WORDS..first + block_words.min((line + 1) * LINE_WORDS)
+                {
+                    following[other] &= !own[other];
+                }
+                self.lines[block] |= 1 << line;
+                changed[block / segment_blocks] |= 1 << roles.written[1];
+            }
+            following[word] |= 1 << (rank % 64);
         }
     }
+}
+
+#[inline(always)]
+fn quotient(number: u64, divisor: u64) -> u64 {
+    if divisor.is_power_of_two() { number >> divisor.trailing_zeros() } else { number / divisor }
 }

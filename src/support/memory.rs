@@ -9,7 +9,7 @@ pub(crate) fn resident() -> u64 {
 
 /// The GNU allocator keeps what an earlier phase has freed, where no mapping can reuse it.
 #[allow(unsafe_code)]
-pub(super) fn hand_back_freed() {
+pub(crate) fn hand_back_freed() {
     // SAFETY: it takes no pointer, and touches only memory that is free.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     let _ = unsafe { libc::malloc_trim(0) };

@@ -40,6 +40,8 @@ pub enum Remedy {
     NoSolutionCounts,
     /// Using fewer threads.
     FewerThreads,
+    /// A work folder, where it is not known how much disk that takes.
+    AnyWorkDir,
 }
 
 /// Why a job is too large.

@@ -24,7 +24,7 @@ const PASS_GROWTH: usize = 64;
 impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// The first `limit` states at the greatest distance, in their own order.
     pub fn hardest(&self, limit: usize) -> Result<Vec<P::State>> {
-        self.least_of_last_level(limit, Some)
+        self.least_of_last_level(limit, Some, |state| Some(state))
     }
 
     /// Visits the states at the greatest distance in order, expecting to be stopped after `wanted`.
@@ -40,9 +40,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let mut length = wanted.clamp(1, longest);
         let mut last: Option<P::State> = None;
         loop {
-            let states = self.least_of_last_level(length, |state| {
-                last.as_ref().is_none_or(|last| state > *last).then_some(state)
-            })?;
+            let unlisted = |state| last.as_ref().is_none_or(|last| state > *last).then_some(state);
+            let states = self.least_of_last_level(length, unlisted, |state| Some(state))?;
             last = states.get(length - 1).cloned();
             for state in states {
                 if visit(state)?.is_break() {
@@ -56,18 +55,20 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         }
     }
 
-    /// The `limit` least keys of the last level's states, in order.
+    /// The `limit` least keys of the last level's states, in order. If the keys are in the order of
+    /// their states, `state_of` gives those, and most states need not be made.
     pub(super) fn least_of_last_level<K: Ord + Send>(
         &self,
         limit: usize,
         key: impl Fn(P::State) -> Option<K> + Sync,
+        state_of: fn(&K) -> Option<&P::State>,
     ) -> Result<Vec<K>> {
         let lists: Vec<Vec<K>> = self.context.install(|| {
             let threads = rayon::current_num_threads();
             let shares = (0..threads)
                 .into_par_iter()
                 .map(|thread| (thread..self.levels.parts()).step_by(threads));
-            shares.map(|parts| self.least_of_parts(parts, limit, &key)).collect()
+            shares.map(|parts| self.least_of_parts(parts, limit, &key, state_of)).collect()
         })?;
         Ok(lists.into_iter().kmerge().take(limit).collect())
     }
@@ -77,11 +78,14 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         parts: impl Iterator<Item = usize>,
         limit: usize,
         key: impl Fn(P::State) -> Option<K>,
+        state_of: fn(&K) -> Option<&P::State>,
     ) -> Result<Vec<K>> {
         let mut least = BinaryHeap::new();
         for part in parts {
             self.context.check_cancelled()?;
-            self.levels.last_level(part, &mut |state| {
+            let greatest = least.peek().filter(|_| least.len() == limit);
+            let bound = greatest.and_then(state_of).cloned();
+            self.levels.last_level_up_to(part, bound.as_ref(), &mut |state| {
                 let Some(key) = key(state) else { return };
                 if least.len() < limit {
                     least.push(key);
@@ -103,6 +107,22 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let walk = SolutionTree::of(self).map(|tree| SolutionTree::walk(Box::new(tree), u32::MAX));
         let nodes = std::iter::once(walk).flatten_ok().map(|node| node?);
         nodes.map_ok(|node| (node.state, node.distance))
+    }
+
+    /// Visits every state with its distance, in the order that is quickest for the engine.
+    pub(crate) fn each_state(&self, mut visit: impl FnMut(P::State, u32)) -> Result<()> {
+        let Some(levels) = self.levels.listed() else {
+            return self.states().try_for_each(|entry| {
+                let (state, distance) = entry?;
+                visit(state, distance);
+                self.context.check_cancelled()
+            });
+        };
+        for list in 0..levels.lists() {
+            self.context.check_cancelled()?;
+            levels.each_in(list, &mut visit)?;
+        }
+        Ok(())
     }
 
     /// The predecessors of a state at `distance` that are one farther, in order.

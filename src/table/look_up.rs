@@ -187,7 +187,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let mut first = Ok(None);
         self.puzzle().each_successor(state, &mut |played, next| {
             if matches!(first, Ok(None)) && next != *state {
-                first = self.is_at(&next, distance).map(|is_at| is_at.then_some((played, next)));
+                first =
+                    self.levels.is_at(&next, distance).map(|is_at| is_at.then_some((played, next)));
             }
         });
         first
@@ -204,16 +205,11 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     pub(super) fn those_at(&self, states: Vec<P::State>, distance: u32) -> Result<Vec<P::State>> {
         let mut kept = Vec::new();
         for state in states {
-            if self.is_at(&state, distance)? {
+            if self.levels.is_at(&state, distance)? {
                 kept.push(state);
             }
         }
         Ok(kept)
-    }
-
-    fn is_at(&self, state: &P::State, distance: u32) -> Result<bool> {
-        let stored = if self.has_whole_distances() { distance } else { distance % 3 };
-        Ok(self.levels.look_up(state)? == Some(stored))
     }
 
     fn no_way_down(&self, state: &P::State) -> Error {

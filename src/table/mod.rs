@@ -2,11 +2,13 @@
 
 mod build;
 mod listing;
+mod long_solutions;
 mod look_up;
 mod sample;
 mod stored;
 mod tree;
 
+pub(crate) use long_solutions::LongSolutions;
 pub use look_up::{Distance, Mismatch, Table};
 pub use stored::TableFile;
 pub(crate) use tree::{Node, SolutionTree};

@@ -55,8 +55,11 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
             }
 
             let hasher = Xxh3Builder::new().with_seed(seed);
-            let hardest =
-                self.least_of_last_level(width, |state| Some((hasher.hash_one(&state), state)))?;
+            let hardest = self.least_of_last_level(
+                width,
+                |state| Some((hasher.hash_one(&state), state)),
+                |_| None,
+            )?;
             let mut inward: Vec<P::State> = hardest.into_iter().map(|(_, state)| state).collect();
             for (distance, pool) in pools.iter_mut().enumerate().rev() {
                 pool.append(&mut inward);

@@ -90,6 +90,7 @@ impl Advisor {
                 "work-dir",
                 format!("--work-dir DIR, on a disk with {} free", ByteSize(disk).display().iec()),
             ),
+            Remedy::AnyWorkDir => ("work-dir", "--work-dir DIR, to use the disk".into()),
             Remedy::MaxDistance(distance) => {
                 ("max-distance", format!("--max-distance {distance}, for the first levels"))
             }

@@ -9,13 +9,13 @@ pub use kernel::Kernel;
 use kernel::{Shuffler, SourceBlock};
 
 use super::merge::Candidates;
-use super::on_planes::PlaneEngine;
+use super::on_planes::{PlaneEngine, extend_thin_by_ranks};
 use super::step::{BlockSource, Frontier, LevelStep};
 use super::traits::{Monitor, NextLevel};
 use crate::index::BlockIndex;
 use crate::puzzle::Ranking;
 use crate::reduce::ReducedRules;
-use crate::storage::Geometry;
+use crate::storage::{Geometry, ThinLevel};
 use crate::support::error::Result;
 
 /// Waking the threads costs about as much as ranking the results of this many moves, and passing
@@ -90,13 +90,15 @@ impl PlaneEngine for BlockEngine<'_> {
         (MOVES_FOR_THE_POOL / actions + self.index.blocks() / BLOCKS_FOR_A_STATE) as u64
     }
 
-    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
-        for &rank in ranks {
-            for state in self.rules.legal_predecessors(&self.index.unrank(rank)) {
-                before
-                    .push(self.index.rank(&state).expect("an index has each block's predecessors"));
+    fn extend_thin(&mut self, frontier: &[u64], _: bool, level: &mut ThinLevel<'_>) -> Result<()> {
+        extend_thin_by_ranks(frontier, level, |ranks, before| {
+            for &rank in ranks {
+                for state in self.rules.legal_predecessors(&self.index.unrank(rank)) {
+                    let rank = self.index.rank(&state);
+                    before.push(rank.expect("an index has each block's predecessors"));
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }

@@ -1,7 +1,9 @@
 //! A puzzle as the dense engine sees it.
 
 use super::visited::Visited;
+use crate::engine::on_planes::extend_thin_by_ranks;
 use crate::puzzle::{Puzzle, Ranking};
+use crate::storage::ThinLevel;
 use crate::support::error::{Error, Result};
 
 pub(crate) trait RankedGraph: Sync {
@@ -11,8 +13,13 @@ pub(crate) trait RankedGraph: Sync {
     /// Adds those of these ranks that have a successor in `found`.
     fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()>;
 
-    /// Appends the ranks of the predecessors of these.
-    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()>;
+    /// As [`PlaneEngine::extend_thin`](crate::engine::PlaneEngine::extend_thin).
+    fn extend_thin(
+        &mut self,
+        frontier: &[u64],
+        is_own: bool,
+        level: &mut ThinLevel<'_>,
+    ) -> Result<()>;
 }
 
 #[inline(always)]
@@ -65,8 +72,10 @@ impl<P: Puzzle> RankedGraph for RankedPuzzle<'_, P> {
         self.each_predecessor(ranks, |rank| visited.add(rank))
     }
 
-    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
-        self.each_predecessor(ranks, |rank| before.push(rank))
+    fn extend_thin(&mut self, frontier: &[u64], _: bool, level: &mut ThinLevel<'_>) -> Result<()> {
+        extend_thin_by_ranks(frontier, level, |ranks, before| {
+            self.each_predecessor(ranks, |rank| before.push(rank))
+        })
     }
 
     fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()> {

@@ -21,7 +21,7 @@ use visited::VisitedCopies;
 use super::on_planes::PlaneEngine;
 use super::step::LevelStep;
 use super::traits::{Monitor, NextLevel};
-use crate::storage::{Geometry, LevelPlanes};
+use crate::storage::{Geometry, LevelPlanes, ThinLevel};
 use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
@@ -117,8 +117,13 @@ impl<G: RankedGraph> PlaneEngine for DenseEngine<G> {
     }
 
     // The visited set misses what is found so. That is safe, since the planes have the last word.
-    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
-        self.graph.predecessors(ranks, before)
+    fn extend_thin(
+        &mut self,
+        frontier: &[u64],
+        is_own: bool,
+        level: &mut ThinLevel<'_>,
+    ) -> Result<()> {
+        self.graph.extend_thin(frontier, is_own, level)
     }
 }
 

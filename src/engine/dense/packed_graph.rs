@@ -5,8 +5,10 @@
 
 use super::graph::{RankedGraph, contains};
 use super::visited::Visited;
+use crate::engine::on_planes::THIN_STEP;
 use crate::index::{ByteMap, MultisetRanker, PackedMoves, PackedState};
 use crate::reduce::{ReducedRules, SymmetryGroup};
+use crate::storage::ThinLevel;
 use crate::support::error::Result;
 
 pub(crate) struct PackedGraph<'a, W> {
@@ -15,6 +17,8 @@ pub(crate) struct PackedGraph<'a, W> {
     backwards: PackedMoves<W>,
     /// The symmetries other than the identity.
     symmetries: Vec<ByteMap<W>>,
+    /// One state of each class of the last thin level, which need not be unranked then.
+    thin: Vec<W>,
 }
 
 impl<'a, W: PackedState> PackedGraph<'a, W> {
@@ -33,6 +37,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
             forwards: PackedMoves::new(packing, rules, &rules.actions),
             backwards: PackedMoves::new(packing, rules, &rules.undos),
             symmetries: symmetries.collect(),
+            thin: Vec::new(),
         }
     }
 
@@ -82,10 +87,7 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
     fn push(&self, ranks: &[u64], visited: Visited<'_>) -> Result<()> {
         let mut before: Vec<(u64, W)> = Vec::with_capacity(8 * ranks.len());
         for state in self.representatives(ranks) {
-            self.backwards.any(state, |state| {
-                before.push((self.locate(state, visited), state));
-                false
-            });
+            self.backwards.each(state, |state| before.push((self.locate(state, visited), state)));
         }
         keep(&mut before, |(rank, _)| visited.lacks(rank));
         if self.symmetries.is_empty() {
@@ -98,13 +100,32 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
         Ok(())
     }
 
-    fn predecessors(&self, ranks: &[u64], before: &mut Vec<u64>) -> Result<()> {
-        for state in self.ranker.unrank_packed::<W>(ranks) {
-            self.backwards.any(state, |state| {
-                before.push(self.ranker.rank_packed(state));
-                false
-            });
+    fn extend_thin(
+        &mut self,
+        frontier: &[u64],
+        is_own: bool,
+        level: &mut ThinLevel<'_>,
+    ) -> Result<()> {
+        let states =
+            if is_own { std::mem::take(&mut self.thin) } else { self.representatives(frontier) };
+        let mut made = Vec::with_capacity(2 * states.len());
+        let mut before = Vec::new();
+        for some in states.chunks(THIN_STEP) {
+            before.clear();
+            for &state in some {
+                self.backwards.each(state, |state| before.push(state));
+            }
+            keep(&mut before, |state| level.lacks(self.ranker.rank_packed(state)));
+            for &state in &before {
+                if level.add(self.ranker.rank_packed(state)) {
+                    made.push(state);
+                    for symmetry in &self.symmetries {
+                        level.add(self.ranker.rank_packed(symmetry.apply(state)));
+                    }
+                }
+            }
         }
+        self.thin = made;
         Ok(())
     }
 

@@ -1,187 +1,226 @@
-//! Making levels in the map, and looking them up.
+//! Making levels of states that cannot be packed, in a concurrent map.
+//!
+//! The map's shards are the buckets, so a pile is settled under one lock.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use dashmap::{DashMap, Entry};
+use dashmap::{DashMap, SharedValue};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
-use xxhash_rust::xxh3::Xxh3;
 
-use super::graph::NodeGraph;
-use crate::engine::traits::{Expand, Expanded, Levels, Monitor, NextLevel};
+use super::deal::{THIN, deal};
+use crate::engine::traits::{Expand, Expanded, Levels, ListedLevels, Monitor, NextLevel};
+use crate::index::OwnGraph;
+use crate::puzzle::Puzzle;
+use crate::storage::BUCKETS;
 use crate::support::error::Result;
 use crate::support::memory::resident;
 
-/// How many nodes of the frontier one task expands, and the most bytes that they may come to.
-const TASK: usize = 512;
-const TASK_BYTES: u64 = 1 << 15;
-/// Many small shards grow one at a time, so memory never jumps.
-const SHARDS: usize = 1024;
-/// One task in this many asks the system how much memory the process has.
-const TASKS_PER_READING: usize = 16;
+/// How many nodes of the frontier one task expands.
+const TASK: usize = 64;
+/// A pass deals as many nodes as the map has, so that a line of a shard serves several of them
+/// while it is in the cache. The first passes deal this many.
+const LEAST_PASS: u64 = 1 << 12;
+/// Piles get one part in this many of the memory.
+const PILE_SHARE: u64 = 8;
+/// The system is asked how much memory the process has once in so many buckets.
+const BUCKETS_PER_READING: usize = 128;
 
 /// The memory to allow for each node: its entry, with a distance and a tag, in a shard that has
 /// just doubled; and its place in a level.
-pub(crate) fn bytes_per_node(node_bytes: u64) -> u64 {
-    (node_bytes + 9) * 5 / 2 + node_bytes
+pub(crate) fn map_bytes_per_node(state_bytes: u64) -> u64 {
+    (state_bytes + 9) * 5 / 2 + state_bytes
 }
 
-pub(crate) struct SparseEngine<G: NodeGraph> {
-    pub(super) graph: G,
-    /// The bytes that the map may take, and the limit of the process, which they are part of.
-    pub(super) budget: u64,
-    pub(super) memory_limit: u64,
+pub(crate) struct MapEngine<'p, P: Puzzle> {
+    graph: OwnGraph<'p, P>,
+    /// About the most moves of a state.
+    moves: usize,
+    /// The memory for the map, the levels and the piles.
+    memory: u64,
     /// The process's memory before the search.
     baseline: u64,
-    pub(super) distances: DashMap<G::Node, u32, FxBuildHasher>,
-    pub(super) frontier: Vec<G::Node>,
-    pub(super) saved: Saved,
+    distances: DashMap<P::State, u32, FxBuildHasher>,
+    nodes: u64,
+    /// The nodes of the last level, in some lists.
+    frontier: Vec<Vec<P::State>>,
 }
 
-/// How much of the map is in the work folder.
-#[derive(Default)]
-pub(super) struct Saved {
-    pub(super) levels: u32,
-    pub(super) nodes: usize,
-    pub(super) words: u64,
-    pub(super) checksum: Xxh3,
+impl<'p, P: Puzzle + 'p> MapEngine<'p, P> {
+    pub(crate) fn new(graph: OwnGraph<'p, P>, moves: usize, memory: u64) -> Self {
+        Self {
+            graph,
+            moves,
+            memory,
+            baseline: resident(),
+            distances: DashMap::with_hasher_and_shard_amount(FxBuildHasher, BUCKETS),
+            nodes: 0,
+            frontier: Vec::new(),
+        }
+    }
+
+    fn most_nodes(&self) -> u64 {
+        self.memory / map_bytes_per_node(size_of::<P::State>() as u64)
+    }
+
+    /// What the map has grown by. A state may own memory that its size does not show.
+    fn measured_bytes(&self) -> u64 {
+        resident().saturating_sub(self.baseline)
+    }
+
+    fn bucket_of(&self, node: &P::State) -> usize {
+        self.distances.determine_shard(FxBuildHasher.hash_one(node) as usize)
+    }
+
+    fn each_predecessor(&self, nodes: &[P::State], mut visit: impl FnMut(P::State)) {
+        for node in nodes {
+            self.graph.space.each_predecessor(node, &mut |before| visit(self.graph.node(before)));
+        }
+    }
+
+    /// Gives those of a bucket's nodes that have no distance this one, and appends them to `new`.
+    fn settle(
+        &self,
+        bucket: usize,
+        nodes: impl Iterator<Item = P::State>,
+        distance: u32,
+        new: &mut Vec<P::State>,
+    ) -> Result<()> {
+        let mut shard = self.distances.shards()[bucket].write();
+        for node in nodes {
+            let hash = FxBuildHasher.hash_one(&node);
+            if shard.get(hash, |(other, _)| *other == node).is_none()
+                && self.graph.space.admits(&node)?
+            {
+                new.push(node.clone());
+                let entry = (node, SharedValue::new(distance));
+                shard.insert(hash, entry, |(other, _)| FxBuildHasher.hash_one(other));
+            }
+        }
+        Ok(())
+    }
+
+    fn count_states(&self, nodes: &[P::State]) -> u64 {
+        if !self.graph.classes {
+            return nodes.len() as u64;
+        }
+        nodes.iter().map(|node| self.graph.states(node).len() as u64).sum()
+    }
+
+    /// The goals, or the level after a thin one.
+    fn settle_one_by_one(&self, distance: u32, monitor: &dyn Monitor) -> Result<Made<P::State>> {
+        let mut nodes = Vec::new();
+        if distance == 0 {
+            nodes.extend(self.graph.space.goals().map(|goal| self.graph.node(goal)));
+        }
+        for list in &self.frontier {
+            self.each_predecessor(list, |before| nodes.push(before));
+        }
+        let mut new = Vec::new();
+        for node in nodes {
+            self.settle(self.bucket_of(&node), [node].into_iter(), distance, &mut new)?;
+        }
+        let states = self.count_states(&new);
+        monitor.advance(states);
+        Ok(Made { lists: vec![new], states })
+    }
+
+    /// `None` if memory runs out.
+    fn settle_by_buckets(
+        &self,
+        distance: u32,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Made<P::State>>> {
+        let mut tasks = self.frontier.iter().flat_map(|list| list.chunks(TASK)).map(Ok);
+        let threads = rayon::current_num_threads();
+        let mut piles = vec![vec![Vec::new(); BUCKETS]; threads];
+        let mut made = Made { lists: vec![Vec::new(); BUCKETS], states: 0 };
+        let mut nodes = self.nodes;
+        let is_full = AtomicBool::new(false);
+        loop {
+            let node_bytes = (self.measured_bytes() / nodes.max(LEAST_PASS))
+                .max(2 * size_of::<P::State>() as u64 + 1);
+            let pass = nodes.max(LEAST_PASS).min(self.memory / PILE_SHARE / node_bytes);
+            let pass =
+                deal(&mut piles, &mut tasks, pass as usize / threads, monitor, |nodes, piles| {
+                    let mut dealt = 0;
+                    self.each_predecessor(nodes, |before| {
+                        piles[self.bucket_of(&before)].push(before);
+                        dealt += 1;
+                    });
+                    dealt
+                })?;
+            let buckets = by_bucket(&mut piles).into_par_iter().zip(&mut made.lists).enumerate();
+            let found = buckets.map(|(bucket, (piles, new))| {
+                if bucket % BUCKETS_PER_READING == 0 && self.measured_bytes() > self.memory {
+                    is_full.store(true, Relaxed);
+                }
+                let known = new.len();
+                for pile in piles.into_iter().take_while(|_| !is_full.load(Relaxed)) {
+                    self.settle(bucket, pile.drain(..), distance, new)?;
+                }
+                Ok(self.count_states(&new[known..]))
+            });
+            let found: u64 = found.sum::<Result<u64>>()?;
+            monitor.advance(found);
+            made.states += found;
+            nodes = self.nodes + made.nodes();
+            if is_full.load(Relaxed) || nodes > self.most_nodes() {
+                return Ok(None);
+            }
+            if pass.is_last {
+                return Ok(Some(made));
+            }
+        }
+    }
 }
 
-/// Nodes that are new, and the number of states that they stand for.
-struct NewNodes<N> {
-    nodes: Vec<N>,
+/// The piles of each bucket, from those of each thread.
+fn by_bucket<S>(piles: &mut [Vec<Vec<S>>]) -> Vec<Vec<&mut Vec<S>>> {
+    let mut of_threads: Vec<_> = piles.iter_mut().map(|piles| piles.iter_mut()).collect();
+    (0..BUCKETS).map(|_| of_threads.iter_mut().flat_map(Iterator::next).collect()).collect()
+}
+
+/// A level's nodes, and the number of states that they stand for.
+struct Made<S> {
+    lists: Vec<Vec<S>>,
     states: u64,
 }
 
-impl<G: NodeGraph> SparseEngine<G> {
-    pub(crate) fn new(graph: G, budget: u64, memory_limit: u64) -> Self {
-        Self {
-            graph,
-            budget,
-            memory_limit,
-            baseline: resident(),
-            distances: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
-            frontier: Vec::new(),
-            saved: Saved::default(),
-        }
-    }
-
-    /// Adds the node, which stands for so many states, unless it has a distance already.
-    fn visit(&self, node: G::Node, states: u64, distance: u32, new: &mut NewNodes<G::Node>) {
-        if let Entry::Vacant(entry) = self.distances.entry(node) {
-            new.nodes.push(entry.key().clone());
-            new.states += states;
-            entry.insert(distance);
-        }
-    }
-
-    fn task_nodes(&self) -> usize {
-        ((TASK_BYTES / self.graph.node_bytes().max(1)) as usize).clamp(1, TASK)
-    }
-
-    fn goal_level(&self) -> NewNodes<G::Node> {
-        let mut new = NewNodes { nodes: Vec::new(), states: 0 };
-        self.graph.each_goal(|node, states| self.visit(node, states, 0, &mut new));
-        new
-    }
-
-    /// The level at `distance`, or `None` if memory runs out or the job is cancelled.
-    fn next_level(&self, distance: u32, monitor: &dyn Monitor) -> Option<NewNodes<G::Node>> {
-        let spare_nodes = Allowance::new(
-            (self.budget / bytes_per_node(self.graph.node_bytes()))
-                .saturating_sub(self.distances.len() as u64),
-        );
-        let tasks =
-            self.frontier.par_chunks(self.task_nodes()).enumerate().map(|(index, nodes)| {
-                monitor.check_cancelled().ok()?;
-                let new = self.expand_nodes(nodes, distance, &spare_nodes)?;
-                monitor.advance(new.states);
-                let is_swollen = (index + 1).is_multiple_of(TASKS_PER_READING) && self.is_swollen();
-                (!is_swollen).then_some(new)
-            });
-        let parts: Vec<NewNodes<G::Node>> = tasks.collect::<Option<_>>()?;
-
-        let nodes = Vec::with_capacity(parts.iter().map(|part| part.nodes.len()).sum());
-        let mut level = NewNodes { nodes, states: 0 };
-        for part in parts {
-            level.nodes.extend(part.nodes);
-            level.states += part.states;
-        }
-        Some(level)
-    }
-
-    /// Visits the predecessors of some of the frontier. `None` if that takes too many nodes.
-    fn expand_nodes(
-        &self,
-        nodes: &[G::Node],
-        distance: u32,
-        spare_nodes: &Allowance,
-    ) -> Option<NewNodes<G::Node>> {
-        let mut new = NewNodes { nodes: Vec::new(), states: 0 };
-        let mut paid = 0;
-        let task_nodes = self.task_nodes();
-        for node in nodes {
-            self.graph.each_predecessor(node, |before, states| {
-                self.visit(before, states, distance, &mut new)
-            });
-            // Paying for many at a time keeps threads off the counter.
-            if new.nodes.len() - paid >= task_nodes {
-                spare_nodes.take(new.nodes.len() - paid)?;
-                paid = new.nodes.len();
-            }
-        }
-        spare_nodes.take(new.nodes.len() - paid)?;
-        new.nodes.shrink_to_fit();
-        Some(new)
-    }
-
-    /// A Rust puzzle's state may own memory that its size does not show.
-    fn is_swollen(&self) -> bool {
-        resident().saturating_sub(self.baseline) > self.budget
+impl<S> Made<S> {
+    fn nodes(&self) -> u64 {
+        self.lists.iter().map(|list| list.len() as u64).sum()
     }
 }
 
-/// A number of things that threads draw on.
-struct Allowance {
-    limit: u64,
-    taken: AtomicU64,
-}
-
-impl Allowance {
-    fn new(limit: u64) -> Self {
-        Self { limit, taken: AtomicU64::new(0) }
-    }
-
-    /// `None` if there are not so many left.
-    fn take(&self, count: usize) -> Option<()> {
-        (self.taken.fetch_add(count as u64, Relaxed) + count as u64 <= self.limit).then_some(())
-    }
-}
-
-impl<G: NodeGraph> Expand for SparseEngine<G> {
+impl<'p, P: Puzzle + 'p> Expand for MapEngine<'p, P> {
     fn expand(&mut self, next: NextLevel, monitor: &dyn Monitor) -> Result<Expanded> {
-        let level = if next.distance == 0 {
-            let goals = self.goal_level();
-            monitor.advance(goals.states);
-            Some(goals)
+        // Thin levels cannot afford to ask the system each time, only once in so many nodes.
+        let is_due = next.found / THIN != (next.found - next.frontier) / THIN;
+        if self.nodes > self.most_nodes() || is_due && self.measured_bytes() > self.memory {
+            return Ok(Expanded::NoRoom);
+        }
+        let made = if next.frontier * self.moves.max(1) as u64 <= THIN {
+            Some(self.settle_one_by_one(next.distance, monitor)?)
         } else {
-            self.next_level(next.distance, monitor)
+            self.settle_by_buckets(next.distance, monitor)?
         };
-        let Some(level) = level else {
-            monitor.check_cancelled()?;
+        let Some(made) = made else {
             self.distances.retain(|_, distance| *distance < next.distance);
             return Ok(Expanded::NoRoom);
         };
-        if level.states > 0 {
-            self.frontier = level.nodes;
+        self.nodes += made.nodes();
+        if made.states > 0 {
+            self.frontier = made.lists;
         }
-        Ok(Expanded::States(level.states))
+        Ok(Expanded::States(made.states))
     }
 }
 
-impl<G: NodeGraph> Levels<G::State> for SparseEngine<G> {
-    fn look_up(&self, state: &G::State) -> Result<Option<u32>> {
-        Ok(self.graph.node(state).and_then(|node| Some(*self.distances.get(&node)?)))
+impl<'p, P: Puzzle + 'p> Levels<P::State> for MapEngine<'p, P> {
+    fn look_up(&self, state: &P::State) -> Result<Option<u32>> {
+        Ok(self.distances.get(&self.graph.node(state.clone())).map(|distance| *distance))
     }
 
     fn has_whole_distances(&self) -> bool {
@@ -189,22 +228,37 @@ impl<G: NodeGraph> Levels<G::State> for SparseEngine<G> {
     }
 
     fn parts(&self) -> usize {
-        self.frontier.len().div_ceil(TASK)
+        self.frontier.len()
     }
 
-    fn last_level(&self, part: usize, visit: &mut dyn FnMut(G::State)) -> Result<()> {
-        for node in self.frontier[part * TASK..].iter().take(TASK) {
-            self.graph.states(node).into_iter().for_each(&mut *visit);
-        }
+    fn last_level(&self, part: usize, visit: &mut dyn FnMut(P::State)) -> Result<()> {
+        self.frontier[part].iter().flat_map(|node| self.graph.states(node)).for_each(visit);
         Ok(())
+    }
+
+    fn listed(&self) -> Option<&dyn ListedLevels<P::State>> {
+        Some(self)
     }
 
     fn bytes(&self) -> u64 {
         // A table is at most 7/8 full, and has a tag beside each entry.
-        let entries = self.distances.capacity() / 7 * 8 * (size_of::<(G::Node, u32)>() + 1);
-        let on_heap = self.graph.node_bytes() - size_of::<G::Node>() as u64;
-        entries as u64
-            + self.distances.len() as u64 * on_heap
-            + self.frontier.len() as u64 * self.graph.node_bytes()
+        let entries = self.distances.capacity() / 7 * 8 * (size_of::<(P::State, u32)>() + 1);
+        (entries + self.frontier.iter().map(|list| size_of_val(&list[..])).sum::<usize>()) as u64
+    }
+}
+
+// The map's safe interface visits its shards only in turn, so it is one list.
+impl<'p, P: Puzzle + 'p> ListedLevels<P::State> for MapEngine<'p, P> {
+    fn lists(&self) -> usize {
+        1
+    }
+
+    fn each_in(&self, _: usize, visit: &mut dyn FnMut(P::State, u32)) -> Result<()> {
+        for entry in &self.distances {
+            for state in self.graph.states(entry.key()) {
+                visit(state, *entry.value());
+            }
+        }
+        Ok(())
     }
 }

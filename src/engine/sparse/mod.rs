@@ -1,11 +1,18 @@
-//! The sparse engine: a concurrent map from each node found to its distance.
+//! The sparse engine, for states that have no compact ranking.
 //!
-//! Time: a hash look-up for each state and move. Memory: some tens of bytes for each state, or
-//! with symmetry for each class of states.
+//! Looking each predecessor up in one large table would miss the cache every time. So threads first
+//! [`deal`] them into buckets by their hashes, and then settle one bucket at a time against that
+//! bucket's own small table. States that can be packed are [`keyed`], and can go to disk. The
+//! others live in a concurrent [`map`].
 
-mod graph;
+mod deal;
+mod hashed_graph;
+mod keyed;
+mod look_up;
 mod map;
 mod saving;
 
-pub(crate) use graph::{ClassGraph, NodeGraph, PuzzleGraph};
-pub(crate) use map::{SparseEngine, bytes_per_node};
+pub(crate) use hashed_graph::{Admits, HashedGraph};
+pub(crate) use keyed::{EarlierKeys, KeyedEngine, KeyedSettings, Lookback, keyed_bytes_per_node};
+pub(crate) use look_up::KeyedTable;
+pub(crate) use map::{MapEngine, map_bytes_per_node};

@@ -11,7 +11,7 @@ use crate::support::error::{AtPath, Conflict, Error, Result};
 
 /// How every file of a work folder starts.
 pub(super) const MAGIC: &[u8] = b"antipodes work\n\0";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// What a checkpoint belongs to.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -88,6 +88,10 @@ impl CheckpointStore {
         }))
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        &self.files.paths.folder
+    }
+
     /// Writes data, at an offset counted in words.
     pub(crate) fn write(&self, offset: u64, words: &[u64]) -> Result<()> {
         self.files.write(offset, words)

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::header::Header;
 use super::pages::PageWriter;
 use super::saved::LAST_LEVEL;
-use crate::engine::{Monitor, RankedView, bytes_per_node};
+use crate::engine::{Monitor, RankedView};
 use crate::index::{INDEX_VERSION, Key, Layout, Probe, Space};
 use crate::puzzle::Puzzle;
-use crate::search::{Context, Method, Plan, Search, Work, sorting_memory};
+use crate::search::{Context, Method, Plan, Search, SparseFootprint, Work, sorting_memory};
 use crate::storage::LevelPlanes;
 use crate::support::count::saturated;
 use crate::support::error::{AtPath, Error, Result};
@@ -30,8 +30,7 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
                 if is_a_list {
                     // Symmetries may shrink the search's map, so only the sort can refuse the job.
                     // What is advised must hold both.
-                    let key_bytes = sorting_memory(1, plan.space.keys()?.words());
-                    let map = states.saturating_mul(bytes_per_node(key_bytes));
+                    let map = SparseFootprint::of(&plan.space).bytes(&count.high);
                     check_room_to_sort(states, 0, &plan.space, &plan.context)
                         .or_else(|_| check_room_to_sort(states, map, &plan.space, &plan.context))?;
                 }
@@ -131,11 +130,9 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let states: u64 = self.counts.iter().sum();
 
         let mut records: Vec<(Key, u32)> = Vec::with_capacity(states as usize);
-        for entry in self.states() {
-            self.context.check_cancelled()?;
-            let (state, distance) = entry?;
+        self.each_state(|state, distance| {
             records.push((keys.key(&state).expect("a state of the table has a key"), distance));
-        }
+        })?;
         if records.len() as u64 != states {
             let evidence = format!("solutions lead from {} of its {states} states", records.len());
             return Err(Error::Inconsistent { method: "predecessors", evidence }.broadened());

@@ -1,0 +1,48 @@
+//! Dealing the predecessors of a frontier into buckets, as many at a time as memory allows.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use crate::engine::traits::Monitor;
+use crate::support::error::Result;
+use crate::support::sync::locked;
+
+/// A level is *thin* if it deals about this many nodes at most. One thread then settles them one
+/// by one, and touches no other bucket.
+pub(super) const THIN: u64 = 1 << 13;
+
+/// What came of a *pass*.
+#[derive(Default)]
+pub(super) struct Pass {
+    pub(super) dealt: u64,
+    /// Whether no task is left.
+    pub(super) is_last: bool,
+}
+
+/// Has a thread for each of the `piles` take tasks, until it has dealt its `share` to them.
+/// `expand` returns how much a task has dealt.
+pub(super) fn deal<Piles: Send, Task>(
+    piles: &mut [Piles],
+    tasks: &mut (impl Iterator<Item = Result<Task>> + Send),
+    share: usize,
+    monitor: &dyn Monitor,
+    expand: impl Fn(Task, &mut Piles) -> usize + Sync,
+) -> Result<Pass> {
+    let tasks = Mutex::new(tasks);
+    let passes = piles.par_iter_mut().with_max_len(1).map(|piles| {
+        let mut pass = Pass::default();
+        while pass.dealt <= share as u64 && !pass.is_last {
+            monitor.check_cancelled()?;
+            let task = locked(&tasks).next();
+            match task {
+                Some(task) => pass.dealt += expand(task?, piles) as u64,
+                None => pass.is_last = true,
+            }
+        }
+        Ok(pass)
+    });
+    passes.try_reduce(Pass::default, |one, other| {
+        Ok(Pass { dealt: one.dealt + other.dealt, is_last: one.is_last || other.is_last })
+    })
+}

@@ -1,0 +1,79 @@
+//! The puzzle of a keyed search, in terms of hashed keys.
+
+use crate::index::KeyMoves;
+use crate::storage::{Log, Shard, hash_keys, unhash_keys};
+use crate::support::error::Result;
+
+/// The words that one task deals, if every state has the most moves.
+const TASK_WORDS: usize = 1 << 13;
+
+/// Tells whether a search may enter the states of a key.
+pub(crate) type Admits<'a> = &'a (dyn Fn(&[u64]) -> Result<bool> + Sync);
+
+#[derive(Clone, Copy)]
+pub(crate) struct HashedGraph<'a> {
+    pub(crate) keys: &'a dyn KeyMoves,
+    /// `None` if it may enter any.
+    pub(crate) admits: Option<Admits<'a>>,
+    /// About the most moves of a state, and at least 1.
+    pub(crate) moves: usize,
+}
+
+impl HashedGraph<'_> {
+    /// The log's last level, in lists that are short enough to be expanded in the cache.
+    pub(super) fn tasks<'l>(
+        &self,
+        log: &'l Log,
+    ) -> impl Iterator<Item = Result<Vec<u64>>> + Send + use<'l> {
+        let words = self.keys.words();
+        let length = (TASK_WORDS / self.moves / words).max(1) * words;
+        log.chunks(log.len() - 1).iter().flat_map(move |chunk| match log.read(chunk) {
+            Ok(keys) => keys.chunks(length).map(|keys| Ok(keys.to_vec())).collect(),
+            Err(error) => vec![Err(error)],
+        })
+    }
+
+    pub(super) fn predecessors(&self, mut keys: Vec<u64>) -> Vec<u64> {
+        let words = self.keys.words();
+        unhash_keys(&mut keys, words);
+        let mut before = Vec::with_capacity((keys.len() * self.moves).min(TASK_WORDS));
+        self.keys.predecessors(&keys, &mut before);
+        hash_keys(&mut before, words);
+        before
+    }
+
+    /// Adds the keys that are new and admitted to the shard, and to `new`.
+    pub(super) fn settle(
+        &self,
+        shard: &mut Shard,
+        keys: &[u64],
+        distance: u32,
+        new: &mut Vec<u64>,
+    ) -> Result<()> {
+        let Some(admits) = self.admits else {
+            shard.settle(keys, distance, new);
+            return Ok(());
+        };
+        let words = self.keys.words();
+        for (key, plain) in keys.chunks_exact(words).zip(self.unhashed(keys).chunks_exact(words)) {
+            if shard.distance(key).is_none() && admits(plain)? {
+                shard.settle(key, distance, new);
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of states that the keys stand for.
+    pub(super) fn count_states(&self, keys: &[u64]) -> u64 {
+        if !self.keys.has_classes() {
+            return (keys.len() / self.keys.words()) as u64;
+        }
+        self.keys.count_states(&self.unhashed(keys))
+    }
+
+    fn unhashed(&self, keys: &[u64]) -> Vec<u64> {
+        let mut plain = keys.to_vec();
+        unhash_keys(&mut plain, self.keys.words());
+        plain
+    }
+}

@@ -1,0 +1,107 @@
+//! The images of a packed state under a whole group of symmetries, several at a time.
+
+use smallvec::SmallVec;
+
+use super::packed::{ByteMap, BytePacking, PackedState};
+use crate::reduce::SymmetryGroup;
+
+/// How many images one look-up works on. Four of 64 bits are one vector.
+const LANES: usize = 4;
+
+/// A state's images under a few symmetries.
+pub(super) type Lanes<W> = [W; LANES];
+
+pub(super) struct Images<W> {
+    order: usize,
+    bytes: usize,
+    /// For each few symmetries and each byte: the bits that its content flips in their images.
+    /// The identity fills the last lanes.
+    flips: Vec<[Lanes<W>; 256]>,
+}
+
+#[inline(always)]
+pub(super) fn flipped<W: PackedState>(images: Lanes<W>, flips: Lanes<W>) -> Lanes<W> {
+    std::array::from_fn(|lane| images[lane] ^ flips[lane])
+}
+
+#[inline(always)]
+pub(super) fn least_of<W: PackedState>([a, b, c, d]: Lanes<W>) -> W {
+    a.min(b).min(c.min(d))
+}
+
+impl<W: PackedState> Images<W> {
+    pub(super) fn table_bytes(packing: &BytePacking, group: &SymmetryGroup) -> u64 {
+        (group.order().next_multiple_of(LANES) * packing.bytes() * 256 * W::BYTES) as u64
+    }
+
+    pub(super) fn new(packing: &BytePacking, group: &SymmetryGroup) -> Self {
+        let bytes = packing.bytes();
+        let mut flips = vec![[[W::zero(); LANES]; 256]; group.order().div_ceil(LANES) * bytes];
+        for (number, symmetry) in group.others.iter().enumerate() {
+            let map = ByteMap::<W>::new(packing, |cell, value| symmetry.fact(cell, value));
+            for (index, entries) in map.tables() {
+                for (lanes, &flip) in flips[number / LANES * bytes + index].iter_mut().zip(entries)
+                {
+                    lanes[number % LANES] = flip;
+                }
+            }
+        }
+        Self { order: group.order(), bytes, flips }
+    }
+
+    /// The number of symmetries, with the identity.
+    pub(super) fn order(&self) -> usize {
+        self.order
+    }
+
+    /// Visits all images, some of them more than once.
+    #[inline(always)]
+    pub(super) fn each_few(&self, state: W, mut visit: impl FnMut(Lanes<W>)) {
+        let mut rest = &self.flips[..];
+        while let Some(tables) = rest.split_off(..self.bytes) {
+            let mut images = [state; LANES];
+            let mut unread = state;
+            for table in tables {
+                images = flipped(images, table[unread.byte(0)]);
+                unread = unread >> 8;
+            }
+            visit(images);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn least(&self, state: W) -> W {
+        let mut least = state;
+        self.each_few(state, |images| least = least.min(least_of(images)));
+        least
+    }
+
+    /// The number of different images.
+    #[inline(always)]
+    pub(super) fn class_size(&self, state: W) -> u64 {
+        let mut fixing = 0;
+        self.each_few(state, |images| {
+            fixing += images.iter().map(|&image| usize::from(image == state)).sum::<usize>();
+        });
+        match fixing - (self.order.next_multiple_of(LANES) - self.order) {
+            1 => self.order as u64,
+            stabiliser => (self.order / stabiliser) as u64,
+        }
+    }
+
+    /// The different images that pass a test.
+    #[inline(always)]
+    pub(super) fn class(&self, state: W, test: impl Fn(W) -> bool) -> SmallVec<[W; 16]> {
+        let mut class = SmallVec::new();
+        let mut left = self.order;
+        self.each_few(state, |images| {
+            for &image in &images[..left.min(LANES)] {
+                if test(image) && !class.contains(&image) {
+                    class.push(image);
+                }
+            }
+            left = left.saturating_sub(LANES);
+        });
+        class
+    }
+}

@@ -1,0 +1,136 @@
+//! The indexes of reduced states, asked about a definition's own.
+
+use std::sync::Arc;
+
+use super::key_graph::{KeyGraph, KeyMoves};
+use super::keys::{Key, Keys};
+use super::of_states::{StateIndex, StateKeys, StateRanking};
+use super::rank_moves::{RankMoves, ReducedIndex};
+use super::reduced_keys::key_graph;
+use crate::puzzle::{Cast, Ranking};
+use crate::reduce::{ReducedState, Reduction, SymmetryGroup};
+
+/// A definition's reduction, for generic code that knows its states only as `S`.
+pub(crate) struct Reduced<S> {
+    pub(crate) reduction: Arc<Reduction>,
+    pub(super) cast: Cast<S>,
+}
+
+impl<S> Reduced<S> {
+    #[inline]
+    pub(crate) fn reduce(&self, state: &S) -> Option<ReducedState> {
+        self.reduction.reduce((self.cast.values)(state))
+    }
+
+    pub(crate) fn restore(&self, reduced: &ReducedState) -> S {
+        (self.cast.state)(&self.reduction.restore(reduced).0)
+    }
+
+    /// A ranking of reduced states, as one of the puzzle's own.
+    pub(crate) fn ranking<'p>(&self, ranking: impl ReducedIndex + 'p) -> StateRanking<'p, S>
+    where
+        S: 'p,
+    {
+        Box::new(ThroughReduction { reduced: self.clone(), inner: ranking })
+    }
+
+    /// Keys for lists of states.
+    pub(super) fn keys<'p>(&self) -> Box<dyn StateKeys<S> + 'p>
+    where
+        S: 'p,
+    {
+        Box::new(ThroughReduction { reduced: self.clone(), inner: Keys::of(&self.reduction) })
+    }
+
+    /// Keys for the classes of states under this group.
+    pub(crate) fn key_graph<'p>(&self, group: SymmetryGroup) -> Box<dyn KeyGraph<S> + 'p>
+    where
+        S: 'p,
+    {
+        let inner = key_graph(self.reduction.clone(), group);
+        Box::new(ThroughReduction { reduced: self.clone(), inner })
+    }
+}
+
+impl<S> Clone for Reduced<S> {
+    fn clone(&self) -> Self {
+        Self { reduction: self.reduction.clone(), cast: self.cast }
+    }
+}
+
+struct ThroughReduction<S, I> {
+    reduced: Reduced<S>,
+    inner: I,
+}
+
+impl<S, I: Ranking<ReducedState>> Ranking<S> for ThroughReduction<S, I> {
+    fn size(&self) -> u64 {
+        self.inner.size()
+    }
+
+    fn rank(&self, state: &S) -> Option<u64> {
+        self.inner.rank(&self.reduced.reduce(state)?)
+    }
+
+    fn unrank(&self, rank: u64) -> S {
+        self.reduced.restore(&self.inner.unrank(rank))
+    }
+}
+
+impl<S, I: ReducedIndex> StateIndex<S> for ThroughReduction<S, I> {
+    fn bytes(&self) -> u64 {
+        self.inner.bytes()
+    }
+
+    fn moves(&self, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
+        self.inner.moves(&self.reduced.reduction.rules, memory)
+    }
+}
+
+impl<S> StateKeys<S> for ThroughReduction<S, Keys> {
+    fn words(&self) -> usize {
+        self.inner.words()
+    }
+
+    fn key(&self, state: &S) -> Option<Key> {
+        Some(self.inner.key(&self.reduced.reduce(state)?))
+    }
+
+    fn state(&self, key: &[u64]) -> S {
+        self.reduced.restore(&self.inner.state(key))
+    }
+}
+
+impl<S> KeyMoves for ThroughReduction<S, Box<dyn KeyGraph<ReducedState>>> {
+    fn words(&self) -> usize {
+        self.inner.words()
+    }
+
+    fn predecessors(&self, keys: &[u64], before: &mut Vec<u64>) {
+        self.inner.predecessors(keys, before);
+    }
+
+    fn has_classes(&self) -> bool {
+        self.inner.has_classes()
+    }
+
+    fn count_states(&self, keys: &[u64]) -> u64 {
+        self.inner.count_states(keys)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.inner.bytes()
+    }
+}
+
+impl<S> KeyGraph<S> for ThroughReduction<S, Box<dyn KeyGraph<ReducedState>>> {
+    fn key(&self, state: &S) -> Option<Key> {
+        self.inner.key(&self.reduced.reduce(state)?)
+    }
+
+    fn each_state(&self, keys: &[u64], bound: Option<&S>, visit: &mut dyn FnMut(S)) {
+        let bound = bound.and_then(|state| self.reduced.reduce(state));
+        self.inner
+            .each_state(keys, bound.as_ref(), &mut |state| visit(self.reduced.restore(&state)));
+    }
+}

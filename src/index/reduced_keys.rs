@@ -1,0 +1,243 @@
+//! The key graph of reduced rules. A key is the least image of a state under some symmetries.
+//!
+//! Up to 128 bits, a key is a packed state, and moves and symmetries are tables. Wider states are
+//! unpacked for each move. Checkpoints hold the keys, so that choice depends on the rules alone.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::images::{Images, Lanes, flipped, least_of};
+use super::key_graph::{KeyGraph, KeyMoves};
+use super::keys::{Key, Keys};
+use super::packed::{BytePacking, PackedMoves, PackedState};
+use crate::definition::Action;
+use crate::reduce::{ReducedState, Reduction, SymmetryGroup};
+use crate::support::cpu::vectorized;
+use crate::support::memory::MIB;
+
+/// Larger tables would be slower than no tables, since they would not stay in the cache.
+const MAX_TABLES: u64 = 8 * MIB;
+
+pub(super) fn key_graph(
+    reduction: Arc<Reduction>,
+    group: SymmetryGroup,
+) -> Box<dyn KeyGraph<ReducedState>> {
+    if let Some(packing) = BytePacking::of(&reduction) {
+        let words = packing.bytes().div_ceil(8);
+        let tables = PackedMoves::<u64>::table_bytes(&packing, &reduction.rules.undos)
+            + Images::<u64>::table_bytes(&packing, &group);
+        match words {
+            _ if tables * words as u64 > MAX_TABLES => {}
+            1 => return Box::new(Tabled::<u64>::new(&reduction, packing, &group, tables)),
+            _ => return Box::new(Tabled::<u128>::new(&reduction, packing, &group, 2 * tables)),
+        }
+    }
+    Box::new(Wide { keys: Keys::of(&reduction), reduction, group })
+}
+
+struct Tabled<W> {
+    packing: BytePacking,
+    backwards: PackedMoves<W>,
+    images: Images<W>,
+    /// If each action flips fixed bits: those that it flips in the images, for each action in turn.
+    image_flips: Vec<Lanes<W>>,
+    /// For each byte, what its content adds to a state's [`Reduction::sort_bits`].
+    sort_bits: Vec<[u64; 256]>,
+    /// Sorted.
+    forbidden: Vec<W>,
+    bytes: u64,
+}
+
+impl<W: PackedState> Tabled<W> {
+    fn new(reduction: &Reduction, packing: BytePacking, group: &SymmetryGroup, bytes: u64) -> Self {
+        let rules = &reduction.rules;
+        let backwards = PackedMoves::<W>::new(&packing, rules, &rules.undos);
+        let images = Images::new(&packing, group);
+        let mut image_flips = Vec::new();
+        if group.order() > 1 && rules.undos.iter().all(Action::is_pinned) {
+            for (number, undo) in (0..).zip(&rules.undos) {
+                let before = packing.pinned_cells(undo);
+                let mut own = Vec::new();
+                images.each_few(before, |lanes| own.push(lanes));
+                let mut own = own.into_iter();
+                images.each_few(backwards.play(number, before), |lanes| {
+                    image_flips.extend(own.next().map(|before| flipped(before, lanes)));
+                });
+            }
+        }
+        let sort_bits = (0..packing.bytes()).map(|index| {
+            let contents = packing.contents(index);
+            std::array::from_fn(|byte| {
+                let facts = contents[byte].iter().flatten();
+                facts.map(|&(cell, value)| reduction.sort_bits(cell, value)).sum()
+            })
+        });
+        Self {
+            backwards,
+            images,
+            image_flips,
+            sort_bits: sort_bits.collect(),
+            forbidden: rules.forbidden.iter().map(|state| packing.packed(state)).sorted().collect(),
+            packing,
+            bytes,
+        }
+    }
+
+    fn states(keys: &[u64]) -> impl Iterator<Item = W> {
+        keys.chunks_exact(W::WORDS).map(W::of_words)
+    }
+
+    #[inline(always)]
+    fn sort_key(&self, state: W) -> u64 {
+        self.sort_bits.iter().enumerate().map(|(index, bits)| bits[state.byte(index)]).sum()
+    }
+
+    /// Visits the key of each predecessor of these states, which may be forbidden.
+    #[inline(always)]
+    fn each_predecessor(&self, keys: &[u64], mut visit: impl FnMut(W)) {
+        match self.image_flips.len() / self.backwards.len().max(1) {
+            0 if self.has_classes() => Self::states(keys).for_each(|state| {
+                self.backwards.each(state, |before| visit(self.images.least(before)));
+            }),
+            0 => Self::states(keys).for_each(|state| self.backwards.each(state, &mut visit)),
+            1 => self.each_by_images(keys, &mut [[W::zero(); _]; 1], visit),
+            2 => self.each_by_images(keys, &mut [[W::zero(); _]; 2], visit),
+            count => self.each_by_images(keys, &mut vec![[W::zero(); _]; count], visit),
+        }
+    }
+
+    /// The same by the `image_flips`, so that a state's `images` are looked up once for all moves.
+    #[inline(always)]
+    fn each_by_images(&self, keys: &[u64], images: &mut [Lanes<W>], mut visit: impl FnMut(W)) {
+        for state in Self::states(keys) {
+            let mut places = images.iter_mut();
+            self.images.each_few(state, |lanes| *places.next().expect("all images fit") = lanes);
+            self.backwards.each_playable(state, |action| {
+                let flips = &self.image_flips[action as usize * images.len()..][..images.len()];
+                let mut least = W::max_value();
+                for (&lanes, &flips) in images.iter().zip(flips) {
+                    least = least.min(least_of(flipped(lanes, flips)));
+                }
+                visit(least);
+            });
+        }
+    }
+}
+
+impl<W: PackedState> KeyMoves for Tabled<W> {
+    fn words(&self) -> usize {
+        W::WORDS
+    }
+
+    fn predecessors(&self, keys: &[u64], before: &mut Vec<u64>) {
+        self.each_predecessor(
+            keys,
+            #[inline(always)]
+            |key| {
+                // The symmetries keep the forbidden states.
+                if self.forbidden.is_empty() || self.forbidden.binary_search(&key).is_err() {
+                    key.words().for_each(|word| before.push(word));
+                }
+            },
+        );
+    }
+
+    fn has_classes(&self) -> bool {
+        self.images.order() > 1
+    }
+
+    fn count_states(&self, keys: &[u64]) -> u64 {
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for state in Self::states(keys) {
+                    count += self.images.class_size(state);
+                }
+                count
+            },
+        )
+    }
+
+    fn bytes(&self) -> u64 {
+        self.bytes
+    }
+}
+
+impl<W: PackedState> KeyGraph<ReducedState> for Tabled<W> {
+    fn key(&self, state: &ReducedState) -> Option<Key> {
+        Some(self.images.least(self.packing.packed(state)).words().collect())
+    }
+
+    fn each_state(
+        &self,
+        keys: &[u64],
+        bound: Option<&ReducedState>,
+        visit: &mut dyn FnMut(ReducedState),
+    ) {
+        let most = bound.map_or(u64::MAX, |state| self.sort_key(self.packing.packed(state)));
+        for state in Self::states(keys) {
+            for &image in &self.images.class(state, |image| self.sort_key(image) <= most) {
+                visit(self.packing.unpack(image));
+            }
+        }
+    }
+}
+
+struct Wide {
+    reduction: Arc<Reduction>,
+    keys: Keys,
+    group: SymmetryGroup,
+}
+
+impl Wide {
+    fn least_key(&self, state: &ReducedState) -> Key {
+        if self.has_classes() {
+            return self.keys.key(&self.group.canonical(state).0);
+        }
+        self.keys.key(state)
+    }
+}
+
+impl KeyMoves for Wide {
+    fn words(&self) -> usize {
+        self.keys.words()
+    }
+
+    fn predecessors(&self, keys: &[u64], before: &mut Vec<u64>) {
+        for key in keys.chunks_exact(self.words()) {
+            for state in self.reduction.rules.other_predecessors(&self.keys.state(key)) {
+                before.extend_from_slice(&self.least_key(&state));
+            }
+        }
+    }
+
+    fn has_classes(&self) -> bool {
+        self.group.order() > 1
+    }
+
+    fn count_states(&self, keys: &[u64]) -> u64 {
+        let states = keys.chunks_exact(self.words()).map(|key| self.keys.state(key));
+        states.map(|state| self.group.canonical(&state).1).sum()
+    }
+}
+
+impl KeyGraph<ReducedState> for Wide {
+    fn key(&self, state: &ReducedState) -> Option<Key> {
+        Some(self.least_key(state))
+    }
+
+    fn each_state(
+        &self,
+        keys: &[u64],
+        _: Option<&ReducedState>,
+        visit: &mut dyn FnMut(ReducedState),
+    ) {
+        for key in keys.chunks_exact(self.words()) {
+            let least = self.keys.state(key);
+            let images = self.group.others.iter().map(|symmetry| symmetry.image(&least));
+            images.chain([least.clone()]).sorted_unstable().dedup().for_each(&mut *visit);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Starting the engines that keep planes: building the index, and placing the planes.
+
+use std::sync::Arc;
+
+use super::context::Context;
+use super::events::Event;
+use super::footprint::{BlockFootprint, visited_size};
+use super::launch::{Finished, Run};
+use super::level_loop::LevelCounts;
+use super::version_1;
+use crate::engine::{
+    BlockEngine, DenseEngine, LevelStep, Monitor, OnPlanes, PackedGraph, PlaneEngine, RankedGraph,
+    RankedLevels, RankedPuzzle,
+};
+use crate::index::{
+    BlockIndex, BlockLayout, Layout, MultisetRanker, OwnRanking, PackedState, StateRanking,
+};
+use crate::puzzle::{Puzzle, Ranking};
+use crate::reduce::{ReducedRules, ReducedState, SymmetryGroup};
+use crate::storage::{CheckpointStore, Geometry, LevelPlanes, Placement};
+use crate::support::error::Result;
+use crate::support::shortage::{Remedy, Shortage};
+
+/// The largest symmetry group worth using: past this, comparing images costs more than it saves.
+const DENSE_SYMMETRIES: usize = 48;
+
+/// What an engine that keeps planes starts from.
+struct PlaneStart {
+    geometry: Geometry,
+    placement: Placement,
+    goals: Vec<u64>,
+    forbidden: Vec<u64>,
+    store: Option<Arc<CheckpointStore>>,
+}
+
+impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
+    pub(super) fn dense(
+        &self,
+        ranker: MultisetRanker,
+        placement: Placement,
+    ) -> Result<Finished<'p, P::State>> {
+        let reduced = self.reduced();
+        let method = version_1::dense_method(ranker.size());
+        let store = self.open_store(&Layout::Dense, method, |state| {
+            Some(vec![ranker.rank(&reduced.reduce(state)?)?])
+        })?;
+        let geometry = Geometry::of_ranks(ranker.size());
+        let start =
+            plane_start(&reduced.reduction.rules, &ranker, geometry, placement, store.clone());
+        let (counts, planes) = match ranker.packing.bytes() {
+            ..=4 => self.dense_packed::<u32>(&ranker, start),
+            5..=8 => self.dense_packed::<u64>(&ranker, start),
+            _ => self.dense_packed::<u128>(&ranker, start),
+        }?;
+        Ok(ranked(counts, planes, reduced.ranking(ranker), Layout::Dense, store))
+    }
+
+    fn dense_packed<W: PackedState>(
+        &self,
+        ranker: &MultisetRanker,
+        start: PlaneStart,
+    ) -> Result<(LevelCounts, LevelPlanes)> {
+        let reduction = &self.reduced().reduction;
+        // A state's images lie all over the visited set, so they need all of it at once.
+        let is_whole = start.placement.staging >= 8 * start.geometry.words() as u64;
+        let generators =
+            if is_whole { self.symmetries(reduction, DENSE_SYMMETRIES) } else { Vec::new() };
+        let group = SymmetryGroup::generated_by(&generators, reduction, DENSE_SYMMETRIES);
+        let group = group.expect("the generators were chosen to fit");
+        self.dense_on(PackedGraph::<W>::new(&reduction.rules, ranker, &group), ranker.size(), start)
+    }
+
+    pub(super) fn dense_by_own_ranking(
+        &self,
+        placement: Placement,
+    ) -> Result<Finished<'p, P::State>> {
+        let ranking = OwnRanking(self.space.puzzle.clone());
+        let store = self
+            .open_store(&Layout::Dense, String::new(), |state| Some(vec![ranking.rank(state)?]))?;
+        let graph = RankedPuzzle::new(&*self.space.puzzle);
+        let start = PlaneStart {
+            geometry: Geometry::of_ranks(ranking.size()),
+            placement,
+            goals: self
+                .space
+                .goals()
+                .map(|goal| graph.promised_rank(&goal))
+                .collect::<Result<_>>()?,
+            forbidden: Vec::new(),
+            store: store.clone(),
+        };
+        let (counts, planes) = self.dense_on(graph, ranking.size(), start)?;
+        Ok(ranked(counts, planes, Box::new(ranking), Layout::Dense, store))
+    }
+
+    fn dense_on(
+        &self,
+        graph: impl RankedGraph,
+        ranks: u64,
+        start: PlaneStart,
+    ) -> Result<(LevelCounts, LevelPlanes)> {
+        let size = visited_size(ranks, start.placement, &self.context.budget);
+        self.on_planes(DenseEngine::new(graph, ranks, size)?, start)
+    }
+
+    pub(super) fn blocks(&self, block_layout: BlockLayout) -> Result<Finished<'p, P::State>> {
+        let reduced = self.reduced();
+        let rules = &reduced.reduction.rules;
+        let footprint = BlockFootprint::new(rules, &block_layout, self.whole_distances);
+        let index = self.block_index(rules, &block_layout, &footprint)?;
+        let method = version_1::blocks_method(&block_layout);
+        let layout = Layout::Blocks { layout: block_layout };
+        let store = self.open_store(&layout, method, |state| {
+            Some(vec![index.rank(&reduced.reduce(state)?)?])
+        })?;
+
+        let engine = BlockEngine::new(&index, rules, self.context.options.kernel)?;
+        for kernel in engine.faulty_kernels() {
+            let note =
+                format!("the {kernel:?} kernel fails its test on this processor, and is not used");
+            self.context.emit(Event::Note(&note));
+        }
+        let placement = footprint.place(&index, &self.context.budget).map_err(|needed| {
+            let job_needs =
+                format!("with its index, the search of {} needs", self.space.puzzle.title());
+            Shortage::of_memory(&job_needs, needed, self.context.budget.limit)
+        })?;
+        let start = plane_start(rules, &index, engine.geometry(), placement, store.clone());
+        let (counts, planes) = self.on_planes(engine, start)?;
+        Ok(ranked(counts, planes, reduced.ranking(index), layout, store))
+    }
+
+    /// Builds the index as far as it fits, which is all of it if the plan knew the count.
+    fn block_index(
+        &self,
+        rules: &ReducedRules,
+        layout: &BlockLayout,
+        footprint: &BlockFootprint,
+    ) -> Result<BlockIndex> {
+        let Context { budget, .. } = self.context;
+        let may_hold = |blocks: usize| {
+            self.context.check_cancelled().is_ok()
+                && footprint.of(blocks as u64).place(budget).is_ok()
+        };
+        let index = BlockIndex::new(rules, layout, self.context.processes().count(), may_hold);
+        self.context.check_cancelled()?;
+        index.ok_or_else(|| {
+            let when = format!("while the blocks of {} were listed", self.space.puzzle.title());
+            Shortage::out_of_memory(budget.limit, &when).or(Remedy::FewerMoves).into()
+        })
+    }
+
+    fn on_planes(
+        &self,
+        engine: impl PlaneEngine,
+        start: PlaneStart,
+    ) -> Result<(LevelCounts, LevelPlanes)> {
+        let PlaneStart { geometry, placement, goals, forbidden, store } = start;
+        let processes = self.context.processes().clone();
+        let planes =
+            LevelPlanes::new(geometry, placement, self.whole_distances, processes, store.clone())?;
+        let step = LevelStep::new(planes, forbidden);
+        let mut engine = OnPlanes {
+            thin_limit: self
+                .context
+                .options
+                .tuning
+                .thin_limit
+                .unwrap_or_else(|| engine.thin_limit()),
+            unmarked: None,
+            engine,
+            step,
+            goals,
+            memory_limit: self.context.budget.limit,
+        };
+        let counts = self.levels(&mut engine, store.as_deref())?;
+        let mut planes = engine.into_planes();
+        planes.finish_search(store.as_ref())?;
+        Ok((counts, planes))
+    }
+}
+
+fn plane_start(
+    rules: &ReducedRules,
+    ranking: &impl Ranking<ReducedState>,
+    geometry: Geometry,
+    placement: Placement,
+    store: Option<Arc<CheckpointStore>>,
+) -> PlaneStart {
+    let goals = rules.goals.iter().map(|goal| ranking.rank(goal).expect("an index has the goals"));
+    // A forbidden state that has no rank could not be reached anyway.
+    let forbidden = rules.forbidden.iter().filter_map(|state| ranking.rank(state));
+    PlaneStart {
+        geometry,
+        placement,
+        goals: goals.collect(),
+        forbidden: forbidden.collect(),
+        store,
+    }
+}
+
+fn ranked<'p, S: 'p>(
+    counts: LevelCounts,
+    planes: LevelPlanes,
+    ranking: StateRanking<'p, S>,
+    layout: Layout,
+    store: Option<Arc<CheckpointStore>>,
+) -> Finished<'p, S> {
+    Finished { counts, levels: Box::new(RankedLevels { planes, ranking, layout }), store }
+}

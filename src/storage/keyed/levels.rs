@@ -1,0 +1,228 @@
+//! The log of all levels, and the shards that can tell a key's distance.
+//!
+//! The shards *hold* the newest levels, or all, or none. For any others, a bucket's shard can be
+//! *recalled* from the log.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::hashing::{BUCKETS, bucket_of};
+use super::log::{Chunk, Log};
+use super::shard::Shard;
+use crate::support::error::Result;
+
+/// A chunk has about this many words at least, unless it is all of its level.
+const CHUNK_WORDS: u64 = 128;
+/// A recalled shard has room for this many times its keys, so that few of them collide.
+const RECALLED_ROOM: usize = 2;
+/// Levels are too thin to be recalled by bucket if that reads this many times what it keeps.
+const WASTEFUL_READ: u64 = 8;
+
+/// Into how many chunks a level of so many words is split.
+pub(crate) fn chunks_for(words: u64) -> usize {
+    1 << (words / CHUNK_WORDS).clamp(1, BUCKETS as u64).ilog2()
+}
+
+pub(crate) struct KeyedLevels {
+    /// The words of a key.
+    pub(crate) words: usize,
+    pub(crate) log: Log,
+    /// One for each bucket. They have the levels from `first_held` on, and may have some keys of a
+    /// level that was not finished.
+    pub(crate) shards: Vec<Shard>,
+    first_held: u32,
+    /// Shards of the levels before `first_held`, made for look-ups, and the memory for them.
+    recalled: DashMap<usize, Arc<Shard>, FxBuildHasher>,
+    recall_memory: u64,
+}
+
+impl KeyedLevels {
+    /// The shards hold none of the log's levels yet.
+    pub(crate) fn new(words: usize, log: Log) -> Self {
+        Self {
+            words,
+            shards: (0..BUCKETS).map(|_| Shard::new(words)).collect(),
+            first_held: log.len(),
+            log,
+            recalled: DashMap::with_hasher(FxBuildHasher),
+            recall_memory: 0,
+        }
+    }
+
+    /// Whether the shards have all levels from this one on.
+    pub(crate) fn holds_from(&self, distance: u32) -> bool {
+        self.first_held <= distance
+    }
+
+    /// The most memory that shards take for the levels from this one on.
+    pub(crate) fn bytes_to_hold(&self, distance: u32) -> u64 {
+        self.log.words_from(distance) * Shard::bytes_per_key(1)
+    }
+
+    pub(crate) fn shard_bytes(&self) -> u64 {
+        self.shards.iter().map(Shard::bytes).sum()
+    }
+
+    /// The most memory that the levels come to hold.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.log.bytes() + self.shard_bytes() + self.recall_memory
+    }
+
+    /// Empties the shards.
+    pub(crate) fn forget(&mut self) {
+        self.shards.fill_with(|| Shard::new(self.words));
+        self.first_held = self.log.len();
+    }
+
+    /// Has the shards hold just the levels from this one on.
+    pub(crate) fn hold_from(&mut self, first: u32) -> Result<()> {
+        self.forget();
+        for distance in first..self.log.len() {
+            let chunks = self.log.chunks(distance);
+            let groups = self.shards.par_chunks_mut(BUCKETS / chunks.len());
+            groups.zip(chunks).try_for_each(|(shards, chunk)| -> Result<()> {
+                for key in self.log.read(chunk)?.chunks_exact(self.words) {
+                    shards[bucket_of(key) % shards.len()].insert(key, distance);
+                }
+                Ok(())
+            })?;
+        }
+        self.first_held = first;
+        Ok(())
+    }
+
+    /// A bucket's shard of some levels, with room for so many more keys.
+    pub(crate) fn recall(&self, bucket: usize, levels: Range<u32>, more: usize) -> Result<Shard> {
+        let mut lists = Vec::new();
+        for distance in levels.clone() {
+            lists.push(self.log.bucket(distance, bucket, self.words)?);
+        }
+        let keys = lists.iter().map(|keys| keys.len()).sum::<usize>() / self.words;
+        let mut shard = Shard::new(self.words);
+        shard.reserve(RECALLED_ROOM * keys + more);
+        let mut all = Vec::new();
+        for (distance, keys) in levels.zip(lists) {
+            all.clear();
+            shard.settle(&keys, distance, &mut all);
+        }
+        Ok(shard)
+    }
+
+    /// The most memory that recalling a bucket takes, for the levels from this one on.
+    pub(crate) fn bytes_to_recall(&self, distance: u32) -> u64 {
+        3 * self.bytes_to_hold(distance) / BUCKETS as u64
+    }
+
+    /// The chunks of a level, from its hashed keys in any order.
+    pub(crate) fn chunks_of_keys(&self, keys: Vec<u64>) -> Result<Vec<Chunk>> {
+        let count = chunks_for(keys.len() as u64);
+        if count == 1 {
+            return Ok(vec![self.log.chunk(keys)?]);
+        }
+        let mut lists = vec![Vec::new(); count];
+        for key in keys.chunks_exact(self.words) {
+            lists[bucket_of(key) * count / BUCKETS].extend(key.iter().copied());
+        }
+        lists.into_iter().map(|keys| self.log.chunk(keys)).collect()
+    }
+
+    /// The same from the keys of each bucket.
+    pub(crate) fn chunks_of_buckets(&self, mut buckets: Vec<Vec<u64>>) -> Result<Vec<Chunk>> {
+        let count = chunks_for(buckets.iter().map(|keys| keys.len() as u64).sum());
+        if count < BUCKETS {
+            buckets = buckets.chunks(BUCKETS / count).map(<[_]>::concat).collect();
+        }
+        buckets.into_iter().map(|keys| self.log.chunk(keys)).collect()
+    }
+
+    /// Adds a level whose keys the shards have.
+    pub(crate) fn push_held(&mut self, chunks: Vec<Chunk>) {
+        self.log.push(chunks);
+    }
+
+    /// Adds a level while the shards are empty.
+    pub(crate) fn push_unheld(&mut self, chunks: Vec<Chunk>) {
+        self.log.push(chunks);
+        self.first_held = self.log.len();
+    }
+
+    /// Frees the list of a level, for a search whose shards will never forget it.
+    pub(crate) fn release(&mut self, distance: u32) {
+        self.log.release(distance);
+    }
+
+    /// The search is over. Look-ups may use up to this much more memory.
+    pub(crate) fn prepare_look_ups(&mut self, memory: u64) -> Result<()> {
+        if self.holds_from(0) {
+            return Ok(());
+        }
+        let is_thin = self.log.words_read_for_a_bucket() * BUCKETS as u64
+            > WASTEFUL_READ * self.log.words_from(0);
+        if is_thin && self.bytes_to_hold(0) <= memory {
+            return self.hold_from(0);
+        }
+        self.forget();
+        self.recall_memory = memory.min(self.bytes_to_recall(0) * BUCKETS as u64 / 2);
+        Ok(())
+    }
+
+    /// The distance of a hashed key.
+    pub(crate) fn distance(&self, key: &[u64]) -> Result<Option<u32>> {
+        let bucket = bucket_of(key);
+        if self.holds_from(0) {
+            return Ok(self.shards[bucket].distance(key).filter(|&own| own < self.log.len()));
+        }
+        if let Some(shard) = self.recalled.get(&bucket) {
+            return Ok(shard.distance(key));
+        }
+        let shard = Arc::new(self.recall(bucket, 0..self.log.len(), 0)?);
+        if self.recalled.len() as u64 * shard.bytes() > self.recall_memory {
+            self.recalled.clear();
+        }
+        self.recalled.insert(bucket, shard.clone());
+        Ok(shard.distance(key))
+    }
+
+    /// Whether a hashed key has this distance, which takes one chunk at most.
+    pub(crate) fn is_at(&self, key: &[u64], distance: u32) -> Result<bool> {
+        let bucket = bucket_of(key);
+        if distance >= self.log.len() || self.holds_from(0) || self.recalled.contains_key(&bucket) {
+            return Ok(self.distance(key)? == Some(distance));
+        }
+        let keys = self.log.bucket(distance, bucket, self.words)?;
+        if self.words == 1 {
+            return Ok(keys.contains(&key[0]));
+        }
+        Ok(keys.chunks_exact(self.words).any(|other| other[0] == key[0] && other == key))
+    }
+
+    /// Into how many lists [`each_in`](Self::each_in) splits the keys.
+    pub(crate) fn lists(&self) -> usize {
+        BUCKETS
+    }
+
+    /// Visits the hashed keys of a list, each with its distance.
+    pub(crate) fn each_in(&self, list: usize, mut visit: impl FnMut(&[u64], u32)) -> Result<()> {
+        if self.holds_from(0) {
+            self.shards[list].each(list, |key, distance| {
+                if distance < self.log.len() {
+                    visit(key, distance);
+                }
+            });
+            return Ok(());
+        }
+        for distance in 0..self.log.len() {
+            // The thin levels of a long search are spread over the lists.
+            let Some(chunk) = self.log.chunks(distance).get((list + distance as usize) % BUCKETS)
+            else {
+                continue;
+            };
+            self.log.read(chunk)?.chunks_exact(self.words).for_each(|key| visit(key, distance));
+        }
+        Ok(())
+    }
+}
