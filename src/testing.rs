@@ -254,7 +254,7 @@ impl Toy {
         self.forwards(turn, &before).map(|_| before)
     }
 
-    fn neighbours(&self, board: &Board, forwards: bool, backwards: bool) -> Vec<Board> {
+    pub(crate) fn neighbours(&self, board: &Board, forwards: bool, backwards: bool) -> Vec<Board> {
         let both = |turn| {
             [
                 self.forwards(turn, board).filter(|_| forwards),
@@ -279,18 +279,7 @@ impl Toy {
         goals: &[Board],
         limit: usize,
     ) -> Option<BTreeMap<Board, u32>> {
-        let mut distances: BTreeMap<Board, u32> =
-            goals.iter().map(|goal| (goal.clone(), 0)).collect();
-        let mut queue: VecDeque<Board> = distances.keys().cloned().collect();
-        while let Some(board) = queue.pop_front().filter(|_| distances.len() <= limit) {
-            for before in self.neighbours(&board, self.inverses, true) {
-                if !distances.contains_key(&before) {
-                    distances.insert(before.clone(), distances[&board] + 1);
-                    queue.push_back(before);
-                }
-            }
-        }
-        (distances.len() <= limit).then_some(distances)
+        queue_search(goals.to_vec(), limit, |board| self.neighbours(board, self.inverses, true))
     }
 
     pub(crate) fn text(&self, board: &Board) -> String {
@@ -351,6 +340,70 @@ impl Toy {
 pub(crate) fn histogram(distances: impl IntoIterator<Item = u32>) -> Vec<u64> {
     let counts = distances.into_iter().counts();
     (0..counts.len() as u32).map(|distance| counts[&distance] as u64).collect()
+}
+
+/// What some starts reach.
+#[derive(Debug)]
+pub(crate) struct Explored<S> {
+    /// Each state's distance from them, and how many have each.
+    pub(crate) from_start: BTreeMap<S, u32>,
+    pub(crate) forward_counts: Vec<u64>,
+    /// Each state's distance to a goal, if it has one.
+    pub(crate) distances: BTreeMap<S, Option<u32>>,
+}
+
+impl<S> Explored<S> {
+    pub(crate) fn counts(&self) -> Vec<u64> {
+        let counts = histogram(self.distances.values().flatten().copied());
+        if counts.is_empty() { vec![0] } else { counts }
+    }
+
+    pub(crate) fn unsolvable(&self) -> u64 {
+        self.distances.values().filter(|distance| distance.is_none()).count() as u64
+    }
+}
+
+/// `None` if they reach more than `limit` states.
+pub(crate) fn explore<S: Ord + Clone>(
+    starts: impl IntoIterator<Item = S>,
+    successors: impl Fn(&S) -> Vec<S>,
+    is_goal: impl Fn(&S) -> bool,
+    limit: usize,
+) -> Option<Explored<S>> {
+    let mut before: BTreeMap<S, Vec<S>> = BTreeMap::new();
+    let from_start = queue_search(starts.into_iter().collect(), limit, |state| {
+        let after = successors(state);
+        after.iter().for_each(|next| before.entry(next.clone()).or_default().push(state.clone()));
+        after
+    })?;
+    let goals = from_start.keys().filter(|state| is_goal(state)).cloned().collect();
+    let solved = queue_search(goals, limit, |state| before.remove(state).unwrap_or_default())?;
+    Some(Explored {
+        forward_counts: histogram(from_start.values().copied()),
+        distances: from_start
+            .keys()
+            .map(|state| (state.clone(), solved.get(state).copied()))
+            .collect(),
+        from_start,
+    })
+}
+
+fn queue_search<S: Ord + Clone>(
+    sources: Vec<S>,
+    limit: usize,
+    mut neighbours: impl FnMut(&S) -> Vec<S>,
+) -> Option<BTreeMap<S, u32>> {
+    let mut distances: BTreeMap<S, u32> = sources.into_iter().map(|state| (state, 0)).collect();
+    let mut queue: VecDeque<S> = distances.keys().cloned().collect();
+    while let Some(state) = queue.pop_front().filter(|_| distances.len() <= limit) {
+        for other in neighbours(&state) {
+            if !distances.contains_key(&other) {
+                distances.insert(other.clone(), distances[&state] + 1);
+                queue.push_back(other);
+            }
+        }
+    }
+    (distances.len() <= limit).then_some(distances)
 }
 
 /// A toy as a Rust puzzle, whose structure no engine can see.

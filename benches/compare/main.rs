@@ -11,12 +11,14 @@ mod measure;
 mod peers;
 mod release;
 mod scale;
+mod sparse;
 
-const GROUPS: [(&str, fn()); 10] = [
+const GROUPS: [(&str, fn()); 11] = [
     ("release", release::compare),
     ("peers", peers::twsearch),
     ("lock", baselines::lock),
     ("engines", baselines::engines),
+    ("sparse", sparse::compare),
     ("bandwidth", baselines::bandwidth),
     ("verify", baselines::verify),
     ("diameter", baselines::diameter),
@@ -27,6 +29,9 @@ const GROUPS: [(&str, fn()); 10] = [
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if arguments.first().is_some_and(|first| first == sparse::CHILD) {
+        return sparse::child(&arguments[1..]);
+    }
     // `cargo test --benches` runs this too, in a build that is not worth timing.
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;

@@ -10,7 +10,7 @@ use crate::measure::{Measured, PROGRAM, heading, median, once, puzzle_file, scra
 use crate::peers::FILES;
 
 /// `PROGRAM` stands for the build that is measured.
-const JOBS: [&str; 25] = [
+const JOBS: [&str; 27] = [
     "analyze lock",
     "analyze magic-well:one-colour",
     "analyze magic-well",
@@ -19,6 +19,8 @@ const JOBS: [&str; 25] = [
     "analyze burnt-pancake:9 --kernel portable",
     "analyze sliding:3x4 --engine dense",
     "analyze pancake:10 --engine sparse",
+    "analyze peg33.toml",
+    "analyze sliding:4x4 --max-distance 22",
     "analyze hanoi:15",
     "analyze pancake:13",
     "analyze pancake:12 --memory 64M --work-dir work",
@@ -56,6 +58,7 @@ pub fn compare() {
         let metric = if flags.contains("-q") { " --metric quarter" } else { "" };
         format!("analyze {}{metric}", puzzle_file(file))
     });
+    puzzle_file("peg33.toml");
     write_lock_pairs(4);
     write_well_board();
     // Both builds read the earlier one's tables.

@@ -74,7 +74,11 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
                 let (table, traits) = Table::search(*plan)?;
                 let counts = table.counts().iter().map(|&count| count.into()).collect();
                 let bounds = diameter::first_bounds(&table, &traits)?;
-                let distribution = Distribution::new(counts, table.is_complete(), bounds);
+                let mut distribution = Distribution::new(counts, table.is_complete(), bounds);
+                distribution.unsolvable = table.unsolvable().map(u128::from);
+                if let Some(start) = table.puzzle().start().filter(|_| !table.space.is_forward) {
+                    distribution.start_distance = table.distance(&start)?;
+                }
                 Ok((Body::Goals(Box::new(table), Box::new(traits)), distribution))
             }
             Work::Pairs(plan) => {
@@ -171,7 +175,7 @@ impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
     /// The selection, cut to its budget. Each step of a solution makes a state for each move.
     pub(crate) fn affordable(&self, selection: Selection) -> Selection {
         let moves = match (&self.body, Definition::behind(self.puzzle())) {
-            (_, Some((definition, _))) => definition.moves().len(),
+            (_, Some((definition, _))) => definition.most_moves(),
             (Body::Goals(_, traits), None) => traits.moves,
             (_, None) => unreachable!("a Rust puzzle is one search"),
         };

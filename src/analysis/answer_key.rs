@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::case::Case;
 use super::colours::{Boards, ColourLookup};
+use super::from_start::StartLookup;
 use super::pairs::{AllPairs, PairLookup};
 use super::traits::{Lookup, Source};
 use crate::definition::{Definition, Move, Problem};
-use crate::puzzle::Handle;
-use crate::search::{ColourPlans, Context, PairsPlan, Search, SearchPlan};
+use crate::puzzle::{Handle, Puzzle};
+use crate::search::{ColourPlans, Context, Method, PairsPlan, Search, SearchPlan};
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
 use crate::table::{Table, TableFile};
@@ -31,7 +32,8 @@ use crate::table::{Table, TableFile};
 pub struct AnswerKey(Box<dyn Lookup<Definition>>);
 
 impl AnswerKey {
-    /// Searches the whole puzzle, whatever [`max_distance`](Search::max_distance) says.
+    /// Searches the whole puzzle, whatever [`max_distance`](Search::max_distance) says. Of a puzzle
+    /// with a start, it may instead search from each instance when that is asked for.
     pub fn new(definition: &Definition, search: &Search) -> Result<Self> {
         look_ups(definition, &Context::new(search), None).map(Self)
     }
@@ -74,7 +76,10 @@ pub(crate) fn look_ups(
     let saved = saved_table(definition, context, file)?;
     context.install(|| -> Result<Box<dyn Lookup<Definition>>> {
         Ok(match &definition.problem {
-            Problem::Goals => Box::new(goal_table(definition, context, saved)?),
+            Problem::Goals | Problem::Forward { .. } => {
+                Box::new(goal_table(definition, context, saved)?)
+            }
+            Problem::FromStart(_) => start_look_ups(definition, context, saved)?,
             Problem::Pairs => {
                 Box::new(PairLookup::new(PairsPlan::new(definition, context)?, saved)?)
             }
@@ -95,7 +100,9 @@ pub(crate) fn source(
     let saved = saved_table(definition, context, file)?;
     context.install(|| -> Result<Box<dyn Source>> {
         Ok(match &definition.problem {
-            Problem::Goals => Box::new(goal_table(definition, context, saved)?),
+            Problem::Goals | Problem::FromStart(_) | Problem::Forward { .. } => {
+                Box::new(goal_table(definition, context, saved)?)
+            }
             Problem::Pairs => {
                 let plan = PairsPlan::new(definition, context)?;
                 plan.estimate()?;
@@ -117,6 +124,24 @@ fn saved_table(
     file: Option<&Path>,
 ) -> Result<Option<OwnedTable>> {
     file.map(|path| TableFile::open(path)?.answering(definition, context.clone())).transpose()
+}
+
+/// A start changes no distance. So where planes can hold every state that can be solved, they
+/// answer, and else the cases are explored.
+fn start_look_ups(
+    definition: &Definition,
+    context: &Context,
+    saved: Option<OwnedTable>,
+) -> Result<Box<dyn Lookup<Definition>>> {
+    if saved.is_none()
+        && definition.is_reversible()
+        && let Some(whole) = definition.without_start()
+        && let Ok(plan) = SearchPlan::of(Handle::new(Box::new(whole)), context.clone())
+        && plan.estimate.method != Method::Sparse
+    {
+        return Ok(Box::new(Table::whole(plan)?));
+    }
+    Ok(Box::new(StartLookup::new(definition, context, saved)))
 }
 
 fn goal_table(

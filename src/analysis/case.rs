@@ -1,6 +1,6 @@
 //! One instance of a puzzle.
 
-use crate::definition::{Definition, Problem, State};
+use crate::definition::{Definition, State};
 use crate::puzzle::Puzzle;
 use crate::support::error::{Error, Result};
 
@@ -60,19 +60,18 @@ impl<S> Case<S> {
 impl Case {
     /// Whether `state`, reached from the start, solves the instance.
     pub(crate) fn is_solved_by(&self, definition: &Definition, state: &State) -> bool {
-        match (&self.target, &definition.problem) {
-            (Some(target), _) => state == target,
-            (None, Problem::AnyColour(_)) => definition.filling_colour(state).is_some(),
-            (None, _) => definition.rules.is_goal(&state.0),
+        match &self.target {
+            Some(target) => state == target,
+            None => definition.is_goal(state),
         }
     }
 
     /// Appends its [`text`](Self::text), without allocating.
     pub(crate) fn write(&self, definition: &Definition, out: &mut Vec<u8>) {
-        definition.notation.write(&self.start.0, out);
+        definition.write(&self.start.0, out);
         if let Some(target) = &self.target {
             out.extend_from_slice(between_states(definition).as_bytes());
-            definition.notation.write(&target.0, out);
+            definition.write(&target.0, out);
         }
     }
 }

@@ -46,16 +46,18 @@ impl fmt::Display for Bounds {
 /// How many instances there are at each distance, and what that proves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Distribution {
-    /// Not empty, and not ending in 0.
+    /// Not empty, and not ending in 0 unless that is all.
     counts: Vec<u128>,
     complete: bool,
+    pub(super) start_distance: Option<u32>,
+    pub(super) unsolvable: Option<u128>,
     pub(super) diameter: Bounds,
 }
 
 impl Distribution {
     pub(super) fn new(counts: Vec<u128>, complete: bool, diameter: Bounds) -> Self {
         assert!(!counts.is_empty(), "the goals are at distance 0");
-        Self { counts, complete, diameter }
+        Self { counts, complete, diameter, start_distance: None, unsolvable: None }
     }
 
     /// Of all counts, those up to `max_distance`.
@@ -98,11 +100,22 @@ impl Distribution {
         self.counts[self.counts.len() - 1]
     }
 
-    /// The mean distance.
+    /// The distance from the start to a goal. `None` without a start, if distances are counted
+    /// forwards, and if no solution was found.
+    pub fn start_distance(&self) -> Option<u32> {
+        self.start_distance
+    }
+
+    /// As [`Table::unsolvable`](crate::Table::unsolvable). The [`total`](Self::total) leaves them out.
+    pub fn unsolvable(&self) -> Option<u128> {
+        self.unsolvable
+    }
+
+    /// The mean distance, or 0 if nothing can be solved.
     pub fn mean(&self) -> f64 {
         let weighted =
             self.counts.iter().enumerate().map(|(distance, &count)| distance as f64 * count as f64);
-        weighted.sum::<f64>() / self.total() as f64
+        weighted.sum::<f64>() / self.total().max(1) as f64
     }
 
     /// What is proven of the greatest distance between any two states.

@@ -5,7 +5,7 @@ use super::traits::{
     CaseMap, Cases, Distances, HardestSolver, Known, Listing, Lookup, SampledLevel, Source, Visit,
 };
 use crate::definition::Definition;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, symmetry_class};
 use crate::reduce::{Keep, Symmetry, solution_symmetry_generators};
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
@@ -29,6 +29,10 @@ impl<'p, P: Puzzle + 'p> Lookup<P> for Table<'p, P> {
         self.solve(case.lone_start()?)
     }
 
+    fn first_solution(&self, case: &Case<P::State>) -> Result<Vec<P::Move>> {
+        Ok(self.first_way(&case.start)?.expect("the case has a distance"))
+    }
+
     fn nearer(&self, case: &Case<P::State>, distance: u32) -> Result<Vec<P::State>> {
         self.states_nearer(&case.start, distance - 1)
     }
@@ -42,6 +46,14 @@ impl<'p, P: Puzzle + 'p> Listing<P> for Table<'p, P> {
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()> {
         assert_eq!(distance, self.max_distance(), "a table lists only its last level");
         self.each_hardest(wanted, |state| visit(Case::new(state)))
+    }
+
+    fn own_class(&self, state: &P::State) -> Vec<P::State> {
+        if self.space.has_own_symmetries() {
+            symmetry_class(self.puzzle(), state)
+        } else {
+            vec![state.clone()]
+        }
     }
 
     fn hardest_solver(&self) -> HardestSolver<'_, P> {
@@ -58,6 +70,7 @@ impl<'p, P: Puzzle + 'p> Listing<P> for Table<'p, P> {
     fn symmetries(&self) -> Vec<CaseMap<'_, P::State>> {
         let Some(reduced) = &self.space.reduced else { return Vec::new() };
         let generators = solution_symmetry_generators(&reduced.reduction, Keep::Goals);
+        let generators = self.space.keeping_goals(generators);
         let mut maps: Vec<CaseMap<'_, P::State>> = Vec::new();
         for symmetry in Symmetry::all_of(&generators, &reduced.reduction) {
             maps.push(Box::new(move |case| {
@@ -76,7 +89,7 @@ impl Source for Table<'_, Definition> {
         check_room_to_sample(self, share)?;
         let mut levels = Vec::new();
         for (distance, states) in (0..).zip(self.sample(share, seed)?) {
-            if wanted.contains(&distance) {
+            if wanted.contains(&distance) && !states.is_empty() {
                 levels.push(SampledLevel {
                     distance,
                     cases: states.into_iter().map(Case::new).collect(),
@@ -96,12 +109,12 @@ impl Source for Table<'_, Definition> {
 }
 
 fn check_room_to_sample(table: &Table<'_, Definition>, per_level: usize) -> Result<()> {
-    let bytes = table.sample_memory(per_level, table.puzzle().moves().len());
+    let bytes = table.sample_memory(per_level, table.puzzle().most_moves());
     if bytes > table.spare_memory() {
         let budget = &table.context.budget;
         let needed = budget.with_overhead(table.bytes() + bytes);
         let mut shortage = Shortage::of_memory("the sample needs", needed, budget.limit);
-        if table.sample_memory(1, table.puzzle().moves().len()) <= table.spare_memory() {
+        if table.sample_memory(1, table.puzzle().most_moves()) <= table.spare_memory() {
             shortage = shortage.or(Remedy::SmallerSample);
         }
         return Err(shortage.into());

@@ -11,7 +11,7 @@ use super::case::Case;
 use super::distribution::Distribution;
 use super::traits::{CaseMap, HardestSolver, Listing};
 use crate::engine::Monitor;
-use crate::puzzle::{Puzzle, symmetry_class};
+use crate::puzzle::Puzzle;
 use crate::search::Context;
 use crate::support::error::{Error, Result};
 use crate::support::shortage::{Remedy, Shortage};
@@ -188,7 +188,7 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
         case: &Case<P::State>,
         symmetries: &[CaseMap<'_, P::State>],
     ) -> Result<Option<usize>> {
-        let own_class = symmetry_class(self.listing.puzzle(), &case.start);
+        let own_class = self.listing.own_class(&case.start);
         if own_class.len() > 1 {
             return Ok((own_class[0] == case.start).then_some(own_class.len()));
         }

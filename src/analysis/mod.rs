@@ -10,6 +10,7 @@ mod case;
 mod colours;
 mod diameter;
 mod distribution;
+mod from_start;
 mod goals;
 mod hardest;
 mod pairs;

@@ -27,6 +27,12 @@ pub(crate) trait Lookup<P: Puzzle>: Send + Sync {
     /// The shortest solution that comes first in the order of the moves.
     fn solve(&self, case: &Case<P::State>) -> Result<Option<Vec<P::Move>>>;
 
+    /// The same for a case that has one, even where distances are counted forwards. That can take
+    /// as long as a search.
+    fn first_solution(&self, case: &Case<P::State>) -> Result<Vec<P::Move>> {
+        Ok(self.solve(case)?.expect("the case has a distance"))
+    }
+
     /// The state after each move that brings a case at `distance` nearer.
     fn nearer(&self, case: &Case<P::State>, distance: u32) -> Result<Vec<P::State>> {
         let mut states = Vec::new();
@@ -59,6 +65,11 @@ pub(crate) type HardestSolver<'a, P> = Box<
 pub(crate) trait Listing<P: Puzzle>: Lookup<P> {
     /// Visits the instances at the distribution's last `distance`, expecting a stop after `wanted`.
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()>;
+
+    /// The state's class under the symmetries that the puzzle gives itself, in order.
+    fn own_class(&self, state: &P::State) -> Vec<P::State> {
+        vec![state.clone()]
+    }
 
     /// What solves those instances.
     fn hardest_solver(&self) -> HardestSolver<'_, P> {

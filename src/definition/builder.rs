@@ -55,6 +55,16 @@ impl DefinitionBuilder {
         self
     }
 
+    /// Counts only the states that this one reaches. Goals with `?` are then never listed.
+    pub fn start(self, state: &str) -> Self {
+        self.set("start", state)
+    }
+
+    /// Counts by distance from the start, or from the goals if there is none.
+    pub fn forward(self) -> Self {
+        self.set("forward", true)
+    }
+
     /// Adds a state that may not be entered.
     pub fn forbid(mut self, state: &str) -> Self {
         append(&mut self.keys, "forbid", state.into());

@@ -1,9 +1,14 @@
 //! A puzzle as a file or family declares it, and how that becomes a [`Definition`].
 
+use std::sync::Arc;
+
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::board::{Board, BoardPlay};
 use super::branches::Stock;
 use super::frames::Frames;
+use super::goal::Goal;
 use super::inventory::Inventory;
 use super::move_list::MoveList;
 use super::moves::{
@@ -39,8 +44,13 @@ pub(super) struct Declaration {
     /// Whether each move can also be played backwards.
     pub(super) inverses: bool,
     pub(super) metric: Metric,
-    /// Not empty.
+    /// Not empty. Beside a `condition`, they only tell which pieces there are.
     pub(super) goals: Vec<State>,
+    pub(super) condition: Option<Goal>,
+    pub(super) start: Option<State>,
+    pub(super) forward: bool,
+    /// What plays the moves, which then have no actions.
+    pub(super) board: Option<Box<dyn Board>>,
     pub(super) forbidden: Vec<State>,
     pub(super) illegal: Vec<(Cell, Value)>,
     pub(super) problem: Problem,
@@ -65,6 +75,10 @@ impl Declaration {
             inverses: false,
             metric: Metric::Quarter,
             goals: vec![goal],
+            condition: None,
+            start: None,
+            forward: false,
+            board: None,
             forbidden: Vec::new(),
             illegal: Vec::new(),
             problem: Problem::Goals,
@@ -86,13 +100,25 @@ impl Declaration {
         Ok(())
     }
 
+    /// Takes a list as its goals, and anything else as a condition.
+    pub(super) fn set_goal(&mut self, goal: Goal) {
+        match goal {
+            Goal::Listed(states) => {
+                self.goals = Arc::unwrap_or_clone(states);
+                self.condition = None;
+            }
+            condition => self.condition = Some(condition),
+        }
+    }
+
     /// For each value, whether every goal has exactly one piece of its kind.
     pub(super) fn unique_pieces(&self) -> Vec<bool> {
         self.notation.values.unique_pieces(&self.goals)
     }
 
     pub(super) fn finish(mut self, source: Source) -> Result<Definition> {
-        self.override_states(&source.overrides)?;
+        self.check_kind(&source)?;
+        self.settle_question(&source.overrides)?;
         let stock = Stock::of(&self.goals, &self.notation);
         let (moves, mut aliases) =
             self.unit_moves(&source.overrides, &stock).map_err(|error| match error {
@@ -127,11 +153,19 @@ impl Declaration {
         let mut rules = Rules::new(self.notation.orientations(), values, actions, self.goals);
         rules.forbid(self.forbidden);
         rules.illegal = self.illegal;
+        let goal = if let Problem::FromStart(goal) = &self.problem { Some(goal) } else { None };
+        let board =
+            self.board.map(|board| Arc::new(BoardPlay::new(board, &move_list, &rules, goal)));
         let mut definition = Definition {
             name: escaped(&self.name).into_owned(),
-            inventories: Inventory::of_goals(&rules.goals, &rules.values),
+            inventories: match board {
+                Some(_) => Vec::new(),
+                None => Inventory::of_goals(&rules.goals, &rules.values),
+            },
+            board,
             rules,
             problem: self.problem,
+            metric: source.overrides.metric.unwrap_or(self.metric),
             frames: self.frames,
             legend: self.legend,
             notation: self.notation,
@@ -148,36 +182,19 @@ impl Declaration {
         Ok(definition)
     }
 
-    fn override_states(&mut self, overrides: &Overrides) -> Result<()> {
-        let forbidden = self.parse_all(Setting::Forbidden, &overrides.forbidden)?;
-        self.forbidden.extend(forbidden);
-        // The user's own states mean their colours as they are written.
-        if !overrides.goals.is_empty() || !overrides.forbidden.is_empty() {
-            self.frames = Frames::default();
+    /// Refuses a metric, or a choice of moves, that is for another kind of puzzle.
+    fn check_kind(&self, Source { spec, overrides, .. }: &Source) -> Result<()> {
+        if let Some(metric) = overrides.metric
+            && metric.is_for_boards() != self.metric.is_for_boards()
+        {
+            let own = if metric.is_for_boards() { "half or quarter" } else { "move or step" };
+            return Err(Error::Input(format!("{spec}: it has no {metric} metric; use {own}")));
         }
-        if !overrides.goals.is_empty() {
-            self.goals = self.parse_all(Setting::Goal, &overrides.goals)?;
-            self.problem = Problem::Goals;
-            if self.judge_format.names_a_colour() || self.judge_format.counts_pairs() {
-                self.judge_format = JudgeFormat::LINES;
-            }
-        }
-        if matches!(self.problem, Problem::AnyColour(_)) && !self.forbidden.is_empty() {
-            return Err(Error::input(
-                "boards cannot be forbidden when the goal is any one colour: each colour is \
-                 solved on its own",
-            ));
+        if let (Some(name), Some(_)) = (overrides.moves.first(), &self.board) {
+            let cause = "the moves of blocks, cars and crates cannot be chosen".to_owned();
+            return Err(Error::Override { setting: Setting::Move, value: name.clone(), cause });
         }
         Ok(())
-    }
-
-    fn parse_all(&self, setting: Setting, texts: &[String]) -> Result<Vec<State>> {
-        let mut states = Vec::new();
-        for text in texts {
-            let wrong = |cause| Error::Override { setting, value: text.clone(), cause };
-            states.push(self.notation.parse(text).map_err(wrong)?);
-        }
-        Ok(states)
     }
 
     /// The moves that cost 1, sorted by name, and other names for them.
@@ -186,6 +203,10 @@ impl Declaration {
         overrides: &Overrides,
         stock: &Stock<'_>,
     ) -> std::result::Result<(Vec<NamedMove>, Vec<Alias>), MoveError> {
+        if self.board.is_some() {
+            let sorted = self.moves.iter().cloned().sorted_by(|a, b| a.name.cmp(&b.name));
+            return Ok((sorted.collect(), Vec::new()));
+        }
         for named in &self.moves {
             named.check_branches(stock)?;
         }
@@ -217,7 +238,8 @@ fn check_forbidden_states(definition: &Definition) -> std::result::Result<(), St
     if definition.problem != Problem::Pairs
         && let Some(goal) = rules.goals.iter().find(|goal| !rules.allows(goal))
     {
-        return Err(format!("the goal {} is forbidden", quoted(&definition.format(goal))));
+        let role = if definition.start_state().is_some() { "start" } else { "goal" };
+        return Err(format!("the {role} {} is forbidden", quoted(&definition.format(goal))));
     }
     for state in &rules.forbidden {
         definition.check_pieces(state).map_err(|cause| {

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::declaration::MAX_GOALS;
 use super::frames::Frames;
+use super::goal::Goal;
 use super::inventory::Inventory;
 use super::notation::{CellSet, Notation};
 use super::presentation::{DrawingStyle, JudgeFormat, Picture};
@@ -28,7 +29,7 @@ impl Definition {
     /// If the new puzzle would have more than a million goals.
     pub fn table_puzzle(&self) -> Result<Self> {
         match &self.problem {
-            Problem::Goals => Ok(self.clone()),
+            Problem::Goals | Problem::FromStart(_) | Problem::Forward { .. } => Ok(self.clone()),
             Problem::Pairs => self.paired(),
             Problem::AnyColour(cells) => self.one_colour(cells, cells.len()),
         }
@@ -37,6 +38,14 @@ impl Definition {
     /// The same moves, towards one other goal.
     pub(crate) fn towards(&self, goal: State) -> Self {
         self.with_rules(self.rules.with_goals(vec![goal]))
+    }
+
+    /// The same puzzle without its start, if its goals are a list that any engine can take.
+    pub(crate) fn without_start(&self) -> Option<Self> {
+        let Problem::FromStart(Goal::Listed(goals)) = &self.problem else { return None };
+        let allowed = goals.iter().filter(|goal| self.rules.allows(goal)).cloned().collect_vec();
+        let is_plain = self.board.is_none() && !allowed.is_empty();
+        is_plain.then(|| self.with_rules(self.rules.with_goals(allowed)))
     }
 
     fn with_rules(&self, rules: Rules) -> Self {

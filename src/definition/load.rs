@@ -5,7 +5,7 @@ use std::path::Path;
 use super::puzzle::{Definition, Problem};
 use super::source::{Overrides, Source};
 use super::{catalog, readers};
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, Setting};
 use crate::support::memory::MIB;
 use crate::support::phrases::bytes;
 use crate::support::text::{decode, open, read_all};
@@ -14,7 +14,8 @@ use crate::support::text::{decode, open, read_all};
 const MAX_FILE: u64 = 16 * MIB;
 
 impl Definition {
-    /// A family such as `pancake:9` or `magic-well`, or the path of a `.toml` or `.tws` file.
+    /// A family such as `pancake:9` or `magic-well`, or the path of a `.toml`, `.tws`, `.xsb` or
+    /// `.sok` file.
     ///
     /// # Errors
     ///
@@ -71,6 +72,11 @@ impl Definition {
         Ok(definition)
     }
 
+    /// Another board of the catalog, in this one's metric.
+    pub(crate) fn other_board(&self, spec: &str) -> Result<Self> {
+        Self::open_with(spec, Overrides { metric: self.overrides().metric, ..Overrides::new() })
+    }
+
     /// Refuses a puzzle that has no list of goals to search from.
     pub(crate) fn check_has_goals(&self) -> Result<()> {
         if matches!(self.problem, Problem::AnyColour(_)) {
@@ -84,10 +90,16 @@ impl Definition {
     }
 
     pub(crate) fn from_source(source: Source) -> Result<Self> {
+        if let Some(level) =
+            source.overrides.level.clone().filter(|_| !readers::has_levels(&source.spec))
+        {
+            let cause = format!("{}: only a Sokoban file has levels", source.spec);
+            return Err(Error::Override { setting: Setting::Level, value: level, cause });
+        }
         let Some(text) = &source.text else {
-            return catalog::build(&source.spec)?.finish(source);
+            return catalog::build(&source.spec, &source.overrides)?.finish(source);
         };
-        let mut declaration = readers::read(&source.spec, text)?;
+        let mut declaration = readers::read(&source.spec, text, &source.overrides)?;
         if declaration.name.is_empty() {
             declaration.name = source.stem();
         }

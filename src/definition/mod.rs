@@ -5,12 +5,15 @@
 //! depend on, and beside them its names, its [`Notation`] and its presentation.
 
 mod action;
+mod board;
+mod boards;
 mod branches;
 mod builder;
 mod catalog;
 mod declaration;
 mod derived;
 mod frames;
+mod goal;
 mod inventory;
 mod load;
 mod move_list;
@@ -18,16 +21,19 @@ mod moves;
 mod notation;
 mod presentation;
 mod puzzle;
+mod question;
 mod readers;
 mod rules;
 mod source;
 mod state;
 
 pub(crate) use action::{Action, Condition, Step};
+pub(crate) use board::{Board, Fault, Ground, Look, Place, Scenery, column_name};
 pub use builder::DefinitionBuilder;
 pub use catalog::{Family, families};
 use declaration::{Declaration, MAX_CELLS, MAX_GOALS, MAX_MOVES, MAX_ORIENTATIONS};
 use frames::Frames;
+pub(crate) use goal::Goal;
 pub use move_list::Move;
 pub use moves::Metric;
 use moves::{NamedMove, power_by_name, slides};
@@ -42,4 +48,4 @@ pub(crate) use rules::Rules;
 pub use source::Overrides;
 pub(crate) use source::Source;
 pub use state::State;
-pub(crate) use state::{Arrangement, Cell, CellValues, Value, Values, state_bytes};
+pub(crate) use state::{Arrangement, Cell, CellValues, Value, Values, in_order, state_bytes};

@@ -15,11 +15,11 @@ use crate::support::text::is_separator;
 /// The highest order of a move whose powers are all moves.
 const MAX_ORDER: u64 = 1_000;
 /// The most moves, powers included.
-const MAX_UNIT_MOVES: usize = 10_000;
+pub(super) const MAX_UNIT_MOVES: usize = 10_000;
 /// The most cells that all moves together may touch.
 const MAX_STEPS: usize = 5_000_000;
 
-/// Which powers of a declared move cost 1.
+/// What counts as one move. The first two are for moves that are declared, and the rest for boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -28,6 +28,17 @@ pub enum Metric {
     Half,
     /// Only a move and its inverse cost 1.
     Quarter,
+    /// A piece may go any distance: a car along its lane, a block along any path, and a peg over
+    /// one peg after another.
+    Move,
+    /// A piece goes to the next cell, or a peg makes one jump.
+    Step,
+}
+
+impl Metric {
+    pub(super) fn is_for_boards(self) -> bool {
+        matches!(self, Self::Move | Self::Step)
+    }
 }
 
 impl fmt::Display for Metric {
@@ -35,6 +46,8 @@ impl fmt::Display for Metric {
         f.write_str(match self {
             Self::Half => "half",
             Self::Quarter => "quarter",
+            Self::Move => "move",
+            Self::Step => "step",
         })
     }
 }
@@ -274,7 +287,7 @@ impl Expansion<'_> {
                 let branches = base.branches.iter().map(undo).collect();
                 Ok(vec![Power { suffix: "'".to_owned(), branches }])
             }
-            Metric::Quarter => Ok(Vec::new()),
+            Metric::Quarter | Metric::Move | Metric::Step => Ok(Vec::new()),
         }
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::goal::Pattern;
 use super::state::{State, Value, Values};
 use crate::support::phrases::{counted, escaped, excerpt, quoted};
 use crate::support::text::{in_ascii_form, tokens, uncommented};
@@ -357,6 +358,16 @@ impl Notation {
             ));
         }
         Ok(State::from(&cells[..]))
+    }
+
+    /// Reads one state in which `?` leaves a cell open, unless that is the label of a piece.
+    pub(crate) fn parse_pattern(&self, text: &str) -> Result<Pattern, String> {
+        const OPEN: Value = Value::MAX;
+        let mut notation = self.clone();
+        for reader in &mut notation.readers {
+            reader.accept("?", OPEN);
+        }
+        Ok(notation.parse(text)?.0.iter().map(|&value| (value != OPEN).then_some(value)).collect())
     }
 }
 

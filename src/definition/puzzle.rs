@@ -1,16 +1,21 @@
 //! A puzzle of cells and pieces, ready to search.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use super::board::{Board, BoardPlay};
 use super::frames::Frames;
+use super::goal::{Goal, fits};
 use super::inventory::Inventory;
 use super::move_list::{Move, MoveList};
+use super::moves::Metric;
 use super::notation::Notation;
 use super::presentation::{JudgeFormat, Picture};
 use super::rules::Rules;
 use super::source::{Overrides, Source};
 use super::state::{State, Value};
-use crate::puzzle::{Cast, Puzzle, Structure};
+use crate::puzzle::{Cast, Packing, Puzzle, Structure};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, quoted};
 
@@ -23,6 +28,10 @@ pub(crate) enum Problem {
     Pairs,
     /// From a board to any one colour in these cells. The goal only lists the pieces.
     AnyColour(Vec<usize>),
+    /// From a state that the start reaches to this goal. The rules have the start as their goal.
+    FromStart(Goal),
+    /// From the rules' goals to a state. If the puzzle `has_start`, that is their only one.
+    Forward { has_start: bool },
 }
 
 /// A puzzle from the catalog, a definition file or a [builder](Self::builder).
@@ -47,6 +56,10 @@ pub struct Definition {
     pub(crate) name: String,
     pub(crate) rules: Rules,
     pub(crate) problem: Problem,
+    /// For pieces that are not moved by actions. A cell of the rules is then a piece, and its value
+    /// is the piece's place.
+    pub(crate) board: Option<Arc<BoardPlay>>,
+    pub(crate) metric: Metric,
     pub(super) frames: Frames,
     /// What the moves do, where their names leave that open.
     pub(crate) legend: String,
@@ -77,6 +90,9 @@ impl Definition {
     /// [`Error::Input`] if a label is unknown, or the pieces are not those of a goal.
     pub fn parse(&self, text: &str) -> Result<State> {
         let wrong = |cause: String| Error::Input(format!("{}: {cause}", quoted(text)));
+        if let Some(play) = &self.board {
+            return play.board.parse(text).map_err(wrong);
+        }
         let state = self.notation.parse(text).map_err(wrong)?;
         self.check_pieces(&state).map_err(wrong)?;
         Ok(state)
@@ -93,10 +109,21 @@ impl Definition {
 
     /// Writes a state as [`parse`](Self::parse) reads it.
     pub fn format(&self, state: &State) -> String {
-        self.notation.format(state)
+        let mut text = Vec::new();
+        self.write(&state.0, &mut text);
+        String::from_utf8(text).expect("labels are text")
     }
 
-    /// What each cell holds, as it is written.
+    /// Appends the same as UTF-8. It has no comma, quote or control character.
+    #[inline]
+    pub(crate) fn write(&self, cells: &[Value], out: &mut Vec<u8>) {
+        match &self.board {
+            Some(play) => out.extend_from_slice(play.board.format(cells).as_bytes()),
+            None => self.notation.write(cells, out),
+        }
+    }
+
+    /// What each cell holds, as it is written. Of blocks, cars and crates: where each one is.
     pub fn labels(&self, state: &State) -> Vec<&str> {
         state.0.iter().map(|&value| self.notation.text(value)).collect()
     }
@@ -142,9 +169,46 @@ impl Definition {
 
     /// The state after a move, or `None` if the move cannot be played there.
     pub fn play(&self, state: &State, which: Move) -> Option<State> {
+        if self.board.is_some() {
+            return self
+                .successors(state)
+                .into_iter()
+                .find_map(|(own, next)| (own == which).then_some(next));
+        }
         let entry = &self.moves.entries[which.0];
         let branches = &self.rules.actions[entry.branches.clone()];
         branches.iter().filter_map(|branch| self.rules.play(branch, state)).nth(entry.result)
+    }
+
+    /// The board, where it plays the moves.
+    pub(crate) fn own_board(&self) -> Option<&dyn Board> {
+        self.board.as_ref().map(|play| &*play.board)
+    }
+
+    /// A text that is the same just for definitions of one board, whatever their starts.
+    pub(crate) fn board_identity(&self) -> String {
+        let board = self.own_board().expect("only a board has one");
+        format!(
+            "{} {}",
+            board.identity(),
+            self.moves().map(|played| self.move_name(played)).join(" ")
+        )
+    }
+
+    /// The number of ways to lay out the pieces of a board that has no start, if that is known.
+    pub(crate) fn count_layouts(&self) -> Option<u64> {
+        self.own_board().filter(|_| self.start_state().is_none())?.count_layouts()
+    }
+
+    /// About the most moves that one state has.
+    pub(crate) fn most_moves(&self) -> usize {
+        self.board.as_ref().map_or(self.moves.entries.len(), |play| play.board.most_moves())
+    }
+
+    pub(crate) fn start_state(&self) -> Option<&State> {
+        let has_start =
+            matches!(self.problem, Problem::FromStart(_) | Problem::Forward { has_start: true });
+        has_start.then(|| &self.rules.goals[0])
     }
 
     /// The definition that a puzzle is, if it is one, and the conversions of its states.
@@ -195,6 +259,9 @@ impl Definition {
 
     /// Refuses a state whose pieces cannot be an instance of this puzzle.
     pub(crate) fn check_pieces(&self, state: &State) -> std::result::Result<(), String> {
+        if let Some(play) = &self.board {
+            return play.check(state);
+        }
         let values = &self.rules.values;
         let has_one_kind = values.kind(0).len() == values.count();
         if has_one_kind {
@@ -203,18 +270,21 @@ impl Definition {
         let pieces = Inventory::of(state, values);
         match &self.problem {
             Problem::AnyColour(cells) => pieces.check_fills(cells.len(), &self.notation),
-            Problem::Goals | Problem::Pairs => {
-                pieces.check_among(&self.inventories, &self.notation)
-            }
+            _ => pieces.check_among(&self.inventories, &self.notation),
         }
     }
 
     /// A hash of all that its results depend on.
     pub(crate) fn fingerprint(&self) -> String {
-        let rules = self.rules.fingerprint();
+        let mut rules = self.rules.fingerprint();
+        if let Some(play) = &self.board {
+            rules = format!("{rules} on {}", play.identity);
+        }
         match &self.problem {
             Problem::AnyColour(cells) => format!("{rules} in {}", cells.iter().join(" ")),
             Problem::Goals | Problem::Pairs => rules,
+            Problem::FromStart(goal) => format!("{rules} to {}", goal.fingerprint()),
+            Problem::Forward { .. } => format!("{rules} forwards"),
         }
     }
 }
@@ -224,23 +294,60 @@ impl Puzzle for Definition {
     type Move = Move;
 
     fn goals(&self) -> Vec<State> {
-        self.rules.goals.to_vec()
+        match &self.problem {
+            Problem::FromStart(Goal::Listed(goals)) => goals.to_vec(),
+            Problem::FromStart(_) | Problem::Forward { has_start: true } => Vec::new(),
+            _ => self.rules.goals.to_vec(),
+        }
+    }
+
+    fn is_goal(&self, state: &State) -> bool {
+        match &self.problem {
+            Problem::AnyColour(_) => self.filling_colour(state).is_some(),
+            Problem::FromStart(Goal::Listed(goals)) => goals.binary_search(state).is_ok(),
+            Problem::FromStart(Goal::Patterns(patterns)) => {
+                patterns.iter().any(|pattern| fits(pattern, &state.0))
+            }
+            Problem::FromStart(Goal::OfBoard) => {
+                self.board.as_ref().is_some_and(|play| play.board.is_goal(&state.0))
+            }
+            Problem::Goals | Problem::Pairs | Problem::Forward { .. } => {
+                self.rules.is_goal(&state.0)
+            }
+        }
+    }
+
+    fn start(&self) -> Option<State> {
+        self.start_state().cloned()
+    }
+
+    fn is_forward(&self) -> bool {
+        matches!(self.problem, Problem::Forward { .. })
     }
 
     /// In the alphabetical order of the moves' names.
     fn successors(&self, state: &State) -> Vec<(Move, State)> {
-        self.moves().filter_map(|which| Some((which, self.play(state, which)?))).collect()
+        let mut successors = Vec::new();
+        self.each_successor(state, &mut |which, next| successors.push((which, next)));
+        successors
     }
 
     fn predecessors(&self, state: &State) -> Vec<State> {
-        self.rules.predecessors(state).collect()
+        let mut predecessors = Vec::new();
+        self.each_predecessor(state, &mut |before| predecessors.push(before));
+        predecessors
     }
 
     fn is_reversible(&self) -> bool {
-        self.rules.is_reversible()
+        self.board
+            .as_ref()
+            .map_or_else(|| self.rules.is_reversible(), |play| play.board.is_reversible())
     }
 
     fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, State)) {
+        if let Some(play) = &self.board {
+            return play.each_successor(state, &self.rules, visit);
+        }
         for which in self.moves() {
             if let Some(next) = self.play(state, which) {
                 visit(which, next);
@@ -249,7 +356,21 @@ impl Puzzle for Definition {
     }
 
     fn each_predecessor(&self, state: &State, visit: &mut dyn FnMut(State)) {
-        self.rules.predecessors(state).for_each(visit);
+        match &self.board {
+            Some(play) => play.each_predecessor(state, &self.rules, visit),
+            None => self.rules.predecessors(state).for_each(visit),
+        }
+    }
+
+    /// Only a board gives any. The symmetries of other rules are found when they are searched.
+    fn each_symmetric(&self, state: &State, visit: &mut dyn FnMut(State)) {
+        if let Some(play) = &self.board {
+            play.each_symmetric(state, visit);
+        }
+    }
+
+    fn packing(&self) -> Option<&dyn Packing<State>> {
+        Some(self.board.as_deref()?)
     }
 
     fn title(&self) -> String {
@@ -270,6 +391,6 @@ impl Puzzle for Definition {
             values_mut: |state| &mut state.0,
             state: |values| State::from(values),
         };
-        Some(Structure { definition: self, cast, move_at: Move })
+        Some(Structure { definition: self, cast, move_at: Move, place_of: |played| played.0 })
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::action::Action;
-use super::state::{Arrangement, Cell, State, Value, Values, state_bytes};
+use super::state::{Arrangement, Cell, State, Value, Values, in_order, state_bytes};
 
 /// Cells, pieces, actions and goals, over a definition's own states or its reduced ones.
 #[derive(Clone, Debug)]
@@ -48,6 +48,11 @@ impl<S: Arrangement> Rules<S> {
     pub(crate) fn with_goals(&self, goals: Vec<S>) -> Self {
         assert!(!goals.is_empty(), "a puzzle has a goal");
         Self { goals: Arc::new(in_order(goals)), ..self.clone() }
+    }
+
+    /// The rules in which each action does what undid it.
+    pub(crate) fn turned_round(self) -> Self {
+        Self { actions: self.undos, undos: self.actions, ..self }
     }
 
     pub(crate) fn forbid(&mut self, states: Vec<S>) {
@@ -105,8 +110,12 @@ impl<S: Arrangement> Rules<S> {
         self.undos.iter().all(|undo| actions.contains(undo))
     }
 
-    /// Whether the sum of all orientations tells a state's distance, as the number of pegs does:
-    /// all goals have one sum, and every action changes it by one amount.
+    /// The sum of a state's orientations, such as its number of pegs.
+    pub(crate) fn grade(&self, cells: &[Value]) -> u64 {
+        cells.iter().map(|&value| u64::from(self.values.orientation(value))).sum()
+    }
+
+    /// Whether every action changes the grade, and by one amount.
     pub(crate) fn is_graded(&self) -> bool {
         let orientation = |value: Value| i64::from(self.values.orientation(value));
         let change = |action: &Action| -> Option<i64> {
@@ -117,10 +126,8 @@ impl<S: Arrangement> Rules<S> {
             });
             changes.sum()
         };
-        let sum = |goal: &S| goal.cells().iter().map(|&value| orientation(value)).sum::<i64>();
         let changes = self.actions.iter().map(change).all_equal_value();
         changes.is_ok_and(|change| change.is_some_and(|change| change != 0))
-            && self.goals.iter().map(sum).all_equal()
     }
 
     /// Whether no condition or illegal value ever blocks an action, so that they form a group.
@@ -168,10 +175,4 @@ fn hash_list(hasher: &mut blake3::Hasher, tag: u8, numbers: impl IntoIterator<It
     let numbers = Vec::from_iter(numbers);
     hasher.update(&[tag]).update(&(numbers.len() as u64).to_le_bytes());
     hasher.update(bytemuck::cast_slice(&numbers));
-}
-
-fn in_order<S: Ord>(mut states: Vec<S>) -> Vec<S> {
-    states.sort_unstable();
-    states.dedup();
-    states
 }

@@ -30,6 +30,10 @@ pub struct Overrides {
     pub(super) forbidden: Vec<String>,
     pub(super) moves: Vec<String>,
     pub(super) metric: Option<Metric>,
+    pub(super) start: Option<String>,
+    pub(super) no_start: bool,
+    pub(super) forward: bool,
+    pub(super) level: Option<String>,
 }
 
 impl Overrides {
@@ -38,7 +42,8 @@ impl Overrides {
         Self::default()
     }
 
-    /// Searches towards this state instead of the puzzle's goals. Call it again for several.
+    /// Searches towards this state instead of the puzzle's goals. Call it again for several. If
+    /// there is a start, a `?` in it stands for any piece.
     pub fn goal(mut self, state: impl Into<String>) -> Self {
         self.goals.push(state.into());
         self
@@ -66,6 +71,42 @@ impl Overrides {
     pub fn metric(self, metric: Metric) -> Self {
         Self { metric: Some(metric), ..self }
     }
+
+    /// Counts only the states that this one reaches. Distances are still to a goal.
+    pub fn start(self, state: impl Into<String>) -> Self {
+        Self { start: Some(state.into()), no_start: false, ..self }
+    }
+
+    /// Drops the puzzle's start, and counts every state that can be solved: for a board, every
+    /// layout of its pieces.
+    pub fn no_start(self) -> Self {
+        Self { start: None, no_start: true, ..self }
+    }
+
+    /// Counts by distance *from* the start, or from the goals if there is none.
+    pub fn forward(self) -> Self {
+        Self { forward: true, ..self }
+    }
+
+    /// Takes this level of a Sokoban file: its number from 1, or its title.
+    pub fn level(self, level: impl Into<String>) -> Self {
+        Self { level: Some(level.into()), ..self }
+    }
+
+    /// Whether there is a start, where the puzzle `has_its_own` or not.
+    pub(super) fn leave_a_start(&self, has_its_own: bool) -> bool {
+        self.start.is_some() || has_its_own && !self.no_start
+    }
+
+    /// Whether some goal has a `?`.
+    pub(super) fn has_open_goals(&self) -> bool {
+        self.goals.iter().any(|goal| goal.contains('?'))
+    }
+
+    /// Whether they name no state, and so suit any board of a kind.
+    pub(crate) fn suit_any_board(&self) -> bool {
+        self.goals.is_empty() && self.forbidden.is_empty() && !self.forward
+    }
 }
 
 impl fmt::Display for Overrides {
@@ -80,6 +121,14 @@ impl fmt::Display for Overrides {
         }
         if let Some(metric) = self.metric {
             flags.push(format!("--metric {metric}"));
+        }
+        flags.extend(self.level.iter().map(|level| format!("--level {}", shell_word(level))));
+        flags.extend(self.start.iter().map(|state| format!("--start {}", shell_word(state))));
+        if self.no_start {
+            flags.push("--no-start".to_owned());
+        }
+        if self.forward {
+            flags.push("--forward".to_owned());
         }
         f.write_str(&flags.join(" "))
     }

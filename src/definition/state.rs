@@ -21,6 +21,13 @@ pub(crate) fn state_bytes(cells: usize) -> u64 {
     (size_of::<CellValues>() + on_heap) as u64
 }
 
+/// Sorted, without repeats.
+pub(crate) fn in_order<S: Ord>(mut states: Vec<S>) -> Vec<S> {
+    states.sort_unstable();
+    states.dedup();
+    states
+}
+
 /// What an allocator adds to each block, on average.
 const ALLOCATION_OVERHEAD: usize = 16;
 

@@ -21,5 +21,5 @@ pub(crate) use sparse::{
 };
 pub(crate) use step::LevelStep;
 pub(crate) use traits::{
-    Expand, Expanded, Levels, Monitor, NextLevel, RankedRecords, RankedView, Resume,
+    Expand, Expanded, Levels, ListedLevels, Monitor, NextLevel, RankedRecords, RankedView, Resume,
 };

@@ -1,133 +1,277 @@
-//! Any puzzle, as the indexes see it: a definition through its reduction, and a Rust puzzle
-//! through its own methods.
+//! Any puzzle, as a search sees it: where it begins, which way it goes, and where it may not go.
+//!
+//! Every search runs backwards from some *goals*. One that counts from a start is that search of
+//! the puzzle with its moves turned round: its goal is the start, and its predecessors are the
+//! puzzle's successors. The engines know no difference.
 
 use std::sync::Arc;
 
-use super::layout::Probe;
+use itertools::Itertools;
+
+use super::listed_moves::ListedMoves;
 use super::of_states::{OwnKeys, StateKeys};
 use super::reduced::Reduced;
-use crate::definition::{Definition, Rules, State, Value, state_bytes};
-use crate::puzzle::{Cast, Handle, Packing, Puzzle};
-use crate::reduce::Reduction;
+use crate::definition::{Definition, Rules, State, in_order, state_bytes};
+use crate::group::Perm;
+use crate::puzzle::{Cast, Handle, Packing, Puzzle, symmetry_class};
+use crate::reduce::{Reduction, Symmetry};
 use crate::support::error::{Error, Result};
-use crate::support::random::Random;
 
-/// A file has this many probes, each so many random steps on from the last.
-const PROBES: usize = 6;
-const PROBE_STEPS: u32 = 25;
+/// What a space's goals are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Aim {
+    /// The puzzle's own. If it counts forwards, they are what it counts from.
+    Own,
+    /// One state, in their place.
+    Target,
+    /// Starts. What they reach is explored, before it is counted by a second search.
+    Starts,
+    /// Those that the starts reach. They are `all` of a definition's list, or not.
+    Reached { all: bool },
+}
 
-/// A puzzle with the goals to search from.
+/// The states that some starts reach.
+pub(crate) trait Region<S>: Send + Sync {
+    fn contains(&self, state: &S) -> Result<bool>;
+}
+
 pub(crate) struct Space<'p, P: Puzzle> {
     pub(crate) puzzle: Handle<'p, P>,
-    /// The one goal that stands in for the puzzle's own, if any does.
-    target: Option<P::State>,
-    /// Sorted, without repeats. Empty where they are a definition's own, which are not copied.
-    listed_goals: Arc<[P::State]>,
-    /// `None` for a Rust puzzle.
+    pub(crate) aim: Aim,
+    /// Whether the moves are turned round.
+    pub(crate) is_forward: bool,
+    /// Sorted, without repeats. `None` where they are a definition's own, which are not copied.
+    listed_goals: Option<Arc<[P::State]>>,
+    /// Sorted. Empty unless the states are those that these reach.
+    pub(super) starts: Arc<[P::State]>,
+    /// `None` for a puzzle that is searched by its own methods.
     pub(crate) reduced: Option<Reduced<P::State>>,
+    /// Whether the reduction has the space's goals. Else it has the starts in their place.
+    reduces_goals: bool,
+    /// Where one-way moves could lead a search out of what the starts reach.
+    region: Option<Arc<dyn Region<P::State> + 'p>>,
+    /// For a puzzle that cannot tell its predecessors.
+    listed_moves: Option<Arc<ListedMoves<P::State>>>,
 }
 
 impl<P: Puzzle> Clone for Space<'_, P> {
     fn clone(&self) -> Self {
         Self {
             puzzle: self.puzzle.clone(),
-            target: self.target.clone(),
             listed_goals: self.listed_goals.clone(),
+            starts: self.starts.clone(),
             reduced: self.reduced.clone(),
+            region: self.region.clone(),
+            listed_moves: self.listed_moves.clone(),
+            ..*self
         }
     }
 }
 
 impl<'p, P: Puzzle + 'p> Space<'p, P> {
-    pub(crate) fn new(puzzle: Handle<'p, P>) -> Result<Self> {
-        let mut reduced = None;
-        if let Some((definition, cast)) = Definition::behind(&*puzzle) {
-            definition.check_has_goals()?;
-            reduced =
-                Some(Reduced { reduction: Arc::new(Reduction::of(&definition.rules)?), cast });
-        }
-        let mut goals = if reduced.is_none() { puzzle.goals() } else { Vec::new() };
-        goals.sort_unstable();
-        goals.dedup();
-        Ok(Self { puzzle, target: None, listed_goals: goals.into(), reduced })
+    /// The space of the puzzle's first search, which is its only one unless it has `starts`.
+    pub(crate) fn new(puzzle: Handle<'p, P>, starts: Vec<P::State>) -> Result<Self> {
+        let starts: Arc<[P::State]> = in_order(starts).into();
+        let listed_goals = match Definition::behind(&*puzzle) {
+            _ if !starts.is_empty() => Some(starts.clone()),
+            Some((definition, _)) => definition.check_has_goals().map(|()| None)?,
+            None => Some(in_order(puzzle.goals()).into()),
+        };
+        let is_exploring = !starts.is_empty() && !puzzle.is_forward();
+        let space = Self {
+            aim: if is_exploring { Aim::Starts } else { Aim::Own },
+            is_forward: is_exploring || puzzle.is_forward(),
+            puzzle,
+            listed_goals,
+            starts,
+            reduced: None,
+            reduces_goals: true,
+            region: None,
+            listed_moves: None,
+        };
+        space.with_reduction()
     }
 
     /// The same puzzle, with this state as its only goal.
     pub(crate) fn towards(&self, target: &P::State) -> Result<Self> {
-        let mut space = Self {
-            target: Some(target.clone()),
-            listed_goals: [target.clone()].into(),
-            ..self.clone()
-        };
-        if let Some(definition) = space.retargeted()
-            && let Some(reduced) = &mut space.reduced
-        {
-            reduced.reduction = Arc::new(Reduction::of(&definition.rules)?);
-        }
-        Ok(space)
+        let listed_goals = Some([target.clone()].into());
+        let reduces_goals = self.region.is_none();
+        Self { aim: Aim::Target, listed_goals, reduces_goals, ..self.clone() }.with_reduction()
     }
 
-    fn retargeted(&self) -> Option<Definition> {
-        let (definition, cast) = Definition::behind(&*self.puzzle)?;
-        Some(definition.towards(State::from((cast.values)(self.target.as_ref()?))))
+    /// The second search of a space that explores: back from the goals that it has found.
+    ///
+    /// If those are `all` of a definition's list and its moves can be undone, the search is the one
+    /// without a start, and any engine can make it.
+    pub(crate) fn back_from(&self, goals: Vec<P::State>, all: bool) -> Result<Self> {
+        assert!(self.aim == Aim::Starts, "only what was explored is searched back");
+        let space = Self {
+            aim: Aim::Reached { all },
+            is_forward: false,
+            listed_goals: Some(in_order(goals).into()),
+            reduces_goals: all && self.is_reversible(),
+            ..self.clone()
+        };
+        space.with_reduction()
+    }
+
+    /// The same, with goals that a file has given.
+    pub(crate) fn with_goals(self, goals: Vec<P::State>) -> Self {
+        assert!(!self.reduces_goals || self.reduced.is_none(), "the reduction stays as it is");
+        Self { listed_goals: Some(in_order(goals).into()), ..self }
+    }
+
+    pub(crate) fn confined_to(self, region: Arc<dyn Region<P::State> + 'p>) -> Self {
+        Self { region: Some(region), ..self }
+    }
+
+    pub(crate) fn with_moves(self, moves: ListedMoves<P::State>) -> Self {
+        Self { listed_moves: Some(Arc::new(moves)), ..self }
+    }
+
+    fn with_reduction(mut self) -> Result<Self> {
+        let Some((definition, cast)) = Definition::behind(&*self.puzzle) else { return Ok(self) };
+        if definition.board.is_some() {
+            return Ok(self);
+        }
+        let seeds =
+            if self.reduces_goals { self.listed_goals.as_ref() } else { Some(&self.starts) };
+        let reduction = if seeds.is_none() && !self.is_forward {
+            Reduction::of(&definition.rules)?
+        } else {
+            let mut rules = definition.rules.clone();
+            if let Some(seeds) = seeds {
+                let states = seeds.iter().map(|state| State::from((cast.values)(state)));
+                rules = rules.with_goals(states.collect());
+            }
+            Reduction::of(&if self.is_forward { rules.turned_round() } else { rules })?
+        };
+        self.reduced = Some(Reduced { reduction: Arc::new(reduction), cast });
+        Ok(self)
     }
 
     pub(crate) fn definition(&self) -> Option<&Definition> {
         Definition::behind(&*self.puzzle).map(|(definition, _)| definition)
     }
 
-    /// Whether the goals are the puzzle's own, which its symmetries keep.
-    pub(crate) fn has_own_goals(&self) -> bool {
-        self.target.is_none()
+    /// The reduction, if its rules and goals are all that there is to the space.
+    pub(crate) fn whole_reduction(&self) -> Option<&Reduced<P::State>> {
+        self.reduced.as_ref().filter(|_| self.reduces_goals)
+    }
+
+    /// Whether it is searched by the puzzle's predecessors, with no start.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.is_forward && self.starts.is_empty()
+    }
+
+    /// The size of the puzzle's own ranking, which covers only the states that can be solved.
+    pub(crate) fn own_ranks(&self) -> Option<u64> {
+        self.puzzle.ranking().filter(|_| self.is_plain()).map(|ranking| ranking.size())
+    }
+
+    /// A bound on its number of states, where it has no survey.
+    pub(crate) fn most_states(&self) -> Option<u64> {
+        self.own_ranks().or_else(|| self.definition()?.count_layouts())
+    }
+
+    /// Whether the symmetries that the puzzle gives keep every distance.
+    pub(crate) fn has_own_symmetries(&self) -> bool {
+        let is_start = |state: &P::State| self.starts.binary_search(state).is_ok();
+        self.aim != Aim::Target
+            && self
+                .starts
+                .iter()
+                .all(|start| symmetry_class(&*self.puzzle, start).iter().all(is_start))
+    }
+
+    /// Those of the reduction's symmetries that also keep the space's goals.
+    pub(crate) fn keeping_goals(&self, symmetries: Vec<Perm>) -> Vec<Perm> {
+        let Some(reduced) = self.reduced.as_ref().filter(|_| !self.reduces_goals) else {
+            return symmetries;
+        };
+        let keeps_goals = |symmetry: &Symmetry| {
+            let mut goals = self.goals().filter_map(|goal| reduced.reduce(&goal));
+            goals.all(|goal| self.is_goal(&reduced.restore(&symmetry.image(&goal))))
+        };
+        let maps = Symmetry::all_of(&symmetries, &reduced.reduction);
+        symmetries
+            .into_iter()
+            .zip(maps)
+            .filter(|(_, map)| keeps_goals(map))
+            .map(|(own, _)| own)
+            .collect()
     }
 
     /// The definition's rules and the conversions of its states, if its goals are the space's.
-    fn own_rules(&self) -> Option<(&Rules, Cast<P::State>)> {
-        let (definition, cast) = Definition::behind(&*self.puzzle)?;
-        self.has_own_goals().then_some((&definition.rules, cast))
+    fn own_rules(&self) -> (&Rules, Cast<P::State>) {
+        let (definition, cast) = Definition::behind(&*self.puzzle).expect("other goals are listed");
+        (&definition.rules, cast)
     }
 
     /// Sorted, without repeats.
     pub(crate) fn goals(&self) -> impl ExactSizeIterator<Item = P::State> + '_ {
-        let count =
-            self.own_rules().map_or(self.listed_goals.len(), |(rules, _)| rules.goals.len());
-        (0..count).map(|index| match self.own_rules() {
-            Some((rules, cast)) => (cast.state)(rules.goals[index].values()),
-            None => self.listed_goals[index].clone(),
+        let listed = self.listed_goals.as_deref();
+        let count = listed.map_or_else(|| self.own_rules().0.goals.len(), <[_]>::len);
+        (0..count).map(move |index| match listed {
+            Some(goals) => goals[index].clone(),
+            None => {
+                let (rules, cast) = self.own_rules();
+                (cast.state)(rules.goals[index].values())
+            }
         })
     }
 
     pub(crate) fn is_goal(&self, state: &P::State) -> bool {
-        match self.own_rules() {
-            Some((rules, cast)) => rules.is_goal((cast.values)(state)),
-            None => self.listed_goals.binary_search(state).is_ok(),
+        match &self.listed_goals {
+            Some(goals) => goals.binary_search(state).is_ok(),
+            None => {
+                let (rules, cast) = self.own_rules();
+                rules.is_goal((cast.values)(state))
+            }
         }
     }
 
+    /// Visits the states that a search goes on to. Some may not be [admitted](Self::admits).
     #[inline]
     pub(crate) fn each_predecessor(&self, state: &P::State, visit: &mut dyn FnMut(P::State)) {
-        self.puzzle.each_predecessor(state, visit);
+        if self.is_forward {
+            self.puzzle.each_successor(state, &mut |_, next| visit(next));
+        } else {
+            self.each_state_before(state, visit);
+        }
     }
 
-    pub(crate) fn is_plain(&self) -> bool {
-        true
+    /// Visits the states from which one of the puzzle's own moves leads to this one.
+    #[inline]
+    pub(crate) fn each_state_before(&self, state: &P::State, visit: &mut dyn FnMut(P::State)) {
+        match &self.listed_moves {
+            Some(moves) => moves.each_before(state, visit),
+            None => self.puzzle.each_predecessor(state, visit),
+        }
+    }
+
+    /// Whether its moves must be [listed](Self::with_moves) before any is played backwards.
+    pub(crate) fn lacks_predecessors(&self) -> bool {
+        let is_promised = self.starts.is_empty() || self.is_reversible();
+        !is_promised && self.definition().is_none() && self.listed_moves.is_none()
     }
 
     pub(crate) fn is_confined(&self) -> bool {
-        false
+        self.region.is_some()
     }
 
-    pub(crate) fn has_own_symmetries(&self) -> bool {
-        self.has_own_goals()
+    /// Whether a search may enter a state.
+    #[inline]
+    pub(crate) fn admits(&self, state: &P::State) -> Result<bool> {
+        self.region.as_ref().map_or(Ok(true), |region| region.contains(state))
     }
 
     /// Whether a state can lie at only one distance, whatever way leads to it.
     pub(crate) fn is_graded(&self) -> bool {
-        self.reduced.as_ref().is_some_and(|reduced| reduced.reduction.rules.is_graded())
-    }
-
-    pub(crate) fn admits(&self, _state: &P::State) -> Result<bool> {
-        Ok(true)
+        let Some((Definition { rules, .. }, cast)) = Definition::behind(&*self.puzzle) else {
+            return false;
+        };
+        rules.is_graded() && self.goals().map(|goal| rules.grade((cast.values)(&goal))).all_equal()
     }
 
     pub(crate) fn state_bytes(&self) -> u64 {
@@ -141,7 +285,7 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         }
     }
 
-    /// A Rust puzzle's packing, which it needs to be stored.
+    /// A puzzle's own packing, which it needs to be stored unless it has a reduction.
     pub(crate) fn packing(&self) -> Result<&dyn Packing<P::State>> {
         match self.puzzle.packing() {
             Some(packing) if packing.words() > 0 => Ok(packing),
@@ -152,31 +296,6 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         }
     }
 
-    /// A hash that tells this puzzle and its goals from others.
-    pub(crate) fn fingerprint(&self) -> Result<String> {
-        if let Some(definition) = self.retargeted().as_ref().or(self.definition()) {
-            return Ok(definition.rules.fingerprint());
-        }
-        // The states next to the goals show most changes that the identity fails to mention.
-        let packing = self.packing()?;
-        let mut lists: [Vec<Vec<u64>>; 2] = Default::default();
-        for goal in self.goals() {
-            lists[0].push(packing.packed(&goal));
-            self.puzzle
-                .each_predecessor(&goal, &mut |before| lists[1].push(packing.packed(&before)));
-        }
-        for list in &mut lists {
-            list.sort_unstable();
-            list.dedup();
-        }
-        let mut text = format!("{:?} {lists:?}", packing.identity());
-        // It decides whether levels are kept as remainders.
-        if !self.puzzle.is_reversible() {
-            text.push_str(" one-way");
-        }
-        Ok(blake3::hash(text.as_bytes()).to_hex().to_string())
-    }
-
     /// Keys for lists of states.
     pub(crate) fn keys(&self) -> Result<Box<dyn StateKeys<P::State> + 'p>> {
         if let Some(reduced) = &self.reduced {
@@ -184,61 +303,6 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         }
         self.packing()?;
         Ok(Box::new(OwnKeys(self.puzzle.clone())))
-    }
-
-    /// Probes for an index that numbers states by `rank`, within `max_distance` of the goals.
-    pub(crate) fn probes(
-        &self,
-        max_distance: Option<u32>,
-        rank: impl Fn(&P::State) -> Option<Vec<u64>>,
-    ) -> Result<Vec<Probe>> {
-        let mut random = Random::new(0);
-        let mut probes = Vec::new();
-        let Some(mut state) = self.goals().next() else { return Ok(probes) };
-        let mut steps_left = max_distance.unwrap_or(u32::MAX);
-        for _ in 0..PROBES {
-            for _ in 0..PROBE_STEPS.min(steps_left) {
-                let mut before = Vec::new();
-                self.puzzle.each_predecessor(&state, &mut |other| before.push(other));
-                state = random.pick(&before).cloned().unwrap_or(state);
-                steps_left -= 1;
-            }
-            if let Some(rank) = rank(&state) {
-                probes.push(Probe { rank, state: self.stored_form(&state)? });
-            }
-        }
-        Ok(probes)
-    }
-
-    /// Whether an index that numbers states by `rank` is the one that a file's probes came from.
-    pub(crate) fn agrees_with(
-        &self,
-        probes: &[Probe],
-        rank: impl Fn(&P::State) -> Option<Vec<u64>>,
-    ) -> bool {
-        probes.iter().all(|probe| {
-            let state = self.of_stored_form(&probe.state);
-            state.is_some_and(|state| rank(&state).as_ref() == Some(&probe.rank))
-        })
-    }
-
-    fn stored_form(&self, state: &P::State) -> Result<Vec<u64>> {
-        match &self.reduced {
-            Some(reduced) => {
-                Ok((reduced.cast.values)(state).iter().map(|&value| value.into()).collect())
-            }
-            None => Ok(self.packing()?.packed(state)),
-        }
-    }
-
-    fn of_stored_form(&self, words: &[u64]) -> Option<P::State> {
-        if let Some(reduced) = &self.reduced {
-            let values: Option<Vec<Value>> =
-                words.iter().map(|&word| word.try_into().ok()).collect();
-            return Some((reduced.cast.state)(&values?));
-        }
-        let packing = self.packing().ok()?;
-        (words.len() == packing.words()).then(|| packing.unpack(words))
     }
 }
 

@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::settings::Judge;
 use crate::analysis::{Case, Distances, Known, Source};
-use crate::support::error::{AtPath, OUTPUT, Result};
+use crate::definition::{Definition, Problem, State, Value};
+use crate::puzzle::Puzzle;
+use crate::support::error::{AtPath, Error, OUTPUT, Result};
 use crate::support::random::Random;
 
 /// Changing a solvable case is tried this often for each unsolvable one that is wanted, and so
@@ -16,6 +18,8 @@ const TRIES_EACH: usize = 8;
 const MORE_TRIES: usize = 64;
 /// One change in this many turns a piece, and the others swap two.
 const TURN_ODDS: usize = 4;
+/// A walk has fewer moves than this.
+const LONGEST_WALK: usize = 24;
 
 /// Which cases a generated input has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +56,9 @@ impl Judge<'_> {
         let context = self.context();
         let source = self.source(&context)?;
         let mut levels = context.install(|| source.sample(distances, count, seed))?;
+        if levels.is_empty() {
+            return Err(Error::input("the start reaches no goal, so no instance has a distance"));
+        }
         levels = spread(levels, count);
         Random::new(seed).shuffle(&mut levels);
         let shares = deal(count, &levels.iter().map(|level| level.cases.len()).collect_vec());
@@ -114,7 +121,7 @@ pub(super) fn mixed_sample(source: &dyn Source, count: usize, seed: u64) -> Resu
     Ok(sample)
 }
 
-/// Up to `count` unsolvable cases: solvable ones with two pieces swapped, or one turned.
+/// Up to `count` unsolvable cases, found by changing solvable ones.
 fn unsolvable_cases(
     source: &dyn Source,
     solvable: &[&Case],
@@ -122,24 +129,51 @@ fn unsolvable_cases(
     seed: u64,
 ) -> Result<Vec<Case>> {
     let definition = source.puzzle();
-    let notation = &definition.notation;
+    let start = definition.start_state().cloned().map(Case::new);
     let mut random = Random::new(!seed);
     let mut found = IndexSet::new();
     for _ in 0..TRIES_EACH * count + MORE_TRIES {
-        let Some(&case) = random.pick(solvable) else { break };
+        let Some(case) = random.pick(solvable).copied().or(start.as_ref()) else { break };
         let mut case = case.clone();
-        let cell = random.below(notation.cells());
-        let other = random.below(notation.cells());
-        if random.below(TURN_ODDS) == 0 {
-            case.start.0[cell] = notation.values.twisted(case.start.0[cell], 1);
-        } else if notation.set_of(cell) == notation.set_of(other) {
-            case.start.0.swap(cell, other);
+        if matches!(definition.problem, Problem::FromStart(_)) {
+            walk(definition, &mut case.start, &mut random);
+        } else {
+            disturb(definition, &mut case.start, &mut random);
         }
         if definition.rules.allows(&case.start) && source.distance(&case)?.is_none() {
             found.insert(case);
         }
     }
     Ok(found.into_iter().take(count).collect())
+}
+
+/// Plays a few moves. Only what the start reaches is known to be unsolvable if it has no distance.
+fn walk(definition: &Definition, state: &mut State, random: &mut Random) {
+    for _ in 0..random.below(LONGEST_WALK) {
+        if let Some((_, next)) = random.pick(&definition.successors(state)) {
+            state.clone_from(next);
+        }
+    }
+}
+
+/// Swaps two pieces or turns one; on a board, puts one somewhere else.
+fn disturb(definition: &Definition, state: &mut State, random: &mut Random) {
+    let notation = &definition.notation;
+    let cell = random.below(notation.cells());
+    if let Some(board) = definition.own_board() {
+        let mut pieces = state.values().to_vec();
+        pieces[cell] = random.below(notation.values.count()) as Value;
+        if let Some(arranged) = board.arranged(&pieces) {
+            *state = arranged;
+        }
+        return;
+    }
+    let other = random.below(notation.cells());
+    if random.below(TURN_ODDS) == 0 {
+        state.0[cell] = notation.values.twisted(state.0[cell], 1);
+    } else if notation.set_of(cell) == notation.set_of(other) {
+        state.0.swap(cell, other);
+    }
 }
 
 #[test]

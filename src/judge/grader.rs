@@ -1,10 +1,13 @@
 //! Judging a solver's output against the true distances.
 
+use itertools::Itertools;
+
 use super::format::{Answer, Format, distance_text};
 use super::replies::{Claim, Reply, output_text};
 use super::verdict::{Fault, Verdict};
 use crate::analysis::{Case, Known, Lookup};
 use crate::definition::{AnswerPart, Definition, Move, Value};
+use crate::puzzle::Puzzle;
 use crate::support::error::Result;
 use crate::support::phrases::{counted, quoted};
 
@@ -88,10 +91,12 @@ impl Grader<'_> {
                 return Ok(Grade::Right(number));
             }
             Claim::Number(number) => Some(self.wrong_number(known, &number.to_string())),
-            Claim::Moves { moves, colour } => match self.replay(&known.case, moves, colour) {
-                Ok(played) => self.fault_of_solution(known, &played)?,
-                Err(fault) => Some(fault),
-            },
+            Claim::Moves { moves, colour } => {
+                match self.replay_from_any_origin(&known.case, moves, colour) {
+                    Ok(played) => self.fault_of_solution(known, &played)?,
+                    Err(fault) => Some(fault),
+                }
+            }
         };
         Ok(match fault {
             Some(fault) => {
@@ -129,7 +134,7 @@ impl Grader<'_> {
             return Ok(Some(verdict.because(reason)));
         }
         if self.wants_first {
-            let first = self.lookup.solve(&known.case)?.expect("the case has a distance");
+            let first = self.lookup.first_solution(&known.case)?;
             if played != first {
                 let reason =
                     format!("{} is as short and comes first", quoted(&self.format.moves(&first)));
@@ -137,6 +142,27 @@ impl Grader<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Where distances are counted forwards, the moves lead to the case, from the start or from any
+    /// goal. The fault is that of the first of those.
+    fn replay_from_any_origin(
+        &self,
+        case: &Case,
+        text: &str,
+        colour: Option<Value>,
+    ) -> std::result::Result<Vec<Move>, Fault> {
+        let definition = self.format.definition;
+        if !definition.is_forward() {
+            return self.replay(case, text, colour);
+        }
+        let ways = definition
+            .rules
+            .goals
+            .iter()
+            .map(|origin| Case::pair(origin.clone(), case.start.clone()));
+        let replays = ways.map(|way| self.replay(&way, text, colour));
+        replays.find_or_first(std::result::Result::is_ok).expect("a puzzle has a goal")
     }
 
     /// The moves, if they are legal and end at a goal with the colour claimed.

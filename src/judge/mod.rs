@@ -4,12 +4,14 @@
 //! own: [`solve`], [`generate`], [`check`] and [`verify`].
 
 mod batches;
+mod board_reader;
 mod check;
 mod doubts;
 mod format;
 mod generate;
 mod grader;
 mod input;
+mod other_boards;
 mod reader;
 mod replies;
 mod settings;

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::fmt;
 
+use super::board_reader::{DrawnCase, next_board};
 use super::doubts::{Doubts, EmptyFields};
 use super::input::Input;
 use super::settings::Judge;
 use crate::analysis::Case;
-use crate::definition::{Definition, Framing, Notation, Problem, State, Value};
+use crate::definition::{Board, Definition, Fault, Framing, Notation, Problem, State, Value};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, grouped, quoted};
 use crate::support::text::{Lines, ZERO_BYTE, in_ascii_form, tokens};
@@ -38,6 +39,8 @@ pub struct CaseReader<'a> {
     /// Whether the stream has no more lines. A terminal would wait if it were asked again.
     is_exhausted: bool,
     titles: Vec<usize>,
+    /// For a puzzle whose cases are boards: the next one, which is read before it is needed.
+    drawn: Option<DrawnCase>,
 }
 
 /// The count of cases that a format begins with. It may be missing, and may look like a state.
@@ -74,8 +77,17 @@ impl<'a> Judge<'a> {
             end_mark: None,
             is_exhausted: false,
             titles: Vec::new(),
+            drawn: None,
         };
-        reader.read_past(0)?;
+        match self.definition.own_board() {
+            Some(board) => {
+                reader.drawn = next_board(board, &mut reader.lines, Some(&mut reader.titles))?;
+                if reader.drawn.is_none() {
+                    reader.check_end()?;
+                }
+            }
+            None => reader.read_past(0)?,
+        }
         Ok(reader)
     }
 }
@@ -92,6 +104,9 @@ impl<'a> CaseReader<'a> {
     ///
     /// [`Error::Syntax`], with the line and the cause.
     pub fn next_cases(&mut self, limit: usize) -> Result<Vec<Case>> {
+        if let Some(board) = self.definition.own_board() {
+            return self.next_boards(board, limit);
+        }
         let has_targets = self.definition.problem == Problem::Pairs;
         self.read_past(limit.saturating_mul(if has_targets { 2 } else { 1 }))?;
         let mut cases = Vec::new();
@@ -102,6 +117,41 @@ impl<'a> CaseReader<'a> {
             cases.push(Case { start, target });
         }
         Ok(cases)
+    }
+
+    fn take_drawn(&mut self, board: &dyn Board) -> Result<Option<DrawnCase>> {
+        let Some(case) = self.drawn.take() else { return Ok(None) };
+        self.drawn = next_board(board, &mut self.lines, None)?;
+        Ok(Some(case))
+    }
+
+    fn next_boards(&mut self, board: &dyn Board, limit: usize) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        while cases.len() < limit
+            && let Some(case) = self.take_drawn(board)?
+        {
+            let state =
+                board.read(&case.rows).map_err(|fault| case.error(&self.lines.name, fault))?;
+            cases.push(Case::new(state));
+        }
+        Ok(cases)
+    }
+
+    /// Whether each case can be read as a puzzle of its own.
+    pub(super) fn has_other_boards(&self) -> bool {
+        let board = self.definition.own_board().zip(self.drawn.as_ref());
+        board.is_some_and(|(board, case)| board.name_of_other(&case.rows).is_some())
+    }
+
+    /// The puzzle that starts from the next case, where it [can be one](Self::has_other_boards).
+    pub(super) fn next_puzzle(&mut self) -> Result<Option<Definition>> {
+        let board = self.definition.own_board().expect("only boards are puzzles");
+        let Some(case) = self.take_drawn(board)? else { return Ok(None) };
+        let fail = |fault| case.error(&self.lines.name, fault);
+        let name =
+            board.name_of_other(&case.rows).expect("all cases are of one kind").map_err(fail)?;
+        let puzzle = self.definition.other_board(&name);
+        puzzle.map(Some).map_err(|error| fail(Fault { row: 0, cause: error.to_string() }))
     }
 
     /// Reads until more than so many states are waiting, and they are known to be states.

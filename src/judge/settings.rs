@@ -30,7 +30,7 @@ use crate::support::error::Result;
 pub struct Judge<'a> {
     pub(super) definition: &'a Definition,
     search: Search,
-    table: Option<PathBuf>,
+    pub(super) table: Option<PathBuf>,
     pub(super) answer: Answer,
     strict: bool,
 }

@@ -16,11 +16,20 @@ const TASKS: usize = 64;
 
 impl Judge<'_> {
     /// Writes the right answer to each case, a batch at a time.
+    ///
+    /// For Rush Hour the cases may be any boards, unless the judge has a table, or its puzzle has
+    /// goals or forbidden states of the user's or counts forwards.
     pub fn solve(&self, mut cases: CaseReader<'_>, out: &mut dyn Write) -> Result<()> {
         if !std::ptr::eq(cases.definition, self.definition)
             && cases.definition.fingerprint() != self.definition.fingerprint()
         {
             return Err(Error::input("these cases were read for another puzzle"));
+        }
+        if cases.has_other_boards()
+            && self.table.is_none()
+            && self.definition.overrides().suit_any_board()
+        {
+            return self.solve_other_boards(cases, out);
         }
         // A mistake in a short input shows before the search.
         let context = self.context();

@@ -52,7 +52,7 @@ impl Coverage {
         let mut cases = Cases { stream: Box::new(std::iter::empty()), count: 0 };
         if self.all {
             cases = source.all()?;
-            if source.puzzle().problem != Problem::Goals {
+            if matches!(source.puzzle().problem, Problem::Pairs | Problem::AnyColour(_)) {
                 return Ok(cases);
             }
         }

@@ -19,25 +19,56 @@ pub(crate) fn check_near_goals<P: Puzzle>(
     max_distance: Option<u32>,
 ) -> Result<Vec<P::State>> {
     let goals: BTreeSet<P::State> = puzzle.goals().into_iter().collect();
-    let mut random = Random::new(0);
-    let mut sample = BTreeSet::new();
-    let mut beam = Vec::from_iter(goals.iter().cloned());
-    for _ in 0..=max_distance.unwrap_or(DEPTH).min(DEPTH) {
-        random.shuffle(&mut beam);
-        beam.truncate(WIDTH);
-        sample.extend(beam.iter().cloned());
-        let before = beam.iter().flat_map(|state| predecessors(puzzle, state));
-        let unseen: BTreeSet<P::State> = before.filter(|state| !sample.contains(state)).collect();
-        beam = Vec::from_iter(unseen);
-    }
+    let seeds = Vec::from_iter(goals.iter().cloned());
+    let sample = beam(seeds, max_distance, |state| predecessors(puzzle, state));
     let checker = Checker { puzzle, goals };
     for state in &sample {
         checker.check_predecessors(state)?;
         checker.check_successors(state, |next| Ok(sample.contains(next)))?;
-        checker.check_symmetry(state)?;
+        checker.check_symmetry(state, |state| checker.goals.contains(state), predecessors)?;
         checker.check_numbers(state)?;
     }
     Ok(Vec::from_iter(sample))
+}
+
+/// The same for states within `max_distance` of a start. A puzzle that has one promises
+/// predecessors only if it is reversible, and may have a condition for its goals.
+pub(crate) fn check_near_start<P: Puzzle>(
+    puzzle: &P,
+    start: P::State,
+    max_distance: Option<u32>,
+) -> Result<Vec<P::State>> {
+    let sample = beam(vec![start], max_distance, |state| successors(puzzle, state));
+    let listed: BTreeSet<P::State> = puzzle.goals().into_iter().collect();
+    let is_goal = |state: &P::State| {
+        if listed.is_empty() { puzzle.is_goal(state) } else { listed.contains(state) }
+    };
+    let checker = Checker { puzzle, goals: BTreeSet::new() };
+    for state in &sample {
+        checker.check_successors(state, |_| Ok(puzzle.is_reversible()))?;
+        checker.check_symmetry(state, is_goal, successors)?;
+        checker.check_numbers(state)?;
+    }
+    Ok(Vec::from_iter(sample))
+}
+
+/// A few states at each distance along `neighbours`.
+fn beam<S: Ord + Clone>(
+    mut beam: Vec<S>,
+    max_distance: Option<u32>,
+    neighbours: impl Fn(&S) -> Vec<S>,
+) -> BTreeSet<S> {
+    let mut random = Random::new(0);
+    let mut sample = BTreeSet::new();
+    for _ in 0..=max_distance.unwrap_or(DEPTH).min(DEPTH) {
+        random.shuffle(&mut beam);
+        beam.truncate(WIDTH);
+        sample.extend(beam.iter().cloned());
+        let around = beam.iter().flat_map(&neighbours);
+        beam =
+            Vec::from_iter(around.filter(|state| !sample.contains(state)).collect::<BTreeSet<S>>());
+    }
+    sample
 }
 
 /// After a search, checks that no move from or near these states was missed.
@@ -131,15 +162,21 @@ impl<P: Puzzle> Checker<'_, P> {
         Ok(())
     }
 
-    /// Each image has the same class, is a goal or not alike, and has symmetric predecessors.
-    fn check_symmetry(&self, state: &P::State) -> Result<()> {
+    /// Each image has the same class, is a goal or not alike, and has symmetric `neighbours`.
+    fn check_symmetry(
+        &self,
+        state: &P::State,
+        is_goal: impl Fn(&P::State) -> bool,
+        neighbours: fn(&P, &P::State) -> Vec<P::State>,
+    ) -> Result<()> {
+        let classes_around = |state| self.classes_of(&neighbours(self.puzzle, state));
         let class = symmetry_class(self.puzzle, state);
         for image in class.iter().filter(|&image| image != state) {
             let difference = if symmetry_class(self.puzzle, image) != class {
                 "they are not symmetric to the same states"
-            } else if self.goals.contains(image) != self.goals.contains(state) {
+            } else if is_goal(image) != is_goal(state) {
                 "only one of them is a goal"
-            } else if self.classes_before(image) != self.classes_before(state) {
+            } else if classes_around(image) != classes_around(state) {
                 "their moves are not symmetric"
             } else {
                 continue;
@@ -150,10 +187,9 @@ impl<P: Puzzle> Checker<'_, P> {
         Ok(())
     }
 
-    /// The least state of the class of each predecessor.
-    fn classes_before(&self, state: &P::State) -> BTreeSet<P::State> {
-        let before = predecessors(self.puzzle, state);
-        before.iter().map(|before| symmetry_class(self.puzzle, before).swap_remove(0)).collect()
+    /// The least state of the class of each.
+    fn classes_of(&self, states: &[P::State]) -> BTreeSet<P::State> {
+        states.iter().map(|state| symmetry_class(self.puzzle, state).swap_remove(0)).collect()
     }
 
     /// A rank and a packing lead back to the state.

@@ -11,14 +11,48 @@ use super::structure::Structure;
 ///
 /// It takes [`goals`](Self::goals), [`successors`](Self::successors), and either
 /// [`predecessors`](Self::predecessors) or [`is_reversible`](Self::is_reversible). The
-/// [crate's front page](crate) has an example. Each other method buys something:
+/// [crate's front page](crate) has an example.
+///
+/// With a [`start`](Self::start), only the states that it reaches are counted. The goals may then
+/// be a condition, [`is_goal`](Self::is_goal), and no predecessors are needed:
+///
+/// ```
+/// use antipodes::{Puzzle, Search};
+///
+/// /// From 1, add 3 or double, up to 50, until the number is a multiple of 7.
+/// struct Sevens;
+///
+/// impl Puzzle for Sevens {
+///     type State = u8;
+///     type Move = char;
+///
+///     fn start(&self) -> Option<u8> {
+///         Some(1)
+///     }
+///
+///     fn is_goal(&self, n: &u8) -> bool {
+///         n % 7 == 0
+///     }
+///
+///     fn successors(&self, &n: &u8) -> Vec<(char, u8)> {
+///         [('+', n + 3), ('*', n * 2)].into_iter().filter(|&(_, next)| next <= 50).collect()
+///     }
+/// }
+///
+/// let table = Search::new().run(&Sevens)?;
+/// assert_eq!(table.solve(&1)?, Some(vec!['+', '+']));
+/// assert_eq!(table.unsolvable(), Some(6));
+/// # Ok::<(), antipodes::Error>(())
+/// ```
+///
+/// Each other method buys something:
 ///
 /// | method | what it buys |
 /// | --- | --- |
 /// | [`each_successor`](Self::each_successor), [`each_predecessor`](Self::each_predecessor) | no allocation for each state |
 /// | [`ranking`](Self::ranking) | a few bits a state, instead of a hash entry |
 /// | [`each_symmetric`](Self::each_symmetric) | one entry for each class of states, quicker diameters, and classes of hardest instances |
-/// | [`packing`](Self::packing) | tables that can be saved, and searches that resume |
+/// | [`packing`](Self::packing) | 8 bytes a word, tables that can be saved, and searches that resume or go to disk |
 /// | [`title`](Self::title), [`state_text`](Self::state_text), [`move_text`](Self::move_text), [`draw`](Self::draw) | better reports |
 ///
 /// The methods are compared with each other on a sample of states, before and after a search. If
@@ -31,7 +65,31 @@ pub trait Puzzle: Sync {
     type Move;
 
     /// The solved states. The search runs backwards from all of them at once.
-    fn goals(&self) -> Vec<Self::State>;
+    ///
+    /// A puzzle with a [`start`](Self::start) may list none, and have [`is_goal`](Self::is_goal).
+    fn goals(&self) -> Vec<Self::State> {
+        Vec::new()
+    }
+
+    /// Whether a state is solved. Searches ask only a puzzle that has a start, and lists no goals.
+    fn is_goal(&self, state: &Self::State) -> bool {
+        self.goals().contains(state)
+    }
+
+    /// A state from which the puzzle is explored first. Only the states that it reaches are
+    /// counted, each by its distance to a goal.
+    ///
+    /// [`predecessors`](Self::predecessors) is then never called. Unless the puzzle is reversible,
+    /// its moves are listed instead, which takes some tens of bytes for each state.
+    fn start(&self) -> Option<Self::State> {
+        None
+    }
+
+    /// Whether distances are counted *from* the start, or from the goals if there is none. A state's
+    /// solution is then a way to it from there.
+    fn is_forward(&self) -> bool {
+        false
+    }
 
     /// Each legal move with the state that it leads to. Solutions prefer earlier moves.
     fn successors(&self, state: &Self::State) -> Vec<(Self::Move, Self::State)>;

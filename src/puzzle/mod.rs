@@ -7,7 +7,7 @@ mod interface;
 mod numbering;
 mod structure;
 
-pub(crate) use consistency::{check_near_goals, check_sample};
+pub(crate) use consistency::{check_near_goals, check_near_start, check_sample};
 pub use grid::{Grid, Tile};
 pub(crate) use handle::Handle;
 pub use interface::Puzzle;

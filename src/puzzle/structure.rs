@@ -11,8 +11,9 @@ pub struct Structure<'a, S, M> {
     /// A `Definition`, which this layer cannot name.
     pub(crate) definition: &'a dyn Any,
     pub(crate) cast: Cast<S>,
-    /// The move at a place in the definition's list.
+    /// The move at a place in the definition's list, and the reverse.
     pub(crate) move_at: fn(usize) -> M,
+    pub(crate) place_of: fn(&M) -> usize,
 }
 
 /// Conversions between a state `S` and the values of its cells.

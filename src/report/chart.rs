@@ -78,7 +78,7 @@ fn fixed(value: f64) -> String {
 
 fn panel(report: &Report, scale: Scale) -> Markup {
     let counts = report.distribution.counts();
-    let axis = Axis::up_to(counts.iter().copied().max().unwrap_or(1) as f64, scale);
+    let axis = Axis::up_to(counts.iter().copied().fold(1, u128::max) as f64, scale);
     let pitch = (RIGHT - LEFT) / counts.len() as f64;
     let levels_a_bar = counts.len().div_ceil(MAX_BARS);
     let width =

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Debug};
 
-use super::drawing::{Figures, MAX_STEPS, Sketch};
+use itertools::Itertools;
+
+use super::drawing::{Figure, Figures, Instance, MAX_STEPS, Sketch};
 use super::subject::Subject;
 use crate::analysis::{Analysis, Case, Distribution, Hardest, Selection};
-use crate::definition::Definition;
+use crate::definition::{Definition, Move};
 use crate::puzzle::{Puzzle, written_move};
 use crate::support::error::Result;
 use crate::support::phrases::counted;
@@ -24,9 +26,14 @@ pub(super) const MAX_TABLE_ROWS: usize = 1_000;
 pub struct Report {
     pub(super) subject: Subject,
     pub(super) distribution: Distribution,
+    /// For a board without a start: the ways to lay out its pieces, solvable or not.
+    pub(super) layouts: Option<u64>,
+    /// Unless there is none, or distances are counted from it.
+    pub(super) start: Option<Written>,
+    pub(super) start_sketch: Option<Sketch>,
     /// The first few.
     pub(super) hardest: Vec<Written>,
-    /// Those of them that the page has room for.
+    /// The start and those, as far as the page has room for them.
     pub(super) figures: Figures,
     /// The first, for a terminal.
     pub(super) sketch: Option<Sketch>,
@@ -63,16 +70,12 @@ impl Written {
 }
 
 pub(super) fn solution_text<P: Puzzle<Move: Debug>>(puzzle: &P, moves: &[P::Move]) -> String {
-    let separator =
-        Definition::behind(puzzle).map_or(" ", |(definition, _)| definition.judge_format.separator);
-    let mut text = String::new();
-    for (index, played) in moves.iter().enumerate() {
-        if index > 0 {
-            text.push_str(separator);
-        }
-        text.push_str(&written_move(puzzle, played));
-    }
-    text
+    let Some(((definition, _), structure)) = Definition::behind(puzzle).zip(puzzle.structure())
+    else {
+        return moves.iter().map(|played| written_move(puzzle, played)).join(" ");
+    };
+    let names = moves.iter().map(|played| definition.move_name(Move((structure.place_of)(played))));
+    Itertools::intersperse(names, definition.judge_format.separator).collect()
 }
 
 impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
@@ -88,24 +91,21 @@ impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
         mut visit: impl FnMut(&Hardest<P::State, P::Move>) -> Result<()>,
     ) -> Result<Report> {
         let puzzle = self.puzzle();
-        let mut starts = Vec::new();
+        let mut stepping = Stepping::default();
+        let mut states = Vec::new();
+        let mut start = None;
+        if let Some(instance) = self.solved_start()? {
+            start = Some(stepping.written(puzzle, &instance));
+            states.push(instance.case.start);
+        }
         let mut hardest = Vec::new();
-        let mut steps = 0;
-        let mut bytes = 0;
         let mut listed = 0;
         self.each_hardest(selection, |instance| {
             visit(&instance)?;
             listed += 1;
             if hardest.len() < KEPT {
-                let mut written = Written::of(puzzle, &instance);
-                steps += instance.solution.len();
-                bytes += written.solution.len();
-                if steps <= MAX_STEPS && bytes <= MAX_STEPPED_BYTES {
-                    let moves = instance.solution.iter();
-                    written.moves = moves.map(|played| written_move(puzzle, played)).collect();
-                }
-                hardest.push(written);
-                starts.push(instance.case.start);
+                hardest.push(stepping.written(puzzle, &instance));
+                states.push(instance.case.start);
             }
             Ok(())
         })?;
@@ -113,15 +113,59 @@ impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
         let is_list_cut = limit < selection.limit()
             && listed == limit
             && (listed as u128) < self.distribution().hardest_count();
-        let solutions = hardest.iter().map(|written| &written.moves[..]);
+        let sketch_of =
+            |place: usize| states.get(place).and_then(|state| Sketch::of(puzzle, state));
+        let start_sketch = start.as_ref().and_then(|_| sketch_of(0));
+        let sketch = sketch_of(usize::from(start.is_some()));
+        let instances = states.into_iter().zip(start.iter().chain(&hardest));
+        let instances = instances.map(|(state, written)| Instance { state, moves: &written.moves });
         Ok(Report {
             subject: Subject::of(puzzle),
             distribution: self.distribution().clone(),
-            figures: Figures::of(self, starts.iter().zip(solutions))?,
-            sketch: starts.first().and_then(|start| Sketch::of(puzzle, start)),
+            figures: Figures::of(self, &instances.collect_vec())?,
+            layouts: Definition::behind(puzzle)
+                .and_then(|(definition, _)| definition.count_layouts()),
+            start,
+            start_sketch,
+            sketch,
             hardest,
             is_list_cut,
         })
+    }
+
+    /// The start with its solution, which is empty if it has none. `None` unless distances are from
+    /// what a start reaches to a goal.
+    fn solved_start(&self) -> Result<Option<Hardest<P::State, P::Move>>> {
+        let Some(start) = self.puzzle().start().filter(|_| !self.puzzle().is_forward()) else {
+            return Ok(None);
+        };
+        let case = Case::new(start);
+        let solution = self.solve(&case)?.unwrap_or_default();
+        Ok(Some(Hardest { case, solution, class_size: None, solution_count: None }))
+    }
+}
+
+/// How much of its room for stepping through solutions a page has used.
+#[derive(Default)]
+struct Stepping {
+    steps: usize,
+    bytes: usize,
+}
+
+impl Stepping {
+    fn written<P: Puzzle<Move: Debug>>(
+        &mut self,
+        puzzle: &P,
+        instance: &Hardest<P::State, P::Move>,
+    ) -> Written {
+        let mut written = Written::of(puzzle, instance);
+        self.steps += instance.solution.len();
+        self.bytes += written.solution.len();
+        if self.steps <= MAX_STEPS && self.bytes <= MAX_STEPPED_BYTES {
+            written.moves =
+                instance.solution.iter().map(|played| written_move(puzzle, played)).collect();
+        }
+        written
     }
 }
 
@@ -131,19 +175,45 @@ impl Report {
         &self.distribution
     }
 
+    /// Whether the last level has the hardest instances, and not only the farthest.
+    pub(super) fn has_hardest(&self) -> bool {
+        self.distribution.is_complete() && self.subject.origin.is_none()
+    }
+
+    pub(super) fn start_figure(&self) -> Option<(&Written, &Figure)> {
+        self.start.as_ref().zip(self.figures.instances.first())
+    }
+
+    pub(super) fn hardest_figures(&self) -> &[Figure] {
+        &self.figures.instances[usize::from(self.start_figure().is_some())..]
+    }
+
+    /// What the start takes, in words that follow "the start".
+    pub(super) fn start_in_words(&self) -> String {
+        let distribution = &self.distribution;
+        match distribution.start_distance() {
+            Some(distance) => format!("takes {}", counted(distance, self.subject.move_unit)),
+            None if distribution.is_complete() => "reaches no goal".to_owned(),
+            None => format!(
+                "takes more than {}",
+                counted(distribution.max_distance(), self.subject.move_unit)
+            ),
+        }
+    }
+
     /// What was left out to keep the report quick to make and its page small, a sentence each.
     pub fn omissions(&self) -> Vec<String> {
         let mut omissions = Vec::new();
         let distance = self.distribution.max_distance() as usize;
         let listed = self.hardest.len();
-        let figures = &self.figures.instances;
+        let figures = self.hardest_figures();
         if self.is_list_cut {
             omissions.push(format!(
                 "Solutions are slow to find here, so the list of hardest instances ends after \
                  {listed}. Ask for a number of them to get more."
             ));
         }
-        if figures.is_empty() && listed > 0 {
+        if self.figures.instances.is_empty() && listed > 0 {
             omissions.push("The puzzle has too many cells to be drawn.".to_owned());
         } else if figures.len() < listed {
             let drawn = figures.len();
@@ -178,7 +248,7 @@ pub(super) struct Level {
 }
 
 pub(super) fn levels(distribution: &Distribution) -> impl Iterator<Item = Level> + '_ {
-    let total = distribution.total() as f64;
+    let total = distribution.total().max(1) as f64;
     let mut cumulative = 0;
     distribution.counts().iter().enumerate().map(move |(distance, &count)| {
         cumulative += count;

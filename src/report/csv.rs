@@ -127,7 +127,7 @@ pub(super) fn write_summary(
 }
 
 /// Each column of `summary.csv`, with its value.
-fn summary(subject: &Subject, distribution: &Distribution) -> [(&'static str, String); 10] {
+fn summary(subject: &Subject, distribution: &Distribution) -> [(&'static str, String); 12] {
     let diameter = distribution.diameter();
     [
         ("puzzle", subject.name.clone()),
@@ -137,10 +137,16 @@ fn summary(subject: &Subject, distribution: &Distribution) -> [(&'static str, St
         ("hardest_count", distribution.hardest_count().to_string()),
         ("mean_distance", format!("{:.6}", distribution.mean())),
         ("diameter_min", diameter.low.to_string()),
-        ("diameter_max", diameter.high.map(|high| high.to_string()).unwrap_or_default()),
+        ("diameter_max", or_empty(diameter.high)),
         ("complete", distribution.is_complete().to_string()),
         ("options", subject.options.clone()),
+        ("start_distance", or_empty(distribution.start_distance())),
+        ("unsolvable", or_empty(distribution.unsolvable())),
     ]
+}
+
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// Whether the folder's summary has the same puzzle, options and figures. Its bounds on the
@@ -157,7 +163,7 @@ pub(super) fn has_summary_of(
     summary(subject, distribution).iter().all(|(column, value)| match stored.get(*column) {
         _ if column.starts_with("diameter") => true,
         Some(stored) => *stored == inert(value),
-        None => *column == "options",
+        None => *column == "options" || value.is_empty(),
     })
 }
 

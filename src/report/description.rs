@@ -4,19 +4,19 @@ use itertools::Itertools;
 
 use super::drawing::Sketch;
 use super::terminal::LINE;
-use crate::definition::{Definition, Problem};
+use crate::definition::{Definition, Goal, Problem, State};
+use crate::puzzle::Puzzle;
 use crate::support::phrases::{counted, excerpt};
 
 impl Definition {
-    /// Lines that give its name, its goal, its moves and its contest's format.
+    /// Lines that give its name, its start, its goal, its moves and its contest's format.
     pub fn description(&self) -> String {
         let moves = excerpt(&self.moves().map(|played| self.move_name(played)).join(" "), LINE);
-        let one_way = if self.rules.is_reversible() { "" } else { " (some are one-way)" };
-        let mut lines = vec![
-            format!("puzzle  {}", excerpt(self.name(), 200)),
-            format!("goal    {}", self.goal_in_words()),
-            format!("moves   {}{one_way}: {moves}", self.moves().len()),
-        ];
+        let one_way = if self.is_reversible() { "" } else { " (some are one-way)" };
+        let mut lines = vec![format!("puzzle  {}", excerpt(self.name(), 200))];
+        lines.extend(self.start_state().map(|start| format!("start   {}", self.written(start))));
+        lines.push(format!("goal    {}", self.goal_in_words()));
+        lines.push(format!("moves   {}{one_way}: {moves}", self.moves().len()));
         if !self.legend.is_empty() {
             lines.push(format!("        {}", self.legend));
         }
@@ -24,25 +24,48 @@ impl Definition {
         lines.join("\n")
     }
 
-    /// Lines that draw its first goal for a terminal, unless that is too large.
+    /// Lines that draw its start, or else its first goal, for a terminal, unless that is too large.
     pub fn goal_picture(&self, coloured: bool) -> Option<String> {
         Some(Sketch::of(self, &self.rules.goals[0])?.text("  ", coloured))
     }
 
+    fn written(&self, state: &State) -> String {
+        excerpt(&self.format(state), LINE)
+    }
+
     fn goal_in_words(&self) -> String {
-        let first = excerpt(&self.format(&self.rules.goals[0]), LINE);
-        match (&self.problem, self.rules.goals.len()) {
-            (Problem::Pairs, _) => {
+        let first = self.written(&self.rules.goals[0]);
+        match &self.problem {
+            Problem::Pairs => {
                 format!("any state: an instance is a start and a target, each written like {first}")
             }
-            (Problem::AnyColour(cells), _) => {
+            Problem::AnyColour(cells) => {
                 format!(
                     "any one colour in cells {}\npieces  {first}",
                     cells.iter().map(|cell| cell + 1).join(" ")
                 )
             }
-            (Problem::Goals, 1) => first,
-            (Problem::Goals, goals) => format!("{first} and {}", counted(goals - 1, "other")),
+            Problem::Goals => with_others(first, self.rules.goals.len()),
+            Problem::Forward { has_start: true } => "none: distances are from the start".to_owned(),
+            Problem::Forward { has_start: false } => {
+                with_others(first, self.rules.goals.len()) + "; distances are from there"
+            }
+            Problem::FromStart(Goal::Listed(goals)) => {
+                with_others(self.written(&goals[0]), goals.len())
+            }
+            Problem::FromStart(Goal::Patterns(patterns)) => {
+                let mut labels = patterns[0]
+                    .iter()
+                    .map(|value| value.map_or("?", |value| self.notation.text(value)));
+                with_others(excerpt(&labels.join(" "), LINE), patterns.len())
+            }
+            Problem::FromStart(Goal::OfBoard) => {
+                excerpt(&self.own_board().expect("a board has that goal").goal_in_words(), LINE)
+            }
         }
     }
+}
+
+fn with_others(first: String, goals: usize) -> String {
+    if goals == 1 { first } else { format!("{first} and {}", counted(goals - 1, "other")) }
 }

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::chart::{Scale, chart};
 use super::content::{MAX_TABLE_ROWS, Report, Written, percent};
-use super::drawing::{Figure, Figures, Placed};
+use super::drawing::{Figure, Placed};
 use super::subject::Subject;
 use super::terminal::grouped_rows;
 use crate::support::phrases::{counted, excerpt, grouped};
@@ -51,9 +51,20 @@ fn headline(report: &Report) -> Markup {
     let unit = report.subject.unit;
     let total = distribution.total();
     let hardest = distribution.hardest_count();
-    let most = counted(distribution.max_distance(), "move");
+    let most = counted(distribution.max_distance(), report.subject.move_unit);
+    let unsolvable = distribution.unsolvable().unwrap_or(0);
     html! {
-        @if !distribution.is_complete() {
+        @if report.start.is_some() { "The start " strong { (report.start_in_words()) } ". " }
+        @if let Some(layouts) = report.layouts {
+            "The pieces have " strong { (counted(layouts, "layout")) } ". "
+        }
+        @if let Some(origin) = report.subject.origin {
+            strong { (counted(total, unit)) } " can be reached from " (origin) " in at most "
+            strong { (most) }
+            (if distribution.is_complete() { ", and no others at all." } else { ", where the search stopped." })
+        } @else if total == 0 {
+            "None of the " strong { (counted(unsolvable, unit)) } " that it reaches can be solved."
+        } @else if !distribution.is_complete() {
             "The search stopped early. " strong { (counted(total, unit)) }
             " can be solved in at most " strong { (most) } ", and others need more."
         } @else if total == 1 {
@@ -63,6 +74,9 @@ fn headline(report: &Report) -> Markup {
             " that can be solved takes at most " strong { (most) } ", and "
             strong { (grouped(hardest)) }
             (if hardest == 1 { " of them needs" } else { " of them need" }) " that many."
+        }
+        @if total > 0 && unsolvable > 0 {
+            " The start also reaches " strong { (counted(unsolvable, unit)) } " that cannot be solved."
         }
     }
 }
@@ -75,8 +89,7 @@ impl Report {
             h1 { (excerpt(&subject.name, TEXT)) }
             @if !subject.options.is_empty() { p { code { (excerpt(&subject.options, TEXT)) } } }
             p.lead { (headline(self)) }
-            (key_figures(self))
-            (distribution_section(self))
+            @if self.distribution.total() > 0 { (key_figures(self)) (distribution_section(self)) }
             @if !self.figures.instances.is_empty() { (instances_section(self)) }
             @for omission in self.omissions() { p.note { (omission) } }
         };
@@ -86,11 +99,15 @@ impl Report {
 
 fn key_figures(report: &Report) -> Markup {
     let distribution = &report.distribution;
-    let complete = distribution.is_complete();
+    let complete = report.has_hardest();
+    let limit = if distribution.is_complete() { "Greatest distance" } else { "Searched to" };
     html! {
         dl.figures {
+            @if let Some(distance) = distribution.start_distance() {
+                div { dt { "The start" } dd { (grouped(distance)) } }
+            }
             div {
-                dt { (if complete { "God's number" } else { "Searched to" }) }
+                dt { (if complete { "God's number" } else { limit }) }
                 dd { (grouped(distribution.max_distance())) }
             }
             div {
@@ -101,7 +118,9 @@ fn key_figures(report: &Report) -> Markup {
             div { dt { "Diameter" } dd { (distribution.diameter()) } }
         }
         p.note {
-            "A distance is the fewest moves to a goal. "
+            "A distance is the fewest " (report.subject.move_unit) "s "
+            @match report.subject.origin { Some(origin) => { "from " (origin) ". " } None => "to a goal. " }
+            @if report.start.is_some() { "Only what the start reaches is counted. " }
             "The diameter is the greatest distance between any two states"
             @if !distribution.diameter().is_exact() { ", and only what is proven of it is shown" }
             "."
@@ -130,14 +149,23 @@ fn distribution_section(report: &Report) -> Markup {
 
 fn instances_section(report: &Report) -> Markup {
     let Report { distribution, hardest, figures, .. } = report;
-    let complete = distribution.is_complete();
+    let heading = match (report.start.is_some(), report.has_hardest()) {
+        _ if hardest.is_empty() => "The start",
+        (true, true) => "The start, and the hardest instances",
+        (true, false) => "The start, and the farthest instances found",
+        (false, true) => "Hardest instances",
+        (false, false) => "Farthest instances found",
+    };
+    let is_forward = report.subject.origin.is_some();
     html! {
-        h2 { (if complete { "Hardest instances" } else { "Farthest instances found" }) }
+        h2 { (heading) }
         p.note {
-            (figures.instances.len()) " of " (grouped(distribution.hardest_count()))
-            ", each with a shortest solution."
+            @if !hardest.is_empty() {
+                (report.hardest_figures().len()) " of " (grouped(distribution.hardest_count()))
+                (if is_forward { ", each with a shortest way to it." } else { ", each with a shortest solution." })
+            }
             span.controls hidden {
-                " Step through one with its buttons, or select it and use the arrow keys."
+                @if distribution.total() > 0 { " Step through one with its buttons, or select it and use the arrow keys." }
             }
         }
         svg.sprites aria-hidden="true" {
@@ -146,21 +174,29 @@ fn instances_section(report: &Report) -> Markup {
             }
         }
         div.instances.wide[figures.view.width > NARROW] {
-            @for (row, figure) in hardest.iter().zip(&figures.instances) {
-                (instance(row, figure, figures))
+            @if let Some((row, figure)) = report.start_figure() { (instance(row, figure, report, true)) }
+            @for (row, figure) in hardest.iter().zip(report.hardest_figures()) {
+                (instance(row, figure, report, false))
             }
         }
         script { (PreEscaped(SCRIPT)) }
     }
 }
 
-fn instance(row: &Written, figure: &Figure, figures: &Figures) -> Markup {
+fn instance(row: &Written, figure: &Figure, report: &Report, is_start: bool) -> Markup {
+    let figures = &report.figures;
+    let end = if report.subject.origin.is_some() { "reached" } else { "solved" };
     let steps = serde_json::to_string(&figure.steps).expect("numbers can be written as JSON");
     let start = excerpt(&row.start, TEXT);
     let view = figures.view;
     let view_box = [view.left, view.top, view.width, view.height].iter().join(" ");
     html! {
-        figure.instance tabindex="0" data-steps=(steps) {
+        figure.instance.start[is_start] tabindex="0" data-steps=(steps) data-end=(end) {
+            @if is_start {
+                h3 { "The start " (report.start_in_words()) }
+            } @else if report.start.is_some() {
+                h3 { "This takes " (counted(report.distribution.max_distance(), report.subject.move_unit)) }
+            }
             svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(start) {
                 (figures.background)
                 @for Placed { sprite, x, y } in &figure.start {

@@ -16,7 +16,7 @@ impl Report {
     }
 
     fn to_value(&self) -> Value {
-        let Self { subject, distribution, hardest, .. } = self;
+        let Self { subject, distribution, hardest, start, layouts, .. } = self;
         let levels = levels(distribution).map(|level| {
             json!({
                 "distance": level.distance,
@@ -45,6 +45,11 @@ impl Report {
             "diameter_min": distribution.diameter().low,
             "diameter_max": distribution.diameter().high,
             "complete": distribution.is_complete(),
+            "start_distance": distribution.start_distance(),
+            "unsolvable": distribution.unsolvable().map(|count| count.to_string()),
+            "start": start.as_ref().map(|start| &start.instance),
+            "start_solution": distribution.start_distance().and(start.as_ref()).map(|start| &start.solution),
+            "layouts": layouts.map(|count| count.to_string()),
             "distribution": levels.collect::<Value>(),
             "hardest": hardest.collect::<Value>(),
         })

@@ -26,7 +26,7 @@ for (const figure of document.querySelectorAll(".instance")) {
     while (undo.length < Math.min(wanted, steps.length)) undo.push(apply(steps[undo.length]));
     while (undo.length > Math.max(wanted, 0)) apply(undo.pop());
     moves.forEach((move, index) => (move.className = index < undo.length ? "played" : index === undo.length ? "next" : ""));
-    figure.querySelector("output").textContent = undo.length === steps.length ? "solved" : undo.length + " of " + steps.length;
+    figure.querySelector("output").textContent = undo.length === steps.length ? figure.dataset.end : undo.length + " of " + steps.length;
   };
 
   figure.addEventListener("click", (event) => event.target.dataset.action && act(event.target.dataset.action));
@@ -37,6 +37,7 @@ for (const figure of document.querySelectorAll(".instance")) {
     }
   });
   figure.querySelector(".controls").hidden = steps.length === 0;
-  act("first");
+  // A way from the start is shown where it ends.
+  act(figure.dataset.end === "solved" ? "first" : "last");
 }
 document.querySelector("span.controls").hidden = false;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::definition::{Definition, Problem};
+use crate::definition::{Definition, Metric, Problem};
 use crate::puzzle::Puzzle;
 use crate::support::phrases::escaped;
 
@@ -13,6 +13,10 @@ pub(super) struct Subject {
     pub(super) options: String,
     /// What an instance is: `state` or `pair`.
     pub(super) unit: &'static str,
+    /// What a distance counts: `move` or `step`.
+    pub(super) move_unit: &'static str,
+    /// If distances are counted forwards: from `the start`, or from `a goal`.
+    pub(super) origin: Option<&'static str>,
     /// The name of its folder: `pancake-11`, or a file's stem.
     pub(super) folder: String,
 }
@@ -21,12 +25,22 @@ impl Subject {
     pub(super) fn of(puzzle: &impl Puzzle) -> Self {
         let name = escaped(&puzzle.title()).into_owned();
         let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let mut subject =
-            Self { folder: words.join("-"), name, options: String::new(), unit: "state" };
+        let origin = if puzzle.start().is_some() { "the start" } else { "a goal" };
+        let mut subject = Self {
+            folder: words.join("-"),
+            name,
+            options: String::new(),
+            unit: "state",
+            move_unit: "move",
+            origin: puzzle.is_forward().then_some(origin),
+        };
         if let Some((definition, _)) = Definition::behind(puzzle) {
             subject.options = definition.overrides().to_string();
             if definition.problem == Problem::Pairs {
                 subject.unit = "pair";
+            }
+            if definition.metric == Metric::Step {
+                subject.move_unit = "step";
             }
             if definition.source.text.is_some() {
                 subject.folder = definition.source.stem();

@@ -25,7 +25,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let depth = tree.wide_distance();
         let memory = self.spare_memory() / 4;
         let piece_nodes = (memory / 1024 / self.space.state_bytes()).clamp(1, PIECE_NODES as u64);
-        let notation = Definition::behind(self.puzzle()).map(|(own, cast)| (&own.notation, cast));
+        let definition = Definition::behind(self.puzzle()).filter(|(own, _)| own.board.is_none());
+        let notation = definition.map(|(own, cast)| (&own.notation, cast));
         let chunks = SolutionTree::walk(&tree, depth).chunks(piece_nodes as usize);
         let pieces = chunks.into_iter().map(|nodes| {
             let mut pending: Vec<Node<P::State>> = nodes.collect::<Result<_>>()?;
@@ -40,7 +41,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 /// The rows of some consecutive nodes, and of all that lies below those at `depth`.
 struct Subtrees<'a, 'p, P: Puzzle> {
     puzzle: &'a P,
-    /// `None` for a Rust puzzle.
+    /// `None` for a Rust puzzle, or a board.
     notation: Option<(&'a Notation, Cast<P::State>)>,
     tree: &'a SolutionTree<'a, 'p, P>,
     depth: u32,

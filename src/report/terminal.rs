@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::content::{Report, percent};
+use super::content::{Report, Written, percent};
+use super::drawing::Sketch;
 use super::subject::Subject;
 use crate::support::phrases::{counted, excerpt, grouped};
 
@@ -38,13 +39,24 @@ pub(super) fn title(subject: &Subject) -> String {
     excerpt(&subject.title(), LINE)
 }
 
-impl Display for Summary<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Report { subject, distribution, hardest, sketch, .. } = self.report;
+impl Summary<'_> {
+    fn write_figures(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Report { subject, distribution, layouts, start, .. } = self.report;
         let unit = subject.unit;
+        if let Some(layouts) = layouts {
+            writeln!(f, "  layouts           {} in all", grouped(layouts))?;
+        }
+        if start.is_some() {
+            writeln!(f, "  the start         {}", self.report.start_in_words())?;
+        }
+        if let Some(unsolvable) = distribution.unsolvable() {
+            writeln!(f, "  unsolvable        {} that it reaches", counted(unsolvable, unit))?;
+        }
+        if distribution.total() == 0 {
+            return Ok(());
+        }
         let distance = distribution.max_distance();
         let farthest = counted(distribution.hardest_count(), unit);
-        writeln!(f, "{}: {}", title(subject), counted(distribution.total(), unit))?;
         if distribution.is_complete() {
             writeln!(f, "  maximum distance  {distance} ({farthest})")?;
         } else {
@@ -52,16 +64,45 @@ impl Display for Summary<'_> {
         }
         writeln!(f, "  mean distance     {:.3}", distribution.mean())?;
         writeln!(f, "  diameter          {}\n", distribution.diameter())?;
-        Histogram { of: "distance", unit, first: 0, counts: distribution.counts() }.fmt(f)?;
+        Histogram { of: "distance", unit, first: 0, counts: distribution.counts() }.fmt(f)
+    }
 
-        let Some(first) = hardest.first() else { return Ok(()) };
-        let kind = if distribution.is_complete() { "hardest" } else { "farthest" };
-        writeln!(f, "\n  a {kind} {unit}: {}", excerpt(&first.instance, LINE))?;
-        writeln!(f)?;
-        if let Some(sketch) = sketch {
-            writeln!(f, "{}", sketch.text("    ", self.coloured))?;
+    fn write_instance(
+        &self,
+        f: &mut Formatter<'_>,
+        name: &str,
+        instance: &Written,
+        sketch: Option<&Sketch>,
+    ) -> fmt::Result {
+        writeln!(f, "\n  {name}: {}\n", excerpt(&instance.instance, LINE))?;
+        match sketch {
+            Some(sketch) => writeln!(f, "{}", sketch.text("    ", self.coloured)),
+            None => Ok(()),
         }
-        writeln!(f, "  its solution: {}", excerpt(&first.solution, LINE))
+    }
+}
+
+impl Display for Summary<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Report { subject, distribution, start, start_sketch, hardest, sketch, .. } =
+            self.report;
+        write!(f, "{}: {}", title(subject), counted(distribution.total(), subject.unit))?;
+        match subject.origin {
+            Some(origin) => writeln!(f, ", by distance from {origin}")?,
+            None => writeln!(f)?,
+        }
+        self.write_figures(f)?;
+        if let Some(start) = start {
+            self.write_instance(f, "the start", start, start_sketch.as_ref())?;
+            if distribution.start_distance().is_some() {
+                writeln!(f, "  its solution: {}", excerpt(&start.solution, LINE))?;
+            }
+        }
+        let Some(first) = hardest.first() else { return Ok(()) };
+        let kind = if self.report.has_hardest() { "hardest" } else { "farthest" };
+        self.write_instance(f, &format!("a {kind} {}", subject.unit), first, sketch.as_ref())?;
+        let solution = if subject.origin.is_some() { "the way there" } else { "its solution" };
+        writeln!(f, "  {solution}: {}", excerpt(&first.solution, LINE))
     }
 }
 

@@ -51,6 +51,16 @@ impl Context {
         &mut self,
         puzzle: Handle<'p, P>,
     ) -> Result<Space<'p, P>> {
+        let starts = Vec::from_iter(puzzle.start());
+        self.space_from(puzzle, starts)
+    }
+
+    /// The same, with these starts in place of the puzzle's own.
+    pub(crate) fn space_from<'p, P: Puzzle + 'p>(
+        &mut self,
+        puzzle: Handle<'p, P>,
+        starts: Vec<P::State>,
+    ) -> Result<Space<'p, P>> {
         if let Some((definition, _)) = Definition::behind(&*puzzle) {
             // The reduced rules are a second copy, and an engine has a rank for each goal.
             let rules = &definition.rules;
@@ -65,7 +75,7 @@ impl Context {
             }
             self.hold(bytes);
         }
-        Space::new(puzzle)
+        Space::new(puzzle, starts)
     }
 
     /// Sets memory aside for as long as the job lasts.
@@ -105,6 +115,17 @@ impl Context {
         context.options.max_distance = None;
         if let Some(folder) = &mut context.options.work_dir {
             folder.extend(inside);
+        }
+        context
+    }
+
+    /// For the search from the starts, which comes before the job's own. If its levels are `kept`
+    /// for that and can go to disk, they leave it half of the memory.
+    pub(super) fn exploring(&self, kept: bool) -> Self {
+        let mut context = self.helper_with_checkpoints(Some("from-start"));
+        context.subject_prefix = "the states from the start of ";
+        if kept && self.work_dir().is_some() {
+            context.budget = context.budget.share(2);
         }
         context
     }

@@ -28,13 +28,13 @@ impl Search {
         self
     }
 
-    pub(super) fn thin_limit(mut self, states: u64) -> Self {
+    pub(crate) fn thin_limit(mut self, states: u64) -> Self {
         self.options.tuning.thin_limit = Some(states);
         self
     }
 
-    /// Puts the planes on disk, with so many bytes of staging.
-    pub(super) fn staging(mut self, bytes: Option<u64>) -> Self {
+    /// Puts the planes on disk, with so many bytes of staging. The sparse engine gets hardly more.
+    pub(crate) fn staging(mut self, bytes: Option<u64>) -> Self {
         self.links.hooks.forced_staging = bytes;
         self
     }
@@ -47,9 +47,13 @@ fn variants() -> Vec<Search> {
         searches.extend([small(engine).threads(3), small(engine).threads(1).symmetry(false)]);
     }
     // Thin levels alone, and in turn with others.
-    for engine in [Engine::Dense, Engine::Blocks] {
+    for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
         searches.extend([u64::MAX, 12].map(|states| small(engine).thin_limit(states)));
     }
+    // The sparse engine on trial, where moves are one-way.
+    let mut trial = small(Engine::Auto);
+    trial.options.tuning.trial_from = 0;
+    searches.push(trial);
     let mut whole = small(Engine::Dense);
     whole.options.whole_distances = true;
     searches.push(whole);
@@ -177,6 +181,11 @@ fn disk_and_a_limit_on_distance_change_nothing() {
 
         let folder = tempfile::tempdir().unwrap();
         let mut engines = vec![Engine::Sparse];
+        for thin_limit in [0, 20] {
+            let search = small(Engine::Sparse).max_distance(limit).work_dir(folder.path());
+            let table = search.thin_limit(thin_limit).staging(Some(1 << 13)).run(&puzzle).unwrap();
+            assert_eq!(digest(&table), digest(&reference));
+        }
         for engine in [Engine::Dense, Engine::Blocks] {
             // With so little staging, the dense engine's reads grow as the square of its planes.
             let in_memory = small(engine).threads(1).plan(&puzzle);

@@ -85,6 +85,7 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         if !options.symmetry || is_small {
             return Vec::new();
         }
-        generators_within(&symmetry_generators(reduction, Keep::Goals), limit)
+        let generators = symmetry_generators(reduction, Keep::Goals);
+        generators_within(&self.space.keeping_goals(generators), limit)
     }
 }

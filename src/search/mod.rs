@@ -44,6 +44,6 @@ pub use options::Engine;
 pub use plan::Plan;
 pub(crate) use plan::Work;
 pub(crate) use problems::{CensusPlan, ColourPlans, PairsPlan, one_colour_plan};
-pub(crate) use run::Explored;
+pub(crate) use run::Searched;
 pub(crate) use search_plan::{SearchPlan, Traits};
 pub use settings::Search;

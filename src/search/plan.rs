@@ -71,7 +71,7 @@ impl Search {
                 check_agreement(definition, Method::Census, None, &context)?;
                 (plan.estimate.clone(), Work::Census(Box::new(plan)))
             }
-            Some((_, Problem::Goals)) | None => {
+            _ => {
                 let plan = SearchPlan::of(puzzle.clone(), context)?;
                 (plan.estimate.clone(), Work::Search(Box::new(plan)))
             }
@@ -98,7 +98,11 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
     /// blocks, if the plan has blocks, and answers the root until that has finished.
     pub fn assist(self) -> Result<()> {
         match self.work {
-            Work::Search(plan) if self.estimate.method == Method::Blocks => plan.run().map(drop),
+            Work::Search(plan)
+                if self.estimate.method == Method::Blocks && plan.following.is_none() =>
+            {
+                plan.run().map(drop)
+            }
             _ => Ok(()),
         }
     }

@@ -85,9 +85,9 @@ impl<'a> Planner<'a> {
         moves: usize,
         context: &'a Context,
     ) -> Self {
-        let subject = match space.reduced.as_ref().zip(survey) {
+        let subject = match space.whole_reduction().zip(survey) {
             Some((Reduced { reduction, .. }, survey)) => Subject::Definition { reduction, survey },
-            None => Subject::Rust { ranks: space.puzzle.ranking().map(|ranking| ranking.size()) },
+            None => Subject::Rust { ranks: space.own_ranks() },
         };
         Self {
             context,

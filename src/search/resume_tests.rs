@@ -40,6 +40,7 @@ impl Search {
 fn a_run_resumes_after_a_failure_at_any_step_of_saving() {
     let homes = [
         (Engine::Sparse, None),
+        (Engine::Sparse, Some(8)),
         (Engine::Dense, None),
         (Engine::Dense, Some(8)),
         (Engine::Blocks, None),

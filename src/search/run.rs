@@ -17,7 +17,7 @@ use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
 
 /// What a search found, with the puzzle that it searched.
-pub(crate) struct Explored<'p, P: Puzzle> {
+pub(crate) struct Searched<'p, P: Puzzle> {
     pub(crate) space: Space<'p, P>,
     pub(crate) context: Context,
     pub(crate) traits: Traits<P::State>,
@@ -30,8 +30,8 @@ pub(crate) struct Explored<'p, P: Puzzle> {
 }
 
 impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
-    pub(crate) fn run(self) -> Result<Explored<'p, P>> {
-        let Self { space, context, estimate, traits, choice, whole_distances, remedies } = self;
+    pub(crate) fn run(self) -> Result<Searched<'p, P>> {
+        let Self { space, context, estimate, traits, choice, whole_distances, remedies, .. } = self;
         context.emit(Event::Note(&estimate.to_string()));
         // Only blocks are shared among processes.
         let mut context =
@@ -71,14 +71,14 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
         let can_go_to_disk = space.keys().is_ok();
         let shortage =
             out_of_memory.then(|| shortage_after(&counts, remedies, can_go_to_disk, &context));
-        Ok(Explored {
+        Ok(Searched {
             space,
             context,
             traits,
             counts,
             levels,
             shortage,
-            checkpoints: Checkpoints(store),
+            checkpoints: Checkpoints::of(store),
         })
     }
 }

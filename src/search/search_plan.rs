@@ -7,8 +7,9 @@ use super::footprint::GraphFootprint;
 use super::options::Engine;
 use super::planner::{Choice, Decision, Planner, Subject};
 use super::version_1;
-use crate::index::{Layout, Space};
-use crate::puzzle::{Handle, Puzzle, check_near_goals};
+use crate::definition::Definition;
+use crate::index::{Aim, Layout, Space};
+use crate::puzzle::{Handle, Puzzle, check_near_goals, check_near_start};
 use crate::reduce::{Relabelled, Survey};
 use crate::storage::StoredIndex;
 use crate::support::count::StateCount;
@@ -24,6 +25,8 @@ pub(crate) struct SearchPlan<'p, P: Puzzle> {
     pub(super) whole_distances: bool,
     /// What to advise if the sparse engine runs out of memory, where it was a second choice.
     pub(super) remedies: Vec<Remedy>,
+    /// If it explores from starts: the context of the search that follows.
+    pub(crate) following: Option<Context>,
 }
 
 /// What planning has found out about a puzzle, and what comes after the search can use.
@@ -45,7 +48,7 @@ impl<S> Traits<S> {
         space: &Space<'p, P>,
         context: &Context,
     ) -> Result<Self> {
-        if let Some((definition, reduced)) = space.definition().zip(space.reduced.as_ref()) {
+        if let Some((definition, reduced)) = space.definition().zip(space.whole_reduction()) {
             let survey = Survey::of(&reduced.reduction, context.budget.beside(0));
             let moves = definition.moves().len();
             return Ok(Self {
@@ -57,17 +60,22 @@ impl<S> Traits<S> {
                 sample: Vec::new(),
             });
         }
-        let sample = check_near_goals(&*space.puzzle, context.options.max_distance)?;
-        let mut moves = 0;
+        let max_distance = context.options.max_distance;
+        let sample = match (space.definition(), space.puzzle.start()) {
+            (Some(_), _) => Vec::new(),
+            (None, Some(start)) => check_near_start(&*space.puzzle, start, max_distance)?,
+            (None, None) => check_near_goals(&*space.puzzle, max_distance)?,
+        };
+        let mut moves = space.definition().map_or(0, Definition::most_moves);
         for state in &sample {
             let mut before = 0;
-            space.puzzle.each_predecessor(state, &mut |_| before += 1);
+            space.each_predecessor(state, &mut |_| before += 1);
             moves = moves.max(before);
         }
         Ok(Self {
-            count: space.puzzle.ranking().map(|ranking| StateCount::up_to(ranking.size().into())),
+            count: space.most_states().map(|most| StateCount::up_to(most.into())),
             moves,
-            graph: GraphFootprint::new(size_of::<S>(), moves),
+            graph: GraphFootprint::new(space.state_bytes() as usize, moves),
             relabelled: Relabelled::default(),
             survey: None,
             sample,
@@ -84,6 +92,14 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
     pub(crate) fn new(space: Space<'p, P>, mut context: Context) -> Result<Self> {
         if space.goals().len() == 0 {
             return Err(Error::input("the puzzle has no goal"));
+        }
+        let mut following = None;
+        if space.aim == Aim::Starts {
+            following = Some(context.alone());
+            context = context.exploring(!space.is_reversible());
+        } else if !space.is_plain() && !space.is_forward && space.whole_reduction().is_none() {
+            // Whichever engine has explored, only the sparse one can count back from any goals.
+            context.options.engine = Engine::Auto;
         }
         // Planes are refused by their size alone, so none of the user's moves need be played.
         if space.reduced.is_none()
@@ -110,7 +126,7 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
         if context.options.max_distance.is_none() {
             traits.survey = None;
         }
-        Ok(Self { space, context, estimate, traits, choice, whole_distances, remedies })
+        Ok(Self { space, context, estimate, traits, choice, whole_distances, remedies, following })
     }
 }
 

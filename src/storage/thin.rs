@@ -5,6 +5,7 @@
 
 use super::geometry::LINE_WORDS;
 use super::level_planes::LevelPlanes;
+use crate::support::cpu::prefetch;
 use crate::support::error::Result;
 
 /// The level in the making.
@@ -19,6 +20,19 @@ pub(crate) struct ThinLevel<'a> {
 }
 
 impl ThinLevel<'_> {
+    /// Starts to fetch what [`lacks`](Self::lacks) reads.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, rank: u64) {
+        self.prefetch_own(rank);
+        self.others.iter().for_each(|plane| prefetch(&plane[(rank / 64) as usize]));
+    }
+
+    /// Starts to fetch what [`add`](Self::add) writes.
+    #[inline(always)]
+    pub(crate) fn prefetch_own(&self, rank: u64) {
+        prefetch(&self.own[(rank / 64) as usize]);
+    }
+
     /// Whether a rank may be added: it is not forbidden, and has not been found.
     #[inline(always)]
     pub(crate) fn lacks(&self, rank: u64) -> bool {

@@ -190,6 +190,10 @@ pub enum Setting {
     Forbidden,
     /// One of the moves to use.
     Move,
+    /// The start.
+    Start,
+    /// The level of a file that has several.
+    Level,
 }
 
 impl fmt::Display for Setting {
@@ -198,6 +202,8 @@ impl fmt::Display for Setting {
             Self::Goal => "the goal",
             Self::Forbidden => "the forbidden state",
             Self::Move => "the move",
+            Self::Start => "the start",
+            Self::Level => "the level",
         })
     }
 }

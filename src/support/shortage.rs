@@ -135,6 +135,11 @@ impl Shortage {
         self
     }
 
+    /// The same, with more words at the end of its message.
+    pub(crate) fn with_more(self, words: &str) -> Self {
+        Self { message: self.message + words, ..self }
+    }
+
     pub(crate) fn with_states(self, states: &StateCount) -> Self {
         Self { states: Some(states.clone()), ..self }
     }

@@ -2,16 +2,19 @@
 
 use rayon::prelude::*;
 
+use super::from_start::SecondSearch;
 use super::look_up::Table;
+use crate::index::Aim;
 use crate::puzzle::{Handle, Puzzle, check_sample};
-use crate::search::{Context, Explored, Plan, Search, SearchPlan, Traits, Work};
+use crate::search::{Context, Plan, Search, SearchPlan, Searched, Traits, Work};
 use crate::support::error::{Error, Result};
 
 /// How many of the farthest states of a Rust puzzle are checked after its search.
 const FARTHEST_CHECKED: usize = 16;
 
 impl Search {
-    /// Searches backwards from the puzzle's goals, a level at a time.
+    /// Searches backwards from the puzzle's goals, a level at a time. A puzzle with a
+    /// [`start`](Puzzle::start) is explored from there first.
     ///
     /// It is short for [`plan`](Self::plan) and [`Plan::table`], with these differences:
     ///
@@ -52,8 +55,26 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
 
 impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// Carries out a plan, and hands back what planning found out.
-    pub(crate) fn search(plan: SearchPlan<'p, P>) -> Result<(Self, Traits<P::State>)> {
-        let Explored { space, context, mut traits, counts, levels, shortage, checkpoints } =
+    pub(crate) fn search(mut plan: SearchPlan<'p, P>) -> Result<(Self, Traits<P::State>)> {
+        let following = plan.following.take();
+        let (mut table, traits) = Self::search_once(plan)?;
+        let Some(context) = following else {
+            table.list_moves_if_lacking(traits.moves)?;
+            return Ok((table, traits));
+        };
+        match table.plan_back(traits, context)? {
+            SecondSearch::Needless(table, traits) => Ok((*table, *traits)),
+            SecondSearch::Planned(plan, explored, earlier) => {
+                let (mut table, traits) = Self::search_once(*plan)?;
+                table.explored = Some(explored);
+                table.checkpoints.add(earlier);
+                Ok((table, traits))
+            }
+        }
+    }
+
+    fn search_once(plan: SearchPlan<'p, P>) -> Result<(Self, Traits<P::State>)> {
+        let Searched { space, context, mut traits, counts, levels, shortage, checkpoints } =
             plan.run()?;
         let mut table = Self { checkpoints, ..Self::of_levels(space, context, counts, levels) };
         let was_stopped =
@@ -63,7 +84,12 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
             table.shortage = shortage;
             table.survey = traits.survey.take();
         }
-        if table.space.reduced.is_none() && table.space.has_own_goals() && table.complete {
+        let space = &table.space;
+        if space.definition().is_none()
+            && space.is_plain()
+            && space.aim == Aim::Own
+            && table.complete
+        {
             table.check_rust_puzzle(std::mem::take(&mut traits.sample))?;
         }
         Ok((table, traits))
@@ -93,14 +119,18 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let mut leads = Ok(false);
         self.levels.last_level(part, &mut |state| {
             if matches!(leads, Ok(false)) {
-                self.puzzle().each_predecessor(&state, &mut |before| {
+                self.space.each_predecessor(&state, &mut |before| {
                     if matches!(leads, Ok(false)) {
-                        leads = self.levels.look_up(&before).map(|distance| distance.is_none());
+                        leads = self.is_left_out(&before);
                     }
                 });
             }
         })?;
         leads
+    }
+
+    fn is_left_out(&self, state: &P::State) -> Result<bool> {
+        Ok(!self.contains(state)? && self.space.admits(state)?)
     }
 
     /// Now that all states are known, checks that no move near the sample was missed.

@@ -129,7 +129,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     pub(super) fn states_farther(&self, state: &P::State, distance: u32) -> Result<Vec<P::State>> {
         let mut before = Vec::new();
         if distance < self.max_distance() {
-            self.puzzle().each_predecessor(state, &mut |other| before.push(other));
+            self.space.each_predecessor(state, &mut |other| before.push(other));
         }
         before.sort_unstable();
         before.dedup();

@@ -25,7 +25,7 @@ impl<'t, P: Puzzle> LongSolutions<'t, P> {
     {
         let (definition, _) = Definition::behind(table.puzzle())?;
         let levels = table.levels.ranked()?;
-        if table.max_distance() < LONG || !levels.planes.are_at_hand() || !table.space.is_plain() {
+        if table.max_distance() < LONG || !levels.planes.are_at_hand() || table.space.is_forward {
             return None;
         }
         let origins = &table.space.reduced.as_ref()?.reduction.origins;

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
 use crate::engine::Levels;
 use crate::index::Space;
 use crate::puzzle::Puzzle;
@@ -27,8 +30,17 @@ pub struct Table<'p, P: Puzzle> {
     /// For an incomplete table of a definition: what proves some states unsolvable.
     pub(super) survey: Option<Survey>,
     pub(super) checkpoints: Checkpoints,
+    /// `None` unless it is of the states that a start reaches, by their distances to a goal.
+    pub(super) explored: Option<Explored>,
     /// The file that it was opened from.
     pub(super) path: Option<PathBuf>,
+}
+
+/// What the search from a start has found, beside the goals.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Explored {
+    /// The number of states, solvable or not.
+    pub(super) reachable: u64,
 }
 
 /// What a table knows of a state's distance.
@@ -42,6 +54,9 @@ pub enum Distance {
     Beyond(u32),
     /// It reaches no goal.
     Unsolvable,
+    /// The table is of what a start reaches, and lacks it. Either the start does not reach it, or
+    /// it reaches no goal.
+    Unreached,
 }
 
 /// A state on which a solver is wrong: one of the nearest to a goal.
@@ -76,6 +91,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
             shortage: None,
             survey: None,
             checkpoints: Checkpoints::default(),
+            explored: None,
             path: None,
         }
     }
@@ -87,7 +103,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         &self.space.puzzle
     }
 
-    /// The number of states at each distance, from 0.
+    /// The number of states at each distance, from 0. It is `[0]` if the start reaches no goal.
     pub fn counts(&self) -> &[u64] {
         &self.counts
     }
@@ -101,6 +117,16 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// [`shortage`](Self::shortage) left farther states out.
     pub fn is_complete(&self) -> bool {
         self.complete
+    }
+
+    /// How many states the start reaches that reach no goal. `None` without a start, when distances
+    /// are counted forwards, and if the search stopped before that was known.
+    pub fn unsolvable(&self) -> Option<u64> {
+        let Explored { reachable } = self.explored?;
+        if self.complete {
+            return Some(reachable - self.counts.iter().sum::<u64>());
+        }
+        self.space.is_reversible().then_some(0)
     }
 
     /// Why memory ended the search early, if it did. The table has the levels before that.
@@ -123,6 +149,20 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         self.context.budget.beside(self.bytes())
     }
 
+    /// Refuses a job that needs more than that. `job_needs` is like `the sample needs`.
+    pub(crate) fn check_spare_memory(&self, job_needs: &str, bytes: u64) -> Result<()> {
+        if bytes <= self.spare_memory() {
+            return Ok(());
+        }
+        let budget = &self.context.budget;
+        let needed = budget.with_overhead(self.bytes().saturating_add(bytes));
+        Err(Shortage::of_memory(job_needs, needed, budget.limit).into())
+    }
+
+    pub(crate) fn contains(&self, state: &P::State) -> Result<bool> {
+        Ok(self.levels.look_up(state)?.is_some())
+    }
+
     pub(crate) fn has_whole_distances(&self) -> bool {
         self.levels.has_whole_distances()
     }
@@ -140,22 +180,30 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     pub fn locate(&self, state: &P::State) -> Result<Distance> {
         Ok(match self.distance(state)? {
             Some(distance) => Distance::Exactly(distance),
+            None if self.complete && self.explored.is_some() => Distance::Unreached,
             None if self.complete || self.is_ruled_out(state) => Distance::Unsolvable,
             None => Distance::Beyond(self.max_distance()),
         })
     }
 
     fn is_ruled_out(&self, state: &P::State) -> bool {
-        let Some(reduced) = &self.space.reduced else { return false };
+        let Some(reduced) = self.space.whole_reduction() else { return false };
         let Some(state) = reduced.reduce(state) else { return true };
         self.survey.as_ref().is_some_and(|survey| survey.rules_out(&state, &reduced.reduction))
     }
 
     /// The shortest solution that comes first in the order of [`Puzzle::successors`], or `None`
     /// if `state` is not in the table.
+    ///
+    /// For a puzzle that [counts forwards](Puzzle::is_forward), it is a shortest way *to* `state`.
+    /// Its moves are chosen from the last to the first.
     pub fn solve(&self, state: &P::State) -> Result<Option<Vec<P::Move>>> {
         let mut moves = Vec::new();
-        Ok(self.descend(state, &mut |played, _| moves.push(played))?.then_some(moves))
+        let is_found = self.descend(state, &mut |played, _| moves.push(played))?;
+        if self.space.is_forward {
+            moves.reverse();
+        }
+        Ok(is_found.then_some(moves))
     }
 
     /// Visits each move of that solution, with the state after it. Returns false if there is none.
@@ -184,6 +232,9 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 
     /// The first move from `state` to a state at `distance`, which must be one less than its own.
     pub(super) fn first_step_to(&self, state: &P::State, distance: u32) -> Result<Option<Step<P>>> {
+        if self.space.is_forward {
+            return self.last_step_from(state, distance);
+        }
         let mut first = Ok(None);
         self.puzzle().each_successor(state, &mut |played, next| {
             if matches!(first, Ok(None)) && next != *state {
@@ -194,11 +245,40 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         first
     }
 
+    /// The same where moves are turned round: a move *to* `state`, and the state before it.
+    fn last_step_from(&self, state: &P::State, distance: u32) -> Result<Option<Step<P>>> {
+        for before in self.states_before(state) {
+            if before != *state && self.levels.is_at(&before, distance)? {
+                let mut moves = self.puzzle().successors(&before).into_iter();
+                return Ok(moves
+                    .find(|(_, next)| next == state)
+                    .map(|(played, _)| (played, before)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn states_before(&self, state: &P::State) -> Vec<P::State> {
+        let mut states = Vec::new();
+        self.space.each_state_before(state, &mut |before| states.push(before));
+        states
+    }
+
     /// The states after all such moves.
     pub(crate) fn states_nearer(&self, state: &P::State, distance: u32) -> Result<Vec<P::State>> {
         let mut after = Vec::new();
-        self.puzzle().each_successor(state, &mut |_, next| after.push(next));
-        self.those_at(after, distance)
+        if !self.space.is_forward {
+            self.puzzle().each_successor(state, &mut |_, next| after.push(next));
+            return self.those_at(after, distance);
+        }
+        // A puzzle may list a predecessor once, however many of its moves lead here.
+        let before = self.states_before(state).into_iter().unique().collect();
+        for before in self.those_at(before, distance)? {
+            self.puzzle().each_successor(&before, &mut |_, next| {
+                after.extend((next == *state).then(|| before.clone()));
+            });
+        }
+        Ok(after)
     }
 
     /// Those of the states, each within one of `distance`, that are at it.

@@ -161,7 +161,8 @@ impl<'t, S: Send + Sync> Ranks<'t, S> {
                 table.context.check_cancelled()
             })?;
             let rules = &definition.rules;
-            let undos = origins.iter().map(|places| &rules.undos[places[0]]).collect();
+            let undos = if table.space.is_forward { &rules.actions } else { &rules.undos };
+            let undos = origins.iter().map(|places| &undos[places[0]]).collect();
             Ok(Some(Self { index, children, undos, values: &rules.values, cast, moves }))
         })
     }

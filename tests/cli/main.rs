@@ -2,6 +2,7 @@
 
 mod common;
 
+mod boards;
 mod browser;
 mod definitions;
 mod diameter;

@@ -64,7 +64,7 @@ impl Boards {
         let mut boards = Self::search(plan.colours)?;
         let census = Census::new(&boards.slices, &boards.sizes, plan.boards, plan.classes);
         let counts = census.run(store.as_deref(), &context)?;
-        boards.checkpoints = Checkpoints(store);
+        boards.checkpoints = Checkpoints::of(store);
         // Two boards are at least as far apart as any one of their colours.
         let diameter = Bounds::at_least(boards.slices.max_distance.into());
         Ok((boards, Distribution::up_to(context.options.max_distance, counts, diameter)))

@@ -42,7 +42,7 @@ pub(in crate::analysis) fn first_bounds<'p, P: Puzzle + 'p>(
     traits: &Traits<P::State>,
 ) -> Result<Bounds> {
     let farthest = table.max_distance();
-    if looks_the_same_everywhere(table, traits) {
+    if looks_the_same_everywhere(table, traits) || table.counts() == [0] {
         return Ok(Bounds::exactly(farthest));
     }
     let states: u64 = table.counts().iter().sum();
@@ -84,6 +84,10 @@ pub(in crate::analysis) fn of_table<'p, P: Puzzle + 'p>(
     time_limit: Duration,
 ) -> Result<Findings<P::State>> {
     let deadline = Instant::now() + time_limit.min(LONGEST);
+    if table.counts() == [0] {
+        let found = Findings::bounded(known, "no state can be solved, so the graph is empty");
+        return Ok(Findings { radius: known, ..found });
+    }
     let first = Reach::of(&table)?;
     let states: u64 = table.counts().iter().sum();
     if looks_the_same_everywhere(&table, traits) {
@@ -122,7 +126,7 @@ fn class_representatives<'p, P: Puzzle + 'p>(
     traits: &Traits<P::State>,
     context: &Context,
 ) -> Option<Vec<P::State>> {
-    let reduced = space.reduced.as_ref()?;
+    let reduced = space.whole_reduction()?;
     let representatives = &traits.relabelled.representatives;
     // With one-way moves, distances to a state are those from it only if all states are alike.
     let pays = match representatives.len() {
@@ -144,7 +148,7 @@ fn sweep_seconds<'p, P: Puzzle + 'p>(
 ) -> f64 {
     let proven = traits.count.as_ref().and_then(|count| count.low.to_f64());
     let states = proven.unwrap_or(0.0).max(states as f64);
-    let symmetries = match &space.reduced {
+    let symmetries = match space.whole_reduction() {
         _ if !context.options.symmetry => 1,
         Some(reduced) => {
             let generators = generators_within(
@@ -154,6 +158,7 @@ fn sweep_seconds<'p, P: Puzzle + 'p>(
             SymmetryGroup::generated_by(&generators, &reduced.reduction, SYMMETRIES)
                 .map_or(1, |group| group.order())
         }
+        None if !space.has_own_symmetries() => 1,
         None => symmetry_class(&*space.puzzle, &first.middle).len(),
     };
     let batches = (states / (symmetries * SOURCES_AT_ONCE) as f64).max(1.0);

@@ -25,13 +25,21 @@ pub(super) struct Reach<S> {
     /// The state half way.
     pub(super) middle: S,
     goal: S,
+    /// Whether the puzzle's moves lead from the goal to the start.
+    is_forward: bool,
 }
 
 impl<S: Clone> Reach<S> {
     pub(super) fn of<P: Puzzle<State = S>>(table: &Table<'_, P>) -> Result<Self> {
         let distance = table.max_distance();
         let start = table.hardest(1)?.pop().expect("the last level has a state");
-        let mut reach = Self { distance, middle: start.clone(), goal: start.clone(), start };
+        let mut reach = Self {
+            distance,
+            middle: start.clone(),
+            goal: start.clone(),
+            start,
+            is_forward: table.space.is_forward,
+        };
         let mut played = 0;
         table.descend(&reach.start, &mut |_, state| {
             played += 1;
@@ -47,7 +55,9 @@ impl<S: Clone> Reach<S> {
     }
 
     pub(super) fn pair(&self) -> Case<S> {
-        Case::pair(self.start.clone(), self.goal.clone())
+        let [from, to] =
+            if self.is_forward { [&self.goal, &self.start] } else { [&self.start, &self.goal] };
+        Case::pair(from.clone(), to.clone())
     }
 }
 

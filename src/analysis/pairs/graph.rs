@@ -74,6 +74,7 @@ pub(in crate::analysis) struct Graph<'p, P: Puzzle> {
     /// `None` where they are the predecessors.
     successors: Option<Lists>,
     relabellings: Vec<Perm>,
+    has_own_symmetries: bool,
     pub(super) footprint: GraphFootprint,
 }
 
@@ -89,7 +90,7 @@ impl<'p, P: Puzzle + 'p> Graph<'p, P> {
         let most = traits.graph.max_nodes(&context.budget);
         let explored = Nodes::explore(space, is_of_pairs, |nodes| {
             nodes as u64 <= most && context.check_cancelled().is_ok()
-        });
+        })?;
         context.check_cancelled()?;
         let Some((states, edges)) = explored else {
             let when = format!("while the graph of {} was listed", space.puzzle.title());
@@ -108,6 +109,7 @@ impl<'p, P: Puzzle + 'p> Graph<'p, P> {
             successors,
             states,
             relabellings: traits.relabelled.generators.clone(),
+            has_own_symmetries: space.has_own_symmetries(),
             footprint: traits.graph,
         })
     }
@@ -154,7 +156,9 @@ impl<'p, P: Puzzle + 'p> Graph<'p, P> {
                 classes.join(node, image as usize);
             }
         });
-        if let Nodes::Own(states) = &self.states {
+        if let Nodes::Own(states) = &self.states
+            && self.has_own_symmetries
+        {
             for (node, state) in states.iter().enumerate() {
                 self.puzzle.each_symmetric(state, &mut |image| {
                     if let Some(image) = self.node(&image) {

@@ -8,6 +8,7 @@ use crate::group::Perm;
 use crate::index::{Reduced, Space};
 use crate::puzzle::Puzzle;
 use crate::reduce::{Keep, ReducedState, StateSet, Symmetry, solution_symmetry_generators};
+use crate::support::error::Result;
 
 /// The fewest nodes that one task maps.
 const TASK: usize = 1024;
@@ -15,7 +16,7 @@ const TASK: usize = 1024;
 pub(super) enum Nodes<S> {
     /// A definition's reduced states. They may include forbidden ones, which have no edges.
     Reduced(Reduced<S>, StateSet),
-    /// A Rust puzzle's own.
+    /// Any puzzle's own.
     Own(IndexSet<S, FxBuildHasher>),
 }
 
@@ -33,11 +34,15 @@ impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
         space: &Space<'p, P>,
         through_forbidden: bool,
         may_hold: impl Fn(usize) -> bool,
-    ) -> Option<(Self, Vec<Edge>)> {
-        match &space.reduced {
+    ) -> Result<Option<(Self, Vec<Edge>)>> {
+        let mut explored = match space.whole_reduction() {
             Some(reduced) => Self::explore_reduced(reduced, through_forbidden, may_hold),
-            None => Self::explore_own(&*space.puzzle, space.goals().collect(), may_hold),
+            None => Self::explore_own(space, may_hold)?,
+        };
+        if let Some((_, edges)) = explored.as_mut().filter(|_| space.is_forward) {
+            edges.iter_mut().for_each(|edge| *edge = Edge { from: edge.to, to: edge.from });
         }
+        Ok(explored)
     }
 
     fn explore_reduced(
@@ -71,24 +76,27 @@ impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
         is_whole.then(|| (Self::Reduced(reduced.clone(), states), edges))
     }
 
-    fn explore_own(
-        puzzle: &impl Puzzle<State = S>,
-        goals: Vec<S>,
+    fn explore_own<'p, P: Puzzle<State = S> + 'p>(
+        space: &Space<'p, P>,
         may_hold: impl Fn(usize) -> bool,
-    ) -> Option<(Self, Vec<Edge>)> {
-        let mut states: IndexSet<S, FxBuildHasher> = goals.into_iter().collect();
+    ) -> Result<Option<(Self, Vec<Edge>)>> {
+        let mut states: IndexSet<S, FxBuildHasher> = space.goals().collect();
         let mut edges = Vec::new();
+        let mut before = Vec::new();
         let mut to = 0;
-        while let Some(state) = states.get_index(to as usize).cloned() {
-            puzzle.each_predecessor(&state, &mut |before| {
-                edges.push(Edge { from: states.insert_full(before).0 as u32, to });
-            });
+        while let Some(state) = states.get_index(to as usize) {
+            space.each_predecessor(state, &mut |other| before.push(other));
+            for other in before.drain(..) {
+                if space.admits(&other)? {
+                    edges.push(Edge { from: states.insert_full(other).0 as u32, to });
+                }
+            }
             if !may_hold(states.len()) {
-                return None;
+                return Ok(None);
             }
             to += 1;
         }
-        Some((Self::Own(states), edges))
+        Ok(Some((Self::Own(states), edges)))
     }
 
     pub(super) fn len(&self) -> usize {

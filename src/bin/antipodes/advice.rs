@@ -51,6 +51,8 @@ impl Advisor {
             Error::Override { setting: Setting::Goal, .. } => with_flag("--goal", error),
             Error::Override { setting: Setting::Forbidden, .. } => with_flag("--forbid", error),
             Error::Override { setting: Setting::Move, .. } => with_flag("--moves", error),
+            Error::Override { setting: Setting::Start, .. } => with_flag("--start", error),
+            Error::Override { setting: Setting::Level, .. } => with_flag("--level", error),
             Error::WorkDir { conflict: Conflict::PastMaxDistance(_), .. } => {
                 format!("{error}, which is past --max-distance")
             }

@@ -18,7 +18,7 @@ use super::output::{coloured, message, print};
   antipodes analyze cube222 --metric quarter --hardest all --classes
   antipodes analyze pancake:14 --memory 4G --work-dir work")]
 pub(super) struct Analyze {
-    /// Families such as pancake:11, or .toml or .tws files
+    /// Families such as pancake:11, or definition files
     #[arg(value_name = "PUZZLE", default_values = ["lock", "magic-well"])]
     puzzles: Vec<String>,
     /// The folder that gets a folder of reports for each puzzle

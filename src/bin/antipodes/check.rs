@@ -31,7 +31,7 @@ Example:
   antipodes check rotation-game 01.in contestant.out 01.ans"
 )]
 pub(super) struct Check {
-    /// A family such as pancake:11, or a .toml or .tws file
+    /// A family such as pancake:11, or a definition file
     puzzle: String,
 
     /// The input, the contestant's output and the jury's answer; for --kattis, as in the usage

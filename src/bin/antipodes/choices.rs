@@ -8,6 +8,8 @@ use clap::ValueEnum;
 pub(super) enum Metric {
     Half,
     Quarter,
+    Move,
+    Step,
 }
 
 impl From<Metric> for antipodes::Metric {
@@ -15,6 +17,8 @@ impl From<Metric> for antipodes::Metric {
         match metric {
             Metric::Half => Self::Half,
             Metric::Quarter => Self::Quarter,
+            Metric::Move => Self::Move,
+            Metric::Step => Self::Step,
         }
     }
 }

@@ -16,7 +16,7 @@ use super::output::print;
   antipodes diameter lock
   antipodes diameter hanoi:12,pegs=4 --time-limit 30")]
 pub(super) struct Diameter {
-    /// A family such as pancake:11, or a .toml or .tws file
+    /// A family such as pancake:11, or a definition file
     puzzle: String,
 
     /// The folder that gets the puzzle's folder of reports

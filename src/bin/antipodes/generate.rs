@@ -12,7 +12,7 @@ use super::output::{counted, message, stream};
   antipodes generate rotation-game --count 10 --distance hardest > 01.in
   antipodes generate lock --count 100 --distance 12 --seed 7")]
 pub(super) struct Generate {
-    /// A family such as pancake:11, or a .toml or .tws file
+    /// A family such as pancake:11, or a definition file
     puzzle: String,
 
     /// How many instances

@@ -13,7 +13,7 @@ use super::output::{coloured, print};
   antipodes info sliding:4x4
   antipodes info cube333-corners --moves R,U")]
 pub(super) struct Info {
-    /// A family such as pancake:11, or a .toml or .tws file
+    /// A family such as pancake:11, or a definition file
     puzzle: String,
 
     /// Plan a search that stops after the level at this distance
@@ -58,7 +58,7 @@ pub(super) fn list() -> Result<()> {
         print(format_args!("{:width$}  {}\n", family.example(), family.about()))?;
     }
     print(
-        "\nChange the sizes at will; options may be left out. A .toml or .tws file works wherever \
+        "\nChange the sizes at will; options may be left out. A file (.toml, .tws, .xsb or .sok) works wherever \
          a name does.\n",
     )
 }

@@ -38,7 +38,7 @@ const INTERRUPTED: u8 = 130;
     version,
     max_term_width = 100,
     after_help = "\
-PUZZLE is a family such as pancake:11 or lock:wheels=5 (see `antipodes list`), or a .toml or .tws \
+PUZZLE is a family such as pancake:11 or lock:wheels=5 (see `antipodes list`), or a .toml, .tws, .xsb or .sok \
 file.
 
 Examples:

@@ -22,10 +22,27 @@ pub(super) struct OverrideOptions {
     /// Use only these moves
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     moves: Vec<String>,
-    /// Which powers of a move cost 1 [default: half for .tws files and twisty puzzles, else
-    /// quarter]
-    #[arg(long, ignore_case = true, hide_possible_values = true, value_name = "half|quarter")]
+    /// What costs 1: any power of a move, or only it and its inverse; on a board, any distance
+    /// that one piece goes, or one cell [default: the puzzle's own]
+    #[arg(
+        long,
+        ignore_case = true,
+        hide_possible_values = true,
+        value_name = "half|quarter|move|step"
+    )]
     metric: Option<Metric>,
+    /// Count only the states that this one reaches; a `?` in --goal is then any piece
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    start: Option<String>,
+    /// Drop the puzzle's start: count every layout of its pieces that can be solved
+    #[arg(long, conflicts_with = "start")]
+    no_start: bool,
+    /// Count by distance from the start, or from the goal if there is none
+    #[arg(long)]
+    forward: bool,
+    /// The level of a Sokoban file [default: 1]
+    #[arg(long, value_name = "N|TITLE")]
+    level: Option<String>,
 }
 
 impl OverrideOptions {
@@ -39,6 +56,18 @@ impl OverrideOptions {
         }
         if let Some(metric) = self.metric {
             overrides = overrides.metric(metric.into());
+        }
+        if let Some(state) = &self.start {
+            overrides = overrides.start(state);
+        }
+        if self.no_start {
+            overrides = overrides.no_start();
+        }
+        if self.forward {
+            overrides = overrides.forward();
+        }
+        if let Some(level) = &self.level {
+            overrides = overrides.level(level);
         }
         Definition::open_with(spec, overrides)
     }

@@ -16,7 +16,7 @@ use super::output::{message, stream};
   echo 1234 2144 | antipodes solve lock
   antipodes solve magic-well boards.txt --table well.table")]
 pub(super) struct Solve {
-    /// A family such as pancake:11, or a .toml or .tws file
+    /// A family such as pancake:11, or a definition file
     puzzle: String,
 
     /// The instances [default: standard input]

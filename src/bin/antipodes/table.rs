@@ -15,7 +15,7 @@ pub(super) enum TableCommand {
     /// Search a puzzle, and save every state's distance
     #[command(after_help = "Example:\n  antipodes table build magic-well --out well.table")]
     Build {
-        /// A family such as pancake:11, or a .toml or .tws file
+        /// A family such as pancake:11, or a definition file
         puzzle: String,
 
         /// The file to write

@@ -20,7 +20,7 @@ use super::output::print;
   antipodes verify magic-well --batch 1 --timeout 2 -- ./solver
   antipodes verify sliding:3x3 --answer bound -- ./manhattan")]
 pub(super) struct Verify {
-    /// A family such as pancake:11, or a .toml or .tws file
+    /// A family such as pancake:11, or a definition file
     puzzle: String,
 
     /// Run every instance

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::definition::Overrides;
 use crate::support::phrases::{number_within, quoted, unknown};
 
 pub(super) struct Arguments {
@@ -9,10 +10,19 @@ pub(super) struct Arguments {
     given: Vec<(String, String)>,
     /// The options that the family has asked for.
     known: Vec<&'static str>,
+    /// The size or variant, in its own letter case.
+    as_typed: Option<String>,
+    /// What the user changes. A board is made for its metric and its goals.
+    pub(super) overrides: Overrides,
 }
 
 impl Arguments {
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    pub(super) fn parse(typed: &str, overrides: &Overrides) -> Result<Self, String> {
+        let as_typed = typed
+            .split(',')
+            .find(|part| !part.is_empty() && !part.contains('='))
+            .map(str::to_owned);
+        let text = typed.to_lowercase();
         let mut given: Vec<(String, String)> = Vec::new();
         for part in text.split(',').filter(|part| !part.is_empty()) {
             let (key, value) = part.split_once('=').unwrap_or(("", part));
@@ -21,7 +31,11 @@ impl Arguments {
             }
             given.push((key.to_owned(), value.to_owned()));
         }
-        Ok(Self { given, known: Vec::new() })
+        Ok(Self { given, known: Vec::new(), as_typed, overrides: overrides.clone() })
+    }
+
+    pub(super) fn take_as_typed(&mut self) -> Option<String> {
+        self.take("").and(self.as_typed.take())
     }
 
     pub(super) fn take(&mut self, key: &'static str) -> Option<String> {

@@ -1,6 +1,7 @@
 //! The built-in families. Each makes a [`Declaration`], just as a definition file does.
 
 mod arguments;
+mod boards;
 mod family;
 mod hanoi;
 mod lights_out;
@@ -17,8 +18,9 @@ pub use family::Family;
 
 use super::declaration::Declaration;
 use super::readers::naming_rule;
+use super::source::Overrides;
 use crate::support::error::{Error, Result};
-use crate::support::phrases::hint;
+use crate::support::phrases::{excerpt, hint};
 
 /// The built-in families, each of which [`Definition::open`](crate::Definition::open) takes.
 pub fn families() -> impl Iterator<Item = &'static Family> {
@@ -26,6 +28,7 @@ pub fn families() -> impl Iterator<Item = &'static Family> {
         lock::FAMILIES,
         well::FAMILIES,
         sliding::FAMILIES,
+        boards::FAMILIES,
         hanoi::FAMILIES,
         lights_out::FAMILIES,
         twisty::FAMILIES,
@@ -36,23 +39,29 @@ pub fn families() -> impl Iterator<Item = &'static Family> {
 }
 
 /// Builds `family[:size][,option=value]...`.
-pub(super) fn build(spec: &str) -> Result<Declaration> {
-    let spec: String = spec.to_lowercase().split_whitespace().collect();
-    let (name, arguments) = spec.split_once([':', ',']).unwrap_or((&spec, ""));
+pub(super) fn build(spec: &str, overrides: &Overrides) -> Result<Declaration> {
+    let typed: String = spec.split_whitespace().collect();
+    let (name, arguments) = typed.split_once([':', ',']).unwrap_or((&typed, ""));
+    let name = name.to_lowercase();
     let Some(family) = families().find(|family| family.name() == name) else {
-        let hint = format!("{}\n{}", hint(name, families().map(Family::name)), naming_rule());
-        return Err(Error::UnknownPuzzle { name: name.to_owned(), hint });
+        let hint = format!("{}\n{}", hint(&name, families().map(Family::name)), naming_rule());
+        return Err(Error::UnknownPuzzle { name, hint });
     };
-    match build_member(family, arguments) {
-        Ok(declaration) => Ok(Declaration { name: spec, ..declaration }),
-        Err(cause) => {
-            Err(Error::Input(format!("{spec}: {cause} (for example: {})", family.example())))
+    match build_member(family, arguments, overrides) {
+        Ok(declaration) if declaration.name.is_empty() => {
+            Ok(Declaration { name: typed.to_lowercase(), ..declaration })
         }
+        Ok(declaration) => Ok(declaration),
+        Err(cause) => Err(Error::Input(format!(
+            "{}: {cause} (for example: {})",
+            excerpt(&typed, 300),
+            family.example()
+        ))),
     }
 }
 
-fn build_member(family: &Family, arguments: &str) -> Built {
-    let mut arguments = Arguments::parse(arguments)?;
+fn build_member(family: &Family, arguments: &str, overrides: &Overrides) -> Built {
+    let mut arguments = Arguments::parse(arguments, overrides)?;
     let declaration = (family.build)(&mut arguments)?;
     arguments.finish()?;
     Ok(declaration)

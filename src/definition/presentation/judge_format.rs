@@ -80,6 +80,15 @@ impl JudgeFormat {
         ..Self::LINES
     };
 
+    /// Only a level has it, so no file can name it.
+    pub(crate) const SOKOBAN: Self = Self {
+        name: "sokoban",
+        description: "a level a line, or drawn; print the moves as `lurd`, with capitals for pushes, \
+                      or `unsolvable`",
+        separator: "",
+        ..Self::LINES
+    };
+
     pub(crate) const ALL: [Self; 5] =
         [Self::LINES, Self::LOCK, Self::MAGIC_WELL, Self::ROTATION_GAME, Self::EIGHT];
 

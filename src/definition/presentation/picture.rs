@@ -25,6 +25,8 @@ pub(crate) enum DrawingStyle {
     Pegs,
     /// Beads round a ring.
     Ring,
+    /// The holes of peg solitaire, whose rows have a place for each half step.
+    Holes,
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +36,8 @@ pub(crate) struct Picture {
     pub(crate) rows: Vec<Vec<Option<usize>>>,
     /// For a page, each cell's corners, or else its middle alone. Empty if the grid will do.
     pub(crate) outlines: Vec<Vec<Point>>,
+    /// What moves call each cell, if they name cells.
+    pub(crate) names: Vec<String>,
     /// What a page draws behind the cells.
     pub(crate) decorations: Vec<Decoration>,
 }
@@ -49,7 +53,7 @@ pub(crate) enum Decoration {
 
 impl Picture {
     pub(crate) fn new(style: DrawingStyle, rows: Vec<Vec<Option<usize>>>) -> Self {
-        Self { style, rows, outlines: Vec::new(), decorations: Vec::new() }
+        Self { style, rows, outlines: Vec::new(), names: Vec::new(), decorations: Vec::new() }
     }
 
     /// The cells in reading order.

@@ -1,5 +1,6 @@
 //! The definition formats. Each reader turns a file's text into a [`Declaration`].
 
+mod sokoban;
 mod source_text;
 mod toml;
 mod tws;
@@ -13,13 +14,17 @@ use itertools::Itertools;
 use source_text::SourceText;
 
 use super::declaration::Declaration;
+use super::source::Overrides;
 use crate::support::error::{Error, Result};
 use crate::support::text::ZERO_BYTE;
 
 type Reader = fn(SourceText<'_>) -> Result<Declaration>;
 
 /// Each format's extension, in any letter case, and its reader.
-const READERS: [(&str, Reader); 2] = [("toml", toml::read), ("tws", tws::read)];
+const READERS: [(&str, Reader); 4] =
+    [("toml", toml::read), ("tws", tws::read), ("xsb", sokoban::read), ("sok", sokoban::read)];
+/// The extensions of files that hold several puzzles.
+const COLLECTIONS: [&str; 2] = ["xsb", "sok"];
 
 fn reader_for(name: &str) -> Option<Reader> {
     let extension = Path::new(name).extension()?;
@@ -31,18 +36,23 @@ pub(super) fn has_reader(name: &str) -> bool {
     reader_for(name).is_some()
 }
 
+pub(super) fn has_levels(name: &str) -> bool {
+    let extension = Path::new(name).extension().unwrap_or_default();
+    COLLECTIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 /// The rule for the names of files, as messages give it.
 pub(super) fn naming_rule() -> String {
     let mut extensions = READERS.iter().map(|(extension, _)| format!(".{extension}"));
     format!("a file's name must end in {}", extensions.join(" or "))
 }
 
-pub(super) fn read(name: &str, text: &str) -> Result<Declaration> {
+pub(super) fn read(name: &str, text: &str, overrides: &Overrides) -> Result<Declaration> {
     let reader =
         reader_for(name).ok_or_else(|| Error::Input(format!("{name}: {}", naming_rule())))?;
     // Definition format 1 lets a file end in Ctrl-Z, as DOS marks it.
     let text = text.trim_end_matches('\u{1a}');
-    let source = SourceText { name, text };
+    let source = SourceText { name, text, overrides };
     reader(source).map_err(|error| match text.find('\0') {
         Some(offset) => source.error(source.line_at(offset), ZERO_BYTE),
         None => error,

@@ -1,16 +1,25 @@
 //! A file's text, for errors that point into it.
 
 use std::fmt::Display;
+use std::path::Path;
 
+use crate::definition::Overrides;
 use crate::support::error::Error;
 
 #[derive(Clone, Copy)]
 pub(super) struct SourceText<'a> {
     pub(super) name: &'a str,
     pub(super) text: &'a str,
+    /// What the user changes. A reader may need to know: which level, or whether there is a start.
+    pub(super) overrides: &'a Overrides,
 }
 
 impl SourceText<'_> {
+    /// The file's name without its folder and extension.
+    pub(super) fn stem(&self) -> String {
+        Path::new(self.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     /// The line of a byte, counted from 1.
     pub(super) fn line_at(&self, offset: usize) -> usize {
         1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()

@@ -1,4 +1,4 @@
-//! Both readers: right results, errors that point at the line, and no panic on any text.
+//! All readers: right results, errors that point at the line, and no panic on any text.
 
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -16,6 +16,16 @@ const TOML: [&str; 5] = [
     include_str!("../../../examples/puzzles/eight.toml"),
     "pieces = \"a*2 b c | 1 2\"\ngoal = [\"a ? ? b | 1 ?\"]\norientations = [2, 1]\nforbid = \"b a a c | 1 2\"\n\
      [moves]\nA = [{ cycles = \"(1 2+)(5 6)\", when = \"3=b\" }, { cycles = \"(3-)\", when = \"3!=b\" }]\nB = \"(1 2 3 4)\"\n",
+];
+
+const BOARDS: [(&str, &str); 4] = [
+    ("p.toml", "board = \"A A ./B . C/# D C\"\ngoal = [\"? ? ?/? A A/? ? .\"]\nmetric = \"step\""),
+    ("p.toml", "pegs = \"\"\"\n   .\n  o o\n o o o\no o o o\n\"\"\"\nmetric = \"move\""),
+    (
+        "p.toml",
+        "pieces = \"a*2 b c\"\ngoal = \"a ? ? b\"\nstart = \"b a a c\"\n[moves]\nB = \"(1 2 3 4)\"",
+    ),
+    ("p.sok", "; one\n 4#\n##.@#\n# $ #\n#*  #\n#####\nTitle: One\n"),
 ];
 
 fn counts(name: &str, text: &str) -> Vec<u64> {
@@ -211,11 +221,13 @@ proptest! {
 
 /// The name of a good file, and its text with a few random edits.
 fn edited_file(seed: u64) -> (&'static str, String) {
-    const SPLICES: &str = ",,0,1,2,7,255,99999999999999999999,-,+,?,*,:,|,(,),\",\n, ,é,End,[,=,'";
+    const SPLICES: &str =
+        ",,0,1,2,7,255,99999999999999999999,-,+,?,*,:,|,(,),\",\n, ,é,End,[,=,',#,.,/,@,$";
     let splices = SPLICES.split(',').collect_vec();
     let mut random = Random::new(seed);
-    let (name, text) =
-        TOML.get(random.below(TOML.len() + 3)).map_or(("p.tws", TWS), |text| ("p.toml", text));
+    let files =
+        TOML.map(|text| ("p.toml", text)).into_iter().chain([("p.tws", TWS); 3]).chain(BOARDS);
+    let (name, text) = *random.pick(&files.collect_vec()).unwrap();
     let mut parts = text.split_inclusive(|c: char| !c.is_alphabetic()).collect_vec();
     for _ in 0..1 + random.below(3) {
         let at = random.below(parts.len());
@@ -235,6 +247,13 @@ fn assert_reports(puzzle: &Definition) {
     puzzle.goal_picture(true);
     if puzzle.rules.goals.len() >= 1_000 {
         return;
+    }
+    if puzzle.start_state().is_some() {
+        let analysis = Search::new().memory(1 << 28).analyze(puzzle).unwrap();
+        let report = analysis.report(Selection::first(2)).unwrap();
+        return assert!(
+            report.page().contains("<figure") && report.to_string().contains("the start")
+        );
     }
     // All pairs, or a census, would take too long for each of thousands of files.
     let searched = match puzzle.check_has_goals() {

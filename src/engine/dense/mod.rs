@@ -31,7 +31,7 @@ const PULLED: u64 = 4096;
 /// Waking the threads costs about as much as expanding this many states on one, and writing a
 /// block as the second number. The list of a thin frontier is kept small.
 const STATES_FOR_THE_POOL: u64 = 256;
-const STATES_FOR_A_BLOCK: u64 = 32;
+const STATES_FOR_A_BLOCK: u64 = 160;
 const MOST_THIN: u64 = 1 << 15;
 
 /// How much of the visited set is in memory. The plan decides it.

@@ -109,19 +109,33 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
         let states =
             if is_own { std::mem::take(&mut self.thin) } else { self.representatives(frontier) };
         let mut made = Vec::with_capacity(2 * states.len());
-        let mut before = Vec::new();
+        let mut before = Vec::with_capacity(4 * THIN_STEP);
+        let mut images = Vec::with_capacity(THIN_STEP);
+        level.ranks.reserve(2 * frontier.len());
+        // Each loop asks for the words that the next one needs.
         for some in states.chunks(THIN_STEP) {
             before.clear();
             for &state in some {
-                self.backwards.each(state, |state| before.push(state));
+                self.backwards.each(state, |state| before.push((0, state)));
             }
-            keep(&mut before, |state| level.lacks(self.ranker.rank_packed(state)));
-            for &state in &before {
-                if level.add(self.ranker.rank_packed(state)) {
+            for (rank, state) in &mut before {
+                *rank = self.ranker.rank_packed(*state);
+                level.prefetch(*rank);
+            }
+            keep(&mut before, |(rank, _)| level.lacks(rank));
+            images.clear();
+            for &(_, state) in &before {
+                for symmetry in &self.symmetries {
+                    let rank = self.ranker.rank_packed(symmetry.apply(state));
+                    level.prefetch_own(rank);
+                    images.push(rank);
+                }
+            }
+            let order = self.symmetries.len();
+            for (index, &(rank, state)) in before.iter().enumerate() {
+                if level.add(rank) {
                     made.push(state);
-                    for symmetry in &self.symmetries {
-                        level.add(self.ranker.rank_packed(symmetry.apply(state)));
-                    }
+                    images[index * order..][..order].iter().for_each(|&image| _ = level.add(image));
                 }
             }
         }

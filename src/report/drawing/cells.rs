@@ -147,6 +147,7 @@ impl<'a> CellDrawing<'a> {
             DrawingStyle::Pegs => pieces::disc(definition, number as usize),
             DrawingStyle::Stack => pieces::pancake(definition, number as Value),
             DrawingStyle::Wheels => pieces::wheel(definition, number as Value),
+            DrawingStyle::Holes => pieces::peg(definition, number as Value),
             _ => pieces::tile(definition, number as Value),
         }
     }
@@ -164,6 +165,12 @@ impl<'a> CellDrawing<'a> {
                 (DrawingStyle::Pegs, _) => {
                     rect.frame y=(floor + LAYER) width=(width) height="4" rx="2" {}
                     @for peg in 0..self.pegs() { (self.peg(peg, floor + LAYER)) }
+                }
+                (DrawingStyle::Holes, _) => {
+                    @for (&(x, y), name) in self.corners.iter().zip(&self.definition.picture.names) {
+                        circle.hole cx=(x + CELL / 2) cy=(y + CELL / 2) r="13" {}
+                        text.small x=(x + CELL / 2) y=(y + CELL / 2) { (name) }
+                    }
                 }
                 (_, Problem::AnyColour(cells)) => {
                     @for (x, y) in cells.iter().map(|&cell| self.corners[cell]) {

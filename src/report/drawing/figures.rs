@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::Markup;
 
+use super::board::BoardDrawing;
 use super::cells::CellDrawing;
 use super::grid::GridDrawing;
 use super::sprite::{Placed, View};
@@ -42,54 +43,67 @@ pub(in crate::report) struct Figure {
     pub(in crate::report) steps: Vec<Vec<[i32; 4]>>,
 }
 
+/// What a figure shows.
+pub(in crate::report) struct Instance<'a, S> {
+    pub(in crate::report) state: S,
+    /// The names of its solution's moves, unless they are too many to step through.
+    pub(in crate::report) moves: &'a [String],
+}
+
 impl Figures {
-    /// For as many of the instances as a page has room for, which is none if one is too large. Each
-    /// is a start, with its moves' names unless they are too many to step through.
-    pub(in crate::report) fn of<'a, 'p, P: Puzzle + 'p>(
-        analysis: &'a Analysis<'p, P>,
-        instances: impl Iterator<Item = (&'a P::State, &'a [String])>,
+    /// For as many of the instances as a page has room for, which is none if one is too large.
+    pub(in crate::report) fn of<'p, P: Puzzle + 'p>(
+        analysis: &Analysis<'p, P>,
+        instances: &[Instance<'_, P::State>],
     ) -> Result<Self> {
         let distance = analysis.distribution().max_distance() as usize;
-        let mut instances = instances.peekable();
-        let Some(&(first, _)) = instances.peek() else { return Ok(Self::default()) };
+        let Some(first) = instances.first() else { return Ok(Self::default()) };
         let definition = Definition::behind(analysis.puzzle());
         let cells = match definition {
-            Some((definition, _)) => definition.rules.cells(),
-            None => grid(analysis.puzzle(), first).rows.iter().map(Vec::len).sum(),
+            Some((definition, _)) => definition
+                .own_board()
+                .map_or(definition.rules.cells(), |board| BoardDrawing::new(board).cells()),
+            None => grid(analysis.puzzle(), &first.state).rows.iter().map(Vec::len).sum(),
         };
         if cells > MAX_CELLS_EACH {
             return Ok(Self::default());
         }
         let room = (MAX_STEPS / (distance + 1)).min(MAX_CELLS / cells.max(1));
-        let instances = instances.take(room.max(1));
+        let instances = instances.iter().take(room.max(1));
         if let Some((definition, cast)) = definition {
-            let instances = instances.map(|(start, moves)| ((cast.values)(start).into(), moves));
-            return Ok(Self::of_definition(definition, instances));
+            let mut films = Vec::new();
+            for Instance { state, moves } in instances {
+                let origin =
+                    analysis.table().map_or(Ok(state.clone()), |table| table.origin(state))?;
+                let origin = if moves.is_empty() { state } else { &origin };
+                films.push(film(definition, (cast.values)(origin).into(), moves));
+            }
+            return Ok(Self::of_definition(definition, films));
         }
         let table = analysis.table().expect("a Rust puzzle is one search");
         let mut films = Vec::new();
-        for (start, moves) in instances {
+        for Instance { state, moves } in instances {
             let tiles = (films.len() + 1) * distance * cells;
-            films.push(grids(table, start, !moves.is_empty() && tiles <= MAX_TILES)?);
+            films.push(grids(table, state, !moves.is_empty() && tiles <= MAX_TILES)?);
         }
         Ok(Self::of_grids(&films))
     }
 
-    fn of_definition<'a>(
-        definition: &Definition,
-        instances: impl Iterator<Item = (State, &'a [String])>,
-    ) -> Self {
-        let drawing = CellDrawing::new(definition);
-        let mut figures = Vec::new();
+    fn of_definition(definition: &Definition, films: Vec<impl Iterator<Item = State>>) -> Self {
         let mut room = Room::default();
-        for (start, names) in instances {
-            let mut moves = names
-                .iter()
-                .map(|name| definition.find_move(name).expect("it is a move's own name"));
-            let states =
-                std::iter::successors(Some(start), |state| definition.play(state, moves.next()?));
-            figures.push(Figure::new(states.map(|state| drawing.place(&state)), &mut room));
+        let figures = |place: &dyn Fn(&State) -> Vec<Placed>| {
+            let frames = films.into_iter().map(|states| states.map(|state| place(&state)));
+            frames.map(|frames| Figure::new(frames, &mut room)).collect()
+        };
+        if let Some(board) = definition.own_board() {
+            let drawing = BoardDrawing::new(board);
+            let figures = figures(&|state| drawing.place(&state.0));
+            return Self::new(drawing.view(), drawing.background(), figures, |number| {
+                drawing.sprite(number)
+            });
         }
+        let drawing = CellDrawing::new(definition);
+        let figures = figures(&|state| drawing.place(state));
         Self::new(drawing.view(), drawing.background(), figures, |number| drawing.sprite(number))
     }
 
@@ -150,17 +164,25 @@ impl Figure {
     }
 }
 
-/// The pictures of a start and, `with_solution`, of the state after each move.
+/// A state, and the state after each of some moves from there.
+fn film<'a>(
+    definition: &'a Definition,
+    origin: State,
+    names: &'a [String],
+) -> impl Iterator<Item = State> + 'a {
+    let mut moves =
+        names.iter().map(|name| definition.find_move(name).expect("it is a move's own name"));
+    std::iter::successors(Some(origin), move |state| definition.play(state, moves.next()?))
+}
+
+/// The picture of a state or, `with_solution`, of each state on its solution's way.
 fn grids<P: Puzzle>(
     table: &Table<'_, P>,
-    start: &P::State,
+    state: &P::State,
     with_solution: bool,
 ) -> Result<Vec<Grid>> {
-    let mut grids = vec![grid(table.puzzle(), start)];
-    if with_solution {
-        table.descend(start, &mut |_, state| grids.push(grid(table.puzzle(), state)))?;
-    }
-    Ok(grids)
+    let states = if with_solution { table.way(state)? } else { vec![state.clone()] };
+    Ok(states.iter().map(|state| grid(table.puzzle(), state)).collect())
 }
 
 /// A puzzle that draws nothing gets its text on one tile.

@@ -3,6 +3,8 @@
 //! A page draws each kind of piece once, as a *sprite*, and a state is a place for each cell's
 //! sprite. A move then changes only a few numbers.
 
+mod board;
+mod board_sketch;
 mod cells;
 mod figures;
 mod grid;
@@ -11,6 +13,6 @@ mod pieces;
 mod sketch;
 mod sprite;
 
-pub(super) use figures::{Figure, Figures, MAX_STEPS};
+pub(super) use figures::{Figure, Figures, Instance, MAX_STEPS};
 pub(super) use sketch::Sketch;
 pub(super) use sprite::Placed;

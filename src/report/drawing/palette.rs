@@ -1,6 +1,6 @@
 //! The colours of pieces.
 
-use crate::definition::{Definition, DrawingStyle, Value};
+use crate::definition::{Definition, DrawingStyle, Look, Value};
 
 /// A colour, and whether text on it must be white.
 #[derive(Clone, Copy)]
@@ -23,7 +23,10 @@ const PALETTE: [Paint; 8] = [
 ];
 /// The face of a cube that has each colour.
 const FACES: [&str; 8] = ["F", "R", "B", "D", "", "", "L", "U"];
-/// The colour of a light that is on.
+const GREEN: usize = 0;
+const RED: usize = 1;
+const BLUE: usize = 2;
+/// Also the colour of a light that is on, and of a peg.
 const ORANGE: usize = 6;
 
 impl Paint {
@@ -31,10 +34,26 @@ impl Paint {
         PALETTE[colour % PALETTE.len()]
     }
 
+    /// For the look at this place among a board's. What a goal wants is red, and nothing else is.
+    pub(super) fn of_look(look: &Look, number: usize) -> Self {
+        const OTHER_BLOCKS: [usize; 6] = [BLUE, 3, GREEN, 5, 4, ORANGE];
+        Self::of(match look {
+            Look::Block { is_wanted: true, .. } => RED,
+            Look::Block { .. } => OTHER_BLOCKS[number % OTHER_BLOCKS.len()],
+            Look::Crate { is_on_target: true } => GREEN,
+            Look::Crate { .. } => ORANGE,
+            Look::Player => BLUE,
+        })
+    }
+
+    pub(super) fn hex(self) -> String {
+        let [red, green, blue] = self.rgb;
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
     /// The style of a shape in this colour.
     pub(super) fn fill(self) -> String {
-        let [red, green, blue] = self.rgb;
-        format!("fill:#{red:02x}{green:02x}{blue:02x}")
+        format!("fill:{}", self.hex())
     }
 
     /// The style of text on it.
@@ -66,7 +85,9 @@ pub(super) fn colour(definition: &Definition, value: Value) -> Option<usize> {
             FACES.iter().position(|&face| face == notation.label(value)).unwrap_or(value.into()),
         ),
         DrawingStyle::Colours => Some(value.into()),
-        DrawingStyle::Lights if is_set_bit || notation.values.orientation(value) > 0 => {
+        DrawingStyle::Lights | DrawingStyle::Holes
+            if is_set_bit || notation.values.orientation(value) > 0 =>
+        {
             Some(ORANGE)
         }
         DrawingStyle::Ring if is_set_bit => Some(ORANGE),

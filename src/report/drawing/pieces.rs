@@ -98,6 +98,15 @@ pub(super) fn polygon(definition: &Definition, corners: &[Point], value: Value) 
     }
 }
 
+/// A peg, or nothing, which shows the hole behind it.
+pub(super) fn peg(definition: &Definition, value: Value) -> Markup {
+    html! {
+        @if let Some(paint) = colour(definition, value).map(Paint::of) {
+            circle.peg cx="20" cy="20" r="16" style=(paint.fill()) {}
+        }
+    }
+}
+
 /// A square or a bead, with a pointer if the piece can be turned.
 pub(super) fn tile(definition: &Definition, value: Value) -> Markup {
     let notation = &definition.notation;

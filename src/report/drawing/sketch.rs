@@ -3,6 +3,7 @@
 use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
 
+use super::board_sketch::{Stroke, strokes};
 use super::palette::{Paint, colour};
 use super::pieces::pancake_size;
 use crate::definition::{Definition, DrawingStyle, State, Value};
@@ -17,6 +18,7 @@ const MAX_CELLS: usize = 400;
 pub(in crate::report) enum Sketch {
     Lines(Vec<String>),
     Tiles(Grid),
+    Strokes(Vec<Vec<Stroke>>),
 }
 
 impl Sketch {
@@ -24,6 +26,9 @@ impl Sketch {
     pub(in crate::report) fn of<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<Self> {
         match Definition::behind(puzzle) {
             Some((definition, cast)) => {
+                if let Some(board) = definition.own_board() {
+                    return Some(Self::Strokes(strokes(board, (cast.values)(state))));
+                }
                 let is_small = definition.rules.cells() <= MAX_CELLS;
                 is_small.then(|| Self::of_definition(definition, &(cast.values)(state).into()))
             }
@@ -35,6 +40,7 @@ impl Sketch {
         match definition.picture.style {
             DrawingStyle::Stack => Self::Lines(stack(definition, state)),
             DrawingStyle::Pegs => Self::Lines(pegs(definition, state)),
+            DrawingStyle::Holes => Self::Lines(holes(definition, state)),
             _ => Self::Tiles(tiles(definition, state)),
         }
     }
@@ -44,6 +50,9 @@ impl Sketch {
         let lines = match self {
             Self::Lines(lines) => lines.clone(),
             Self::Tiles(grid) => lines_of_tiles(grid, coloured),
+            Self::Strokes(lines) => {
+                lines.iter().map(|line| line_of_strokes(line, coloured)).collect()
+            }
         };
         lines.iter().map(|line| format!("{indent}{}\n", line.trim_end())).collect()
     }
@@ -83,6 +92,24 @@ fn pegs(definition: &Definition, state: &State) -> Vec<String> {
         lines.push(format!("{} ├ {}", label(definition, peg), discs.join(" ")));
     }
     lines
+}
+
+fn holes(definition: &Definition, state: &State) -> Vec<String> {
+    let sign = |cell: &Option<usize>| match cell.map(|cell| colour(definition, state.0[cell])) {
+        Some(Some(_)) => "●",
+        Some(None) => "·",
+        None => " ",
+    };
+    let rows = definition.picture.rows.iter();
+    rows.map(|row| row.iter().map(sign).collect()).collect()
+}
+
+fn line_of_strokes(strokes: &[Stroke], coloured: bool) -> String {
+    let painted = strokes.iter().map(|Stroke { text, paint }| match paint {
+        Some(paint) if coloured => paint.on_terminal(text),
+        _ => text.clone(),
+    });
+    painted.collect()
 }
 
 fn tiles(definition: &Definition, state: &State) -> Grid {

@@ -10,9 +10,24 @@ use super::store::CheckpointStore;
 /// They stay there, so that the same search resumes, until they are [removed](Self::remove).
 /// Saving a table or writing reports does that.
 #[derive(Clone, Default)]
-pub struct Checkpoints(pub(crate) Option<Arc<CheckpointStore>>);
+pub struct Checkpoints(Vec<Arc<CheckpointStore>>);
 
 impl Checkpoints {
+    pub(crate) fn of(store: Option<Arc<CheckpointStore>>) -> Self {
+        Self(Vec::from_iter(store))
+    }
+
+    /// The same, for a search whose folder is its own and goes with its files.
+    pub(crate) fn with_their_folder(self) -> Self {
+        self.0.iter().for_each(|store| store.own_folder());
+        self
+    }
+
+    /// Takes in those of another search.
+    pub(crate) fn add(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     /// The results are safe. The files go once the table or analysis that reads them is dropped.
     pub fn remove(&self) {
         self.set_discarded(true);
@@ -23,13 +38,13 @@ impl Checkpoints {
     }
 
     fn set_discarded(&self, discarded: bool) {
-        if let Some(store) = &self.0 {
+        for store in &self.0 {
             store.set_discarded(discarded);
         }
     }
 
     pub(crate) fn exist(&self) -> bool {
-        self.0.is_some()
+        !self.0.is_empty()
     }
 }
 

@@ -48,6 +48,7 @@ pub(crate) struct CheckpointStore {
     /// The name that the next checkpoint takes.
     next_side: AtomicUsize,
     discarded: AtomicBool,
+    owns_folder: AtomicBool,
 }
 
 impl CheckpointStore {
@@ -85,6 +86,7 @@ impl CheckpointStore {
             throttle: Mutex::new(Throttle::new()),
             next_side: AtomicUsize::new(0),
             discarded: AtomicBool::new(false),
+            owns_folder: AtomicBool::new(false),
         }))
     }
 
@@ -190,6 +192,11 @@ impl CheckpointStore {
         self.discarded.store(discarded, Relaxed);
     }
 
+    /// Has the folder go with the files.
+    pub(super) fn own_folder(&self) {
+        self.owns_folder.store(true, Relaxed);
+    }
+
     pub(crate) fn is_discarded(&self) -> bool {
         self.discarded.load(Relaxed)
     }
@@ -199,6 +206,10 @@ impl Drop for CheckpointStore {
     fn drop(&mut self) {
         if self.is_discarded() {
             self.files.remove_all();
+            if self.owns_folder.load(Relaxed) {
+                // It stays if it holds anything of the user's.
+                let _ = std::fs::remove_dir(self.folder());
+            }
         }
     }
 }

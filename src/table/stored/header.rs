@@ -11,6 +11,7 @@ use crate::definition::Source;
 use crate::index::{INDEX_VERSION, Layout, Probe};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::grouped;
+use crate::table::look_up::Explored;
 
 const MAGIC: &[u8; 16] = b"antipodes table\n";
 const VERSION: u32 = 2;
@@ -34,10 +35,21 @@ pub(super) struct Header {
     /// The number of processes that the blocks were dealt among.
     #[serde(default = "one")]
     pub(super) shards: u32,
+    /// Only for the states that a start reaches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) from_start: Option<FromStart>,
     pub(super) whole_distances: bool,
     /// The number of records, and the words of each.
     pub(super) records: u64,
     pub(super) record_words: u64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct FromStart {
+    #[serde(flatten)]
+    pub(super) explored: Explored,
+    /// Whether the start reaches all goals of a list.
+    pub(super) all_goals: bool,
 }
 
 fn one() -> u32 {

@@ -9,7 +9,7 @@ use super::pages::Pages;
 use super::saved::{LAST_LEVEL, SavedList, SavedPlanes};
 use crate::definition::{Definition, Problem};
 use crate::engine::Levels;
-use crate::index::{BlockIndex, Layout, MultisetRanker, OwnRanking, Space, StateRanking};
+use crate::index::{Aim, BlockIndex, Layout, MultisetRanker, OwnRanking, Space, StateRanking};
 use crate::puzzle::{Handle, Puzzle};
 use crate::search::{Context, Search, SearchPlan, index_building_memory};
 use crate::support::error::{Error, Result};
@@ -19,6 +19,9 @@ use crate::table::look_up::Table;
 
 /// The most words of a record of planes: a distance has 32 bits.
 const MAX_RECORD_WORDS: usize = LAST_LEVEL + 1 + 32;
+
+/// A file does not tell how many moves a state of a Rust puzzle has.
+const ASSUMED_MOVES: usize = 8;
 
 /// A table file whose header and length have been checked.
 ///
@@ -51,6 +54,17 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// missing or is for another puzzle.
     pub fn open(puzzle: &'p P, path: impl AsRef<Path>) -> Result<Self> {
         TableFile::open(path).and_then(|file| file.table_for(puzzle)).map_err(Error::broadened)
+    }
+
+    /// The goals that a start reaches are known only from the list that has them.
+    fn stored_goals(&self) -> Result<Vec<P::State>> {
+        self.check_spare_memory(
+            "the table's goals need",
+            2 * self.counts[0] * self.space.state_bytes(),
+        )?;
+        let mut goals = Vec::with_capacity(self.counts[0] as usize);
+        self.each_state(|state, distance| goals.extend((distance == 0).then_some(state)))?;
+        Ok(goals)
     }
 }
 
@@ -121,7 +135,7 @@ impl TableFile {
         mut context: Context,
     ) -> Result<Table<'static, Definition>> {
         let is_own = definition.check_has_goals().is_ok()
-            && definition.rules.fingerprint() == self.header.fingerprint;
+            && definition.fingerprint() == self.header.fingerprint;
         let puzzle = if is_own { definition.clone() } else { definition.table_puzzle()? };
         self.table_in(context.space_of(Handle::new(Box::new(puzzle)))?, context)
     }
@@ -156,10 +170,17 @@ impl TableFile {
 
     fn table_in<'p, P: Puzzle + 'p>(
         self,
-        space: Space<'p, P>,
+        mut space: Space<'p, P>,
         context: Context,
     ) -> Result<Table<'p, P>> {
         let path = self.path().to_owned();
+        let from_start = self.header.from_start;
+        let has_all_goals = from_start.is_some_and(|from_start| from_start.all_goals);
+        let listed = if has_all_goals { space.puzzle.goals() } else { Vec::new() };
+        if space.aim == Aim::Starts {
+            let all = !listed.is_empty();
+            space = space.back_from(listed, all)?;
+        }
         if self.header.fingerprint != space.fingerprint()? {
             let asked_for = space.puzzle.title();
             return Err(Error::OtherPuzzle { path, built_for: self.header.puzzle, asked_for });
@@ -170,7 +191,17 @@ impl TableFile {
         } else {
             context.install(|| self.planes(&space, &context))?
         };
-        Ok(Table { path: Some(path), ..Table::of_levels(space, context, counts, levels) })
+        let explored = from_start.map(|from_start| from_start.explored);
+        let mut table = Table {
+            path: Some(path),
+            explored,
+            ..Table::of_levels(space, context, counts, levels)
+        };
+        if table.space.aim == (Aim::Reached { all: false }) {
+            table.space = table.space.clone().with_goals(table.stored_goals()?);
+        }
+        table.list_moves_if_lacking(ASSUMED_MOVES)?;
+        Ok(table)
     }
 
     fn list<'p, P: Puzzle + 'p>(

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::header::Header;
+use super::header::{FromStart, Header};
 use super::pages::PageWriter;
 use super::saved::LAST_LEVEL;
 use crate::engine::{Monitor, RankedView};
-use crate::index::{INDEX_VERSION, Key, Layout, Probe, Space};
+use crate::index::{Aim, INDEX_VERSION, Key, Layout, Probe, Space};
 use crate::puzzle::Puzzle;
 use crate::search::{Context, Method, Plan, Search, SparseFootprint, Work, sorting_memory};
 use crate::storage::LevelPlanes;
@@ -24,7 +24,8 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
         let (files, name) = FileSet::for_file(path.as_ref())?;
         if let Work::Search(plan) = &self.work {
             plan.space.fingerprint()?;
-            if let Some(count) = plan.estimate.states.as_ref().filter(|count| count.is_exact()) {
+            let count = plan.estimate.states.as_ref().filter(|count| count.is_exact());
+            if let Some(count) = count.filter(|_| plan.following.is_none()) {
                 let states = saturated(&count.high);
                 let is_a_list = plan.estimate.method == Method::Sparse;
                 if is_a_list {
@@ -94,6 +95,10 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
             source: self.space.definition().map(|definition| definition.source.clone()),
             fingerprint: self.space.fingerprint()?,
             counts: self.counts.clone(),
+            from_start: self.explored.map(|explored| FromStart {
+                explored,
+                all_goals: self.space.aim == Aim::Reached { all: true },
+            }),
             whole_distances: layout == Layout::List || self.has_whole_distances(),
             layout,
             index_version: INDEX_VERSION,

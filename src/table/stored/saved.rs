@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::pages::Pages;
-use crate::engine::{Levels, RankedRecords};
+use crate::engine::{Levels, ListedLevels, RankedRecords};
 use crate::index::{Key, StateIndex, StateKeys, StateRanking};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
@@ -145,7 +145,25 @@ impl<S> Levels<S> for SavedList<'_, S> {
         Ok(())
     }
 
+    fn listed(&self) -> Option<&dyn ListedLevels<S>> {
+        Some(self)
+    }
+
     fn bytes(&self) -> u64 {
         self.pages.bytes()
+    }
+}
+
+impl<S> ListedLevels<S> for SavedList<'_, S> {
+    fn lists(&self) -> usize {
+        self.parts()
+    }
+
+    fn each_in(&self, list: usize, visit: &mut dyn FnMut(S, u32)) -> Result<()> {
+        for index in (list * PART..self.records).take(PART) {
+            let (key, distance) = self.record(index)?;
+            visit(self.keys.state(&key), distance);
+        }
+        Ok(())
     }
 }

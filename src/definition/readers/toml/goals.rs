@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::item::{Fields, Item};
 use crate::definition::{
-    CellSet, Label, LabelStyle, MAX_CELLS, MAX_GOALS, MAX_ORIENTATIONS, Notation, State, Value,
+    CellSet, Goal, Label, LabelStyle, MAX_CELLS, MAX_GOALS, MAX_ORIENTATIONS, Notation, State,
+    Value,
 };
 use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped, quoted};
@@ -87,8 +88,15 @@ fn repetition(token: &str) -> (&str, usize) {
     (token, 1)
 }
 
-/// The notation and the goals. For `fill`, the one goal lists the pieces.
-pub(super) fn read(fields: &Fields<'_>) -> Result<(Notation, Vec<State>)> {
+pub(super) struct Goals {
+    pub(super) notation: Notation,
+    /// For `fill`, and beside a condition, they only list the pieces.
+    pub(super) states: Vec<State>,
+    pub(super) condition: Option<Goal>,
+}
+
+/// Goals with open cells stay a condition if the puzzle `has_start`.
+pub(super) fn read(fields: &Fields<'_>, has_start: bool) -> Result<Goals> {
     let pieces = fields.get("pieces").map(Written::read).transpose()?;
     let goals: Vec<Written<'_>> = fields
         .get("goal")
@@ -122,11 +130,41 @@ pub(super) fn read(fields: &Fields<'_>) -> Result<(Notation, Vec<State>)> {
         && notation.sets.iter().all(|set| set.orientations == 1 || set.style == LabelStyle::Dials);
 
     let stock = pieces.as_ref().map(|pieces| stock(pieces, &notation)).transpose()?;
+    if has_start
+        && let Some((states, condition)) = as_condition(&goals, stock.as_deref(), &notation)?
+    {
+        return Ok(Goals { notation, states, condition: Some(condition) });
+    }
     let states = match stock {
         Some(stock) if goals.is_empty() => vec![State::of(stock)],
         stock => all_goals(&goals, stock.as_deref(), &notation)?,
     };
-    Ok((notation, states))
+    Ok(Goals { notation, states, condition: None })
+}
+
+/// States with the pieces of the goals, and the goals as a condition. `None` if no cell is open.
+fn as_condition(
+    goals: &[Written<'_>],
+    stock: Option<&[Value]>,
+    notation: &Notation,
+) -> Result<Option<(Vec<State>, Goal)>> {
+    let mut patterns = Vec::new();
+    let mut states = Vec::from_iter(stock.map(State::from));
+    for goal in goals {
+        let pattern = goal.values(notation)?;
+        if let Some(stock) = stock {
+            spare_pieces(notation, stock, &pattern).map_err(|cause| goal.item.error(cause))?;
+        } else {
+            // Only dials are open, and any position will do.
+            let cells = pattern.iter().enumerate();
+            states.push(State::of(
+                cells.map(|(cell, value)| value.unwrap_or(notation.values_of(cell).start)),
+            ));
+        }
+        patterns.push(pattern);
+    }
+    let is_open = patterns.iter().flatten().any(Option::is_none);
+    Ok(is_open.then(|| (states, Goal::of_patterns(patterns))))
 }
 
 /// The value of each of the `pieces`.

@@ -34,6 +34,20 @@ impl<'a> Item<'a> {
         self.source.error(self.source.line_at(span.start + offset), cause)
     }
 
+    /// An error at the line of a long string that `part` is a slice of.
+    pub(super) fn error_at(self, part: &str, cause: impl Display) -> Error {
+        let text = self.value.get_ref().as_str().unwrap_or_default();
+        let written = &self.source.text[self.value.span()];
+        let offset = (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize);
+        // Lines are counted back from its end, since the break after its opening quotes is dropped.
+        let later = text.get(offset..).unwrap_or_default().matches('\n').count();
+        self.source.error(self.line() + written.matches('\n').count().saturating_sub(later), cause)
+    }
+
+    pub(super) fn is_flag(self) -> bool {
+        self.value.get_ref().as_bool().is_some()
+    }
+
     fn expected(self, what: &str) -> Error {
         self.error(format!(
             "{} must be {what}, not this {}",

@@ -4,6 +4,10 @@ pub(super) const KEYS: &[&str] = &[
     "version",
     "name",
     "goal",
+    "start",
+    "forward",
+    "board",
+    "pegs",
     "pieces",
     "fill",
     "pairs",
@@ -18,3 +22,9 @@ pub(super) const KEYS: &[&str] = &[
     "judge",
     "moves",
 ];
+
+/// Those that may stand beside a drawing of blocks, and of pegs.
+pub(super) const BOARD_KEYS: &[&str] =
+    &["version", "name", "board", "goal", "start", "forward", "forbid", "metric"];
+pub(super) const PEGS_KEYS: &[&str] =
+    &["version", "name", "pegs", "goal", "start", "forward", "forbid", "metric"];

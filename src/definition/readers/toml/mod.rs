@@ -1,5 +1,6 @@
 //! The TOML definition format. `docs/puzzles.md` describes it.
 
+mod boards;
 mod goals;
 mod item;
 mod keys;
@@ -9,12 +10,15 @@ use itertools::Itertools;
 use toml::de::DeTable;
 
 use super::source_text::SourceText;
-use crate::definition::{Declaration, DrawingStyle, JudgeFormat, Metric, Picture, Problem, slides};
+use crate::definition::{
+    Declaration, DrawingStyle, JudgeFormat, Metric, Overrides, Picture, Problem, slides,
+};
 use crate::support::error::Result;
 use crate::support::phrases::quoted;
 use crate::support::text::tokens;
+use goals::Goals;
 use item::{Fields, Item};
-use keys::KEYS;
+use keys::{BOARD_KEYS, KEYS, PEGS_KEYS};
 
 const VERSION: usize = 1;
 const METRICS: &[(&str, Metric)] = &[("quarter", Metric::Quarter), ("half", Metric::Half)];
@@ -48,7 +52,46 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
         )));
     }
     let fields = Fields::of(source, table.get_ref(), KEYS)?;
-    let (notation, goals) = goals::read(&fields)?;
+    let mut declaration = if let Some(item) = fields.get("board") {
+        boards::blocks(item, &Fields::of(source, table.get_ref(), BOARD_KEYS)?, source.overrides)?
+    } else if let Some(item) = fields.get("pegs") {
+        boards::pegs(item, &Fields::of(source, table.get_ref(), PEGS_KEYS)?, source.overrides)?
+    } else {
+        cells_and_moves(&fields, source.overrides)?
+    };
+    fields.set(&mut declaration.name, "name", |item| item.text().map(str::to_owned))?;
+    fields.set(&mut declaration.forward, "forward", Item::flag)?;
+    for item in fields.get("forbid").into_iter().flat_map(Item::one_or_many) {
+        let state = declaration.parse(item.text()?).map_err(|cause| item.error(cause))?;
+        declaration.forbidden.push(state);
+    }
+    if let Some(item) = fields.get("start") {
+        set_start(item, &mut declaration)?;
+    }
+    Ok(declaration)
+}
+
+/// A state, or `false` to drop the start that a drawing is.
+fn set_start(item: Item<'_>, declaration: &mut Declaration) -> Result<()> {
+    if item.is_flag() {
+        if item.flag()? && declaration.start.is_none() {
+            return Err(item.error("`start` is a state in quotes, written as the goal is"));
+        }
+        let is_kept = item.flag()?;
+        declaration.start.take_if(|_| !is_kept);
+        return Ok(());
+    }
+    let start = declaration.parse(item.text()?).map_err(|cause| item.error(cause))?;
+    declaration.check_start(&start).map_err(|cause| item.error(format!("the start: {cause}")))?;
+    declaration.start = Some(start);
+    Ok(())
+}
+
+/// A puzzle that lists its cells and its moves.
+fn cells_and_moves(fields: &Fields<'_>, overrides: &Overrides) -> Result<Declaration> {
+    let has_start =
+        overrides.leave_a_start(fields.get("start").is_some_and(|item| !item.is_flag()));
+    let Goals { notation, states: goals, condition } = goals::read(fields, has_start)?;
     let layout = fields.get("layout").map(|item| layout(item, notation.cells())).transpose()?;
 
     let mut declaration = Declaration {
@@ -57,7 +100,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
         ..Declaration::new(notation, goals[0].clone(), Vec::new())
     };
     declaration.goals = goals;
-    fields.set(&mut declaration.name, "name", |item| item.text().map(str::to_owned))?;
+    declaration.condition = condition;
     fields.set(&mut declaration.inverses, "inverses", Item::flag)?;
     fields.set(&mut declaration.metric, "metric", |item| item.choice(METRICS))?;
     if let Some(style) = fields.get("look").map(|item| item.choice(LOOKS)).transpose()?
@@ -68,19 +111,13 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     if let Some(item) = fields.get("blank") {
         add_blank(item, &mut declaration, fields.get("layout").is_some())?;
     }
-    for item in fields.get("forbid").into_iter().flat_map(Item::one_or_many) {
-        declaration
-            .forbidden
-            .push(declaration.notation.parse(item.text()?).map_err(|cause| item.error(cause))?);
-    }
-
     if let Some(item) = fields.get("moves") {
         moves::read(item, &mut declaration)?;
     }
     if declaration.moves.is_empty() {
         return Err(fields.missing("the puzzle has no moves: list them under [moves]"));
     }
-    declaration.problem = problem(&fields, &declaration)?;
+    declaration.problem = problem(fields, &declaration)?;
     if let Some(item) = fields.get("judge") {
         declaration.judge_format = judge_format(item, &declaration.problem)?;
     }

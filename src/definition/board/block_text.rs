@@ -1,0 +1,191 @@
+//! The text form of a state of sliding blocks: its rows, with `/` between them.
+//!
+//! Cars are written as in Michael Fogleman's Rush Hour database: a square as one word, with `o` for
+//! an empty cell and `x` for a wall.
+
+use itertools::Itertools;
+use num_integer::Roots;
+
+use super::drawing::{Drawing, Fault, ROW_BREAKS, labels_of};
+use super::floor::{Floor, Place};
+use super::kinds::{Block, EMPTY, Kind, OPEN, WALL};
+use crate::definition::state::{State, Value};
+use crate::support::phrases::{counted, quoted};
+use crate::support::text::tokens;
+
+/// The most rows of a board of cars. Each word that is longer is a whole board.
+pub(super) const MAX_CAR_ROWS: usize = 15;
+
+pub(super) struct BlockText<'a> {
+    pub(super) floor: &'a Floor,
+    pub(super) kinds: &'a [Kind],
+    pub(super) are_cars: bool,
+}
+
+/// Rows of cars, with the signs of blocks. A board without capitals may have small letters.
+pub(super) fn drawing_of_cars(rows: &[String]) -> Result<Drawing, Fault> {
+    let has_capitals = rows.iter().any(|row| row.contains(|c: char| c.is_ascii_uppercase()));
+    let drawing = Drawing::read(rows)?;
+    for (place, label) in drawing.cells() {
+        let is_a_car = |c: char| c.is_ascii_uppercase() || c.is_ascii_lowercase() && !has_capitals;
+        if !["o", "x", EMPTY].contains(&label) && !label.chars().exactly_one().is_ok_and(is_a_car) {
+            let rule = "a car is a capital letter, `o` or `.` is empty, and `x` is a wall";
+            return Err(Fault::at(
+                place,
+                format!("unknown cell {} at {}: {rule}", quoted(label), place.name()),
+            ));
+        }
+    }
+    Ok(drawing.relabelled(|label| match label {
+        "o" => EMPTY.to_owned(),
+        "x" => WALL.to_owned(),
+        car => car.to_ascii_uppercase(),
+    }))
+}
+
+/// The rows of a square that is written as one word.
+pub(super) fn square_rows(word: &str) -> Result<Vec<String>, String> {
+    let cells = word.chars().collect_vec();
+    let side = cells.len().sqrt();
+    if side * side != cells.len() || !(2..=MAX_CAR_ROWS).contains(&side) {
+        return Err(format!(
+            "the board has {}, which is no square of 2 to {MAX_CAR_ROWS} rows",
+            counted(cells.len(), "cell")
+        ));
+    }
+    Ok(cells.chunks(side).map(String::from_iter).collect())
+}
+
+impl BlockText<'_> {
+    fn noun(&self) -> &'static str {
+        if self.are_cars { "car" } else { "block" }
+    }
+
+    pub(super) fn rows_in(&self, line: &str) -> Option<Vec<String>> {
+        if self.are_cars {
+            return self.rows_of_cars(line);
+        }
+        let Floor { rows, columns, .. } = *self.floor;
+        let parts =
+            line.split(ROW_BREAKS).map(labels_of).filter(|labels| !labels.is_empty()).collect_vec();
+        let written = |labels: &[String]| labels.join(" ");
+        match &parts[..] {
+            [all] if all.len() == rows * columns => {
+                Some(all.chunks(columns).map(written).collect())
+            }
+            _ if parts.iter().any(|labels| labels.len() == columns) => {
+                Some(parts.iter().map(|labels| written(labels)).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// A line of the database has the board between two numbers.
+    fn rows_of_cars(&self, line: &str) -> Option<Vec<String>> {
+        let words = tokens(line).flat_map(|word| word.split('/'));
+        let words = words.filter(|word| !word.chars().all(|c| c.is_ascii_digit())).collect_vec();
+        let cells = words.concat();
+        let is_cell = |c: char| c.is_ascii_uppercase() || ".ox".contains(c);
+        let is_one_word = words.len() == 1 && !cells.contains(|c: char| c.is_ascii_uppercase());
+        let may_be_cells = cells.chars().all(is_cell)
+            || is_one_word && cells.chars().all(|c| c.is_ascii_lowercase() || c == '.');
+        let is_whole =
+            cells.len() > MAX_CAR_ROWS || cells.len() == self.floor.rows * self.floor.columns;
+        match square_rows(&cells) {
+            _ if cells.is_empty() || !words.iter().map(|word| word.len()).all_equal() => None,
+            Ok(rows) if is_whole && (may_be_cells || words.len() == 1) => Some(rows),
+            _ => (may_be_cells && !is_whole).then(|| vec![cells]),
+        }
+    }
+
+    pub(super) fn height(&self, first_row: &str) -> usize {
+        if self.are_cars { first_row.chars().count() } else { self.floor.rows }
+    }
+
+    pub(super) fn read(&self, rows: &[String]) -> Result<State, Fault> {
+        let drawing = if self.are_cars { drawing_of_cars(rows)? } else { Drawing::read(rows)? };
+        if [drawing.rows(), drawing.columns()] != [self.floor.rows, self.floor.columns] {
+            let cause = format!(
+                "found {} of {}, but the board has {} of {}",
+                counted(drawing.rows(), "row"),
+                counted(drawing.columns(), "cell"),
+                self.floor.rows,
+                self.floor.columns
+            );
+            return Err(Fault::in_row(0, cause));
+        }
+        for (place, label) in drawing.cells() {
+            if label == OPEN {
+                return Err(Fault::at(place, "a state has no `?`"));
+            }
+            if (label == WALL) != self.floor.number(place).is_none() {
+                let has = if label == WALL { "no" } else { "a" };
+                return Err(Fault::at(
+                    place,
+                    format!("the board has {has} wall at {}", place.name()),
+                ));
+            }
+        }
+        self.state_of(&Block::all_in(&drawing, self.noun())?)
+    }
+
+    /// Blocks that look alike may have any labels, and so may one whose shape no other has.
+    pub(super) fn state_of(&self, blocks: &[Block]) -> Result<State, Fault> {
+        let mut anchors: Vec<Vec<Value>> = vec![Vec::new(); self.kinds.len()];
+        for block in blocks {
+            let fault = |what: &str| {
+                Fault::at(block.anchor, format!("{} {} {what}", self.noun(), quoted(&block.label)))
+            };
+            let kind = self
+                .kind_of(block, blocks)
+                .ok_or_else(|| fault("is like none of this puzzle's"))?;
+            let anchor = self.floor.number(block.anchor).expect("no block is on a wall");
+            if self.kinds[kind].covered(anchor).is_none() {
+                return Err(fault("is in another lane than this puzzle has it"));
+            }
+            if anchors[kind].len() == self.kinds[kind].labels.len() {
+                return Err(fault("is one more of its shape than this puzzle has"));
+            }
+            anchors[kind].push(anchor);
+        }
+        for (kind, own) in self.kinds.iter().zip(&anchors) {
+            if let Some(label) = kind.labels.get(own.len()) {
+                let cause = format!("a {} like {} is missing", self.noun(), quoted(label));
+                return Err(Fault::in_row(0, cause));
+            }
+        }
+        Ok(State::of(anchors.into_iter().flatten()))
+    }
+
+    fn kind_of(&self, block: &Block, all: &[Block]) -> Option<usize> {
+        let of_shape = || self.kinds.iter().positions(|kind| kind.shape == block.shape);
+        let has_its_label = |kind: &Kind| {
+            let own = &kind.labels[0];
+            let is_taken = all.iter().any(|other| other.label == *own);
+            *own == block.label || !is_taken && own.eq_ignore_ascii_case(&block.label)
+        };
+        of_shape()
+            .find(|&kind| self.kinds[kind].is_named && has_its_label(&self.kinds[kind]))
+            .or_else(|| of_shape().find(|&kind| !self.kinds[kind].is_named))
+            .or_else(|| of_shape().exactly_one().ok().filter(|_| !self.are_cars))
+    }
+
+    pub(super) fn format(&self, pieces: &[Value]) -> String {
+        let [empty, wall] = if self.are_cars { ["o", "x"] } else { [EMPTY, WALL] };
+        let index = |place: Place| place.row as usize * self.floor.columns + place.column as usize;
+        let mut cells = vec![wall; self.floor.rows * self.floor.columns];
+        for &place in &self.floor.places {
+            cells[index(place)] = empty;
+        }
+        for kind in self.kinds {
+            for (label, &anchor) in kind.labels.iter().zip(&pieces[kind.pieces.clone()]) {
+                for &offset in &kind.shape {
+                    cells[index(self.floor.place(anchor).plus(offset))] = label;
+                }
+            }
+        }
+        let between = if cells.iter().all(|label| label.chars().count() == 1) { "" } else { " " };
+        let mut rows = cells.chunks(self.floor.columns).map(|row| row.join(between));
+        rows.join(if self.are_cars { "" } else { "/" })
+    }
+}

@@ -1,0 +1,439 @@
+//! Sliding blocks of any shape, between walls. Cars are such blocks that keep to their lanes.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::block_text::{BlockText, drawing_of_cars};
+use super::drawing::{Drawing, Fault};
+use super::floor::{DIRECTIONS, Floor, Place};
+use super::interface::Board;
+use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL, Wanted};
+use super::layouts::Layouts;
+use super::scenery::{Ground, Look, Scenery};
+use crate::definition::moves::Metric;
+use crate::definition::state::{State, Value};
+use crate::support::phrases::quoted;
+
+#[derive(Debug)]
+pub(crate) struct SlidingBlocks {
+    floor: Floor,
+    kinds: Vec<Kind>,
+    goals: Vec<Wanted>,
+    /// Whether one move takes a block any distance.
+    goes_far: bool,
+    are_cars: bool,
+    /// The moves of each car, or of all blocks: for two anchors, the number of the one between them.
+    moves: Vec<Vec<Option<u32>>>,
+    move_names: Vec<String>,
+    symmetries: Vec<Symmetry>,
+}
+
+/// For each kind: the kind that it becomes, and what each of its anchors becomes.
+type Symmetry = Vec<(usize, Vec<Value>)>;
+
+/// The floor of a drawing, which is all but its walls.
+pub(super) fn floor_of(drawing: &Drawing) -> Result<Floor, Fault> {
+    let floor = Floor::new(drawing.rows(), drawing.columns(), |place| drawing.label(place) != WALL);
+    if let Some(&place) = floor.places.get(Places::MAX) {
+        let cause =
+            format!("a board of blocks is limited to {} cells beside its walls", Places::MAX);
+        return Err(Fault::at(place, cause));
+    }
+    if let Some((place, _)) = drawing.cells().find(|&(_, label)| label == OPEN) {
+        return Err(Fault::at(place, "`?` is only for goals"));
+    }
+    Ok(floor)
+}
+
+impl SlidingBlocks {
+    /// The blocks of a drawing, and where they are. A fault comes with the goal that has it, if any.
+    ///
+    /// A block that some goal names is a kind of its own. Others look alike if they have one shape.
+    pub(in crate::definition) fn new(
+        start: &Drawing,
+        goals: &[Drawing],
+        metric: Metric,
+    ) -> Result<(Self, State), (Option<usize>, Fault)> {
+        let of_start = |fault| (None, fault);
+        let floor = floor_of(start).map_err(of_start)?;
+        let blocks = Block::all_in(start, "block").map_err(of_start)?;
+        if blocks.is_empty() {
+            return Err(of_start(Fault::in_row(0, "the board has no block")));
+        }
+        let mut kinds: Vec<Kind> = Vec::new();
+        for Block { label, shape, .. } in &blocks {
+            let is_named = goals.iter().flat_map(Drawing::cells).any(|(_, own)| own == label);
+            let alike =
+                kinds.iter().position(|kind| !is_named && !kind.is_named && kind.shape == *shape);
+            let kind = alike.unwrap_or_else(|| {
+                kinds.push(Kind { is_named, ..Kind::new(shape, &floor, |_| true) });
+                kinds.len() - 1
+            });
+            kinds[kind].labels.push(label.clone());
+        }
+        let mut wanted = Vec::new();
+        for (number, goal) in goals.iter().enumerate() {
+            wanted.push(read_goal(goal, &floor, &kinds).map_err(|fault| (Some(number), fault))?);
+        }
+        let board = Self::of_kinds(floor, kinds, wanted, metric, false);
+        let state = board.text().state_of(&blocks).map_err(of_start)?;
+        Ok((board, state))
+    }
+
+    pub(super) fn of_kinds(
+        floor: Floor,
+        mut kinds: Vec<Kind>,
+        goals: Vec<Wanted>,
+        metric: Metric,
+        are_cars: bool,
+    ) -> Self {
+        let mut pieces = 0;
+        for kind in &mut kinds {
+            kind.pieces = pieces..pieces + kind.labels.len();
+            pieces = kind.pieces.end;
+        }
+        let mut board = Self {
+            floor,
+            kinds,
+            goals: goals.into_iter().sorted().dedup().collect(),
+            goes_far: metric == Metric::Move,
+            are_cars,
+            moves: Vec::new(),
+            move_names: Vec::new(),
+            symmetries: Vec::new(),
+        };
+        board.name_moves();
+        if !are_cars {
+            let images = board.floor.symmetries();
+            board.symmetries = images.iter().filter_map(|images| board.symmetry(images)).collect();
+        }
+        board
+    }
+
+    pub(super) fn text(&self) -> BlockText<'_> {
+        BlockText { floor: &self.floor, kinds: &self.kinds, are_cars: self.are_cars }
+    }
+
+    fn layouts(&self) -> Layouts<'_> {
+        Layouts { places: self.floor.places.len(), kinds: &self.kinds }
+    }
+
+    /// A car's move is its letter and how far it goes right or down: `A+2`. Blocks may look alike,
+    /// so a block's move is where its anchor is and where it goes: `b4-b5`.
+    fn name_moves(&mut self) {
+        let places = self.floor.places.len();
+        let mut names = indexmap::IndexSet::new();
+        self.moves =
+            vec![vec![None; places * places]; if self.are_cars { self.kinds.len() } else { 1 }];
+        for (number, kind) in self.kinds.iter().enumerate() {
+            let moves = &mut self.moves[if self.are_cars { number } else { 0 }];
+            for (from, to) in kind.anchors().cartesian_product(kind.anchors().collect_vec()) {
+                let [here, there] = [from, to].map(|anchor| self.floor.place(anchor));
+                let Place { row: down, column: right } = there.minus(here);
+                let own = &mut moves[usize::from(from) * places + usize::from(to)];
+                if from == to || own.is_some() || !self.goes_far && down.abs() + right.abs() > 1 {
+                    continue;
+                }
+                let name = if self.are_cars {
+                    format!("{}{:+}", kind.labels[0], down + right)
+                } else {
+                    format!("{}-{}", here.name(), there.name())
+                };
+                *own = Some(names.insert_full(name).0 as u32);
+            }
+        }
+        self.move_names = names.into_iter().collect();
+    }
+
+    /// The symmetry that takes each place to its image, if that keeps the blocks and the goals.
+    fn symmetry(&self, images: &[Value]) -> Option<Symmetry> {
+        let image_of =
+            |places: Places| Places::of(places.numbers().map(|own| images[usize::from(own)]));
+        let mut symmetry = Symmetry::new();
+        for (number, kind) in self.kinds.iter().enumerate() {
+            let mut anchors = vec![0; images.len()];
+            let mut other = None;
+            for anchor in kind.anchors() {
+                let covered = image_of(kind.covered(anchor)?);
+                let image = covered.numbers().next()?;
+                anchors[usize::from(anchor)] = image;
+                other = self.kinds.iter().enumerate().position(|(index, other)| {
+                    let may_become = if kind.is_named { index == number } else { !other.is_named };
+                    may_become
+                        && other.labels.len() == kind.labels.len()
+                        && other.covered(image) == Some(covered)
+                });
+            }
+            symmetry.push((other?, anchors));
+        }
+        let goals = self.goals.iter().map(|Wanted { blocks, empty }| {
+            let blocks =
+                blocks.iter().map(|&(kind, anchor)| (kind, symmetry[kind].1[usize::from(anchor)]));
+            Wanted { blocks: blocks.collect(), empty: image_of(*empty) }
+        });
+        goals.sorted().eq(self.goals.iter().cloned()).then_some(symmetry)
+    }
+
+    /// Each piece's kind and anchor.
+    fn blocks<'a>(&'a self, pieces: &'a [Value]) -> impl Iterator<Item = (usize, Value)> + 'a {
+        let kinds = self.kinds.iter().enumerate();
+        kinds.flat_map(|(number, kind)| {
+            pieces[kind.pieces.clone()].iter().map(move |&anchor| (number, anchor))
+        })
+    }
+
+    fn covered_by(&self, kind: usize, anchor: Value) -> Places {
+        self.kinds[kind].covered(anchor).expect("a state has its blocks where they can be")
+    }
+
+    fn occupied(&self, pieces: &[Value]) -> Places {
+        let covered = self.blocks(pieces).map(|(kind, anchor)| self.covered_by(kind, anchor));
+        covered.fold(Places::default(), |all, own| all | own)
+    }
+
+    /// The other anchors that one move can give a block, among `others`.
+    #[inline]
+    fn destinations(&self, kind: &Kind, from: Value, others: Places) -> SmallVec<[Value; 16]> {
+        let mut reached = SmallVec::<[Value; 16]>::new();
+        let mut seen = Places::of([from]);
+        let mut here = from;
+        for expanded in 0.. {
+            for next in
+                (0..DIRECTIONS.len()).filter_map(|direction| self.floor.next(here, direction))
+            {
+                if kind.covered(next).is_some_and(|covered| !covered.meets(others))
+                    && seen.insert(next)
+                {
+                    reached.push(next);
+                }
+            }
+            match reached.get(expanded) {
+                Some(&next) if self.goes_far => here = next,
+                _ => break,
+            }
+        }
+        reached
+    }
+}
+
+fn read_goal(goal: &Drawing, floor: &Floor, kinds: &[Kind]) -> Result<Wanted, Fault> {
+    if [goal.rows(), goal.columns()] != [floor.rows, floor.columns] {
+        let cause = format!(
+            "the goal has {} rows of {}, but the board has {} rows of {}",
+            goal.rows(),
+            goal.columns(),
+            floor.rows,
+            floor.columns
+        );
+        return Err(Fault::in_row(0, cause));
+    }
+    let mut wanted = Wanted { blocks: Vec::new(), empty: Places::default() };
+    for (place, label) in goal.cells() {
+        match (floor.number(place), label) {
+            (_, OPEN) | (None, WALL) => {}
+            (None, _) => {
+                return Err(Fault::at(place, format!("the board has a wall at {}", place.name())));
+            }
+            (Some(_), WALL) => {
+                return Err(Fault::at(place, format!("the board has no wall at {}", place.name())));
+            }
+            (Some(number), EMPTY) => _ = wanted.empty.insert(number),
+            (Some(_), _) => {}
+        }
+    }
+    for Block { label, anchor, shape } in Block::all_in(goal, "block")? {
+        let Some(kind) = kinds.iter().position(|kind| kind.labels.contains(&label)) else {
+            let known = kinds.iter().flat_map(|kind| &kind.labels).sorted().join(" ");
+            let cause = format!(
+                "the goal names {}, which is no block; the blocks are {known}",
+                quoted(&label)
+            );
+            return Err(Fault::at(anchor, cause));
+        };
+        if kinds[kind].shape != shape {
+            let cause =
+                format!("block {} has another shape on the board; draw all of it", quoted(&label));
+            return Err(Fault::at(anchor, cause));
+        }
+        wanted.blocks.push((kind, floor.number(anchor).expect("no block is on a wall")));
+    }
+    if wanted.blocks.is_empty() {
+        return Err(Fault::in_row(0, "the goal names no block: draw one where it must end"));
+    }
+    wanted.blocks.sort_unstable();
+    Ok(wanted)
+}
+
+impl Board for SlidingBlocks {
+    fn identity(&self) -> String {
+        let Self { floor, kinds, goals, goes_far, .. } = self;
+        let cells = |places: &[Place]| {
+            places.iter().map(|place| format!("{},{}", place.row, place.column)).join(" ")
+        };
+        let kinds = kinds.iter().map(|kind| {
+            format!(
+                "{} of {} at {}",
+                kind.labels.len(),
+                cells(&kind.shape),
+                kind.anchors().join(" ")
+            )
+        });
+        let goals = goals.iter().map(|Wanted { blocks, empty }| {
+            let blocks = blocks.iter().map(|(kind, anchor)| format!("{kind}:{anchor}")).join(" ");
+            format!("{blocks} without {}", empty.numbers().join(" "))
+        });
+        let floor = format!("{} by {}: {}", floor.rows, floor.columns, cells(&floor.places));
+        format!("blocks {goes_far}; {floor}; {}", kinds.chain(goals).join("; "))
+    }
+
+    fn place_names(&self) -> Vec<String> {
+        self.floor.places.iter().map(|place| place.name()).collect()
+    }
+
+    fn move_names(&self) -> Vec<String> {
+        self.move_names.clone()
+    }
+
+    fn most_moves(&self) -> usize {
+        let blocks: usize = self.kinds.iter().map(|kind| kind.labels.len()).sum();
+        let covered: usize =
+            self.kinds.iter().map(|kind| kind.labels.len() * kind.shape.len()).sum();
+        let empty = self.floor.places.len() - covered;
+        let each = if self.goes_far && !self.are_cars { empty } else { DIRECTIONS.len() };
+        (blocks.min(DIRECTIONS.len() * empty) * each).max(1)
+    }
+
+    fn each_move(&self, pieces: &[Value], visit: &mut dyn FnMut(usize, State)) {
+        let occupied = self.occupied(pieces);
+        for (number, kind) in self.kinds.iter().enumerate() {
+            let moves = &self.moves[if self.are_cars { number } else { 0 }];
+            for piece in kind.pieces.clone() {
+                let from = pieces[piece];
+                for &to in &self.destinations(kind, from, occupied ^ self.covered_by(number, from))
+                {
+                    let mut next = State::from(pieces);
+                    next.0[piece] = to;
+                    next.0[kind.pieces.clone()].sort_unstable();
+                    let played =
+                        moves[usize::from(from) * self.floor.places.len() + usize::from(to)];
+                    visit(played.expect("every move has a name") as usize, next);
+                }
+            }
+        }
+    }
+
+    fn is_reversible(&self) -> bool {
+        true
+    }
+
+    fn each_before(&self, pieces: &[Value], visit: &mut dyn FnMut(State)) {
+        self.each_move(pieces, &mut |_, next| visit(next));
+    }
+
+    fn is_goal(&self, pieces: &[Value]) -> bool {
+        self.goals.iter().any(|Wanted { blocks, empty }| {
+            blocks.iter().all(|&(kind, anchor)| pieces[self.kinds[kind].pieces.start] == anchor)
+                && !self.occupied(pieces).meets(*empty)
+        })
+    }
+
+    fn goal_in_words(&self) -> String {
+        if self.are_cars {
+            return "car A at the right edge".to_owned();
+        }
+        let goals = self.goals.iter().map(|Wanted { blocks, empty }| {
+            let name = |number| self.floor.place(number).name();
+            let blocks = blocks.iter().map(|&(kind, anchor)| {
+                format!("block {} at {}", self.kinds[kind].labels[0], name(anchor))
+            });
+            blocks.chain(empty.numbers().map(|number| format!("{} empty", name(number)))).join(", ")
+        });
+        goals.format("; or ").to_string()
+    }
+
+    fn takes_pictured_goals(&self) -> bool {
+        !self.are_cars
+    }
+
+    fn solved_layouts(&self, limit: usize) -> Option<Vec<State>> {
+        self.layouts().solved(&self.goals, limit)
+    }
+
+    fn count_layouts(&self) -> Option<u64> {
+        self.layouts().count()
+    }
+
+    fn symmetries(&self) -> usize {
+        self.symmetries.len()
+    }
+
+    fn image(&self, symmetry: usize, pieces: &[Value]) -> State {
+        let mut image = State::from(pieces);
+        for (kind, (other, anchors)) in self.kinds.iter().zip(&self.symmetries[symmetry]) {
+            let places = &mut image.0[self.kinds[*other].pieces.clone()];
+            for (place, &anchor) in places.iter_mut().zip(&pieces[kind.pieces.clone()]) {
+                *place = anchors[usize::from(anchor)];
+            }
+            places.sort_unstable();
+        }
+        image
+    }
+
+    fn arranged(&self, pieces: &[Value]) -> Option<State> {
+        let mut occupied = Places::default();
+        for (kind, anchor) in self.blocks(pieces) {
+            occupied =
+                occupied | self.kinds[kind].covered(anchor).filter(|own| !own.meets(occupied))?;
+        }
+        let mut state = State::from(pieces);
+        self.kinds.iter().for_each(|kind| state.0[kind.pieces.clone()].sort_unstable());
+        Some(state)
+    }
+
+    fn rows_in(&self, line: &str) -> Option<Vec<String>> {
+        self.text().rows_in(line)
+    }
+
+    fn has_label(&self, word: &str) -> bool {
+        let mut labels = self.kinds.iter().flat_map(|kind| &kind.labels);
+        [EMPTY, WALL].contains(&word) || labels.any(|label| label.eq_ignore_ascii_case(word))
+    }
+
+    fn height(&self, first_row: &str) -> usize {
+        self.text().height(first_row)
+    }
+
+    fn read(&self, rows: &[String]) -> Result<State, Fault> {
+        self.text().read(rows)
+    }
+
+    fn name_of_other(&self, rows: &[String]) -> Option<Result<String, Fault>> {
+        self.are_cars.then(|| drawing_of_cars(rows).map(|_| format!("rush-hour:{}", rows.concat())))
+    }
+
+    fn format(&self, pieces: &[Value]) -> String {
+        self.text().format(pieces)
+    }
+
+    fn scenery(&self) -> Scenery {
+        let mut ground = vec![vec![Ground::Wall; self.floor.columns]; self.floor.rows];
+        let wanted = self.goals.iter().flat_map(|goal| &goal.blocks);
+        let targets = wanted
+            .clone()
+            .fold(Places::default(), |all, &(kind, anchor)| all | self.covered_by(kind, anchor));
+        for (number, place) in (0..).zip(&self.floor.places) {
+            ground[place.row as usize][place.column as usize] =
+                if targets.contains(number) { Ground::Target } else { Ground::Floor };
+        }
+        let looks = self.kinds.iter().enumerate().map(|(number, kind)| Look::Block {
+            shape: kind.shape.clone(),
+            label: if kind.is_named { kind.labels[0].clone() } else { String::new() },
+            is_wanted: wanted.clone().any(|&(own, _)| own == number),
+        });
+        Scenery { looks: looks.collect(), ground, has_coordinates: !self.are_cars }
+    }
+
+    fn scene(&self, pieces: &[Value]) -> Vec<(usize, Place)> {
+        self.blocks(pieces).map(|(kind, anchor)| (kind, self.floor.place(anchor))).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! What each kind of board must tell.
+
+use std::fmt::Debug;
+
+use itertools::Itertools;
+
+use super::drawing::Fault;
+use super::floor::Place;
+use super::scenery::Scenery;
+use crate::definition::state::{State, Value};
+use crate::support::error::{Error, Result};
+use crate::support::phrases::grouped;
+use crate::support::shortage::Shortage;
+
+/// The most solved layouts that a search without a start begins from.
+const MAX_SOLVED: usize = 1_000_000;
+
+pub(crate) trait Board: Debug + Send + Sync {
+    /// A text with all that distances depend on. Files store its hash.
+    fn identity(&self) -> String;
+
+    /// The name of each place.
+    fn place_names(&self) -> Vec<String>;
+
+    /// The name of each move, by its number.
+    fn move_names(&self) -> Vec<String>;
+
+    /// About the most moves that one state has.
+    fn most_moves(&self) -> usize;
+
+    /// Visits the number of each legal move, with the state after it.
+    fn each_move(&self, pieces: &[Value], visit: &mut dyn FnMut(usize, State));
+
+    fn is_reversible(&self) -> bool;
+
+    /// Visits each state that has a move to this one.
+    fn each_before(&self, pieces: &[Value], visit: &mut dyn FnMut(State));
+
+    fn is_goal(&self, pieces: &[Value]) -> bool;
+
+    /// Words that complete "the goal is".
+    fn goal_in_words(&self) -> String;
+
+    /// Whether it is made with goals that have `?`, where the user gives some.
+    fn takes_pictured_goals(&self) -> bool {
+        false
+    }
+
+    /// Every layout of the pieces that is a goal. `None` if they are more than `limit`.
+    fn solved_layouts(&self, limit: usize) -> Option<Vec<State>>;
+
+    /// The number of all layouts, unless they are too many to count.
+    fn count_layouts(&self) -> Option<u64>;
+
+    /// The number of its symmetries but the identity. They take moves to moves and goals to goals.
+    fn symmetries(&self) -> usize;
+
+    fn image(&self, symmetry: usize, pieces: &[Value]) -> State;
+
+    /// The state that has its pieces in these places, if they can all be there.
+    fn arranged(&self, pieces: &[Value]) -> Option<State>;
+
+    /// The rows that a line gives: one, or several that it joins. `None` if it is other text.
+    fn rows_in(&self, line: &str) -> Option<Vec<String>>;
+
+    /// Whether the puzzle's own picture has this word in a cell.
+    fn has_label(&self, _word: &str) -> bool {
+        false
+    }
+
+    /// The number of rows of a board that begins with this one.
+    fn height(&self, first_row: &str) -> usize;
+
+    fn read(&self, rows: &[String]) -> std::result::Result<State, Fault>;
+
+    /// The name, in the catalog, of another board of this kind that has these rows, or why they
+    /// make none. `None` if the catalog has no others.
+    fn name_of_other(&self, _rows: &[String]) -> Option<std::result::Result<String, Fault>> {
+        None
+    }
+
+    /// A state on one line.
+    fn format(&self, pieces: &[Value]) -> String;
+
+    fn scenery(&self) -> Scenery;
+
+    /// For each piece, its look among the scenery's, and where it is.
+    fn scene(&self, pieces: &[Value]) -> Vec<(usize, Place)>;
+}
+
+impl dyn Board + '_ {
+    /// Reads a state, on one line or several.
+    pub(crate) fn parse(&self, text: &str) -> std::result::Result<State, String> {
+        let mut rows = Vec::new();
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            rows.extend(self.rows_in(line).unwrap_or_else(|| vec![line.to_owned()]));
+        }
+        self.read(&rows).map_err(|fault| fault.cause)
+    }
+}
+
+/// The goals of a search without a start.
+pub(in crate::definition) fn all_goals(
+    board: &dyn Board,
+    forbidden: &[State],
+) -> Result<Vec<State>> {
+    let Some(goals) = board.solved_layouts(MAX_SOLVED) else {
+        let cause = format!(
+            "more than the limit of {} layouts are solved; a start would do without their list",
+            grouped(MAX_SOLVED)
+        );
+        return Err(Shortage::past_limit(cause).into());
+    };
+    let goals = goals.into_iter().filter(|goal| !forbidden.contains(goal)).collect_vec();
+    if goals.is_empty() {
+        return Err(Error::input("no layout of these pieces is solved"));
+    }
+    Ok(goals)
+}

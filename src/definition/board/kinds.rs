@@ -1,0 +1,173 @@
+//! The kinds of sliding blocks: their shapes, and where each can lie.
+
+use std::ops::{BitOr, BitXor, Range};
+
+use indexmap::IndexMap;
+
+use super::drawing::{Drawing, Fault};
+use super::floor::{DIRECTIONS, Floor, Place};
+use crate::definition::state::Value;
+use crate::support::phrases::{is_unprintable, quoted};
+
+pub(super) const EMPTY: &str = ".";
+pub(super) const WALL: &str = "#";
+/// In a goal: anything.
+pub(super) const OPEN: &str = "?";
+
+/// A set of places of the floor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Places([u64; 4]);
+
+impl Places {
+    pub(super) const MAX: usize = 256;
+
+    pub(super) fn of(numbers: impl IntoIterator<Item = Value>) -> Self {
+        let mut places = Self::default();
+        numbers.into_iter().for_each(|number| _ = places.insert(number));
+        places
+    }
+
+    /// Returns whether it was new.
+    #[inline]
+    pub(super) fn insert(&mut self, number: Value) -> bool {
+        let is_new = !self.contains(number);
+        self.0[usize::from(number) / 64] |= 1 << (number % 64);
+        is_new
+    }
+
+    #[inline]
+    pub(super) fn contains(self, number: Value) -> bool {
+        self.0[usize::from(number) / 64] >> (number % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn meets(self, other: Self) -> bool {
+        (0..4).fold(0, |common, word| common | self.0[word] & other.0[word]) != 0
+    }
+
+    pub(super) fn numbers(self) -> impl Iterator<Item = Value> {
+        (0..Self::MAX as Value).filter(move |&number| self.contains(number))
+    }
+}
+
+impl BitOr for Places {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl BitXor for Places {
+    type Output = Self;
+
+    #[inline]
+    fn bitxor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+}
+
+/// The cells of a drawing that have one label.
+pub(super) struct Block {
+    pub(super) label: String,
+    /// Its first cell in reading order, which is where it is said to be.
+    pub(super) anchor: Place,
+    /// Each cell, from there.
+    pub(super) shape: Vec<Place>,
+}
+
+impl Block {
+    /// Those of a drawing, in the order of their anchors. Each is called a `noun`.
+    pub(super) fn all_in(drawing: &Drawing, noun: &str) -> Result<Vec<Self>, Fault> {
+        let mut by_label: IndexMap<&str, Vec<Place>> = IndexMap::new();
+        for (place, label) in drawing.cells() {
+            if label.contains(|c| {
+                is_unprintable(c) || "/'".contains(c) || c == char::REPLACEMENT_CHARACTER
+            }) {
+                return Err(Fault::at(place, format!("{} cannot be a label", quoted(label))));
+            }
+            if ![EMPTY, WALL, OPEN].contains(&label) {
+                by_label.entry(label).or_default().push(place);
+            }
+        }
+        let mut blocks = Vec::new();
+        for (label, cells) in by_label {
+            if let Some(apart) = first_apart(&cells) {
+                let cause = format!(
+                    "{noun} {} is in two parts, at {} and at {}",
+                    quoted(label),
+                    cells[0].name(),
+                    apart.name()
+                );
+                return Err(Fault::at(apart, cause));
+            }
+            let shape = cells.iter().map(|cell| cell.minus(cells[0])).collect();
+            blocks.push(Self { label: label.to_owned(), anchor: cells[0], shape });
+        }
+        Ok(blocks)
+    }
+}
+
+/// The first of some sorted cells that no steps over them join to the first of all.
+fn first_apart(cells: &[Place]) -> Option<Place> {
+    let mut is_joined = vec![false; cells.len()];
+    let mut pending = vec![cells[0]];
+    while let Some(cell) = pending.pop() {
+        if let Ok(index) = cells.binary_search(&cell)
+            && !std::mem::replace(&mut is_joined[index], true)
+        {
+            pending.extend(DIRECTIONS.map(|direction| cell.plus(direction)));
+        }
+    }
+    is_joined.iter().position(|&is_joined| !is_joined).map(|index| cells[index])
+}
+
+/// Blocks that look alike, or one that looks like no other.
+#[derive(Debug)]
+pub(super) struct Kind {
+    pub(super) shape: Vec<Place>,
+    /// One for each block. They are given out in reading order.
+    pub(super) labels: Vec<String>,
+    /// Whether it is one block that keeps its label.
+    pub(super) is_named: bool,
+    /// Which of a state's pieces its blocks are.
+    pub(super) pieces: Range<usize>,
+    /// For each anchor, the places that a block covers there, if it can be there at all.
+    pub(super) covers: Vec<Option<Places>>,
+}
+
+impl Kind {
+    /// A kind without blocks yet, which can be anchored where `may_anchor` says.
+    pub(super) fn new(shape: &[Place], floor: &Floor, may_anchor: impl Fn(Place) -> bool) -> Self {
+        let covered = |&anchor: &Place| {
+            let numbers = shape.iter().map(|&offset| floor.number(anchor.plus(offset)));
+            numbers.collect::<Option<Vec<Value>>>().filter(|_| may_anchor(anchor)).map(Places::of)
+        };
+        Self {
+            shape: shape.to_vec(),
+            labels: Vec::new(),
+            is_named: false,
+            pieces: 0..0,
+            covers: floor.places.iter().map(covered).collect(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn covered(&self, anchor: Value) -> Option<Places> {
+        self.covers[usize::from(anchor)]
+    }
+
+    /// The anchors that a block can have.
+    pub(super) fn anchors(&self) -> impl Iterator<Item = Value> + '_ {
+        (0..self.covers.len() as Value).filter(|&anchor| self.covered(anchor).is_some())
+    }
+}
+
+/// One way to be solved.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Wanted {
+    /// Each named kind with the anchor that its block must have, sorted.
+    pub(super) blocks: Vec<(usize, Value)>,
+    pub(super) empty: Places,
+}

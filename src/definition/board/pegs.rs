@@ -1,0 +1,188 @@
+//! Peg solitaire on a drawn board, square or triangular.
+//!
+//! A jump is a fixed change of three holes, so pegs need no [`Board`](super::Board): each hole is a
+//! dial, and every engine can take them.
+
+use itertools::Itertools;
+
+use super::drawing::{Fault, check_size};
+use super::floor::{DIRECTIONS, Place};
+use crate::definition::action::{Action, Condition};
+use crate::definition::goal::Pattern;
+use crate::definition::moves::{MAX_UNIT_MOVES, Metric, NamedMove};
+use crate::definition::presentation::{DrawingStyle, Picture};
+use crate::definition::state::{Cell, Value};
+use crate::support::phrases::{grouped, quoted};
+
+/// The labels of a hole's values.
+pub(in crate::definition) const HOLE_LABELS: [&str; 2] = [".", "o"];
+const EMPTY: Value = 0;
+const PEG: Value = 1;
+const MAX_HOLES: usize = 1_000;
+/// With its rows pushed to the left, a triangular board has these directions too.
+const DIAGONALS: [Place; 2] = [Place { row: 1, column: 1 }, Place { row: -1, column: -1 }];
+
+pub(in crate::definition) struct PegBoard {
+    /// In reading order.
+    holes: Vec<Place>,
+    is_triangular: bool,
+    /// What each hole has in the drawing. `None` for a `?`.
+    pub(in crate::definition) pegs: Pattern,
+}
+
+impl PegBoard {
+    /// Reads `o` for a peg, `.` for an empty hole, and a space or `#` for no hole. Signs may have a
+    /// space between them. If each row is then half a step from the last, the board is triangular.
+    pub(in crate::definition) fn read(rows: &[impl AsRef<str>]) -> Result<Self, Fault> {
+        let mut signs = Vec::new();
+        for (row, text) in rows.iter().enumerate() {
+            for (column, sign) in text.as_ref().chars().enumerate() {
+                if !" #.oO?".contains(sign) {
+                    let rule = "`o` is a peg, `.` an empty hole, and a space or `#` no hole";
+                    return Err(Fault::in_row(
+                        row,
+                        format!("unknown sign {}: {rule}", quoted(&sign.to_string())),
+                    ));
+                }
+                signs.extend((sign != ' ').then_some((Place::at(row, column), sign)));
+            }
+        }
+        let drawn = signs.iter().map(|&(place, _)| place).collect_vec();
+        let (places, is_triangular) = lattice(&drawn)?;
+        let (mut holes, pegs): (Vec<Place>, Pattern) = (places.into_iter().zip(signs))
+            .filter(|&(_, (_, sign))| sign != '#')
+            .map(|(place, (_, sign))| {
+                (place, (sign != '?').then_some(if sign == '.' { EMPTY } else { PEG }))
+            })
+            .unzip();
+        let Some(left) = holes.iter().map(|hole| hole.column).min() else {
+            return Err(Fault::in_row(0, "the board has no hole"));
+        };
+        holes.iter_mut().for_each(|hole| hole.column -= left);
+        check_size(
+            rows.len(),
+            holes.iter().map(|hole| hole.column as usize + 1).fold(0, usize::max),
+        )?;
+        if let Some(&hole) = holes.get(MAX_HOLES) {
+            return Err(Fault::at(
+                hole,
+                format!("a board is limited to {} holes", grouped(MAX_HOLES)),
+            ));
+        }
+        Ok(Self { holes, is_triangular, pegs })
+    }
+
+    pub(in crate::definition) fn has_holes_of(&self, other: &Self) -> bool {
+        self.holes == other.holes && self.is_triangular == other.is_triangular
+    }
+
+    /// One peg in the only empty hole, or anywhere if there are several.
+    pub(in crate::definition) fn usual_goals(&self) -> Vec<Pattern> {
+        let all = 0..self.holes.len();
+        let last_holes =
+            match self.pegs.iter().positions(|&value| value == Some(EMPTY)).exactly_one() {
+                Ok(hole) => hole..hole + 1,
+                Err(_) => all.clone(),
+            };
+        last_holes
+            .map(|last| {
+                all.clone().map(|hole| Some(if hole == last { PEG } else { EMPTY })).collect()
+            })
+            .collect()
+    }
+
+    /// The jumps from a hole: over which, and into which.
+    fn jumps(&self, from: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let diagonals = if self.is_triangular { &DIAGONALS[..] } else { &[] };
+        DIRECTIONS.iter().chain(diagonals).filter_map(move |&direction| {
+            let over = self.holes[from].plus(direction);
+            Some((
+                self.holes.binary_search(&over).ok()?,
+                self.holes.binary_search(&over.plus(direction)).ok()?,
+            ))
+        })
+    }
+
+    /// Each jump, or in the move metric each series of jumps by one peg. A move is named after the
+    /// holes that its peg visits: `d2-d4-f4`.
+    pub(in crate::definition) fn moves(&self, metric: Metric) -> Result<Vec<NamedMove>, Fault> {
+        let mut moves = Vec::new();
+        let mut pending = (0..self.holes.len()).map(|hole| (vec![hole], Vec::new())).collect_vec();
+        while let Some((visited, taken)) = pending.pop() {
+            for (over, to) in
+                self.jumps(visited[visited.len() - 1]).filter(|(over, _)| !taken.contains(over))
+            {
+                let visited = [&visited[..], &[to]].concat();
+                let taken = [&taken[..], &[over]].concat();
+                moves.push(self.series(&visited, &taken));
+                if metric == Metric::Move {
+                    pending.push((visited, taken));
+                }
+            }
+            if moves.len() > MAX_UNIT_MOVES {
+                let cause = format!(
+                    "a peg has more than the limit of {} ways to jump on here; use the step metric",
+                    grouped(MAX_UNIT_MOVES)
+                );
+                return Err(Fault::in_row(0, cause));
+            }
+        }
+        Ok(moves)
+    }
+
+    fn series(&self, visited: &[usize], taken: &[usize]) -> NamedMove {
+        let [first, last] = [visited[0], visited[visited.len() - 1]];
+        let ends = if first == last { &[][..] } else { &[first, last] };
+        let has = |value| move |&hole: &usize| Condition { cell: hole as Cell, value, holds: true };
+        let pegs = taken.iter().chain([&first]).map(has(PEG));
+        let empty = visited.iter().filter(|&&hole| hole != first).unique().map(has(EMPTY));
+        let action = Action::twisting(taken.iter().chain(ends).copied(), 1).when(pegs.chain(empty));
+        NamedMove::new(visited.iter().map(|&hole| self.holes[hole].name()).join("-"), action)
+    }
+
+    pub(in crate::definition) fn picture(&self) -> Picture {
+        let last_row = self.holes[self.holes.len() - 1].row;
+        // In half steps, so that the rows of a triangular board lie between each other.
+        let across = |hole: &Place| {
+            2 * hole.column + if self.is_triangular { last_row - hole.row } else { 0 }
+        };
+        let left = self.holes.iter().map(across).fold(i32::MAX, i32::min);
+        let mut picture =
+            Picture::new(DrawingStyle::Holes, vec![Vec::new(); last_row as usize + 1]);
+        let row_height = if self.is_triangular { 0.75_f64.sqrt() } else { 1.0 };
+        for (cell, hole) in self.holes.iter().enumerate() {
+            let row = &mut picture.rows[hole.row as usize];
+            row.resize((across(hole) - left) as usize, None);
+            row.push(Some(cell));
+            picture
+                .outlines
+                .push(vec![(f64::from(across(hole)) / 2.0, f64::from(hole.row) * row_height)]);
+            picture.names.push(hole.name());
+        }
+        picture
+    }
+}
+
+/// The places of signs that are drawn at these characters, and whether they lie in triangles.
+fn lattice(drawn: &[Place]) -> Result<(Vec<Place>, bool), Fault> {
+    let is_joined = drawn.iter().tuple_windows().any(|(a, b)| b.minus(*a) == Place::at(0, 1));
+    let Some(&first) = drawn.first().filter(|_| !is_joined) else {
+        return Ok((drawn.to_vec(), false));
+    };
+    let offsets = drawn.iter().map(|place| place.minus(first)).collect_vec();
+    // In a triangular board each row begins half a step further left.
+    let half_steps = |offset: &Place, slant: i32| offset.column + slant * offset.row;
+    let first_misfit = |slant| offsets.iter().position(|offset| half_steps(offset, slant) % 2 != 0);
+    let slant = match [first_misfit(0), first_misfit(1)] {
+        [None, _] => 0,
+        [_, None] => 1,
+        [Some(square), Some(triangular)] => {
+            let cause = "the board is ragged: its holes must lie under each other, or each row half a step from the last";
+            return Err(Fault::at(drawn[square.max(triangular)], cause));
+        }
+    };
+    let places = offsets
+        .iter()
+        .map(|offset| Place { row: first.row + offset.row, column: half_steps(offset, slant) / 2 });
+    Ok((places.collect(), slant == 1))
+}

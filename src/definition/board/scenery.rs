@@ -1,0 +1,37 @@
+//! What a picture of a board shows, whether in a terminal or on a page.
+
+use super::floor::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ground {
+    Outside,
+    Wall,
+    Floor,
+    /// Floor that a goal needs covered.
+    Target,
+}
+
+/// One way that a piece can look.
+#[derive(Clone, Debug)]
+pub(crate) enum Look {
+    Block {
+        /// From its first cell.
+        shape: Vec<Place>,
+        /// Empty for a block that looks like others.
+        label: String,
+        /// Whether a goal names it.
+        is_wanted: bool,
+    },
+    Crate {
+        is_on_target: bool,
+    },
+    Player,
+}
+
+/// All that is the same for every state.
+pub(crate) struct Scenery {
+    pub(crate) ground: Vec<Vec<Ground>>,
+    pub(crate) looks: Vec<Look>,
+    /// Whether moves name places, so that rows and columns need their names.
+    pub(crate) has_coordinates: bool,
+}

@@ -1,0 +1,87 @@
+//! The declarations of boards, for the catalog and the readers alike.
+
+use super::board::{Board, Drawing, Fault, HOLE_LABELS, PegBoard, SlidingBlocks};
+use super::declaration::Declaration;
+use super::goal::{Goal, Pattern};
+use super::moves::{Metric, NamedMove};
+use super::notation::{CellSet, Notation};
+use super::source::Overrides;
+use super::state::State;
+use crate::support::phrases::quoted;
+
+/// The rows of a drawing that is typed on several lines, or with `/` between its rows.
+pub(super) fn rows_of(text: &str) -> Vec<&str> {
+    text.split(['\n', '/']).filter(|row| !row.trim().is_empty()).collect()
+}
+
+/// The user's metric if it is one for boards, and else the puzzle's own.
+pub(super) fn board_metric(own: Metric, overrides: &Overrides) -> Metric {
+    overrides.metric.filter(|metric| metric.is_for_boards()).unwrap_or(own)
+}
+
+impl Declaration {
+    /// A board that plays its own moves, in this metric.
+    pub(super) fn of_board(board: impl Board + 'static, start: State, metric: Metric) -> Self {
+        let places = CellSet::plain(start.0.len(), board.place_names()).called("place");
+        let notation = Notation::new(vec![places]).expect("a board has few enough places");
+        let moves =
+            board.move_names().into_iter().map(|name| NamedMove { name, branches: Vec::new() });
+        Self {
+            metric,
+            condition: Some(Goal::OfBoard),
+            start: Some(start.clone()),
+            board: Some(Box::new(board)),
+            ..Self::new(notation, start, moves.collect())
+        }
+    }
+
+    /// Sliding blocks. A fault comes with the one of the `goals` that has it, if any does.
+    pub(super) fn of_blocks(
+        start: &Drawing,
+        goals: &[Drawing],
+        metric: Metric,
+        overrides: &Overrides,
+    ) -> Result<Self, (Option<usize>, Fault)> {
+        let metric = board_metric(metric, overrides);
+        let (mut board, mut state) = SlidingBlocks::new(start, goals, metric)?;
+        if overrides.has_open_goals() {
+            let of_override = |goal: &str, Fault { cause, .. }| {
+                (None, Fault { row: 0, cause: format!("the goal {}: {cause}", quoted(goal)) })
+            };
+            let texts = &overrides.goals;
+            let drawings = texts.iter().map(|text| {
+                Drawing::read(&rows_of(text)).map_err(|fault| of_override(text, fault))
+            });
+            (board, state) =
+                SlidingBlocks::new(start, &drawings.collect::<Result<Vec<_>, _>>()?, metric)
+                    .map_err(|(goal, fault)| of_override(&texts[goal.unwrap_or(0)], fault))?;
+        }
+        let legend =
+            "b4-b5 takes the block whose first cell is in column b, row 4, to row 5".to_owned();
+        Ok(Self { legend, ..Self::of_board(board, state, metric) })
+    }
+
+    /// Peg solitaire, towards these goals or else the usual ones.
+    pub(super) fn of_pegs(
+        board: &PegBoard,
+        goals: Option<Vec<Pattern>>,
+        metric: Metric,
+    ) -> Result<Self, Fault> {
+        let Some(start) = board.pegs.iter().copied().collect::<Option<Vec<_>>>().map(State::of)
+        else {
+            return Err(Fault { row: 0, cause: "`?` is only for goals".to_owned() });
+        };
+        let holes = CellSet::dials(start.0.len(), HOLE_LABELS).called("sign");
+        let mut notation = Notation::new(vec![holes]).expect("two values are within every limit");
+        notation.joined = true;
+        let mut declaration = Self {
+            metric,
+            start: Some(start.clone()),
+            picture: board.picture(),
+            legend: "d2-d4 is the jump of the peg in column d, row 2, to row 4".to_owned(),
+            ..Self::new(notation, start, board.moves(metric)?)
+        };
+        declaration.set_goal(Goal::of_patterns(goals.unwrap_or_else(|| board.usual_goals())));
+        Ok(declaration)
+    }
+}

@@ -1,0 +1,54 @@
+//! What solves a puzzle that has a start. It can be a condition, since a search need only test it.
+
+use std::sync::Arc;
+
+use super::state::{State, Value, in_order};
+
+/// The value that each cell must hold, or `None` where any will do.
+pub(crate) type Pattern = Vec<Option<Value>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// One of these states, which are sorted.
+    Listed(Arc<Vec<State>>),
+    /// Any state that fits one of these.
+    Patterns(Vec<Pattern>),
+    /// What the puzzle's board says.
+    OfBoard,
+}
+
+impl Goal {
+    pub(super) fn listed(states: Vec<State>) -> Self {
+        Self::Listed(Arc::new(in_order(states)))
+    }
+
+    /// A list of states, if the patterns leave no cell open.
+    pub(super) fn of_patterns(mut patterns: Vec<Pattern>) -> Self {
+        if patterns.iter().flatten().all(Option::is_some) {
+            let states = patterns.into_iter().map(|whole| State::of(whole.into_iter().flatten()));
+            return Self::listed(states.collect());
+        }
+        patterns.sort_unstable();
+        patterns.dedup();
+        Self::Patterns(patterns)
+    }
+
+    /// A hash that tells it from others. Files store it.
+    pub(super) fn fingerprint(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        let mut add =
+            |value: Option<Value>| _ = hasher.update(&value.unwrap_or(Value::MAX).to_le_bytes());
+        match self {
+            Self::Listed(states) => {
+                states.iter().flat_map(State::values).for_each(|&value| add(Some(value)))
+            }
+            Self::Patterns(patterns) => patterns.iter().flatten().copied().for_each(add),
+            Self::OfBoard => {}
+        }
+        hasher.finalize().to_hex().to_string()
+    }
+}
+
+pub(super) fn fits(pattern: &Pattern, cells: &[Value]) -> bool {
+    pattern.iter().zip(cells).all(|(wanted, value)| wanted.is_none_or(|wanted| wanted == *value))
+}

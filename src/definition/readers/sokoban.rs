@@ -1,0 +1,136 @@
+//! Sokoban collections, `.xsb` and `.sok`: levels, with titles and comments between them.
+
+use itertools::Itertools;
+
+use super::source_text::SourceText;
+use crate::definition::board::{SOKOBAN_SIGNS, Sokoban};
+use crate::definition::{Declaration, JudgeFormat, Metric};
+use crate::support::error::{Error, Result, Setting};
+use crate::support::phrases::counted;
+
+/// A count before a sign repeats it, up to this often. No row may be as long.
+const MAX_REPEAT: usize = 1_000;
+
+#[derive(Default)]
+struct Level<'a> {
+    /// Each with the number of its line.
+    rows: Vec<(usize, String)>,
+    /// The last line of text above it, and the `Title:` below it.
+    heading: Option<&'a str>,
+    title: Option<&'a str>,
+}
+
+/// Whether a line is meant for rows of a level. One with a mistyped sign still is, if it is between
+/// walls, so that it is refused and does not cut its level in two.
+fn has_rows(line: &str) -> bool {
+    let line = line.trim();
+    let is_sign = |c: char| SOKOBAN_SIGNS.contains(c) || c.is_ascii_digit() || c == '|';
+    let strange = line.chars().filter(|&c| !is_sign(c)).count();
+    let is_walled = line.starts_with('#') && line.ends_with('#');
+    let is_a_number = line.starts_with("# ") && line[2..].chars().all(|c| c.is_ascii_digit());
+    strange == 0
+        && line.contains(['#', '@', '$'])
+        && !is_a_number
+        && !line.ends_with(|c: char| c.is_ascii_digit())
+        || is_walled && strange <= 2
+}
+
+/// The rows of a line, which `|` may join, with each `3#` written out.
+fn expanded(line: &str) -> Vec<String> {
+    let rows = line.split('|').filter(|row| !row.trim().is_empty());
+    rows.map(|row| {
+        let mut signs = String::new();
+        let mut times = None;
+        for c in row.chars() {
+            match c.to_digit(10) {
+                Some(digit) => {
+                    times = Some((10 * times.unwrap_or(0) + digit as usize).min(MAX_REPEAT))
+                }
+                None if signs.len() > MAX_REPEAT => break,
+                None => signs.extend(std::iter::repeat_n(c, times.take().unwrap_or(1))),
+            }
+        }
+        signs
+    })
+    .collect()
+}
+
+fn levels(text: &str) -> Vec<Level<'_>> {
+    let mut levels: Vec<Level<'_>> = Vec::new();
+    let mut heading = None;
+    let mut is_in_level = false;
+    for (number, line) in (1..).zip(text.lines()) {
+        // A comment may follow a row.
+        let (data, _) = line.split_once(';').unwrap_or((line, ""));
+        if has_rows(data) {
+            if !std::mem::replace(&mut is_in_level, true) {
+                levels.push(Level { heading: heading.take(), ..Level::default() });
+            }
+            let level = levels.last_mut().expect("one was begun");
+            level.rows.extend(expanded(data).into_iter().map(|row| (number, row)));
+            continue;
+        }
+        is_in_level = false;
+        let words = line.trim_start_matches([';', ' ']).trim().trim_matches(['\'', '"']);
+        match (words.split_once(':'), levels.last_mut()) {
+            (Some((key, title)), last) if key.eq_ignore_ascii_case("title") => match last {
+                Some(level) if level.title.is_none() => level.title = Some(title.trim()),
+                _ => heading = Some(title.trim()),
+            },
+            (None, _) if !words.is_empty() => heading = Some(words),
+            _ => {}
+        }
+    }
+    levels
+}
+
+/// The place of the level that has this number, or else this title.
+fn chosen(levels: &[Level<'_>], wanted: &str) -> std::result::Result<usize, String> {
+    let count = counted(levels.len(), "level");
+    if let Ok(number) = wanted.trim().parse::<usize>() {
+        return number
+            .checked_sub(1)
+            .filter(|&place| place < levels.len())
+            .ok_or(format!("the file has {count}, from 1"));
+    }
+    let is_wanted = |title: Option<&str>| {
+        title.is_some_and(|title| title.to_lowercase() == wanted.trim().to_lowercase())
+    };
+    let by_title =
+        levels.iter().positions(|level| is_wanted(level.title) || is_wanted(level.heading));
+    by_title.exactly_one().map_err(|found| match found.count() {
+        0 => format!("no level has that title; the file has {count}, from 1"),
+        several => format!("{several} levels have that title; give a number"),
+    })
+}
+
+pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
+    let levels = levels(source.text);
+    if levels.is_empty() {
+        return Err(source.error(1, "the file has no level, whose rows have walls of `#`"));
+    }
+    let mut place = 0;
+    if let Some(wanted) = &source.overrides.level {
+        place = chosen(&levels, wanted).map_err(|cause| Error::Override {
+            setting: Setting::Level,
+            value: wanted.clone(),
+            cause: format!("{}: {cause}", source.name),
+        })?;
+    }
+    let (lines, rows): (Vec<usize>, Vec<String>) = levels[place].rows.iter().cloned().unzip();
+    let (level, start) =
+        Sokoban::new(&rows).map_err(|fault| source.error(lines[fault.row], fault.cause))?;
+    if source.overrides.metric == Some(Metric::Move) {
+        return Err(Error::Input(format!("{}: it has no move metric; use step", source.name)));
+    }
+    let mut name = source.stem();
+    if levels.len() > 1 {
+        name += &format!(", level {} of {}", place + 1, levels.len());
+    }
+    Ok(Declaration {
+        name,
+        judge_format: JudgeFormat::SOKOBAN,
+        legend: "the player goes left, up, right or down; a capital pushes a box".to_owned(),
+        ..Declaration::of_board(level, start, Metric::Step)
+    })
+}

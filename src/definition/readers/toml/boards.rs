@@ -1,0 +1,94 @@
+//! A TOML definition that draws its puzzle: `board` for sliding blocks, and `pegs`.
+
+use itertools::Itertools;
+
+use super::item::{Fields, Item};
+use crate::definition::board::{Drawing, Fault, PegBoard};
+use crate::definition::boards::{board_metric, rows_of};
+use crate::definition::{Declaration, Metric, Overrides};
+use crate::support::error::{Error, Result};
+
+const METRICS: &[(&str, Metric)] = &[("move", Metric::Move), ("step", Metric::Step)];
+
+/// A drawing's rows, which know their lines.
+struct Rows<'a> {
+    item: Item<'a>,
+    /// Each with the entry of a list that it is from.
+    rows: Vec<(Item<'a>, &'a str)>,
+}
+
+impl<'a> Rows<'a> {
+    /// From one text, or a list with a text for each row.
+    fn of(item: Item<'a>) -> Result<Self> {
+        let mut rows = Vec::new();
+        for part in item.one_or_many() {
+            rows.extend(rows_of(part.text()?).into_iter().map(|row| (part, row)));
+        }
+        Ok(Self { item, rows })
+    }
+
+    /// One for each goal. A list of single rows is one goal.
+    fn of_goals(item: Item<'a>, height: usize) -> Result<Vec<Self>> {
+        let all = Self::of(item)?;
+        if all.rows.len() <= height || height > 1 && all.rows.len() == item.one_or_many().len() {
+            return Ok(vec![all]);
+        }
+        item.one_or_many().map(Self::of).collect()
+    }
+
+    fn texts(&self) -> Vec<&'a str> {
+        self.rows.iter().map(|&(_, row)| row).collect()
+    }
+
+    fn error(&self, Fault { row, cause }: Fault) -> Error {
+        match self.rows.get(row) {
+            Some(&(part, text)) => part.error_at(text, cause),
+            None => self.item.error(cause),
+        }
+    }
+}
+
+fn metric(fields: &Fields<'_>, usual: Metric) -> Result<Metric> {
+    fields.get("metric").map_or(Ok(usual), |item| item.choice(METRICS))
+}
+
+pub(super) fn blocks(
+    board: Item<'_>,
+    fields: &Fields<'_>,
+    overrides: &Overrides,
+) -> Result<Declaration> {
+    let read = |rows: &Rows<'_>| Drawing::read(&rows.texts()).map_err(|fault| rows.error(fault));
+    let start = Rows::of(board)?;
+    let drawing = read(&start)?;
+    let Some(goal) = fields.get("goal") else {
+        return Err(board.error(
+            "the board has no `goal`: draw it again, with `?` for all but the blocks that matter",
+        ));
+    };
+    let goals = Rows::of_goals(goal, start.rows.len())?;
+    let drawings: Vec<Drawing> = goals.iter().map(read).try_collect()?;
+    Declaration::of_blocks(&drawing, &drawings, metric(fields, Metric::Move)?, overrides)
+        .map_err(|(goal, fault)| goal.map_or(&start, |goal| &goals[goal]).error(fault))
+}
+
+pub(super) fn pegs(
+    pegs: Item<'_>,
+    fields: &Fields<'_>,
+    overrides: &Overrides,
+) -> Result<Declaration> {
+    let read = |rows: &Rows<'_>| PegBoard::read(&rows.texts()).map_err(|fault| rows.error(fault));
+    let start = Rows::of(pegs)?;
+    let board = read(&start)?;
+    let mut goals = None;
+    if let Some(item) = fields.get("goal") {
+        for rows in Rows::of_goals(item, start.rows.len())? {
+            let goal = read(&rows)?;
+            if !goal.has_holes_of(&board) {
+                return Err(rows.item.error("the goal has other holes than the board"));
+            }
+            goals.get_or_insert_with(Vec::new).push(goal.pegs);
+        }
+    }
+    let metric = board_metric(metric(fields, Metric::Step)?, overrides);
+    Declaration::of_pegs(&board, goals, metric).map_err(|fault| start.error(fault))
+}

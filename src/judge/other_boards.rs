@@ -1,0 +1,103 @@
+//! Solving an input in which each case may be a puzzle of its own, as Rush Hour's boards are.
+
+use std::io::Write;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::format::Format;
+use super::reader::CaseReader;
+use super::settings::Judge;
+use crate::analysis::{Case, look_ups};
+use crate::definition::Definition;
+use crate::search::Context;
+use crate::support::error::{AtPath, ErrorKind, OUTPUT, Result};
+
+/// How many boards are read before any is answered, and the memory to allow for each.
+const BATCH: usize = 1 << 12;
+const BOARD_BYTES: u64 = 1 << 17;
+
+/// The cases that have the same pieces on the same board, each with its place in the batch.
+struct Group {
+    definition: Definition,
+    cases: Vec<Case>,
+    places: Vec<usize>,
+}
+
+impl Judge<'_> {
+    pub(super) fn solve_other_boards(
+        &self,
+        mut cases: CaseReader<'_>,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let context = self.context().helper().silent();
+        let batch = ((context.budget.beside(0) / 4 / BOARD_BYTES) as usize).clamp(1, BATCH);
+        loop {
+            let groups = groups(&mut cases, batch)?;
+            let mut answers =
+                vec![String::new(); groups.iter().map(|group| group.cases.len()).sum()];
+            if answers.is_empty() {
+                return out.flush().at(OUTPUT);
+            }
+            let mut shared = context.clone();
+            shared.budget = context.budget.share(context.budget.threads);
+            let answered: Vec<_> = context.install(|| {
+                Ok(groups
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|group| self.answers(group, &shared))
+                    .collect())
+            })?;
+            for (group, own) in groups.iter().zip(answered) {
+                // A large board is searched again, with all of the memory.
+                let own = match own {
+                    Err(error) if error.kind() == ErrorKind::TooLarge => {
+                        self.answers(group, &context)?
+                    }
+                    own => own?,
+                };
+                for (&place, answer) in group.places.iter().zip(own) {
+                    answers[place] = answer;
+                }
+            }
+            out.write_all(answers.concat().as_bytes()).at(OUTPUT)?;
+        }
+    }
+
+    fn answers(
+        &self,
+        Group { definition, cases, .. }: &Group,
+        context: &Context,
+    ) -> Result<Vec<String>> {
+        let mut lookup = look_ups(definition, context, None)?;
+        context.install(|| lookup.prepare(cases))?;
+        let format = Format::new(definition, self.answer);
+        let mut answers = vec![String::new(); cases.len()];
+        for (case, answer) in cases.iter().zip(&mut answers) {
+            format.write_answer(&*lookup, case, answer)?;
+        }
+        Ok(answers)
+    }
+}
+
+/// The next cases, until they make so many groups.
+fn groups(cases: &mut CaseReader<'_>, most: usize) -> Result<Vec<Group>> {
+    let mut groups: IndexMap<String, Group> = IndexMap::new();
+    let mut place = 0;
+    while groups.len() < most
+        && place < BATCH
+        && let Some(definition) = cases.next_puzzle()?
+    {
+        let case =
+            Case::new(definition.start_state().expect("a board is read as its start").clone());
+        let group = groups.entry(definition.board_identity()).or_insert_with(|| Group {
+            definition,
+            cases: Vec::new(),
+            places: Vec::new(),
+        });
+        group.cases.push(case);
+        group.places.push(place);
+        place += 1;
+    }
+    Ok(groups.into_values().collect())
+}
