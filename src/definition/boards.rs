@@ -74,12 +74,14 @@ impl Declaration {
         let holes = CellSet::dials(start.0.len(), HOLE_LABELS).called("sign");
         let mut notation = Notation::new(vec![holes]).expect("two values are within every limit");
         notation.joined = true;
+        let (moves, aliases) = board.moves(metric)?;
         let mut declaration = Self {
             metric,
+            aliases,
             start: Some(start.clone()),
             picture: board.picture(),
             legend: "d2-d4 is the jump of the peg in column d, row 2, to row 4".to_owned(),
-            ..Self::new(notation, start, board.moves(metric)?)
+            ..Self::new(notation, start, moves)
         };
         declaration.set_goal(Goal::of_patterns(goals.unwrap_or_else(|| board.usual_goals())));
         Ok(declaration)

@@ -132,12 +132,14 @@ impl Declaration {
                 },
             })?;
         aliases.retain(|made| self.aliases.iter().all(|declared| declared.name != made.name));
-        for Alias { name, meaning } in &self.aliases {
-            aliases.push(Alias { name: name.clone(), meaning: self.meaning_of(meaning) });
-        }
-        // The branches of declared moves have been checked.
         let declared: FxHashSet<&str> =
             self.moves.iter().map(|named| named.name.as_str()).collect();
+        for Alias { name, meaning } in &self.aliases {
+            let is_plain = declared.contains(meaning.as_str());
+            let meaning = if is_plain { meaning.clone() } else { self.meaning_of(meaning) };
+            aliases.push(Alias { name: name.clone(), meaning });
+        }
+        // The branches of declared moves have been checked.
         let results = |named: &NamedMove| {
             if declared.contains(named.name.as_str()) {
                 1

@@ -9,7 +9,7 @@ use crate::storage::{CheckpointStore, LevelPlanes, ThinLevel};
 use crate::support::error::Result;
 
 /// How many ranks of a thin frontier are expanded at a time.
-pub(super) const THIN_STEP: usize = 128;
+const THIN_STEP: usize = 256;
 
 /// An engine that keeps its levels in planes.
 pub(crate) trait PlaneEngine {

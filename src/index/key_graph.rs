@@ -29,6 +29,9 @@ pub(crate) trait KeyGraph<S>: KeyMoves {
     /// `None` for a state that no search can find.
     fn key(&self, state: &S) -> Option<Key>;
 
+    /// One of the states that a key stands for.
+    fn state(&self, key: &[u64]) -> S;
+
     /// Visits each state that the keys stand for, once. Any that come after `bound` in the
     /// puzzle's own order may be left out.
     fn each_state(&self, keys: &[u64], bound: Option<&S>, visit: &mut dyn FnMut(S));

@@ -84,6 +84,10 @@ impl<'p, P: Puzzle + 'p> KeyGraph<P::State> for OwnGraph<'p, P> {
         Some(key)
     }
 
+    fn state(&self, key: &[u64]) -> P::State {
+        self.packing().unpack(key)
+    }
+
     fn each_state(&self, keys: &[u64], _: Option<&P::State>, visit: &mut dyn FnMut(P::State)) {
         let packing = self.packing();
         for key in keys.chunks_exact(packing.words()) {

@@ -128,6 +128,10 @@ impl<S> KeyGraph<S> for ThroughReduction<S, Box<dyn KeyGraph<ReducedState>>> {
         self.inner.key(&self.reduced.reduce(state)?)
     }
 
+    fn state(&self, key: &[u64]) -> S {
+        self.reduced.restore(&self.inner.state(key))
+    }
+
     fn each_state(&self, keys: &[u64], bound: Option<&S>, visit: &mut dyn FnMut(S)) {
         let bound = bound.and_then(|state| self.reduced.reduce(state));
         self.inner

@@ -115,11 +115,11 @@ impl<W: PackedState> Tabled<W> {
             self.images.each_few(state, |lanes| *places.next().expect("all images fit") = lanes);
             self.backwards.each_playable(state, |action| {
                 let flips = &self.image_flips[action as usize * images.len()..][..images.len()];
-                let mut least = W::max_value();
-                for (&lanes, &flips) in images.iter().zip(flips) {
-                    least = least.min(least_of(flipped(lanes, flips)));
-                }
-                visit(least);
+                let each = images
+                    .iter()
+                    .zip(flips)
+                    .map(|(&lanes, &flips)| least_of(flipped(lanes, flips)));
+                visit(each.min().expect("the identity gives an image"));
             });
         }
     }
@@ -168,6 +168,10 @@ impl<W: PackedState> KeyMoves for Tabled<W> {
 impl<W: PackedState> KeyGraph<ReducedState> for Tabled<W> {
     fn key(&self, state: &ReducedState) -> Option<Key> {
         Some(self.images.least(self.packing.packed(state)).words().collect())
+    }
+
+    fn state(&self, key: &[u64]) -> ReducedState {
+        self.packing.unpack(W::of_words(key))
     }
 
     fn each_state(
@@ -226,6 +230,10 @@ impl KeyMoves for Wide {
 impl KeyGraph<ReducedState> for Wide {
     fn key(&self, state: &ReducedState) -> Option<Key> {
         Some(self.least_key(state))
+    }
+
+    fn state(&self, key: &[u64]) -> ReducedState {
+        self.keys.state(key)
     }
 
     fn each_state(

@@ -41,7 +41,7 @@ use super::structure::Structure;
 ///
 /// let table = Search::new().run(&Sevens)?;
 /// assert_eq!(table.solve(&1)?, Some(vec!['+', '+']));
-/// assert_eq!(table.unsolvable(), Some(6));
+/// assert_eq!(table.unsolvable(), Some(5));
 /// # Ok::<(), antipodes::Error>(())
 /// ```
 ///

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::definition::{Definition, Metric, Problem};
+use crate::definition::{Definition, DrawingStyle, Metric, Problem};
 use crate::puzzle::Puzzle;
 use crate::support::phrases::escaped;
 
@@ -13,7 +13,7 @@ pub(super) struct Subject {
     pub(super) options: String,
     /// What an instance is: `state` or `pair`.
     pub(super) unit: &'static str,
-    /// What a distance counts: `move` or `step`.
+    /// What a distance counts: `move`, `step` or `jump`.
     pub(super) move_unit: &'static str,
     /// If distances are counted forwards: from `the start`, or from `a goal`.
     pub(super) origin: Option<&'static str>,
@@ -40,7 +40,8 @@ impl Subject {
                 subject.unit = "pair";
             }
             if definition.metric == Metric::Step {
-                subject.move_unit = "step";
+                let has_pegs = definition.picture.style == DrawingStyle::Holes;
+                subject.move_unit = if has_pegs { "jump" } else { "step" };
             }
             if definition.source.text.is_some() {
                 subject.folder = definition.source.stem();

@@ -50,7 +50,12 @@ impl Summary<'_> {
             writeln!(f, "  the start         {}", self.report.start_in_words())?;
         }
         if let Some(unsolvable) = distribution.unsolvable() {
-            writeln!(f, "  unsolvable        {} that it reaches", counted(unsolvable, unit))?;
+            let more = if unsolvable == 0 {
+                "none".to_owned()
+            } else {
+                format!("another {}", counted(unsolvable, unit))
+            };
+            writeln!(f, "  unsolvable        {more}")?;
         }
         if distribution.total() == 0 {
             return Ok(());
@@ -99,6 +104,9 @@ impl Display for Summary<'_> {
             }
         }
         let Some(first) = hardest.first() else { return Ok(()) };
+        if start.as_ref().is_some_and(|start| start.instance == first.instance) {
+            return Ok(());
+        }
         let kind = if self.report.has_hardest() { "hardest" } else { "farthest" };
         self.write_instance(f, &format!("a {kind} {}", subject.unit), first, sketch.as_ref())?;
         let solution = if subject.origin.is_some() { "the way there" } else { "its solution" };

@@ -315,8 +315,13 @@ impl SparseFootprint {
     }
 
     /// The memory of so many nodes.
-    pub(crate) fn bytes(&self, nodes: &BigUint) -> u64 {
+    fn bytes(&self, nodes: &BigUint) -> u64 {
         saturated(&(nodes * self.memory))
+    }
+
+    /// The most that they come to hold once they are looked up.
+    pub(crate) fn bytes_with_look_ups(&self, nodes: &BigUint) -> u64 {
+        self.bytes(nodes).saturating_mul(3)
     }
 
     /// The process's memory when it holds them.
@@ -334,10 +339,10 @@ impl SparseFootprint {
         if memory <= budget.limit {
             return Ok(false);
         }
-        // Each thread holds a bucket twice over, in the half of the memory that the piles leave.
+        // Each thread holds a bucket twice over, in a third of the memory.
         let buckets = self.bytes(nodes) / BUCKETS as u64;
         let least =
-            budget.with_overhead(buckets.saturating_mul(3 * budget.threads as u64).max(MIB));
+            budget.with_overhead(buckets.saturating_mul(6 * budget.threads as u64).max(MIB));
         match (self.disk(nodes), budget.disk) {
             (Some(needed), Some(free)) if needed > free => Err(Lack::Disk { needed, free }),
             (Some(_), Some(_)) if least <= budget.limit => Ok(true),

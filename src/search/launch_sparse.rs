@@ -85,12 +85,8 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         earlier_keys: EarlierKeys<'_>,
         store: Option<Arc<CheckpointStore>>,
     ) -> Result<Finished<'p, P::State>> {
-        let admits = |key: &[u64]| {
-            // A class is admitted whole or not at all.
-            let mut first = None;
-            graph.each_state(key, None, &mut |state| _ = first.get_or_insert(state));
-            self.space.admits(&first.expect("a key stands for a state"))
-        };
+        // A class is admitted whole or not at all.
+        let admits = |key: &[u64]| self.space.admits(&graph.state(key));
         let goals = self.space.goals().map(|goal| graph.key(&goal).expect("a goal has a key"));
         let settings = KeyedSettings {
             graph: HashedGraph {

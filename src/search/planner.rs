@@ -135,8 +135,17 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// A search is not held on the sparse engine if it might outgrow the memory there, and a faster
+    /// engine now fits. Opening the work folder then reports the conflict.
     fn resuming_sparse(&self, layout: Layout, reason: &str) -> Result<Decision> {
         let decision = self.sparse(reason, Finish::ThoseThatFit)?;
+        if self.context.options.engine == Engine::Auto
+            && decision.estimate.memory == self.context.budget.limit
+            && let Ok(faster) = self.fastest()
+            && faster.estimate.method != Method::Sparse
+        {
+            return Ok(faster);
+        }
         Ok(Decision { choice: Choice::Sparse(Some(layout)), ..decision })
     }
 
@@ -229,8 +238,11 @@ impl<'a> Planner<'a> {
             None => "bit arrays would not fit; it stops at the memory limit",
         };
         match self.sparse(reason, Finish::AllLevels) {
-            Ok(decision) => Ok(Decision { remedies: shortage.remedies, ..decision }),
-            Err(_) => Err(shortage.into()),
+            // So many states that they need the disk are far better off in planes.
+            Ok(decision) if !decision.estimate.on_disk => {
+                Ok(Decision { remedies: shortage.remedies, ..decision })
+            }
+            _ => Err(shortage.into()),
         }
     }
 

@@ -86,12 +86,17 @@ impl LevelPlanes {
             }
         }
         let written: u64 = roles.written.iter().map(|plane| 1 << plane).sum();
-        // Blocks and segments are nearly always powers of two, but a division is slow.
         let block_bits = 64 * geometry.block_words as u64;
+        let is_everywhere = ranks.len() > changed.len();
         for &rank in &ranks {
-            let block = quotient(rank, block_bits);
-            self.found[block as usize] += 1;
-            changed[quotient(block, geometry.segment_blocks as u64) as usize] |= written;
+            let block = quotient(rank, block_bits) as usize;
+            self.found[block] += 1;
+            if !is_everywhere {
+                changed[block / geometry.segment_blocks] |= written;
+            }
+        }
+        if is_everywhere {
+            changed.iter_mut().for_each(|planes| *planes |= written);
         }
         Ok(ranks)
     }
@@ -128,6 +133,7 @@ impl LevelPlanes {
     }
 }
 
+/// A division is slow, and the dense engine's blocks need none.
 #[inline(always)]
 fn quotient(number: u64, divisor: u64) -> u64 {
     if divisor.is_power_of_two() { number >> divisor.trailing_zeros() } else { number / divisor }

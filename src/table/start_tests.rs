@@ -25,8 +25,16 @@ struct Started {
 
 impl Started {
     fn any() -> impl Strategy<Value = (Self, Explored<Board>)> {
-        (Toy::any(), any::<u64>()).prop_filter_map("too many states", |(toy, seed)| {
+        (Toy::any(), any::<u64>()).prop_filter_map("too many states", |(mut toy, seed)| {
             let mut random = Random::new(seed);
+            // Dead ends take one-way moves with conditions, which few toys have.
+            if random.below(2) == 0 {
+                toy.inverses = false;
+                for turn in toy.turns.iter_mut().filter(|turn| turn.when.is_none()) {
+                    let [cell, other] = [0; 2].map(|_| random.below(toy.sets[0].0));
+                    turn.when = Some((cell, toy.goals[0][other].0, false));
+                }
+            }
             let mut start = toy.goals[0].clone();
             if random.below(3) == 0 {
                 random.shuffle(&mut start[..toy.sets[0].0]);
@@ -277,6 +285,6 @@ fn the_random_starts_have_one_way_moves_dead_ends_and_no_goal() {
         (0..120).map(|_| Started::any().new_tree(&mut runner).unwrap().current().1).collect_vec();
     assert!(all.iter().filter(|naive| naive.counts() == [0]).count() >= 3);
     assert!(
-        all.iter().filter(|naive| naive.counts() != [0] && naive.unsolvable() > 0).count() >= 3
+        all.iter().filter(|naive| naive.counts() != [0] && naive.unsolvable() > 0).count() >= 8
     );
 }

@@ -115,7 +115,7 @@ fn a_goal_with_open_cells_is_not_listed_when_there_is_a_start() {
     folder.write("started.toml", format!("start = \"{cells}\"\n{text}"));
     assert_eq!(summary(&folder, "started.toml"), ["14", "7", "3", "0"]);
     folder.run_with("analyze ring.toml --start", &[&cells]).says(0, &["takes 3 moves"]);
-    assert_eq!(summary(&folder, "pancake:4 --start 4321 --goal 1???"), ["24", "2", "1", "0"]);
+    assert_eq!(summary(&folder, "pancake:4 --start 4321 --goal ?2??"), ["24", "2", "1", "0"]);
 }
 
 #[test]

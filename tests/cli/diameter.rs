@@ -41,7 +41,7 @@ fn the_eight_puzzle_has_three_classes() {
 fn a_time_limit_gives_bounds() {
     let folder = Folder::new();
     folder.run("diameter hanoi:10,pegs=4 --time-limit 0.01").says(0, &["from 49 to 98 (bounds)"]);
-    assert!(folder.read("reports/hanoi-10-pegs-4/summary.csv").ends_with(",49,98,true,\n"));
+    assert!(folder.read("reports/hanoi-10-pegs-4/summary.csv").ends_with(",49,98,true,,,\n"));
     assert_eq!(folder.read("reports/hanoi-10-pegs-4/eccentricity.csv"), "eccentricity,count\n");
 }
 
@@ -60,5 +60,5 @@ fn one_way_streets_are_named() {
     let folder = Folder::new();
     folder.write("drain.toml", "goal = \"a\"\ndials = \"a b c\"\ninverses = false\n[moves]\nA = { cycles = \"(1+)\", when = \"1!=a\" }\n");
     folder.run("diameter drain.toml").says(0, &["Some states cannot reach others"]);
-    assert!(folder.read("reports/drain/summary.csv").ends_with(",2,,true,\n"));
+    assert!(folder.read("reports/drain/summary.csv").ends_with(",2,,true,,,\n"));
 }

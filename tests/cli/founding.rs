@@ -27,7 +27,7 @@ fn the_main_job_writes_the_committed_reports() {
     assert!(
         folder
             .read("reports/lock/summary.csv")
-            .ends_with("lock,pairs,43046721,16,1890,6.904366,16,16,true,\n")
+            .ends_with("lock,pairs,43046721,16,1890,6.904366,16,16,true,,,\n")
     );
 
     let per_puzzle = ["lock", "magic-well"].iter().flat_map(|puzzle| {

@@ -60,8 +60,8 @@ fn wide_folder() -> Folder {
 #[test]
 fn planning_goals_and_reports_keep_the_limit() {
     let folder = wide_folder();
-    assert_keeps(&folder, 32, "analyze one.toml", 3);
-    assert_keeps(&folder, 64, "analyze one.toml", 0);
+    assert_keeps(&folder, 18, "analyze one.toml", 3);
+    assert_keeps(&folder, 40, "analyze one.toml", 0);
     assert_keeps(&folder, 200, "analyze ring.toml", 3);
     assert_keeps(&folder, 200, "info ring.toml", 0);
     assert_keeps(&folder, 24, "info ring.toml", 0);
@@ -70,6 +70,20 @@ fn planning_goals_and_reports_keep_the_limit() {
     assert_keeps(&folder, 14, "analyze pancake:9 --hardest all", 0);
     assert_keeps(&folder, 14, "analyze pancake:10 --count-solutions", 0);
     assert_keeps(&folder, 24, "diameter hanoi:9", 0);
+}
+
+#[test]
+fn the_sparse_engine_goes_to_disk_within_the_limit() {
+    let folder = Folder::new();
+    for (limit, job) in [
+        (14, "pancake:10 --engine sparse"),
+        (14, "lx:10 --engine sparse"),
+        (14, "hanoi:13 --engine sparse"),
+        (16, "peg-solitaire:english --forward --max-distance 13"),
+    ] {
+        assert_keeps(&folder, limit, &format!("analyze {job} --no-symmetry --hardest 1"), 3);
+        assert_keeps(&folder, limit, &format!("analyze {job} --hardest 1 --work-dir work"), 0);
+    }
 }
 
 #[test]

@@ -88,6 +88,20 @@ fn a_search_that_ran_out_of_memory_is_not_held_on_the_slower_engine() {
 }
 
 #[test]
+fn one_way_moves_that_reach_many_states_go_on_as_dense() {
+    let folder = Folder::new();
+    let moves = (1..=24)
+        .map(|cell| format!("M{cell} = {{ cycles = \"({cell}+)\", when = \"{cell}=1\" }}\n"));
+    let head = "goal = \"0*24\"\ndials = \"0 1\"\ninverses = false\n[moves]\n";
+    folder.write("switches.toml", head.to_owned() + &moves.collect::<String>());
+    let run = folder.run("analyze switches.toml --no-symmetry");
+    run.says(
+        0,
+        &["engine  sparse", "the dense engine starts again", "16,777,216 states", "2,704,156"],
+    );
+}
+
+#[test]
 fn a_table_too_large_to_sort_is_refused_before_its_search() {
     let run = Folder::new().run("table build pancake:10 --engine sparse --memory 100M --out t");
     run.says(3, &["sorting the table needs"]);

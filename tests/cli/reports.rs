@@ -36,12 +36,12 @@ fn the_columns() {
     folder.run("analyze hanoi:1,pegs=4 --hardest 2").ok();
     let expected = [
         "distance,count,cumulative,share\n0,1,1,0.25\n1,3,4,0.75\n",
-        "puzzle,counted,total,max_distance,hardest_count,mean_distance,diameter_min,diameter_max,complete,options\n\"hanoi:1,pegs=4\",states,4,1,3,0.750000,1,1,true,\n",
+        "puzzle,counted,total,max_distance,hardest_count,mean_distance,diameter_min,diameter_max,complete,options,start_distance,unsolvable\n\"hanoi:1,pegs=4\",states,4,1,3,0.750000,1,1,true,,,\n",
         "instance,distance,solution\n1,1,10\n2,1,20\n",
     ];
     assert_eq!(folder.csv_files("reports/hanoi-1-pegs-4"), expected);
     folder.run("analyze pancake:5 --max-distance 2").ok();
-    assert!(folder.read("reports/pancake-5/summary.csv").ends_with(",2,,false,\n"));
+    assert!(folder.read("reports/pancake-5/summary.csv").ends_with(",2,,false,,,\n"));
 }
 
 #[test]
@@ -130,10 +130,10 @@ fn the_sparse_engine_reports_the_levels_that_fit() {
     let folder = Folder::new();
     folder
         .run("analyze pancake:10 --engine sparse --memory 24M --threads 2")
-        .says(3, &["memory limit of 24.0 MiB", "--max-distance 6"]);
+        .says(3, &["memory limit of 24.0 MiB", "--work-dir", "--max-distance 8"]);
     assert_eq!(
         folder.column("reports/pancake-10/distribution.csv", "count"),
-        ["1", "9", "72", "575", "3963", "22825", "106461"]
+        ["1", "9", "72", "575", "3963", "22825", "106461", "377863", "919365"]
     );
     assert_eq!(folder.column("reports/pancake-10/summary.csv", "complete"), ["false"]);
 }

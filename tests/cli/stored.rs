@@ -134,3 +134,30 @@ fn version_2_checkpoints_resume() {
     ];
     assert_checkpoints_resume("v2", &checkpoints);
 }
+
+#[test]
+fn version_2_tables_from_a_start_open() {
+    let tables = [
+        ("all-goals", "sliding:2x3 --start 45x123"),
+        ("pattern", "hanoi:4 --start 0000 --goal ???2"),
+        ("forward", "lx:5 --forward"),
+        ("cars", "rush-hour:ooBoAABCoDDCoooo"),
+        ("blocks", "blocks.toml"),
+        ("pegs", "peg-solitaire:triangle"),
+        ("level", "level.xsb"),
+    ];
+    assert_tables_open("v2/from-start", &tables);
+}
+
+#[test]
+fn version_3_checkpoints_resume() {
+    let checkpoints = [
+        ("keys", "pancake:6 --engine sparse"),
+        ("symmetric", "pyraminx --engine sparse --max-distance 4"),
+        ("wide", "lrx:30 --max-distance 7"),
+        ("pegs", "peg-solitaire:triangle --engine sparse"),
+        ("blocks", "blocks.toml"),
+        ("level", "level.xsb"),
+    ];
+    assert_checkpoints_resume("v3", &checkpoints);
+}

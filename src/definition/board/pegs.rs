@@ -4,12 +4,13 @@
 //! dial, and every engine can take them.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::drawing::{Fault, check_size};
 use super::floor::{DIRECTIONS, Place};
 use crate::definition::action::{Action, Condition};
 use crate::definition::goal::Pattern;
-use crate::definition::moves::{MAX_UNIT_MOVES, Metric, NamedMove};
+use crate::definition::moves::{Alias, MAX_UNIT_MOVES, Metric, NamedMove};
 use crate::definition::presentation::{DrawingStyle, Picture};
 use crate::definition::state::{Cell, Value};
 use crate::support::phrases::{grouped, quoted};
@@ -19,6 +20,8 @@ pub(in crate::definition) const HOLE_LABELS: [&str; 2] = [".", "o"];
 const EMPTY: Value = 0;
 const PEG: Value = 1;
 const MAX_HOLES: usize = 1_000;
+/// The most series of jumps, those that end alike included.
+const MAX_SERIES: usize = 100_000;
 /// With its rows pushed to the left, a triangular board has these directions too.
 const DIAGONALS: [Place; 2] = [Place { row: 1, column: 1 }, Place { row: -1, column: -1 }];
 
@@ -104,9 +107,13 @@ impl PegBoard {
     }
 
     /// Each jump, or in the move metric each series of jumps by one peg. A move is named after the
-    /// holes that its peg visits: `d2-d4-f4`.
-    pub(in crate::definition) fn moves(&self, metric: Metric) -> Result<Vec<NamedMove>, Fault> {
-        let mut moves = Vec::new();
+    /// holes that its peg visits: `d2-d4-f4`. Series that end alike are one move, under the least name.
+    pub(in crate::definition) fn moves(
+        &self,
+        metric: Metric,
+    ) -> Result<(Vec<NamedMove>, Vec<Alias>), Fault> {
+        let mut names: FxHashMap<Action, Vec<String>> = FxHashMap::default();
+        let mut series = 0;
         let mut pending = (0..self.holes.len()).map(|hole| (vec![hole], Vec::new())).collect_vec();
         while let Some((visited, taken)) = pending.pop() {
             for (over, to) in
@@ -114,30 +121,39 @@ impl PegBoard {
             {
                 let visited = [&visited[..], &[to]].concat();
                 let taken = [&taken[..], &[over]].concat();
-                moves.push(self.series(&visited, &taken));
+                let name = visited.iter().map(|&hole| self.holes[hole].name()).join("-");
+                names.entry(Self::series(&visited, &taken)).or_default().push(name);
+                series += 1;
                 if metric == Metric::Move {
                     pending.push((visited, taken));
                 }
             }
-            if moves.len() > MAX_UNIT_MOVES {
+            if names.len() > MAX_UNIT_MOVES || series > MAX_SERIES {
                 let cause = format!(
-                    "a peg has more than the limit of {} ways to jump on here; use the step metric",
+                    "pegs can jump on in more than the limit of {} ways here; use the step metric",
                     grouped(MAX_UNIT_MOVES)
                 );
                 return Err(Fault::in_row(0, cause));
             }
         }
-        Ok(moves)
+        let mut moves = Vec::new();
+        let mut aliases = Vec::new();
+        for (action, mut names) in names {
+            names.sort_unstable();
+            let meaning = names.remove(0);
+            aliases.extend(names.into_iter().map(|name| Alias { name, meaning: meaning.clone() }));
+            moves.push(NamedMove::new(meaning, action));
+        }
+        Ok((moves, aliases))
     }
 
-    fn series(&self, visited: &[usize], taken: &[usize]) -> NamedMove {
+    fn series(visited: &[usize], taken: &[usize]) -> Action {
         let [first, last] = [visited[0], visited[visited.len() - 1]];
         let ends = if first == last { &[][..] } else { &[first, last] };
         let has = |value| move |&hole: &usize| Condition { cell: hole as Cell, value, holds: true };
         let pegs = taken.iter().chain([&first]).map(has(PEG));
         let empty = visited.iter().filter(|&&hole| hole != first).unique().map(has(EMPTY));
-        let action = Action::twisting(taken.iter().chain(ends).copied(), 1).when(pegs.chain(empty));
-        NamedMove::new(visited.iter().map(|&hole| self.holes[hole].name()).join("-"), action)
+        Action::twisting(taken.iter().chain(ends).copied(), 1).when(pegs.chain(empty))
     }
 
     pub(in crate::definition) fn picture(&self) -> Picture {

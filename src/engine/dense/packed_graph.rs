@@ -5,11 +5,13 @@
 
 use super::graph::{RankedGraph, contains};
 use super::visited::Visited;
-use crate::engine::on_planes::THIN_STEP;
 use crate::index::{ByteMap, MultisetRanker, PackedMoves, PackedState};
 use crate::reduce::{ReducedRules, SymmetryGroup};
 use crate::storage::ThinLevel;
 use crate::support::error::Result;
+
+/// How many states of a thin level are expanded at a time.
+const THIN_STEP: usize = 64;
 
 pub(crate) struct PackedGraph<'a, W> {
     ranker: &'a MultisetRanker,
@@ -106,21 +108,24 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
         is_own: bool,
         level: &mut ThinLevel<'_>,
     ) -> Result<()> {
-        let states =
-            if is_own { std::mem::take(&mut self.thin) } else { self.representatives(frontier) };
+        let mut states = std::mem::take(&mut self.thin);
+        if !is_own {
+            states = self.representatives(frontier);
+        }
         let mut made = Vec::with_capacity(2 * states.len());
         let mut before = Vec::with_capacity(4 * THIN_STEP);
         let mut images = Vec::with_capacity(THIN_STEP);
+        let others = self.symmetries.len();
         level.ranks.reserve(2 * frontier.len());
         // Each loop asks for the words that the next one needs.
         for some in states.chunks(THIN_STEP) {
             before.clear();
             for &state in some {
-                self.backwards.each(state, |state| before.push((0, state)));
-            }
-            for (rank, state) in &mut before {
-                *rank = self.ranker.rank_packed(*state);
-                level.prefetch(*rank);
+                self.backwards.each(state, |state| {
+                    let rank = self.ranker.rank_packed(state);
+                    level.prefetch(rank);
+                    before.push((rank, state));
+                });
             }
             keep(&mut before, |(rank, _)| level.lacks(rank));
             images.clear();
@@ -131,11 +136,12 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
                     images.push(rank);
                 }
             }
-            let order = self.symmetries.len();
             for (index, &(rank, state)) in before.iter().enumerate() {
                 if level.add(rank) {
                     made.push(state);
-                    images[index * order..][..order].iter().for_each(|&image| _ = level.add(image));
+                    images[index * others..][..others]
+                        .iter()
+                        .for_each(|&image| _ = level.add(image));
                 }
             }
         }

@@ -1,6 +1,8 @@
 //! The puzzle of a keyed search, in terms of hashed keys.
 
-use crate::index::KeyMoves;
+use itertools::Itertools;
+
+use crate::index::{Key, KeyMoves};
 use crate::storage::{Log, Shard, hash_keys, unhash_keys};
 use crate::support::error::Result;
 
@@ -55,8 +57,12 @@ impl HashedGraph<'_> {
             return Ok(());
         };
         let words = self.keys.words();
-        for (key, plain) in keys.chunks_exact(words).zip(self.unhashed(keys).chunks_exact(words)) {
-            if shard.distance(key).is_none() && admits(plain)? {
+        // Asking is slow, and a key may come many times.
+        let unknown = keys.chunks_exact(words).filter(|key| shard.distance(key).is_none());
+        for key in unknown.sorted_unstable().dedup() {
+            let mut plain = Key::from_slice(key);
+            unhash_keys(&mut plain, words);
+            if admits(&plain)? {
                 shard.settle(key, distance, new);
             }
         }
@@ -68,12 +74,8 @@ impl HashedGraph<'_> {
         if !self.keys.has_classes() {
             return (keys.len() / self.keys.words()) as u64;
         }
-        self.keys.count_states(&self.unhashed(keys))
-    }
-
-    fn unhashed(&self, keys: &[u64]) -> Vec<u64> {
         let mut plain = keys.to_vec();
         unhash_keys(&mut plain, self.keys.words());
-        plain
+        self.keys.count_states(&plain)
     }
 }

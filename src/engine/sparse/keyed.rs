@@ -26,10 +26,14 @@ use crate::support::memory::{MIB, hand_back_freed};
 const LARGE: u64 = 1 << 15;
 /// A pass reads every shard, so it deals this many times their words, and may deal the second
 /// number in any case.
-const DEALT_PER_WORD: u64 = 2;
+const DEALT_PER_WORD: u64 = 4;
 const LEAST_PASS: u64 = 1 << 22;
 /// Piles get one part in this many of the memory. As much again is left for the gaps between lists.
 const PILE_SHARE: u64 = 8;
+/// On disk no level needs the memory, so they get more. A pass that deals this many times the
+/// frontier is mostly the only one.
+const DISK_PILE_SHARE: u64 = 3;
+const DISK_PASS: u64 = 16;
 /// Shards forget what they no longer need once that is this many times what they do.
 const STALE: u64 = 16;
 
@@ -150,11 +154,11 @@ impl<'a> KeyedEngine<'a> {
         Self { settings, levels, held: 0, dealer: Dealer::default() }
     }
 
-    /// The levels, ready for look-ups in half of the memory that is left.
+    /// The levels, ready for look-ups in a third of the memory that is left.
     pub(crate) fn into_levels(self) -> Result<KeyedLevels> {
         let Self { settings, mut levels, dealer, .. } = self;
         drop(dealer);
-        levels.prepare_look_ups(settings.memory.saturating_sub(levels.log.bytes()) / 2)?;
+        levels.prepare_look_ups(settings.memory.saturating_sub(levels.log.bytes()) / 3)?;
         Ok(levels)
     }
 
@@ -168,16 +172,16 @@ impl<'a> KeyedEngine<'a> {
         self.levels.log.words_from(self.levels.log.len() - 1)
     }
 
-    /// The words of a pass, if it would ideally have so many.
-    fn pass_words(&self, wanted: u64) -> u64 {
+    /// The words of a pass that would ideally have so many, and may have one `share` of the memory.
+    fn pass_words(&self, wanted: u64, share: u64) -> u64 {
         let all = self.frontier_words().saturating_mul(self.settings.graph.moves as u64);
         // Piles are made again when they grow, so they grow in steps.
-        wanted.min(all).next_power_of_two().min(self.settings.memory / PILE_SHARE / 8).max(1)
+        wanted.min(all).next_power_of_two().min(self.settings.memory / share / 8).max(1)
     }
 
     fn is_thin(&self) -> bool {
         let words = self.levels.words as u64;
-        let dealt = (THIN * words).min(self.pass_words(u64::MAX));
+        let dealt = (THIN * words).min(self.pass_words(u64::MAX, PILE_SHARE));
         let limit = self.settings.thin_limit.map(|keys| keys.saturating_mul(words));
         self.frontier_words() <= limit.unwrap_or(dealt / self.settings.graph.moves as u64)
     }
@@ -208,6 +212,7 @@ impl<'a> KeyedEngine<'a> {
         if needed > self.room() / 2 {
             return Ok(false);
         }
+        self.dealer = Dealer::default();
         self.levels.hold_from(first)?;
         self.held = self.levels.shard_bytes();
         Ok(true)
@@ -284,7 +289,7 @@ impl<'a> KeyedEngine<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Option<Made>> {
         let room = self.room();
-        let words = self.pass_words((self.held / 16).max(LEAST_PASS));
+        let words = self.pass_words((self.held / 16).max(LEAST_PASS), PILE_SHARE);
         let graph = self.settings.graph;
         let KeyedLevels { log, shards, .. } = &mut self.levels;
         let mut tasks = graph.tasks(log);
@@ -321,7 +326,7 @@ impl<'a> KeyedEngine<'a> {
         let graph = self.settings.graph;
         let room = self.room();
         let recalled = self.levels.log.words_from(earlier.start) + self.frontier_words();
-        let words = self.pass_words((DEALT_PER_WORD * recalled).max(LEAST_PASS));
+        let words = self.pass_words((DEALT_PER_WORD * recalled).max(LEAST_PASS), PILE_SHARE);
         let mut tasks = graph.tasks(&self.levels.log);
         let mut buckets = vec![Vec::new(); BUCKETS];
         let taken = AtomicU64::new(0);
@@ -357,11 +362,12 @@ impl<'a> KeyedEngine<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Option<Made>> {
         let threads = rayon::current_num_threads() as u64;
-        if threads * self.levels.bytes_to_recall(earlier.start) > self.room() {
+        if threads * self.levels.bytes_to_recall(earlier.start) > self.room() / 2 {
             return Ok(None);
         }
         let graph = self.settings.graph;
-        let words = self.pass_words((STALE * self.frontier_words()).max(LEAST_PASS));
+        let words =
+            self.pass_words((DISK_PASS * self.frontier_words()).max(LEAST_PASS), DISK_PILE_SHARE);
         let mut tasks = graph.tasks(&self.levels.log);
         let mut overflow = Overflow::new(store.folder())?;
         let mut dealt = 0;
@@ -405,7 +411,7 @@ impl<'a> KeyedEngine<'a> {
         }
         // Few of many keys are new, and a shard grows if more are.
         let expected =
-            (piled + overflowed).min(piled + 4 * self.frontier_words() as usize / BUCKETS);
+            (piled + overflowed).min(4 * self.frontier_words().div_ceil(BUCKETS as u64) as usize);
         let more = (2 * known.len() + expected) / self.levels.words;
         let mut shard = self.levels.recall(bucket, earlier.clone(), more)?;
         shard.settle(known, earlier.end, &mut new);

@@ -103,6 +103,7 @@ impl KeyedLevels {
         }
         let keys = lists.iter().map(|keys| keys.len()).sum::<usize>() / self.words;
         let mut shard = Shard::new(self.words);
+        shard.is_cached = true;
         shard.reserve(RECALLED_ROOM * keys + more);
         let mut all = Vec::new();
         for (distance, keys) in levels.zip(lists) {

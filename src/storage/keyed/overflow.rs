@@ -1,4 +1,6 @@
 //! Where the keys that a level deals wait, if memory cannot hold them all.
+//!
+//! Each pass is written as where each of its buckets starts and the last one ends, and then the keys.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -15,14 +17,15 @@ const BUFFER: usize = 1 << 16;
 pub(crate) struct Overflow {
     file: File,
     folder: PathBuf,
-    /// Where each bucket of each pass starts, in words, and where the last one ends.
-    starts: Vec<u64>,
+    /// Where each pass starts, and where the file ends, in words.
+    passes: Vec<u64>,
+    end: u64,
 }
 
 impl Overflow {
     pub(crate) fn new(folder: &Path) -> Result<Self> {
         let file = tempfile::tempfile_in(folder).at(folder)?;
-        Ok(Self { file, folder: folder.to_owned(), starts: vec![0] })
+        Ok(Self { file, folder: folder.to_owned(), passes: Vec::new(), end: 0 })
     }
 
     /// Adds a pass, which has some lists of keys for each bucket.
@@ -30,28 +33,36 @@ impl Overflow {
         &mut self,
         lists_of: impl Fn(usize) -> L,
     ) -> Result<()> {
-        let mut end = self.words();
-        let mut out = BufWriter::with_capacity(BUFFER, &self.file);
+        self.passes.push(self.end);
+        self.end += BUCKETS as u64 + 1;
+        let mut starts = vec![self.end];
         for bucket in 0..BUCKETS {
-            for keys in lists_of(bucket) {
-                out.write_all(bytemuck::cast_slice(keys)).at(&self.folder)?;
-                end += keys.len() as u64;
-            }
-            self.starts.push(end);
+            self.end += lists_of(bucket).map(|keys| keys.len() as u64).sum::<u64>();
+            starts.push(self.end);
+        }
+        let mut out = BufWriter::with_capacity(BUFFER, &self.file);
+        out.write_all(bytemuck::cast_slice(&starts)).at(&self.folder)?;
+        for keys in (0..BUCKETS).flat_map(lists_of) {
+            out.write_all(bytemuck::cast_slice(keys)).at(&self.folder)?;
         }
         out.flush().at(&self.folder)
     }
 
     pub(crate) fn words(&self) -> u64 {
-        self.starts[self.starts.len() - 1]
+        self.end
+    }
+
+    fn read(&self, offset: u64, words: &mut [u64]) -> Result<()> {
+        self.file.read_exact_at(8 * offset, bytemuck::cast_slice_mut(words)).at(&self.folder)
     }
 
     /// The keys that each pass had for a bucket.
     pub(crate) fn lists(&self, bucket: usize) -> impl Iterator<Item = Result<Vec<u64>>> {
-        self.starts.windows(2).skip(bucket).step_by(BUCKETS).map(|ends| {
+        self.passes.iter().map(move |&pass| {
+            let mut ends = [0; 2];
+            self.read(pass + bucket as u64, &mut ends)?;
             let mut keys = vec![0; (ends[1] - ends[0]) as usize];
-            let bytes = bytemuck::cast_slice_mut(&mut keys);
-            self.file.read_exact_at(8 * ends[0], bytes).at(&self.folder)?;
+            self.read(ends[0], &mut keys)?;
             Ok(keys)
         })
     }

@@ -12,13 +12,13 @@ const TAG: u64 = (1 << BUCKET_BITS) - 1;
 const LAP: u32 = TAG as u32;
 /// How many keys have their slots on the way to the cache at once.
 const AT_ONCE: usize = 64;
-/// A shard of up to so many slots is taken to be in the cache.
-const CACHED_SLOTS: usize = 1 << 12;
 
 pub(crate) struct Shard {
     /// The words of a key.
     words: usize,
     len: usize,
+    /// Whether it is used as soon as it is made, and so is in the cache.
+    pub(super) is_cached: bool,
     /// The number of slots.
     capacity: usize,
     slots: Vec<u64>,
@@ -26,9 +26,15 @@ pub(crate) struct Shard {
     laps: Vec<u32>,
 }
 
+/// The slot where the search for a key begins.
+#[inline(always)]
+fn home_among(slots: usize, head: u64) -> usize {
+    ((u128::from(head) * slots as u128) >> u64::BITS) as usize
+}
+
 impl Shard {
     pub(crate) fn new(words: usize) -> Self {
-        Self { words, len: 0, capacity: 0, slots: Vec::new(), laps: Vec::new() }
+        Self { words, len: 0, is_cached: false, capacity: 0, slots: Vec::new(), laps: Vec::new() }
     }
 
     /// The most memory of a shard for each key of so many words: it grows by half when it is three
@@ -43,7 +49,7 @@ impl Shard {
 
     #[inline(always)]
     fn home(&self, first_word: u64) -> usize {
-        ((u128::from(first_word & !TAG) * self.capacity as u128) >> u64::BITS) as usize
+        home_among(self.capacity, first_word & !TAG)
     }
 
     /// The slot that has the key, or else the empty one where it belongs. The key is given as the
@@ -108,17 +114,18 @@ impl Shard {
         let mut colliding = [0; AT_ONCE];
         for batch in keys.chunks(AT_ONCE) {
             self.make_room(batch.len());
-            if self.capacity > CACHED_SLOTS {
+            if !self.is_cached {
                 self.prefetch_all(batch, 1);
             }
             let mut added = 0;
             let mut collided = 0;
+            let slots = &mut self.slots[..];
             for &key in batch {
                 let head = key << BUCKET_BITS;
-                let home = self.home(head);
-                let found = self.slots[home];
+                let home = home_among(slots.len(), head);
+                let found = slots[home];
                 let is_empty = found == 0;
-                self.slots[home] = found | (head | tag) & u64::from(is_empty).wrapping_neg();
+                slots[home] = found | (head | tag) & u64::from(is_empty).wrapping_neg();
                 fresh[added % AT_ONCE] = key;
                 added += usize::from(is_empty);
                 colliding[collided % AT_ONCE] = key;

@@ -31,7 +31,7 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
                 if is_a_list {
                     // Symmetries may shrink the search's map, so only the sort can refuse the job.
                     // What is advised must hold both.
-                    let map = SparseFootprint::of(&plan.space).bytes(&count.high);
+                    let map = SparseFootprint::of(&plan.space).bytes_with_look_ups(&count.high);
                     check_room_to_sort(states, 0, &plan.space, &plan.context)
                         .or_else(|_| check_room_to_sort(states, map, &plan.space, &plan.context))?;
                 }
