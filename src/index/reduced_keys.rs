@@ -113,14 +113,18 @@ impl<W: PackedState> Tabled<W> {
         for state in Self::states(keys) {
             let mut places = images.iter_mut();
             self.images.each_few(state, |lanes| *places.next().expect("all images fit") = lanes);
-            self.backwards.each_playable(state, |action| {
-                let flips = &self.image_flips[action as usize * images.len()..][..images.len()];
-                let each = images
-                    .iter()
-                    .zip(flips)
-                    .map(|(&lanes, &flips)| least_of(flipped(lanes, flips)));
-                visit(each.min().expect("the identity gives an image"));
-            });
+            self.backwards.each_playable(
+                state,
+                #[inline(always)]
+                |action| {
+                    let flips = &self.image_flips[action as usize * images.len()..][..images.len()];
+                    let each = images
+                        .iter()
+                        .zip(flips)
+                        .map(|(&lanes, &flips)| least_of(flipped(lanes, flips)));
+                    visit(each.min().expect("the identity gives an image"));
+                },
+            );
         }
     }
 }

@@ -91,13 +91,16 @@ impl Display for TableFile {
         let states: u64 = self.counts().iter().sum();
         write!(
             f,
-            "{}: {}, {}, maximum distance {}, {} ({:.2} bits a state)",
+            "{}: {}, {}, maximum distance {}, {}",
             self.path().display(),
             excerpt(self.puzzle_name(), 200),
             counted(states, "state"),
             self.counts().len() - 1,
             bytes(self.bytes()),
-            8.0 * self.bytes() as f64 / states as f64,
-        )
+        )?;
+        if states > 0 {
+            write!(f, " ({:.2} bits a state)", 8.0 * self.bytes() as f64 / states as f64)?;
+        }
+        Ok(())
     }
 }

@@ -428,7 +428,8 @@ impl Board for SlidingBlocks {
         let looks = self.kinds.iter().enumerate().map(|(number, kind)| Look::Block {
             shape: kind.shape.clone(),
             label: if kind.is_named { kind.labels[0].clone() } else { String::new() },
-            is_wanted: wanted.clone().any(|&(own, _)| own == number),
+            is_wanted: self.are_cars && number == 0
+                || wanted.clone().any(|&(own, _)| own == number),
         });
         Scenery { looks: looks.collect(), ground, has_coordinates: !self.are_cars }
     }

@@ -26,7 +26,7 @@ use crate::support::memory::{MIB, hand_back_freed};
 const LARGE: u64 = 1 << 15;
 /// A pass reads every shard, so it deals this many times their words, and may deal the second
 /// number in any case.
-const DEALT_PER_WORD: u64 = 4;
+const DEALT_PER_WORD: u64 = 2;
 const LEAST_PASS: u64 = 1 << 22;
 /// Piles get one part in this many of the memory. As much again is left for the gaps between lists.
 const PILE_SHARE: u64 = 8;

@@ -26,6 +26,9 @@ const FACES: [&str; 8] = ["F", "R", "B", "D", "", "", "L", "U"];
 const GREEN: usize = 0;
 const RED: usize = 1;
 const BLUE: usize = 2;
+const YELLOW: usize = 3;
+const PINK: usize = 4;
+const SKY_BLUE: usize = 5;
 /// Also the colour of a light that is on, and of a peg.
 const ORANGE: usize = 6;
 
@@ -36,7 +39,7 @@ impl Paint {
 
     /// For the look at this place among a board's. What a goal wants is red, and nothing else is.
     pub(super) fn of_look(look: &Look, number: usize) -> Self {
-        const OTHER_BLOCKS: [usize; 6] = [BLUE, 3, GREEN, 5, 4, ORANGE];
+        const OTHER_BLOCKS: [usize; 5] = [BLUE, YELLOW, GREEN, SKY_BLUE, PINK];
         Self::of(match look {
             Look::Block { is_wanted: true, .. } => RED,
             Look::Block { .. } => OTHER_BLOCKS[number % OTHER_BLOCKS.len()],
