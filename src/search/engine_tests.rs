@@ -10,6 +10,7 @@ use proptest::test_runner::TestRunner;
 
 use crate::index::{BlockIndex, BlockLayout};
 use crate::reduce::{Reduction, Survey};
+use crate::table::LongSolutions;
 use crate::testing::{Distances, Toy, cases, histogram};
 use crate::{Definition, Distance, Engine, Error, Kernel, Search, Table};
 
@@ -19,6 +20,7 @@ pub(crate) fn small(engine: Engine) -> Search {
     search.options.tuning.block_states = 512;
     search.options.tuning.symmetry_from = 0;
     search.options.tuning.thin_limit = Some(0);
+    search.options.tuning.long_from = 0;
     search
 }
 
@@ -66,6 +68,11 @@ fn variants() -> Vec<Search> {
 pub(super) fn digest(table: &Table<'_, Definition>) -> String {
     let hardest = table.hardest(7).unwrap();
     let solutions = hardest.iter().map(|state| table.solve(state).unwrap()).collect_vec();
+    let long = LongSolutions::of(table);
+    for (state, solution) in hardest.iter().zip(&solutions) {
+        let on_ranks = long.as_ref().and_then(|long| long.solve(state, table.max_distance()));
+        assert!(on_ranks.is_none() || on_ranks == *solution);
+    }
     let sample = table.sample(2, 5).unwrap();
     format!("{:?} {} {hardest:?} {solutions:?} {sample:?}", table.counts(), table.is_complete())
 }
@@ -131,7 +138,9 @@ fn every_engine_agrees_with_a_naive_search() {
             engines.push(search.options.engine);
         }
         assert!(digests.iter().all_equal(), "{}", toy.toml());
-        assert_eq!(Search::new().run(&toy).unwrap().counts(), histogram(naive.into_values()));
+        for search in [Search::new(), small(Engine::Auto)] {
+            assert_eq!(search.run(&toy).unwrap().counts(), histogram(naive.values().copied()));
+        }
         engines
     });
 }
@@ -230,6 +239,15 @@ fn the_random_puzzles_reach_many_blocks_and_every_width_of_lane() {
     }
     assert!(with_many_blocks >= 10, "{with_many_blocks}");
     assert_eq!(widths.into_iter().sorted().dedup().collect_vec(), [8, 16, 32, 128]);
+}
+
+#[test]
+fn long_solutions_are_found_on_ranks() {
+    let towers = Definition::open("hanoi:10").unwrap();
+    let table = Search::new().run(&towers).unwrap();
+    let state = table.hardest(1).unwrap().remove(0);
+    let on_ranks = LongSolutions::of(&table).unwrap().solve(&state, 1_023);
+    assert_eq!(on_ranks, table.solve(&state).unwrap());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::context::Context;
 use super::events::Event;
 use super::launch::{Finished, Run};
 use super::level_loop::run_levels;
@@ -30,7 +31,9 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         };
         let graph = OwnGraph { space: self.space.clone(), classes };
         let Ok(packing) = self.space.packing() else {
-            let mut engine = MapEngine::new(graph, self.moves, self.context.budget.data());
+            let Context { budget, options, .. } = self.context;
+            let mut engine =
+                MapEngine::new(graph, self.moves, budget.data(), options.tuning.thin_limit);
             let counts = self.announced(|| run_levels(&mut engine, self.context))?;
             return Ok(Finished { counts, levels: Box::new(engine), store: None });
         };

@@ -54,6 +54,8 @@ pub(crate) struct Tuning {
     pub(crate) thin_limit: Option<u64>,
     /// The fewest ranks for which the sparse engine is tried before the dense one.
     pub(crate) trial_from: u64,
+    /// From this distance on, a few solutions pay for finding them on ranks.
+    pub(crate) long_from: u32,
 }
 
 impl Default for Options {
@@ -72,6 +74,7 @@ impl Default for Options {
                 symmetry_from: 100_000,
                 thin_limit: None,
                 trial_from: 1 << 24,
+                long_from: 1_000,
             },
         }
     }

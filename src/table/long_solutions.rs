@@ -6,9 +6,6 @@ use crate::engine::RankedView;
 use crate::index::RankMoves;
 use crate::puzzle::Puzzle;
 
-/// From this distance on, a few solutions pay for the tables of the moves.
-const LONG: u32 = 1_000;
-
 pub(crate) struct LongSolutions<'t, P: Puzzle> {
     levels: RankedView<'t, P::State>,
     moves: Box<dyn RankMoves + 't>,
@@ -25,7 +22,8 @@ impl<'t, P: Puzzle> LongSolutions<'t, P> {
     {
         let (definition, _) = Definition::behind(table.puzzle())?;
         let levels = table.levels.ranked()?;
-        if table.max_distance() < LONG || !levels.planes.are_at_hand() || table.space.is_forward {
+        let is_long = table.max_distance() >= table.context.options.tuning.long_from;
+        if !is_long || !levels.planes.are_at_hand() || table.space.is_forward {
             return None;
         }
         let origins = &table.space.reduced.as_ref()?.reduction.origins;

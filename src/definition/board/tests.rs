@@ -279,7 +279,18 @@ fn check_pegs(seed: u64, is_triangular: bool, metric: Metric) -> Result<(), Test
     random.shuffle(&mut holes);
     holes.truncate(13 - random.below(3));
     prop_assume!(holes.iter().map(|hole| hole.0).unique().count() == 4);
-    let empty = 1 + random.below(3);
+    let mut empty = 1 + random.below(3);
+    if !is_triangular && random.below(2) == 0 {
+        // A board and a start that look the same in a mirror, or in two.
+        let both_ways = random.below(2) == 0;
+        let images = |(row, column): Cell| {
+            let other = if both_ways { 3 - row } else { row };
+            [(row, column), (row, 6 - column), (other, column), (other, 6 - column)]
+        };
+        empty = images(holes[0]).into_iter().unique().count();
+        holes = holes.into_iter().take(7).flat_map(images).unique().collect();
+        prop_assume!(holes.iter().map(|hole| hole.0).unique().count() == 4);
+    }
     let start = Cells::from_iter(holes[empty..].iter().copied());
     let steps = if is_triangular {
         vec![(0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1)]

@@ -4,7 +4,9 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::hashed_graph::HashedGraph;
 use crate::engine::traits::Monitor;
+use crate::storage::KeyPiles;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
@@ -45,4 +47,42 @@ pub(super) fn deal<Piles: Send, Task>(
     passes.try_reduce(Pass::default, |one, other| {
         Ok(Pass { dealt: one.dealt + other.dealt, is_last: one.is_last || other.is_last })
     })
+}
+
+/// The piles of keys of all threads.
+#[derive(Default)]
+pub(super) struct Dealer {
+    piles: Vec<KeyPiles>,
+    /// The words that they have room for.
+    room: u64,
+}
+
+impl Dealer {
+    /// Deals about so many words, or all that the tasks have left.
+    pub(super) fn pass(
+        &mut self,
+        words: u64,
+        graph: HashedGraph<'_>,
+        tasks: &mut (impl Iterator<Item = Result<Vec<u64>>> + Send),
+        monitor: &dyn Monitor,
+    ) -> Result<Pass> {
+        let threads = rayon::current_num_threads();
+        if self.room < words {
+            self.piles.clear();
+            for _ in 0..threads {
+                self.piles.push(KeyPiles::new(words as usize / threads, graph.keys.words())?);
+            }
+            self.room = words;
+        }
+        self.piles.iter_mut().for_each(KeyPiles::clear);
+        deal(&mut self.piles, tasks, self.room as usize / threads, monitor, |keys, piles| {
+            let before = graph.predecessors(keys);
+            piles.add(&before);
+            before.len()
+        })
+    }
+
+    pub(super) fn piles(&self, bucket: usize) -> impl Iterator<Item = &[u64]> {
+        self.piles.iter().flat_map(move |piles| piles.of(bucket))
+    }
 }

@@ -35,8 +35,8 @@ pub(crate) fn map_bytes_per_node(state_bytes: u64) -> u64 {
 
 pub(crate) struct MapEngine<'p, P: Puzzle> {
     graph: OwnGraph<'p, P>,
-    /// About the most moves of a state.
-    moves: usize,
+    /// The most states of a thin frontier.
+    thin_limit: u64,
     /// The memory for the map, the levels and the piles.
     memory: u64,
     /// The process's memory before the search.
@@ -48,10 +48,16 @@ pub(crate) struct MapEngine<'p, P: Puzzle> {
 }
 
 impl<'p, P: Puzzle + 'p> MapEngine<'p, P> {
-    pub(crate) fn new(graph: OwnGraph<'p, P>, moves: usize, memory: u64) -> Self {
+    /// For states of about so many moves at most. A `thin_limit` takes the place of its own.
+    pub(crate) fn new(
+        graph: OwnGraph<'p, P>,
+        moves: usize,
+        memory: u64,
+        thin_limit: Option<u64>,
+    ) -> Self {
         Self {
             graph,
-            moves,
+            thin_limit: thin_limit.unwrap_or(THIN / moves.max(1) as u64),
             memory,
             baseline: resident(),
             distances: DashMap::with_hasher_and_shard_amount(FxBuildHasher, BUCKETS),
@@ -201,7 +207,7 @@ impl<'p, P: Puzzle + 'p> Expand for MapEngine<'p, P> {
         if self.nodes > self.most_nodes() || is_due && self.measured_bytes() > self.memory {
             return Ok(Expanded::NoRoom);
         }
-        let made = if next.frontier * self.moves.max(1) as u64 <= THIN {
+        let made = if next.frontier <= self.thin_limit {
             Some(self.settle_one_by_one(next.distance, monitor)?)
         } else {
             self.settle_by_buckets(next.distance, monitor)?

@@ -5,11 +5,14 @@
 //! bucket's own small table. States that can be packed are [`keyed`], and can go to disk. The
 //! others live in a concurrent [`map`].
 
+mod choice;
 mod deal;
 mod hashed_graph;
+mod held;
 mod keyed;
 mod look_up;
 mod map;
+mod recalled;
 mod saving;
 
 pub(crate) use hashed_graph::{Admits, HashedGraph};

@@ -1,0 +1,129 @@
+//! Making a level against shards that are made from the log, used once, and never leave the cache.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::keyed::{KeyedEngine, LEAST_PASS, Made, PILE_SHARE};
+use crate::engine::traits::Monitor;
+use crate::storage::{BUCKETS, CheckpointStore, Chunk, Overflow, chunks_for};
+use crate::support::error::Result;
+
+/// A pass makes every shard again, so it deals this many times their words.
+const DEALT_PER_WORD: u64 = 2;
+/// On disk no level needs the memory, so piles get more. A pass that deals this many times the
+/// frontier is mostly the only one.
+const DISK_PILE_SHARE: u64 = 3;
+const DISK_PASS: u64 = 16;
+/// A shard is made for a level of this many times the frontier, and grows if that is too few.
+const EXPECTED_GROWTH: usize = 4;
+
+impl KeyedEngine<'_> {
+    /// Settles each pass against the `earlier` levels, and against what the passes before it found.
+    pub(super) fn make_recalled(
+        &mut self,
+        earlier: Range<u32>,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Made>> {
+        let graph = self.settings.graph;
+        let room = self.room();
+        let recalled = self.levels.log.words_from(earlier.start) + self.frontier_words();
+        let words = self.pass_words((DEALT_PER_WORD * recalled).max(LEAST_PASS), PILE_SHARE);
+        let mut tasks = graph.tasks(&self.levels.log);
+        let mut buckets = vec![Vec::new(); BUCKETS];
+        let taken = AtomicU64::new(0);
+        let mut states = 0;
+        let mut is_last = false;
+        while !is_last {
+            is_last = self.dealer.pass(words, graph, &mut tasks, monitor)?.is_last;
+            let found = buckets.par_iter_mut().enumerate().map(|(bucket, known)| {
+                if taken.load(Relaxed) > room {
+                    return Ok(0);
+                }
+                let new = self.new_in_bucket(bucket, &earlier, known, None)?;
+                taken.fetch_add(8 * new.len() as u64, Relaxed);
+                known.reserve_exact(new.len());
+                known.extend_from_slice(&new);
+                Ok(graph.count_states(&new))
+            });
+            let found: u64 = found.sum::<Result<u64>>()?;
+            if taken.load(Relaxed) > room {
+                return Ok(None);
+            }
+            monitor.advance(found);
+            states += found;
+        }
+        Ok(Some(Made { chunks: self.levels.chunks_of_buckets(buckets)?, states }))
+    }
+
+    /// Deals the whole level first, so that each bucket is recalled once and written at once.
+    pub(super) fn make_recalled_on_disk(
+        &mut self,
+        earlier: Range<u32>,
+        store: &CheckpointStore,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Made>> {
+        let threads = rayon::current_num_threads() as u64;
+        if threads * self.levels.bytes_to_recall(earlier.start) > self.room() / 2 {
+            return Ok(None);
+        }
+        let graph = self.settings.graph;
+        let words =
+            self.pass_words((DISK_PASS * self.frontier_words()).max(LEAST_PASS), DISK_PILE_SHARE);
+        let mut tasks = graph.tasks(&self.levels.log);
+        let mut overflow = Overflow::new(store.folder())?;
+        let mut dealt = 0;
+        loop {
+            let pass = self.dealer.pass(words, graph, &mut tasks, monitor)?;
+            dealt += pass.dealt;
+            if pass.is_last {
+                break;
+            }
+            overflow.add(|bucket| self.dealer.piles(bucket))?;
+        }
+
+        let count = chunks_for(dealt / 2);
+        let chunks = (0..count).into_par_iter().map(|chunk| {
+            monitor.check_cancelled()?;
+            let mut new = Vec::new();
+            for bucket in chunk * BUCKETS / count..(chunk + 1) * BUCKETS / count {
+                new.append(&mut self.new_in_bucket(bucket, &earlier, &[], Some(&overflow))?);
+            }
+            let states = graph.count_states(&new);
+            monitor.advance(states);
+            Ok((self.levels.log.chunk(new)?, states))
+        });
+        let (chunks, states): (Vec<Chunk>, Vec<u64>) = chunks.collect::<Result<_>>()?;
+        Ok(Some(Made { chunks, states: states.iter().sum() }))
+    }
+
+    /// The keys that were dealt to a bucket, and are neither `known` nor in the `earlier` levels.
+    fn new_in_bucket(
+        &self,
+        bucket: usize,
+        earlier: &Range<u32>,
+        known: &[u64],
+        overflow: Option<&Overflow>,
+    ) -> Result<Vec<u64>> {
+        let mut new = Vec::new();
+        let piled: usize = self.dealer.piles(bucket).map(<[_]>::len).sum();
+        let overflowed = overflow.map_or(0, |overflow| overflow.words() as usize / BUCKETS);
+        if piled == 0 && overflow.is_none_or(|overflow| overflow.words() == 0) {
+            return Ok(new);
+        }
+        let expected = (piled + overflowed)
+            .min(EXPECTED_GROWTH * self.frontier_words().div_ceil(BUCKETS as u64) as usize);
+        let more = (2 * known.len() + expected) / self.levels.words;
+        let mut shard = self.levels.recall(bucket, earlier.clone(), more)?;
+        shard.settle(known, earlier.end, &mut new);
+        new.clear();
+        for keys in overflow.into_iter().flat_map(|overflow| overflow.lists(bucket)) {
+            self.settings.graph.settle(&mut shard, &keys?, earlier.end, &mut new)?;
+        }
+        for keys in self.dealer.piles(bucket) {
+            self.settings.graph.settle(&mut shard, keys, earlier.end, &mut new)?;
+        }
+        Ok(new)
+    }
+}
