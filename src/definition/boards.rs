@@ -1,6 +1,6 @@
 //! The declarations of boards, for the catalog and the readers alike.
 
-use super::board::{Board, Drawing, Fault, HOLE_LABELS, PegBoard, SlidingBlocks};
+use super::board::{Board, Drawing, Fault, HOLE_LABELS, PegBoard, SlidingBlocks, usual_goals};
 use super::declaration::Declaration;
 use super::goal::{Goal, Pattern};
 use super::moves::{Metric, NamedMove};
@@ -44,7 +44,7 @@ impl Declaration {
     ) -> Result<Self, (Option<usize>, Fault)> {
         let metric = board_metric(metric, overrides);
         let (mut board, mut state) = SlidingBlocks::new(start, goals, metric)?;
-        if overrides.has_open_goals() {
+        if !overrides.goals.is_empty() {
             let of_override = |goal: &str, Fault { cause, .. }| {
                 (None, Fault { row: 0, cause: format!("the goal {}: {cause}", quoted(goal)) })
             };
@@ -61,10 +61,12 @@ impl Declaration {
         Ok(Self { legend, ..Self::of_board(board, state, metric) })
     }
 
-    /// Peg solitaire, towards these goals or else the usual ones.
+    /// Peg solitaire, towards these goals or else the usual ones. Those are for the `other_start`,
+    /// if that will take the place of the drawing's.
     pub(super) fn of_pegs(
         board: &PegBoard,
         goals: Option<Vec<Pattern>>,
+        other_start: Option<&str>,
         metric: Metric,
     ) -> Result<Self, Fault> {
         let Some(start) = board.pegs.iter().copied().collect::<Option<Vec<_>>>().map(State::of)
@@ -74,6 +76,9 @@ impl Declaration {
         let holes = CellSet::dials(start.0.len(), HOLE_LABELS).called("sign");
         let mut notation = Notation::new(vec![holes]).expect("two values are within every limit");
         notation.joined = true;
+        notation.has_rows = true;
+        let other_start = other_start.and_then(|text| notation.parse(text).ok());
+        let goals = goals.unwrap_or_else(|| usual_goals(other_start.as_ref().unwrap_or(&start)));
         let (moves, aliases) = board.moves(metric)?;
         let mut declaration = Self {
             metric,
@@ -83,7 +88,7 @@ impl Declaration {
             legend: "d2-d4 is the jump of the peg in column d, row 2, to row 4".to_owned(),
             ..Self::new(notation, start, moves)
         };
-        declaration.set_goal(Goal::of_patterns(goals.unwrap_or_else(|| board.usual_goals())));
+        declaration.set_goal(Goal::of_patterns(goals));
         Ok(declaration)
     }
 }

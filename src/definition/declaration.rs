@@ -243,6 +243,12 @@ fn check_forbidden_states(definition: &Definition) -> std::result::Result<(), St
         let role = if definition.start_state().is_some() { "start" } else { "goal" };
         return Err(format!("the {role} {} is forbidden", quoted(&definition.format(goal))));
     }
+    if let Problem::FromStart(Goal::Listed(goals)) = &definition.problem
+        && let [goal] = &goals[..]
+        && !rules.allows(goal)
+    {
+        return Err(format!("the goal {} is forbidden", quoted(&definition.format(goal))));
+    }
     for state in &rules.forbidden {
         definition.check_pieces(state).map_err(|cause| {
             format!("the forbidden state {}: {cause}", quoted(&definition.format(state)))

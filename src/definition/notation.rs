@@ -89,6 +89,8 @@ pub(crate) struct Notation {
     pub(crate) values: Values,
     /// Whether a state is written without spaces, as a lock's code is.
     pub(crate) joined: bool,
+    /// Whether `/` may stand between its rows.
+    pub(super) has_rows: bool,
     /// The set of each cell.
     set_of: Vec<usize>,
     /// How each value is written.
@@ -125,6 +127,7 @@ impl Notation {
             sets: Vec::new(),
             values: Values::default(),
             joined: false,
+            has_rows: false,
             set_of: Vec::new(),
             spellings: Vec::new(),
             readers: Vec::new(),
@@ -302,7 +305,7 @@ impl Notation {
         if self.is_one_label(token, self.set_after(cells.len())) {
             return self.read_label(token, token, cells);
         }
-        for (start, c) in token.char_indices() {
+        for (start, c) in token.char_indices().filter(|&(_, c)| c != '/' || !self.has_rows) {
             self.read_label(&token[start..start + c.len_utf8()], token, cells)?;
         }
         Ok(())

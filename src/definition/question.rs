@@ -1,15 +1,18 @@
 //! What a declaration and the user's changes ask: from which start, towards what, and which way.
 
+use itertools::Itertools;
+
 use super::board::all_goals;
 use super::declaration::Declaration;
 use super::frames::Frames;
-use super::goal::Goal;
+use super::goal::{Goal, Pattern};
 use super::inventory::Inventory;
 use super::presentation::JudgeFormat;
 use super::puzzle::Problem;
 use super::source::Overrides;
 use super::state::{State, Value};
 use crate::support::error::{Error, Result, Setting};
+use crate::support::phrases::quoted;
 
 impl Declaration {
     /// Settles the problem. Afterwards `goals` are what the rules' first search begins from.
@@ -59,17 +62,18 @@ impl Declaration {
     }
 
     fn override_goals(&mut self, overrides: &Overrides) -> Result<()> {
-        // Such goals of a board tell which blocks look alike, so it was made with them.
-        if overrides.goals.is_empty() || self.has_pictured_goals(overrides) {
+        // Goals tell which blocks look alike, so such a board was made with them.
+        let has_them = self.board.as_ref().is_some_and(|board| board.takes_pictured_goals());
+        if overrides.goals.is_empty() || has_them {
             return Ok(());
         }
         self.problem = Problem::Goals;
         let mut patterns = Vec::new();
         for text in &overrides.goals {
-            if self.start.is_some() && self.board.is_none() {
+            if let Some(start) = self.start.as_ref().filter(|_| self.board.is_none()) {
                 let wrong =
                     |cause| Error::Override { setting: Setting::Goal, value: text.clone(), cause };
-                patterns.push(self.notation.parse_pattern(text).map_err(wrong)?);
+                patterns.push(self.parse_pattern(text, start).map_err(wrong)?);
             } else {
                 let goal = self.parse_override(Setting::Goal, text)?;
                 patterns.push(goal.0.iter().copied().map(Some).collect());
@@ -79,9 +83,21 @@ impl Declaration {
         Ok(())
     }
 
-    fn has_pictured_goals(&self, overrides: &Overrides) -> bool {
-        self.board.as_ref().is_some_and(|board| board.takes_pictured_goals())
-            && overrides.has_open_goals()
+    /// Reads a goal with open cells, for a puzzle with this start.
+    fn parse_pattern(&self, text: &str, start: &State) -> std::result::Result<Pattern, String> {
+        let pattern = self.notation.parse_pattern(text)?;
+        let values = &self.notation.values;
+        let stock = start.0.iter().map(|&value| values.upright(value)).counts();
+        let wanted = pattern.iter().flatten().map(|&value| values.upright(value)).counts();
+        let surplus =
+            wanted.into_iter().filter(|(kind, count)| stock.get(kind).unwrap_or(&0) < count);
+        match surplus.min() {
+            Some((kind, _)) => Err(format!(
+                "it has more of {} than the start has",
+                quoted(self.notation.label(kind))
+            )),
+            None => Ok(pattern),
+        }
     }
 
     /// Refuses a start whose pieces are not those of a goal.

@@ -98,11 +98,6 @@ impl Overrides {
         self.start.is_some() || has_its_own && !self.no_start
     }
 
-    /// Whether some goal has a `?`.
-    pub(super) fn has_open_goals(&self) -> bool {
-        self.goals.iter().any(|goal| goal.contains('?'))
-    }
-
     /// Whether they name no state, and so suit any board of a kind.
     pub(crate) fn suit_any_board(&self) -> bool {
         self.goals.is_empty() && self.forbidden.is_empty() && !self.forward

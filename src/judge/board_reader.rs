@@ -1,9 +1,14 @@
 //! Reading cases that are boards: each on one line, or drawn on as many as it has rows.
 
+use itertools::Itertools;
+
 use crate::definition::{Board, Fault};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::counted;
-use crate::support::text::{Lines, ZERO_BYTE};
+use crate::support::text::{Lines, ZERO_BYTE, tokens};
+
+/// A word that is longer could be a small board that lacks some cells.
+const LONGEST_WORD: usize = 13;
 
 /// A board of the input, which has not been compared with the puzzle yet.
 pub(super) struct DrawnCase {
@@ -18,28 +23,58 @@ impl DrawnCase {
     }
 }
 
-/// Whether a line that has no row is words. A mistyped board has no two letters in a row that are
-/// small and differ, or if it has, no space.
-fn has_words(line: &str) -> bool {
-    let letters: Vec<char> = line.chars().collect();
-    let is_prose = |run: &[char]| {
-        run.iter().all(|&c| c.is_alphabetic() && !c.is_uppercase() && !"ox".contains(c))
+/// Whether a line is words, and could not have a board in it, however mistyped.
+fn is_prose(board: &dyn Board, line: &str) -> bool {
+    let is_a_word = |token: &str| {
+        let letters = token.chars().filter(|c| c.is_alphabetic() && !c.is_uppercase());
+        letters.unique().filter(|&c| !"ox".contains(c)).count() > 1 && !board.has_label(token)
     };
-    letters.windows(2).any(|run| is_prose(run) && run[0] != run[1])
-        && (line.trim().contains(' ')
-            || letters.iter().all(|c| c.is_alphabetic() || ",;_\t".contains(*c)))
+    let may_be_a_board = |token: &str| {
+        token.chars().count() > LONGEST_WORD
+            || board.rows_in(token).is_some_and(|rows| board.read(&rows).is_ok())
+    };
+    tokens(line).any(is_a_word)
+        && !tokens(line).any(may_be_a_board)
+        && line.matches('/').count() < 2
 }
 
-/// Whether words only happen to be as many as a row has cells: most are no labels of the board.
-fn is_prose(board: &dyn Board, rows: &[String], line: &str) -> bool {
-    let words: Vec<&str> = rows.iter().flat_map(|row| row.split(' ')).collect();
-    has_words(line)
-        && 2 * words.iter().filter(|word| board.has_label(word)).count() < words.len()
-        && rows.len() == 1
+/// What a line of the input is.
+enum Line {
+    Blank,
+    Comment,
+    Prose,
+    Rows(Vec<String>),
+    Unknown,
 }
 
-/// The next board, or `None` at the end. Lines of words above it are added to the `titles`, or
-/// refused if there are none.
+impl Line {
+    fn of(board: &dyn Board, line: &str) -> Self {
+        // A spreadsheet may have quoted it, or given it empty fields.
+        let line = line.trim_end().trim_end_matches([',', ';', '"']);
+        let line = line.trim_start_matches(['"', '\'', '\u{feff}']);
+        let labels =
+            tokens(line).filter(|token| token.chars().count() == 1 || board.has_label(token));
+        let is_mostly_words = 2 * labels.count() < tokens(line).count() && tokens(line).count() > 1;
+        match board.rows_in(line) {
+            _ if line.trim().is_empty() => Self::Blank,
+            _ if line.starts_with(';') => Self::Comment,
+            Some(rows) if !(is_mostly_words && is_prose(board, line)) => Self::Rows(rows),
+            _ if line.starts_with("# ") && (is_mostly_words || is_prose(board, line)) => {
+                Self::Comment
+            }
+            _ if line.starts_with("# ")
+                && board.rows_in(&line[2..]).is_some_and(|rows| rows.len() > 1) =>
+            {
+                Self::Comment
+            }
+            _ if is_prose(board, line) => Self::Prose,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+/// The next board, or `None` at the end. Lines of words above it are added to the `titles`. If there
+/// are none they are refused, unless such boards come with headings.
 pub(super) fn next_board(
     board: &dyn Board,
     lines: &mut Lines<'_>,
@@ -50,35 +85,31 @@ pub(super) fn next_board(
         if lines.line.contains('\0') {
             return Err(lines.error(ZERO_BYTE));
         }
-        // A spreadsheet may have quoted it, or given it empty fields.
-        let line = lines
-            .line
-            .trim_end()
-            .trim_end_matches([',', ';', '"'])
-            .trim_start_matches(['"', '\'', '\u{feff}']);
-        let is_a_comment =
-            line.starts_with(';') || line.starts_with('#') && line.contains(' ') && has_words(line);
-        match board.rows_in(line) {
-            Some(rows) if !line.starts_with(';') && !is_prose(board, &rows, line) => {
+        let is_double_spaced = case.lines.windows(2).all(|pair| pair[1] > pair[0] + 1);
+        match (Line::of(board, &lines.line), &mut titles) {
+            (Line::Rows(rows), _)
+                if case.rows.is_empty() || rows.len() < board.height(&rows[0]) =>
+            {
                 case.lines.extend(rows.iter().map(|_| lines.number));
                 case.rows.extend(rows);
                 if case.rows.len() >= board.height(&case.rows[0]) {
                     return Ok(Some(case));
                 }
             }
-            _ if line.trim().is_empty() || is_a_comment => {}
-            _ if case.rows.is_empty() && has_words(line) && line.contains(": ") => {}
-            _ => match &mut titles {
-                Some(titles) if case.rows.is_empty() && has_words(line) => {
-                    titles.push(lines.number)
-                }
-                _ => {
-                    let cause = board.parse(line).err().unwrap_or_default();
-                    return Err(
-                        lines.error(format!("this is no board, and no row of one: {cause}"))
-                    );
-                }
-            },
+            (Line::Comment, _) => {}
+            (Line::Blank, _) if is_double_spaced => {}
+            (Line::Rows(_) | Line::Blank, _) => break,
+            (Line::Prose, Some(titles)) if case.rows.is_empty() => titles.push(lines.number),
+            (Line::Prose, None) if case.rows.is_empty() && board.has_headings() => {}
+            (Line::Prose | Line::Unknown, _) => {
+                return Err(lines.error(format!(
+                    "this is no board, and no row of one: {}",
+                    board
+                        .parse(&lines.line)
+                        .err()
+                        .unwrap_or_else(|| "it has more beside".to_owned())
+                )));
+            }
         }
     }
     let Some(&first) = case.lines.first() else { return Ok(None) };

@@ -61,7 +61,8 @@ fn headline(report: &Report) -> Markup {
         @if let Some(origin) = report.subject.origin {
             strong { (counted(total, unit)) } " can be reached from " (origin) " in at most "
             strong { (most) }
-            (if distribution.is_complete() { ", and no others at all." } else { ", where the search stopped." })
+            @if distribution.is_complete() { ", and no others at all." }
+            @else { ", where the search stopped." }
         } @else if total == 0 {
             "None of the " strong { (counted(unsolvable, unit)) } " that it reaches can be solved."
         } @else if !distribution.is_complete() {
@@ -76,7 +77,8 @@ fn headline(report: &Report) -> Markup {
             (if hardest == 1 { " of them needs" } else { " of them need" }) " that many."
         }
         @if total > 0 && unsolvable > 0 {
-            " The start also reaches " strong { (counted(unsolvable, unit)) } " that cannot be solved."
+            " The start also reaches " strong { (counted(unsolvable, unit)) }
+            " that cannot be solved."
         }
     }
 }
@@ -119,7 +121,8 @@ fn key_figures(report: &Report) -> Markup {
         }
         p.note {
             "A distance is the fewest " (report.subject.move_unit) "s "
-            @match report.subject.origin { Some(origin) => { "from " (origin) ". " } None => "to a goal. " }
+            @if let Some(origin) = report.subject.origin { "from " (origin) ". " }
+            @else { "to a goal. " }
             @if report.start.is_some() { "Only what the start reaches is counted. " }
             "The diameter is the greatest distance between any two states"
             @if !distribution.diameter().is_exact() { ", and only what is proven of it is shown" }
@@ -162,10 +165,12 @@ fn instances_section(report: &Report) -> Markup {
         p.note {
             @if !hardest.is_empty() {
                 (report.hardest_figures().len()) " of " (grouped(distribution.hardest_count()))
-                (if is_forward { ", each with a shortest way to it." } else { ", each with a shortest solution." })
+                ", each with a shortest " (if is_forward { "way to it." } else { "solution." })
             }
             span.controls hidden {
-                @if distribution.total() > 0 { " Step through one with its buttons, or select it and use the arrow keys." }
+                @if distribution.total() > 0 {
+                    " Step through one with its buttons, or select it and use the arrow keys."
+                }
             }
         }
         svg.sprites aria-hidden="true" {
@@ -174,7 +179,9 @@ fn instances_section(report: &Report) -> Markup {
             }
         }
         div.instances.wide[figures.view.width > NARROW] {
-            @if let Some((row, figure)) = report.start_figure() { (instance(row, figure, report, true)) }
+            @if let Some((row, figure)) = report.start_figure() {
+                (instance(row, figure, report, true))
+            }
             @for (row, figure) in hardest.iter().zip(report.hardest_figures()) {
                 (instance(row, figure, report, false))
             }
@@ -195,7 +202,8 @@ fn instance(row: &Written, figure: &Figure, report: &Report, is_start: bool) -> 
             @if is_start {
                 h3 { "The start " (report.start_in_words()) }
             } @else if report.start.is_some() {
-                h3 { "This takes " (counted(report.distribution.max_distance(), report.subject.move_unit)) }
+                @let distance = report.distribution.max_distance();
+                h3 { "This takes " (counted(distance, report.subject.move_unit)) }
             }
             svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(start) {
                 (figures.background)

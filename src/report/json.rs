@@ -17,6 +17,7 @@ impl Report {
 
     fn to_value(&self) -> Value {
         let Self { subject, distribution, hardest, start, layouts, .. } = self;
+        let solved_start = distribution.start_distance().and(start.as_ref());
         let levels = levels(distribution).map(|level| {
             json!({
                 "distance": level.distance,
@@ -48,7 +49,7 @@ impl Report {
             "start_distance": distribution.start_distance(),
             "unsolvable": distribution.unsolvable().map(|count| count.to_string()),
             "start": start.as_ref().map(|start| &start.instance),
-            "start_solution": distribution.start_distance().and(start.as_ref()).map(|start| &start.solution),
+            "start_solution": solved_start.map(|start| &start.solution),
             "layouts": layouts.map(|count| count.to_string()),
             "distribution": levels.collect::<Value>(),
             "hardest": hardest.collect::<Value>(),

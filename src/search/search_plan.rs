@@ -115,7 +115,12 @@ impl<'p, P: Puzzle + 'p> SearchPlan<'p, P> {
         let planner = Planner::new(&space, traits.survey.as_ref(), traits.moves, &context);
         let whole_distances = planner.whole_distances;
         let saved = saved_layout(&space, &planner.subject, &context)?;
-        let Decision { choice, estimate, remedies } = planner.decide(saved)?;
+        let Decision { choice, estimate, remedies } = match planner.decide(saved) {
+            Err(Error::Shortage(shortage)) if following.is_some() => {
+                return Err(shortage.without_a_partial_result().into());
+            }
+            decision => decision?,
+        };
         if estimate.method != Method::Sparse
             && let Some(shortage) = Shortage::of_file_size("the work folder needs", estimate.disk)
         {

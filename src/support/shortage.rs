@@ -135,6 +135,12 @@ impl Shortage {
         self
     }
 
+    /// The same, for work that is of no use unless it is finished.
+    pub(crate) fn without_a_partial_result(mut self) -> Self {
+        self.remedies.retain(|remedy| !matches!(remedy, Remedy::MaxDistance(_)));
+        self
+    }
+
     /// The same, with more words at the end of its message.
     pub(crate) fn with_more(self, words: &str) -> Self {
         Self { message: self.message + words, ..self }

@@ -14,7 +14,7 @@ use crate::search::{Context, SearchPlan, Traits};
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, grouped};
-use crate::support::shortage::{Remedy, Shortage};
+use crate::support::shortage::Shortage;
 
 /// A list of states that is sorted and shared takes this many times their memory for a moment.
 const LIST_GROWTH: u64 = 3;
@@ -153,8 +153,10 @@ pub(super) enum SecondSearch<'p, P: Puzzle> {
 }
 
 /// No distance is known until all that the start reaches is, so there is no result in part.
-fn unexplored(mut shortage: Shortage, counts: &[u64]) -> Error {
-    shortage.remedies.retain(|remedy| !matches!(remedy, Remedy::MaxDistance(_)));
+fn unexplored(shortage: Shortage, counts: &[u64]) -> Error {
     let states = counted(counts.iter().sum::<u64>(), "state");
-    shortage.with_more(&format!(" from the start, which reaches more than {states}")).into()
+    shortage
+        .without_a_partial_result()
+        .with_more(&format!(" from the start, which reaches more than {states}"))
+        .into()
 }

@@ -38,8 +38,8 @@ const INTERRUPTED: u8 = 130;
     version,
     max_term_width = 100,
     after_help = "\
-PUZZLE is a family such as pancake:11 or lock:wheels=5 (see `antipodes list`), or a .toml, .tws, .xsb or .sok \
-file.
+PUZZLE is a family such as pancake:11 or lock:wheels=5 (see `antipodes list`), or a .toml, \
+.tws, .xsb or .sok file.
 
 Examples:
   antipodes analyze                        the lock and the Magic Well

@@ -11,10 +11,10 @@ use super::floor::{Floor, Place};
 use super::kinds::{Block, EMPTY, Kind, OPEN, WALL};
 use crate::definition::state::{State, Value};
 use crate::support::phrases::{counted, quoted};
-use crate::support::text::tokens;
+use crate::support::text::{tokens, uncommented};
 
 /// The most rows of a board of cars. Each word that is longer is a whole board.
-pub(super) const MAX_CAR_ROWS: usize = 15;
+pub(super) const MAX_CAR_ROWS: usize = 12;
 
 pub(super) struct BlockText<'a> {
     pub(super) floor: &'a Floor,
@@ -28,7 +28,9 @@ pub(super) fn drawing_of_cars(rows: &[String]) -> Result<Drawing, Fault> {
     let drawing = Drawing::read(rows)?;
     for (place, label) in drawing.cells() {
         let is_a_car = |c: char| c.is_ascii_uppercase() || c.is_ascii_lowercase() && !has_capitals;
-        if !["o", "x", EMPTY].contains(&label) && !label.chars().exactly_one().is_ok_and(is_a_car) {
+        if !["o", "x", EMPTY, OPEN].contains(&label)
+            && !label.chars().exactly_one().is_ok_and(is_a_car)
+        {
             let rule = "a car is a capital letter, `o` or `.` is empty, and `x` is a wall";
             return Err(Fault::at(
                 place,
@@ -80,22 +82,30 @@ impl BlockText<'_> {
         }
     }
 
-    /// A line of the database has the board between two numbers.
+    /// A line of the database has the board between two numbers. Cars have no `#`, so one begins a
+    /// comment.
     fn rows_of_cars(&self, line: &str) -> Option<Vec<String>> {
-        let words = tokens(line).flat_map(|word| word.split('/'));
+        let words = tokens(uncommented(line)).flat_map(|word| word.split('/'));
         let words = words.filter(|word| !word.chars().all(|c| c.is_ascii_digit())).collect_vec();
+        let length = words.iter().map(|word| word.chars().count()).all_equal_value().ok()?;
         let cells = words.concat();
-        let is_cell = |c: char| c.is_ascii_uppercase() || ".ox".contains(c);
-        let is_one_word = words.len() == 1 && !cells.contains(|c: char| c.is_ascii_uppercase());
-        let may_be_cells = cells.chars().all(is_cell)
-            || is_one_word && cells.chars().all(|c| c.is_ascii_lowercase() || c == '.');
-        let is_whole =
-            cells.len() > MAX_CAR_ROWS || cells.len() == self.floor.rows * self.floor.columns;
-        match square_rows(&cells) {
-            _ if cells.is_empty() || !words.iter().map(|word| word.len()).all_equal() => None,
-            Ok(rows) if is_whole && (may_be_cells || words.len() == 1) => Some(rows),
-            _ => (may_be_cells && !is_whole).then(|| vec![cells]),
+        let count = cells.chars().count();
+        // Nine cells could be a row, but a board so wide is rarer than one of three rows.
+        let is_whole = count > MAX_CAR_ROWS
+            || count == self.floor.rows * self.floor.columns
+            || count == 9 && self.floor.rows != 9;
+        if is_whole {
+            return square_rows(&cells)
+                .ok()
+                .filter(|rows| [1, rows.len(), count].contains(&length));
         }
+        let is_cell = |c: char| c.is_ascii_uppercase() || ".ox".contains(c);
+        let is_in_small_letters = cells.contains(['.', 'o', 'x'])
+            && cells.chars().all(|c| c.is_ascii_lowercase() || c == '.');
+        let is_a_row = words.len() == 1 || length == 1;
+        (is_a_row
+            && (cells.chars().all(is_cell) || is_in_small_letters || count == self.floor.rows))
+            .then(|| vec![cells])
     }
 
     pub(super) fn height(&self, first_row: &str) -> usize {

@@ -7,12 +7,12 @@ use super::block_text::{BlockText, drawing_of_cars};
 use super::drawing::{Drawing, Fault};
 use super::floor::{DIRECTIONS, Floor, Place};
 use super::interface::Board;
-use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL, Wanted};
+use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL};
 use super::layouts::Layouts;
 use super::scenery::{Ground, Look, Scenery};
+use super::wanted::{Wanted, read_goal};
 use crate::definition::moves::Metric;
 use crate::definition::state::{State, Value};
-use crate::support::phrases::quoted;
 
 #[derive(Debug)]
 pub(crate) struct SlidingBlocks {
@@ -59,6 +59,9 @@ impl SlidingBlocks {
         let blocks = Block::all_in(start, "block").map_err(of_start)?;
         if blocks.is_empty() {
             return Err(of_start(Fault::in_row(0, "the board has no block")));
+        }
+        if start.cells().all(|(_, label)| label != EMPTY) {
+            return Err(of_start(Fault::in_row(0, "the board has no empty cell, which is `.`")));
         }
         let mut kinds: Vec<Kind> = Vec::new();
         for Block { label, shape, .. } in &blocks {
@@ -216,54 +219,6 @@ impl SlidingBlocks {
     }
 }
 
-fn read_goal(goal: &Drawing, floor: &Floor, kinds: &[Kind]) -> Result<Wanted, Fault> {
-    if [goal.rows(), goal.columns()] != [floor.rows, floor.columns] {
-        let cause = format!(
-            "the goal has {} rows of {}, but the board has {} rows of {}",
-            goal.rows(),
-            goal.columns(),
-            floor.rows,
-            floor.columns
-        );
-        return Err(Fault::in_row(0, cause));
-    }
-    let mut wanted = Wanted { blocks: Vec::new(), empty: Places::default() };
-    for (place, label) in goal.cells() {
-        match (floor.number(place), label) {
-            (_, OPEN) | (None, WALL) => {}
-            (None, _) => {
-                return Err(Fault::at(place, format!("the board has a wall at {}", place.name())));
-            }
-            (Some(_), WALL) => {
-                return Err(Fault::at(place, format!("the board has no wall at {}", place.name())));
-            }
-            (Some(number), EMPTY) => _ = wanted.empty.insert(number),
-            (Some(_), _) => {}
-        }
-    }
-    for Block { label, anchor, shape } in Block::all_in(goal, "block")? {
-        let Some(kind) = kinds.iter().position(|kind| kind.labels.contains(&label)) else {
-            let known = kinds.iter().flat_map(|kind| &kind.labels).sorted().join(" ");
-            let cause = format!(
-                "the goal names {}, which is no block; the blocks are {known}",
-                quoted(&label)
-            );
-            return Err(Fault::at(anchor, cause));
-        };
-        if kinds[kind].shape != shape {
-            let cause =
-                format!("block {} has another shape on the board; draw all of it", quoted(&label));
-            return Err(Fault::at(anchor, cause));
-        }
-        wanted.blocks.push((kind, floor.number(anchor).expect("no block is on a wall")));
-    }
-    if wanted.blocks.is_empty() {
-        return Err(Fault::in_row(0, "the goal names no block: draw one where it must end"));
-    }
-    wanted.blocks.sort_unstable();
-    Ok(wanted)
-}
-
 impl Board for SlidingBlocks {
     fn identity(&self) -> String {
         let Self { floor, kinds, goals, goes_far, .. } = self;
@@ -338,13 +293,13 @@ impl Board for SlidingBlocks {
     }
 
     fn goal_in_words(&self) -> String {
-        if self.are_cars {
-            return "car A at the right edge".to_owned();
+        if self.goals.is_empty() {
+            return "none can be: a wall is in its way".to_owned();
         }
         let goals = self.goals.iter().map(|Wanted { blocks, empty }| {
             let name = |number| self.floor.place(number).name();
             let blocks = blocks.iter().map(|&(kind, anchor)| {
-                format!("block {} at {}", self.kinds[kind].labels[0], name(anchor))
+                format!("{} at {}", self.kinds[kind].labels[0], name(anchor))
             });
             blocks.chain(empty.numbers().map(|number| format!("{} empty", name(number)))).join(", ")
         });
@@ -352,7 +307,7 @@ impl Board for SlidingBlocks {
     }
 
     fn takes_pictured_goals(&self) -> bool {
-        !self.are_cars
+        true
     }
 
     fn solved_layouts(&self, limit: usize) -> Option<Vec<State>> {
@@ -428,7 +383,7 @@ impl Board for SlidingBlocks {
         let looks = self.kinds.iter().enumerate().map(|(number, kind)| Look::Block {
             shape: kind.shape.clone(),
             label: if kind.is_named { kind.labels[0].clone() } else { String::new() },
-            is_wanted: self.are_cars && number == 0
+            is_wanted: self.goals.is_empty() && number == 0
                 || wanted.clone().any(|&(own, _)| own == number),
         });
         Scenery { looks: looks.collect(), ground, has_coordinates: !self.are_cars }

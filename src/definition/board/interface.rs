@@ -41,7 +41,7 @@ pub(crate) trait Board: Debug + Send + Sync {
     /// Words that complete "the goal is".
     fn goal_in_words(&self) -> String;
 
-    /// Whether it is made with goals that have `?`, where the user gives some.
+    /// Whether it is made with the user's goals, which are pictures.
     fn takes_pictured_goals(&self) -> bool {
         false
     }
@@ -65,6 +65,11 @@ pub(crate) trait Board: Debug + Send + Sync {
 
     /// Whether the puzzle's own picture has this word in a cell.
     fn has_label(&self, _word: &str) -> bool {
+        false
+    }
+
+    /// Whether lines of words may stand between such boards.
+    fn has_headings(&self) -> bool {
         false
     }
 

@@ -88,6 +88,11 @@ impl Block {
                 return Err(Fault::at(place, format!("{} cannot be a label", quoted(label))));
             }
             if ![EMPTY, WALL, OPEN].contains(&label) {
+                if label == "_" || label.contains(['.', '#', '?']) {
+                    let cause =
+                        format!("{} cannot be a label; an empty cell is one `.`", quoted(label));
+                    return Err(Fault::at(place, cause));
+                }
                 by_label.entry(label).or_default().push(place);
             }
         }
@@ -162,12 +167,4 @@ impl Kind {
     pub(super) fn anchors(&self) -> impl Iterator<Item = Value> + '_ {
         (0..self.covers.len() as Value).filter(|&anchor| self.covered(anchor).is_some())
     }
-}
-
-/// One way to be solved.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Wanted {
-    /// Each named kind with the anchor that its block must have, sorted.
-    pub(super) blocks: Vec<(usize, Value)>,
-    pub(super) empty: Places,
 }

@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::kinds::{Kind, Places, Wanted};
+use super::kinds::{Kind, Places};
+use super::wanted::Wanted;
 use crate::definition::state::{State, Value, in_order};
 
 /// The most partial layouts whose number of completions is kept. Past that, counting gives up.

@@ -16,6 +16,7 @@ mod play;
 mod rush_hour;
 mod scenery;
 mod sokoban;
+mod wanted;
 
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,7 @@ pub(crate) use drawing::Fault;
 pub(crate) use floor::{Place, column_name};
 pub(crate) use interface::Board;
 pub(super) use interface::all_goals;
-pub(super) use pegs::{HOLE_LABELS, PegBoard};
+pub(super) use pegs::{HOLE_LABELS, PegBoard, usual_goals};
 pub(super) use play::BoardPlay;
 pub(super) use rush_hour::rush_hour;
 pub(crate) use scenery::{Ground, Look, Scenery};

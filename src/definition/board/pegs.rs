@@ -12,7 +12,7 @@ use crate::definition::action::{Action, Condition};
 use crate::definition::goal::Pattern;
 use crate::definition::moves::{Alias, MAX_UNIT_MOVES, Metric, NamedMove};
 use crate::definition::presentation::{DrawingStyle, Picture};
-use crate::definition::state::{Cell, Value};
+use crate::definition::state::{Cell, State, Value};
 use crate::support::phrases::{grouped, quoted};
 
 /// The labels of a hole's values.
@@ -77,21 +77,6 @@ impl PegBoard {
 
     pub(in crate::definition) fn has_holes_of(&self, other: &Self) -> bool {
         self.holes == other.holes && self.is_triangular == other.is_triangular
-    }
-
-    /// One peg in the only empty hole, or anywhere if there are several.
-    pub(in crate::definition) fn usual_goals(&self) -> Vec<Pattern> {
-        let all = 0..self.holes.len();
-        let last_holes =
-            match self.pegs.iter().positions(|&value| value == Some(EMPTY)).exactly_one() {
-                Ok(hole) => hole..hole + 1,
-                Err(_) => all.clone(),
-            };
-        last_holes
-            .map(|last| {
-                all.clone().map(|hole| Some(if hole == last { PEG } else { EMPTY })).collect()
-            })
-            .collect()
     }
 
     /// The jumps from a hole: over which, and into which.
@@ -179,10 +164,35 @@ impl PegBoard {
     }
 }
 
+/// One peg in the start's only empty hole, or anywhere if it has several.
+pub(in crate::definition) fn usual_goals(start: &State) -> Vec<Pattern> {
+    let all = 0..start.0.len();
+    let last_holes = match start.0.iter().positions(|&value| value == EMPTY).exactly_one() {
+        Ok(hole) => hole..hole + 1,
+        Err(_) => all.clone(),
+    };
+    let goal =
+        |last| all.clone().map(|hole| Some(if hole == last { PEG } else { EMPTY })).collect();
+    last_holes.map(goal).collect()
+}
+
 /// The places of signs that are drawn at these characters, and whether they lie in triangles.
 fn lattice(drawn: &[Place]) -> Result<(Vec<Place>, bool), Fault> {
-    let is_joined = drawn.iter().tuple_windows().any(|(a, b)| b.minus(*a) == Place::at(0, 1));
-    let Some(&first) = drawn.first().filter(|_| !is_joined) else {
+    let joined = drawn.iter().tuple_windows().find(|&(a, b)| b.minus(*a) == Place::at(0, 1));
+    if let Some((&joined, _)) = joined {
+        let is_alone = |place: &Place| {
+            DIRECTIONS.iter().all(|&step| drawn.binary_search(&place.plus(step)).is_err())
+        };
+        let is_spaced = |row: &[Place]| {
+            row.len() > 2 && row.windows(2).all(|pair| pair[1].column - pair[0].column > 1)
+        };
+        if drawn.iter().any(is_alone) || drawn.chunk_by(|a, b| a.row == b.row).any(is_spaced) {
+            let cause =
+                "the board is ragged: this row has signs that touch, and others have spaces";
+            return Err(Fault::at(joined, cause));
+        }
+    }
+    let Some(&first) = drawn.first().filter(|_| joined.is_none()) else {
         return Ok((drawn.to_vec(), false));
     };
     let offsets = drawn.iter().map(|place| place.minus(first)).collect_vec();
@@ -193,7 +203,8 @@ fn lattice(drawn: &[Place]) -> Result<(Vec<Place>, bool), Fault> {
         [None, _] => 0,
         [_, None] => 1,
         [Some(square), Some(triangular)] => {
-            let cause = "the board is ragged: its holes must lie under each other, or each row half a step from the last";
+            let cause = "the board is ragged: its holes must lie under each other, or each row \
+                         half a step from the last";
             return Err(Fault::at(drawn[square.max(triangular)], cause));
         }
     };

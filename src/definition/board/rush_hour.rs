@@ -5,16 +5,20 @@ use itertools::Itertools;
 use super::block_text::{drawing_of_cars, square_rows};
 use super::blocks::{SlidingBlocks, floor_of};
 use super::floor::Place;
-use super::kinds::{Block, Kind, Places, Wanted};
+use super::kinds::{Block, Kind, Places};
+use super::wanted::{Wanted, read_goal};
 use crate::definition::moves::Metric;
 use crate::definition::state::State;
 use crate::support::phrases::quoted;
+use crate::support::text::tokens;
 
 const WANTED_CAR: &str = "A";
 
-/// The cars of a board that is written as one word, and where they are.
+/// The cars of a board that is written as one word, and where they are. The `goals` are such
+/// words with `?` in them, if car `A` at the right edge is not what is wanted.
 pub(in crate::definition) fn rush_hour(
     word: &str,
+    goals: &[String],
     metric: Metric,
 ) -> Result<(SlidingBlocks, State), String> {
     let drawing = drawing_of_cars(&square_rows(word)?).map_err(|fault| fault.cause)?;
@@ -48,11 +52,19 @@ pub(in crate::definition) fn rush_hour(
     // With a wall at the exit, there is no goal.
     let is_at_edge =
         |&anchor: &u16| floor.place(anchor).column as usize + wanted.shape.len() == floor.columns;
-    let goals = wanted.anchors().filter(is_at_edge);
-    let goals = goals
-        .map(|anchor| Wanted { blocks: vec![(0, anchor)], empty: Places::default() })
-        .collect();
-    let board = SlidingBlocks::of_kinds(floor, kinds, goals, metric, true);
+    let at_edge = |anchor| Wanted { blocks: vec![(0, anchor)], empty: Places::default() };
+    let mut ways = wanted.anchors().filter(is_at_edge).map(at_edge).collect_vec();
+    if !goals.is_empty() {
+        ways.clear();
+    }
+    for goal in goals {
+        let wrong = |cause: String| format!("the goal {}: {cause}", quoted(goal));
+        let rows =
+            square_rows(&tokens(goal).collect::<String>().replace('/', "")).map_err(wrong)?;
+        let way = drawing_of_cars(&rows).and_then(|goal| read_goal(&goal, &floor, &kinds));
+        ways.push(way.map_err(|fault| wrong(fault.cause))?);
+    }
+    let board = SlidingBlocks::of_kinds(floor, kinds, ways, metric, true);
     let start = board.text().state_of(&cars).map_err(|fault| fault.cause)?;
     Ok((board, start))
 }

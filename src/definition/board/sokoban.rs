@@ -38,8 +38,8 @@ impl Signs {
         check_size(rows.len(), signs.columns())?;
         if let Some((place, sign)) = signs.all().find(|&(_, sign)| !SOKOBAN_SIGNS.contains(sign)) {
             let cause = format!(
-                "unknown sign {} in column {}; a level has # @ + $ * . and floor, as a space, - or _",
-                quoted(&sign.to_string()),
+                "unknown sign {} in column {}; a level has # @ + $ * . and a space, - or _",
+                if sign == '\t' { "(a tab)".to_owned() } else { quoted(&sign.to_string()) },
                 place.column + 1
             );
             return Err(Fault::at(place, cause));
@@ -129,16 +129,7 @@ impl Sokoban {
         let targets = is_target.iter().filter(|&&is_target| is_target).count();
         let crates =
             signs.places_of("$*").filter(|&place| floor.number(place).is_some()).collect_vec();
-        if let Some(&surplus) = crates.get(targets.min(MAX_CRATES)) {
-            let most = if targets < MAX_CRATES {
-                counted(targets, "target")
-            } else {
-                format!("the limit is {MAX_CRATES}")
-            };
-            let cause =
-                format!("the level has more boxes than it may: {}, and {most}", crates.len());
-            return Err(Fault::at(surplus, cause));
-        }
+        check_crates(&crates, targets)?;
         let mut symmetries = floor.symmetries();
         symmetries.retain(|images| {
             images.iter().map(|&image| is_target[usize::from(image)]).eq(is_target.iter().copied())
@@ -154,6 +145,21 @@ impl Sokoban {
 
     fn targets(&self) -> impl Iterator<Item = Value> + '_ {
         self.places().filter(|&place| self.is_target[usize::from(place)])
+    }
+}
+
+fn check_crates(crates: &[Place], targets: usize) -> Result<(), Fault> {
+    if let Some(&surplus) = crates.get(targets) {
+        let cause =
+            format!("the level has more boxes than targets: {} for {targets}", crates.len());
+        return Err(Fault::at(surplus, cause));
+    }
+    match crates.get(MAX_CRATES) {
+        Some(&surplus) => {
+            Err(Fault::at(surplus, format!("a level is limited to {MAX_CRATES} boxes")))
+        }
+        None if crates.is_empty() => Err(Fault::in_row(0, "the level has no box, `$` or `*`")),
+        None => Ok(()),
     }
 }
 
@@ -274,6 +280,10 @@ impl Board for Sokoban {
         is_a_row.then(|| {
             line.split(ROW_BREAKS).filter(|row| !row.trim().is_empty()).map(str::to_owned).collect()
         })
+    }
+
+    fn has_headings(&self) -> bool {
+        true
     }
 
     fn height(&self, _: &str) -> usize {

@@ -28,7 +28,8 @@ const TRIANGLE: &str = "    ./   o o/  o o o/ o o o o/o o o o o";
 fn cars(arguments: &mut Arguments) -> Built {
     let typed = arguments.take_as_typed().map(|board| board.replace(['/', '|'], ""));
     let metric = board_metric(Metric::Move, &arguments.overrides);
-    let (board, start) = rush_hour(typed.as_deref().unwrap_or(HARDEST_CARS), metric)?;
+    let (board, start) =
+        rush_hour(typed.as_deref().unwrap_or(HARDEST_CARS), &arguments.overrides.goals, metric)?;
     Ok(Declaration {
         name: format!("rush-hour:{}", board.format(&start.0)),
         legend: "A+2 takes car A two cells right or down, and A-1 one cell left or up".to_owned(),
@@ -51,5 +52,6 @@ fn pegs(arguments: &mut Arguments) -> Built {
     };
     let board = PegBoard::read(&rows_of(drawing)).expect("it is a board");
     let metric = board_metric(Metric::Step, &arguments.overrides);
-    Declaration::of_pegs(&board, None, metric).map_err(|fault| fault.cause)
+    Declaration::of_pegs(&board, None, arguments.overrides.start.as_deref(), metric)
+        .map_err(|fault| fault.cause)
 }

@@ -83,8 +83,8 @@ impl JudgeFormat {
     /// Only a level has it, so no file can name it.
     pub(crate) const SOKOBAN: Self = Self {
         name: "sokoban",
-        description: "a level a line, or drawn; print the moves as `lurd`, with capitals for pushes, \
-                      or `unsolvable`",
+        description: "a level a line, or drawn; print the moves as `lurd`, with capitals for \
+                      pushes, or `unsolvable`",
         separator: "",
         ..Self::LINES
     };

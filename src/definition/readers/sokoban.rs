@@ -15,24 +15,20 @@ const MAX_REPEAT: usize = 1_000;
 struct Level<'a> {
     /// Each with the number of its line.
     rows: Vec<(usize, String)>,
-    /// The last line of text above it, and the `Title:` below it.
+    /// The last line of text above it, and the `Title:` beside it.
     heading: Option<&'a str>,
     title: Option<&'a str>,
 }
 
-/// Whether a line is meant for rows of a level. One with a mistyped sign still is, if it is between
-/// walls, so that it is refused and does not cut its level in two.
-fn has_rows(line: &str) -> bool {
+/// Whether a line is meant for rows of a level. One with a mistyped sign still is if it begins with a
+/// wall, and ends with one or `is_in_level`. So it is refused, and does not cut its level in two.
+fn has_rows(line: &str, is_in_level: bool) -> bool {
     let line = line.trim();
-    let is_sign = |c: char| SOKOBAN_SIGNS.contains(c) || c.is_ascii_digit() || c == '|';
+    let is_sign = |c: char| SOKOBAN_SIGNS.contains(c) || c.is_ascii_digit() || "|()".contains(c);
     let strange = line.chars().filter(|&c| !is_sign(c)).count();
-    let is_walled = line.starts_with('#') && line.ends_with('#');
-    let is_a_number = line.starts_with("# ") && line[2..].chars().all(|c| c.is_ascii_digit());
-    strange == 0
-        && line.contains(['#', '@', '$'])
-        && !is_a_number
-        && !line.ends_with(|c: char| c.is_ascii_digit())
-        || is_walled && strange <= 2
+    let is_numbered = line.ends_with(|c: char| c.is_ascii_digit());
+    let is_walled = line.starts_with('#') && (is_in_level || line.ends_with('#'));
+    strange == 0 && line.contains(['#', '@', '$']) && !is_numbered || is_walled && strange <= 2
 }
 
 /// The rows of a line, which `|` may join, with each `3#` written out.
@@ -55,32 +51,57 @@ fn expanded(line: &str) -> Vec<String> {
     .collect()
 }
 
+/// The lines outside `Comment:` and `Comment-End:`, with their numbers.
+fn uncommented_lines(text: &str) -> Vec<(usize, &str)> {
+    let mut lines = Vec::new();
+    let mut begun = None;
+    for (number, line) in (1..).zip(text.lines()) {
+        match line.trim().to_ascii_lowercase().as_str() {
+            "comment:" => begun = Some(lines.len()),
+            "comment-end:" | "comment_end:" => lines.truncate(begun.take().unwrap_or(usize::MAX)),
+            _ => lines.push((number, line)),
+        }
+    }
+    lines
+}
+
+/// A `Title:` is that of the level which it touches, with no empty line between. If it touches two,
+/// it is the upper one's, unless that has one.
 fn levels(text: &str) -> Vec<Level<'_>> {
     let mut levels: Vec<Level<'_>> = Vec::new();
-    let mut heading = None;
+    let mut next = Level::default();
     let mut is_in_level = false;
-    for (number, line) in (1..).zip(text.lines()) {
+    let mut touches_last = false;
+    for (number, line) in uncommented_lines(text) {
         // A comment may follow a row.
         let (data, _) = line.split_once(';').unwrap_or((line, ""));
-        if has_rows(data) {
-            if !std::mem::replace(&mut is_in_level, true) {
-                levels.push(Level { heading: heading.take(), ..Level::default() });
+        if has_rows(data, is_in_level) {
+            if !is_in_level {
+                levels.push(std::mem::take(&mut next));
             }
             let level = levels.last_mut().expect("one was begun");
             level.rows.extend(expanded(data).into_iter().map(|row| (number, row)));
+            is_in_level = true;
+            touches_last = true;
             continue;
         }
         is_in_level = false;
         let words = line.trim_start_matches([';', ' ']).trim().trim_matches(['\'', '"']);
-        match (words.split_once(':'), levels.last_mut()) {
-            (Some((key, title)), last) if key.eq_ignore_ascii_case("title") => match last {
-                Some(level) if level.title.is_none() => level.title = Some(title.trim()),
-                _ => heading = Some(title.trim()),
-            },
-            (None, _) if !words.is_empty() => heading = Some(words),
-            _ => {}
+        match words.split_once(':') {
+            _ if line.trim().is_empty() => {
+                touches_last = false;
+                next.title = None;
+            }
+            Some((key, title)) if key.eq_ignore_ascii_case("title") => {
+                let last = levels.last_mut().filter(|last| touches_last && last.title.is_none());
+                last.unwrap_or(&mut next).title = Some(title.trim());
+            }
+            Some(_) if !line.starts_with(';') => {}
+            _ => next.heading = Some(words),
         }
     }
+    // A banner has walls, and nothing to play with.
+    levels.retain(|level| level.rows.iter().any(|(_, row)| row.contains(['@', '+', '$', '*'])));
     levels
 }
 
@@ -107,7 +128,9 @@ fn chosen(levels: &[Level<'_>], wanted: &str) -> std::result::Result<usize, Stri
 pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     let levels = levels(source.text);
     if levels.is_empty() {
-        return Err(source.error(1, "the file has no level, whose rows have walls of `#`"));
+        return Err(
+            source.error(1, "the file has no level: rows with walls of `#`, a player and boxes")
+        );
     }
     let mut place = 0;
     if let Some(wanted) = &source.overrides.level {
@@ -120,8 +143,8 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     let (lines, rows): (Vec<usize>, Vec<String>) = levels[place].rows.iter().cloned().unzip();
     let (level, start) =
         Sokoban::new(&rows).map_err(|fault| source.error(lines[fault.row], fault.cause))?;
-    if source.overrides.metric == Some(Metric::Move) {
-        return Err(Error::Input(format!("{}: it has no move metric; use step", source.name)));
+    if let Some(metric) = source.overrides.metric.filter(|&metric| metric != Metric::Step) {
+        return Err(Error::Input(format!("{}: it has no {metric} metric; use step", source.name)));
     }
     let mut name = source.stem();
     if levels.len() > 1 {

@@ -77,7 +77,9 @@ impl<'a> BoardDrawing<'a> {
             }
             @if self.scenery.has_coordinates {
                 @for column in 0..width / CELL {
-                    text.small x=(column * CELL + CELL / 2) y="-12" { (column_name(column as usize)) }
+                    text.small x=(column * CELL + CELL / 2) y="-12" {
+                        (column_name(column as usize))
+                    }
                 }
                 @for row in 0..height / CELL {
                     text.small x="-12" y=(row * CELL + CELL / 2) { (row + 1) }

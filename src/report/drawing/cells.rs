@@ -167,7 +167,8 @@ impl<'a> CellDrawing<'a> {
                     @for peg in 0..self.pegs() { (self.peg(peg, floor + LAYER)) }
                 }
                 (DrawingStyle::Holes, _) => {
-                    @for (&(x, y), name) in self.corners.iter().zip(&self.definition.picture.names) {
+                    @let names = &self.definition.picture.names;
+                    @for (&(x, y), name) in self.corners.iter().zip(names) {
                         circle.hole cx=(x + CELL / 2) cy=(y + CELL / 2) r="13" {}
                         text.small x=(x + CELL / 2) y=(y + CELL / 2) { (name) }
                     }

@@ -36,6 +36,18 @@ impl<'a> Rows<'a> {
         item.one_or_many().map(Self::of).collect()
     }
 
+    /// Refuses an empty line between rows, where it could be a row without holes.
+    fn check_has_no_gap(&self) -> Result<()> {
+        for part in self.item.one_or_many() {
+            if let Some(gap) = part.text()?.trim().lines().find(|line| line.trim().is_empty()) {
+                return Err(
+                    part.error_at(gap, "an empty line in a board; a row without holes is `#`")
+                );
+            }
+        }
+        Ok(())
+    }
+
     fn texts(&self) -> Vec<&'a str> {
         self.rows.iter().map(|&(_, row)| row).collect()
     }
@@ -76,7 +88,10 @@ pub(super) fn pegs(
     fields: &Fields<'_>,
     overrides: &Overrides,
 ) -> Result<Declaration> {
-    let read = |rows: &Rows<'_>| PegBoard::read(&rows.texts()).map_err(|fault| rows.error(fault));
+    let read = |rows: &Rows<'_>| {
+        rows.check_has_no_gap()?;
+        PegBoard::read(&rows.texts()).map_err(|fault| rows.error(fault))
+    };
     let start = Rows::of(pegs)?;
     let board = read(&start)?;
     let mut goals = None;
@@ -90,5 +105,7 @@ pub(super) fn pegs(
         }
     }
     let metric = board_metric(metric(fields, Metric::Step)?, overrides);
-    Declaration::of_pegs(&board, goals, metric).map_err(|fault| start.error(fault))
+    let own_start = fields.get("start").and_then(|item| item.text().ok());
+    let other_start = overrides.start.as_deref().or(own_start);
+    Declaration::of_pegs(&board, goals, other_start, metric).map_err(|fault| start.error(fault))
 }
