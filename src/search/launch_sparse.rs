@@ -45,9 +45,11 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         self.sparse_on_keys(Arc::new(graph), earlier_keys, store)
     }
 
-    /// A search in the memory of two planes of so many ranks, or `None` if it outgrows that.
+    /// A search in the memory of two planes of so many ranks, or `None` if it outgrows that. It
+    /// leaves the work folder to the search that may follow.
     pub(super) fn sparse_trial(&self, ranks: u64) -> Result<Option<Finished<'p, P::State>>> {
-        let mut context = self.context.clone();
+        let mut context = self.context.helper();
+        context.options.max_distance = self.context.options.max_distance;
         context.budget.limit = context.budget.limit.min(context.budget.with_overhead(ranks / 4));
         let finished = Run { context: &context, ..*self }.sparse(None)?;
         if finished.counts.out_of_memory {

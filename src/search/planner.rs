@@ -62,8 +62,15 @@ pub(super) struct Decision {
 
 /// What kind of puzzle is being planned.
 pub(super) enum Subject<'a> {
-    Definition { reduction: &'a Reduction, survey: &'a Survey },
-    Rust { ranks: Option<u64> },
+    Definition {
+        reduction: &'a Reduction,
+        survey: &'a Survey,
+    },
+    /// One that is searched by its own methods: a Rust puzzle, a board, or a definition that is
+    /// confined to what its start reaches.
+    Rust {
+        ranks: Option<u64>,
+    },
 }
 
 pub(super) struct Planner<'a> {
@@ -177,7 +184,12 @@ impl<'a> Planner<'a> {
             && &count.low * RANKS_PER_ENTRY < count.high
             && !reduction.rules.is_reversible();
         match decision.choice {
-            Choice::Dense(..) if is_in_doubt && self.context.work_dir().is_some() => {
+            // On disk, other moves would read all earlier levels for each new one.
+            Choice::Dense(..)
+                if is_in_doubt
+                    && reduction.rules.is_graded()
+                    && self.context.work_dir().is_some() =>
+            {
                 self.sparse("one-way moves may reach few states", Finish::AllLevels)
             }
             Choice::Dense(Some(ranker), placement) if is_in_doubt => {

@@ -83,7 +83,7 @@ fn a_search_that_ran_out_of_memory_is_not_held_on_the_slower_engine() {
         .run(&format!("{build} --memory 64M"))
         .says(2, &["begun as `sparse`", "empty the folder"]);
     folder
-        .run("analyze sliding:4x4 --max-distance 18 --memory 20M")
+        .run("analyze sliding:4x4 --max-distance 21 --memory 20M")
         .says(3, &["a larger --memory"]);
 }
 
@@ -94,11 +94,14 @@ fn one_way_moves_that_reach_many_states_go_on_as_dense() {
         .map(|cell| format!("M{cell} = {{ cycles = \"({cell}+)\", when = \"{cell}=1\" }}\n"));
     let head = "goal = \"0*24\"\ndials = \"0 1\"\ninverses = false\n[moves]\n";
     folder.write("switches.toml", head.to_owned() + &moves.collect::<String>());
-    let run = folder.run("analyze switches.toml --no-symmetry");
-    run.says(
-        0,
-        &["engine  sparse", "the dense engine starts again", "16,777,216 states", "2,704,156"],
-    );
+    let words =
+        ["engine  sparse", "the dense engine starts again", "16,777,216 states", "2,704,156"];
+    folder.run("analyze switches.toml --no-symmetry").says(0, &words);
+
+    let clearing =
+        folder.read("switches.toml") + "Both = { cycles = \"(1+)(2+)\", when = \"1=1 2=1\" }\n";
+    folder.write("clearing.toml", clearing);
+    folder.run("analyze clearing.toml --no-symmetry --work-dir work").says(0, &words[..3]);
 }
 
 #[test]
