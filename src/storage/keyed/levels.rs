@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use dashmap::DashMap;
 use rayon::prelude::*;
@@ -38,6 +39,8 @@ pub(crate) struct KeyedLevels {
     /// Shards of the levels before `first_held`, made for look-ups, and the memory for them.
     recalled: DashMap<usize, Arc<Shard>, FxBuildHasher>,
     recall_memory: u64,
+    /// For each thread, the bucket that it last wanted and did not find among those.
+    last_missed: Vec<AtomicUsize>,
 }
 
 impl KeyedLevels {
@@ -50,6 +53,7 @@ impl KeyedLevels {
             log,
             recalled: DashMap::with_hasher(FxBuildHasher),
             recall_memory: 0,
+            last_missed: (0..rayon::current_num_threads()).map(|_| BUCKETS.into()).collect(),
         }
     }
 
@@ -167,8 +171,20 @@ impl KeyedLevels {
             return self.hold_from(0);
         }
         self.forget();
-        self.recall_memory = memory.min(self.bytes_to_recall(0) * BUCKETS as u64 / 2);
+        self.recall_memory = memory.min(self.bytes_to_keep_all_recalled());
         Ok(())
+    }
+
+    fn bytes_to_keep_all_recalled(&self) -> u64 {
+        self.bytes_to_recall(0) * BUCKETS as u64 / 2
+    }
+
+    /// A shard costs as much as many scans of its bucket. That pays if it will stay in memory, or
+    /// if this thread goes through its keys bucket by bucket.
+    fn is_worth_recalling(&self, bucket: usize) -> bool {
+        let thread = rayon::current_thread_index().unwrap_or(0) % self.last_missed.len();
+        self.recall_memory == self.bytes_to_keep_all_recalled()
+            || self.last_missed[thread].swap(bucket, Relaxed) == bucket
     }
 
     /// The distance of a hashed key.
@@ -179,6 +195,14 @@ impl KeyedLevels {
         }
         if let Some(shard) = self.recalled.get(&bucket) {
             return Ok(shard.distance(key));
+        }
+        if !self.is_worth_recalling(bucket) {
+            for distance in 0..self.log.len() {
+                if self.scan(key, distance)? {
+                    return Ok(Some(distance));
+                }
+            }
+            return Ok(None);
         }
         let shard = Arc::new(self.recall(bucket, 0..self.log.len(), 0)?);
         if self.recalled.len() as u64 * shard.bytes() > self.recall_memory {
@@ -194,7 +218,12 @@ impl KeyedLevels {
         if distance >= self.log.len() || self.holds_from(0) || self.recalled.contains_key(&bucket) {
             return Ok(self.distance(key)? == Some(distance));
         }
-        let keys = self.log.bucket(distance, bucket, self.words)?;
+        self.scan(key, distance)
+    }
+
+    /// Whether a level of the log has a hashed key.
+    fn scan(&self, key: &[u64], distance: u32) -> Result<bool> {
+        let keys = self.log.read(self.log.chunk_with(distance, bucket_of(key)))?;
         if self.words == 1 {
             return Ok(keys.contains(&key[0]));
         }

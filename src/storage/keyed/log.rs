@@ -111,6 +111,13 @@ impl Log {
         &self.levels[distance as usize].chunks
     }
 
+    /// The chunk of a level that has a bucket's keys.
+    pub(super) fn chunk_with(&self, distance: u32, bucket: usize) -> &Chunk {
+        let chunks = self.chunks(distance);
+        assert!(!chunks.is_empty(), "a level that was released is not read again");
+        &chunks[bucket * chunks.len() / BUCKETS]
+    }
+
     pub(crate) fn read<'a>(&self, chunk: &'a Chunk) -> Result<Cow<'a, [u64]>> {
         match *chunk {
             Chunk::InMemory(ref keys) => Ok(Cow::Borrowed(keys)),
@@ -133,9 +140,8 @@ impl Log {
         bucket: usize,
         words: usize,
     ) -> Result<Cow<'_, [u64]>> {
-        let chunks = self.chunks(distance);
-        let keys = self.read(&chunks[bucket * chunks.len() / BUCKETS])?;
-        if chunks.len() == BUCKETS {
+        let keys = self.read(self.chunk_with(distance, bucket))?;
+        if self.chunks(distance).len() == BUCKETS {
             return Ok(keys);
         }
         let own = keys.chunks_exact(words).filter(|key| bucket_of(key) == bucket);

@@ -1,6 +1,7 @@
 //! Where the keys that a level deals wait, if memory cannot hold them all.
 //!
-//! Each pass is written as where each of its buckets starts and the last one ends, and then the keys.
+//! Each pass is written as an index and then its keys. The index has the start of each bucket, and
+//! the end of the last.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
