@@ -106,7 +106,8 @@ impl Distribution {
         self.start_distance
     }
 
-    /// As [`Table::unsolvable`](crate::Table::unsolvable). The [`total`](Self::total) leaves them out.
+    /// As [`Table::unsolvable`](crate::Table::unsolvable). The [`total`](Self::total) leaves them
+    /// out.
     pub fn unsolvable(&self) -> Option<u128> {
         self.unsolvable
     }

@@ -96,7 +96,8 @@ impl<W: PackedState> Tabled<W> {
     /// Visits the key of each predecessor of these states, which may be forbidden.
     #[inline(always)]
     fn each_predecessor(&self, keys: &[u64], mut visit: impl FnMut(W)) {
-        match self.image_flips.len() / self.backwards.len().max(1) {
+        let vectors_of_images = self.image_flips.len() / self.backwards.len().max(1);
+        match vectors_of_images {
             0 if self.has_classes() => Self::states(keys).for_each(|state| {
                 self.backwards.each(state, |before| visit(self.images.least(before)));
             }),

@@ -73,8 +73,8 @@ impl Line {
     }
 }
 
-/// The next board, or `None` at the end. Lines of words above it are added to the `titles`. If there
-/// are none they are refused, unless such boards come with headings.
+/// The next board, or `None` at the end. Lines of words above it are added to the `titles`. If
+/// there are none they are refused, unless such boards come with headings.
 pub(super) fn next_board(
     board: &dyn Board,
     lines: &mut Lines<'_>,

@@ -85,8 +85,8 @@ pub trait Puzzle: Sync {
         None
     }
 
-    /// Whether distances are counted *from* the start, or from the goals if there is none. A state's
-    /// solution is then a way to it from there.
+    /// Whether distances are counted *from* the start, or from the goals if there is none. A
+    /// state's solution is then a way to it from there.
     fn is_forward(&self) -> bool {
         false
     }

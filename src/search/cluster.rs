@@ -9,8 +9,9 @@ use crate::support::limits::available_memory;
 /// This process's part in an MPI job.
 ///
 /// Every process makes the same [`Plan`](crate::Plan) from settings that it has
-/// [shared](Self::share), and planning fails if they differ. The root carries it out, and the others [assist](crate::Plan::assist).
-/// A process that ends without [`leave`](Self::leave) makes the launcher end the whole job.
+/// [shared](Self::share), and planning fails if they differ. The root carries it out, and the
+/// others [assist](crate::Plan::assist). A process that ends without [`leave`](Self::leave) makes
+/// the launcher end the whole job.
 pub struct Cluster(Mpi);
 
 impl Cluster {

@@ -37,9 +37,10 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// What [`solve`](Self::solve) gives, but first in the order of the moves even when they are
     /// counted forwards. That takes every state of every shortest way.
     pub(crate) fn first_way(&self, state: &P::State) -> Result<Option<Vec<P::Move>>> {
-        let Some(distance) = self.distance(state)?.filter(|_| self.space.is_forward) else {
+        if !self.space.is_forward {
             return self.solve(state);
-        };
+        }
+        let Some(distance) = self.distance(state)? else { return Ok(None) };
         let mut levels = vec![FxHashSet::from_iter([state.clone()])];
         let mut held = 0;
         for nearer in (0..distance).rev() {

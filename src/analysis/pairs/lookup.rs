@@ -100,7 +100,8 @@ impl PairLookup {
             other => {
                 drop(other);
                 let mut context = self.context.helper().silent();
-                // Each thread may be searching, one table is kept, and cases and answers take a share.
+                // Each thread may be searching, one table is kept, and cases and answers take a
+                // share.
                 context.budget = context.budget.share(context.budget.threads + 2);
                 Table::whole(SearchPlan::new(self.space.towards(target)?, context)?)?
             }

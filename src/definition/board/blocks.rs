@@ -22,7 +22,8 @@ pub(crate) struct SlidingBlocks {
     /// Whether one move takes a block any distance.
     goes_far: bool,
     are_cars: bool,
-    /// The moves of each car, or of all blocks: for two anchors, the number of the one between them.
+    /// The moves of each car, or of all blocks: for two anchors, the number of the one between
+    /// them.
     moves: Vec<Vec<Option<u32>>>,
     move_names: Vec<String>,
     symmetries: Vec<Symmetry>,
@@ -46,7 +47,8 @@ pub(super) fn floor_of(drawing: &Drawing) -> Result<Floor, Fault> {
 }
 
 impl SlidingBlocks {
-    /// The blocks of a drawing, and where they are. A fault comes with the goal that has it, if any.
+    /// The blocks of a drawing, and where they are. A fault comes with the goal that has it, if
+    /// any.
     ///
     /// A block that some goal names is a kind of its own. Others look alike if they have one shape.
     pub(in crate::definition) fn new(

@@ -2,7 +2,8 @@
 //!
 //! A block that goes along any path is no fixed rearrangement of cells, so a [`Board`] plays its
 //! own moves. Its state is the place of each piece, with pieces that look alike in the order of
-//! their places. A definition holds it in a [`BoardPlay`], and is then searched as a Rust puzzle is.
+//! their places. A definition holds it in a [`BoardPlay`], and is then searched as a Rust puzzle
+//! is.
 
 mod block_text;
 mod blocks;

@@ -92,7 +92,8 @@ impl PegBoard {
     }
 
     /// Each jump, or in the move metric each series of jumps by one peg. A move is named after the
-    /// holes that its peg visits: `d2-d4-f4`. Series that end alike are one move, under the least name.
+    /// holes that its peg visits: `d2-d4-f4`. Series that end alike are one move, under the least
+    /// name.
     pub(in crate::definition) fn moves(
         &self,
         metric: Metric,

@@ -20,8 +20,8 @@ struct Level<'a> {
     title: Option<&'a str>,
 }
 
-/// Whether a line is meant for rows of a level. One with a mistyped sign still is if it begins with a
-/// wall, and ends with one or `is_in_level`. So it is refused, and does not cut its level in two.
+/// Whether a line is meant for rows of a level. One with a mistyped sign still is if it begins with
+/// a wall, and ends with one or `is_in_level`. So it is refused, and does not cut its level in two.
 fn has_rows(line: &str, is_in_level: bool) -> bool {
     let line = line.trim();
     let is_sign = |c: char| SOKOBAN_SIGNS.contains(c) || c.is_ascii_digit() || "|()".contains(c);

@@ -62,7 +62,8 @@ impl KeyedEngine<'_> {
     /// Has the shards hold the levels from this one on. Returns false if those do not fit.
     fn hold(&mut self, first: u32) -> Result<bool> {
         let needed = self.levels.bytes_to_hold(first);
-        let is_stale = self.held > (STALE * needed).max(MIB).min(self.room() / 2) && first > 0;
+        let is_stale =
+            self.shard_bytes > (STALE * needed).max(MIB).min(self.room() / 2) && first > 0;
         if self.levels.holds_from(first) && !is_stale {
             return Ok(true);
         }
@@ -72,17 +73,17 @@ impl KeyedEngine<'_> {
         }
         self.dealer = Dealer::default();
         self.levels.hold_from(first)?;
-        self.held = self.levels.shard_bytes();
+        self.shard_bytes = self.levels.shard_bytes();
         Ok(true)
     }
 
     fn forget(&mut self) {
-        if self.held > 0 {
+        if self.shard_bytes > 0 {
             self.levels.forget();
-            if self.held > MIB {
+            if self.shard_bytes > MIB {
                 hand_back_freed();
             }
-            self.held = 0;
+            self.shard_bytes = 0;
         }
     }
 }

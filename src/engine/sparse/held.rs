@@ -26,7 +26,7 @@ impl KeyedEngine<'_> {
             let mut goals = std::mem::take(&mut self.settings.goals);
             hash_keys(&mut goals, self.levels.words);
             Some(self.settle_one_by_one(&goals, 0)?)
-        } else if self.held >= self.room() {
+        } else if self.shard_bytes >= self.room() {
             None
         } else if self.is_thin() {
             let mut before = Vec::new();
@@ -53,9 +53,9 @@ impl KeyedEngine<'_> {
         let mut new = Vec::new();
         for key in keys.chunks_exact(self.levels.words) {
             let shard = &mut self.levels.shards[bucket_of(key)];
-            self.held -= shard.bytes();
+            self.shard_bytes -= shard.bytes();
             self.settings.graph.settle(shard, key, distance, &mut new)?;
-            self.held += shard.bytes();
+            self.shard_bytes += shard.bytes();
         }
         let states = self.settings.graph.count_states(&new);
         Ok(Made { chunks: self.levels.chunks_of_keys(new)?, states })
@@ -67,12 +67,13 @@ impl KeyedEngine<'_> {
         monitor: &dyn Monitor,
     ) -> Result<Option<Made>> {
         let room = self.room();
-        let words = self.pass_words((self.held / BYTES_PER_WORD_DEALT).max(LEAST_PASS), PILE_SHARE);
+        let words =
+            self.pass_words((self.shard_bytes / BYTES_PER_WORD_DEALT).max(LEAST_PASS), PILE_SHARE);
         let graph = self.settings.graph;
         let KeyedLevels { log, shards, .. } = &mut self.levels;
         let mut tasks = graph.tasks(log);
         let mut buckets = vec![Vec::new(); BUCKETS];
-        let taken = AtomicU64::new(self.held);
+        let taken = AtomicU64::new(self.shard_bytes);
         let mut is_last = false;
         while !is_last && taken.load(Relaxed) <= room {
             is_last = self.dealer.pass(words, graph, &mut tasks, monitor)?.is_last;
@@ -87,7 +88,7 @@ impl KeyedEngine<'_> {
             })?;
         }
         drop(tasks);
-        self.held = self.levels.shard_bytes();
+        self.shard_bytes = self.levels.shard_bytes();
         if taken.into_inner() > room {
             return Ok(None);
         }

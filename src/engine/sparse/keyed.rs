@@ -78,7 +78,7 @@ pub(crate) struct KeyedEngine<'a> {
     pub(super) settings: KeyedSettings<'a>,
     pub(super) levels: KeyedLevels,
     /// The memory of the shards.
-    pub(super) held: u64,
+    pub(super) shard_bytes: u64,
     pub(super) dealer: Dealer,
 }
 
@@ -91,7 +91,7 @@ pub(super) struct Made {
 impl<'a> KeyedEngine<'a> {
     pub(crate) fn new(settings: KeyedSettings<'a>, store: Option<Arc<CheckpointStore>>) -> Self {
         let levels = KeyedLevels::new(settings.graph.keys.words(), Log::new(store, 0));
-        Self { settings, levels, held: 0, dealer: Dealer::default() }
+        Self { settings, levels, shard_bytes: 0, dealer: Dealer::default() }
     }
 
     /// The levels, ready for look-ups in a third of the memory that is left.

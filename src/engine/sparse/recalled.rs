@@ -116,6 +116,7 @@ impl KeyedEngine<'_> {
             .min(EXPECTED_GROWTH * self.frontier_words().div_ceil(BUCKETS as u64) as usize);
         let more = (2 * known.len() + expected) / self.levels.words;
         let mut shard = self.levels.recall(bucket, earlier.clone(), more)?;
+        // Known keys go into the shard, but are not new again.
         shard.settle(known, earlier.end, &mut new);
         new.clear();
         for keys in overflow.into_iter().flat_map(|overflow| overflow.lists(bucket)) {
