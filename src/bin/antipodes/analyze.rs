@@ -87,6 +87,9 @@ impl Analyze {
         for (plan, place) in plans.into_iter().zip(places) {
             let analysis = plan.analyze()?;
             let report = place.write(&analysis, selection)?;
+            if analysis.shortage().is_none() {
+                super::stopping::reported();
+            }
             // A terminal that has gone must not cost the other puzzles their reports.
             printed = printed.and(self.print_summary(&report));
             tell_omissions(&report, quiet);

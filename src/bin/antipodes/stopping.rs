@@ -9,6 +9,8 @@ use super::output::message;
 
 static LEVELS: LevelLog = LevelLog::new();
 static HAS_WORK_DIR: AtomicBool = AtomicBool::new(false);
+/// Whether the last search has its reports, and so no checkpoint any more.
+static IS_REPORTED: AtomicBool = AtomicBool::new(false);
 static IS_STOPPING: AtomicBool = AtomicBool::new(false);
 
 /// Wraps an observer so that a stop can tell how far the job was, and nothing is shown after that.
@@ -19,12 +21,20 @@ pub(super) fn observing(
     HAS_WORK_DIR.store(has_work_dir, Relaxed);
     move |event| {
         LEVELS.record(event);
+        if matches!(event, Event::Search { .. }) {
+            IS_REPORTED.store(false, Relaxed);
+        }
         if let Some(show) = &shown
             && !IS_STOPPING.load(Relaxed)
         {
             show(event);
         }
     }
+}
+
+/// The last search is over, and its reports are written.
+pub(super) fn reported() {
+    IS_REPORTED.store(true, Relaxed);
 }
 
 /// Removes what is half written, tells why and how far, and exits.
@@ -36,6 +46,9 @@ pub(super) fn stop(why: &str, code: u8) -> ! {
 }
 
 fn how_to_resume() -> String {
+    if IS_REPORTED.load(Relaxed) {
+        return "The reports of that search are written.".to_owned();
+    }
     match LEVELS.saved() {
         Some(distance) => format!("The same command will resume after level {distance}."),
         None if HAS_WORK_DIR.load(Relaxed) => {
