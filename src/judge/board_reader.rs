@@ -73,6 +73,16 @@ impl Line {
     }
 }
 
+/// What is wrong with a line that has no rows.
+fn objection(board: &dyn Board, line: &str) -> String {
+    // Where a case may be any board, the size of the puzzle's own is beside the point.
+    let longest = tokens(line).max_by_key(|token| token.len()).unwrap_or(line);
+    if let Some(Err(fault)) = board.name_of_other(&[longest.to_owned()]) {
+        return fault.cause;
+    }
+    board.parse(line).err().unwrap_or_else(|| "it has more beside".to_owned())
+}
+
 /// The next board, or `None` at the end. Lines of words above it are added to the `titles`. If
 /// there are none they are refused, unless such boards come with headings.
 pub(super) fn next_board(
@@ -102,13 +112,8 @@ pub(super) fn next_board(
             (Line::Prose, Some(titles)) if case.rows.is_empty() => titles.push(lines.number),
             (Line::Prose, None) if case.rows.is_empty() && board.has_headings() => {}
             (Line::Prose | Line::Unknown, _) => {
-                return Err(lines.error(format!(
-                    "this is no board, and no row of one: {}",
-                    board
-                        .parse(&lines.line)
-                        .err()
-                        .unwrap_or_else(|| "it has more beside".to_owned())
-                )));
+                let cause = objection(board, &lines.line);
+                return Err(lines.error(format!("this is no board, and no row of one: {cause}")));
             }
         }
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::block_text::{BlockText, drawing_of_cars};
+use super::block_text::{BlockText, drawing_of_cars, square_rows};
 use super::drawing::{Drawing, Fault};
 use super::floor::{DIRECTIONS, Floor, Place};
 use super::interface::Board;
@@ -365,7 +365,12 @@ impl Board for SlidingBlocks {
     }
 
     fn name_of_other(&self, rows: &[String]) -> Option<Result<String, Fault>> {
-        self.are_cars.then(|| drawing_of_cars(rows).map(|_| format!("rush-hour:{}", rows.concat())))
+        self.are_cars.then(|| {
+            if let [word] = rows {
+                square_rows(word).map_err(|cause| Fault { row: 0, cause })?;
+            }
+            drawing_of_cars(rows).map(|_| format!("rush-hour:{}", rows.concat()))
+        })
     }
 
     fn format(&self, pieces: &[Value]) -> String {
