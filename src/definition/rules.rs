@@ -117,6 +117,11 @@ impl<S: Arrangement> Rules<S> {
 
     /// Whether every action changes the grade, and by one amount.
     pub(crate) fn is_graded(&self) -> bool {
+        self.grade_step().is_some()
+    }
+
+    /// That amount, without its sign.
+    pub(crate) fn grade_step(&self) -> Option<u64> {
         let orientation = |value: Value| i64::from(self.values.orientation(value));
         let change = |action: &Action| -> Option<i64> {
             let turning = action.steps().iter().filter(|step| step.twist != 0);
@@ -126,8 +131,8 @@ impl<S: Arrangement> Rules<S> {
             });
             changes.sum()
         };
-        let changes = self.actions.iter().map(change).all_equal_value();
-        changes.is_ok_and(|change| change.is_some_and(|change| change != 0))
+        let step = self.actions.iter().map(change).all_equal_value().ok()??;
+        (step != 0).then_some(step.unsigned_abs())
     }
 
     /// Whether no condition or illegal value ever blocks an action, so that they form a group.

@@ -37,4 +37,4 @@ pub(crate) use packed::{ByteMap, BytePacking, PackedMoves, PackedState};
 pub(crate) use rank_moves::{ChildActions, RankDistances, RankMoves};
 pub(crate) use ranker::MultisetRanker;
 pub(crate) use reduced::Reduced;
-pub(crate) use space::{Aim, Region, Space, bytes_of_state};
+pub(crate) use space::{Aim, OnlyDistance, Region, Space, bytes_of_state};

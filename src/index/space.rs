@@ -30,6 +30,8 @@ pub(crate) enum Aim {
     Reached { all: bool },
 }
 
+pub(crate) type OnlyDistance<'p, S> = Box<dyn Fn(&S) -> u32 + Send + Sync + 'p>;
+
 /// The states that some starts reach.
 pub(crate) trait Region<S>: Send + Sync {
     fn contains(&self, state: &S) -> Result<bool>;
@@ -272,6 +274,22 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
             return false;
         };
         rules.is_graded() && self.goals().map(|goal| rules.grade((cast.values)(&goal))).all_equal()
+    }
+
+    /// For a graded space, a function that tells the one distance at which a state can lie.
+    pub(crate) fn only_distance(&self) -> Option<OnlyDistance<'p, P::State>> {
+        if !self.is_graded() {
+            return None;
+        }
+        let step = Definition::behind(&*self.puzzle)?.0.rules.grade_step()?;
+        let puzzle = self.puzzle.clone();
+        let grade = move |state: &P::State| {
+            let (definition, cast) = Definition::behind(&*puzzle).expect("it has a grade");
+            definition.rules.grade((cast.values)(state))
+        };
+        let goal = self.goals().next()?;
+        let first = grade(&goal);
+        Some(Box::new(move |state| (grade(state).abs_diff(first) / step) as u32))
     }
 
     pub(crate) fn state_bytes(&self) -> u64 {

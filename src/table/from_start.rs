@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::look_up::{Explored, Table};
 use crate::engine::{Levels, Monitor};
-use crate::index::{ListedMoves, Region, Space};
+use crate::index::{ListedMoves, OnlyDistance, Region, Space};
 use crate::puzzle::Puzzle;
 use crate::search::{Context, SearchPlan, Traits};
 use crate::storage::Checkpoints;
@@ -20,11 +20,18 @@ use crate::support::shortage::Shortage;
 const LIST_GROWTH: u64 = 3;
 
 /// The levels of a search from the starts.
-struct Reached<'p, S>(Box<dyn Levels<S> + 'p>);
+struct Reached<'p, S> {
+    levels: Box<dyn Levels<S> + 'p>,
+    /// Where a state tells its level, no other has to be read.
+    only_distance: Option<OnlyDistance<'p, S>>,
+}
 
 impl<S> Region<S> for Reached<'_, S> {
     fn contains(&self, state: &S) -> Result<bool> {
-        Ok(self.0.look_up(state)?.is_some())
+        match &self.only_distance {
+            Some(distance_of) => self.levels.is_at(state, distance_of(state)),
+            None => Ok(self.levels.look_up(state)?.is_some()),
+        }
     }
 }
 
@@ -77,7 +84,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
             space = self.with_listed_moves(space, traits.moves, &mut context)?;
         } else if !space.is_reversible() {
             context.hold(self.bytes());
-            space = space.confined_to(Arc::new(Reached(self.levels)));
+            let only_distance = self.space.only_distance();
+            space = space.confined_to(Arc::new(Reached { levels: self.levels, only_distance }));
         }
         Ok(SecondSearch::Planned(Box::new(SearchPlan::new(space, context)?), explored, checkpoints))
     }

@@ -179,12 +179,11 @@ impl KeyedLevels {
         self.bytes_to_recall(0) * BUCKETS as u64 / 2
     }
 
-    /// A shard costs as much as many scans of its bucket. That pays if it will stay in memory, or
-    /// if this thread goes through its keys bucket by bucket.
-    fn is_worth_recalling(&self, bucket: usize) -> bool {
+    /// Whether this thread missed the same bucket last time, as one does that goes through its keys
+    /// bucket by bucket. A shard costs as much as many scans, and then pays.
+    fn is_missed_again(&self, bucket: usize) -> bool {
         let thread = rayon::current_thread_index().unwrap_or(0) % self.last_missed.len();
-        self.recall_memory == self.bytes_to_keep_all_recalled()
-            || self.last_missed[thread].swap(bucket, Relaxed) == bucket
+        self.last_missed[thread].swap(bucket, Relaxed) == bucket
     }
 
     /// The distance of a hashed key.
@@ -196,7 +195,8 @@ impl KeyedLevels {
         if let Some(shard) = self.recalled.get(&bucket) {
             return Ok(shard.distance(key));
         }
-        if !self.is_worth_recalling(bucket) {
+        let would_stay = self.recall_memory == self.bytes_to_keep_all_recalled();
+        if !would_stay && !self.is_missed_again(bucket) {
             for distance in 0..self.log.len() {
                 if self.scan(key, distance)? {
                     return Ok(Some(distance));
@@ -212,10 +212,14 @@ impl KeyedLevels {
         Ok(shard.distance(key))
     }
 
-    /// Whether a hashed key has this distance, which takes one chunk at most.
+    /// Whether a hashed key has this distance, which takes one chunk for a stray key.
     pub(crate) fn is_at(&self, key: &[u64], distance: u32) -> Result<bool> {
         let bucket = bucket_of(key);
-        if distance >= self.log.len() || self.holds_from(0) || self.recalled.contains_key(&bucket) {
+        if distance >= self.log.len() {
+            return Ok(false);
+        }
+        if self.holds_from(0) || self.recalled.contains_key(&bucket) || self.is_missed_again(bucket)
+        {
             return Ok(self.distance(key)? == Some(distance));
         }
         self.scan(key, distance)
