@@ -76,7 +76,7 @@ impl Declaration {
         let holes = CellSet::dials(start.0.len(), HOLE_LABELS).called("sign");
         let mut notation = Notation::new(vec![holes]).expect("two values are within every limit");
         notation.joined = true;
-        notation.has_rows = true;
+        notation.row_starts = board.row_starts();
         let other_start = other_start.and_then(|text| notation.parse(text).ok());
         let goals = goals.unwrap_or_else(|| usual_goals(other_start.as_ref().unwrap_or(&start)));
         let (moves, aliases) = board.moves(metric)?;

@@ -89,8 +89,8 @@ pub(crate) struct Notation {
     pub(crate) values: Values,
     /// Whether a state is written without spaces, as a lock's code is.
     pub(crate) joined: bool,
-    /// Whether `/` may stand between its rows.
-    pub(super) has_rows: bool,
+    /// The cells that a `/` may stand before.
+    pub(super) row_starts: Vec<usize>,
     /// The set of each cell.
     set_of: Vec<usize>,
     /// How each value is written.
@@ -127,7 +127,7 @@ impl Notation {
             sets: Vec::new(),
             values: Values::default(),
             joined: false,
-            has_rows: false,
+            row_starts: Vec::new(),
             set_of: Vec::new(),
             spellings: Vec::new(),
             readers: Vec::new(),
@@ -305,8 +305,13 @@ impl Notation {
         if self.is_one_label(token, self.set_after(cells.len())) {
             return self.read_label(token, token, cells);
         }
-        for (start, c) in token.char_indices().filter(|&(_, c)| c != '/' || !self.has_rows) {
-            self.read_label(&token[start..start + c.len_utf8()], token, cells)?;
+        for (start, c) in token.char_indices() {
+            if c != '/' || self.row_starts.is_empty() {
+                self.read_label(&token[start..start + c.len_utf8()], token, cells)?;
+            } else if !self.row_starts.contains(&(cells.len() % self.cells())) {
+                let cell = cells.len() % self.cells();
+                return Err(format!("the `/` after cell {cell} is not at the end of a row"));
+            }
         }
         Ok(())
     }

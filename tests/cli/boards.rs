@@ -167,6 +167,7 @@ fn no_board_is_lost_as_a_title_or_a_heading() {
         ("X\neasy: X\n", 2),
         ("easy,X\nX\n", 1),
         ("X\nthe end\n", 2),
+        ("ooooooooooooAAoo#ooooooooooooooooooo\n", 1),
         ("AAoo\noooo\n\nX\n", 1),
     ] {
         solve(input.into()).says(2, &[&format!("standard input:{line}:")]);
@@ -185,11 +186,24 @@ fn levels_are_told_from_their_titles_and_ornaments() {
         format!("Title: One\n{one}\nTitle: Two\n{two}"),
         format!("Title: One\n{one}Title: Two\n{two}"),
         format!("Title: Both\n\n{one}Title: One\nAuthor: A\n\n{two}Title: Two\n"),
+        format!("{one}Title: One\nComment: a sketch\n#@$.#\nComment-End:\n\n{two}Title: Two\n"),
         format!("{banner}; One\n\n{one}\n; Two\n\n{two}"),
     ] {
         folder.write("two.sok", &text);
         folder.run("analyze two.sok --level Two").says(0, &["level 2 of 2", "takes 2 steps"]);
     }
+    folder.write("numbered.sok", format!("# 1\n{one}# 2\n{two}"));
+    folder.run("analyze numbered.sok --level 2").says(0, &["level 2 of 2", "takes 2 steps"]);
+    folder.write("titled.sok", format!("Title: Two\n\n{two}"));
+    folder.run("analyze titled.sok --level Two").says(0, &["takes 2 steps"]);
+    folder.write("letters.sok", format!("#####\n#pb.#\n#####\n\n{two}"));
+    folder.run("analyze letters.sok").says(2, &["letters.sok:2:"]);
+}
+
+#[test]
+fn rows_of_pegs_must_be_the_boards() {
+    let run = Folder::new().run("analyze peg-solitaire:triangle --start ooooo/oooo/o.o/oo/o");
+    run.says(2, &["after cell 5 is not at the end of a row"]);
 }
 
 #[test]

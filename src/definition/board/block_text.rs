@@ -11,7 +11,7 @@ use super::floor::{Floor, Place};
 use super::kinds::{Block, EMPTY, Kind, OPEN, WALL};
 use crate::definition::state::{State, Value};
 use crate::support::phrases::{counted, quoted};
-use crate::support::text::{tokens, uncommented};
+use crate::support::text::{is_separator, tokens};
 
 /// The most rows of a board of cars. Each word that is longer is a whole board.
 pub(super) const MAX_CAR_ROWS: usize = 12;
@@ -43,6 +43,16 @@ pub(super) fn drawing_of_cars(rows: &[String]) -> Result<Drawing, Fault> {
         "x" => WALL.to_owned(),
         car => car.to_ascii_uppercase(),
     }))
+}
+
+/// Cars have no `#`, so one begins a comment. Among cells it may be meant for a wall, and stays to
+/// be refused.
+fn without_comment(line: &str) -> &str {
+    let Some((data, rest)) = line.split_once('#') else { return line };
+    let has_more_cells =
+        tokens(rest).count() > 1 && tokens(rest).all(|token| token.chars().count() == 1);
+    let is_comment = data.trim().is_empty() || data.ends_with(is_separator) && !has_more_cells;
+    if is_comment { data } else { line }
 }
 
 /// The rows of a square that is written as one word.
@@ -82,10 +92,9 @@ impl BlockText<'_> {
         }
     }
 
-    /// A line of the database has the board between two numbers. Cars have no `#`, so one begins a
-    /// comment.
+    /// A line of the database has the board between two numbers.
     fn rows_of_cars(&self, line: &str) -> Option<Vec<String>> {
-        let words = tokens(uncommented(line)).flat_map(|word| word.split('/'));
+        let words = tokens(without_comment(line)).flat_map(|word| word.split('/'));
         let words = words.filter(|word| !word.chars().all(|c| c.is_ascii_digit())).collect_vec();
         let length = words.iter().map(|word| word.chars().count()).all_equal_value().ok()?;
         let cells = words.concat();

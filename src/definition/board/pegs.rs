@@ -75,6 +75,13 @@ impl PegBoard {
         Ok(Self { holes, is_triangular, pegs })
     }
 
+    /// The first hole of each row.
+    pub(in crate::definition) fn row_starts(&self) -> Vec<usize> {
+        let starts_a_row =
+            |&hole: &usize| hole == 0 || self.holes[hole].row != self.holes[hole - 1].row;
+        (0..self.holes.len()).filter(starts_a_row).collect()
+    }
+
     pub(in crate::definition) fn has_holes_of(&self, other: &Self) -> bool {
         self.holes == other.holes && self.is_triangular == other.is_triangular
     }

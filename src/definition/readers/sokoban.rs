@@ -27,7 +27,8 @@ fn has_rows(line: &str, is_in_level: bool) -> bool {
     let is_sign = |c: char| SOKOBAN_SIGNS.contains(c) || c.is_ascii_digit() || "|()".contains(c);
     let strange = line.chars().filter(|&c| !is_sign(c)).count();
     let is_numbered = line.ends_with(|c: char| c.is_ascii_digit());
-    let is_walled = line.starts_with('#') && (is_in_level || line.ends_with('#'));
+    let is_a_heading = is_numbered && line.trim_start_matches(['#', ' ']).parse::<u32>().is_ok();
+    let is_walled = line.starts_with('#') && !is_a_heading && (is_in_level || line.ends_with('#'));
     strange == 0 && line.contains(['#', '@', '$']) && !is_numbered || is_walled && strange <= 2
 }
 
@@ -57,7 +58,10 @@ fn uncommented_lines(text: &str) -> Vec<(usize, &str)> {
     let mut begun = None;
     for (number, line) in (1..).zip(text.lines()) {
         match line.trim().to_ascii_lowercase().as_str() {
-            "comment:" => begun = Some(lines.len()),
+            start if start.starts_with("comment:") => {
+                begun = Some(lines.len());
+                lines.push((number, line));
+            }
             "comment-end:" | "comment_end:" => lines.truncate(begun.take().unwrap_or(usize::MAX)),
             _ => lines.push((number, line)),
         }
@@ -90,6 +94,10 @@ fn levels(text: &str) -> Vec<Level<'_>> {
         match words.split_once(':') {
             _ if line.trim().is_empty() => {
                 touches_last = false;
+                // Above the first level, it can be no other's.
+                if levels.is_empty() {
+                    next.heading = next.title.or(next.heading);
+                }
                 next.title = None;
             }
             Some((key, title)) if key.eq_ignore_ascii_case("title") => {
@@ -101,7 +109,8 @@ fn levels(text: &str) -> Vec<Level<'_>> {
         }
     }
     // A banner has walls, and nothing to play with.
-    levels.retain(|level| level.rows.iter().any(|(_, row)| row.contains(['@', '+', '$', '*'])));
+    let playthings = ['@', '+', '$', '*', '.'];
+    levels.retain(|level| level.rows.iter().any(|(_, row)| row.contains(playthings)));
     levels
 }
 
