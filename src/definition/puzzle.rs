@@ -202,7 +202,7 @@ impl Definition {
 
     /// About the most moves that one state has.
     pub(crate) fn most_moves(&self) -> usize {
-        self.board.as_ref().map_or(self.moves.entries.len(), |play| play.board.most_moves())
+        self.own_board().map_or(self.moves.entries.len(), Board::most_moves)
     }
 
     pub(crate) fn start_state(&self) -> Option<&State> {
@@ -309,7 +309,7 @@ impl Puzzle for Definition {
                 patterns.iter().any(|pattern| fits(pattern, &state.0))
             }
             Problem::FromStart(Goal::OfBoard) => {
-                self.board.as_ref().is_some_and(|play| play.board.is_goal(&state.0))
+                self.own_board().is_some_and(|board| board.is_goal(&state.0))
             }
             Problem::Goals | Problem::Pairs | Problem::Forward { .. } => {
                 self.rules.is_goal(&state.0)
@@ -339,9 +339,7 @@ impl Puzzle for Definition {
     }
 
     fn is_reversible(&self) -> bool {
-        self.board
-            .as_ref()
-            .map_or_else(|| self.rules.is_reversible(), |play| play.board.is_reversible())
+        self.own_board().map_or_else(|| self.rules.is_reversible(), Board::is_reversible)
     }
 
     fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, State)) {

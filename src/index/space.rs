@@ -281,7 +281,7 @@ impl<'p, P: Puzzle + 'p> Space<'p, P> {
         if !self.is_graded() {
             return None;
         }
-        let step = Definition::behind(&*self.puzzle)?.0.rules.grade_step()?;
+        let step = self.definition()?.rules.grade_step()?;
         let puzzle = self.puzzle.clone();
         let grade = move |state: &P::State| {
             let (definition, cast) = Definition::behind(&*puzzle).expect("it has a grade");

@@ -253,8 +253,7 @@ impl Board for SlidingBlocks {
 
     fn most_moves(&self) -> usize {
         let blocks: usize = self.kinds.iter().map(|kind| kind.labels.len()).sum();
-        let covered: usize =
-            self.kinds.iter().map(|kind| kind.labels.len() * kind.shape.len()).sum();
+        let covered: usize = self.kinds.iter().map(Kind::area).sum();
         let empty = self.floor.places.len() - covered;
         let each = if self.goes_far && !self.are_cars { empty } else { DIRECTIONS.len() };
         (blocks.min(DIRECTIONS.len() * empty) * each).max(1)

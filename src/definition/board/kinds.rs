@@ -163,6 +163,11 @@ impl Kind {
         self.covers[usize::from(anchor)]
     }
 
+    /// The number of places that all its blocks cover.
+    pub(super) fn area(&self) -> usize {
+        self.labels.len() * self.shape.len()
+    }
+
     /// The anchors that a block can have.
     pub(super) fn anchors(&self) -> impl Iterator<Item = Value> + '_ {
         (0..self.covers.len() as Value).filter(|&anchor| self.covered(anchor).is_some())

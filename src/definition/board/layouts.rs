@@ -37,8 +37,7 @@ type Completions = FxHashMap<Partial, u64>;
 impl Layouts<'_> {
     /// The empty floor, or the one with what a goal wants. `None` if that leaves too little room.
     fn beginning(&self, goal: Option<&Wanted>) -> Option<Partial> {
-        let covered: usize =
-            self.kinds.iter().map(|kind| kind.labels.len() * kind.shape.len()).sum();
+        let covered: usize = self.kinds.iter().map(Kind::area).sum();
         let mut partial = Partial {
             decided: Places::default(),
             left: self.kinds.iter().map(|kind| kind.labels.len() as u16).collect(),
