@@ -9,6 +9,7 @@
 //! with a list of steps in place of recursion. Stored ranks depend on the order in which it finds
 //! the points of each orbit.
 
+use itertools::izip;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
@@ -283,6 +284,35 @@ impl Group {
         number
     }
 
+    /// The same for each of many pairs of a `second` and a `first`. They go down the chain side by
+    /// side, so that no look-up waits for the one before.
+    pub(crate) fn numbers_of_products<'a>(
+        &self,
+        pairs: impl ExactSizeIterator<Item = (&'a Perm, &'a Perm)> + Clone,
+    ) -> Vec<usize> {
+        let images_of = |base: usize| {
+            pairs.clone().map(|(second, first)| second[usize::from(first[base])]).collect()
+        };
+        let mut images: Vec<Vec<u16>> =
+            self.chain.iter().map(|stabiliser| images_of(stabiliser.base)).collect();
+        let mut numbers = vec![0; pairs.len()];
+        let mut undos: Vec<&[u16]> = vec![&[]; pairs.len()];
+        for (depth, stabiliser) in self.chain.iter().enumerate() {
+            for (number, undo, &image) in izip!(&mut numbers, &mut undos, &images[depth]) {
+                let position = stabiliser.positions[usize::from(image)];
+                let digit = usize::from(position.expect("a member keeps each base in its orbit"));
+                *number = *number * stabiliser.orbit.len() + digit;
+                *undo = &stabiliser.inverses[digit];
+            }
+            for points in &mut images[depth + 1..] {
+                for (point, undo) in points.iter_mut().zip(&undos) {
+                    *point = undo[usize::from(*point)];
+                }
+            }
+        }
+        numbers
+    }
+
     /// The member that has this number.
     pub(crate) fn member(&self, mut number: usize) -> Perm {
         let mut element = identity(self.degree);
@@ -325,6 +355,10 @@ mod tests {
             for member in &members {
                 let number = group.number_of_product(member, &identity(6));
                 prop_assert_eq!(&group.member(number), member);
+                let numbers = group.numbers_of_products(generators.iter().map(|first| (member, first)));
+                for (number, first) in numbers.into_iter().zip(&generators) {
+                    prop_assert_eq!(number, group.number_of_product(member, first));
+                }
             }
         }
     }

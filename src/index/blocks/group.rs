@@ -49,9 +49,9 @@ impl BlockGroup {
             if bits[group.number_of_product(&lane[0], &coset)].is_some() {
                 continue;
             }
-            for (offset, member) in lane.iter().enumerate() {
-                let bit = cosets.len() * width + offset;
-                bits[group.number_of_product(member, &coset)] = Some(bit as u16);
+            let numbers = group.numbers_of_products(lane.iter().map(|member| (member, &coset)));
+            for (offset, number) in numbers.into_iter().enumerate() {
+                bits[number] = Some((cosets.len() * width + offset) as u16);
             }
             queue.extend(layout.block.iter().map(|generator| compose(&coset, generator)));
             cosets.push(coset);
@@ -59,15 +59,17 @@ impl BlockGroup {
         let bits: Vec<u16> =
             bits.into_iter().map(|bit| bit.expect("the cosets cover the group")).collect();
 
-        let product = |second: &Perm, first: &Perm| bits[group.number_of_product(second, first)];
+        let times = |members: &[Perm], multiplier: &Perm| -> Vec<u16> {
+            let products = members.iter().map(|member| (member, multiplier));
+            group.numbers_of_products(products).into_iter().map(|number| bits[number]).collect()
+        };
         let mut shuffles = vec![0; width * width];
         for (shuffle, multiplier) in shuffles.chunks_mut(width).zip(&lane) {
-            for (place, member) in shuffle.iter_mut().zip(&lane) {
-                *place = product(member, multiplier) as u8;
+            for (place, bit) in shuffle.iter_mut().zip(times(&lane, multiplier)) {
+                *place = bit as u8;
             }
         }
-        let row =
-            |multiplier: &Perm| cosets.iter().map(|coset| product(coset, multiplier)).collect();
+        let row = |multiplier: &Perm| times(&cosets, multiplier);
         let transversals = group.chain().iter().map(|stabiliser| &stabiliser.transversal);
         let factors = transversals.map(|members| members.iter().map(row).collect()).collect();
         Self { orbits, lane, cosets, lane_shift: width.ilog2(), bits, shuffles, factors }
