@@ -186,10 +186,17 @@ impl<S> Levels<S> for RankedLevels<'_, S> {
     }
 
     fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()> {
+        self.last_level_up_to(part, None, visit)
+    }
+
+    fn last_level_up_to(
+        &self,
+        part: usize,
+        bound: Option<&S>,
+        visit: &mut dyn FnMut(S),
+    ) -> Result<()> {
         self.planes.each_last_rank(part, |ranks| {
-            for &rank in ranks {
-                self.ranking.each_state(rank, visit);
-            }
+            self.ranking.each_state_up_to(ranks, bound, visit);
             Ok(())
         })
     }

@@ -17,6 +17,11 @@ pub(crate) trait StateIndex<S>: Ranking<S> + Send {
         visit(self.unrank(rank));
     }
 
+    /// The same for many ranks, where states that come after `bound` may be left out.
+    fn each_state_up_to(&self, ranks: &[u64], _bound: Option<&S>, visit: &mut dyn FnMut(S)) {
+        ranks.iter().for_each(|&rank| self.each_state(rank, visit));
+    }
+
     fn unfolded_size(&self) -> u64 {
         self.size()
     }

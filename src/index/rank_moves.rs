@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::definition::Value;
 use crate::puzzle::Ranking;
 use crate::reduce::{ReducedRules, ReducedState};
 use crate::support::buffer::Buffer;
@@ -130,6 +131,11 @@ pub(crate) trait ReducedIndex: Ranking<ReducedState> + Send {
     /// Visits the states that a rank stands for.
     fn each_state(&self, rank: u64, visit: &mut dyn FnMut(&ReducedState)) {
         visit(&self.unrank(rank));
+    }
+
+    /// What a cell holds in all those states, if that is quick to tell.
+    fn value_at(&self, _rank: u64, _cell: usize) -> Option<Value> {
+        None
     }
 
     fn unfolded_size(&self) -> u64 {

@@ -86,6 +86,19 @@ impl<S, I: ReducedIndex> StateIndex<S> for ThroughReduction<S, I> {
         self.inner.each_state(rank, &mut |state| visit(self.reduced.restore(state)));
     }
 
+    fn each_state_up_to(&self, ranks: &[u64], bound: Option<&S>, visit: &mut dyn FnMut(S)) {
+        let cells = bound.map(self.reduced.cast.values);
+        let leading = cells.and_then(|cells| self.reduced.reduction.values_after(cells));
+        for &rank in ranks {
+            let is_after = leading.as_ref().is_some_and(|(cell, are_after)| {
+                self.inner.value_at(rank, *cell).is_some_and(|value| are_after[usize::from(value)])
+            });
+            if !is_after {
+                self.each_state(rank, visit);
+            }
+        }
+    }
+
     fn unfolded_size(&self) -> u64 {
         self.inner.unfolded_size()
     }

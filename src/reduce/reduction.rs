@@ -187,6 +187,18 @@ impl Reduction {
         bits
     }
 
+    /// The reduced cell that counts most in the order of states, and for each value whether it makes
+    /// a state come after the one with these cells.
+    pub(crate) fn values_after(&self, cells: &[Value]) -> Option<(usize, Vec<bool>)> {
+        let CellMap { places, faces, .. } = &self.map;
+        let first = *places.iter().flatten().min()?;
+        let cell = places.iter().position(|place| place.contains(&first))?;
+        let face = places[cell].iter().position(|&own| own == first)?;
+        let most = cells[usize::from(first)];
+        let is_after = |faces: &Faces| faces.get(face).is_some_and(|&own| own > most);
+        Some((cell, faces.iter().map(is_after).collect()))
+    }
+
     /// For each reduced cell, the values that show what a pattern asks of its place. `None` if the
     /// pattern asks for a change where there is none.
     pub(crate) fn values_that_fit(&self, pattern: &Pattern) -> Option<Vec<Vec<Value>>> {

@@ -98,13 +98,20 @@ impl BlockGroup {
 
     /// The state at `bit` of the block with this representative. The bit must not be padding.
     pub(super) fn relabelled(&self, representative: &[Value], bit: usize) -> ReducedState {
-        let member = &self.lane[bit & (self.lane_bits() - 1)];
-        let coset = &self.cosets[bit >> self.lane_shift];
         let mut values = CellValues::from_slice(representative);
+        let relabel = self.member_at(bit);
         for value in &mut values[..] {
-            *value = member[usize::from(coset[usize::from(*value)])];
+            *value = relabel(*value);
         }
         ReducedState(values)
+    }
+
+    /// The member at a bit, as a map of values.
+    #[inline(always)]
+    pub(super) fn member_at(&self, bit: usize) -> impl Fn(Value) -> Value {
+        let member = &self.lane[bit & (self.lane_bits() - 1)];
+        let coset = &self.cosets[bit >> self.lane_shift];
+        |value| member[usize::from(coset[usize::from(value)])]
     }
 
     /// Where multiplying by the member with this `row` takes a bit.

@@ -8,7 +8,7 @@ use super::edges::{BlockEdge, BlockGraph, GraphBuilder};
 use super::group::{BlockGroup, Conjugation};
 use super::layout::BlockLayout;
 use super::moves::BlockMoves;
-use crate::definition::Values;
+use crate::definition::{Value, Values};
 use crate::index::rank_moves::{RankMoves, ReducedIndex};
 use crate::puzzle::Ranking;
 use crate::reduce::{ReducedRules, ReducedState, Reduction, StateSet};
@@ -192,6 +192,12 @@ impl ReducedIndex for BlockIndex {
             }
             None => visit(&state),
         }
+    }
+
+    fn value_at(&self, rank: u64, cell: usize) -> Option<Value> {
+        let bit = (rank % self.group.block_bits() as u64) as usize;
+        let original = self.blocks.cells_of(self.block_of(rank))[cell];
+        self.classes.is_none().then(|| self.group.member_at(bit)(original))
     }
 
     fn unfolded_size(&self) -> u64 {
