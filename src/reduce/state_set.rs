@@ -9,9 +9,9 @@ use rustc_hash::FxBuildHasher;
 use super::reduction::ReducedState;
 use crate::definition::{CellValues, Value, state_bytes};
 
-/// How many states one parallel step of [`StateSet::close`] expands, and one task at least.
+/// How many states one parallel step of [`StateSet::close`] expands, and one task.
 const STEP: usize = 1024;
-const TASK: usize = 32;
+const TASK: usize = 64;
 /// A step is shorter if the neighbours that it holds would take more memory than this.
 const STEP_BYTES: u64 = 1 << 20;
 
@@ -78,12 +78,20 @@ impl StateSet {
                 return true;
             }
             let ids = done..self.len().min(done + step);
-            let tasks = ids.clone().into_par_iter().with_min_len(TASK);
-            let lists: Vec<_> = tasks.map(|id| neighbours(&self.state(id))).collect();
-            for (from, list) in ids.clone().zip(lists) {
-                for (state, label) in list {
-                    edge(from as u32, self.insert(&state) as u32, label);
+            // A task gathers its states' lists, since memory is slow to free on another thread.
+            let tasks = ids.clone().into_par_iter().step_by(TASK).map(|first| {
+                let mut found = Vec::with_capacity(TASK.min(step) * most_neighbours);
+                for from in first..ids.end.min(first + TASK) {
+                    let own = neighbours(&self.state(from)).into_iter();
+                    found.extend(
+                        own.map(|(state, label)| (from, self.find(&state).ok_or(state), label)),
+                    );
                 }
+                found
+            });
+            for (from, known, label) in tasks.collect::<Vec<_>>().into_iter().flatten() {
+                let to = known.unwrap_or_else(|state| self.insert(&state));
+                edge(from as u32, to as u32, label);
             }
             done = ids.end;
         }

@@ -74,7 +74,7 @@ impl<S: Clone + Eq + std::hash::Hash + Sync> Nodes<S> {
         }
         let neighbours = |state: &ReducedState| {
             let is_allowed = rules.allows(state);
-            let mut found = Vec::new();
+            let mut found = Vec::with_capacity(rules.actions.len());
             for (undo, before) in rules.legal_steps_back(state) {
                 let is_edge = is_allowed && rules.allows(&before);
                 if is_edge || through_forbidden {
