@@ -3,14 +3,14 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU64;
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 use super::error::Result;
 use super::memory::{MIB, hand_back_freed};
 use super::phrases::bytes;
 use super::shortage::Shortage;
 
-/// Zeroed words that take memory only once touched, and give it back when dropped.
+/// Zeroed words, whose memory goes back when they are dropped. Many take it only once touched.
 pub(crate) struct Buffer {
     map: MmapMut,
     words: usize,
@@ -22,7 +22,12 @@ impl Buffer {
         if size as u64 >= MIB {
             hand_back_freed();
         }
-        let map = MmapMut::map_anon(size).map_err(|error| {
+        let mut options = MmapOptions::new();
+        if size as u64 <= MIB {
+            // One call is quicker than the faults of its pages, each of which stops the other threads.
+            options.populate();
+        }
+        let map = options.len(size).map_anon().map_err(|error| {
             Shortage::refused_by_system(format!("cannot allocate {} ({error})", bytes(size as u64)))
         })?;
         // Huge pages save most TLB misses. The search is right without them.
