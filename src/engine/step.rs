@@ -76,6 +76,10 @@ impl LevelStep {
         Self { planes, staging: Staging::default(), forbidden, weights, gained: 0 }
     }
 
+    pub(super) fn forbidden(&self) -> &[u64] {
+        &self.forbidden
+    }
+
     /// The number of states that these ranks stand for.
     pub(super) fn states_of(&self, ranks: &[u64]) -> u64 {
         if self.weights.is_empty() {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::packed::{ByteMap, BytePacking, PackedState};
+use super::packed::{ByteMap, BytePacking, PackedState, UNROLLED};
 use crate::reduce::SymmetryGroup;
 use crate::support::cpu::keep;
 
@@ -35,7 +35,13 @@ pub(super) fn least_of<W: PackedState>([a, b, c, d]: Lanes<W>) -> W {
 fn images_by<W: PackedState>(tables: &[[Lanes<W>; 256]], state: W) -> Lanes<W> {
     let mut images = [state; LANES];
     let mut unread = state;
-    for table in tables {
+    // The first loop has a length that the compiler knows.
+    let (unrolled, rest) = tables.split_first_chunk::<UNROLLED>().expect("short states are padded");
+    for table in unrolled {
+        images = flipped(images, table[unread.byte(0)]);
+        unread = unread >> 8;
+    }
+    for table in rest {
         images = flipped(images, table[unread.byte(0)]);
         unread = unread >> 8;
     }
@@ -44,15 +50,16 @@ fn images_by<W: PackedState>(tables: &[[Lanes<W>; 256]], state: W) -> Lanes<W> {
 
 impl<W: PackedState> Images<W> {
     pub(super) fn table_bytes(packing: &BytePacking, group: &SymmetryGroup) -> u64 {
-        (group.order().next_multiple_of(LANES) * packing.bytes() * 256 * W::BYTES) as u64
+        let bytes = packing.bytes().max(UNROLLED);
+        (group.order().next_multiple_of(LANES) * bytes * 256 * W::BYTES) as u64
     }
 
     pub(crate) fn new(packing: &BytePacking, group: &SymmetryGroup) -> Self {
-        let bytes = packing.bytes();
+        let bytes = packing.bytes().max(UNROLLED);
         let mut flips = vec![[[W::zero(); LANES]; 256]; group.order().div_ceil(LANES) * bytes];
         for (number, symmetry) in group.others.iter().enumerate() {
             let map = ByteMap::<W>::new(packing, |cell, value| symmetry.fact(cell, value));
-            for (index, entries) in map.tables().filter(|&(index, _)| index < bytes) {
+            for (index, entries) in map.tables() {
                 for (lanes, &flip) in flips[number / LANES * bytes + index].iter_mut().zip(entries)
                 {
                     lanes[number % LANES] = flip;
@@ -92,16 +99,21 @@ impl<W: PackedState> Images<W> {
         }
     }
 
-    /// Appends a state's image under each symmetry.
+    /// Replaces `images` by those of each state in turn, under each symmetry. The state is its last.
     #[inline(always)]
-    pub(crate) fn push_all(&self, state: W, images: &mut Vec<W>) {
-        let end = images.len() + self.order;
-        self.each_few(
-            state,
-            #[inline(always)]
-            |few| images.extend_from_slice(&few),
-        );
-        images.truncate(end);
+    pub(crate) fn all_of(&self, states: &[W], images: &mut Vec<W>) {
+        let count = states.len() * self.order;
+        images.resize(count + LANES, W::zero());
+        // Each few symmetries get a pass, in which their tables stay in the cache. The last few come
+        // first, since their spare lanes reach into the next state's place.
+        for (few, tables) in self.flips.chunks(self.bytes).enumerate().rev() {
+            let mut place = few * LANES;
+            for &state in states {
+                images[place..place + LANES].copy_from_slice(&images_by(tables, state));
+                place += self.order;
+            }
+        }
+        images.truncate(count);
     }
 
     #[inline(always)]

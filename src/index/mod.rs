@@ -3,6 +3,7 @@
 //! Tables and checkpoints hold these numbers, so their order is part of the formats. A file names
 //! the [`INDEX_VERSION`], its [`Layout`] and a few [`Probe`]s, which together show any drift.
 
+mod bit_shuffle;
 mod blocks;
 mod by_cost;
 mod cell_sets;
@@ -19,6 +20,7 @@ mod listed_moves;
 mod of_states;
 mod own_graph;
 mod packed;
+mod pair_ranker;
 mod rank_moves;
 mod ranker;
 mod reduced;
@@ -43,6 +45,7 @@ pub(crate) use listed_moves::ListedMoves;
 pub(crate) use of_states::{OwnRanking, StateIndex, StateKeys, StateRanking};
 pub(crate) use own_graph::OwnGraph;
 pub(crate) use packed::{ByteMap, BytePacking, PackedBars, PackedMoves, PackedState};
+pub(crate) use pair_ranker::PairRanker;
 pub(crate) use rank_moves::{ChildActions, RankDistances, RankMoves};
 pub(crate) use ranker::MultisetRanker;
 pub(crate) use reduced::Reduced;

@@ -2,6 +2,7 @@
 
 use num_traits::{AsPrimitive, PrimInt};
 
+use super::bit_shuffle::BitShuffle;
 use super::fields::Field;
 use crate::definition::{Action, Cell, Value};
 use crate::reduce::{ReducedRules, ReducedState, Reduction};
@@ -25,6 +26,9 @@ pub(crate) trait PackedState: PrimInt + AsPrimitive<u8> + Send + Sync + 'static 
         usize::from((self >> (8 * index)).as_())
     }
 
+    /// Its first two bytes.
+    fn first_pair(self) -> u16;
+
     /// `bits`, starting at the byte `index`.
     fn placed(bits: u16, index: usize) -> Self;
 }
@@ -41,6 +45,11 @@ macro_rules! packed_state {
             #[inline(always)]
             fn words(self) -> impl Iterator<Item = u64> {
                 (0..Self::WORDS).map(move |index| (self >> (64 * index)) as u64)
+            }
+
+            #[inline(always)]
+            fn first_pair(self) -> u16 {
+                self as u16
             }
 
             #[inline(always)]
@@ -112,6 +121,25 @@ impl BytePacking {
         )
     }
 
+    /// The place of each bit and the place that it goes to, if a map does no more than move bits.
+    fn ways_of_bits(
+        &self,
+        image: impl Fn(Cell, Value) -> (Cell, Value),
+    ) -> Option<Vec<(u32, u32)>> {
+        let mut ways = Vec::new();
+        for (cell, field) in (0..).zip(&self.fields) {
+            let to = image(cell, field.first).0;
+            let target = &self.fields[usize::from(to)];
+            let keeps = |offset| image(cell, field.first + offset) == (to, target.first + offset);
+            if !(0..field.count).all(keeps) {
+                return None;
+            }
+            let place = |field: &Field| u8::BITS * field.unit as u32 + field.shift;
+            ways.extend((0..field.width).map(|bit| (place(field) + bit, place(target) + bit)));
+        }
+        Some(ways)
+    }
+
     /// What each content of the byte at `index` says: `None` if no state has it.
     pub(super) fn contents(&self, index: usize) -> Vec<Option<ByteFacts>> {
         let fields: Vec<(Cell, &Field)> =
@@ -138,6 +166,8 @@ struct ByteTable<T> {
 pub(crate) struct ByteMap<W> {
     /// The bytes that matter, each with the bits that its content flips in the state.
     flips: Vec<ByteTable<W>>,
+    /// The same map, if that is quicker for many states.
+    shuffle: Option<BitShuffle<W>>,
 }
 
 impl<W: PackedState> ByteMap<W> {
@@ -156,7 +186,7 @@ impl<W: PackedState> ByteMap<W> {
                 flips.push(ByteTable { index, entries });
             }
         }
-        Self { flips }
+        Self { flips, shuffle: packing.ways_of_bits(image).and_then(BitShuffle::new) }
     }
 
     /// The bytes that matter, each with the bits that its content flips. An integer of [`UNROLLED`]
@@ -168,6 +198,9 @@ impl<W: PackedState> ByteMap<W> {
     /// Appends the image of each state.
     #[inline(always)]
     pub(crate) fn apply_all(&self, states: &[W], images: &mut Vec<W>) {
+        if let Some(shuffle) = &self.shuffle {
+            return shuffle.apply_all(states, images);
+        }
         if W::BYTES == UNROLLED {
             return images.extend(states.iter().map(|&state| self.apply(state)));
         }

@@ -5,6 +5,8 @@
 //! is a path from the root to the sink, and its rank is the number of paths that branch off before
 //! its own.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -14,7 +16,7 @@ use crate::puzzle::Ranking;
 use crate::reduce::{Invariants, ReducedState, Reduction, Tally};
 
 /// An entry of the table is a number of paths, above the number of the next node.
-const NODE_BITS: u32 = 16;
+pub(super) const NODE_BITS: u32 = 16;
 const NO_PATH: u64 = u64::MAX;
 /// The most paths over the last two bytes that are listed.
 const MAX_TAILS: u64 = 1 << 20;
@@ -55,6 +57,7 @@ pub(crate) struct MultisetRanker {
     bytes: usize,
     /// Layer after layer, from the root to the sink.
     nodes: Vec<Node>,
+    layer_starts: Vec<usize>,
     /// The entry of each node for each content of its byte.
     table: Vec<[u64; 256]>,
 }
@@ -78,7 +81,7 @@ impl MultisetRanker {
         count_paths(&mut nodes);
         list_tails(&mut nodes, &layer_starts);
         assert_eq!(size, nodes[0].paths.into(), "each arrangement is one path");
-        Some(Self { bytes: packing.bytes(), packing, table: table_of(&nodes), nodes })
+        Some(Self { bytes: packing.bytes(), packing, table: table_of(&nodes), nodes, layer_starts })
     }
 
     /// The memory that the index holds.
@@ -131,29 +134,32 @@ impl MultisetRanker {
         states
     }
 
-    /// Replaces `ranks` by those of these states, which are known to have one. They go through the
-    /// table side by side, so that no look-up waits for the one before.
-    #[inline(always)]
-    pub(crate) fn rank_all<W: PackedState>(&self, states: &[W], ranks: &mut Vec<u64>) {
-        const NODE: u64 = (1 << NODE_BITS) - 1;
-        let table = &self.table[..];
-        let step = |entry: u64, byte: usize| (entry & !NODE) + table[(entry & NODE) as usize][byte];
-        ranks.resize(states.len(), 0);
-        for (entry, state) in ranks.iter_mut().zip(states) {
-            *entry = (0..UNROLLED).fold(0, |entry, index| step(entry, state.byte(index)));
+    pub(super) fn table(&self) -> &[[u64; 256]] {
+        &self.table
+    }
+
+    /// The nodes that read the byte at `index`. Past the last byte, that is the sink.
+    pub(super) fn layer(&self, index: usize) -> Range<usize> {
+        let sink = self.nodes.len() - 1;
+        match self.layer_starts.get(index) {
+            Some(&start) => start..self.layer_starts.get(index + 1).copied().unwrap_or(sink),
+            None => sink..sink + 1,
         }
-        for index in (UNROLLED..self.bytes).step_by(2) {
-            for (entry, &state) in ranks.iter_mut().zip(states) {
-                let unread = state >> (8 * index);
-                *entry = step(step(*entry, unread.byte(0)), unread.byte(1));
-            }
-        }
-        ranks.iter_mut().for_each(|entry| *entry >>= NODE_BITS);
+    }
+
+    /// Each way over two bytes from a node: those bytes, and an entry as the table has for one.
+    pub(super) fn pairs_from(&self, node: usize) -> impl Iterator<Item = (u16, u64)> {
+        self.nodes[node].edges.iter().flat_map(|first| {
+            self.nodes[first.next as usize].edges.iter().map(|second| {
+                let pair = u16::from_le_bytes([first.byte, second.byte]);
+                (pair, (first.offset + second.offset) << NODE_BITS | u64::from(second.next))
+            })
+        })
     }
 
     /// The rank of a packed state that is known to have one.
     #[inline(always)]
-    pub(crate) fn rank_packed<W: PackedState>(&self, state: W) -> u64 {
+    pub(super) fn rank_packed<W: PackedState>(&self, state: W) -> u64 {
         let mut rank = 0;
         let mut node = 0;
         for index in 0..if W::BYTES == UNROLLED { UNROLLED } else { self.bytes } {
@@ -196,7 +202,9 @@ fn layers(
         }
     }
     assert_eq!(layer.len(), 1, "all paths end in the sink");
-    nodes.push(Node { paths: 1, tails: vec![0], ..Node::default() });
+    // Bytes past the last are 0, and leave the rank as it is.
+    let edges = vec![Edge { offset: 0, next: nodes.len() as u32, byte: 0 }];
+    nodes.push(Node { paths: 1, edges, tails: vec![0], ..Node::default() });
     Some((nodes, layer_starts))
 }
 
@@ -263,9 +271,6 @@ fn table_of(nodes: &[Node]) -> Vec<[u64; 256]> {
             entries[usize::from(edge.byte)] = edge.offset << NODE_BITS | u64::from(edge.next);
         }
     }
-    // Bytes past the last leave the rank as it is.
-    let sink = nodes.len() - 1;
-    table[sink][0] = sink as u64;
     table
 }
 

@@ -3,7 +3,10 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{BlockIndex, BlockLayout, Keys, MultisetRanker, binomial, set_rank, sets};
+use super::{
+    BlockIndex, BlockLayout, Keys, MultisetRanker, PackedMoves, PackedState, PairRanker, binomial,
+    set_rank, sets,
+};
 use crate::definition::Definition;
 use crate::puzzle::Ranking;
 use crate::reduce::{ReducedState, Reduction, Survey};
@@ -13,6 +16,25 @@ fn assert_numbers_each_once(ranking: &impl Ranking<ReducedState>, states: &[Redu
     let ranks = states.iter().map(|state| ranking.rank(state).unwrap()).collect_vec();
     assert!(ranks.iter().all_unique() && ranks.iter().all(|&rank| rank < ranking.size()));
     assert_eq!(ranks.iter().map(|&rank| ranking.unrank(rank)).collect_vec(), states);
+}
+
+/// What ranks and moves many packed states at once gives what it would for each.
+fn assert_batches_agree<W: PackedState>(
+    ranker: &MultisetRanker,
+    reduction: &Reduction,
+    states: &[ReducedState],
+) {
+    let packed: Vec<W> = states.iter().map(|state| ranker.packing.packed(state)).collect();
+    let mut ranks = Vec::new();
+    PairRanker::new(ranker).rank_all(&packed, &mut ranks, |_| ());
+    assert_eq!(ranks, states.iter().map(|state| ranker.rank(state).unwrap()).collect_vec());
+
+    let moves = PackedMoves::<W>::new(&ranker.packing, &reduction.rules, &reduction.rules.actions);
+    for map in moves.unconditional().unwrap_or_default() {
+        let mut images = Vec::new();
+        map.apply_all(&packed, &mut images);
+        assert!(images == packed.iter().map(|&state| map.apply(state)).collect_vec());
+    }
 }
 
 proptest! {
@@ -31,6 +53,11 @@ proptest! {
         prop_assert!(states.iter().all(|state| keys.state(&keys.key(state)) == *state));
         if let Some(ranker) = MultisetRanker::new(&reduction) {
             assert_numbers_each_once(&ranker, &states);
+            match ranker.packing.bytes() {
+                ..=4 => assert_batches_agree::<u32>(&ranker, &reduction, &states),
+                5..=8 => assert_batches_agree::<u64>(&ranker, &reduction, &states),
+                _ => assert_batches_agree::<u128>(&ranker, &reduction, &states),
+            }
         }
         let layout = BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 200);
         let index = BlockIndex::new(&reduction, &layout, processes, |_| true).unwrap();

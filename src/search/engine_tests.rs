@@ -58,6 +58,11 @@ fn variants() -> Vec<Search> {
     for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
         searches.extend([u64::MAX, 12].map(|states| small(engine).thin_limit(states)));
     }
+    // Threads that share the visited set, and lists that only some levels fit, between thin ones.
+    let mut shared = small(Engine::Dense).threads(3).thin_limit(3);
+    shared.options.tuning.cached_words = 0;
+    shared.options.tuning.most_listed = 500;
+    searches.extend([shared.clone().symmetry(false), shared]);
     // The sparse engine on trial, where moves are one-way.
     let mut trial = small(Engine::Auto);
     trial.options.tuning.trial_from = 0;

@@ -4,6 +4,7 @@
 //! only bound. Code that only holds a list for a while, such as a sample,
 //! sizes it by the [`Budget`].
 
+use super::options::Tuning;
 use num_bigint::BigUint;
 
 use crate::engine::{Lookback, VisitedSize, keyed_bytes_per_node, map_bytes_per_node};
@@ -22,9 +23,6 @@ const LEAST_STAGING: u64 = 7 * MIB;
 /// Where the system's file cache can hold the whole frontier, it makes better use of the memory
 /// than staging beyond this would.
 const STAGING_BESIDE_CACHE: u64 = 256 * MIB;
-/// A visited set of up to this many words lives in the cache, where threads that shared it would
-/// keep taking its lines from each other.
-const CACHED_WORDS: usize = 1 << 20;
 /// While a block index is built, its edges and sort keys take this many times its final size.
 const BUILDING_FACTOR: u64 = 3;
 /// For each set of cells that a colour can take: its distance, its bits in the search, and its
@@ -278,19 +276,27 @@ pub(crate) fn index_building_memory(
 }
 
 /// How much of the dense engine's visited set a placement has room for.
-pub(super) fn visited_size(ranks: u64, placement: Placement, budget: &Budget) -> VisitedSize {
+pub(super) fn visited_size(
+    ranks: u64,
+    placement: Placement,
+    budget: &Budget,
+    tuning: &Tuning,
+) -> VisitedSize {
     let geometry = Geometry::of_ranks(ranks);
     let fitting = placement.staging as usize / 8;
     if fitting < geometry.words() {
-        return VisitedSize { segments: (fitting / geometry.segment_words()).max(1), copies: 1 };
+        let segments = (fitting / geometry.segment_words()).max(1);
+        return VisitedSize { segments, copies: 1, list_bytes: 0 };
     }
     // Half of what the first three planes leave is for further planes.
     let spare = placement.resident_budget.saturating_sub(REMAINDER_PLANES * placement.staging) / 2;
-    let has_copies = geometry.words() <= CACHED_WORDS
-        && (budget.threads as u64 - 1) * placement.staging <= spare;
+    let other_copies = (budget.threads as u64 - 1) * placement.staging;
+    let has_copies = geometry.words() <= tuning.cached_words && other_copies <= spare;
+    let for_lists = if has_copies { spare - other_copies } else { spare };
     VisitedSize {
         segments: geometry.segments(),
         copies: if has_copies { budget.threads } else { 1 },
+        list_bytes: (for_lists / 2).min(4 * placement.staging).min(tuning.most_listed) as usize,
     }
 }
 

@@ -105,7 +105,8 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         ranks: u64,
         start: PlaneStart,
     ) -> Result<(LevelCounts, LevelPlanes)> {
-        let size = visited_size(ranks, start.placement, &self.context.budget);
+        let Context { budget, options, .. } = self.context;
+        let size = visited_size(ranks, start.placement, budget, &options.tuning);
         let engine = DenseEngine::new(graph, ranks, size)?;
         if self.space.costs.are_unit() {
             return self.on_planes(engine, start);

@@ -62,6 +62,12 @@ pub(crate) struct Tuning {
     pub(crate) dials_from: u64,
     /// The most states of a thin level, in place of the engine's own choice.
     pub(crate) thin_limit: Option<u64>,
+    /// A visited set of up to this many words lives in the cache, where threads that shared it would
+    /// keep taking its lines from each other.
+    pub(crate) cached_words: usize,
+    /// The most bytes of a frontier that the dense engine lists. It finds a larger one in the planes,
+    /// whose order is kinder to the cache.
+    pub(crate) most_listed: u64,
     /// The fewest ranks for which the sparse engine is tried before the dense one.
     pub(crate) trial_from: u64,
     /// From this distance on, a few solutions pay for finding them on ranks.
@@ -91,6 +97,8 @@ impl Default for Options {
                 block_symmetry_from: 1 << 29,
                 dials_from: 1 << 20,
                 thin_limit: None,
+                cached_words: 1 << 20,
+                most_listed: 8 << 20,
                 trial_from: 1 << 24,
                 long_from: 1_000,
                 most_fitting: 1 << 18,

@@ -16,7 +16,7 @@ use super::options::{Engine, Options};
 use crate::group::generators_within;
 use crate::index::{
     BlockIndex, BlockLayout, BytePacking, DialIndex, DialLayout, Layout, MAX_SYMMETRIES,
-    MultisetRanker, Reduced, Space, SymmetricChoice, VECTOR_LANE,
+    MultisetRanker, PairRanker, Reduced, Space, SymmetricChoice, VECTOR_LANE,
 };
 use crate::puzzle::{Costs, Puzzle};
 use crate::reduce::{HOPELESS_BITS, Keep, Reduction, Survey, symmetry_generators};
@@ -349,7 +349,7 @@ impl<'a> Planner<'a> {
             self.dense_with(None, ranks, tables + MultisetRanker::MAX_BYTES, reason)?;
         }
         let ranker = MultisetRanker::new(reduction).ok_or_else(unranked)?;
-        let tables = tables + ranker.bytes();
+        let tables = tables + ranker.bytes() + PairRanker::BYTES;
         self.dense_with(Some(ranker), ranks, tables, reason)
     }
 

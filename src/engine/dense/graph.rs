@@ -8,11 +8,30 @@ use crate::storage::ThinLevel;
 use crate::support::error::{Error, Result};
 
 pub(crate) trait RankedGraph: Sync {
-    /// Adds the predecessors of these ranks, by the moves of one cost, to the visited set.
-    fn push(&self, ranks: &[u64], cost: u8, visited: Visited<'_>) -> Result<()>;
+    /// A state in the form that moves are played on. With symmetry, it stands for its class.
+    type Node: Copy + Send + Sync;
 
-    /// Adds those of these ranks that have a successor in `found`.
-    fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()>;
+    /// Appends the nodes of these ranks. Of a symmetry class, only the first rank has one.
+    fn append_nodes(&self, ranks: &[u64], nodes: &mut Vec<Self::Node>);
+
+    /// Adds the predecessors of these nodes, by the moves of one cost, to the visited set. Those
+    /// that it lacked are appended to `new`, each after its rank.
+    fn push(
+        &self,
+        nodes: &[Self::Node],
+        cost: u8,
+        visited: Visited<'_>,
+        new: &mut Vec<(u64, Self::Node)>,
+    ) -> Result<()>;
+
+    /// The same for those of these nodes that have a successor in `found`.
+    fn pull(
+        &self,
+        nodes: Vec<Self::Node>,
+        found: &[u64],
+        visited: Visited<'_>,
+        new: &mut Vec<(u64, Self::Node)>,
+    );
 
     /// As [`PlaneEngine::extend_thin`](crate::engine::PlaneEngine::extend_thin), by the moves of
     /// one cost.
@@ -74,8 +93,25 @@ impl<'a, 'p, P: Puzzle + 'p> RankedPuzzle<'a, 'p, P> {
 }
 
 impl<'p, P: Puzzle + 'p> RankedGraph for RankedPuzzle<'_, 'p, P> {
-    fn push(&self, ranks: &[u64], cost: u8, visited: Visited<'_>) -> Result<()> {
-        self.each_predecessor(ranks, cost, |rank| visited.add(rank))
+    type Node = u64;
+
+    fn append_nodes(&self, ranks: &[u64], nodes: &mut Vec<u64>) {
+        nodes.extend(ranks);
+    }
+
+    fn push(
+        &self,
+        ranks: &[u64],
+        cost: u8,
+        visited: Visited<'_>,
+        new: &mut Vec<(u64, u64)>,
+    ) -> Result<()> {
+        self.each_predecessor(ranks, cost, |rank| {
+            if visited.lacks(rank) {
+                visited.add(rank);
+                new.push((rank, rank));
+            }
+        })
     }
 
     fn extend_thin(
@@ -90,16 +126,22 @@ impl<'p, P: Puzzle + 'p> RankedGraph for RankedPuzzle<'_, 'p, P> {
         })
     }
 
-    fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()> {
-        for &rank in ranks {
+    fn pull(
+        &self,
+        ranks: Vec<u64>,
+        found: &[u64],
+        visited: Visited<'_>,
+        new: &mut Vec<(u64, u64)>,
+    ) {
+        for rank in ranks {
             let mut is_next = false;
             self.space.puzzle.each_successor(&self.ranking.unrank(rank), &mut |_, after| {
                 is_next = is_next || self.rank(&after).is_some_and(|rank| contains(found, rank));
             });
             if is_next {
                 visited.add(rank);
+                new.push((rank, rank));
             }
         }
-        Ok(())
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! A level is gathered in the *visited set*, a bit array of all states found, before the planes
 //! take it. Early levels push from the frontier; late ones ask each unvisited state whether it
-//! leads to the frontier. If the set does not fit in memory, the frontier is pushed once for each
-//! part of it.
+//! leads to the frontier. A level that is small enough is also listed, and the next is pushed from
+//! that list. If the set does not fit in memory, the frontier is pushed once for each part of it.
 //!
 //! Time: a rank for each state and move. Memory: the planes, and one more bit for each rank.
 
+mod frontier_list;
 mod graph;
 mod packed_graph;
 mod plain;

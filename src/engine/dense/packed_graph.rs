@@ -5,7 +5,9 @@
 
 use super::graph::{RankedGraph, contains};
 use super::visited::Visited;
-use crate::index::{ByCost, ByteMap, Images, MultisetRanker, PackedBars, PackedMoves, PackedState};
+use crate::index::{
+    ByCost, ByteMap, Images, MultisetRanker, PackedBars, PackedMoves, PackedState, PairRanker,
+};
 use crate::reduce::{ReducedRules, SymmetryGroup};
 use crate::storage::ThinLevel;
 use crate::support::cpu::{keep, vectorized};
@@ -19,6 +21,7 @@ const IMAGES_AT_ONCE: usize = 512;
 
 pub(crate) struct PackedGraph<'a, W> {
     ranker: &'a MultisetRanker,
+    pairs: PairRanker<'a>,
     forwards: PackedMoves<W>,
     backwards: ByCost<PackedMoves<W>>,
     bars: PackedBars<W>,
@@ -27,6 +30,23 @@ pub(crate) struct PackedGraph<'a, W> {
     symmetries: Vec<ByteMap<W>>,
     /// One state of each class of the last thin level, which need not be unranked then.
     thin: Vec<W>,
+}
+
+/// Lists that are used again from one batch of states to the next.
+struct Room<W> {
+    images: Vec<W>,
+    ranks: Vec<u64>,
+    lacking: Vec<(u64, W)>,
+}
+
+impl<W> Room<W> {
+    fn new() -> Self {
+        Self {
+            images: Vec::new(),
+            lacking: Vec::new(),
+            ranks: Vec::with_capacity(2 * IMAGES_AT_ONCE),
+        }
+    }
 }
 
 impl<'a, W: PackedState> PackedGraph<'a, W> {
@@ -42,6 +62,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
             .map(|symmetry| ByteMap::new(packing, |cell, value| symmetry.fact(cell, value)));
         Self {
             ranker,
+            pairs: PairRanker::new(ranker),
             forwards: PackedMoves::new(packing, rules, &rules.actions),
             backwards: ByCost::new(&rules.undos, |undos| PackedMoves::new(packing, rules, undos)),
             bars: PackedBars::new(packing, rules),
@@ -71,61 +92,80 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
     /// Replaces `ranks` by those of the states, with their words on the way to the cache.
     #[inline(always)]
     fn locate(&self, states: &[W], ranks: &mut Vec<u64>, visited: Visited<'_>) {
-        self.ranker.rank_all(states, ranks);
-        ranks.iter().for_each(|&rank| visited.prefetch(rank));
+        self.pairs.rank_all(states, ranks, move |rank| visited.prefetch(rank));
     }
 
-    /// Adds the states, with their images.
+    /// Adds the classes of these states, and appends a state of each that was lacking to `new`.
     #[inline(always)]
-    fn add_classes(&self, states: &[W], visited: Visited<'_>) {
-        let mut images = Vec::with_capacity(IMAGES_AT_ONCE + 2 * self.images.order());
-        let mut ranks = Vec::with_capacity(images.capacity());
+    fn add_classes(
+        &self,
+        states: &[W],
+        visited: Visited<'_>,
+        room: &mut Room<W>,
+        new: &mut Vec<(u64, W)>,
+    ) {
         for some in states.chunks(IMAGES_AT_ONCE.div_ceil(self.images.order())) {
-            images.clear();
-            for &state in some {
-                self.images.push_all(state, &mut images);
-            }
-            self.ranker.rank_all(&images, &mut ranks);
-            visited.add_all(&ranks);
+            self.images.all_of(some, &mut room.images);
+            self.locate(&room.images, &mut room.ranks, visited);
+            visited.add_classes(some, &room.ranks, new);
         }
     }
 
-    /// The states that have a move to one of these. Some may come twice, or be barred.
+    /// The same for states of which many have been visited, and some may be barred.
     #[inline(always)]
-    fn predecessors(&self, states: &[W], backwards: &PackedMoves<W>) -> Vec<W> {
-        let Some(maps) = backwards.unconditional() else {
-            let mut before = Vec::with_capacity(8 * states.len());
-            for &state in states {
+    fn add_lacking(
+        &self,
+        states: &mut Vec<W>,
+        visited: Visited<'_>,
+        room: &mut Room<W>,
+        new: &mut Vec<(u64, W)>,
+    ) {
+        self.drop_barred(states, |state| state);
+        self.locate(states, &mut room.ranks, visited);
+        if self.symmetries.is_empty() {
+            return visited.add_lacking(states, &room.ranks, new);
+        }
+        room.lacking.clear();
+        visited.select_lacking(states, &room.ranks, &mut room.lacking);
+        // Each would bring all its images, so it pays to ask whether another thread has added it.
+        let neighbours = visited.neighbours();
+        states.clear();
+        states.extend(room.lacking.iter().map(|&(_, state)| state));
+        let mut lacking = room.lacking.iter();
+        keep(states, |_| lacking.next().is_some_and(|&(rank, _)| neighbours.lacks(rank)));
+        self.add_classes(states, visited, room, new);
+    }
+
+    #[inline(always)]
+    fn push_by(
+        &self,
+        backwards: &PackedMoves<W>,
+        states: &[W],
+        visited: Visited<'_>,
+        new: &mut Vec<(u64, W)>,
+    ) {
+        let mut before = Vec::with_capacity(2 * CANDIDATES_AT_ONCE);
+        let mut room = Room::new();
+        if let Some(maps) = backwards.unconditional() {
+            // One map takes different states to different ones, so few classes come twice at once.
+            for map in maps {
+                for some in states.chunks(CANDIDATES_AT_ONCE) {
+                    before.clear();
+                    map.apply_all(some, &mut before);
+                    self.add_lacking(&mut before, visited, &mut room, new);
+                }
+            }
+            return;
+        }
+        let mut unplayed = states;
+        while !unplayed.is_empty() {
+            before.clear();
+            while before.len() < CANDIDATES_AT_ONCE
+                && let Some(&state) = unplayed.split_off_first()
+            {
                 backwards.each(state, |state| before.push(state));
             }
-            return before;
-        };
-        let mut before = Vec::with_capacity(maps.len() * states.len());
-        for map in maps {
-            map.apply_all(states, &mut before);
-        }
-        before
-    }
-
-    /// Adds those of the states that are new, with their images.
-    #[inline(always)]
-    fn add_new(&self, states: &[W], visited: Visited<'_>) {
-        let mut ranks = Vec::new();
-        let mut new = Vec::new();
-        // In small steps, so that few classes are added twice.
-        for some in states.chunks(CANDIDATES_AT_ONCE) {
-            self.locate(some, &mut ranks, visited);
-            new.clear();
-            new.extend(ranks.iter().copied().zip(some.iter().copied()));
-            keep(&mut new, |(rank, _)| visited.lacks(rank));
-            self.drop_barred(&mut new, |(_, state)| state);
-            if self.symmetries.is_empty() {
-                new.iter().for_each(|&(rank, _)| visited.add(rank));
-                continue;
-            }
-            new.iter().for_each(|&(rank, _)| visited.prefetch_claims(rank));
-            keep(&mut new, |(rank, _)| visited.unclaimed(rank) >> (rank % 64) & 1 == 1);
-            self.add_classes(&new.iter().map(|&(_, state)| state).collect::<Vec<W>>(), visited);
+            self.add_lacking(&mut before, visited, &mut room, new);
         }
     }
 
@@ -134,7 +174,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
     fn leading_to(&self, mut states: Vec<W>, found: &[u64]) -> Vec<W> {
         let Some(maps) = self.forwards.unconditional() else {
             keep(&mut states, |state| {
-                self.forwards.any(state, |next| contains(found, self.ranker.rank_packed(next)))
+                self.forwards.any(state, |next| contains(found, self.pairs.rank(next)))
             });
             return states;
         };
@@ -150,7 +190,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
             }
             next.clear();
             map.apply_all(&states, &mut next);
-            self.ranker.rank_all(&next, &mut ranks);
+            self.pairs.rank_all(&next, &mut ranks, |_| ());
             let mut ranks = ranks.iter();
             keep(&mut states, |state| {
                 let leads = ranks.next().is_some_and(|&rank| contains(found, rank));
@@ -165,16 +205,26 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
 }
 
 impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
-    fn push(&self, ranks: &[u64], cost: u8, visited: Visited<'_>) -> Result<()> {
+    type Node = W;
+
+    fn append_nodes(&self, ranks: &[u64], nodes: &mut Vec<W>) {
+        vectorized(
+            #[inline(always)]
+            || nodes.extend(self.representatives(ranks)),
+        );
+    }
+
+    fn push(
+        &self,
+        states: &[W],
+        cost: u8,
+        visited: Visited<'_>,
+        new: &mut Vec<(u64, W)>,
+    ) -> Result<()> {
         if let Some(backwards) = self.backwards.get(cost) {
             vectorized(
                 #[inline(always)]
-                || {
-                    self.add_new(
-                        &self.predecessors(&self.representatives(ranks), backwards),
-                        visited,
-                    )
-                },
+                || self.push_by(backwards, states, visited, new),
             );
         }
         Ok(())
@@ -202,7 +252,7 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
             before.clear();
             for &state in some {
                 backwards.each(state, |state| {
-                    let rank = self.ranker.rank_packed(state);
+                    let rank = self.pairs.rank(state);
                     level.prefetch(rank);
                     before.push((rank, state));
                 });
@@ -212,7 +262,7 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
             images.clear();
             for &(_, state) in &before {
                 for symmetry in &self.symmetries {
-                    let rank = self.ranker.rank_packed(symmetry.apply(state));
+                    let rank = self.pairs.rank(symmetry.apply(state));
                     level.prefetch_own(rank);
                     images.push(rank);
                 }
@@ -230,15 +280,19 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
         Ok(())
     }
 
-    fn pull(&self, ranks: &[u64], found: &[u64], visited: Visited<'_>) -> Result<()> {
+    fn pull(
+        &self,
+        mut states: Vec<W>,
+        found: &[u64],
+        visited: Visited<'_>,
+        new: &mut Vec<(u64, W)>,
+    ) {
         vectorized(
             #[inline(always)]
             || {
-                let mut states = self.representatives(ranks);
                 self.drop_barred(&mut states, |state| state);
-                self.add_classes(&self.leading_to(states, found), visited);
+                self.add_classes(&self.leading_to(states, found), visited, &mut Room::new(), new);
             },
         );
-        Ok(())
     }
 }

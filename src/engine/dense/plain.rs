@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::frontier_list::{FrontierList, PILES};
 use super::graph::RankedGraph;
 use super::visited::VisitedCopies;
 use crate::engine::on_planes::PlaneEngine;
@@ -14,7 +15,8 @@ use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
-/// How many ranks one task pulls for.
+/// How many nodes one task pushes from, and how many ranks one pulls for.
+const PUSHED: usize = 1024;
 const PULLED: u64 = 4096;
 /// Waking the threads costs about as much as expanding this many states on one, and writing a
 /// block as the second number. The list of a thin frontier is kept small.
@@ -28,9 +30,11 @@ pub(crate) struct VisitedSize {
     pub(crate) segments: usize,
     /// 1, or one for each thread.
     pub(crate) copies: usize,
+    /// The most memory of a level that is listed. Two are at a time.
+    pub(crate) list_bytes: usize,
 }
 
-pub(crate) struct DenseEngine<G> {
+pub(crate) struct DenseEngine<G: RankedGraph> {
     pub(super) graph: G,
     ranks: u64,
     /// How many segments of the visited set fit in memory.
@@ -38,13 +42,25 @@ pub(crate) struct DenseEngine<G> {
     pub(super) copies: Vec<Buffer>,
     /// The segments that the copies hold.
     loaded: Range<usize>,
+    list_bytes: usize,
+    /// A node for each class of the frontier, if they are known. A few may be of earlier levels, or
+    /// come once from each thread.
+    listed: Option<FrontierList<G::Node>>,
 }
 
 impl<G: RankedGraph> DenseEngine<G> {
     pub(crate) fn new(graph: G, ranks: u64, size: VisitedSize) -> Result<Self> {
         let words = Geometry::of_ranks(ranks).words_of(0..size.segments).len();
         let copies = (0..size.copies).map(|_| Buffer::zeroed(words)).collect::<Result<_>>()?;
-        Ok(Self { graph, ranks, part_segments: size.segments, copies, loaded: 0..0 })
+        Ok(Self {
+            graph,
+            ranks,
+            part_segments: size.segments,
+            copies,
+            loaded: 0..0,
+            list_bytes: size.list_bytes,
+            listed: None,
+        })
     }
 
     /// The segments that are in memory together.
@@ -54,17 +70,22 @@ impl<G: RankedGraph> DenseEngine<G> {
         (0..segments).step_by(length).map(move |first| first..segments.min(first + length))
     }
 
-    /// Makes the copies hold these segments of all that has been found.
-    pub(super) fn load(&mut self, planes: &LevelPlanes, segments: Range<usize>) -> Result<()> {
+    /// Makes the copies hold these segments of all that has been found, or is forbidden.
+    pub(super) fn load(&mut self, step: &LevelStep, segments: Range<usize>) -> Result<()> {
         if self.loaded == segments {
             return Ok(());
         }
-        let geometry = planes.geometry();
-        let words = geometry.words_of(segments.clone()).len();
+        let geometry = step.planes.geometry();
+        let words = geometry.words_of(segments.clone());
         for copy in &mut self.copies {
-            let chunks =
-                copy[..words].par_chunks_mut(geometry.segment_words()).zip(segments.clone());
-            chunks.try_for_each(|(chunk, segment)| planes.copy_found(segment, chunk))?;
+            let own = &mut copy[..words.len()];
+            let chunks = own.par_chunks_mut(geometry.segment_words()).zip(segments.clone());
+            chunks.try_for_each(|(chunk, segment)| step.planes.copy_found(segment, chunk))?;
+            for &rank in step.forbidden() {
+                if let Some(word) = own.get_mut(((rank / 64) as usize).wrapping_sub(words.start)) {
+                    *word |= 1 << (rank % 64);
+                }
+            }
         }
         self.loaded = segments;
         Ok(())
@@ -78,14 +99,21 @@ impl<G: RankedGraph> DenseEngine<G> {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let geometry = step.planes.geometry();
-        let words = geometry.words_of(self.loaded.clone());
+        let is_whole = self.loaded.len() == geometry.segments();
         // An unvisited state needs only one successor in the frontier, and most soon find it.
         let is_late = self.ranks - next.found < next.frontier + next.frontier / 2;
-        let may_pull = is_late && words.len() == geometry.words();
-        let visited = VisitedCopies::new(&mut self.copies, words, geometry.block_words);
-        match step.planes.whole_frontier_plane() {
-            Some(found) if may_pull => pull(&self.graph, self.ranks, found, &visited, monitor)?,
-            _ => push(&self.graph, &step.planes, &visited, monitor)?,
+        let visited =
+            VisitedCopies::new(&mut self.copies, geometry, self.loaded.clone(), next.frontier);
+        let list_bytes = if is_whole { self.list_bytes } else { 0 };
+        let new = FrontierList::new(self.ranks, list_bytes);
+        let round = Round { graph: &self.graph, visited: &visited, new: &new, monitor };
+        match (self.listed.take(), step.planes.whole_frontier_plane()) {
+            (Some(listed), _) => round.push_listed(&listed)?,
+            (None, Some(found)) if is_late && is_whole => round.pull(self.ranks, found)?,
+            (None, _) => round.push_from_planes(&step.planes)?,
+        }
+        if is_whole && new.is_complete() {
+            self.listed = Some(new);
         }
         step.extend(next.distance, self.loaded.clone(), &visited, monitor)
     }
@@ -99,7 +127,7 @@ impl<G: RankedGraph> PlaneEngine for DenseEngine<G> {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         for part in self.parts() {
-            self.load(&step.planes, part)?;
+            self.load(step, part)?;
             self.extend_loaded(step, next, monitor)?;
         }
         Ok(())
@@ -117,43 +145,76 @@ impl<G: RankedGraph> PlaneEngine for DenseEngine<G> {
         is_own: bool,
         level: &mut ThinLevel<'_>,
     ) -> Result<()> {
+        self.listed = None;
         self.graph.extend_thin(frontier, 1, is_own, level)
     }
 }
 
-/// Visits the predecessors of the frontier.
-fn push(
-    graph: &impl RankedGraph,
-    planes: &LevelPlanes,
-    visited: &VisitedCopies<'_>,
-    monitor: &dyn Monitor,
-) -> Result<()> {
-    (0..planes.geometry().segments()).into_par_iter().try_for_each(|segment| {
-        planes.each_frontier_rank(segment, |ranks| {
-            monitor.check_cancelled()?;
-            graph.push(ranks, 1, visited.own())
-        })
-    })
+/// The ways to visit the predecessors of the frontier, on all threads.
+struct Round<'a, G: RankedGraph> {
+    graph: &'a G,
+    visited: &'a VisitedCopies<'a>,
+    new: &'a FrontierList<G::Node>,
+    monitor: &'a dyn Monitor,
 }
 
-/// Visits each unvisited rank that has a successor in `found`.
-fn pull(
-    graph: &impl RankedGraph,
-    ranks: u64,
-    found: &[u64],
-    visited: &VisitedCopies<'_>,
-    monitor: &dyn Monitor,
-) -> Result<()> {
-    // Tasks go in order. A class is then met at its first rank, and its others are visited by their turn.
-    (0..ranks.div_ceil(PULLED)).par_bridge().try_for_each_init(Vec::new, |unvisited, task| {
-        monitor.check_cancelled()?;
-        let visited = visited.own();
-        let end = ranks.min((task + 1) * PULLED);
-        unvisited.clear();
-        for first in (task * PULLED..end).step_by(64) {
-            let lacking = ones(visited.unclaimed(first)).map(|bit| first + bit as u64);
-            unvisited.extend(lacking.filter(|&rank| rank < end));
+impl<G: RankedGraph> Round<'_, G> {
+    fn push(&self, nodes: &[G::Node]) -> Result<()> {
+        let mut new = Vec::with_capacity(2 * PUSHED);
+        for some in nodes.chunks(PUSHED) {
+            self.monitor.check_cancelled()?;
+            new.clear();
+            self.graph.push(some, 1, self.visited.own(), &mut new)?;
+            self.new.add(&new);
         }
-        graph.pull(unvisited, found, visited)
-    })
+        Ok(())
+    }
+
+    fn push_listed(&self, listed: &FrontierList<G::Node>) -> Result<()> {
+        self.new.reserve_like(listed);
+        (0..PILES).into_par_iter().try_for_each_init(Vec::new, |nodes, pile| {
+            nodes.clear();
+            listed.take_pile(pile, nodes);
+            self.push(nodes)
+        })
+    }
+
+    fn push_from_planes(&self, planes: &LevelPlanes) -> Result<()> {
+        (0..planes.geometry().segments()).into_par_iter().try_for_each(|segment| {
+            let mut nodes = Vec::new();
+            planes.each_frontier_rank(segment, |ranks| {
+                self.graph.append_nodes(ranks, &mut nodes);
+                if nodes.len() >= PUSHED / 2 {
+                    self.push(&nodes)?;
+                    nodes.clear();
+                }
+                Ok(())
+            })?;
+            self.push(&nodes)
+        })
+    }
+
+    /// Visits each unvisited one of so many ranks that has a successor in `found`.
+    fn pull(&self, ranks: u64, found: &[u64]) -> Result<()> {
+        // Tasks go in order. A class is then met at its first rank, and its others are visited by
+        // their turn.
+        let tasks = (0..ranks.div_ceil(PULLED)).par_bridge();
+        tasks.try_for_each_init(Vec::new, |unvisited, task| {
+            self.monitor.check_cancelled()?;
+            let visited = self.visited.own();
+            let end = ranks.min((task + 1) * PULLED);
+            unvisited.clear();
+            for first in (task * PULLED..end).step_by(64) {
+                let lacking = visited.lacking(first) & visited.neighbours().lacking(first);
+                let lacking = ones(lacking).map(|bit| first + bit as u64);
+                unvisited.extend(lacking.filter(|&rank| rank < end));
+            }
+            let mut nodes = Vec::new();
+            let mut new = Vec::new();
+            self.graph.append_nodes(unvisited, &mut nodes);
+            self.graph.pull(nodes, found, visited, &mut new);
+            self.new.add(&new);
+            Ok(())
+        })
+    }
 }

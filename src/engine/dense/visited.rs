@@ -6,8 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::engine::merge::Candidates;
 use crate::engine::step::{BlockSource, Frontier};
+use crate::storage::Geometry;
 use crate::support::buffer::Buffer;
 use crate::support::cpu::prefetch;
+
+/// Passing over this many idle words costs as much as noting the blocks that one state leads to.
+const WORDS_FOR_A_STATE: usize = 2;
 
 /// The copies of the part of the set that is in memory: one for all threads, or one for each.
 pub(super) struct VisitedCopies<'a> {
@@ -15,18 +19,27 @@ pub(super) struct VisitedCopies<'a> {
     first_word: usize,
     /// A block has 2 to this power of words.
     block_shift: u32,
-    /// Which blocks have gained a state in this level.
+    /// Which blocks have gained a state in this level. Empty if nearly all are expected to.
     touched: Vec<AtomicBool>,
 }
 
 impl<'a> VisitedCopies<'a> {
-    pub(super) fn new(copies: &'a mut [Buffer], words: Range<usize>, block_words: usize) -> Self {
-        assert!(block_words.is_power_of_two());
+    /// They are to gain the predecessors of a `frontier` of so many states.
+    pub(super) fn new(
+        copies: &'a mut [Buffer],
+        geometry: Geometry,
+        segments: Range<usize>,
+        frontier: u64,
+    ) -> Self {
+        assert!(geometry.block_words.is_power_of_two());
+        let words = geometry.words_of(segments.clone());
+        let is_wide = frontier > (geometry.words() / WORDS_FOR_A_STATE) as u64;
+        let tracked = if is_wide { 0..0 } else { geometry.blocks_of(segments) };
         Self {
             copies: copies.iter_mut().map(|copy| &copy.shared()[..words.len()]).collect(),
             first_word: words.start,
-            block_shift: block_words.ilog2(),
-            touched: words.step_by(block_words).map(|_| AtomicBool::new(false)).collect(),
+            block_shift: geometry.block_words.ilog2(),
+            touched: tracked.map(|_| AtomicBool::new(false)).collect(),
         }
     }
 
@@ -56,7 +69,8 @@ impl BlockSource for VisitedCopies<'_> {
     }
 
     fn reaches(&self, block: usize, _: &[u128]) -> bool {
-        self.touched[block - (self.first_word >> self.block_shift)].load(Relaxed)
+        let touched = self.touched.get(block - (self.first_word >> self.block_shift));
+        touched.is_none_or(|touched| touched.load(Relaxed))
     }
 
     /// Also brings the copies back into agreement.
@@ -95,6 +109,13 @@ impl Visited<'_> {
         ((rank / 64) as usize).wrapping_sub(self.first_word)
     }
 
+    /// The view of the next thread, which tells what that has found in this level. Reading its lines
+    /// is slow, and pays where a state brings many images with it.
+    #[inline(always)]
+    pub(super) fn neighbours(self) -> Self {
+        Self { bits: self.neighbours, is_private: false, ..self }
+    }
+
     #[inline(always)]
     pub(super) fn prefetch(self, rank: u64) {
         if let Some(word) = self.bits.get(self.word(rank)) {
@@ -108,50 +129,104 @@ impl Visited<'_> {
         self.bits.get(self.word(rank)).map_or(0, |word| !word.load(Relaxed))
     }
 
-    /// The same, but for those that the next thread has found in this level. Reading its lines is
-    /// slow, and pays where a state brings many images with it.
-    #[inline(always)]
-    pub(super) fn unclaimed(self, rank: u64) -> u64 {
-        self.lacking(rank) & Self { bits: self.neighbours, ..self }.lacking(rank)
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch_claims(self, rank: u64) {
-        Self { bits: self.neighbours, ..self }.prefetch(rank);
-    }
-
     #[inline(always)]
     pub(super) fn lacks(self, rank: u64) -> bool {
         self.lacking(rank) >> (rank % 64) & 1 == 1
     }
 
-    /// Adds these ranks. It is a function of its own, so that its loop has all it needs in registers.
+    /// Appends those of the nodes whose ranks are unvisited to `lacking`, each after its rank. Like
+    /// the next two, it is a function of its own so that its loop has all it needs in registers.
     #[inline(never)]
-    pub(super) fn add_all(self, ranks: &[u64]) {
-        const AHEAD: usize = 24;
-        ranks.iter().take(AHEAD).for_each(|&rank| self.prefetch(rank));
-        for (index, &rank) in ranks.iter().enumerate() {
-            if let Some(&later) = ranks.get(index + AHEAD) {
-                self.prefetch(later);
+    pub(super) fn select_lacking<N: Copy>(
+        self,
+        nodes: &[N],
+        ranks: &[u64],
+        lacking: &mut Vec<(u64, N)>,
+    ) {
+        select(nodes, ranks, lacking, |rank| self.lacks(rank));
+    }
+
+    /// The same, and adds them.
+    #[inline(never)]
+    pub(super) fn add_lacking<N: Copy>(self, nodes: &[N], ranks: &[u64], new: &mut Vec<(u64, N)>) {
+        let first = new.len();
+        if !self.is_private {
+            self.select_lacking(nodes, ranks, new);
+            return new[first..].iter().for_each(|&(rank, _)| self.add(rank));
+        }
+        select(nodes, ranks, new, |rank| self.set_private(rank));
+        if !self.touched.is_empty() {
+            new[first..].iter().for_each(|&(rank, _)| self.touch(rank));
+        }
+    }
+
+    /// Adds the class of each node that is unvisited, and appends those nodes to `new`. Each node in
+    /// turn has equally many of the `ranks`, of which its own is the last.
+    #[inline(never)]
+    pub(super) fn add_classes<N: Copy>(self, nodes: &[N], ranks: &[u64], new: &mut Vec<(u64, N)>) {
+        let Some(order) = ranks.len().checked_div(nodes.len()) else { return };
+        for (&node, class) in nodes.iter().zip(ranks.chunks_exact(order)) {
+            let own = class[order - 1];
+            if !self.lacks(own) {
+                continue;
             }
-            self.add(rank);
+            if self.is_private && self.touched.is_empty() {
+                class.iter().for_each(|&rank| _ = self.set_private(rank));
+            } else {
+                class.iter().for_each(|&rank| self.add(rank));
+            }
+            new.push((own, node));
         }
     }
 
     #[inline(always)]
     pub(super) fn add(self, rank: u64) {
-        let index = self.word(rank);
-        let Some(word) = self.bits.get(index) else { return };
-        let bit = 1 << (rank % 64);
         if self.is_private {
-            word.store(word.load(Relaxed) | bit, Relaxed);
-        } else {
-            word.fetch_or(bit, Relaxed);
+            self.set_private(rank);
+        } else if let Some(word) = self.bits.get(self.word(rank)) {
+            word.fetch_or(1 << (rank % 64), Relaxed);
         }
+        self.touch(rank);
+    }
+
+    /// Sets a bit that no other thread writes. Tells whether it was lacking.
+    #[inline(always)]
+    fn set_private(self, rank: u64) -> bool {
+        let Some(word) = self.bits.get(self.word(rank)) else { return false };
+        let before = word.load(Relaxed);
+        let after = before | 1 << (rank % 64);
+        word.store(after, Relaxed);
+        after != before
+    }
+
+    /// Notes that a rank's block has gained a state.
+    #[inline(always)]
+    fn touch(self, rank: u64) {
         // Writing only once keeps the flag's cache line shared between cores.
-        let touched = &self.touched[index >> self.block_shift];
-        if !touched.load(Relaxed) {
+        if let Some(touched) = self.touched.get(self.word(rank) >> self.block_shift)
+            && !touched.load(Relaxed)
+        {
             touched.store(true, Relaxed);
         }
+    }
+}
+
+/// Appends the nodes whose ranks pass a test, each after its rank.
+#[inline(always)]
+fn select<N: Copy>(
+    nodes: &[N],
+    ranks: &[u64],
+    selected: &mut Vec<(u64, N)>,
+    test: impl Fn(u64) -> bool,
+) {
+    for (nodes, ranks) in nodes.chunks(64).zip(ranks.chunks(64)) {
+        // The tests come first, so that none waits for the one before, and none needs a branch.
+        let mut passed =
+            ranks.iter().rev().fold(0, |passed, &rank| 2 * passed + u64::from(test(rank)));
+        selected.extend((0..passed.count_ones()).map(move |_| {
+            let index = passed.trailing_zeros() as usize;
+            passed &= passed - 1;
+            (ranks[index], nodes[index])
+        }));
     }
 }

@@ -105,7 +105,7 @@ impl Recent {
     }
 }
 
-pub(crate) struct DenseWithCosts<G> {
+pub(crate) struct DenseWithCosts<G: RankedGraph> {
     inner: OnPlanes<DenseEngine<G>>,
     greatest_cost: u32,
     recent: Recent,
@@ -143,13 +143,13 @@ impl<G: RankedGraph> DenseWithCosts<G> {
         let OnPlanes { engine, step, .. } = &mut self.inner;
         let geometry = step.planes.geometry();
         for part in engine.parts() {
-            engine.load(&step.planes, part.clone())?;
+            engine.load(step, part.clone())?;
             let graph = &engine.graph;
-            let words = geometry.words_of(part.clone());
-            let visited = VisitedCopies::new(&mut engine.copies, words, geometry.block_words);
+            let visited =
+                VisitedCopies::new(&mut engine.copies, geometry, part.clone(), next.frontier);
             for &source in next.sources {
                 if let Whereabouts::Listed(ranks) = self.recent.of(source) {
-                    graph.push(ranks, source.cost, visited.own())?;
+                    push_ranks(graph, ranks, source.cost, &visited)?;
                 }
             }
             // A segment's planes stay in the cache from one source to the next.
@@ -157,7 +157,7 @@ impl<G: RankedGraph> DenseWithCosts<G> {
                 monitor.check_cancelled()?;
                 next.sources.iter().try_for_each(|&source| {
                     self.recent.each_rank(source, &step.planes, segment, |ranks| {
-                        graph.push(ranks, source.cost, visited.own())
+                        push_ranks(graph, ranks, source.cost, &visited)
                     })
                 })
             })?;
@@ -181,6 +181,17 @@ impl<G: RankedGraph> DenseWithCosts<G> {
         }
         self.recent.last_round = round;
     }
+}
+
+fn push_ranks(
+    graph: &impl RankedGraph,
+    ranks: &[u64],
+    cost: u8,
+    visited: &VisitedCopies<'_>,
+) -> Result<()> {
+    let mut nodes = Vec::new();
+    graph.append_nodes(ranks, &mut nodes);
+    graph.push(&nodes, cost, visited.own(), &mut Vec::new())
 }
 
 impl<G: RankedGraph> Expand for DenseWithCosts<G> {

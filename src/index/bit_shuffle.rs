@@ -1,0 +1,44 @@
+//! A map that only moves the bits of a packed state, as a few rotations. Unlike a table, that works
+//! on a whole vector of states at once.
+
+use std::collections::BTreeMap;
+
+use super::packed::PackedState;
+
+/// More rotations than this are slower than a table, on vectors of 256 bits.
+const MOST_ROTATIONS: usize = 14;
+
+/// The bits that move equally far.
+struct Rotation<W> {
+    bits: W,
+    left: u32,
+}
+
+pub(super) struct BitShuffle<W>(Vec<Rotation<W>>);
+
+impl<W: PackedState> BitShuffle<W> {
+    /// From the place that each bit has, and the place that it goes to. `None` if a table is quicker.
+    pub(super) fn new(ways: impl IntoIterator<Item = (u32, u32)>) -> Option<Self> {
+        let mut by_distance = BTreeMap::new();
+        for (from, to) in ways {
+            let left = to.wrapping_sub(from) % (u8::BITS * W::BYTES as u32);
+            let bits = by_distance.entry(left).or_insert(W::zero());
+            *bits = *bits | W::one() << from as usize;
+        }
+        let is_quicker = W::WORDS == 1 && by_distance.len() <= MOST_ROTATIONS;
+        let rotations = by_distance.into_iter().map(|(left, bits)| Rotation { bits, left });
+        is_quicker.then(|| Self(rotations.collect()))
+    }
+
+    /// Appends the image of each state.
+    #[inline(always)]
+    pub(super) fn apply_all(&self, states: &[W], images: &mut Vec<W>) {
+        let first = images.len();
+        images.resize(first + states.len(), W::zero());
+        for &Rotation { bits, left } in &self.0 {
+            for (image, &state) in images[first..].iter_mut().zip(states) {
+                *image = *image | (state & bits).rotate_left(left);
+            }
+        }
+    }
+}
