@@ -24,15 +24,20 @@ struct Generator {
     cycles: Vec<Vec<usize>>,
 }
 
+/// A list or a group of permutations.
+struct Listing {
+    variable: String,
+    line: usize,
+    generators: Vec<(String, Generator)>,
+    /// Whether its name, or a group made of it, says that these are the moves.
+    is_of_moves: bool,
+}
+
 #[derive(Default)]
 struct Assignments {
     permutations: IndexMap<String, Generator>,
-    /// Those that a list or a group names. Without one, all are moves.
-    listed: Option<Vec<(String, Generator)>>,
-    /// The variable and the line of a list, until it is known to be of the generators.
-    doubtful_list: Option<(String, usize)>,
-    /// The variable of the list, which a group may be made of.
-    list_variable: String,
+    /// Without one, all permutations are moves.
+    listing: Option<Listing>,
     look_alikes: Option<Vec<Vec<usize>>>,
 }
 
@@ -97,22 +102,25 @@ impl Assignments {
         let list = inside(value, '[', ']');
         let group = value.strip_prefix("Group").and_then(|rest| inside(rest, '(', ')'));
         let group = group.map(|arguments| inside(arguments, '[', ']').unwrap_or(arguments));
-        let is_new = match (list, group) {
-            (Some(classes), _) if variable.eq_ignore_ascii_case("ip") => {
+        let is_new = match (list, group, &mut self.listing) {
+            (Some(classes), ..) if variable.eq_ignore_ascii_case("ip") => {
                 self.look_alikes.replace(disjoint_lists(classes, '[', ']')?).is_none()
             }
-            // The usual way to make the group of a list says nothing new.
-            (_, Some(argument)) if self.listed.is_some() && argument == self.list_variable => {
-                self.doubtful_list = None;
+            // The usual way to make the group of a list.
+            (_, Some(argument), Some(listing)) if argument == listing.variable => {
+                listing.is_of_moves = true;
                 true
             }
-            (Some(members), _) | (_, Some(members)) => {
-                if self.listed.replace(self.generators(members, line)?).is_some() {
+            (Some(members), ..) | (_, Some(members), _) => {
+                let listing = Listing {
+                    variable: variable.to_owned(),
+                    line,
+                    generators: self.generators(members, line)?,
+                    is_of_moves: group.is_some()
+                        || variable.to_ascii_lowercase().starts_with("gen"),
+                };
+                if self.listing.replace(listing).is_some() {
                     return Err("a second list of generators: a file defines one puzzle".to_owned());
-                }
-                variable.clone_into(&mut self.list_variable);
-                if list.is_some() && !variable.to_ascii_lowercase().starts_with("gen") {
-                    self.doubtful_list = Some((variable.to_owned(), line));
                 }
                 true
             }
@@ -133,11 +141,8 @@ impl Assignments {
                 quoted(variable)
             )
         };
-        if let Some((variable, line)) = self.doubtful_list {
-            return Err((line, unclear(&variable)));
-        }
-        if let Some(listed) = self.listed {
-            return Ok(listed);
+        if let Some(Listing { variable, line, generators, is_of_moves }) = self.listing {
+            return if is_of_moves { Ok(generators) } else { Err((line, unclear(&variable))) };
         }
         let (marked, others): (Vec<_>, Vec<_>) = self
             .permutations
