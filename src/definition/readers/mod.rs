@@ -65,9 +65,7 @@ pub(super) fn naming_rule() -> String {
 pub(super) fn read(name: &str, text: &str, overrides: &Overrides) -> Result<Declaration> {
     let reader =
         reader_for(name).ok_or_else(|| Error::Input(format!("{name}: {}", naming_rule())))?;
-    // Definition format 1 lets a file end in Ctrl-Z, as DOS marks it.
-    let text = text.trim_end_matches('\u{1a}');
-    let source = SourceText { name, text, overrides };
+    let source = SourceText::new(name, text, overrides);
     reader(source).map_err(|error| match text.find('\0') {
         Some(offset) => source.error(source.line_at(offset), ZERO_BYTE),
         None => error,

@@ -14,7 +14,12 @@ pub(in crate::definition) struct SourceText<'a> {
     pub(super) overrides: &'a Overrides,
 }
 
-impl SourceText<'_> {
+impl<'a> SourceText<'a> {
+    /// Definition format 1 lets a file end in Ctrl-Z, as DOS marks it.
+    pub(super) fn new(name: &'a str, text: &'a str, overrides: &'a Overrides) -> Self {
+        Self { name, text: text.trim_end_matches('\u{1a}'), overrides }
+    }
+
     /// The file's name without its folder and extension.
     pub(super) fn stem(&self) -> String {
         Path::new(self.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()

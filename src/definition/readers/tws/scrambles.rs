@@ -35,11 +35,12 @@ impl Definition {
     /// The state of each scramble in a file.
     pub(crate) fn read_scramble_file(&self, name: &str, text: &str) -> Result<Vec<State>> {
         let Source { spec, text: own, overrides } = &self.source;
-        let own = own.as_deref().expect("it takes scramble files").trim_end_matches('\u{1a}');
+        let own = own.as_deref().expect("it takes scramble files");
         let dialect = (!has_extension(spec, &["tws"])).then(Extensions::default);
-        let mut reader = TwsReader::of(SourceText { name: spec, text: own, overrides }, dialect)?;
-        reader.source = SourceText { name, text, overrides };
-        reader.lines = lines::split(text).into_iter();
+        // The reader of the definition knows the sets, and goes on with this file.
+        let mut reader = TwsReader::of(SourceText::new(spec, own, overrides), dialect)?;
+        reader.source = SourceText::new(name, text, overrides);
+        reader.lines = lines::split(reader.source.text).into_iter();
         let with_every_move = self.with_every_move()?;
         let mut states = Vec::new();
         while let Some(line) = reader.lines.next() {
