@@ -7,8 +7,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
-use super::axis::Scale;
-use super::axis::framed;
+use super::axis::{Scale, framed};
 use super::chart::Bars;
 use super::csv::{self, SUMMARY};
 use super::html::{FOOTER, TEXT, document};
