@@ -31,6 +31,7 @@ const BOARDS: [(&str, &str); 4] = [
 const KPUZZLE: &str = include_str!("../../../tests/data/puzzles/two-wheels.kpuzzle.json");
 const GAP: &str = include_str!("../../../tests/data/puzzles/two-wheels.gap");
 const KSOLVE: &str = include_str!("../../../tests/data/puzzles/bandaged.def");
+const SCRAMBLES: &str = include_str!("../../../tests/data/puzzles/wheels.scr");
 const ONE_LINE: &str = include_str!("../../../tests/data/puzzles/one-line.toml");
 /// With a centre that a move marks, a bandage between sets, and hints.
 const MARKED: &str = "Set E 4 2\nSet C 2 1\nSolved\nE\n1 2 3 4\nC\n1 2\nEnd\n\
@@ -408,13 +409,17 @@ proptest! {
 
 /// The name of a good file, and its text with a few random edits.
 fn edited_file(seed: u64) -> (&'static str, String) {
-    const SPLICES: &str =
-        ",,0,1,2,7,255,99999999999999999999,-,+,?,*,:,|,(,),\",\n, ,é,End,[,=,',#,.,/,@,$";
-    let splices = SPLICES.split(',').collect_vec();
     let mut random = Random::new(seed);
     let own = TOML.map(|text| ("p.toml", text)).into_iter().chain(BOARDS);
     let files = own.chain([("p.tws", TWS); 3]).chain(OF_OTHER_PROGRAMS);
     let (name, text) = *random.pick(&files.collect_vec()).unwrap();
+    (name, edited(text, &mut random))
+}
+
+fn edited(text: &str, random: &mut Random) -> String {
+    const SPLICES: &str =
+        ",,0,1,2,7,255,99999999999999999999,-,+,?,*,:,|,(,),\",\n, ,é,End,[,=,',#,.,/,@,$";
+    let splices = SPLICES.split(',').collect_vec();
     let mut parts = text.split_inclusive(|c: char| !c.is_alphabetic()).collect_vec();
     for _ in 0..1 + random.below(3) {
         let at = random.below(parts.len());
@@ -425,7 +430,7 @@ fn edited_file(seed: u64) -> (&'static str, String) {
             _ => parts[at] = random.pick(&splices).unwrap(),
         }
     }
-    (name, parts.concat())
+    parts.concat()
 }
 
 /// What is still a puzzle must also be described, searched and reported.
@@ -467,6 +472,22 @@ proptest! {
         match Definition::from_text(name, &text) {
             Err(error) => prop_assert!(error.to_string().starts_with(name), "{error}"),
             Ok(puzzle) => assert_reports(&puzzle),
+        }
+    }
+
+    #[test]
+    fn no_text_makes_the_reader_of_scrambles_panic(seed: u64) {
+        const OF_MARKED: &str = "HTM\nScramble a\nE\n2 3 1 4\n1 1 0 0\nC\n1 2\n1 0\nEnd\nScrambleAlg b\nA2 B\nEnd\n";
+        const OF_TWS: &str = "Scramble a\nA\n9 1 2 9\n0 1 0 0\nB\n2 3 1\nEnd\nScrambleAlg b\nF H K'\nEnd\n";
+        let mut random = Random::new(seed);
+        let files = [("p.def", KSOLVE, SCRAMBLES), ("p.def", MARKED, OF_MARKED), ("p.tws", TWS, OF_TWS)];
+        let (name, text, scrambles) = *random.pick(&files).unwrap();
+        let puzzle = Definition::from_text(name, text).unwrap();
+        match puzzle.read_scramble_file("s.scr", &edited(scrambles, &mut random)) {
+            Err(error) => prop_assert!(error.to_string().starts_with("s.scr:"), "{error}"),
+            Ok(states) => for state in states {
+                prop_assert_eq!(puzzle.parse(&puzzle.format(&state)).unwrap(), state);
+            },
         }
     }
 }
