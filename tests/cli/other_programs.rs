@@ -28,6 +28,14 @@ fn each_format_gives_its_counts_on_every_engine_and_as_toml() {
 }
 
 #[test]
+fn a_bandaged_puzzle_keeps_its_costs_as_toml() {
+    let folder = Folder::new();
+    folder.write("own.toml", folder.run("info bandaged.def --cost R=2 --toml").ok());
+    assert_eq!(folder.counts("own.toml"), folder.counts("bandaged.def --cost R=2"));
+    assert_ne!(folder.counts("own.toml"), folder.counts("bandaged.def"));
+}
+
+#[test]
 fn a_file_as_windows_saves_it_gives_the_same_counts() {
     let folder = Folder::new();
     for (file, counts) in SAMPLES {
