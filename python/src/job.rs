@@ -1,19 +1,20 @@
 //! Long work, done on other threads while the calling one listens for Ctrl-C and shows progress.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
 use antipodes::{Cancellation, Event, Search};
 use pyo3::prelude::*;
-use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::errors::{OrRaise, TooLargeError};
 use crate::options::Settings;
 
 /// How often signals are looked for, and progress is told.
 const TICK: Duration = Duration::from_millis(50);
-const TURN_PAUSE: Duration = Duration::from_millis(1);
+/// How often an interrupted call looks whether it can be stopped yet.
+const PAUSE: Duration = Duration::from_millis(1);
 /// As much as a program's main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -53,8 +54,9 @@ pub(crate) struct Job {
     threads: usize,
     cancellation: Cancellation,
     progress: Arc<Mutex<Progress>>,
-    /// Held by the one call that `cancellation` and `progress` are about.
-    turn: Mutex<()>,
+    /// Each call that is to go on reads this. The cancellation would stop them all, so it is raised
+    /// only by a writer.
+    calls: RwLock<()>,
 }
 
 impl Job {
@@ -64,7 +66,7 @@ impl Job {
         let watched = progress.clone();
         let search = settings.search.clone().cancel_on(&cancellation);
         let search = search.on_progress(move |event| locked(&watched).record(event));
-        Self { search, threads: settings.threads, cancellation, progress, turn: Mutex::new(()) }
+        Self { search, threads: settings.threads, cancellation, progress, calls: RwLock::new(()) }
     }
 
     /// Does `work` without the interpreter's lock, and tells `watcher` how far it is. An exception
@@ -74,46 +76,43 @@ impl Job {
         watcher: &Bound<'_, PyAny>,
         work: impl FnOnce() -> antipodes::Result<T> + Send,
     ) -> PyResult<T> {
-        let _turn = self.take_turn(watcher.py())?;
         *locked(&self.progress) = Progress::default();
         let unbound = watcher.as_unbound();
         let mut result = None;
         let run_in = |pool: &ThreadPool| {
             pool.in_place_scope(|scope| {
+                let call = self.begin_call();
                 let (running, finished) = mpsc::channel();
                 scope.spawn(|_| {
                     let _running = running;
                     result = Some(work());
                 });
-                self.wait(&finished, unbound).inspect_err(|_| self.cancellation.cancel())
+                let waited = self.wait(&finished, unbound);
+                drop(call);
+                waited.inspect_err(|_| self.stop(&finished))
             })
         };
-        // The global pool would outlive the job, and hang every process that is forked later.
-        let started = watcher.py().detach(|| {
-            let pool = ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES);
-            pool.build_scoped(ThreadBuilder::run, run_in)
-        });
-        let waited = started.map_err(|error| {
+        watcher.py().detach(|| with_own_pool(self.threads, run_in)).map_err(|error| {
             TooLargeError::new_err(format!("cannot start {} threads: {error}", self.threads))
-        })?;
-        if let Err(exception) = waited {
-            self.cancellation.reset();
-            return Err(exception);
-        }
+        })??;
         let result = result.expect("the scope has waited for the work").or_raise()?;
         self.tell(watcher)?;
         Ok(result)
     }
 
-    /// Waits for a call of another Python thread to end. Each uses all threads, so no time is lost.
-    fn take_turn(&self, py: Python<'_>) -> PyResult<MutexGuard<'_, ()>> {
-        loop {
-            match self.turn.try_lock() {
-                Ok(turn) => return Ok(turn),
-                Err(TryLockError::Poisoned(turn)) => return Ok(turn.into_inner()),
-                Err(TryLockError::WouldBlock) => py.detach(|| std::thread::sleep(TURN_PAUSE)),
+    /// While this is held, no other call's interruption stops the table's methods.
+    pub(crate) fn begin_call(&self) -> RwLockReadGuard<'_, ()> {
+        self.calls.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Stops the work as soon as no other call would stop with it, unless it ends first.
+    fn stop(&self, finished: &Receiver<()>) {
+        while finished.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+            if let Ok(_alone) = self.calls.try_write() {
+                self.cancellation.cancel();
+                finished.recv().expect_err("the work only closes the channel");
+                self.cancellation.reset();
             }
-            py.check_signals()?;
         }
     }
 
@@ -132,6 +131,24 @@ impl Job {
         }
         Ok(())
     }
+}
+
+/// The pool's threads have ended on return. Those of the global pool would stay, and hang every
+/// process that is forked later.
+fn with_own_pool<T>(
+    threads: usize,
+    work: impl FnOnce(&ThreadPool) -> T,
+) -> Result<T, ThreadPoolBuildError> {
+    let mut handles = Vec::new();
+    let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|thread| {
+        handles.push(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| thread.run())?);
+        Ok(())
+    });
+    let result = builder.build().map(|pool| work(&pool));
+    for handle in handles {
+        handle.join().expect("the pool passes its panics to the caller");
+    }
+    result
 }
 
 /// For work on the calling thread: passes so many states on, and does between them what a job does

@@ -126,10 +126,12 @@ impl Table {
     }
 
     fn distance(&self, state: PyState) -> PyResult<Option<u32>> {
+        let _call = self.job.begin_call();
         self.table.distance(&self.puzzle.read(&state)?).or_raise()
     }
 
     fn solve(&self, state: PyState) -> PyResult<Option<Vec<String>>> {
+        let _call = self.job.begin_call();
         let solution = self.table.solve(&self.puzzle.read(&state)?).or_raise()?;
         Ok(solution.map(|moves| self.puzzle.names(&moves)))
     }
@@ -176,6 +178,7 @@ impl Table {
         sample: Option<Vec<(PyState, u32)>>,
         watcher: Py<PyAny>,
     ) -> PyResult<Option<Failure>> {
+        let _call = self.job.begin_call();
         let Some(sample) = sample else {
             let total = self.table.counts().iter().sum();
             return py

@@ -73,6 +73,44 @@ def test_stopping_one_call_on_a_table_leaves_those_of_other_threads():
         assert not other.result().any()
 
 
+def test_stopping_a_call_leaves_the_verification_of_another_thread():
+    has_begun = threading.Event()
+    has_stopped = threading.Event()
+
+    def stop_the_main_thread(progress):
+        if has_begun.is_set() and threading.current_thread() is threading.main_thread():
+            raise Stop
+
+    def solver(state):
+        has_begun.set()
+        while not has_stopped.is_set():
+            table.solve(state)
+        return table.distance(state)
+
+    table = antipodes.search("pancake:7", progress=stop_the_main_thread)
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(table.verify, solver)
+        has_begun.wait()
+        with pytest.raises(Stop):
+            table.distances(numpy.tile(numpy.arange(1, 8), (300_000, 1)))
+        has_stopped.set()
+        assert other.result() is None
+
+
+def test_a_table_can_be_used_from_within_its_own_call():
+    waiting = []
+    found = []
+
+    def look_up(progress):
+        if waiting:
+            found.extend(table.distances(waiting.pop()))
+
+    table = antipodes.search("pancake:3", progress=look_up)
+    waiting.append([[2, 1, 3]])
+    table.distances([[1, 2, 3]] * 100_000)
+    assert found == [1]
+
+
 def total_of(puzzle):
     return antipodes.analyze(puzzle).total
 
