@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
 from . import _native
@@ -148,8 +150,10 @@ class Puzzle:
 
     def apply(self, moves: str | Iterable[str], state: StateLike | None = None) -> State:
         """The state that these moves make of `state`, or else of the start or the goal."""
-        words = moves.split() if isinstance(moves, str) else names("moves", moves)
-        text = " ".join(map(self._native_name, words))
+        if isinstance(moves, str):
+            text = self._native_text(moves)
+        else:
+            text = " ".join(self._native_names("moves", moves))
         return self._inner.apply(text, None if state is None else native_state(state))
 
     def to_toml(self) -> str:
@@ -159,13 +163,25 @@ class Puzzle:
     def _shown_names(self, moves: Iterable[str]) -> list[str]:
         return [self._own_names.get(move, move) for move in moves]
 
+    @cached_property
+    def _by_own_name(self) -> dict[str, str]:
+        return {own: name for name, own in self._own_names.items()}
+
+    @cached_property
+    def _own_name_pattern(self) -> re.Pattern[str]:
+        longest_first = sorted(self._by_own_name, key=len, reverse=True)
+        return re.compile(rf"(?<![^\s,])(?:{'|'.join(map(re.escape, longest_first))})(?![^\s,])")
+
     def _native_name(self, move: str) -> str:
-        return next((name for name, own in self._own_names.items() if own == move), move)
+        return self._by_own_name.get(move, move)
+
+    def _native_text(self, moves: str) -> str:
+        """A blank or a comma inside one of CayleyPy's names separates nothing."""
+        return self._own_name_pattern.sub(lambda found: self._native_name(found[0]), moves)
 
     def _native_names(self, what: str, moves: str | Iterable[str]) -> list[str]:
         if isinstance(moves, str):
-            # A comma inside one of CayleyPy's names separates nothing.
-            return names(what, " ".join(map(self._native_name, moves.split())))
+            return names(what, self._native_text(moves))
         return [self._native_name(move) for move in names(what, moves)]
 
     def __str__(self) -> str:

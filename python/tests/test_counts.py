@@ -58,7 +58,7 @@ def test_moves_keep_the_names_of_cayleypy():
     assert antipodes.search(swaps).solve([0, 2, 1]) == ["(1,2)"]
     assert antipodes.analyze(swaps, moves="(0,1)").hardest[0].solution == ["(0,1)"]
     assert antipodes.Puzzle(swaps).apply("(0,1) (1,2)") == [1, 2, 0]
-    for names in ["(0,1)", "(1,2)"], ["a", "a"]:
+    for names in ["(0,1)", "(1,2)"], ["(0 1)", "(1 2)"], ["a", "a"]:
         table = antipodes.search(cayleypy_definition([[1, 0, 2], [0, 2, 1]], [0, 1, 2], names))
         assert table.verify(lambda state, table=table: " ".join(table.solve(state))) is None
 
