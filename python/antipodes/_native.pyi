@@ -103,7 +103,7 @@ def analyze(
     puzzle: Puzzle, selection: Selection, settings: Settings, watcher: _Watcher
 ) -> Analysis: ...
 def sweep(
-    entries: list[str | Puzzle],
+    entries: list[str | Puzzle | tuple[str, str]],
     changes: Changes,
     selection: Selection,
     settings: Settings,

@@ -103,10 +103,9 @@ class Sweep:
         return notebook_html(str(self), self.chart)
 
 
-def _in_each_metric(puzzle: PuzzleLike, changes: Changes) -> list[Puzzle]:
+def _in_each_metric(changes: Changes) -> list[Changes]:
     metrics = names("metric", changes.get("metric"))
-    variants: list[Changes] = [changes | {"metric": metric} for metric in metrics]
-    return [Puzzle(puzzle, **variant) for variant in variants or [changes]]
+    return [changes | {"metric": metric} for metric in metrics] or [changes]
 
 
 def _by_title(failures: list[tuple[str, Exception]]) -> dict[str, Exception]:
@@ -134,19 +133,18 @@ def sweep(
     changes = changes_in(options)
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         puzzles = [puzzles]
-    entries: list[str | _native.Puzzle] = []
+    entries: list[str | _native.Puzzle | tuple[str, str]] = []
     made: dict[int, Puzzle] = {}
-    invalid: list[tuple[str, Exception]] = []
     for number, puzzle in enumerate(puzzles, start=1):
         if isinstance(puzzle, str | os.PathLike):
             entries.append(os.fspath(puzzle))
             continue
-        try:
-            variants = _in_each_metric(puzzle, changes)
-        except InputError as error:
-            invalid.append((f"puzzle {number}", error))
-            continue
-        for own in variants:
+        for variant in _in_each_metric(changes):
+            try:
+                own = Puzzle(puzzle, **variant)
+            except InputError as error:
+                entries.append((f"puzzle {number}", str(error)))
+                continue
             made[len(entries)] = own
             entries.append(own._inner)
 
@@ -159,4 +157,4 @@ def sweep(
         Analysis._of(result, made.get(entry) or Puzzle._of(result.puzzle()))
         for entry, result in found.results
     ]
-    return Sweep(results=results, failures=_by_title(invalid + found.failures()), _inner=found)
+    return Sweep(results=results, failures=_by_title(found.failures()), _inner=found)

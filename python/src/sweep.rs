@@ -20,11 +20,14 @@ pub(crate) enum Entry<'py> {
     Spec(String),
     /// It has its changes already.
     Made(Bound<'py, Puzzle>),
+    /// The title of one that could not be made, and the cause.
+    Invalid(String, String),
 }
 
 enum Task {
     Member(Box<Member>),
     Made(Puzzle),
+    Invalid(String, Error),
 }
 
 #[pyclass(frozen, module = "antipodes._native")]
@@ -105,6 +108,10 @@ fn tasks_of(entries: &[Entry<'_>], changes: &Changes) -> Result<Vec<(usize, Task
                 tasks.push((place, Task::Made(puzzle.get().clone())));
                 continue;
             }
+            Entry::Invalid(title, cause) => {
+                tasks.push((place, Task::Invalid(title.clone(), Error::Input(cause.clone()))));
+                continue;
+            }
         };
         for member in antipodes::Sweep::new(spec, &changes.all_but_metric, &changes.metrics)? {
             // Ranges may overlap.
@@ -147,6 +154,7 @@ pub(crate) fn sweep(
             match task {
                 Task::Member(member) => runner.run_member(*entry, member)?,
                 Task::Made(own) => runner.run_made(*entry, own, has_namesake(own, &tasks))?,
+                Task::Invalid(title, error) => runner.sweep.pass_over(title, error),
             }
         }
         Ok(runner.sweep)

@@ -126,6 +126,12 @@ def test_a_sweep_keeps_every_failure_of_puzzles_that_were_made(lrx):
     assert (len(found), len(found.failures)) == (1, 3)
 
 
+def test_a_metric_that_does_not_suit_leaves_the_others_and_is_shown():
+    found = antipodes.sweep([antipodes.Puzzle("pancake:4")], metric="half,push")
+    assert (len(found), list(found.failures)) == (1, ["puzzle 1"])
+    assert "puzzle 1" in str(found)
+
+
 def test_a_diameter_can_exceed_the_maximum_distance():
     puzzle = antipodes.Puzzle.from_permutations([[1, 0, 2], [0, 2, 1]], goal=[0, 1, 0])
     found = antipodes.diameter(puzzle)
