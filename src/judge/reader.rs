@@ -49,7 +49,7 @@ impl<'a> Judge<'a> {
         let mut titles = Vec::new();
         let mut first = None;
         let grammar = if definition.takes_scramble_files()
-            && Definition::is_scramble_file(lines.beginning()?)
+            && lines.begins_as(Definition::is_scramble_file)?
         {
             let text = lines.rest(MAX_FILE)?;
             Grammar::Listed(definition.read_scramble_file(&lines.name, &text)?.into_iter())

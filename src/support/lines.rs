@@ -11,6 +11,8 @@ use super::text::decoded;
 
 /// The longest line.
 const MAX_LINE: u64 = 256 * MIB;
+/// The most bytes that are read ahead to tell what kind of input it is.
+const MAX_BEGINNING: usize = 1 << 18;
 
 /// Tells whether a stream can be read without waiting, or comes to be within some time.
 pub(crate) type Readiness<'a> = Box<dyn Fn(Duration) -> bool + 'a>;
@@ -68,11 +70,17 @@ impl<'a> Lines<'a> {
         &self.stretch.as_bytes()[self.next..]
     }
 
-    /// The same before any line is read. It waits for the first.
-    pub(crate) fn beginning(&mut self) -> Result<&str> {
+    /// What `test` says of the first lines, before any is read. It gets more of them for as long as
+    /// it says `None`, and they are not too many.
+    pub(crate) fn begins_as(&mut self, test: impl Fn(&str) -> Option<bool>) -> Result<bool> {
         assert!(self.number == 0 && self.stretch.is_empty(), "nothing has been read");
-        self.read_stretch()?;
-        Ok(&self.stretch)
+        while !self.is_exhausted && self.stretch.len() < MAX_BEGINNING {
+            self.extend_stretch()?;
+            if let Some(answer) = test(&self.stretch) {
+                return Ok(answer);
+            }
+        }
+        Ok(false)
     }
 
     /// All further lines, which may have so many bytes.
@@ -115,9 +123,14 @@ impl<'a> Lines<'a> {
     fn read_stretch(&mut self) -> Result<()> {
         self.stretch.clear();
         self.next = 0;
+        self.extend_stretch()
+    }
+
+    fn extend_stretch(&mut self) -> Result<()> {
         if !self.is_exhausted {
+            let start = self.stretch.len();
             self.append_lines().map_err(|error| Error::unreadable(&self.name, error))?;
-            self.is_exhausted = !self.stretch.ends_with('\n');
+            self.is_exhausted = !self.stretch[start..].ends_with('\n');
         }
         Ok(())
     }

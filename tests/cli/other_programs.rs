@@ -73,6 +73,9 @@ fn a_scramble_file_is_input() {
         let input = scrambles.replace('\n', ending);
         assert_eq!(folder.feed("solve plain.def --answer distance", input).ok(), "8\n3\n");
     }
+    for input in ["ScrambleAlg a\nL R\nEnd", "\nScrambleAlg a\nL R\nEnd\n\u{1a}"] {
+        assert_eq!(folder.feed("solve plain.def --answer distance", input).ok(), "2\n");
+    }
     for (text, message) in [
         (format!("Slack 1\n{scrambles}"), "bad.scr:1: `Slack` is not supported"),
         (format!("QTM\n{scrambles}"), "bad.scr:1: `QTM` is not the metric"),

@@ -24,12 +24,14 @@ impl Definition {
         self.source.text.is_some() && has_extension(&self.source.spec, &["tws", "def", "ksolve"])
     }
 
-    /// Whether an input that begins so is a scramble file.
-    pub(crate) fn is_scramble_file(beginning: &str) -> bool {
+    /// Whether an input that begins so is a scramble file. `None` if only more of it can tell.
+    pub(crate) fn is_scramble_file(beginning: &str) -> Option<bool> {
         let beginning = beginning.replace('\r', "\n");
         let lines = lines::split(&beginning);
-        lines.first().and_then(keyword_of).is_some()
-            && lines.iter().any(|line| line.tokens[0].eq_ignore_ascii_case("End"))
+        if keyword_of(lines.first()?).is_none() {
+            return Some(false);
+        }
+        lines.iter().any(|line| line.tokens[0].eq_ignore_ascii_case("End")).then_some(true)
     }
 
     /// The state of each scramble in a file.
@@ -39,7 +41,7 @@ impl Definition {
         let dialect = (!has_extension(spec, &["tws"])).then(Extensions::default);
         // The reader of the definition knows the sets, and goes on with this file.
         let mut reader = TwsReader::of(SourceText::new(spec, own, overrides), dialect)?;
-        reader.source = SourceText::new(name, text, overrides);
+        reader.source = SourceText::new(name, text.trim_end(), overrides);
         reader.lines = lines::split(reader.source.text).into_iter();
         let with_every_move = self.with_every_move()?;
         let mut states = Vec::new();
