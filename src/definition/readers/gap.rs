@@ -16,6 +16,7 @@ const STATEMENTS: &str = "only `NAME := (1,2)(3,4,5);`, `Gen := [A, B];`, `G := 
 
 /// CayleyPy's files mark their moves so.
 const MOVE_PREFIX: &str = "M_";
+const LISTS_OF_MOVES: [&str; 3] = ["Gen", "Gens", "Generators"];
 
 #[derive(Clone)]
 struct Generator {
@@ -98,6 +99,9 @@ impl Assignments {
             return Err("a `;` is missing after this statement".to_owned());
         }
         let variable = variable.trim();
+        if variable.is_empty() || !variable.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return Err(unsupported());
+        }
         let value = value.trim();
         let list = inside(value, '[', ']');
         let group = value.strip_prefix("Group").and_then(|rest| inside(rest, '(', ')'));
@@ -117,7 +121,7 @@ impl Assignments {
                     line,
                     generators: self.generators(members, line)?,
                     is_of_moves: group.is_some()
-                        || variable.to_ascii_lowercase().starts_with("gen"),
+                        || LISTS_OF_MOVES.iter().any(|name| name.eq_ignore_ascii_case(variable)),
                 };
                 if self.listing.replace(listing).is_some() {
                     return Err("a second list of generators: a file defines one puzzle".to_owned());

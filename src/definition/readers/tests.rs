@@ -163,7 +163,8 @@ fn gap_errors_name_the_line_and_the_cause() {
         ("M_R:=", "M_L:=", 3, "assigned twice"),
         ("M_L,M_R", "M_L,M_U", 4, "unknown permutation `M_U`"),
         ("(4,5,6,7)", "(4,5),(6,7)", 3, "expected points"),
-        ("Gen:=", "some:=", 4, "not clear what `some` is for"),
+        ("Gen:=", "general:=", 4, "not clear what `general` is for"),
+        ("M_R:=", "Gen[2]:=", 3, "`Gen[2]:=(4,5,6,7)` is not supported"),
         ("Gen:=[\nM_L,M_R\n]", "scramble:=(1,4)", 4, "not clear what `scramble` is for"),
         ("[3],", "[2],", 7, "point 2 appears twice"),
     ] {
@@ -183,6 +184,8 @@ fn gap_generators_may_be_listed_in_any_usual_way() {
 fn a_name_that_is_a_move_and_another_power_is_refused() {
     let text = KPUZZLE.replace(r#""B":"#, r#""A2":"#).replace("[A: B]", "A2");
     assert_refused("p.json", &text, 9, "`A2` is ambiguous");
+    let later = KPUZZLE.replace("[A: B]", r#"A2 B", "A2": "B A"#);
+    assert_refused("p.json", &later, 9, "`A2` is ambiguous");
 }
 
 #[test]
@@ -197,6 +200,12 @@ fn ksolve_errors_name_the_line_and_the_cause() {
     ] {
         assert_refused("p.def", &KSOLVE.replace(from, to), line, cause);
     }
+}
+
+#[test]
+fn a_set_may_be_named_like_a_keyword() {
+    let renamed = KSOLVE.replace("P\n", "BLOCK\n").replace("Set P", "Set BLOCK");
+    assert_eq!(counts("p.def", &renamed), counts("p.def", KSOLVE));
 }
 
 #[test]

@@ -54,12 +54,17 @@ impl<'a> Algs<'a> {
             let names = self.known.keys().copied().chain(self.derived.keys().map(String::as_str));
             return Err(unknown("move", name, names));
         };
-        let mut rest = alg.as_str();
+        let action = self.spelled(alg)?;
+        self.known.insert(name, action.clone());
+        Ok(action)
+    }
+
+    pub(super) fn spelled(&mut self, alg: &str) -> Parsed<Action> {
+        let mut rest = alg;
         let action = self.sequence(&mut rest)?;
         if !rest.is_empty() {
             return Err(format!("the notation at {} is not supported", quoted(rest)));
         }
-        self.known.insert(name, action.clone());
         Ok(action)
     }
 

@@ -57,7 +57,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     check_shapes(&shapes).map_err(|cause| top.at("orbits").error(cause))?;
     let mut declaration = solved(&file.default_pattern, &shapes, top.at("defaultPattern"))?;
     if let Some(goal) = &source.overrides.goal_file {
-        let source = SourceText { name: &goal.name, text: &goal.text, ..source };
+        let source = SourceText::new(&goal.name, &goal.text, source.overrides);
         declaration =
             solved(&parse(source, "a KPuzzle pattern")?, &shapes, Place { source, offset: 0 })?;
     }
@@ -71,10 +71,16 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     let derived = file.derived_moves.map(|entries| entries.0).unwrap_or_default();
     let notation = declaration.notation.clone();
     let mut algs = Algs::new(known, &derived, &notation);
-    for name in derived.keys().filter(|&name| !file.moves.0.contains_key(name)) {
-        let place = top.at("derivedMoves").at(name);
-        declaration.declare(name, place.line()).map_err(|cause| place.error(cause))?;
-        algs.named(name).map_err(|cause| place.error(format!("move {}: {cause}", quoted(name))))?;
+    let names = derived.keys().filter(|&name| !file.moves.0.contains_key(name));
+    let place = |name| top.at("derivedMoves").at(name);
+    let fault = |name, cause| place(name).error(format!("move {}: {cause}", quoted(name)));
+    for name in names.clone() {
+        declaration.declare(name, place(name).line()).map_err(|cause| place(name).error(cause))?;
+        algs.named(name).map_err(|cause| fault(name, cause))?;
+    }
+    // Only now that all moves are known does each name show whether it is ambiguous.
+    for name in names {
+        algs.spelled(&derived[name]).map_err(|cause| fault(name, cause))?;
     }
     let moves = algs.known.into_iter().filter(|(name, _)| !is_rotation(name));
     declaration.moves = moves.map(|(name, action)| NamedMove::new(name, action)).collect();

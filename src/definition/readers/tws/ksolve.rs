@@ -37,6 +37,7 @@ impl<'a> TwsReader<'a> {
         for line in self.lines.by_ref() {
             match line.tokens[..] {
                 [word] if word.eq_ignore_ascii_case("End") => return Ok(lines),
+                [word] if self.sets.iter().any(|set| set.name == word) => lines.push(line),
                 [word, ..] if is_keyword(word) => break,
                 _ => lines.push(line),
             }
