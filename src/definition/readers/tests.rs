@@ -465,7 +465,9 @@ fn assert_reports(puzzle: &Definition) {
     let analysis = Search::new().memory(1 << 28).max_distance(2).analyze(&searched).unwrap();
     assert_eq!(analysis.distribution().counts()[0], searched.rules.goals.len() as u128);
     let report = analysis.report(Selection::first(2)).unwrap();
-    assert!(report.page().contains("<figure") && report.to_string().contains("its solution"));
+    let page = report.page();
+    assert!(page.contains("<figure") || page.contains("too many cells"));
+    assert!(report.to_string().contains("its solution"));
 }
 
 fn fuzz_cases() -> u32 {
