@@ -4,9 +4,9 @@
 //! only bound. Code that only holds a list for a while, such as a sample,
 //! sizes it by the [`Budget`].
 
-use super::options::Tuning;
 use num_bigint::BigUint;
 
+use super::options::Tuning;
 use crate::engine::{Lookback, VisitedSize, keyed_bytes_per_node, map_bytes_per_node};
 use crate::index::{BlockIndex, BlockLayout, Key, Space, binomial};
 use crate::puzzle::Puzzle;
@@ -280,6 +280,7 @@ pub(super) fn visited_size(
     ranks: u64,
     placement: Placement,
     budget: &Budget,
+    whole_distances: bool,
     tuning: &Tuning,
 ) -> VisitedSize {
     let geometry = Geometry::of_ranks(ranks);
@@ -288,8 +289,9 @@ pub(super) fn visited_size(
         let segments = (fitting / geometry.segment_words()).max(1);
         return VisitedSize { segments, copies: 1, list_bytes: 0 };
     }
-    // Half of what the first three planes leave is for further planes.
-    let spare = placement.resident_budget.saturating_sub(REMAINDER_PLANES * placement.staging) / 2;
+    // Half of what the planned planes leave is for further ones.
+    let planned = planes(whole_distances) * placement.staging;
+    let spare = placement.resident_budget.saturating_sub(planned) / 2;
     let other_copies = (budget.threads as u64 - 1) * placement.staging;
     let has_copies = geometry.words() <= tuning.cached_words && other_copies <= spare;
     let for_lists = if has_copies { spare - other_copies } else { spare };

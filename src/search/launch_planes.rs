@@ -106,7 +106,8 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         start: PlaneStart,
     ) -> Result<(LevelCounts, LevelPlanes)> {
         let Context { budget, options, .. } = self.context;
-        let size = visited_size(ranks, start.placement, budget, &options.tuning);
+        let size =
+            visited_size(ranks, start.placement, budget, self.whole_distances, &options.tuning);
         let engine = DenseEngine::new(graph, ranks, size)?;
         if self.space.costs.are_unit() {
             return self.on_planes(engine, start);
