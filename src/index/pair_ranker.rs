@@ -13,6 +13,7 @@ type PairTable<T> = Box<[T; PAIRS]>;
 const PAIRS: usize = 1 << u16::BITS;
 
 pub(crate) struct PairRanker<'a> {
+    ranker: &'a MultisetRanker,
     /// The ranker's entry after the first two bytes, in the order of the ranks.
     heads: PairTable<u64>,
     /// How many bytes after those are looked up one by one, and the ranker's table for that.
@@ -36,7 +37,7 @@ impl<'a> PairRanker<'a> {
             Some(tails) => (tail_start - 2, tails),
             None => (tail_start, zeroed()),
         };
-        Self { heads, middle_bytes, table: ranker.table(), tails }
+        Self { ranker, heads, middle_bytes, table: ranker.table(), tails }
     }
 
     /// The rank of a packed state that is known to have one.
@@ -78,7 +79,9 @@ impl<'a> PairRanker<'a> {
             entry = (entry & !NODE) + self.table[(entry & NODE) as usize][unread.byte(0)];
             unread = unread >> 8;
         }
-        (entry >> NODE_BITS) + u64::from(self.tails[usize::from(unread.first_pair())])
+        let rank = (entry >> NODE_BITS) + u64::from(self.tails[usize::from(unread.first_pair())]);
+        debug_assert_eq!(rank, self.ranker.rank_packed(state));
+        rank
     }
 }
 

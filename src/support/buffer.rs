@@ -10,7 +10,8 @@ use super::memory::{MIB, hand_back_freed};
 use super::phrases::bytes;
 use super::shortage::Shortage;
 
-/// Zeroed words, whose memory goes back when they are dropped. Many take it only once touched.
+/// Zeroed words, whose memory goes back when they are dropped. Above 1 MiB, only the pages that are
+/// touched take any.
 pub(crate) struct Buffer {
     map: MmapMut,
     words: usize,
