@@ -24,6 +24,8 @@ use crate::support::shortage::{Remedy, Shortage};
 
 /// The largest symmetry group worth using: past this, comparing images costs more than it saves.
 const DENSE_SYMMETRIES: usize = 48;
+/// The level after a thin one is held as a list, which each move of each state may add to.
+const MOST_THIN_MOVES: u64 = 1 << 18;
 /// More blocks than this take seconds to list.
 const MANY_BLOCKS: u64 = 1 << 20;
 
@@ -205,13 +207,9 @@ impl<'p, P: Puzzle + 'p> Run<'_, 'p, P> {
         let processes = self.context.processes().clone();
         let planes = LevelPlanes::new(geometry, placement, self.whole_distances, processes, store)?;
         let step = LevelStep::new(planes, forbidden, weights);
+        let thin_limit = engine.thin_limit().min(MOST_THIN_MOVES / self.moves.max(1) as u64);
         Ok(OnPlanes {
-            thin_limit: self
-                .context
-                .options
-                .tuning
-                .thin_limit
-                .unwrap_or_else(|| engine.thin_limit()),
+            thin_limit: self.context.options.tuning.thin_limit.unwrap_or(thin_limit),
             unmarked: None,
             engine,
             step,

@@ -184,3 +184,13 @@ fn working_out_the_shifts_of_dials_keeps_the_limit() {
     assert_keeps(&folder, 24, "analyze ring.toml", 0);
     assert_keeps(&folder, 18, "analyze hanoi:12,pegs=4", 0);
 }
+
+#[test]
+fn a_dense_search_with_hundreds_of_moves_keeps_the_limit() {
+    let folder = Folder::new();
+    let permutations = (0..10).permutations(10).step_by(6_007).skip(1);
+    let moves =
+        permutations.enumerate().map(|(number, own)| format!("m{number}x = {own:?}")).join("\n");
+    folder.write("many.toml", format!("goal = \"0 1 2 3 4 5 6 7 8 9\"\n[moves]\n{moves}\n"));
+    assert_keeps(&folder, 44, "analyze many.toml --engine dense --max-distance 2 --hardest 1", 0);
+}

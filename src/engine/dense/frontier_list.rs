@@ -1,7 +1,7 @@
 //! The frontier as a list, which saves finding it in the planes and unranking it.
 //!
-//! It is dealt into *piles* of neighbouring ranks. A move changes few of a state's first cells, or
-//! changes them alike, so it takes a pile to few parts of the visited set, which stay in the cache.
+//! It is dealt into *bands* of neighbouring ranks. A move changes few of a state's first cells, or
+//! changes them alike, so it takes a band to few parts of the visited set, which stay in the cache.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
@@ -9,15 +9,20 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::support::sync::locked;
 
-/// There are at most so many piles, and more than half as many.
-pub(super) const PILES: usize = 256;
+/// There are at most so many bands, and more than half as many.
+pub(super) const BANDS: usize = 256;
+/// A share has room for twice its nodes when it has just grown, or for five quarters of those of the
+/// level before. So a node may take this many quarters of its size.
+const QUARTERS_OF_A_NODE: usize = 8 + 5;
+/// How many nodes a thread gathers before it adds them to the list.
+const GATHERED: usize = 512;
 
 /// The nodes that threads find in a level, for as long as they are few enough.
 pub(super) struct FrontierList<N> {
-    /// Each thread's share of each pile.
+    /// Each thread's share of each band.
     shares: Vec<Mutex<Vec<Vec<N>>>>,
-    /// A pile has 2 to this power of ranks.
-    pile_shift: u32,
+    /// A band has 2 to this power of ranks.
+    band_shift: u32,
     count: AtomicUsize,
     most: usize,
 }
@@ -27,32 +32,31 @@ impl<N: Copy> FrontierList<N> {
     pub(super) fn new(ranks: u64, bytes: usize) -> Self {
         let threads = rayon::current_num_threads();
         Self {
-            shares: (0..threads).map(|_| Mutex::new(vec![Vec::new(); PILES])).collect(),
-            pile_shift: ranks.div_ceil(PILES as u64).next_power_of_two().ilog2(),
+            shares: (0..threads).map(|_| Mutex::new(vec![Vec::new(); BANDS])).collect(),
+            band_shift: ranks.div_ceil(BANDS as u64).next_power_of_two().ilog2(),
             count: AtomicUsize::new(0),
-            // A share may be half empty since it has grown, or have room for nodes that did not come.
-            most: bytes / size_of::<N>() * 4 / 13,
+            most: bytes / size_of::<N>() * 4 / QUARTERS_OF_A_NODE,
         }
     }
 
     /// Gives each share room for a quarter more than it has in the list of the level before.
     pub(super) fn reserve_like(&self, before: &Self) {
         for (own, other) in self.shares.iter().zip(&before.shares) {
-            for (pile, earlier) in locked(own).iter_mut().zip(locked(other).iter()) {
-                pile.reserve_exact(earlier.len() + earlier.len() / 4);
+            for (band, earlier) in locked(own).iter_mut().zip(locked(other).iter()) {
+                band.reserve_exact(earlier.len() + earlier.len() / 4);
             }
         }
     }
 
     /// Adds these nodes, each after its rank.
-    pub(super) fn add(&self, new: &[(u64, N)]) {
+    fn add(&self, new: &[(u64, N)]) {
         if self.count.fetch_add(new.len(), Relaxed) + new.len() > self.most {
             return;
         }
         let thread = rayon::current_thread_index().unwrap_or(0);
-        let piles = &mut locked(&self.shares[thread])[..];
+        let bands = &mut locked(&self.shares[thread])[..];
         for &(rank, node) in new {
-            piles[(rank >> self.pile_shift) as usize].push(node);
+            bands[(rank >> self.band_shift) as usize].push(node);
         }
     }
 
@@ -61,11 +65,45 @@ impl<N: Copy> FrontierList<N> {
         self.count.load(Relaxed) <= self.most
     }
 
-    /// Moves the nodes of a pile to `nodes`.
-    pub(super) fn take_pile(&self, pile: usize, nodes: &mut Vec<N>) {
+    /// Moves the nodes of a band to `nodes`.
+    pub(super) fn take_band(&self, band: usize, nodes: &mut Vec<N>) {
         for share in &self.shares {
-            let taken = std::mem::take(&mut locked(share)[pile]);
+            let taken = std::mem::take(&mut locked(share)[band]);
             nodes.extend(taken);
         }
+    }
+}
+
+/// The nodes that one task finds, on their way to a list or to none. Dropping it passes on the last.
+pub(crate) struct NewNodes<'a, N: Copy> {
+    gathered: Vec<(u64, N)>,
+    list: Option<&'a FrontierList<N>>,
+}
+
+impl<'a, N: Copy> NewNodes<'a, N> {
+    pub(super) fn new(list: Option<&'a FrontierList<N>>) -> Self {
+        Self { gathered: Vec::with_capacity(2 * GATHERED), list }
+    }
+
+    /// Where the next few are appended, each after its rank.
+    #[inline(always)]
+    pub(super) fn next_few(&mut self) -> &mut Vec<(u64, N)> {
+        if self.gathered.len() >= GATHERED {
+            self.pass_on();
+        }
+        &mut self.gathered
+    }
+
+    fn pass_on(&mut self) {
+        if let Some(list) = self.list {
+            list.add(&self.gathered);
+        }
+        self.gathered.clear();
+    }
+}
+
+impl<N: Copy> Drop for NewNodes<'_, N> {
+    fn drop(&mut self) {
+        self.pass_on();
     }
 }

@@ -1,5 +1,6 @@
 //! A puzzle as the dense engine sees it.
 
+use super::frontier_list::NewNodes;
 use super::visited::Visited;
 use crate::engine::on_planes::extend_thin_by_ranks;
 use crate::index::Space;
@@ -15,13 +16,13 @@ pub(crate) trait RankedGraph: Sync {
     fn append_nodes(&self, ranks: &[u64], nodes: &mut Vec<Self::Node>);
 
     /// Adds the predecessors of these nodes, by the moves of one cost, to the visited set. Those
-    /// that it lacked are appended to `new`, each after its rank.
+    /// that it lacked go to `new`.
     fn push(
         &self,
         nodes: &[Self::Node],
         cost: u8,
         visited: Visited<'_>,
-        new: &mut Vec<(u64, Self::Node)>,
+        new: &mut NewNodes<'_, Self::Node>,
     ) -> Result<()>;
 
     /// The same for those of these nodes that have a successor in `found`.
@@ -30,7 +31,7 @@ pub(crate) trait RankedGraph: Sync {
         nodes: Vec<Self::Node>,
         found: &[u64],
         visited: Visited<'_>,
-        new: &mut Vec<(u64, Self::Node)>,
+        new: &mut NewNodes<'_, Self::Node>,
     );
 
     /// As [`PlaneEngine::extend_thin`](crate::engine::PlaneEngine::extend_thin), by the moves of
@@ -104,12 +105,12 @@ impl<'p, P: Puzzle + 'p> RankedGraph for RankedPuzzle<'_, 'p, P> {
         ranks: &[u64],
         cost: u8,
         visited: Visited<'_>,
-        new: &mut Vec<(u64, u64)>,
+        new: &mut NewNodes<'_, u64>,
     ) -> Result<()> {
         self.each_predecessor(ranks, cost, |rank| {
             if visited.lacks(rank) {
                 visited.add(rank);
-                new.push((rank, rank));
+                new.next_few().push((rank, rank));
             }
         })
     }
@@ -131,7 +132,7 @@ impl<'p, P: Puzzle + 'p> RankedGraph for RankedPuzzle<'_, 'p, P> {
         ranks: Vec<u64>,
         found: &[u64],
         visited: Visited<'_>,
-        new: &mut Vec<(u64, u64)>,
+        new: &mut NewNodes<'_, u64>,
     ) {
         for rank in ranks {
             let mut is_next = false;
@@ -140,7 +141,7 @@ impl<'p, P: Puzzle + 'p> RankedGraph for RankedPuzzle<'_, 'p, P> {
             });
             if is_next {
                 visited.add(rank);
-                new.push((rank, rank));
+                new.next_few().push((rank, rank));
             }
         }
     }

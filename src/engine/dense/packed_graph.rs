@@ -3,6 +3,7 @@
 //! With symmetry, only the first image of a state is expanded, and each new state brings all of
 //! its images with it. So the planes still hold, and count, every state.
 
+use super::frontier_list::NewNodes;
 use super::graph::{RankedGraph, contains};
 use super::visited::Visited;
 use crate::index::{
@@ -95,19 +96,19 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         self.pairs.rank_all(states, ranks, move |rank| visited.prefetch(rank));
     }
 
-    /// Adds the classes of these states, and appends a state of each that was lacking to `new`.
+    /// Adds the classes of these states, and gives `new` a state of each that was lacking.
     #[inline(always)]
     fn add_classes(
         &self,
         states: &[W],
         visited: Visited<'_>,
         room: &mut Room<W>,
-        new: &mut Vec<(u64, W)>,
+        new: &mut NewNodes<'_, W>,
     ) {
         for some in states.chunks(IMAGES_AT_ONCE.div_ceil(self.images.order())) {
             self.images.all_of(some, &mut room.images);
             self.locate(&room.images, &mut room.ranks, visited);
-            visited.add_classes(some, &room.ranks, new);
+            visited.add_classes(some, &room.ranks, new.next_few());
         }
     }
 
@@ -118,21 +119,20 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         states: &mut Vec<W>,
         visited: Visited<'_>,
         room: &mut Room<W>,
-        new: &mut Vec<(u64, W)>,
+        new: &mut NewNodes<'_, W>,
     ) {
         self.drop_barred(states, |state| state);
         self.locate(states, &mut room.ranks, visited);
         if self.symmetries.is_empty() {
-            return visited.add_lacking(states, &room.ranks, new);
+            return visited.add_lacking(states, &room.ranks, new.next_few());
         }
         room.lacking.clear();
         visited.select_lacking(states, &room.ranks, &mut room.lacking);
         // Each would bring all its images, so it pays to ask whether another thread has added it.
         let neighbours = visited.neighbours();
+        keep(&mut room.lacking, |(rank, _)| neighbours.lacks(rank));
         states.clear();
         states.extend(room.lacking.iter().map(|&(_, state)| state));
-        let mut lacking = room.lacking.iter();
-        keep(states, |_| lacking.next().is_some_and(|&(rank, _)| neighbours.lacks(rank)));
         self.add_classes(states, visited, room, new);
     }
 
@@ -142,7 +142,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         backwards: &PackedMoves<W>,
         states: &[W],
         visited: Visited<'_>,
-        new: &mut Vec<(u64, W)>,
+        new: &mut NewNodes<'_, W>,
     ) {
         let mut before = Vec::with_capacity(2 * CANDIDATES_AT_ONCE);
         let mut room = Room::new();
@@ -219,7 +219,7 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
         states: &[W],
         cost: u8,
         visited: Visited<'_>,
-        new: &mut Vec<(u64, W)>,
+        new: &mut NewNodes<'_, W>,
     ) -> Result<()> {
         if let Some(backwards) = self.backwards.get(cost) {
             vectorized(
@@ -285,7 +285,7 @@ impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
         mut states: Vec<W>,
         found: &[u64],
         visited: Visited<'_>,
-        new: &mut Vec<(u64, W)>,
+        new: &mut NewNodes<'_, W>,
     ) {
         vectorized(
             #[inline(always)]

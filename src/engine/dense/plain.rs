@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::frontier_list::{FrontierList, PILES};
+use super::frontier_list::{BANDS, FrontierList, NewNodes};
 use super::graph::RankedGraph;
 use super::visited::VisitedCopies;
 use crate::engine::on_planes::PlaneEngine;
@@ -160,21 +160,19 @@ struct Round<'a, G: RankedGraph> {
 
 impl<G: RankedGraph> Round<'_, G> {
     fn push(&self, nodes: &[G::Node]) -> Result<()> {
-        let mut new = Vec::with_capacity(2 * PUSHED);
+        let mut new = NewNodes::new(Some(self.new));
         for some in nodes.chunks(PUSHED) {
             self.monitor.check_cancelled()?;
-            new.clear();
             self.graph.push(some, 1, self.visited.own(), &mut new)?;
-            self.new.add(&new);
         }
         Ok(())
     }
 
     fn push_listed(&self, listed: &FrontierList<G::Node>) -> Result<()> {
         self.new.reserve_like(listed);
-        (0..PILES).into_par_iter().try_for_each_init(Vec::new, |nodes, pile| {
+        (0..BANDS).into_par_iter().try_for_each_init(Vec::new, |nodes, band| {
             nodes.clear();
-            listed.take_pile(pile, nodes);
+            listed.take_band(band, nodes);
             self.push(nodes)
         })
     }
@@ -210,10 +208,8 @@ impl<G: RankedGraph> Round<'_, G> {
                 unvisited.extend(lacking.filter(|&rank| rank < end));
             }
             let mut nodes = Vec::new();
-            let mut new = Vec::new();
             self.graph.append_nodes(unvisited, &mut nodes);
-            self.graph.pull(nodes, found, visited, &mut new);
-            self.new.add(&new);
+            self.graph.pull(nodes, found, visited, &mut NewNodes::new(Some(self.new)));
             Ok(())
         })
     }

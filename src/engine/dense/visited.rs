@@ -134,8 +134,9 @@ impl Visited<'_> {
         self.lacking(rank) >> (rank % 64) & 1 == 1
     }
 
-    /// Appends those of the nodes whose ranks are unvisited to `lacking`, each after its rank. Like
-    /// the next two, it is a function of its own so that its loop has all it needs in registers.
+    /// Appends those of the nodes whose ranks are unvisited to `lacking`, each after its rank.
+    ///
+    /// The loops over many ranks are never inlined, so that they have all they need in registers.
     #[inline(never)]
     pub(super) fn select_lacking<N: Copy>(
         self,

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::frontier_list::NewNodes;
 use super::graph::RankedGraph;
 use super::plain::DenseEngine;
 use super::visited::VisitedCopies;
@@ -191,7 +192,7 @@ fn push_ranks(
 ) -> Result<()> {
     let mut nodes = Vec::new();
     graph.append_nodes(ranks, &mut nodes);
-    graph.push(&nodes, cost, visited.own(), &mut Vec::new())
+    graph.push(&nodes, cost, visited.own(), &mut NewNodes::new(None))
 }
 
 impl<G: RankedGraph> Expand for DenseWithCosts<G> {
