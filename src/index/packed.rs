@@ -173,8 +173,9 @@ pub(crate) struct ByteMap<W> {
 impl<W: PackedState> ByteMap<W> {
     /// `image` tells where a cell's value goes, and what it becomes.
     pub(crate) fn new(packing: &BytePacking, image: impl Fn(Cell, Value) -> (Cell, Value)) -> Self {
-        let mut flips = Vec::new();
-        for index in 0..packing.bytes().max(UNROLLED) {
+        let bytes = packing.bytes().max(UNROLLED);
+        let mut flips = Vec::with_capacity(bytes);
+        for index in 0..bytes {
             let mut entries = [W::zero(); 256];
             for (entry, facts) in entries.iter_mut().zip(packing.contents(index)) {
                 for (cell, value) in facts.unwrap_or_default() {
@@ -186,6 +187,7 @@ impl<W: PackedState> ByteMap<W> {
                 flips.push(ByteTable { index, entries });
             }
         }
+        flips.shrink_to_fit();
         Self { flips, shuffle: packing.ways_of_bits(image).and_then(BitShuffle::new) }
     }
 
