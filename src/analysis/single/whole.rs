@@ -16,9 +16,10 @@ use crate::support::error::{ErrorKind, Result};
 /// How many moves each engine plays while the sparse one plays one.
 const BLOCK_SPEED: u64 = 200;
 const DIAL_SPEED: u64 = 100;
-/// With more moves than this, the dense engine takes about as long for a state as with this many:
-/// most lead to states that it has, and its late levels try few.
 const DENSE_SPEED: u64 = 4;
+/// The dense engine also finds about so many states in that time, however many moves they have:
+/// most lead to states that it has, and its late levels try few.
+const DENSE_STATES: u64 = 2;
 /// Listing an edge of a graph takes about this much work.
 const WORK_OF_AN_EDGE: u64 = 4;
 
@@ -72,7 +73,7 @@ impl WholeWork {
         let speed = match plan.estimate.method {
             Method::Blocks => BLOCK_SPEED,
             Method::Dials => DIAL_SPEED,
-            Method::Dense => DENSE_SPEED.max(plan.traits.moves as u64),
+            Method::Dense => DENSE_SPEED.max(DENSE_STATES * plan.traits.moves as u64),
             _ => 1,
         };
         Self::About(saturated(&(&states.high * plan.traits.moves * searches / speed)))

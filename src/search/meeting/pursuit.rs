@@ -86,7 +86,7 @@ impl<'a> Pursuit<'a> {
                 return self.at_max_distance();
             }
             let Some(end) = self.end_to_grow() else { return self.out_of_memory() };
-            if self.work + self.side(end).next_work() > most_work {
+            if self.work + self.next_work(end) > most_work {
                 return Ok(Ending::Paused);
             }
             if let Some(ending) = self.grow(end)? {
@@ -151,10 +151,15 @@ impl<'a> Pursuit<'a> {
         Some(if is_cheaper || !fits(End::Case) { End::Goal } else { End::Case })
     }
 
+    /// Without a goal side, each new state is also unpacked and tested, which takes as long again.
+    fn next_work(&self, end: End) -> u64 {
+        self.side(end).next_work() * if self.goal_side().is_some() { 1 } else { 2 }
+    }
+
     /// Adds a level to one side, if it fits. The pursuit ends if the two then share a state.
     fn grow(&mut self, end: End) -> Result<Option<Ending>> {
         let memory = self.memory_for(end);
-        let work = self.side(end).next_work();
+        let work = self.next_work(end);
         self.work += work + WORK_OF_A_LEVEL;
         let side = match (end, &mut self.course.goal_side) {
             (End::Goal, Some(goal_side)) => goal_side,
