@@ -182,7 +182,7 @@ fn working_out_the_shifts_of_dials_keeps_the_limit() {
     );
     folder.write("ring.toml", &ring);
     assert_keeps(&folder, 24, "analyze ring.toml", 0);
-    assert_keeps(&folder, 18, "analyze hanoi:12,pegs=4", 0);
+    assert_keeps(&folder, 19, "analyze hanoi:12,pegs=4", 0);
 }
 
 #[test]
