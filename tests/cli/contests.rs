@@ -141,6 +141,26 @@ fn check_gives_a_verdict_on_many_cores_in_little_address_space() {
 }
 
 #[test]
+fn a_case_that_could_begin_a_scramble_file_is_answered_at_once() {
+    let folder = Folder::new();
+    for (flags, input) in [
+        (&["--scramble"][..], "#1 L R"),
+        (&["--scramble"], "Scramble list\nL R"),
+        (&["--scramble"], "HTM scrambles\nL R"),
+        (&[], "Scramble states\n4 1 2 7 3 5 6"),
+    ] {
+        let mut command = Command::new(PROGRAM);
+        command.args(["solve", "plain.def", "--answer", "distance"]).args(flags);
+        command.current_dir(folder.path("")).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        writeln!(child.stdin.as_mut().unwrap(), "{input}").unwrap();
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert_eq!(answers.next().unwrap().unwrap(), "2", "{input}");
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
 fn solve_answers_each_case_before_the_next_is_sent() {
     let folder = Folder::new();
     folder.run("table build pancake:5 --out t").ok();

@@ -73,7 +73,8 @@ fn a_scramble_file_is_input() {
         let input = scrambles.replace('\n', ending);
         assert_eq!(folder.feed("solve plain.def --answer distance", input).ok(), "8\n3\n");
     }
-    for input in ["ScrambleAlg a\nL R\nEnd", "\nScrambleAlg a\nL R\nEnd\n\u{1a}"] {
+    for ending in ["", "\n\u{1a}", "\u{1a}"] {
+        let input = format!("#1 of 1\nScrambleAlg a\nL R\nEnd{ending}");
         assert_eq!(folder.feed("solve plain.def --answer distance", input).ok(), "2\n");
     }
     for (text, message) in [

@@ -18,20 +18,46 @@ fn keyword_of(line: &Line<'_>) -> Option<&'static str> {
     KEYWORDS.into_iter().find(|known| known.eq_ignore_ascii_case(line.tokens[0]))
 }
 
+/// As in `#1 R U`, which ksolve would take for a comment.
+fn is_numbered(line: &str) -> bool {
+    let after_mark = line.trim_start().strip_prefix('#');
+    after_mark.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// A title over plain cases may begin with a keyword too, so the lines after it count.
+fn may_lead_to_a_scramble(lines: &[Line<'_>]) -> bool {
+    let mut lines = lines.iter();
+    while let Some(line) = lines.next() {
+        match keyword_of(line) {
+            None => return false,
+            Some("ScrambleAlg") => return true,
+            // A set's name stands alone on its line.
+            Some("Scramble") => return lines.next().is_none_or(|line| line.tokens.len() == 1),
+            Some(_setting) => {}
+        }
+    }
+    true
+}
+
 impl Definition {
     /// Whether it is from a file that has the names of sets, which a scramble file uses.
     pub(crate) fn takes_scramble_files(&self) -> bool {
         self.source.text.is_some() && has_extension(&self.source.spec, &["tws", "def", "ksolve"])
     }
 
-    /// Whether an input that begins so is a scramble file. `None` if only more of it can tell.
+    /// Whether an input that begins so is a scramble file. `None` if only more of it can tell,
+    /// which a case must rule out: its writer may wait for the answer.
     pub(crate) fn is_scramble_file(beginning: &str) -> Option<bool> {
-        let beginning = beginning.replace('\r', "\n");
+        let beginning = beginning.trim_end_matches('\u{1a}').replace('\r', "\n");
         let lines = lines::split(&beginning);
-        if keyword_of(lines.first()?).is_none() {
-            return Some(false);
+        let Some(first) = lines.first() else {
+            return beginning.lines().any(is_numbered).then_some(false);
+        };
+        let has_end = lines.iter().any(|line| line.tokens[0].eq_ignore_ascii_case("End"));
+        if has_end {
+            return Some(keyword_of(first).is_some());
         }
-        lines.iter().any(|line| line.tokens[0].eq_ignore_ascii_case("End")).then_some(true)
+        if may_lead_to_a_scramble(&lines) { None } else { Some(false) }
     }
 
     /// The state of each scramble in a file.
