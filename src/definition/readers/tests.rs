@@ -206,6 +206,11 @@ fn ksolve_errors_name_the_line_and_the_cause() {
 fn a_set_may_be_named_like_a_keyword() {
     let renamed = KSOLVE.replace("P\n", "BLOCK\n").replace("Set P", "Set BLOCK");
     assert_eq!(counts("p.def", &renamed), counts("p.def", KSOLVE));
+    let other_case = renamed.replace("Set BLOCK", "Set Block");
+    assert_eq!(counts("p.def", &other_case), counts("p.def", KSOLVE));
+
+    let unclosed = format!("{other_case}ForbiddenPairs\nL R\nBlock\nBlock\n1 2\nEnd\n");
+    assert_refused("p.def", &unclosed, other_case.lines().count() + 1, "has no `End`");
 }
 
 #[test]

@@ -33,11 +33,17 @@ impl<'a> TwsReader<'a> {
     }
 
     pub(super) fn lines_until_end(&mut self, opened: usize) -> Result<Vec<Line<'a>>> {
+        self.lines_naming(&[], opened)
+    }
+
+    /// The lines up to `End`. A keyword shows that it is missing, unless it is one of these names.
+    fn lines_naming(&mut self, names: &[&str], opened: usize) -> Result<Vec<Line<'a>>> {
+        let is_name = |word: &str| names.iter().any(|name| name.eq_ignore_ascii_case(word));
         let mut lines = Vec::new();
         for line in self.lines.by_ref() {
             match line.tokens[..] {
                 [word] if word.eq_ignore_ascii_case("End") => return Ok(lines),
-                [word] if self.sets.iter().any(|set| set.name == word) => lines.push(line),
+                [word] if is_name(word) => lines.push(line),
                 [word, ..] if is_keyword(word) => break,
                 _ => lines.push(line),
             }
@@ -47,7 +53,8 @@ impl<'a> TwsReader<'a> {
 
     /// The names of sets, each followed by a line of its pieces.
     fn bandage(&mut self, opened: usize) -> Result<()> {
-        let lines = self.lines_until_end(opened)?;
+        let names = self.sets.iter().map(|set| set.name).collect_vec();
+        let lines = self.lines_naming(&names, opened)?;
         let Solved { declaration, .. } = self.solved.as_ref().expect("it follows the solved state");
         let mut pieces = Vec::new();
         for pair in lines.chunks(2) {
