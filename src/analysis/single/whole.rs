@@ -17,8 +17,8 @@ use crate::support::error::{ErrorKind, Result};
 const BLOCK_SPEED: u64 = 200;
 const DIAL_SPEED: u64 = 100;
 const DENSE_SPEED: u64 = 4;
-/// The dense engine also finds about so many states in that time, however many moves they have:
-/// most lead to states that it has, and its late levels try few.
+/// How many states the dense engine finds while the sparse one plays one move, however many moves
+/// they have: most lead to states that it has, and its late levels try few.
 const DENSE_STATES: u64 = 2;
 /// Listing an edge of a graph takes about this much work.
 const WORK_OF_AN_EDGE: u64 = 4;

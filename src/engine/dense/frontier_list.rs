@@ -11,8 +11,8 @@ use crate::support::sync::locked;
 
 /// There are at most so many bands, and more than half as many.
 pub(super) const BANDS: usize = 256;
-/// A share has room for twice its nodes when it has just grown, or for five quarters of those of the
-/// level before. So a node may take this many quarters of its size.
+/// A node may take this many quarters of its size: a share that has just grown has room for twice
+/// its nodes, while others still have the room for five quarters of those of the level before.
 const QUARTERS_OF_A_NODE: usize = 8 + 5;
 /// How many nodes a thread gathers before it adds them to the list.
 const GATHERED: usize = 512;

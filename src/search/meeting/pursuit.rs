@@ -12,6 +12,8 @@ use crate::support::error::Result;
 
 /// A level costs about as much as this many moves, however small it is.
 const WORK_OF_A_LEVEL: u64 = 64;
+/// To unpack a new state and test it for a goal takes as long again as the move to it.
+const WORK_OF_A_TESTED_MOVE: u64 = 2;
 /// A level of more moves than this is worth a progress bar.
 const WORTH_SHOWING: u64 = 1 << 22;
 /// For the sake of later instances, the goal side may grow to one part in this many of the memory.
@@ -151,9 +153,10 @@ impl<'a> Pursuit<'a> {
         Some(if is_cheaper || !fits(End::Case) { End::Goal } else { End::Case })
     }
 
-    /// Without a goal side, each new state is also unpacked and tested, which takes as long again.
+    /// Without a goal side, each new state is also tested for a goal.
     fn next_work(&self, end: End) -> u64 {
-        self.side(end).next_work() * if self.goal_side().is_some() { 1 } else { 2 }
+        let moves = self.side(end).next_work();
+        if self.goal_side().is_some() { moves } else { moves.saturating_mul(WORK_OF_A_TESTED_MOVE) }
     }
 
     /// Adds a level to one side, if it fits. The pursuit ends if the two then share a state.
