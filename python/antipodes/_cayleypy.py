@@ -42,5 +42,12 @@ def move_names(generator_names: Sequence[str]) -> dict[str, str]:
         name = stem
         while name in own_names:
             name = f"{name}_{len(own_names)}"
-        own_names[name] = name if own in own_names.values() else own
+        is_ambiguous = own in own_names.values() or _reads_as_others(own, generator_names)
+        own_names[name] = name if is_ambiguous else own
     return own_names
+
+
+def _reads_as_others(name: str, all_names: Sequence[str]) -> bool:
+    """Whether a text of moves could mean none by it, or others, as by `R U` beside `R` and `U`."""
+    words = name.replace(",", " ").split()
+    return words != [name] and all(word in all_names for word in words)
