@@ -143,7 +143,8 @@ def sweep(
             try:
                 own = Puzzle(puzzle, **variant)
             except InputError as error:
-                entries.append((f"puzzle {number}", str(error)))
+                metric = f" --metric {variant['metric']}" if variant.get("metric") else ""
+                entries.append((f"puzzle {number}{metric}", str(error)))
                 continue
             made[len(entries)] = own
             entries.append(own._inner)

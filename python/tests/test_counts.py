@@ -63,6 +63,15 @@ def test_moves_keep_the_names_of_cayleypy():
         assert table.verify(lambda state, table=table: " ".join(table.solve(state))) is None
 
 
+def test_a_name_of_cayleypy_that_reads_as_other_moves_is_changed():
+    swaps = [[1, 0, 2], [0, 2, 1], [2, 1, 0]]
+    puzzle = antipodes.Puzzle(cayleypy_definition(swaps, [0, 1, 2], ["R", "U", "R U"]))
+    assert puzzle.moves == ["R", "U", "R_U"]
+    assert puzzle.apply("R U") == puzzle.apply(["R", "U"]) != puzzle.apply("R_U")
+    unnamed = antipodes.Puzzle(cayleypy_definition(swaps, [0, 1, 2], ["R", "U", ""]))
+    assert (unnamed.moves, unnamed.apply("")) == (["R", "U", "g"], [0, 1, 2])
+
+
 def test_a_one_way_graph_of_cayleypy_can_be_counted_either_way():
     turn = cayleypy_definition([[1, 2, 0]], [0, 1, 2], ["L"])
     assert antipodes.solve(turn, [1, 2, 0]) == ["L"]
@@ -128,7 +137,7 @@ def test_a_sweep_keeps_every_failure_of_puzzles_that_were_made(lrx):
 
 def test_a_metric_that_does_not_suit_leaves_the_others_and_is_shown():
     found = antipodes.sweep([antipodes.Puzzle("pancake:4")], metric="half,push")
-    assert (len(found), list(found.failures)) == (1, ["puzzle 1"])
+    assert (len(found), list(found.failures)) == (1, ["puzzle 1 --metric push"])
     assert "puzzle 1" in str(found)
 
 
