@@ -91,9 +91,11 @@ def test_stopping_a_call_leaves_the_verification_of_another_thread():
     with ThreadPoolExecutor(1) as pool:
         other = pool.submit(table.verify, solver)
         has_begun.wait()
-        with pytest.raises(Stop):
-            table.distances(numpy.tile(numpy.arange(1, 8), (300_000, 1)))
-        has_stopped.set()
+        try:
+            with pytest.raises(Stop):
+                table.distances(numpy.tile(numpy.arange(1, 8), (300_000, 1)))
+        finally:
+            has_stopped.set()
         assert other.result() is None
 
 

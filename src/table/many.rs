@@ -22,7 +22,8 @@ const STATES_A_STEP: u64 = 2;
 
 impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// The [`distance`](Self::distance) of each of `count` states, on all threads. It is far quicker
-    /// than asking for each.
+    /// than asking for each. It may fill the search's memory limit while it runs, and so may each
+    /// call that runs beside it.
     ///
     /// ```
     /// use antipodes::{Definition, Search};
