@@ -66,7 +66,7 @@ def test_moves_keep_the_names_of_cayleypy():
 def test_a_name_of_cayleypy_that_reads_as_other_moves_is_changed():
     swaps = [[1, 0, 2], [0, 2, 1], [2, 1, 0]]
     puzzle = antipodes.Puzzle(cayleypy_definition(swaps, [0, 1, 2], ["R", "U", "R U"]))
-    assert puzzle.moves == ["R", "U", "R_U"]
+    assert puzzle.moves == ["R", "R_U", "U"]
     assert puzzle.apply("R U") == puzzle.apply(["R", "U"]) != puzzle.apply("R_U")
     unnamed = antipodes.Puzzle(cayleypy_definition(swaps, [0, 1, 2], ["R", "U", ""]))
     assert (unnamed.moves, unnamed.apply("")) == (["R", "U", "g"], [0, 1, 2])
