@@ -9,9 +9,17 @@ use super::packed::PackedState;
 const MOST_ROTATIONS: usize = 14;
 
 /// The bits that move equally far.
+#[derive(Clone, Copy)]
 struct Rotation<W> {
     bits: W,
     left: u32,
+}
+
+impl<W: PackedState> Rotation<W> {
+    #[inline(always)]
+    fn apply(self, state: W) -> W {
+        (state & self.bits).rotate_left(self.left)
+    }
 }
 
 pub(super) struct BitShuffle<W>(Vec<Rotation<W>>);
@@ -35,9 +43,14 @@ impl<W: PackedState> BitShuffle<W> {
     pub(super) fn apply_all(&self, states: &[W], images: &mut Vec<W>) {
         let first = images.len();
         images.resize(first + states.len(), W::zero());
-        for &Rotation { bits, left } in &self.0 {
-            for (image, &state) in images[first..].iter_mut().zip(states) {
-                *image = *image | (state & bits).rotate_left(left);
+        // Two rotations in a pass halve the loads and stores.
+        for pair in self.0.chunks(2) {
+            let own = images[first..].iter_mut().zip(states);
+            match *pair {
+                [one, other] => own.for_each(|(image, &state)| {
+                    *image = *image | one.apply(state) | other.apply(state)
+                }),
+                _ => own.for_each(|(image, &state)| *image = *image | pair[0].apply(state)),
             }
         }
     }

@@ -184,6 +184,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         let mut count = 0;
         let mut next = Vec::new();
         let mut ranks = Vec::new();
+        let mut are_found = Vec::new();
         for map in maps {
             if states.is_empty() {
                 break;
@@ -191,9 +192,12 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
             next.clear();
             map.apply_all(&states, &mut next);
             self.pairs.rank_all(&next, &mut ranks, |_| ());
-            let mut ranks = ranks.iter();
+            // The tests come first, so that none waits for the one before.
+            are_found.clear();
+            are_found.extend(ranks.iter().map(|&rank| contains(found, rank)));
+            let mut are_found = are_found.iter();
             keep(&mut states, |state| {
-                let leads = ranks.next().is_some_and(|&rank| contains(found, rank));
+                let leads = are_found.next() == Some(&true);
                 leading[count] = state;
                 count += usize::from(leads);
                 !leads

@@ -16,7 +16,7 @@ use crate::support::cpu::ones;
 use crate::support::error::Result;
 
 /// How many nodes one task pushes from, and how many ranks one pulls for.
-const PUSHED: usize = 1024;
+const PUSHED: usize = 4096;
 const PULLED: u64 = 4096;
 /// Waking the threads costs about as much as expanding this many states on one, and writing a
 /// block as the second number. The list of a thin frontier is kept small.
