@@ -10,7 +10,7 @@ use crate::measure::{Measured, PROGRAM, heading, median, once, puzzle_file, scra
 use crate::peers::FILES;
 
 /// `PROGRAM` stands for the build that is measured.
-const JOBS: [&str; 33] = [
+const JOBS: [&str; 35] = [
     "analyze lock",
     "analyze magic-well:one-colour",
     "analyze magic-well",
@@ -20,6 +20,8 @@ const JOBS: [&str; 33] = [
     "analyze lock:wheels=8 --goal 12345678",
     "analyze hanoi:13,pegs=4",
     "analyze centres.toml",
+    "analyze centres.toml --goal rrrrrrrrllxxxxxxxxxxxxxx",
+    "analyze centres.toml --goal rrrllllllxxxxxxxxxxxxxxx",
     "analyze sliding:3x4",
     "analyze burnt-pancake:9",
     "analyze burnt-pancake:9 --kernel portable",
