@@ -49,7 +49,8 @@ impl<'a> Judge<'a> {
         let mut titles = Vec::new();
         let mut first = None;
         let grammar = if definition.takes_scramble_files()
-            && lines.begins_as(Definition::is_scramble_file)?
+            && lines
+                .begins_as(|beginning| definition.is_scramble_file(beginning, self.scrambles))?
         {
             let text = lines.rest(MAX_FILE)?;
             Grammar::Listed(definition.read_scramble_file(&lines.name, &text)?.into_iter())

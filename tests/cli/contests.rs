@@ -147,7 +147,10 @@ fn a_case_that_could_begin_a_scramble_file_is_answered_at_once() {
         (&["--scramble"][..], "#1 L R"),
         (&["--scramble"], "Scramble list\nL R"),
         (&["--scramble"], "HTM scrambles\nL R"),
+        (&["--scramble"], "Scramble list\n#1 L R"),
+        (&["--scramble"], "HTM scrambles\n#1 L R"),
         (&[], "Scramble states\n4 1 2 7 3 5 6"),
+        (&[], "Scramble states\n4127356"),
     ] {
         let mut command = Command::new(PROGRAM);
         command.args(["solve", "plain.def", "--answer", "distance"]).args(flags);

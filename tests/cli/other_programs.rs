@@ -77,6 +77,10 @@ fn a_scramble_file_is_input() {
         let input = format!("#1 of 1\nScrambleAlg a\nL R\nEnd{ending}");
         assert_eq!(folder.feed("solve plain.def --answer distance", input).ok(), "2\n");
     }
+    let pieces = ["echo '#2024 contest'", "head -n 2 wheels.scr", "tail -n +3 wheels.scr"];
+    let slowly = pieces.join("; sleep 0.3; ");
+    let solve = format!("({slowly}) | antipodes solve plain.def --answer distance");
+    assert_eq!(folder.shell(&solve).ok(), "8\n3\n");
     for (text, message) in [
         (format!("Slack 1\n{scrambles}"), "bad.scr:1: `Slack` is not supported"),
         (format!("QTM\n{scrambles}"), "bad.scr:1: `QTM` is not the metric"),

@@ -25,18 +25,27 @@ fn is_numbered(line: &str) -> bool {
 }
 
 /// A title over plain cases may begin with a keyword too, so the lines after it count.
-fn may_lead_to_a_scramble(lines: &[Line<'_>]) -> bool {
+fn may_lead_to_a_scramble(lines: &[Line<'_>], definition: &str) -> bool {
     let mut lines = lines.iter();
     while let Some(line) = lines.next() {
         match keyword_of(line) {
             None => return false,
             Some("ScrambleAlg") => return true,
-            // A set's name stands alone on its line.
-            Some("Scramble") => return lines.next().is_none_or(|line| line.tokens.len() == 1),
+            Some("Scramble") => {
+                return lines.next().is_none_or(|line| names_a_set(line, definition));
+            }
             Some(_setting) => {}
         }
     }
     true
+}
+
+fn names_a_set(line: &Line<'_>, definition: &str) -> bool {
+    let [name] = line.tokens[..] else { return false };
+    lines::split(definition).iter().any(|declaration| match declaration.tokens[..] {
+        [keyword, set, ..] => keyword.eq_ignore_ascii_case("Set") && set.eq_ignore_ascii_case(name),
+        _ => false,
+    })
 }
 
 impl Definition {
@@ -47,17 +56,16 @@ impl Definition {
 
     /// Whether an input that begins so is a scramble file. `None` if only more of it can tell,
     /// which a case must rule out: its writer may wait for the answer.
-    pub(crate) fn is_scramble_file(beginning: &str) -> Option<bool> {
+    pub(crate) fn is_scramble_file(&self, beginning: &str, cases_are_moves: bool) -> Option<bool> {
+        let own = self.source.text.as_deref().expect("it takes scramble files");
         let beginning = beginning.trim_end_matches('\u{1a}').replace('\r', "\n");
         let lines = lines::split(&beginning);
-        let Some(first) = lines.first() else {
-            return beginning.lines().any(is_numbered).then_some(false);
-        };
         let has_end = lines.iter().any(|line| line.tokens[0].eq_ignore_ascii_case("End"));
         if has_end {
-            return Some(keyword_of(first).is_some());
+            return Some(keyword_of(&lines[0]).is_some());
         }
-        if may_lead_to_a_scramble(&lines) { None } else { Some(false) }
+        let has_numbered_case = cases_are_moves && beginning.lines().any(is_numbered);
+        if !has_numbered_case && may_lead_to_a_scramble(&lines, own) { None } else { Some(false) }
     }
 
     /// The state of each scramble in a file.
