@@ -40,7 +40,7 @@ def move_names(generator_names: Sequence[str]) -> dict[str, str]:
     for own in generator_names:
         stem = _SEPARATORS.sub("_", own).strip("_") or "g"
         name = stem
-        while name in own_names:
+        while name in own_names or (name != own and name in generator_names):
             name = f"{name}_{len(own_names)}"
         is_ambiguous = own in own_names.values() or _reads_as_others(own, generator_names)
         own_names[name] = name if is_ambiguous else own

@@ -72,6 +72,13 @@ def test_a_name_of_cayleypy_that_reads_as_other_moves_is_changed():
     assert (unnamed.moves, unnamed.apply("")) == (["R", "U", "g"], [0, 1, 2])
 
 
+def test_a_changed_name_is_never_that_of_another_generator():
+    swaps = [[1, 0, 2], [0, 2, 1]]
+    for names in ["", "g"], ["g ", "g"], ["(g)", "g"]:
+        puzzle = antipodes.Puzzle(cayleypy_definition(swaps, [0, 1, 2], names))
+        assert puzzle.apply(["g"]) == puzzle.apply("g") == [0, 2, 1]
+
+
 def test_a_one_way_graph_of_cayleypy_can_be_counted_either_way():
     turn = cayleypy_definition([[1, 2, 0]], [0, 1, 2], ["L"])
     assert antipodes.solve(turn, [1, 2, 0]) == ["L"]
