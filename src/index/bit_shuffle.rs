@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::packed::PackedState;
+use super::packed_state::PackedState;
 
 /// More rotations than this are slower than a table, on vectors of 256 bits.
 const MOST_ROTATIONS: usize = 14;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::packed::{PackedMoves, PackedState};
+use super::packed::PackedMoves;
+use super::packed_state::PackedState;
 use super::rank_moves::{Links, RankDistances, RankMoves, ReducedIndex};
 use super::ranker::MultisetRanker;
 use crate::reduce::ReducedRules;

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::packed::{ByteMap, BytePacking, PackedState, UNROLLED};
+use super::packed::{ByteMap, BytePacking};
+use super::packed_state::{PackedState, UNROLLED};
 use crate::reduce::SymmetryGroup;
 use crate::support::cpu::keep;
 

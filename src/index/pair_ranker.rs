@@ -5,7 +5,7 @@
 //! node they lead from, and so have one table too. A state of four bytes then takes two look-ups,
 //! and neither waits for the other.
 
-use super::packed::{PackedState, UNROLLED};
+use super::packed_state::{PackedState, UNROLLED};
 use super::ranker::{MultisetRanker, NODE_BITS};
 
 /// An entry for each content of two bytes.

@@ -11,7 +11,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::packed::{ByteFacts, BytePacking, PackedState, UNROLLED};
+use super::packed::{ByteFacts, BytePacking};
+use super::packed_state::{PackedState, UNROLLED};
 use crate::puzzle::Ranking;
 use crate::reduce::{Invariants, ReducedState, Reduction, Tally};
 
