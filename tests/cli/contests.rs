@@ -143,6 +143,8 @@ fn check_gives_a_verdict_on_many_cores_in_little_address_space() {
 #[test]
 fn a_case_that_could_begin_a_scramble_file_is_answered_at_once() {
     let folder = Folder::new();
+    folder.write("numbered.toml", "case = '#{number} {state}'\n");
+    folder.write("marked.toml", "case = '# case {state}'\n");
     for (flags, input) in [
         (&["--scramble"][..], "#1 L R"),
         (&["--scramble"], "Scramble list\nL R"),
@@ -151,6 +153,8 @@ fn a_case_that_could_begin_a_scramble_file_is_answered_at_once() {
         (&["--scramble"], "HTM scrambles\n#1 L R"),
         (&[], "Scramble states\n4 1 2 7 3 5 6"),
         (&[], "Scramble states\n4127356"),
+        (&["--judge", "numbered.toml"], "#1 4 1 2 7 3 5 6"),
+        (&["--judge", "marked.toml"], "# case 4 1 2 7 3 5 6"),
     ] {
         let mut command = Command::new(PROGRAM);
         command.args(["solve", "plain.def", "--answer", "distance"]).args(flags);

@@ -81,6 +81,9 @@ fn a_scramble_file_is_input() {
     let slowly = pieces.join("; sleep 0.3; ");
     let solve = format!("({slowly}) | antipodes solve plain.def --answer distance");
     assert_eq!(folder.shell(&solve).ok(), "8\n3\n");
+    let slowly = "echo ScrambleAlg a; echo '#1 first try'; echo L R; sleep 0.3; echo End";
+    let solve = format!("({slowly}) | antipodes solve plain.def --scramble --answer distance");
+    assert_eq!(folder.shell(&solve).ok(), "2\n");
     for (text, message) in [
         (format!("Slack 1\n{scrambles}"), "bad.scr:1: `Slack` is not supported"),
         (format!("QTM\n{scrambles}"), "bad.scr:1: `QTM` is not the metric"),

@@ -64,8 +64,20 @@ impl Definition {
         if has_end {
             return Some(keyword_of(&lines[0]).is_some());
         }
-        let has_numbered_case = cases_are_moves && beginning.lines().any(is_numbered);
-        if !has_numbered_case && may_lead_to_a_scramble(&lines, own) { None } else { Some(false) }
+        if lines.first().and_then(keyword_of) == Some("ScrambleAlg") {
+            return None;
+        }
+        let has_case = beginning.lines().any(|line| self.is_marked_case(line, cases_are_moves));
+        if !has_case && may_lead_to_a_scramble(&lines, own) { None } else { Some(false) }
+    }
+
+    /// Whether a line that a scramble file would have for a comment begins a case.
+    fn is_marked_case(&self, line: &str, cases_are_moves: bool) -> bool {
+        if cases_are_moves {
+            return is_numbered(line);
+        }
+        let is_marked = |text: &str| text.trim_start().starts_with('#');
+        is_marked(line) && self.judge_format.case.as_ref().is_some_and(|case| is_marked(&case.text))
     }
 
     /// The state of each scramble in a file.
