@@ -65,6 +65,25 @@ fn a_pattern_file_is_a_goal_and_stays_in_its_table() {
 }
 
 #[test]
+fn a_comment_in_a_slow_scramble_file_is_no_case() {
+    let folder = Folder::new();
+    folder.write("numbered.toml", "case = '#{number} {state}'\n");
+    for (flags, first, later, answer) in [
+        ("--scramble", "ScrambleAlg a\n#1 first try\nL R\n", "End\n", "2\n"),
+        ("--scramble", "HTM\nScrambleAlg a\n#1 first try\n", "L R\nEnd\n", "2\n"),
+        ("--scramble", "Scramble a\nP\n#1 first try\n", "2 1 3 4 5 6 7\nEnd\n", "8\n"),
+        ("--judge numbered.toml", "# my scrambles\n", "ScrambleAlg a\nL R\nEnd\n", "2\n"),
+        ("--judge numbered.toml", "Scramble a\n# note\n", "P\n2 1 3 4 5 6 7\nEnd\n", "8\n"),
+    ] {
+        folder.write("first", first);
+        folder.write("later", later);
+        let solve = format!("antipodes solve plain.def {flags} --answer distance");
+        let slowly = format!("(cat first; sleep 0.3; cat later) | {solve}");
+        assert_eq!(folder.shell(&slowly).ok(), answer, "{first}");
+    }
+}
+
+#[test]
 fn a_scramble_file_is_input() {
     let folder = Folder::new();
     assert_eq!(folder.run("solve plain.def wheels.scr --answer distance").ok(), "8\n3\n");
@@ -81,9 +100,6 @@ fn a_scramble_file_is_input() {
     let slowly = pieces.join("; sleep 0.3; ");
     let solve = format!("({slowly}) | antipodes solve plain.def --answer distance");
     assert_eq!(folder.shell(&solve).ok(), "8\n3\n");
-    let slowly = "echo ScrambleAlg a; echo '#1 first try'; echo L R; sleep 0.3; echo End";
-    let solve = format!("({slowly}) | antipodes solve plain.def --scramble --answer distance");
-    assert_eq!(folder.shell(&solve).ok(), "2\n");
     for (text, message) in [
         (format!("Slack 1\n{scrambles}"), "bad.scr:1: `Slack` is not supported"),
         (format!("QTM\n{scrambles}"), "bad.scr:1: `QTM` is not the metric"),

@@ -160,6 +160,20 @@ impl JudgeFormat {
             && self.cells_per_line.is_none()
     }
 
+    /// Whether the first case begins with a `#`, and this line begins as it does.
+    pub(crate) fn is_marked_case(&self, line: &str) -> bool {
+        let Some(case) = &self.case else { return false };
+        let first_line = case.lines.iter().find(|parts| !parts.iter().all(Part::is_blank));
+        let before_the_state = first_line.into_iter().flatten().map_while(|part| match part {
+            Part::Text(text) => Some(text.as_str()),
+            Part::Field(Field::Number) => Some("1"),
+            Part::Field(_) => None,
+        });
+        let bare = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
+        let opening = bare(&before_the_state.collect::<String>());
+        opening.starts_with('#') && bare(line).starts_with(&opening)
+    }
+
     pub(crate) fn has_a_line_for_each_move(&self) -> bool {
         self.between_moves.contains('\n')
     }

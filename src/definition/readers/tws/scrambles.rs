@@ -24,20 +24,19 @@ fn is_numbered(line: &str) -> bool {
     after_mark.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+/// Whether a scramble is the first thing after any settings, or `None` if the lines end too soon.
 /// A title over plain cases may begin with a keyword too, so the lines after it count.
-fn may_lead_to_a_scramble(lines: &[Line<'_>], definition: &str) -> bool {
+fn opens_a_scramble(lines: &[Line<'_>], definition: &str) -> Option<bool> {
     let mut lines = lines.iter();
     while let Some(line) = lines.next() {
         match keyword_of(line) {
-            None => return false,
-            Some("ScrambleAlg") => return true,
-            Some("Scramble") => {
-                return lines.next().is_none_or(|line| names_a_set(line, definition));
-            }
+            None => return Some(false),
+            Some("ScrambleAlg") => return Some(true),
+            Some("Scramble") => return lines.next().map(|line| names_a_set(line, definition)),
             Some(_setting) => {}
         }
     }
-    true
+    None
 }
 
 fn names_a_set(line: &Line<'_>, definition: &str) -> bool {
@@ -64,20 +63,15 @@ impl Definition {
         if has_end {
             return Some(keyword_of(&lines[0]).is_some());
         }
-        if lines.first().and_then(keyword_of) == Some("ScrambleAlg") {
-            return None;
+        // These lines are not among the others, as a scramble file has them for comments.
+        let is_marked_case = |line: &str| {
+            if cases_are_moves { is_numbered(line) } else { self.judge_format.is_marked_case(line) }
+        };
+        match opens_a_scramble(&lines, own) {
+            Some(true) => None,
+            Some(false) => Some(false),
+            None => beginning.lines().any(is_marked_case).then_some(false),
         }
-        let has_case = beginning.lines().any(|line| self.is_marked_case(line, cases_are_moves));
-        if !has_case && may_lead_to_a_scramble(&lines, own) { None } else { Some(false) }
-    }
-
-    /// Whether a line that a scramble file would have for a comment begins a case.
-    fn is_marked_case(&self, line: &str, cases_are_moves: bool) -> bool {
-        if cases_are_moves {
-            return is_numbered(line);
-        }
-        let is_marked = |text: &str| text.trim_start().starts_with('#');
-        is_marked(line) && self.judge_format.case.as_ref().is_some_and(|case| is_marked(&case.text))
     }
 
     /// The state of each scramble in a file.
