@@ -163,8 +163,8 @@ impl JudgeFormat {
     /// Whether the first case begins with a `#`, and this line begins as it does.
     pub(crate) fn is_marked_case(&self, line: &str) -> bool {
         let Some(case) = &self.case else { return false };
-        let first_line = case.lines.iter().find(|parts| !parts.iter().all(Part::is_blank));
-        let before_the_state = first_line.into_iter().flatten().map_while(|part| match part {
+        let Some(&first_line) = case.filled_lines().first() else { return false };
+        let before_the_state = first_line.iter().map_while(|part| match part {
             Part::Text(text) => Some(text.as_str()),
             Part::Field(Field::Number) => Some("1"),
             Part::Field(_) => None,
