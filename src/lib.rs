@@ -122,13 +122,3 @@ pub use support::error::{Conflict, Error, ErrorKind, Result, Setting};
 pub use support::limits::{SystemLimit, available_memory, share_arenas_if_limited};
 pub use support::shortage::{Remedy, Resource, Shortage};
 pub use table::{Distance, Mismatch, Table, TableFile};
-
-// Version 0.1 exported the program as `cli::main`, which must keep compiling. The program's own
-// target is what holds it to the public items.
-#[cfg(feature = "cli")]
-extern crate self as antipodes;
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-#[path = "bin/antipodes/main.rs"]
-pub mod cli;

@@ -103,6 +103,7 @@ impl Toy {
                 let palettes = [[1, 2, 3], [0, 1, 1], [0, 2, 5], [2, 7, 40]];
                 let palette = palettes[random.below(palettes.len())];
                 toy.turns.iter_mut().for_each(|turn| turn.cost = palette[random.below(3)]);
+                toy.give_inverses_one_cost();
             }
             for _ in 0..if kind < 2 { 1 + random.below(2) } else { 0 } {
                 let pattern = toy.pattern_near_goal(1 + random.below(3), &mut random);
@@ -112,6 +113,23 @@ impl Toy {
             }
             toy
         })
+    }
+
+    /// An inverse that does what a declared move does has that move's cost. The naive search need not
+    /// know that rule if such turns cost the same.
+    fn give_inverses_one_cost(&mut self) {
+        let orientations = self.orientations();
+        let undoes = |one: &Turn, other: &Turn| {
+            one.sources.iter().enumerate().all(|(cell, &(from, twist))| {
+                other.sources[from].0 == cell
+                    && (twist + other.sources[from].1) % orientations[cell] == 0
+            })
+        };
+        for later in 0..self.turns.len() * usize::from(self.inverses) {
+            let own = self.turns[later].clone();
+            let twins = self.turns.iter_mut().filter(|other| undoes(other, &own));
+            twins.for_each(|other| other.cost = own.cost);
+        }
     }
 
     /// So many cells, or fewer, of a board that can be solved.

@@ -10,7 +10,7 @@ up and to verify a solver. `solve` takes one state of a puzzle that may be too l
 
 from ._analysis import Analysis, Instance, analyze
 from ._diameter import Diameter, diameter
-from ._errors import DamagedError, Error, InputError, TooLargeError
+from ._errors import DamagedError, Error, InputError, TooFarError, TooLargeError
 from ._native import VERSION
 from ._progress import Progress
 from ._puzzle import Family, Puzzle, families
@@ -35,6 +35,7 @@ __all__ = [
     "State",
     "Sweep",
     "Table",
+    "TooFarError",
     "TooLargeError",
     "analyze",
     "diameter",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
@@ -52,7 +53,6 @@ class Analysis:
     """The bounds that one search proves. `diameter` narrows them."""
     complete: bool
     """False if `max_distance=` stopped the search."""
-    start_distance: int | None
     unsolvable: int | None
     """With a start: how many of the states that it reaches have no solution."""
     _inner: _native.Analysis = field(repr=False)
@@ -68,13 +68,24 @@ class Analysis:
             hardest.append(Instance(**fields))
         return cls(puzzle=puzzle, hardest=hardest, _inner=native, **native.figures())
 
+    @property
+    def start_distance(self) -> int | None:
+        """The start's distance, or `None` if there is no start or it reaches no goal.
+
+        It is a `TooFarError` if `max_distance=` stopped the search before the start.
+        """
+        return self._inner.start_distance()
+
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each distance, with the columns `distance` and `count`."""
         return frame(list(enumerate(self.counts)), ["distance", "count"])
 
-    def write(self, folder: PathLike = "reports") -> None:
-        """Writes the CSV files, the chart and the page, as the program's `--out` does."""
-        self._inner.write(folder)
+    def write(self, folder: PathLike = "reports") -> Path:
+        """Writes the CSV files, the chart and the page, as the program's `--out` does.
+
+        Returns the puzzle's own folder within `folder`.
+        """
+        return self._inner.write(folder)
 
     @property
     def chart(self) -> str:

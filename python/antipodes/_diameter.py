@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import _native
@@ -48,9 +49,9 @@ class Diameter:
         """A row for each eccentricity, with the columns `eccentricity` and `count`."""
         return frame(list(self.eccentricities.items()), ["eccentricity", "count"])
 
-    def write(self, folder: PathLike = "reports") -> None:
-        """Writes the CSV files, as the program's `--out` does."""
-        self._inner.write(folder)
+    def write(self, folder: PathLike = "reports") -> Path:
+        """Writes the CSV files, as the program's `--out` does, and returns the folder they are in."""
+        return self._inner.write(folder)
 
     def __str__(self) -> str:
         return self._inner.text().rstrip()

@@ -19,6 +19,12 @@ class TooLargeError(Error, MemoryError):
     __module__ = "antipodes"
 
 
+class TooFarError(Error, LookupError):
+    """A search stopped at its `max_distance` before it could tell whether a state has a solution."""
+
+    __module__ = "antipodes"
+
+
 class DamagedError(Error, OSError):
     """A stored table or a checkpoint is not as it was written."""
 

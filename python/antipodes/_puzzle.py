@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -59,6 +60,8 @@ class Puzzle:
             self._inner = _native.Puzzle.open(os.fspath(puzzle), native_changes(changes))
             self._changes = changes
             self._own_names = {}
+            for note in self._inner.notes():
+                warnings.warn(note, stacklevel=2)
             return
         base = puzzle if isinstance(puzzle, Puzzle) else _from_cayleypy(puzzle)
         self._inner = base._inner

@@ -24,7 +24,7 @@ def solve(
 
     It meets in the middle where that is quicker, so the puzzle may be far too large for `search`.
     Only a puzzle of pairs, such as the lock, takes a `target`. The keywords are those that change
-    a `Puzzle` and set up the search of `analyze`.
+    a `Puzzle` and set up the search of `analyze`. A state past `max_distance=` is a `TooFarError`.
     """
     check_keywords("solve", options, Options)
     own = Puzzle(puzzle, **changes_in(options))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._analysis import Analysis, native_selection
 from ._display import frame, notebook_html
-from ._errors import InputError
+from ._errors import InputError, TooFarError
 from ._keywords import (
     Changes,
     Options,
@@ -59,7 +60,10 @@ class Sweep:
                 "puzzle": result.puzzle.name,
                 "options": result.puzzle.options,
             }
-            row.update((figure, getattr(result, figure)) for figure in _FIGURES)
+            for figure in _FIGURES:
+                # As in `overview.csv`, the cell stays empty, and `complete` tells why.
+                with suppress(TooFarError):
+                    row[figure] = getattr(result, figure)
             for parameter, value in result.puzzle._inner.parameters():
                 row[parameter] = int(value) if value.isdecimal() else value
                 columns[parameter] = None

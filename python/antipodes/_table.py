@@ -78,11 +78,14 @@ class Table:
 
     @property
     def complete(self) -> bool:
-        """False if `max_distance=` stopped the search. A state beyond it then has no distance."""
+        """False if `max_distance=` stopped the search. A state beyond it is a `TooFarError`."""
         return self._inner.is_complete()
 
     def distance(self, state: StateLike) -> int | None:
-        """The length of a shortest solution, or `None` if there is none."""
+        """The length of a shortest solution, or `None` if there is none.
+
+        A state that the puzzle's start does not reach gets a search of its own.
+        """
         return self._inner.distance(native_state(state))
 
     def solve(self, state: StateLike) -> list[str] | None:
@@ -122,7 +125,7 @@ class Table:
 
         The solver gets a state, and returns its distance or the moves of a shortest solution.
         The result is the simplest mismatch, or `None` if there is none. An exception of the solver
-        is raised as it is.
+        is raised as it is, and a table without any solvable state is an `InputError`.
         """
         sample = None
         if per_level is not None:

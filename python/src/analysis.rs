@@ -22,7 +22,6 @@ struct Figures {
     diameter_min: u32,
     diameter_max: Option<u32>,
     complete: bool,
-    start_distance: Option<u32>,
     unsolvable: Option<u128>,
 }
 
@@ -62,7 +61,7 @@ impl Counted {
         Ok(Self { puzzle, variant, report, hardest })
     }
 
-    pub(crate) fn write_in(&self, folder: &mut ReportFolder) -> Result<()> {
+    pub(crate) fn write_in(&self, folder: &mut ReportFolder) -> Result<PathBuf> {
         let place = folder.reserve_variant(&*self.puzzle.definition, self.variant.as_deref())?;
         place.write_report(&self.report)
     }
@@ -102,9 +101,12 @@ impl Analysis {
             diameter_min: distribution.diameter().low,
             diameter_max: distribution.diameter().high,
             complete: distribution.is_complete(),
-            start_distance: distribution.start_distance(),
             unsolvable: distribution.unsolvable(),
         }
+    }
+
+    fn start_distance(&self) -> PyResult<Option<u32>> {
+        self.0.report.proven_start_distance().or_raise()
     }
 
     fn hardest(&self) -> Vec<Instance> {
@@ -127,11 +129,11 @@ impl Analysis {
         self.0.report.chart()
     }
 
-    fn write(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+    fn write(&self, py: Python<'_>, folder: PathBuf) -> PyResult<PathBuf> {
         let written = py.detach(|| {
             let mut folder = ReportFolder::new(folder)?;
-            self.0.write_in(&mut folder)?;
-            folder.write_index()
+            let path = self.0.write_in(&mut folder)?;
+            folder.write_index().map(|()| path)
         });
         written.or_raise()
     }

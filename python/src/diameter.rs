@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use antipodes::{DiameterReport, ReportFolder, State};
+use antipodes::{DiameterReport, PuzzleFolder, State};
 use pyo3::prelude::*;
 
 use crate::errors::{InputError, OrRaise};
@@ -80,10 +80,10 @@ impl Diameter {
         self.report().to_string()
     }
 
-    fn write(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+    fn write(&self, py: Python<'_>, folder: PathBuf) -> PyResult<PathBuf> {
         let written = py.detach(|| {
-            let mut folder = ReportFolder::new(folder)?;
-            folder.reserve(&*self.puzzle.definition)?.write_diameter(&self.report())
+            PuzzleFolder::for_diameter(folder, &*self.puzzle.definition)?
+                .write_diameter(&self.report())
         });
         written.or_raise()
     }

@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 
 pyo3::import_exception!(antipodes._errors, InputError);
 pyo3::import_exception!(antipodes._errors, TooLargeError);
+pyo3::import_exception!(antipodes._errors, TooFarError);
 pyo3::import_exception!(antipodes._errors, DamagedError);
 
 pub(crate) trait OrRaise<T> {
@@ -28,6 +29,7 @@ pub(crate) fn exception(error: &Error) -> PyErr {
             of_system(error, path, source)
         }
         Error::Shortage(shortage) => TooLargeError::new_err(with_advice(shortage)),
+        Error::TooFar { .. } => TooFarError::new_err(error.to_string()),
         _ => match error.kind() {
             ErrorKind::TooLarge => TooLargeError::new_err(error.to_string()),
             ErrorKind::Damaged => DamagedError::new_err(error.to_string()),

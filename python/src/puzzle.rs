@@ -120,6 +120,10 @@ impl Puzzle {
         self.definition.overrides().to_string()
     }
 
+    fn notes(&self) -> Vec<String> {
+        self.definition.notes().to_vec()
+    }
+
     fn parameters(&self) -> Vec<(String, String)> {
         self.definition.parameters()
     }
@@ -166,7 +170,8 @@ pub(crate) fn solve(
         }
     };
     let job = Job::new(settings);
-    let solution =
-        job.run(watcher, || Pathfinder::new(&puzzle.definition, &job.search)?.solve(&case))?;
+    let solution = job.run(watcher, || {
+        Pathfinder::new(&puzzle.definition, &job.search)?.proven_solution(&case)
+    })?;
     Ok(solution.map(|moves| puzzle.names(&moves)))
 }

@@ -178,7 +178,10 @@ impl Sweep {
     fn write(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
         let written = py.detach(|| {
             let mut folder = ReportFolder::new(folder)?;
-            self.results.iter().try_for_each(|(_, result)| result.0.write_in(&mut folder))?;
+            folder.reserve_overview()?;
+            for (_, result) in &self.results {
+                result.0.write_in(&mut folder)?;
+            }
             folder.write_overview(&self.overview)
         });
         written.or_raise()

@@ -127,12 +127,12 @@ impl Table {
 
     fn distance(&self, state: PyState) -> PyResult<Option<u32>> {
         let _call = self.job.begin_call();
-        self.table.distance(&self.puzzle.read(&state)?).or_raise()
+        self.table.proven_distance(&self.puzzle.read(&state)?).or_raise()
     }
 
     fn solve(&self, state: PyState) -> PyResult<Option<Vec<String>>> {
         let _call = self.job.begin_call();
-        let solution = self.table.solve(&self.puzzle.read(&state)?).or_raise()?;
+        let solution = self.table.proven_solution(&self.puzzle.read(&state)?).or_raise()?;
         Ok(solution.map(|moves| self.puzzle.names(&moves)))
     }
 
@@ -149,7 +149,7 @@ impl Table {
             Ok(state) => Ok(definition.recoloured(state)),
             Err(error) => Err(Error::Input(format!("row {row}: {error}"))),
         };
-        let distances = self.job.run(watcher, || self.table.distances(rows, state_at))?;
+        let distances = self.job.run(watcher, || self.table.proven_distances(rows, state_at))?;
         let distances = distances.into_iter().map(|own| own.map_or(NO_SOLUTION, i64::from));
         Ok(PyArray1::from_iter(watcher.py(), distances))
     }

@@ -63,3 +63,31 @@ def test_a_sample_is_seeded_and_at_its_distances():
     assert levels == table.sample(3, seed=7) != table.sample(3, seed=8)
     for distance, level in enumerate(levels):
         assert [table.distance(state) for state in level] == [distance] * len(level)
+
+
+def test_too_far_to_know_is_never_taken_for_no_solution():
+    far = [4, 6, 2, 5, 1, 3]
+    near = antipodes.search("pancake:6", max_distance=2)
+    stopped = antipodes.analyze("pancake:6", start=far, max_distance=2)
+    for ask in [
+        lambda: antipodes.solve("pancake:6", far, max_distance=2),
+        lambda: near.distance(far),
+        lambda: near.solve(far),
+        lambda: near.distances([[1, 2, 3, 4, 5, 6], far]),
+        lambda: stopped.start_distance,
+    ]:
+        with pytest.raises(antipodes.TooFarError, match="stopped at distance 2"):
+            ask()
+    assert antipodes.solve("sliding:2x2", "2 1 3 x", max_distance=2) is None
+
+
+def test_a_state_that_the_start_does_not_reach_is_answered():
+    table = antipodes.search("sliding:2x2", start="2 1 3 x")
+    assert (table.distance("1 2 x 3"), table.solve("1 2 x 3")) == (1, ["r"])
+    assert table.distance("2 1 x 3") is None
+    with pytest.raises(antipodes.InputError, match="no state"):
+        table.verify(lambda state: 99)
+
+    swaps = antipodes.Puzzle.from_permutations({"A": [1, 0, 2]}, goal=[0, 1, 2])
+    table = antipodes.search(swaps, start=[2, 1, 0])
+    assert table.distances([[1, 0, 2], [2, 1, 0], [0, 1, 2]]).tolist() == [1, -1, 0]

@@ -71,6 +71,8 @@ impl<S> Case<S> {
 impl Case {
     /// The instance of a state that some moves have made of their `origin`.
     pub(crate) fn of_scramble(definition: &Definition, start: State, origin: &State) -> Self {
+        // The moves may have turned the corner that tells each face's colour.
+        let start = definition.recoloured(start);
         Self { start, target: (definition.problem == Problem::Pairs).then(|| origin.clone()) }
     }
 

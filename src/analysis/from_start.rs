@@ -64,7 +64,7 @@ impl StartLookup {
     }
 
     fn is_known_unsolvable(&self, state: &State) -> bool {
-        self.starts.contains(state) || !self.definition.rules.allows(state)
+        self.starts.contains(state) || !self.definition.can_search_from(state)
     }
 
     fn ask<T>(

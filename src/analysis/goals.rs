@@ -89,6 +89,9 @@ impl<'p, P: Puzzle + 'p> Listing<P> for Table<'p, P> {
 }
 
 impl Source for Table<'_, Definition> {
+    fn stopped_at(&self) -> Option<u32> {
+        self.stopped_at
+    }
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
         let share = distances.share(count, self.max_distance());

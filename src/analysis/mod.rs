@@ -16,6 +16,7 @@ mod graph_table;
 mod hardest;
 mod only;
 mod pairs;
+mod proven;
 mod recast;
 mod single;
 mod traits;

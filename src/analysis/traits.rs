@@ -127,6 +127,11 @@ pub(crate) trait Source: Listing<Definition> {
 
     /// Every instance. Of a puzzle with a list of goals, every one that can be solved.
     fn all(&self) -> Result<Cases<'_>>;
+
+    /// The distance that it has all instances up to, if it lacks farther ones.
+    fn stopped_at(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// Refuses a sample for `count` cases if it cannot fit in so much `room`. Its levels have twice as
@@ -151,7 +156,7 @@ pub(super) fn check_room_for_cases(
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Distances {
-    /// Each in turn.
+    /// Each in turn, with the unsolvable instances as one more.
     All,
     /// This one.
     Exactly(u32),
@@ -159,6 +164,8 @@ pub enum Distances {
     Greatest,
     /// Each from the first to the second, or to the greatest if that is less.
     Between(u32, u32),
+    /// Only instances that have no solution.
+    Unsolvable,
 }
 
 impl Distances {
@@ -170,7 +177,8 @@ impl Distances {
     /// The least and the greatest of them, where there are none past the `greatest`.
     pub(crate) fn ends(self, greatest: u32) -> (u32, u32) {
         match self {
-            Self::All => (0, greatest),
+            // Unsolvable instances are found by changing solvable ones.
+            Self::All | Self::Unsolvable => (0, greatest),
             Self::Greatest => (greatest, greatest),
             Self::Exactly(distance) => (distance, distance.min(greatest)),
             Self::Between(first, last) => (first, last.min(greatest)),
@@ -200,7 +208,7 @@ impl Within {
 
     /// How many of `count` instances each of them gets.
     pub(super) fn share(self, count: usize, greatest: u32) -> usize {
-        if self.distances != Distances::All {
+        if !matches!(self.distances, Distances::All | Distances::Unsolvable) {
             return count;
         }
         // Small levels cannot fill an even share, so the others are asked for twice as much.

@@ -1,6 +1,6 @@
 //! The shortest solutions of one instance, from anything that looks instances up.
 
-use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
@@ -11,9 +11,6 @@ use crate::puzzle::Puzzle;
 use crate::search::Context;
 use crate::support::error::Result;
 use crate::table::{Descent, Room, Slope, Step};
-
-/// So many moves take less memory than is allowed for one state.
-const MOVES_FOR_A_STATE: usize = 32;
 
 /// An instance whose distance is known.
 pub(crate) struct Ways<'a, P: Puzzle> {
@@ -64,7 +61,12 @@ impl<P: Puzzle<Move: Ord + Clone>> Ways<'_, P> {
     pub(crate) fn first_in_order(&self) -> Result<Vec<P::Move>> {
         let descent = self.descent();
         if self.lookup.puzzle().is_forward() && !descent.has_free_moves {
-            return descent.first_from_the_end(&self.case.start, self.distance);
+            let mut first = Vec::new();
+            descent.each_from_the_end(&self.case.start, self.distance, &mut |moves| {
+                first = moves.to_vec();
+                Ok(ControlFlow::Break(()))
+            })?;
+            return Ok(first);
         }
         Ok(self.lookup.solve(self.case)?.expect("the case has a distance"))
     }
@@ -75,16 +77,8 @@ impl<P: Puzzle<Move: Ord + Clone>> Ways<'_, P> {
         if !self.lookup.puzzle().is_forward() {
             return descent.each(&self.case.start, self.distance, visit);
         }
-        // They are found from their last moves, so all must be known before the first is.
-        let mut all = BTreeSet::new();
-        descent.each(&self.case.start, self.distance, &mut |moves| {
-            all.insert(moves.iter().rev().cloned().collect::<Vec<P::Move>>());
-            descent.room.check(
-                all.len() * (1 + moves.len() / MOVES_FOR_A_STATE),
-                "while the solutions were sorted",
-                None,
-            )
-        })?;
-        all.iter().try_for_each(|moves| visit(moves))
+        descent.each_from_the_end(&self.case.start, self.distance, &mut |moves| {
+            visit(moves).map(ControlFlow::Continue)
+        })
     }
 }

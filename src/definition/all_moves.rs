@@ -1,19 +1,26 @@
 //! From a declaration's moves to those that are played: chosen, with their powers and their costs.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bandages::{Glued, bandage};
 use super::branches::Stock;
 use super::declaration::Declaration;
 use super::moves::{Alias, Expansion, MoveError, NamedMove, without_aliases};
 use super::prices::{Price, UNNAMED, place_of, price_unnamed, unknown_move};
 use super::source::{Overrides, Source};
+use super::twins::{declared_twins, is_no_shortcut};
 use crate::support::error::{Error, Result, Setting};
 
 /// All that count as one move, sorted by name, and other names for them.
+#[derive(Default)]
 pub(super) struct AllMoves {
     pub(super) moves: Vec<NamedMove>,
     pub(super) aliases: Vec<Alias>,
+    /// The names of those `moves` that only repeat a declared move. Nobody can play or count them.
+    /// Their actions stay in the rules, because the fingerprints in stored files include them.
+    pub(super) repeats: FxHashSet<String>,
+    pub(super) glued: Vec<Glued>,
 }
 
 impl Declaration {
@@ -37,11 +44,14 @@ impl Declaration {
     pub(super) fn all_moves(&self, source: &Source, stock: &Stock<'_>) -> Result<AllMoves> {
         if self.board.is_some() {
             let sorted = self.moves.iter().cloned().sorted_by(|a, b| a.name.cmp(&b.name));
-            return Ok(AllMoves { moves: sorted.collect(), aliases: Vec::new() });
+            return Ok(AllMoves { moves: sorted.collect(), ..AllMoves::default() });
         }
         let (mut moves, mut aliases) =
             self.expanded(source, stock).map_err(|error| self.move_error(error, source))?;
-        self.bandage(&mut moves, &source.spec)?;
+        let mut twins = FxHashMap::default();
+        if !source.overrides.has_original_reading() {
+            twins = self.merge_twins(&mut moves, &mut aliases, stock);
+        }
         aliases.retain(|made| self.aliases.iter().all(|declared| declared.name != made.name));
         let declared: FxHashSet<&String> = self.moves.iter().map(|named| &named.name).collect();
         for Alias { name, meaning } in &self.aliases {
@@ -49,21 +59,57 @@ impl Declaration {
             let meaning = if is_plain { meaning.clone() } else { self.meaning_of(meaning) };
             aliases.push(Alias { name: name.clone(), meaning });
         }
-        // Splitting a move into cases comes last, so that no other price undoes it.
-        for price in self.prices.iter().sorted_by_key(|price| price.name == UNNAMED) {
-            let priced = match place_of(&price.name, &moves, &aliases) {
-                Some(place) => {
-                    moves[place].set_cost(price.cost);
-                    Ok(())
-                }
-                None if price.name == UNNAMED => {
-                    price_unnamed(&mut moves, price.cost, &self.notation)
-                }
-                None => Err(unknown_move(&price.name, &moves)),
-            };
-            priced.map_err(|cause| price_error(price, cause, source))?;
+        let (unnamed, named): (Vec<_>, Vec<_>) = self.prices.iter().partition(|price| {
+            price.name == UNNAMED && place_of(UNNAMED, &moves, &aliases).is_none()
+        });
+        for price in named {
+            let place = place_of(&price.name, &moves, &aliases)
+                .and_then(|place| place_of(&moves[place].name, &moves, &aliases))
+                .ok_or_else(|| price_error(price, unknown_move(&price.name, &moves), source))?;
+            moves[place].set_cost(price.cost);
         }
-        Ok(AllMoves { moves, aliases })
+        let shortcuts = moves.iter().filter(|added| {
+            let twin = twins.get(&added.name).and_then(|name| place_of(name, &moves, &[]));
+            twin.is_some_and(|place| !is_no_shortcut(added, &moves[place], stock))
+        });
+        let shortcuts: FxHashSet<String> = shortcuts.map(|added| added.name.clone()).collect();
+        moves.retain(|named| !shortcuts.contains(&named.name));
+        let glued = bandage(&mut moves, &self.bandages, &self.goals, &self.notation, &source.spec)?;
+        // Splitting a move into cases comes last, so that no other price undoes it.
+        for price in unnamed {
+            price_unnamed(&mut moves, price.cost, &self.notation)
+                .map_err(|cause| price_error(price, cause, source))?;
+        }
+        Ok(AllMoves { moves, aliases, repeats: twins.into_keys().collect(), glued })
+    }
+
+    /// Makes each inverse or power that does what a declared move does into that move. Returns the
+    /// names that have become aliases, each with the name of its declared move.
+    fn merge_twins(
+        &self,
+        moves: &mut [NamedMove],
+        aliases: &mut Vec<Alias>,
+        stock: &Stock<'_>,
+    ) -> FxHashMap<String, String> {
+        let in_use: FxHashSet<String> = moves.iter().map(|named| named.name.clone()).collect();
+        let twins = declared_twins(moves, &self.moves, stock);
+        let mut merged = FxHashMap::default();
+        for added in moves {
+            let Some(twin) = twins.get(&added.name) else { continue };
+            if in_use.contains(&twin.name) {
+                merged.insert(added.name.clone(), twin.name.clone());
+            } else if !stock.does_all_of(&twin.branches, &added.branches, |a, b| a == b) {
+                // The user has left the declared move out, but its cost still holds.
+                added.branches.clone_from(&twin.branches);
+            }
+        }
+        for alias in aliases.iter_mut() {
+            alias.meaning = merged.get(&alias.meaning).unwrap_or(&alias.meaning).clone();
+        }
+        for (name, meaning) in merged.clone() {
+            aliases.push(Alias { name, meaning });
+        }
+        merged
     }
 
     /// The cost of each of a board's moves, by its number.

@@ -7,16 +7,46 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::action::{Action, Condition};
-use super::declaration::{Bandage, Declaration};
 use super::moves::NamedMove;
+use super::notation::Notation;
 use super::state::{Cell, State, Value, Values};
 use crate::support::error::{Error, Result};
 
 /// More than any anchor could tell apart.
 const MAX_PLACEMENTS: usize = 1 << 15;
 
+/// Pieces that a move takes all or none of.
+#[derive(Clone, Debug)]
+pub(super) struct Bandage {
+    /// Each is upright.
+    pub(super) pieces: Vec<Value>,
+    /// Where its file declares it.
+    pub(super) line: usize,
+}
+
 /// The cell and the value of each piece of a bandage.
 type Placement = Vec<(Cell, Value)>;
+
+/// A bandage, with every placement that the moves can give it from the start, or else from a goal.
+/// The conditions of the moves are right only for these placements.
+#[derive(Clone, Debug)]
+pub(super) struct Glued {
+    bandage: Bandage,
+    placements: IndexSet<Placement>,
+    anchor: usize,
+}
+
+impl Glued {
+    /// Whether the state has the pieces in one of the placements.
+    pub(super) fn fits(&self, state: &State, values: &Values) -> bool {
+        self.bandage.placement_in(state, values).is_some_and(|own| self.placements.contains(&own))
+    }
+
+    /// Whether an action would take the pieces apart, wherever they lie in the state.
+    pub(super) fn is_torn(&self, action: &Action, state: &State, values: &Values) -> bool {
+        self.bandage.placement_in(state, values).is_some_and(|own| tears(action, &own))
+    }
+}
 
 /// Whether an action takes some of the pieces, and leaves others.
 fn tears(action: &Action, placement: &Placement) -> bool {
@@ -33,7 +63,7 @@ fn moved(placement: &Placement, action: &Action, values: &Values) -> Placement {
 }
 
 /// The first piece whose cell and value tell the cells of all.
-fn anchor_of(placements: &[Placement]) -> Option<usize> {
+fn anchor_of(placements: &IndexSet<Placement>) -> Option<usize> {
     let cells =
         |placement: &Placement| placement.iter().map(|&(cell, _)| cell).sorted().collect_vec();
     (0..placements[0].len()).find(|&piece| {
@@ -52,13 +82,13 @@ impl Bandage {
         self.pieces.iter().map(find).collect()
     }
 
-    /// All that the moves can make of those in some states, with the anchor.
-    fn placements(
+    /// Finds every placement that the moves can make of those in some states.
+    fn glued(
         &self,
         states: &[State],
         moves: &[NamedMove],
         values: &Values,
-    ) -> std::result::Result<(Vec<Placement>, usize), &'static str> {
+    ) -> std::result::Result<Glued, &'static str> {
         const LOOSE: &str = "a `Block` is supported only if it is rigid: the place and orientation \
                              of one of its pieces must tell where the others are";
         let found: Option<IndexSet<Placement>> =
@@ -75,39 +105,42 @@ impl Bandage {
                 return Err(LOOSE);
             }
         }
-        let placements = found.into_iter().collect_vec();
-        let anchor = anchor_of(&placements).ok_or(LOOSE)?;
-        Ok((placements, anchor))
+        let anchor = anchor_of(&found).ok_or(LOOSE)?;
+        Ok(Glued { bandage: self.clone(), placements: found, anchor })
     }
 }
 
-impl Declaration {
-    /// Gives each move the conditions under which it tears no bandage. The moves have all their
-    /// powers and inverses, and no conditions yet.
-    pub(super) fn bandage(&self, moves: &mut [NamedMove], file: &str) -> Result<()> {
-        if self.bandages.is_empty() {
-            return Ok(());
-        }
-        let values = &self.notation.values;
-        let orientations = self.notation.orientations();
-        let mut all = Vec::new();
-        for bandage in &self.bandages {
-            let own = bandage.placements(&self.goals, moves, values);
-            all.push(own.map_err(|cause| Error::at_line(file, bandage.line, "", cause))?);
-        }
-        let conditions = |action: &Action| {
-            let torn = all.iter().flat_map(|(placements, anchor)| {
-                placements.iter().filter(|own| tears(action, own)).map(|own| own[*anchor])
-            });
-            torn.map(|(cell, value)| Condition { cell, value, holds: false }).collect_vec()
-        };
-        for action in moves.iter_mut().flat_map(|named| &mut named.branches) {
-            // Those of its inverse rule out nothing more, but let the engines see that it is undone.
-            let back = action.inverse(&orientations, values);
-            let mirrored = back.clone().when(conditions(&back)).inverse(&orientations, values);
-            let both = conditions(action).into_iter().chain(mirrored.conditions().iter().copied());
-            *action = action.clone().when(both.sorted().dedup());
-        }
-        Ok(())
+/// Gives each move the conditions under which it tears no bandage. The moves have all their
+/// powers and inverses, and no conditions yet.
+pub(super) fn bandage(
+    moves: &mut [NamedMove],
+    bandages: &[Bandage],
+    starts: &[State],
+    notation: &Notation,
+    file: &str,
+) -> Result<Vec<Glued>> {
+    if bandages.is_empty() {
+        return Ok(Vec::new());
     }
+    let values = &notation.values;
+    let orientations = notation.orientations();
+    let mut all = Vec::new();
+    for bandage in bandages {
+        let own = bandage.glued(starts, moves, values);
+        all.push(own.map_err(|cause| Error::at_line(file, bandage.line, "", cause))?);
+    }
+    let conditions = |action: &Action| {
+        let torn = all.iter().flat_map(|Glued { placements, anchor, .. }| {
+            placements.iter().filter(|own| tears(action, own)).map(|own| own[*anchor])
+        });
+        torn.map(|(cell, value)| Condition { cell, value, holds: false }).collect_vec()
+    };
+    for action in moves.iter_mut().flat_map(|named| &mut named.branches) {
+        // Those of its inverse rule out nothing more, but let the engines see that it is undone.
+        let back = action.inverse(&orientations, values);
+        let mirrored = back.clone().when(conditions(&back)).inverse(&orientations, values);
+        let both = conditions(action).into_iter().chain(mirrored.conditions().iter().copied());
+        *action = action.clone().when(both.sorted().dedup());
+    }
+    Ok(all)
 }

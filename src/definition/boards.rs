@@ -89,7 +89,7 @@ impl Declaration {
     ) -> Result<Self, String> {
         let metric = board_metric(metric, overrides);
         let goals = if overrides.goals.is_empty() { goals } else { &overrides.goals };
-        let (board, start) = rush_hour(word, goals, metric)?;
+        let (board, start) = rush_hour(word, goals, metric, overrides)?;
         Ok(Self {
             about: CAR_RULES.to_owned(),
             legend: "A+2 takes car A two cells right or down, and A-1 one cell left or up".into(),

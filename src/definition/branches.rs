@@ -3,9 +3,10 @@
 //! The manual and the messages call a branch a *case* of the move.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::action::{Action, Condition};
+use super::action::{Action, Condition, Step};
 use super::notation::Notation;
 use super::state::{Cell, State, Value};
 
@@ -51,6 +52,49 @@ impl<'a> Stock<'a> {
             }
         }
         most
+    }
+
+    /// Whether the branches `wide` can do all that the branches `narrow` can, on any state. Where a
+    /// wide branch stands in for a narrow one, their two costs must pass the test `costs_fit`.
+    pub(super) fn does_all_of(
+        &self,
+        wide: &[Action],
+        narrow: &[Action],
+        costs_fit: fn(u8, u8) -> bool,
+    ) -> bool {
+        let same: FxHashSet<&Action> = wide.iter().collect();
+        let mut pending = narrow.iter().filter(|own| !same.contains(own)).cloned().collect_vec();
+        // Each branch is narrowed by further conditions until one wide branch covers it whole.
+        while let Some(branch) = pending.pop() {
+            if !self.may_overlap(&branch, &branch) {
+                continue;
+            }
+            let Some(other) = wide.iter().find(|other| {
+                costs_fit(other.cost(), branch.cost())
+                    && self.may_overlap(&branch, other)
+                    && self.have_one_result(&branch, other)
+            }) else {
+                return false;
+            };
+            let mut covered = branch;
+            for &rule in other.conditions() {
+                pending.push(covered.clone().when([Condition { holds: !rule.holds, ..rule }]));
+                covered = covered.when([rule]);
+            }
+        }
+        true
+    }
+
+    /// Whether two actions are certain to give the same state wherever both can be played.
+    fn have_one_result(&self, one: &Action, other: &Action) -> bool {
+        let arriving = |Step { from, twist, .. }| {
+            let value = one.needed_in(from).or(other.needed_in(from))?;
+            Some(self.notation.values.twisted(value, twist))
+        };
+        one.steps().iter().chain(other.steps()).all(|&Step { to, .. }| {
+            let [first, second] = [one.arrival(to), other.arrival(to)];
+            first == second || arriving(first).is_some_and(|value| arriving(second) == Some(value))
+        })
     }
 
     /// The branches' places, in groups that exclude each other. A blank's thousands of branches

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::bandages::Bandage;
 use super::board::Board;
 use super::frames::Frames;
 use super::goal::Goal;
@@ -32,14 +33,6 @@ pub(super) fn most_goals(cells: usize) -> usize {
     MAX_GOALS.min(MAX_GOAL_CELLS / cells)
 }
 
-/// Pieces that a move takes all or none of.
-pub(super) struct Bandage {
-    /// Each is upright.
-    pub(super) pieces: Vec<Value>,
-    /// Where its file declares it.
-    pub(super) line: usize,
-}
-
 /// What a reader or a family fills in.
 ///
 /// Every state must have a value of its notation for each cell, and every action must permute
@@ -51,6 +44,12 @@ pub(super) struct Declaration {
     pub(super) notation: Notation,
     pub(super) moves: Vec<NamedMove>,
     pub(super) aliases: Vec<Alias>,
+    /// Moves that a scramble may have and a solution may not, such as rotations of the whole puzzle.
+    pub(super) scramble_moves: Vec<NamedMove>,
+    /// Whether `r` is another move than `R`, as it is for twisty puzzles.
+    pub(super) is_case_sensitive: bool,
+    /// What the file says that is not applied, as sentences for the user.
+    pub(super) notes: Vec<String>,
     pub(super) bandages: Vec<Bandage>,
     /// Costs that are asked for by name, and have not been given to their moves yet.
     pub(super) prices: Vec<Price>,
@@ -96,6 +95,9 @@ impl Declaration {
             notation,
             moves,
             aliases: Vec::new(),
+            scramble_moves: Vec::new(),
+            is_case_sensitive: false,
+            notes: Vec::new(),
             bandages: Vec::new(),
             prices: Vec::new(),
             move_lines: FxHashMap::default(),

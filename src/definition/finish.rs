@@ -26,7 +26,7 @@ impl Declaration {
         self.settle_question(&source.overrides)?;
         self.price_declared_moves(&source);
         let stock = Stock::of(&self.goals, &self.notation);
-        let AllMoves { moves, aliases } = self.all_moves(&source, &stock)?;
+        let AllMoves { moves, aliases, repeats, glued } = self.all_moves(&source, &stock)?;
         let costs_on_board = self.costs_on_board(&source)?;
         let declared: FxHashSet<&str> =
             self.moves.iter().map(|named| named.name.as_str()).collect();
@@ -40,7 +40,7 @@ impl Declaration {
         };
         let all_names =
             declared.iter().map(|&name| name.to_owned()).chain(self.move_lines.into_keys());
-        let move_list = MoveList::new(&moves, aliases, all_names.collect(), results);
+        let move_list = MoveList::new(&moves, &aliases, &repeats, all_names.collect(), results);
         let actions = moves.iter().flat_map(|named| named.branches.clone()).collect();
         let values = self.notation.values.clone();
         let mut rules = Rules::new(self.notation.orientations(), values, actions, self.goals);
@@ -71,6 +71,10 @@ impl Declaration {
             legend: self.legend,
             notation: self.notation,
             moves: move_list,
+            glued,
+            scramble_moves: self.scramble_moves,
+            is_case_sensitive: self.is_case_sensitive,
+            notes: self.notes,
             judge_format: self.judge_format,
             picture: self.picture,
             source,

@@ -36,6 +36,10 @@ impl Frames {
         Self { recolourings, colours }
     }
 
+    pub(super) fn has_several(&self) -> bool {
+        self.recolourings.len() > 1
+    }
+
     /// The state in the colours that its unmoved pieces call for, if there are such colours.
     pub(super) fn recoloured(&self, state: State) -> State {
         for recolouring in &self.recolourings {

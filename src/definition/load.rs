@@ -17,7 +17,7 @@ pub(crate) const MAX_FILE: u64 = 16 * MIB;
 
 impl Definition {
     /// A family such as `pancake:9` or `magic-well`, or the path of a `.toml`, `.tws`, `.def`,
-    /// `.ksolve`, `.json`, `.gap`, `.xsb` or `.sok` file.
+    /// `.ksolve`, `.json`, `.gap`, `.xsb`, `.sok` or `.txt` file.
     ///
     /// # Errors
     ///

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::notation::{LabelStyle, Notation};
 use super::pattern::Pattern;
 use super::state::Value;
-use crate::support::text::{repetition, tokens, uncommented};
 
 /// The most patterns that open orientations may stand for.
 const MAX_PATTERNS: usize = 1_000;
@@ -39,12 +38,11 @@ pub(super) enum Unnamed {
 }
 
 impl Notation {
-    /// Reads exactly one state. It may have `a*3` for `a a a`.
+    /// Reads exactly one state.
     pub(super) fn parse_marks(&self, text: &str, unnamed: Unnamed) -> Result<Vec<Mark>, String> {
-        let text = self.written_out(text);
         // The two readings differ just where an orientation is open.
-        let upright = self.also_reading(|set| self.open_texts(set, unnamed, true)).parse(&text)?;
-        let open = self.also_reading(|set| self.open_texts(set, unnamed, false)).parse(&text)?;
+        let upright = self.also_reading(|set| self.open_texts(set, unnamed, true)).parse(text)?;
+        let open = self.also_reading(|set| self.open_texts(set, unnamed, false)).parse(text)?;
         let marks = upright.0.iter().zip(&open.0).map(|(&value, &other)| match value {
             OPEN => Mark::Open,
             _ if other == OPEN && self.values.kind(value).len() > 1 => Mark::Turned(value),
@@ -53,14 +51,19 @@ impl Notation {
         Ok(marks.collect())
     }
 
-    /// The patterns that some marks stand for: one for each way to turn the pieces that may be.
-    pub(super) fn patterns_of(&self, marks: &[Mark]) -> Result<Vec<Pattern>, String> {
+    /// The patterns that some marks stand for: one for each way to turn the pieces with `:?`.
+    pub(super) fn each_pattern(&self, marks: &[Mark]) -> impl Iterator<Item = Pattern> + use<> {
         let choices = marks.iter().map(|&mark| match mark {
             Mark::Piece(value) => vec![Some(value)],
             Mark::Turned(value) => self.values.kind(value).map(Some).collect(),
             Mark::Open => vec![None],
         });
-        let patterns = choices.multi_cartesian_product().take(MAX_PATTERNS + 1).collect_vec();
+        choices.multi_cartesian_product()
+    }
+
+    /// The same patterns, unless they are too many to test each state against.
+    pub(super) fn patterns_of(&self, marks: &[Mark]) -> Result<Vec<Pattern>, String> {
+        let patterns = self.each_pattern(marks).take(MAX_PATTERNS + 1).collect_vec();
         if patterns.len() > MAX_PATTERNS {
             return Err(format!("its pieces with `:?` can lie in more than {MAX_PATTERNS} ways"));
         }
@@ -83,18 +86,5 @@ impl Notation {
             }
         }
         texts
-    }
-
-    /// The text with each repetition written out, as far as one state and a cell more.
-    fn written_out(&self, text: &str) -> String {
-        let has_starred_labels =
-            self.sets.iter().flat_map(|set| &set.labels).any(|label| label.text.contains('*'));
-        if has_starred_labels || !text.contains('*') {
-            return text.to_owned();
-        }
-        let repeated = text.lines().map(uncommented).flat_map(tokens).map(repetition);
-        repeated
-            .flat_map(|(token, times)| std::iter::repeat_n(token, times.min(self.cells() + 1)))
-            .join(" ")
     }
 }

@@ -41,14 +41,19 @@ mod source;
 mod state;
 mod sticker_mask;
 mod sweep;
+mod twins;
 mod writer;
 
+#[cfg(test)]
+mod tests;
+
 pub(crate) use action::{Action, Condition, Step};
+use bandages::Bandage;
 pub(crate) use board::{Board, Fault, Ground, Look, Place, Scenery, column_name};
 pub use builder::DefinitionBuilder;
 pub(crate) use catalog::Parameters;
 pub use catalog::{Family, families};
-use declaration::{Bandage, Declaration, MAX_CELLS, MAX_MOVES, MAX_ORIENTATIONS};
+use declaration::{Declaration, MAX_CELLS, MAX_MOVES, MAX_ORIENTATIONS};
 use frames::Frames;
 pub(crate) use goal::Goal;
 pub(crate) use load::MAX_FILE;

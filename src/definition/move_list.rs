@@ -40,11 +40,13 @@ pub(super) struct MoveList {
 }
 
 impl MoveList {
-    /// For rules whose actions are the branches of `moves`, in order. Where a move `A'` may have
+    /// For rules whose actions are the branches of `moves`, in order. The `repeats` among them get no entry.
+    /// Where a move `A'` may have
     /// several `results`, the later ones are the moves `A'~2`, `A'~3` and so on.
     pub(super) fn new(
         moves: &[NamedMove],
-        aliases: Vec<Alias>,
+        aliases: &[Alias],
+        repeats: &FxHashSet<String>,
         declared: FxHashSet<String>,
         results: impl Fn(&NamedMove) -> usize,
     ) -> Self {
@@ -54,6 +56,9 @@ impl MoveList {
         for named in moves {
             let branches = first..first + named.branches.len();
             first = branches.end;
+            if repeats.contains(&named.name) {
+                continue;
+            }
             let cost = named.branches.iter().map(Action::cost).all_equal_value().ok();
             for result in 1..results(named) {
                 let name = take_free_name(&named.name, &format!("~{}", result + 1), &mut taken);
@@ -65,8 +70,8 @@ impl MoveList {
         let mut by_name: FxHashMap<String, Move> =
             (0..).zip(&entries).map(|(index, entry)| (entry.name.clone(), Move(index))).collect();
         for Alias { name, meaning } in aliases {
-            if let Some(&meant) = by_name.get(&meaning) {
-                by_name.entry(name).or_insert(meant);
+            if let Some(&meant) = by_name.get(meaning) {
+                by_name.entry(name.clone()).or_insert(meant);
             }
         }
         for (index, entry) in entries.iter_mut().enumerate() {
@@ -82,6 +87,11 @@ impl MoveList {
         }
         let longest_name = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
         Self { entries, longest_name, by_name, by_folded_name, declared }
+    }
+
+    /// The move with this name, in just this letter case.
+    pub(super) fn find_exactly(&self, name: &str) -> Option<Move> {
+        self.by_name.get(name).or_else(|| self.by_name.get(&in_ascii_form(name))).copied()
     }
 
     /// The move with this name, in another letter case too if that can mean only one.

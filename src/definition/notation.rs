@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::state::{State, Value, Values};
 use crate::support::phrases::{counted, escaped, excerpt, quoted};
-use crate::support::text::{in_ascii_form, tokens, uncommented};
+use crate::support::text::{in_ascii_form, repetition, split_repetition, tokens, uncommented};
 
 /// The most values that a puzzle may have: kinds of piece times their orientations.
 const MAX_VALUES: usize = 60_000;
@@ -217,6 +217,9 @@ impl Notation {
             }
             let explicit = if signed { format!("+{label}") } else { format!("{label}:0") };
             accepted.push((explicit, upright));
+            if *orientation_blind {
+                accepted.push((format!("{label}:?"), upright));
+            }
         }
         accepted
     }
@@ -323,9 +326,39 @@ impl Notation {
     }
 
     /// Appends the cells that one token gives. Past the last cell, the next state begins.
+    ///
+    /// `*3` repeats the label before it, so `a*3` is `a a a`, and `ab*3` is `a b b b` where labels
+    /// need no separator.
     pub(crate) fn read_token(&self, token: &str, cells: &mut Vec<Value>) -> Result<(), String> {
         // Reports put an apostrophe before what a spreadsheet would take for a formula.
-        let token = token.strip_prefix('\'').filter(|rest| !rest.is_empty()).unwrap_or(token);
+        let mut rest = token.strip_prefix('\'').filter(|rest| !rest.is_empty()).unwrap_or(token);
+        while let Some((labels, times, after)) = split_repetition(rest)
+            && !self.has_starred_labels()
+        {
+            if times > self.cells() {
+                let cells = counted(self.cells(), "cell");
+                return Err(format!("{} is more than the puzzle's {cells}", quoted(token)));
+            }
+            let known = cells.len();
+            self.read_labels(labels, cells)?;
+            let last = match cells.len() - known {
+                0 | 1 => labels,
+                _ => labels.split_inclusive(|_| true).next_back().expect("it has labels"),
+            };
+            cells.truncate(known.max(cells.len().saturating_sub(1)));
+            (0..times).try_for_each(|_| self.read_labels(last, cells))?;
+            rest = after;
+        }
+        if rest.is_empty() { Ok(()) } else { self.read_labels(rest, cells) }
+    }
+
+    /// Whether a `*` is part of a label, and so repeats nothing.
+    pub(super) fn has_starred_labels(&self) -> bool {
+        self.sets.iter().flat_map(|set| &set.labels).any(|label| label.text.contains('*'))
+    }
+
+    /// Appends the cells of one label, or of a run of labels that have one character each.
+    fn read_labels(&self, token: &str, cells: &mut Vec<Value>) -> Result<(), String> {
         if self.is_one_label(token, self.set_after(cells.len())) {
             return self.read_label(token, token, cells);
         }
@@ -370,9 +403,12 @@ impl Notation {
     /// Whether a token is one label, and not a run of labels of one character each.
     fn is_one_label(&self, token: &str, set: usize) -> bool {
         let reader = &self.readers[set];
-        // Where any label reads as `?`, only a whole state can be told from a long label.
+        // Where any label reads as `?`, a run must be a whole state, or have only known labels.
+        let is_known = |label: &str| reader.by_text.contains_key(label);
         !reader.joinable
-            || reader.any.is_some() && token.chars().count() != self.cells()
+            || reader.any.is_some()
+                && token.chars().count() != self.cells()
+                && !(token.contains('?') && token.split_inclusive(|_| true).all(is_known))
             || token.contains(':')
             || token.starts_with('\\') && reader.look_up(token).is_some()
             || self.sets[set].style == LabelStyle::Signed
@@ -395,6 +431,18 @@ impl Notation {
             known += &format!(", each with an orientation up to `:{}`", orientations - 1);
         }
         format!("unknown {noun} {}{place}; the {noun}s are {known}", quoted(text))
+    }
+
+    /// The text with each repetition of a whole word written out, as far as one state and a cell
+    /// more. The [original](super::source::Reading::Original) reading takes `ab*2` for `ab ab`.
+    pub(super) fn with_words_repeated(&self, text: &str) -> String {
+        if self.has_starred_labels() {
+            return text.to_owned();
+        }
+        let repeated = text.lines().map(uncommented).flat_map(tokens).map(repetition);
+        repeated
+            .flat_map(|(token, times)| std::iter::repeat_n(token, times.min(self.cells() + 1)))
+            .join(" ")
     }
 
     /// Reads exactly one state.
@@ -446,6 +494,9 @@ impl Notation {
                 new.accept(text, renamed[usize::from(value)]);
             }
             unnamed.into_iter().for_each(|value| new.accept("?", value));
+            for value in new.values.clone().filter(|&own| coarser.values.kind(own).len() == 1) {
+                new.accept(&format!("{}:?", spellings[usize::from(value)].label), value);
+            }
         }
         Ok((coarser, renamed))
     }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::action::Action;
+use super::bandages::Glued;
 use super::board::{Board, BoardPlay};
 use super::frames::Frames;
 use super::goal::Goal;
 use super::inventory::Inventory;
 use super::move_list::{Move, MoveList};
-use super::moves::Metric;
+use super::moves::{Metric, NamedMove};
 use super::notation::Notation;
 use super::pattern::{Pattern, fits};
 use super::presentation::{JudgeFormat, Picture};
@@ -83,6 +84,12 @@ pub struct Definition {
     pub(crate) legend: String,
     pub(crate) notation: Notation,
     pub(super) moves: MoveList,
+    pub(super) glued: Vec<Glued>,
+    /// Moves that a scramble may have and a solution may not, such as rotations of the whole puzzle.
+    pub(super) scramble_moves: Vec<NamedMove>,
+    /// Whether `r` is another move than `R` in a scramble.
+    pub(super) is_case_sensitive: bool,
+    pub(super) notes: Vec<String>,
     /// The pieces of each goal, without repeats.
     pub(super) inventories: Vec<Inventory>,
     pub(crate) judge_format: JudgeFormat,
@@ -99,6 +106,12 @@ impl Definition {
     /// The changes that it was opened with.
     pub fn overrides(&self) -> &Overrides {
         &self.source.overrides
+    }
+
+    /// A sentence for each rule of the puzzle's file that solutions do not obey. Show these to
+    /// whoever reads the solutions.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// What its name says of a member of a family: `n` and `k` for `topspin:9,k=4`, each with its
@@ -145,13 +158,14 @@ impl Definition {
             return Ok(self.recoloured(state));
         }
         self.check_pieces(&state)?;
+        self.check_bandages(&state)?;
         Ok(state)
     }
 
     /// Whether a state is its own [instance](Self::instance).
     #[inline]
     pub(crate) fn is_plain_instance(&self, state: &State) -> bool {
-        !self.stickers.has_stickers() && self.check_pieces(state).is_ok()
+        !self.stickers.has_stickers() && self.glued.is_empty() && self.check_pieces(state).is_ok()
     }
 
     /// Whether a state with these values is one of those that are counted, listed and tested.
@@ -229,7 +243,30 @@ impl Definition {
         }
         let entry = &self.moves.entries[which.0];
         let branches = &self.rules.actions[entry.branches.clone()];
+        if !self.fits_bandages(state) {
+            return self.play_unless_torn(&branches[0], state);
+        }
         branches.iter().filter_map(|branch| self.rules.play(branch, state)).nth(entry.result)
+    }
+
+    /// Whether the glued pieces of a state lie as moves can bring them from the start or a goal.
+    #[inline]
+    fn fits_bandages(&self, state: &State) -> bool {
+        self.glued.iter().all(|glued| glued.fits(state, &self.rules.values))
+    }
+
+    /// Plays an action by the bandages themselves, in place of the conditions that stand for them.
+    fn play_unless_torn(&self, action: &Action, state: &State) -> Option<State> {
+        let values = &self.rules.values;
+        let mut next = state.clone();
+        action.rearrange(&state.0, &mut next.0, values);
+        let is_torn = self.glued.iter().any(|glued| glued.is_torn(action, state, values));
+        (!is_torn && self.rules.allows(&next)).then_some(next)
+    }
+
+    /// Whether a search may begin at this state. If not, the state has no solution.
+    pub(crate) fn can_search_from(&self, state: &State) -> bool {
+        self.rules.allows(state) && self.fits_bandages(state)
     }
 
     /// The board, where it plays the moves.
@@ -284,10 +321,13 @@ impl Definition {
         Some((definition.downcast_ref().expect("only a definition has a structure"), cast))
     }
 
-    /// Whether a state's successors come in the order of the rules' actions. Only the name of a
-    /// move's second result can sort out of that order.
+    /// Whether a state's successors are those of the rules' actions, in their order. The name of a
+    /// move's second result can sort out of that order, and an action may only repeat another.
     pub(crate) fn keeps_order_of_actions(&self) -> bool {
-        self.moves.entries.is_sorted_by_key(|entry| (entry.branches.start, entry.result))
+        let entries = &self.moves.entries;
+        let firsts = entries.iter().filter(|entry| entry.result == 0);
+        firsts.map(|entry| entry.branches.len()).sum::<usize>() == self.rules.actions.len()
+            && entries.is_sorted_by_key(|entry| (entry.branches.start, entry.result))
     }
 
     /// `None` if an action's move depends on the state, or the moves are in another order.
@@ -339,6 +379,27 @@ impl Definition {
             Problem::AnyColour(cells) => pieces.check_fills(cells.len(), &self.notation),
             _ => pieces.check_among(&self.inventories, &self.notation),
         }
+    }
+
+    /// Refuses a state that could be solved, but whose bandages the moves have no conditions for.
+    /// That takes a start whose bandages can never lie as those of the goal do.
+    fn check_bandages(&self, state: &State) -> std::result::Result<(), String> {
+        let fits_a_goal = || self.goals().iter().any(|goal| self.fits_bandages(goal));
+        if !self.fits_bandages(state) && !fits_a_goal() {
+            return Err("no moves bring its glued pieces to where the start has them; solve it \
+                        without the start"
+                .to_owned());
+        }
+        Ok(())
+    }
+
+    /// A hash that tells this question from every other: the puzzle with the options that change it.
+    /// Options that are only spelled differently make the same question.
+    pub(crate) fn question(&self) -> String {
+        let patterns = self.only.iter().map(|pattern| self.notation.format_pattern(pattern));
+        let text =
+            format!("{} {} {}", self.fingerprint(), self.has_pairs(), patterns.sorted().join(", "));
+        blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
     }
 
     /// A hash of all that its results depend on.

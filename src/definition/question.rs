@@ -2,7 +2,6 @@
 
 use super::board::all_goals;
 use super::declaration::Declaration;
-use super::frames::Frames;
 use super::goal::Goal;
 use super::inventory::Inventory;
 use super::marks::{Mark, Unnamed};
@@ -21,6 +20,7 @@ fn wrong(setting: Setting, text: &str) -> impl Fn(String) -> Error {
 impl Declaration {
     /// Settles the problem. Afterwards `goals` are what the rules' first search begins from.
     pub(super) fn settle_question(&mut self, overrides: &Overrides) -> Result<()> {
+        let overrides = &self.as_read(overrides);
         self.override_start(overrides)?;
         let goals = self.goals_of(overrides)?;
         let is_open = |mark: &Mark| !matches!(mark, Mark::Piece(_));
@@ -36,7 +36,10 @@ impl Declaration {
         self.forward |= overrides.forward;
         // The user's own states mean their colours as they are written.
         if !overrides.goals.is_empty() || !overrides.forbidden.is_empty() || self.start.is_some() {
-            self.frames = Frames::default();
+            // Without its frames, the puzzle cannot be scrambled by turns that move its fixed corner.
+            if std::mem::take(&mut self.frames).has_several() {
+                self.scramble_moves.retain(|named| named.branches[0].steps().is_empty());
+            }
         }
         match self.start.take() {
             Some(start) => self.begin_at(start, overrides)?,
@@ -47,6 +50,16 @@ impl Declaration {
             self.judge_format.give_way(cause, overrides)?;
         }
         Ok(())
+    }
+
+    /// The overrides, with their patterns spelled so that they keep the meaning of their reading.
+    fn as_read(&self, overrides: &Overrides) -> Overrides {
+        let mut own = overrides.clone();
+        if own.has_original_reading() && self.board.is_none() {
+            let texts = own.goals.iter_mut().chain(&mut own.forbidden).chain(&mut own.only);
+            texts.for_each(|text| *text = self.notation.with_words_repeated(text));
+        }
+        own
     }
 
     /// Reads a state, whatever its pieces.
@@ -62,6 +75,11 @@ impl Declaration {
             self.start = None;
         } else if let Some(text) = &overrides.start {
             self.start = Some(self.parse(text).map_err(wrong(Setting::Start, text))?);
+        }
+        if let (None, Some(board)) = (&self.start, &mut self.board)
+            && !overrides.has_original_reading()
+        {
+            board.keep_order_of(&self.goals[0].0);
         }
         Ok(())
     }
@@ -85,7 +103,9 @@ impl Declaration {
             return Ok(Vec::new());
         }
         let texts = overrides.goals.iter();
-        texts.map(|text| self.parse_goal(text).map_err(wrong(Setting::Goal, text))).collect()
+        texts
+            .map(|text| self.parse_goal(text, overrides).map_err(wrong(Setting::Goal, text)))
+            .collect()
     }
 
     fn override_goals(&mut self, goals: &[Vec<Mark>], overrides: &Overrides) -> Result<()> {
@@ -104,11 +124,17 @@ impl Declaration {
         Ok(())
     }
 
-    fn parse_goal(&self, text: &str) -> std::result::Result<Vec<Mark>, String> {
+    fn parse_goal(
+        &self,
+        text: &str,
+        overrides: &Overrides,
+    ) -> std::result::Result<Vec<Mark>, String> {
+        // As a state, `a:?` could pass for a label that reads as the piece `?`.
+        let is_a_state = !text.contains(":?") || overrides.has_original_reading();
         match self.parse(text) {
-            Ok(state) => Ok(state.0.into_iter().map(Mark::Piece).collect()),
+            Ok(state) if is_a_state => Ok(state.0.into_iter().map(Mark::Piece).collect()),
             Err(cause) if self.board.is_some() => Err(cause),
-            Err(_) => self.notation.parse_marks(text, Unnamed::IsThatPiece),
+            _ => self.notation.parse_marks(text, Unnamed::IsThatPiece),
         }
     }
 

@@ -39,7 +39,9 @@ impl Declaration {
     fn parse_restriction(&self, text: &str) -> Parsed<Vec<Pattern>> {
         let has_open_cells = text.contains('?');
         match self.parse(text) {
-            Ok(state) if !has_open_cells || self.check_start(&state).is_ok() => {
+            Ok(state)
+                if !has_open_cells || !text.contains(":?") && self.check_start(&state).is_ok() =>
+            {
                 return Ok(vec![pattern::of_state(&state)]);
             }
             Err(_) if has_open_cells && self.board.is_some() => {

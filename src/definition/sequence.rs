@@ -4,25 +4,39 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use super::action::{Action, Step};
 use super::move_list::Move;
-use super::moves::stem;
-use super::presentation::DrawingStyle;
+use super::moves::{power_by_name, stem};
 use super::puzzle::Definition;
+use super::rules::Rules;
 use super::source::Overrides;
 use super::state::State;
 use crate::puzzle::Puzzle;
 use crate::support::error::{Error, Result};
-use crate::support::phrases::{excerpt, hint, quoted};
-use crate::support::text::{in_ascii_form, tokens};
+use crate::support::phrases::{excerpt, grouped, hint, quoted};
+use crate::support::text::{ascii_form, in_ascii_form, tokens};
 
 /// The greatest exponent of a move whose powers the metric does not list.
 const MAX_EXPONENT: usize = 1_000;
+/// The most moves that repeated groups may make of a sequence.
+const MAX_TURNS: usize = 1_000_000;
+
+type Parsed<T> = std::result::Result<T, String>;
+
+/// One name in a sequence.
+#[derive(Clone, Copy)]
+struct Turn<'t> {
+    name: &'t str,
+    /// Whether it is played backwards, as it is in a group with a prime.
+    is_undone: bool,
+}
 
 impl Definition {
     /// The state after a sequence of moves such as `R U2 F'`. It is played `from` a state, or else
     /// from the puzzle's start, or else from its first goal.
     ///
     /// The moves may be any of the puzzle's, chosen or not, and `R2` is `R` twice in any metric.
+    /// A group may be repeated or undone, as in `(R U)2` and `(R U)'`.
     ///
     /// # Errors
     ///
@@ -64,64 +78,126 @@ impl Definition {
     }
 
     /// The state after the moves of a text, or what is wrong with one of them.
-    pub(crate) fn played(
-        &self,
-        text: &str,
-        mut state: State,
-    ) -> std::result::Result<State, String> {
+    pub(crate) fn played(&self, text: &str, mut state: State) -> Parsed<State> {
         if has_commutator(text) {
             return Err("commutators such as `[R, U]` are not read; write out their moves".into());
         }
-        for (number, name) in (1..).zip(self.move_names_in(text)) {
-            let Some((which, times)) = self.find_power(name) else {
-                return Err(format!("move {number}: {}", self.unknown_move(name)));
-            };
-            for _ in 0..times {
-                state = self.play(&state, which).ok_or_else(|| {
-                    let state = excerpt(&self.format(&state), 200);
-                    format!("move {number}, {}, cannot be played from {state}", quoted(name))
-                })?;
-            }
+        for (number, turn) in (1..).zip(self.turns_in(text)?) {
+            state = self.after(turn, state).map_err(|cause| format!("move {number}{cause}"))?;
         }
         Ok(state)
     }
 
-    fn is_twisty(&self) -> bool {
-        self.picture.style == DrawingStyle::Stickers
+    /// The moves of a text, with each group such as `(R U)2` or `(R U)'` written out.
+    fn turns_in<'t>(&self, mut text: &'t str) -> Parsed<Vec<Turn<'t>>> {
+        let mut turns = Vec::new();
+        // Where each group that is still open begins among the turns.
+        let mut groups = Vec::new();
+        loop {
+            let end = text.find(|c| "()".contains(ascii_form(c))).unwrap_or(text.len());
+            let names = self.move_names_in(&text[..end]);
+            turns.extend(names.map(|name| Turn { name, is_undone: false }));
+            let mut rest = text[end..].chars();
+            let bracket = rest.next().map(ascii_form);
+            text = rest.as_str();
+            match bracket {
+                None if groups.is_empty() => return Ok(turns),
+                None => return Err("a `(` is not closed".to_owned()),
+                Some('(') => groups.push(turns.len()),
+                Some(_) => {
+                    let group = turns.split_off(groups.pop().ok_or("a `)` closes no group")?);
+                    let after = text.trim_start_matches(|c| ascii_form(c).is_ascii_digit());
+                    let after = after.strip_prefix(|c| ascii_form(c) == '\'').unwrap_or(after);
+                    let suffix = in_ascii_form(&text[..text.len() - after.len()]);
+                    turns.extend(repeated(group, &suffix, MAX_TURNS.saturating_sub(turns.len()))?);
+                    text = after;
+                }
+            }
+        }
+    }
+
+    /// The state after one turn. An error is the rest of a sentence that begins with its number.
+    fn after(&self, Turn { name, is_undone }: Turn<'_>, mut state: State) -> Parsed<State> {
+        let is_illegal = |state: &State| {
+            let state = excerpt(&self.format(state), 200);
+            format!(", {}, cannot be played from {state}", quoted(name))
+        };
+        if let Some(action) = self.scramble_move(name) {
+            let Rules { orientations, values, .. } = &self.rules;
+            let action = if is_undone { action.inverse(orientations, values) } else { action };
+            return self.rules.play(&action, &state).ok_or_else(|| is_illegal(&state));
+        }
+        let (mut which, times) =
+            self.find_power(name).ok_or_else(|| format!(": {}", self.unknown_move(name)))?;
+        if is_undone {
+            let lacking = || format!(": the puzzle has no move that undoes {}", quoted(name));
+            which = self.inverse_of(which).ok_or_else(lacking)?;
+        }
+        for _ in 0..times {
+            state = self.play(&state, which).ok_or_else(|| is_illegal(&state))?;
+        }
+        Ok(state)
+    }
+
+    /// The move that undoes this one, if the puzzle has it.
+    fn inverse_of(&self, which: Move) -> Option<Move> {
+        let steps = |actions: &[Action]| -> Vec<Vec<Step>> {
+            actions.iter().map(|action| action.steps().to_vec()).sorted().collect()
+        };
+        let name = self.move_name(which);
+        let undone = steps(&self.rules.undos[self.moves.entries[which.0].branches.clone()]);
+        let named = name.strip_suffix('\'').map_or_else(|| format!("{name}'"), str::to_owned);
+        let mut candidates = self.moves.find_exactly(&named).into_iter().chain(self.moves());
+        candidates.find(|&other| self.board.is_none() && steps(self.branches(other)) == undone)
+    }
+
+    /// What a name does that only a scramble may have, such as a rotation or a power of one.
+    fn scramble_move(&self, name: &str) -> Option<Action> {
+        if self.scramble_moves.is_empty() || self.find_typed(name).is_some() {
+            return None;
+        }
+        let Rules { orientations, values, .. } = &self.rules;
+        power_by_name(&in_ascii_form(name), &self.scramble_moves, orientations, values)?
+            .branches
+            .pop()
+    }
+
+    /// Every name that a scramble may have, but for further powers.
+    pub(crate) fn scramble_names(&self) -> impl Iterator<Item = &str> {
+        let own = self.moves().map(|own| self.move_name(own));
+        own.chain(self.scramble_moves.iter().map(|named| named.name.as_str()))
     }
 
     fn unknown_move(&self, name: &str) -> String {
-        let mut known = self.moves().map(|own| self.move_name(own));
-        if !self.is_twisty() {
+        let mut known = self.scramble_names();
+        if !self.is_case_sensitive {
             return format!("unknown move {}{}", quoted(name), hint(name, known));
         }
-        // The move whose name is nearest would make another puzzle.
-        format!(
-            "unknown move {}; the moves are {}, with no wide turns, slices, tips or rotations",
-            quoted(name),
-            excerpt(&known.join(" "), 400)
-        )
+        // To a cuber, the move whose name is nearest is quite another move.
+        format!("unknown move {}; the moves are {}", quoted(name), excerpt(&known.join(" "), 400))
     }
 
-    /// The move of this name. To a cuber, `r` is another move than `R`.
     fn find_typed(&self, name: &str) -> Option<Move> {
-        let which = self.find_move(name)?;
-        let has_small_letter = |name: &str| name.starts_with(char::is_lowercase);
-        let is_other = has_small_letter(name) != has_small_letter(self.move_name(which));
-        (!is_other || !self.is_twisty()).then_some(which)
+        if self.is_case_sensitive { self.moves.find_exactly(name) } else { self.find_move(name) }
     }
 
     /// Whether a word names some moves.
     pub(crate) fn names_moves(&self, word: &str) -> bool {
-        self.move_names_in(word).all(|name| self.find_power(name).is_some())
+        self.move_names_in(word).all(|name| self.names_a_move(name))
     }
 
-    /// The names in a text. Where every move is one letter, they may be joined.
+    fn names_a_move(&self, name: &str) -> bool {
+        self.find_power(name).is_some() || self.scramble_move(name).is_some()
+    }
+
+    /// The names in a text, without the `.` that marks a pause. Where every move is one letter, they
+    /// may be joined.
     fn move_names_in<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let has_letters = self.has_letter_moves();
-        tokens(text).flat_map(move |token| {
-            let is_run = has_letters && self.find_power(token).is_none();
-            token.split_inclusive(move |_| is_run)
+        let words = tokens(text).filter(|&word| word != "." || self.names_a_move(word));
+        words.flat_map(move |word| {
+            let is_run = has_letters && !self.names_a_move(word);
+            word.split_inclusive(move |_| is_run)
         })
     }
 
@@ -141,6 +217,20 @@ impl Definition {
         };
         Some((which?, times))
     }
+}
+
+/// A group as its suffix has it: repeated, undone or both. It may make at most so many turns.
+fn repeated<'t>(mut group: Vec<Turn<'t>>, suffix: &str, most: usize) -> Parsed<Vec<Turn<'t>>> {
+    let digits = suffix.trim_end_matches('\'');
+    if digits != suffix {
+        group.reverse();
+        group.iter_mut().for_each(|turn| turn.is_undone = !turn.is_undone);
+    }
+    let times = if digits.is_empty() { 1 } else { digits.parse().unwrap_or(usize::MAX) };
+    if times > 1 && times.saturating_mul(group.len().max(1)) > most {
+        return Err(format!("its groups make more than the limit of {} moves", grouped(MAX_TURNS)));
+    }
+    Ok(group.repeat(times))
 }
 
 /// Whether some square brackets have two parts. A list of names in quotes is none.

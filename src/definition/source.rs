@@ -39,6 +39,26 @@ pub struct Overrides {
     pub(super) judge: Option<FormatSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) goal_file: Option<GoalFile>,
+    #[serde(default = "Reading::original")]
+    pub(super) reading: Reading,
+}
+
+/// Which meaning a definition has where `CHANGELOG.md` lists a correction.
+///
+/// A table carries the text of its puzzle, and holds the distances of what that text meant when
+/// the table was built. So a table from before the corrections is opened with the original meaning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Reading {
+    Original,
+    #[default]
+    Corrected,
+}
+
+impl Reading {
+    fn original() -> Self {
+        Self::Original
+    }
 }
 
 /// A KPuzzle pattern, which takes the place of the puzzle's own.
@@ -130,6 +150,11 @@ impl Overrides {
     /// Takes this level of a Sokoban file: its number from 1, or its title.
     pub fn level(self, level: impl Into<String>) -> Self {
         Self { level: Some(level.into()), ..self }
+    }
+
+    /// Whether these changes come from a table that has the [original](Reading::Original) reading.
+    pub(super) fn has_original_reading(&self) -> bool {
+        self.reading == Reading::Original
     }
 
     /// Whether there is a start, where the puzzle `has_its_own` or not.

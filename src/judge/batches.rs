@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use super::examiner::{Examiner, Settled};
 use super::grader::GRADING_BYTES;
-use super::pace::GROWTH;
 use super::solver::no_thread;
 use super::tally::Tally;
 use crate::analysis::{Cases, Known};
@@ -15,24 +14,23 @@ use crate::engine::Monitor;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
-/// A batch has at most this many cases, this many cells, and one part in so many of all cases.
+/// A batch has at most this many cases, and this many cells.
 const MAX_BATCH: usize = 1 << 18;
 const MAX_BATCH_CELLS: usize = 1 << 22;
-const LEAST_BATCHES: usize = 16;
 /// A thread's memory is in this many shares: two for its batch, one for spare output, and one for
 /// failures.
 pub(super) const SHARES: u64 = 4;
 
-/// The most cases of a batch, where there are so many in all.
-pub(super) fn largest_batch(definition: &Definition, cases: u64) -> usize {
+/// The most cases of a batch, as memory and the judge format allow.
+pub(super) fn largest_batch(definition: &Definition) -> usize {
     let most = MAX_BATCH.min(MAX_BATCH_CELLS / definition.notation.cells());
-    (cases as usize / LEAST_BATCHES).clamp(GROWTH, most)
+    most.min(definition.judge_format.most_cases())
 }
 
 /// The cases that are to be run.
 pub(super) struct Schedule<'a> {
-    /// These come first, each alone: one at each of some distances, easiest first. They show soon
-    /// how far the solver gets.
+    /// These come first: one at each of some distances, easiest first. They show soon how far the
+    /// solver gets, and each is run alone unless the solver is slow to start.
     pub(super) ladder: VecDeque<Known>,
     pub(super) rest: Cases<'a>,
     /// After this time no run of the rest is begun.
@@ -101,12 +99,13 @@ impl Examiner<'_> {
     /// Moves the next cases to the batch. If the user has left its size to us, they are no more than
     /// fit the memory and the time.
     fn fill(&self, batch: &mut Vec<Known>, schedule: &mut Schedule<'_>) -> Result<()> {
-        batch.extend(schedule.ladder.pop_front());
+        let pace = locked(&self.pace).clone();
+        let size = pace.batch_size();
+        let rungs = if pace.is_slow_to_start() { size } else { 1 };
+        batch.extend(schedule.ladder.drain(..rungs.min(schedule.ladder.len())));
         if !batch.is_empty() || schedule.is_late() {
             return Ok(());
         }
-        let pace = locked(&self.pace).clone();
-        let size = pace.batch_size();
         // A case is held in a list that grows, and as text.
         let case_bytes = 4 * self.state_bytes() + GRADING_BYTES;
         let mut room = 2 * self.share;

@@ -1,7 +1,10 @@
 //! Reading cases that are boards: each on one line, or drawn on as many as it has rows.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
+use super::titles::{IF_A_TITLE, Vocabulary, has_one_letter_case};
 use crate::analysis::Case;
 use crate::definition::{Board, Fault};
 use crate::support::error::{Error, Result};
@@ -11,6 +14,8 @@ use crate::support::text::{ZERO_BYTE, tokens};
 
 /// A word that is longer could be a small board that lacks some cells.
 const LONGEST_WORD: usize = 13;
+/// How long a line that could be a whole board waits for a line that shows it to be only a row.
+const NEXT_ROW_WAIT: Duration = Duration::from_millis(20);
 
 /// A board of the input, which has not been compared with the puzzle yet.
 pub(super) struct DrawnCase {
@@ -30,26 +35,38 @@ impl DrawnCase {
     }
 }
 
-/// Whether a line is words, and could not have a board in it, however mistyped.
-fn is_prose(board: &dyn Board, line: &str) -> bool {
-    let is_a_word = |token: &str| {
-        let letters = token.chars().filter(|c| c.is_alphabetic() && !c.is_uppercase());
-        letters.unique().filter(|&c| !"ox".contains(c)).count() > 1 && !board.has_label(token)
-    };
-    let may_be_a_board = |token: &str| {
-        token.chars().count() > LONGEST_WORD
-            || board.rows_in(token).is_some_and(|rows| board.read(&rows).is_ok())
-    };
-    tokens(line).any(is_a_word)
-        && !tokens(line).any(may_be_a_board)
-        && line.matches('/').count() < 2
+impl Vocabulary for dyn Board + '_ {
+    /// Any block may have a capital or a digit for its label. Cars also have `o` and `x`.
+    fn is_symbol(&self, text: &str) -> bool {
+        let is_a_sign = |c: char| c.is_ascii() && (!c.is_lowercase() || "ox".contains(c));
+        self.has_label(text) || text.chars().exactly_one().is_ok_and(is_a_sign)
+    }
+
+    fn could_be_a_case(&self, line: &str, words: &[&str]) -> bool {
+        let has_a_board = |word: &&str| {
+            word.is_ascii() && word.len() > LONGEST_WORD
+                || self.rows_in(word).is_some_and(|rows| self.read(&rows).is_ok())
+        };
+        let lengths = words.iter().map(|word| word.chars().count()).counts();
+        let has_even_rows = lengths.len() == 1 && self.rows_in(line).is_some()
+            || lengths.iter().any(|(&length, &rows)| {
+                length > 2 && rows + 1 >= words.len().max(4) && rows.abs_diff(length) <= 1
+            });
+        // A row has a block of several cells, or an empty cell, or is as long as the rows beside it.
+        let is_a_row = words[0].chars().tuple_windows().any(|(a, b)| a == b || b == '.')
+            || words.len() > 1 && lengths.len() == 1;
+        words.iter().any(has_a_board)
+            || has_even_rows
+            || line.matches('/').count() > 1
+            || self.takes_any_letters() && has_one_letter_case(words[0]) && is_a_row
+    }
 }
 
 /// What a line of the input is.
 enum Line {
     Blank,
     Comment,
-    Prose,
+    Title,
     Rows(Vec<String>),
     Unknown,
 }
@@ -59,25 +76,44 @@ impl Line {
         // A spreadsheet may have quoted it, or given it empty fields.
         let line = line.trim_end().trim_end_matches([',', ';', '"']);
         let line = line.trim_start_matches(['"', '\'', '\u{feff}']);
-        let labels =
-            tokens(line).filter(|token| token.chars().count() == 1 || board.has_label(token));
-        let is_mostly_words = 2 * labels.count() < tokens(line).count() && tokens(line).count() > 1;
-        match board.rows_in(line) {
-            _ if line.trim().is_empty() => Self::Blank,
-            _ if line.starts_with(';') => Self::Comment,
-            Some(rows) if !(is_mostly_words && is_prose(board, line)) => Self::Rows(rows),
-            _ if line.starts_with("# ") && (is_mostly_words || is_prose(board, line)) => {
-                Self::Comment
-            }
-            _ if line.starts_with("# ")
-                && board.rows_in(&line[2..]).is_some_and(|rows| rows.len() > 1) =>
-            {
-                Self::Comment
-            }
-            _ if is_prose(board, line) => Self::Prose,
-            _ => Self::Unknown,
+        let rows = board.rows_in(line);
+        if line.trim().is_empty() {
+            Self::Blank
+        } else if line.starts_with(';') || is_comment(board, line, rows.is_some()) {
+            Self::Comment
+        } else if board.is_title(line) {
+            Self::Title
+        } else {
+            rows.map_or(Self::Unknown, Self::Rows)
         }
     }
+}
+
+/// Whether a `#` at the start of a line begins a comment, and is no wall of a row.
+fn is_comment(board: &dyn Board, line: &str, could_be_rows: bool) -> bool {
+    let Some(text) = line.strip_prefix("# ") else { return false };
+    let labels = tokens(line).filter(|token| token.chars().count() == 1 || board.has_label(token));
+    let is_mostly_words = 2 * labels.count() < tokens(line).count();
+    let has_prose = tokens(text).any(|word| board.is_prose(word));
+    if could_be_rows {
+        return is_mostly_words && has_prose;
+    }
+    is_mostly_words || has_prose || board.rows_in(text).is_some_and(|rows| rows.len() > 1)
+}
+
+/// The rows of the small board that a first row is, unless the next line goes on with a large one.
+fn as_whole_board(
+    board: &dyn Board,
+    row: &str,
+    lines: &mut Lines<'_>,
+) -> Result<Option<Vec<String>>> {
+    let Some(rows) = board.as_whole_board(row) else { return Ok(None) };
+    lines.has_more_within(NEXT_ROW_WAIT)?;
+    let ahead = String::from_utf8_lossy(lines.ahead());
+    let next = ahead.split(['\r', '\n']).find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let is_a_further_row = matches!(Line::of(board, next), Line::Rows(next)
+        if next.len() == 1 && next[0].len() == row.len() && board.as_whole_board(&next[0]).is_none());
+    Ok((!is_a_further_row).then_some(rows))
 }
 
 /// What is wrong with a line that has no rows.
@@ -90,8 +126,8 @@ fn objection(board: &dyn Board, line: &str) -> String {
     board.parse(line).err().unwrap_or_else(|| "it has more beside".to_owned())
 }
 
-/// The next board, or `None` at the end. Lines of words above it are added to the `titles`. If
-/// there are none they are refused, unless such boards come with headings.
+/// The next board, or `None` at the end. Only the first board is given `titles`, which gets the
+/// number of each title above it.
 pub(super) fn next_board(
     board: &dyn Board,
     lines: &mut Lines<'_>,
@@ -104,10 +140,14 @@ pub(super) fn next_board(
         }
         let is_double_spaced = case.lines.windows(2).all(|pair| pair[1] > pair[0] + 1);
         match (Line::of(board, &lines.line), &mut titles) {
-            (Line::Rows(rows), _)
+            (Line::Rows(mut rows), _)
                 if case.rows.is_empty() || rows.len() < board.height(&rows[0]) =>
             {
-                case.lines.extend(rows.iter().map(|_| lines.number));
+                let number = lines.number;
+                if let ([], [row]) = (&case.rows[..], &rows[..]) {
+                    rows = as_whole_board(board, row, lines)?.unwrap_or(rows);
+                }
+                case.lines.extend(rows.iter().map(|_| number));
                 case.rows.extend(rows);
                 if case.rows.len() >= board.height(&case.rows[0]) {
                     return Ok(Some(case));
@@ -116,10 +156,12 @@ pub(super) fn next_board(
             (Line::Comment, _) => {}
             (Line::Blank, _) if is_double_spaced => {}
             (Line::Rows(_) | Line::Blank, _) => break,
-            (Line::Prose, Some(titles)) if case.rows.is_empty() => titles.push(lines.number),
-            (Line::Prose, None) if case.rows.is_empty() && board.has_headings() => {}
-            (Line::Prose | Line::Unknown, _) => {
-                let cause = objection(board, &lines.line);
+            (Line::Title, Some(titles)) if case.rows.is_empty() => titles.push(lines.number),
+            (Line::Title | Line::Unknown, _) => {
+                let mut cause = objection(board, &lines.line);
+                if case.rows.is_empty() && tokens(&lines.line).any(|word| board.is_prose(word)) {
+                    cause += &format!("; {IF_A_TITLE}");
+                }
                 return Err(lines.error(format!("this is no board, and no row of one: {cause}")));
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::doubts::{Doubts, EmptyFields};
+use super::titles::{IF_A_TITLE, Vocabulary};
 use crate::analysis::Case;
 use crate::definition::{Definition, Framing, Notation, Problem, State, Value};
 use crate::support::error::Result;
@@ -202,9 +203,7 @@ impl<'a> CellReader<'a> {
             .next()
             .is_some_and(|first| self.notation().read_token(first, &mut Vec::new()).is_err());
         if self.states_read == 0 && has_words && self.doubts().is_shaped_like_a_case(line) {
-            return format!(
-                "{cause}. The line is as long as a case; if it is a title, start it with `# `"
-            );
+            return format!("{cause}. The line is as long as a case; {IF_A_TITLE}");
         }
         cause
     }

@@ -10,7 +10,7 @@ use super::input::Input;
 use super::settings::Judge;
 use super::verdict::Verdict;
 use crate::analysis::{Case, Finder, Known};
-use crate::definition::{Accept, Move};
+use crate::definition::{Accept, JudgeFormat, Move};
 use crate::search::Context;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
@@ -20,10 +20,9 @@ use crate::support::shortage::Shortage;
 use crate::support::text::read_all;
 use crate::table::Distance;
 
-/// The largest output, what any may have beside its answers, and the most cases of an input.
+/// The largest output, and what any may have beside its answers.
 pub(super) const MAX_OUTPUT: u64 = 256 * MIB;
 const LEAST_OUTPUT: u64 = 1 << 16;
-pub(super) const MAX_CASES: usize = 5_000_000;
 
 /// An input whose right answers are known, from [`Judge::checker`].
 ///
@@ -76,16 +75,17 @@ impl<'a> Judge<'a> {
         // The cases are held twice while they are read, and again while they are solved.
         let case_bytes = 2 * self.case_bytes() + GRADING_BYTES;
         let fitting = (context.budget.beside(0) / case_bytes) as usize;
-        let cases = reader.next_cases(MAX_CASES.min(fitting) + 1)?;
+        let most = self.definition.judge_format.max_cases.unwrap_or(JudgeFormat::MAX_CASES);
+        let cases = reader.next_cases(most.min(fitting) + 1)?;
         drop(reader);
         if cases.len() > fitting {
             let when = format!("after {} of {name}", counted(fitting, "case"));
             return Err(Shortage::out_of_memory(context.budget.limit, &when).into());
         }
-        if !(1..=MAX_CASES).contains(&cases.len()) {
+        if !(1..=most).contains(&cases.len()) {
             return Err(Error::Input(format!(
                 "{name}: an input must have from 1 to {}",
-                counted(MAX_CASES, "case")
+                counted(most, "case")
             )));
         }
         let finder = self.finder(&context)?;

@@ -22,24 +22,26 @@ pub struct Coverage {
     count: usize,
     seed: u64,
     all: bool,
+    /// Whether the user has asked for this many cases. The default sample may be cut by a budget.
+    is_required: bool,
     budget: Option<Duration>,
 }
 
 impl Default for Coverage {
     fn default() -> Self {
-        Self::sample(1000)
+        Self { is_required: false, ..Self::sample(1000) }
     }
 }
 
 impl Coverage {
     /// About this many, with at least one at every distance, and some that are unsolvable.
     pub fn sample(count: usize) -> Self {
-        Self { count, seed: 0, all: false, budget: None }
+        Self { count, seed: 0, all: false, is_required: true, budget: None }
     }
 
     /// Every instance. Where only solvable ones can be listed, a sample stands for the others.
     pub fn all() -> Self {
-        Self { all: true, ..Self::default() }
+        Self { all: true, is_required: true, ..Self::default() }
     }
 
     /// Draws the sample by this seed.
@@ -47,9 +49,21 @@ impl Coverage {
         Self { seed, ..self }
     }
 
-    /// Begins no run after this time, but for one case of a sample at each distance.
+    /// Begins no run after this time, but for one case of a sample at each distance. If that leaves
+    /// cases out, the verification is [incomplete](crate::Verification::is_complete), unless it has
+    /// the default sample.
     pub fn budget(self, time: Duration) -> Self {
         Self { budget: Some(time), ..self }
+    }
+
+    /// Whether a case at each distance is enough, once the budget is used up.
+    pub(super) fn may_be_cut(self) -> bool {
+        !self.is_required
+    }
+
+    /// The distance at which a table ends, if it leaves out instances that were asked for.
+    pub(super) fn end_of(self, source: &dyn Source, max_distance: Option<u32>) -> Option<u32> {
+        source.stopped_at().filter(|_| self.all && max_distance.is_none())
     }
 
     /// It has a ladder if that is wanted, and the cases are a sample.

@@ -7,14 +7,12 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::titles::{Vocabulary, has_one_letter_case};
 use crate::definition::{Definition, DrawingStyle, Problem, Value};
 use crate::support::phrases::{counted, excerpt, quoted};
 use crate::support::text::{in_ascii_form, is_separator, tokens};
 
-/// What programs write for a value that is missing.
-const MISSING: [&str; 6] = ["na", "n/a", "nan", "nil", "none", "null"];
-
-/// What spreadsheets write after a `#` for one, in English and in a few other languages.
+/// What spreadsheets write after a `#` for a missing value, in English and a few other languages.
 const ERROR_VALUES: [&str; 14] = [
     "n/a", "div/0!", "value!", "ref!", "name?", "num!", "null!", "nv", "wert!", "bezug!", "zahl!",
     "n/d", "n/b", "valeur!",
@@ -52,20 +50,6 @@ impl Doubts<'_> {
         Ok(data)
     }
 
-    /// Whether a line above all data is prose: it starts with a word that no state could, and has
-    /// not the shape of a case.
-    pub(super) fn is_title(self, line: &str) -> bool {
-        let words = tokens(line).collect_vec();
-        let is_missing = |word: &&str| MISSING.contains(&word.to_lowercase().as_str());
-        if !words.first().is_some_and(|first| self.is_prose(first)) || words.iter().all(is_missing)
-        {
-            return false;
-        }
-        let has_state = words.iter().chain([&line]).any(|text| self.0.notation.parse(text).is_ok());
-        let labels = words.iter().filter(|word| self.is_label(word)).count();
-        !has_state && 2 * labels <= words.len() && !self.is_shaped_like_a_case(line)
-    }
-
     /// Whether a line has about a word for each cell of a case, or is codes with a letter for each.
     pub(super) fn is_shaped_like_a_case(self, line: &str) -> bool {
         let words = tokens(line).collect_vec();
@@ -76,20 +60,20 @@ impl Doubts<'_> {
             words.len() == cells && could_be_labels
                 || words.len().abs_diff(cells) == 1 && labels > 1
         };
+        let is_about_a_state = |letters: usize| letters.abs_diff(self.cells()) <= self.cells() / 8;
         let is_a_code = |word: &&str| {
-            word.chars().count() == self.cells()
-                && word.split_inclusive(|_| true).any(|letter| self.is_label(letter))
+            is_about_a_state(word.chars().count())
+                && (has_one_letter_case(word)
+                    || word.split_inclusive(|_| true).any(|letter| self.is_label(letter)))
         };
+        let lengths = words.iter().map(|word| word.chars().count());
+        let are_rows = words.len() > 2
+            && lengths.clone().dropping_back(1).all_equal()
+            && is_about_a_state(lengths.sum());
         has_a_word_each(self.cells())
             || has_a_word_each(self.case_cells())
             || words.iter().all(is_a_code)
-    }
-
-    /// Whether at least two letters of a word, and half of it, are no labels.
-    fn is_prose(self, word: &str) -> bool {
-        let is_strange = |c: &char| c.is_alphabetic() && !self.is_label(&c.to_string());
-        let strange = word.chars().filter(is_strange).count();
-        strange >= 2 && 2 * strange >= word.chars().count() && !self.is_label(word)
+            || are_rows
     }
 
     /// Whether states are the codes of a lock, which nobody writes in parts.
@@ -200,6 +184,23 @@ impl Doubts<'_> {
 
     fn case_cells(self) -> usize {
         if self.0.problem == Problem::Pairs { 2 * self.cells() } else { self.cells() }
+    }
+}
+
+impl Vocabulary for Doubts<'_> {
+    fn is_symbol(&self, text: &str) -> bool {
+        self.is_label(text)
+    }
+
+    fn could_be_a_case(&self, line: &str, words: &[&str]) -> bool {
+        let notation = &self.0.notation;
+        let mut labels = notation.sets.iter().flat_map(|set| &set.labels);
+        // Where the labels are capitals, a word of other capitals may have the wrong colours.
+        let is_in_other_capitals = words[0].bytes().all(|byte| byte.is_ascii_uppercase())
+            && labels.any(|label| label.text.contains(char::is_uppercase));
+        words.iter().chain([&line]).any(|text| notation.parse(text).is_ok())
+            || is_in_other_capitals
+            || self.is_shaped_like_a_case(line)
     }
 }
 

@@ -6,13 +6,14 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::format::Numbered;
+use super::sample::{deal, unsolvable_cases};
 use super::settings::Judge;
 use crate::analysis::{Case, Distances, Source};
 use crate::definition::Framing;
 use crate::search::Context;
 use crate::support::error::{AtPath, Error, ErrorKind, OUTPUT, Result};
-use crate::support::files::FileSet;
-use crate::support::phrases::grouped;
+use crate::support::owned::{OwnedFolder, Written};
+use crate::support::phrases::{counted, grouped};
 use crate::support::random::Random;
 
 /// The most inputs of a folder, and the most cases of all of them.
@@ -30,7 +31,7 @@ pub struct TestInput {
 }
 
 impl TestInput {
-    /// So many cases, from all distances, with seed 0.
+    /// So many cases with seed 0, from all distances, and some unsolvable ones if the puzzle has any.
     pub fn new(count: usize) -> Self {
         Self { count, distances: Distances::All, seed: 0, files: None }
     }
@@ -75,6 +76,7 @@ impl Judge<'_> {
                 "an input of this format has one case, so more need a folder",
             ));
         }
+        self.check_fits_an_input(input.count)?;
         let (source, context) = self.source_of(input.distances)?;
         let different = different_cases(&*source, input, &context)?;
         let cases = (0..input.count).map(|index| &different[index % different.len()]);
@@ -87,7 +89,8 @@ impl Judge<'_> {
     /// Writes `01.in`, `01.ans`, `02.in` and so on into a folder, from one search. Later inputs have
     /// harder cases. Where the format has one case in an input, each case gets its own.
     ///
-    /// The files replace earlier ones of their names together, or not at all.
+    /// The files are written together, or not at all. They replace only those that an earlier call
+    /// wrote for the same puzzle, and any other file of such a name is an error before the search.
     pub fn generate_tests(&self, input: TestInput, folder: impl AsRef<Path>) -> Result<TestSet> {
         let cases = input.count.saturating_mul(input.files.unwrap_or(1));
         let each =
@@ -100,18 +103,21 @@ impl Judge<'_> {
                 grouped(MAX_CASES)
             )));
         }
-        let mut set = FileSet::new(folder.as_ref())?;
+        self.check_fits_an_input(each)?;
+        let width = files.to_string().len().max(2);
+        let stems = (1..=files).map(|number| format!("{number:0width$}")).collect_vec();
+        let names = stems.iter().flat_map(|stem| [format!("{stem}.in"), format!("{stem}.ans")]);
+        let written = Written::For(self.definition.question());
+        let mut set = OwnedFolder::new(folder.as_ref(), written, names, |_, _| false)?;
         let (source, context) = self.source_of(input.distances)?;
         let different = different_cases(&*source, TestInput { count: cases, ..input }, &context)?;
-        let width = files.to_string().len().max(2);
-        for file in 0..files {
+        for (file, stem) in stems.iter().enumerate() {
             let own = (file * each..(file + 1) * each)
                 .map(|index| &different[index * different.len() / cases]);
-            let stem = format!("{:0width$}", file + 1);
-            set.write(format!("{stem}.in"), |out, path| {
+            set.files.write(format!("{stem}.in"), |out, path| {
                 self.format().write_input(own.clone(), out).at(path)
             })?;
-            set.write(format!("{stem}.ans"), |out, path| {
+            set.files.write(format!("{stem}.ans"), |out, path| {
                 let mut answer = Vec::new();
                 for (number, case) in (1..).zip(own) {
                     answer.clear();
@@ -132,6 +138,13 @@ impl Judge<'_> {
         Ok(TestSet { files, cases, different: different.len(), has_leftovers })
     }
 
+    fn check_fits_an_input(&self, cases: usize) -> Result<()> {
+        match self.definition.judge_format.max_cases {
+            Some(most) if cases > most => Err(too_many_cases(cases, most)),
+            _ => Ok(()),
+        }
+    }
+
     /// A puzzle that is too large to finish is searched only as far as the distances go.
     fn source_of(&self, distances: Distances) -> Result<(Box<dyn Source>, Context)> {
         let mut context = self.context();
@@ -150,11 +163,35 @@ impl Judge<'_> {
     }
 }
 
-/// As many as are wanted, or all that were found, easiest first. There is at least one.
+pub(super) fn too_many_cases(cases: usize, most: usize) -> Error {
+    let most = counted(most, "case");
+    Error::Input(format!("an input of this format has at most {most}, not {}", grouped(cases)))
+}
+
+/// As many as are wanted, or all that were found, easiest first and unsolvable ones last. There is
+/// at least one.
 fn different_cases(source: &dyn Source, input: TestInput, context: &Context) -> Result<Vec<Case>> {
     let TestInput { count, distances, seed, .. } = input;
-    let within = distances.within(context.options.max_distance);
-    let mut levels = context.install(|| source.sample(within, count, seed))?;
+    let limit = context.options.max_distance;
+    let mut levels = context.install(|| source.sample(distances.within(limit), count, seed))?;
+    let solvable = levels.iter().flat_map(|level| &level.cases).collect_vec();
+    let is_spread =
+        distances == Distances::All && count > 1 && source.stopped_at().or(limit).is_none();
+    // In a spread over all distances, the unsolvable instances count as one more distance. Most
+    // puzzles have none, which a short trial shows.
+    let wanted = if distances == Distances::Unsolvable {
+        count
+    } else if is_spread && !unsolvable_cases(source, &solvable, 1, seed)?.is_empty() {
+        count.div_ceil(levels.len() + 1)
+    } else {
+        0
+    };
+    let unsolvable = unsolvable_cases(source, &solvable, wanted, seed)?;
+    if distances == Distances::Unsolvable {
+        let none = || Error::input("found no unsolvable instance of this puzzle");
+        return Some(unsolvable).filter(|cases| !cases.is_empty()).ok_or_else(none);
+    }
+    let count = count - unsolvable.len();
     if levels.is_empty() {
         return Err(Error::Input(match distances {
             Distances::Exactly(distance) => format!("no instance has distance {distance}"),
@@ -172,6 +209,7 @@ fn different_cases(source: &dyn Source, input: TestInput, context: &Context) -> 
     for (level, share) in easiest_first {
         cases.extend(level.cases.into_iter().take(share));
     }
+    cases.extend(unsolvable);
     Ok(cases)
 }
 
@@ -187,21 +225,6 @@ pub(super) fn spread<T>(levels: Vec<T>, count: usize) -> Vec<T> {
         chosen[last - (step * last + steps / 2) / steps] = true;
     }
     levels.into_iter().zip(chosen).filter_map(|(level, chosen)| chosen.then_some(level)).collect()
-}
-
-/// Deals `count` out one at a time to piles with so much room, so that what small piles cannot
-/// take goes to the others.
-pub(super) fn deal(mut count: usize, room: &[usize]) -> Vec<usize> {
-    let mut shares = vec![0; room.len()];
-    for round in 0..room.iter().copied().max().unwrap_or(0) {
-        for (share, &room) in shares.iter_mut().zip(room) {
-            if round < room && count > 0 {
-                *share += 1;
-                count -= 1;
-            }
-        }
-    }
-    shares
 }
 
 #[test]

@@ -30,6 +30,7 @@ mod solving;
 mod tally;
 mod template_reader;
 mod template_replies;
+mod titles;
 mod validate;
 mod verdict;
 mod verification;

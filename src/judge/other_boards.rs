@@ -34,6 +34,16 @@ impl Judge<'_> {
         context.options.max_distance = self.max_distance;
         let batch = ((context.budget.beside(0) / 4 / BOARD_BYTES) as usize).clamp(1, BATCH);
         let mut answered = 0;
+        // One board may have more solutions than any memory holds, so each is written at once.
+        while self.all_solutions
+            && let Some(definition) = cases.next_puzzle()?
+        {
+            let mut solving = Solving::new(self, &definition, &context)?;
+            solving.answered = answered;
+            solving.answer_first(&[case_of(&definition)], out)?;
+            solving.finish()?;
+            answered += 1;
+        }
         loop {
             let groups = groups(&mut cases, batch, answered)?;
             let mut answers = vec![Vec::new(); groups.iter().map(|group| group.cases.len()).sum()];
@@ -83,6 +93,10 @@ impl Judge<'_> {
     }
 }
 
+fn case_of(board: &Definition) -> Case {
+    Case::new(board.start_state().expect("a board is read as its start").clone())
+}
+
 /// The cases after so many have been `answered`, until they make the `most` groups.
 fn groups(cases: &mut CaseReader<'_>, most: usize, answered: usize) -> Result<Vec<Group>> {
     let mut groups: IndexMap<String, Group> = IndexMap::new();
@@ -92,8 +106,7 @@ fn groups(cases: &mut CaseReader<'_>, most: usize, answered: usize) -> Result<Ve
         && (groups.is_empty() || cases.has_more()?)
         && let Some(definition) = cases.next_puzzle()?
     {
-        let case =
-            Case::new(definition.start_state().expect("a board is read as its start").clone());
+        let case = case_of(&definition);
         let group = groups.entry(definition.board_identity()).or_insert_with(|| Group {
             definition,
             cases: Vec::new(),

@@ -8,7 +8,12 @@ use super::tally::hardness;
 use crate::analysis::Known;
 
 /// A batch is at most this many times as large as the one before.
-pub(super) const GROWTH: usize = 4;
+const GROWTH: usize = 4;
+/// Unless the solver is slow to start, its cases are spread over at least this many batches. That
+/// keeps all threads busy, and a run that fails has few cases to search through.
+const LEAST_BATCHES: usize = 16;
+/// A solver that takes this long for its quickest run should be started as seldom as possible.
+const SLOW_START: Duration = Duration::from_millis(200);
 /// Beside starting, a batch should take this long, or as long as starting does. But it takes at most
 /// one part in so many of what the time limit leaves.
 const USUAL_WORK: Duration = Duration::from_millis(1250);
@@ -32,6 +37,8 @@ pub(super) struct Pace {
     fixed_size: Option<usize>,
     size: usize,
     largest: usize,
+    /// The number of cases in all.
+    planned: usize,
     /// The time of the quickest run, which is about what it takes to start.
     pub(super) startup: Option<Duration>,
     /// The time of one case alone, by its hardness.
@@ -41,13 +48,14 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub(super) fn new(solver: &Solver, largest: usize) -> Self {
+    pub(super) fn new(solver: &Solver, largest: usize, planned: u64) -> Self {
         Self {
             reading: if solver.batch.is_some() { Reading::AllCases } else { Reading::Unknown },
             timeout: solver.timeout,
             fixed_size: solver.batch,
             size: 1,
             largest,
+            planned: planned as usize,
             startup: None,
             times: BTreeMap::new(),
             too_slow: BTreeSet::new(),
@@ -60,6 +68,10 @@ impl Pace {
 
     pub(super) fn batch_size(&self) -> usize {
         if self.reading == Reading::OneCase { 1 } else { self.fixed_size.unwrap_or(self.size) }
+    }
+
+    pub(super) fn is_slow_to_start(&self) -> bool {
+        self.startup.is_some_and(|startup| startup >= SLOW_START)
     }
 
     /// What a run has taken beside starting.
@@ -114,6 +126,13 @@ impl Pace {
     pub(super) fn note_batch(&mut self, cases: usize, time: Duration) {
         let work = self.work_in(time).max(Duration::from_micros(1));
         let fitting = (cases as f64 * self.wanted_work().div_duration_f64(work)) as usize;
-        self.size = fitting.min(GROWTH * cases).clamp(1, self.largest);
+        let mut size = fitting.min(GROWTH * cases);
+        if !self.is_slow_to_start() {
+            size = size.min((self.planned / LEAST_BATCHES).max(GROWTH));
+        } else if !self.stands_out(time) {
+            // The run has shown no work beside starting, so its time says nothing of a case's.
+            size = GROWTH * cases.max(self.size).min(GROWTH * cases);
+        }
+        self.size = size.clamp(1, self.largest);
     }
 }

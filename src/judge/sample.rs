@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::generate::deal;
 use crate::analysis::{Case, Distances, Known, Source};
 use crate::definition::{Definition, Problem, State, Value};
 use crate::puzzle::Puzzle;
@@ -44,7 +43,7 @@ pub(super) fn mixed_sample(
 }
 
 /// Up to `count` unsolvable cases, found by changing solvable ones.
-fn unsolvable_cases(
+pub(super) fn unsolvable_cases(
     source: &dyn Source,
     solvable: &[&Case],
     count: usize,
@@ -55,6 +54,9 @@ fn unsolvable_cases(
     let mut random = Random::new(!seed);
     let mut found = IndexSet::new();
     for _ in 0..TRIES_EACH * count + MORE_TRIES {
+        if found.len() == count {
+            break;
+        }
         let Some(case) = random.pick(solvable).copied().or(start.as_ref()) else { break };
         let mut case = case.clone();
         if matches!(definition.problem, Problem::FromStart(_)) {
@@ -62,14 +64,29 @@ fn unsolvable_cases(
         } else {
             disturb(definition, &mut case.start, &mut random);
         }
-        if definition.rules.allows(&case.start)
+        if definition.can_search_from(&case.start)
             && definition.is_counted(&case.start.0)
             && matches!(source.locate(&case)?, Distance::Unsolvable | Distance::Unreached)
         {
             found.insert(case);
         }
     }
-    Ok(found.into_iter().take(count).collect())
+    Ok(found.into_iter().collect())
+}
+
+/// Deals `count` out one at a time to piles with so much room, so that what small piles cannot
+/// take goes to the others.
+pub(super) fn deal(mut count: usize, room: &[usize]) -> Vec<usize> {
+    let mut shares = vec![0; room.len()];
+    for round in 0..room.iter().copied().max().unwrap_or(0) {
+        for (share, &room) in shares.iter_mut().zip(room) {
+            if round < room && count > 0 {
+                *share += 1;
+                count -= 1;
+            }
+        }
+    }
+    shares
 }
 
 /// Plays a few moves. Only what the start reaches is known to be unsolvable if it has no distance.

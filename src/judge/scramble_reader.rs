@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::titles::{IF_A_TITLE, Vocabulary, has_one_letter_case};
 use crate::analysis::Case;
 use crate::definition::{Definition, State};
 use crate::support::error::Result;
@@ -24,8 +25,8 @@ impl<'a> Scrambles<'a> {
         })
     }
 
-    /// The next case, or `None` at the end. Lines of words above it are added to the `titles`. If
-    /// there are none they are refused.
+    /// The next case, or `None` at the end. Only the first case is given `titles`, which gets the
+    /// number of each title above it.
     pub(super) fn next(
         &self,
         lines: &mut Lines<'_>,
@@ -44,7 +45,12 @@ impl<'a> Scrambles<'a> {
                 }
                 _ => {
                     let state = self.with_every_move.played(moves, self.origin.clone());
-                    let state = state.map_err(|cause| lines.error(cause))?;
+                    let state = state.map_err(|cause| match tokens(moves).next() {
+                        Some(first) if numbered.is_none() && self.is_prose(first) => {
+                            lines.error(format!("{cause}; {IF_A_TITLE}"))
+                        }
+                        _ => lines.error(cause),
+                    })?;
                     return Ok(Some(Case::of_scramble(self.definition, state, &self.origin)));
                 }
             }
@@ -62,29 +68,51 @@ impl<'a> Scrambles<'a> {
         if after.len() == digits.len() {
             return None;
         }
-        let (first, moves) = rest.trim_start().split_once(char::is_whitespace).unwrap_or_default();
-        let time = first.trim_start_matches("DNF").trim_matches(['(', ')', '+']).replace(':', "");
-        let is_a_time = time.contains('.') && time.parse::<f64>().is_ok();
-        Some(if is_a_time && !self.with_every_move.names_moves(first) { moves } else { rest })
-    }
-
-    /// Whether a line has no move, and has a word that no mistyped move could be.
-    fn is_title(&self, line: &str) -> bool {
-        let is_a_word = |token: &str| {
-            token.len() > 3
-                && token.chars().all(|c| c.is_alphabetic() || c == ':')
-                && token.contains(char::is_lowercase)
-        };
-        let could_be_a_run = self.definition.has_letter_moves() && tokens(line).count() == 1;
-        tokens(line).any(is_a_word)
-            && !could_be_a_run
-            && !tokens(line).any(|token| self.with_every_move.names_moves(token))
+        let (first, moves) = split_off_time(rest.trim_start()).unwrap_or_default();
+        Some(if self.with_every_move.names_moves(first) { rest } else { moves })
     }
 }
 
-/// A line without a comment after `#` or `//`. A move's name may have a `#`, but starts with none.
+impl Vocabulary for Scrambles<'_> {
+    fn is_symbol(&self, text: &str) -> bool {
+        self.with_every_move.scramble_names().any(|name| name.eq_ignore_ascii_case(text))
+    }
+
+    fn could_be_a_case(&self, _: &str, words: &[&str]) -> bool {
+        let is_a_slip = |word: &str| {
+            let word = word.to_lowercase();
+            let mut names = self.with_every_move.scramble_names().filter(|name| name.len() > 2);
+            names.any(|name| strsim::damerau_levenshtein(&word, &name.to_lowercase()) <= 1)
+        };
+        words.iter().any(|word| self.with_every_move.names_moves(word) || is_a_slip(word))
+            || words[0].ends_with(|c: char| c.is_ascii_digit() || c == '\'')
+            || self.definition.has_letter_moves()
+                && (words.len() == 1 || has_one_letter_case(words[0]))
+    }
+}
+
+/// Splits a text after the time that it begins with, as timers write one: `7.02`, `1:07.02+`,
+/// `(DNF(9.99))` or `7.02[slow start]`.
+fn split_off_time(text: &str) -> Option<(&str, &str)> {
+    let mut is_in_note = false;
+    let end = text.find(|c: char| {
+        is_in_note = c == '[' || is_in_note && c != ']';
+        c.is_whitespace() && !is_in_note
+    })?;
+    let time = text[..end].split('[').next()?.replacen("DNF", "", 1);
+    let is_a_time = time.contains('.')
+        && time.contains(|c: char| c.is_ascii_digit())
+        && time.chars().all(|c| c.is_ascii_digit() || "().:+=".contains(c));
+    is_a_time.then(|| text.split_at(end))
+}
+
+/// A line without its comment after `#` or `//`, or a timer's date after `@`. A move's name may have
+/// a `#` or an `@` in it, so those must begin a word.
 fn uncommented(line: &str) -> &str {
     let starts_a_word = |&start: &usize| start == 0 || line[..start].ends_with(char::is_whitespace);
-    let comment = line.match_indices('#').map(|(start, _)| start).find(starts_a_word);
+    let is_a_date = |start: usize| line[start + 1..].starts_with(|c: char| c.is_ascii_digit());
+    let marks =
+        line.match_indices(['#', '@']).filter(|&(start, mark)| mark == "#" || is_a_date(start));
+    let comment = marks.map(|(start, _)| start).find(starts_a_word);
     &line[..comment.into_iter().chain(line.find("//")).min().unwrap_or(line.len())]
 }

@@ -96,7 +96,10 @@ impl<'a> Solving<'a> {
             self.shortage = self.finder.shortage(case, &name);
         }
         // The next case may take long.
-        if self.finder.whole().is_none() { out.flush().at(OUTPUT) } else { Ok(()) }
+        if self.all_solutions || self.finder.whole().is_none() {
+            out.flush().at(OUTPUT)?;
+        }
+        Ok(())
     }
 }
 

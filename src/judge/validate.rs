@@ -5,10 +5,9 @@ use std::path::Path;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::check::{MAX_CASES, MAX_OUTPUT};
+use super::check::MAX_OUTPUT;
 use super::input::Input;
 use super::settings::Judge;
-use crate::definition::Framing;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, quoted};
 use crate::support::text::read_all;
@@ -25,11 +24,11 @@ impl Judge<'_> {
         let bytes = read_all(Path::new(&name), input.stream, MAX_OUTPUT)?;
         let found = String::from_utf8_lossy(&bytes).into_owned();
         let mut reader = self.read(Input::stream(&name, Cursor::new(bytes)))?;
-        let most = if self.definition.judge_format.framing == Framing::One { 1 } else { MAX_CASES };
+        let most = self.definition.judge_format.most_cases();
         let cases = reader.next_cases(most + 1)?;
         if !(1..=most).contains(&cases.len()) {
-            let most = counted(most, "case");
-            return Err(Error::Input(format!("{name}: an input must have from 1 to {most}")));
+            let cause = format!("an input must have from 1 to {}", counted(most, "case"));
+            return Err(reader.lines.error_at(reader.lines.number.max(1), cause));
         }
         let expected = self.format().input(cases.iter());
         let lines = found.split_inclusive('\n').zip_longest(expected.split_inclusive('\n'));

@@ -16,8 +16,10 @@ pub struct Verification {
     pub answer: Answer,
     /// The number of cases that there were to run.
     pub planned: u64,
-    /// Why fewer were run, if fewer were.
+    /// Why some cases were not run, if there are such cases.
     pub stop: Option<Stop>,
+    /// Whether the cases that were run are enough for a pass, even if the budget has left others out.
+    pub(crate) may_be_cut: bool,
     /// Its score at each distance, from 0.
     pub by_distance: Vec<Score>,
     /// Its score on unsolvable cases.
@@ -59,6 +61,8 @@ pub enum Stop {
     OutOfTime,
     /// The solver had passed its time limit on cases that are no harder.
     TooSlow,
+    /// All instances were asked for, but the table ends at this distance.
+    TableEnds(u32),
 }
 
 /// A case that a solver got wrong.
@@ -94,6 +98,18 @@ pub struct Timing {
 }
 
 impl Verification {
+    /// Whether the solver was tested as was asked, and on at least one case.
+    pub fn is_complete(&self) -> bool {
+        let Score { passed, failed, .. } = self.total();
+        let is_enough = |stop: Stop| stop == Stop::OutOfTime && self.may_be_cut;
+        passed + failed > 0 && self.stop.is_none_or(is_enough)
+    }
+
+    /// Whether the verification is complete, and the solver got every case right.
+    pub fn has_passed(&self) -> bool {
+        self.is_complete() && self.failures.is_empty()
+    }
+
     /// Its score on all cases.
     pub fn total(&self) -> Score {
         self.by_distance.iter().copied().chain([self.unsolvable]).sum()

@@ -9,6 +9,7 @@ use super::batches::{SHARES, largest_batch};
 use super::coverage::Coverage;
 use super::examiner::{Attempt, Examiner};
 use super::format::{Format, Numbered};
+use super::generate::too_many_cases;
 use super::grader::{Graded, first_in};
 use super::pace::{Pace, Reading};
 use super::settings::Judge;
@@ -57,6 +58,7 @@ impl Judge<'_> {
     /// if let Some(simplest) = result.failures.first() {
     ///     println!("{}: {}", simplest.instance, simplest.reason);
     /// }
+    /// assert!(result.has_passed());
     /// # Ok::<(), antipodes::Error>(())
     /// ```
     ///
@@ -95,7 +97,7 @@ impl Judge<'_> {
                 Ok(())
             },
             has_failed: AtomicBool::new(false),
-            pace: Mutex::new(Pace::new(solver, largest_batch(self.definition, planned))),
+            pace: Mutex::new(Pace::new(solver, largest_batch(self.definition), planned)),
             trouble: AtomicUsize::new(0),
         };
         watcher.started();
@@ -110,7 +112,11 @@ impl Judge<'_> {
         } else {
             Stop::TooSlow
         };
-        conclude(tally, planned, stop, &examiner, &key)
+        let mut verification = conclude(tally, planned, stop, &examiner, &key)?;
+        verification.may_be_cut = coverage.may_be_cut() && wants_ladder;
+        let table_ends = coverage.end_of(source, self.max_distance).map(Stop::TableEnds);
+        verification.stop = verification.stop.or(table_ends);
+        Ok(verification)
     }
 
     /// The solver, with the format's files and its one case a run, unless it has its own.
@@ -122,6 +128,11 @@ impl Judge<'_> {
         solver.files.check().map_err(Error::Input)?;
         if format.framing == Framing::One {
             solver.batch.get_or_insert(1);
+        }
+        if let Some((size, most)) = solver.batch.zip(format.max_cases)
+            && size > most
+        {
+            return Err(too_many_cases(size, most));
         }
         Ok(solver)
     }
@@ -145,12 +156,14 @@ fn conclude(
         _ => Some(false),
     };
     let pace = locked(&examiner.pace).clone();
-    let tested = failures.iter().take(if pace.has_one_case_a_run() { 1 } else { usize::MAX });
+    let most = key.format.definition.judge_format.max_cases.unwrap_or(usize::MAX);
+    let tested = failures.iter().take(if pace.has_one_case_a_run() { 1 } else { most });
     let tested: Vec<&Case> = tested.map(|failed| &failed.known.case).collect();
     let mut verification = Verification {
         answer: key.format.answer,
         planned,
         stop: None,
+        may_be_cut: false,
         by_distance,
         unsolvable,
         verdicts,

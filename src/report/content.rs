@@ -1,6 +1,7 @@
 //! What is reported of one puzzle.
 
 use std::fmt::{self, Debug};
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -10,7 +11,7 @@ use super::terms::Terms;
 use crate::analysis::{Analysis, Case, Distribution, Hardest, Selection};
 use crate::definition::{Definition, Move};
 use crate::puzzle::{Puzzle, written_move};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::phrases::counted;
 
 /// How many hardest instances a report keeps, for its page and its JSON.
@@ -44,6 +45,7 @@ pub struct Report {
     pub(super) sketch: Option<Sketch>,
     /// Whether fewer instances were listed than the default, to save time.
     is_list_cut: bool,
+    pub(super) folder: Option<PathBuf>,
 }
 
 /// A hardest instance, as text.
@@ -170,6 +172,7 @@ impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
             further: Vec::new(),
             selection,
             is_list_cut,
+            folder: None,
         })
     }
 
@@ -226,6 +229,26 @@ impl Report {
 
     pub(super) fn hardest_figures(&self) -> &[Figure] {
         &self.figures.instances[usize::from(self.start_figure().is_some())..]
+    }
+
+    /// The start's distance, where `None` means that there is no start or that it reaches no goal.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooFar`] if the search stopped before it could tell.
+    pub fn proven_start_distance(&self) -> Result<Option<u32>> {
+        let distribution = &self.distribution;
+        match distribution.start_distance() {
+            None if self.start.is_some() && !distribution.is_complete() => {
+                Err(Error::TooFar { limit: distribution.max_distance() })
+            }
+            distance => Ok(distance),
+        }
+    }
+
+    /// The folder that [`PuzzleFolder::write`](crate::PuzzleFolder::write) has put its files in.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
     }
 
     /// What the start takes, in words that follow "the start".

@@ -122,6 +122,12 @@ pub(super) fn read_counts(folder: &Path, most: usize) -> Option<Vec<u128>> {
     counts.collect::<Option<Vec<u128>>>().filter(|counts| (1..=most).contains(&counts.len()))
 }
 
+/// Whether a puzzle's folder has exact eccentricities, and not only the header of their file.
+pub(super) fn has_eccentricities(folder: &Path) -> bool {
+    let reader = csv::Reader::from_path(folder.join(ECCENTRICITY));
+    reader.is_ok_and(|mut reader| reader.records().next().is_some())
+}
+
 pub(super) fn write_eccentricities(
     files: &mut FileSet,
     counts: &BTreeMap<u32, u128>,

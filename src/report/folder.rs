@@ -6,29 +6,31 @@ use std::path::{Path, PathBuf};
 use super::content::Report;
 use super::csv;
 use super::diameter::DiameterReport;
-use super::index::{INDEX, PAGE, has_index, index_of};
+use super::index::{INDEX, PAGE, index_of};
 use super::overview::{DISTRIBUTIONS, OVERVIEW, Overview};
+use super::placement::{Finding, Placement, is_report_file};
 use super::subject::Subject;
 use super::summary::Summary;
-use crate::analysis::{Analysis, Selection};
+use crate::analysis::{Analysis, Diameter, Distribution, Selection};
 use crate::puzzle::Puzzle;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::files::FileSet;
+use crate::support::owned::{OwnedFolder, Written};
 use crate::support::phrases::quoted;
 
 /// The files beside the puzzles' folders.
 const SHARED_FILES: [&str; 3] = [INDEX, OVERVIEW, DISTRIBUTIONS];
 const CHART: &str = "distribution.svg";
-/// What an analysis and a diameter write beside the summary, which both do.
-const ANALYSIS_FILES: [&str; 4] = [csv::DISTRIBUTION, csv::HARDEST, CHART, PAGE];
-const DIAMETER_FILES: [&str; 1] = [csv::ECCENTRICITY];
+/// What an analysis and a diameter write.
+const ANALYSIS_FILES: &[&str] = &[csv::SUMMARY, csv::DISTRIBUTION, csv::HARDEST, CHART, PAGE];
+const DIAMETER_FILES: &[&str] = &[csv::SUMMARY, csv::ECCENTRICITY];
 
 /// Where reports go. Make it before a long search, so that a folder which cannot be written to
 /// fails at once.
 ///
-/// A puzzle's files replace the earlier ones together, or not at all. Folders that get no file
-/// are removed again.
+/// A puzzle's files replace the earlier ones together, or not at all. A file that antipodes did not
+/// write is never replaced. Folders that get no file are removed again.
 ///
 /// ```
 /// use antipodes::{Definition, Overview, ReportFolder, Search, Selection};
@@ -48,19 +50,19 @@ const DIAMETER_FILES: [&str; 1] = [csv::ECCENTRICITY];
 /// ```
 pub struct ReportFolder {
     path: PathBuf,
-    files: FileSet,
+    shared: OwnedFolder,
     /// The names of its puzzles' folders, in lower case, as some file systems compare them.
     reserved: Vec<String>,
 }
 
 /// One puzzle's place in a [`ReportFolder`].
 ///
-/// It describes one puzzle with one set of options. Files that an earlier run wrote there of
-/// another are removed when the new ones come.
+/// The report goes to the puzzle's [usual folder](ReportFolder::name_of). If that holds the report of
+/// another puzzle or other options, or a fuller report, it goes to a folder beside that one.
 pub struct PuzzleFolder {
-    files: FileSet,
-    /// The folder around it.
-    parent: PathBuf,
+    placement: Placement,
+    /// The folder that a complete report would go to. It is made early, to show that it can be.
+    likely: OwnedFolder,
 }
 
 impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
@@ -78,14 +80,16 @@ impl ReportFolder {
     /// Makes the folder, if it is not there.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
-        let files = FileSet::new(&path)?;
-        for name in SHARED_FILES {
-            files.claim(name)?;
-        }
-        Ok(Self { path, files, reserved: Vec::new() })
+        let shared = OwnedFolder::new(&path, Written::Replaceable, [INDEX], is_report_file)?;
+        Ok(Self { path, shared, reserved: Vec::new() })
     }
 
-    /// The name of a puzzle's folder: `pancake-11`, or its file's stem. If a run has the puzzle in
+    /// Fails now if [`write_overview`](Self::write_overview) would replace a file of the user's.
+    pub fn reserve_overview(&self) -> Result<()> {
+        self.shared.claim([OVERVIEW, DISTRIBUTIONS])
+    }
+
+    /// The name of a puzzle's usual folder: `pancake-11`, or its file's stem. If a run has the puzzle in
     /// several [variants](crate::Member::variant), each one follows: `cube222-half`.
     pub fn name_of(puzzle: &impl Puzzle, variant: Option<&str>) -> String {
         let words = variant.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
@@ -104,11 +108,6 @@ impl ReportFolder {
         variant: Option<&str>,
     ) -> Result<PuzzleFolder> {
         let name = Self::name_of(puzzle, variant);
-        if let Some(file) = SHARED_FILES.iter().find(|file| name.eq_ignore_ascii_case(file)) {
-            return Err(Error::Input(format!(
-                "the folder of this puzzle's reports would take the place of {file}; rename it"
-            )));
-        }
         if self.reserved.contains(&name.to_lowercase()) {
             let name = quoted(&name);
             return Err(Error::Input(format!(
@@ -116,91 +115,128 @@ impl ReportFolder {
             )));
         }
         self.reserved.push(name.to_lowercase());
-        let files = FileSet::new(&self.path.join(name))?;
-        for name in ANALYSIS_FILES.into_iter().chain(DIAMETER_FILES).chain([csv::SUMMARY]) {
-            files.claim(name)?;
-        }
-        Ok(PuzzleFolder { files, parent: self.files.folder().to_owned() })
+        PuzzleFolder::new(&self.path, name, puzzle, ANALYSIS_FILES)
     }
 
     /// Writes `index.html`, which compares all the reports in the folder, those of earlier runs
-    /// too, and links to their pages.
-    pub fn write_index(mut self) -> Result<()> {
-        let index = index_of(self.files.folder())?;
-        self.files.write_text(INDEX, &index)?;
-        self.files.commit()
+    /// too, and links to their pages. If the folder has an overview, that is brought up to date.
+    pub fn write_index(self) -> Result<()> {
+        let has_overview = self.path.join(OVERVIEW).exists() && self.reserve_overview().is_ok();
+        if has_overview { self.write_overview(&Overview::new()) } else { self.commit() }
     }
 
-    /// Writes the index, and for the puzzles of one run `overview.csv` and `distributions.csv`.
+    /// Writes the index, `overview.csv` and `distributions.csv`. They have all the reports in the
+    /// folder, with those of this overview last.
     pub fn write_overview(mut self, overview: &Overview) -> Result<()> {
-        overview.write(&mut self.files)?;
-        self.write_index()
+        overview.write(&mut self.shared.files)?;
+        self.commit()
+    }
+
+    fn commit(mut self) -> Result<()> {
+        let index = index_of(self.shared.files.folder())?;
+        self.shared.files.write_text(INDEX, &index)?;
+        self.shared.commit()
     }
 }
 
 impl PuzzleFolder {
+    /// A puzzle's place in a folder of reports, for a diameter alone. It needs no index there.
+    pub fn for_diameter(reports: impl AsRef<Path>, puzzle: &impl Puzzle) -> Result<Self> {
+        Self::new(reports.as_ref(), ReportFolder::name_of(puzzle, None), puzzle, DIAMETER_FILES)
+    }
+
+    fn new(parent: &Path, name: String, puzzle: &impl Puzzle, files: &[&str]) -> Result<Self> {
+        if let Some(file) = SHARED_FILES.iter().find(|file| name.eq_ignore_ascii_case(file)) {
+            return Err(Error::Input(format!(
+                "the folder of this puzzle's reports would take the place of {file}; rename it"
+            )));
+        }
+        let placement = Placement { parent: parent.to_owned(), name, subject: Subject::of(puzzle) };
+        let likely = opened(&placement, &placement.folder_for(None), files)?;
+        Ok(Self { placement, likely })
+    }
+
+    /// The folder for what has been found, in which these files can be written.
+    fn open(self, finding: &Finding, files: &[&str]) -> Result<OwnedFolder> {
+        drop(self.likely);
+        let mut folder = opened(&self.placement, &self.placement.folder_for(Some(finding)), files)?;
+        finding.summary.write(&mut folder.files)?;
+        Ok(folder)
+    }
+
+    fn open_for_analysis(self, distribution: &Distribution) -> Result<OwnedFolder> {
+        let summary = Summary::of(&self.placement.subject, distribution);
+        self.open(&Finding { summary, has_eccentricities: None }, ANALYSIS_FILES)
+    }
+
     /// Writes `distribution.csv`, `summary.csv`, `hardest.csv`, `distribution.svg` and
-    /// `report.html`. Then the analysis's checkpoints are removed, unless memory cut it short.
+    /// `report.html`. Then the analysis's checkpoints are removed, unless memory cut it short. The
+    /// report tells which [`folder`](Report::folder) has the files.
     pub fn write<'p, P: Puzzle<Move: Debug + Send> + 'p>(
-        mut self,
+        self,
         analysis: &Analysis<'p, P>,
         selection: Selection,
     ) -> Result<Report> {
-        let report = csv::write_hardest(&mut self.files, analysis, selection)?;
-        self.write_all_but_hardest(&report)?;
+        let mut folder = self.open_for_analysis(analysis.distribution())?;
+        let mut report = csv::write_hardest(&mut folder.files, analysis, selection)?;
+        write_distribution(&mut folder.files, &report)?;
+        report.folder = Some(folder.files.folder().to_owned());
         if analysis.shortage().is_some() {
-            self.files.commit()?;
+            folder.commit()?;
         } else {
-            commit_in_place_of(self.files, &analysis.checkpoints())?;
+            commit_in_place_of(folder, &analysis.checkpoints())?;
         }
         Ok(report)
     }
 
-    /// Writes the same files from a report alone. `hardest.csv` has the instances that it has kept,
-    /// which in a [whole one](Analysis::whole_report) are all.
-    pub fn write_report(mut self, report: &Report) -> Result<()> {
-        csv::write_kept_hardest(&mut self.files, report)?;
-        self.write_all_but_hardest(report)?;
-        self.files.commit()
+    /// Writes the same files from a report alone, and returns their folder. `hardest.csv` has the
+    /// instances that the report has kept, which in a [whole one](Analysis::whole_report) are all.
+    pub fn write_report(self, report: &Report) -> Result<PathBuf> {
+        let mut folder = self.open_for_analysis(&report.distribution)?;
+        csv::write_kept_hardest(&mut folder.files, report)?;
+        write_distribution(&mut folder.files, report)?;
+        let path = folder.files.folder().to_owned();
+        folder.commit().map(|()| path)
     }
 
-    fn write_all_but_hardest(&mut self, report: &Report) -> Result<()> {
-        self.write_summary(&Summary::of(&report.subject, &report.distribution), &DIAMETER_FILES)?;
-        csv::write_distribution(&mut self.files, &report.distribution)?;
-        self.files.write_text(CHART, &report.chart())?;
-        self.files.write_text(PAGE, &report.page())
-    }
-
-    /// Writes `eccentricity.csv` and `summary.csv`. Then the checkpoints are removed, and an index
-    /// of the folder around it is brought up to date.
-    pub fn write_diameter(mut self, report: &DiameterReport) -> Result<()> {
-        let summary = Summary::of(&report.subject, &report.found.distribution);
-        self.write_summary(&summary, &ANALYSIS_FILES)?;
-        csv::write_eccentricities(&mut self.files, &report.found.eccentricities)?;
-        commit_in_place_of(self.files, &report.found.checkpoints)?;
-        if has_index(&self.parent) {
-            ReportFolder::new(&self.parent)?.write_index()?;
+    /// Writes `eccentricity.csv` and `summary.csv`, and returns their folder. Then the checkpoints
+    /// are removed, and an index that antipodes wrote around that folder is brought up to date.
+    pub fn write_diameter(self, report: &DiameterReport) -> Result<PathBuf> {
+        let Diameter { distribution, eccentricities, checkpoints, .. } = &report.found;
+        let parent = self.placement.parent.clone();
+        let summary = Summary::of(&report.subject, distribution);
+        let has_eccentricities = Some(!eccentricities.is_empty());
+        let mut folder = self.open(&Finding { summary, has_eccentricities }, DIAMETER_FILES)?;
+        csv::write_eccentricities(&mut folder.files, eccentricities)?;
+        let path = folder.files.folder().to_owned();
+        commit_in_place_of(folder, checkpoints)?;
+        if parent.join(INDEX).exists()
+            && let Ok(reports) = ReportFolder::new(&parent)
+        {
+            reports.write_index()?;
         }
-        Ok(())
-    }
-
-    /// Also has the `other` command's files go, unless they are of the same puzzle and options.
-    fn write_summary(&mut self, summary: &Summary, other: &[&str]) -> Result<()> {
-        if !summary.is_that_of(self.files.folder()) {
-            for name in other {
-                self.files.remove(self.files.folder().join(name));
-            }
-        }
-        summary.write(&mut self.files)
+        Ok(path)
     }
 }
 
+fn opened(placement: &Placement, path: &Path, files: &[&str]) -> Result<OwnedFolder> {
+    let written = Written::For(placement.subject.question.clone());
+    OwnedFolder::new(path, written, files, is_report_file)
+}
+
+/// Writes the distribution as a CSV file, as a chart and on a page.
+fn write_distribution(files: &mut FileSet, report: &Report) -> Result<()> {
+    csv::write_distribution(files, &report.distribution)?;
+    files.write_text(CHART, &report.chart())?;
+    files.write_text(PAGE, &report.page())
+}
+
 /// Checkpoints go only once not even a power cut can take the results.
-pub(super) fn commit_in_place_of(files: FileSet, checkpoints: &Checkpoints) -> Result<()> {
+pub(super) fn commit_in_place_of(files: OwnedFolder, checkpoints: &Checkpoints) -> Result<()> {
     if !checkpoints.exist() {
         return files.commit();
     }
-    files.commit_durably()?;
+    files.commit_by(FileSet::commit_durably)?;
     checkpoints.remove();
     Ok(())
 }

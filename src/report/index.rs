@@ -10,7 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use super::axis::{Scale, framed};
 use super::chart::Bars;
 use super::csv::{self, SUMMARY};
-use super::html::{FOOTER, TEXT, document};
+use super::html::{TEXT, document};
 use super::series::Series;
 use super::summary::Summary;
 use crate::support::error::{AtPath, Result};
@@ -105,17 +105,26 @@ fn series_section(series: &Series<'_>) -> Markup {
     }
 }
 
-/// Whether a folder has an index that was written here, and is not the user's own.
-pub(super) fn has_index(folder: &Path) -> bool {
-    std::fs::read_to_string(folder.join(INDEX)).is_ok_and(|page| page.contains(FOOTER))
-}
-
-pub(super) fn index_of(folder: &Path) -> Result<String> {
+/// The reports in a folder, in the order of their titles.
+fn entries_of(folder: &Path) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for entry in folder.read_dir().at(folder)? {
         entries.extend(Entry::read(entry.at(folder)?.path()));
     }
     entries.sort_by_cached_key(|entry| (entry.order(), entry.folder.clone()));
+    Ok(entries)
+}
+
+/// The summary and the distribution of each analysis in a folder, in the order of their titles.
+pub(super) fn analyses_in(folder: &Path) -> Result<Vec<(Summary, Vec<u128>)>> {
+    let entries = entries_of(folder)?.into_iter();
+    Ok(entries
+        .filter_map(|own| own.summary.zip(csv::read_counts(&own.folder, u32::MAX as usize)))
+        .collect())
+}
+
+pub(super) fn index_of(folder: &Path) -> Result<String> {
+    let entries = entries_of(folder)?;
     let all_series = Series::all_in(entries.iter().filter_map(|entry| entry.summary.as_ref()));
     let charts = entries.iter().filter_map(Entry::chart).take(MAX_CHARTS).collect_vec();
     let body = html! {

@@ -17,6 +17,7 @@ mod index;
 mod json;
 mod level_log;
 mod overview;
+mod placement;
 mod progress;
 mod series;
 mod subject;

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use super::content::Report;
+use super::index::analyses_in;
 use super::series::Series;
 use super::summary::Summary;
 use super::{chart, csv};
@@ -73,14 +74,26 @@ impl Overview {
         })
     }
 
+    /// Writes the rows of the other reports in the folder, and then its own.
     pub(super) fn write(&self, files: &mut FileSet) -> Result<()> {
-        let Some((first, _)) = self.counted().next() else { return Ok(()) };
-        let parameters = self.counted().map(|(summary, _)| summary.parameters()).collect_vec();
+        let mut others = analyses_in(files.folder())?;
+        for (summary, counts) in self.counted() {
+            let is_own = |other: &(Summary, Vec<u128>)| {
+                other.0.title() == summary.title() && other.1 == counts
+            };
+            if let Some(place) = others.iter().position(is_own) {
+                others.remove(place);
+            }
+        }
+        let others = others.iter().map(|(summary, counts)| (summary, &counts[..]));
+        let all = others.chain(self.counted()).collect_vec();
+        let Some((first, _)) = all.first() else { return Ok(()) };
+        let parameters = all.iter().map(|(summary, _)| summary.parameters()).collect_vec();
         let keys = parameters.iter().flat_map(|own| &own.values).map(|(key, _)| key.as_str());
         let keys = keys.unique().collect_vec();
         let columns = first.columns().map(|(column, _)| column);
         csv::write(files, OVERVIEW, &[&columns[..], &["family"], &keys].concat(), |rows| {
-            for ((summary, _), own) in self.counted().zip(&parameters) {
+            for ((summary, _), own) in all.iter().zip(&parameters) {
                 let mut cells = summary.columns().map(|(_, value)| value).to_vec();
                 cells.push(own.family.to_owned());
                 cells.extend(keys.iter().map(|key| own.value(key).unwrap_or_default().to_owned()));
@@ -89,7 +102,7 @@ impl Overview {
             Ok(())
         })?;
         csv::write(files, DISTRIBUTIONS, &["puzzle", "options", "distance", "count"], |rows| {
-            for (Summary { name, options, .. }, counts) in self.counted() {
+            for (Summary { name, options, .. }, counts) in all {
                 for (distance, count) in counts.iter().enumerate() {
                     rows.push([name, options, &distance.to_string(), &count.to_string()])?;
                 }

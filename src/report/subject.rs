@@ -51,6 +51,27 @@ pub(super) struct Subject {
     pub(super) origin: Option<&'static str>,
     /// The name of its folder: `pancake-11`, or a file's stem.
     pub(super) folder: String,
+    /// A hash that tells the puzzle, with the options that change it, from every other.
+    pub(super) question: String,
+}
+
+/// The code of a Rust puzzle cannot be hashed, so its question is told by its title, by where it
+/// starts and ends, and by the states next to there.
+fn question_of_rust(puzzle: &impl Puzzle) -> String {
+    let mut hasher = blake3::Hasher::new();
+    let identity = puzzle.packing().map(|packing| packing.identity());
+    hasher.update(
+        format!("{} {identity:?} {} {:?}", puzzle.title(), puzzle.is_forward(), puzzle.costs())
+            .as_bytes(),
+    );
+    let mut goals = puzzle.goals();
+    goals.sort_unstable();
+    let ends = puzzle.start().into_iter().chain(goals).collect_vec();
+    let next = ends.first().map(|first| puzzle.successors(first)).unwrap_or_default();
+    for state in ends.into_iter().chain(next.into_iter().map(|(_, state)| state).sorted()) {
+        hasher.update(puzzle.state_text(&state).as_bytes()).update(b"\n");
+    }
+    hasher.finalize().to_hex()[..32].to_owned()
 }
 
 impl Subject {
@@ -60,6 +81,10 @@ impl Subject {
         let origin = if puzzle.start().is_some() { "the start" } else { "a goal" };
         let mut subject = Self {
             folder: words.join("-"),
+            question: match Definition::behind(puzzle) {
+                Some((definition, _)) => definition.question(),
+                None => question_of_rust(puzzle),
+            },
             name,
             options: String::new(),
             unit: "state",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::csv::{self as files, SUMMARY, inert, is_formula};
+use super::csv::{self as files, SUMMARY, is_formula};
 use super::subject::Subject;
 use crate::analysis::{Bounds, Distribution};
 use crate::definition::Parameters;
@@ -89,12 +89,12 @@ impl Summary {
         })
     }
 
-    /// Whether the folder has the same puzzle, options and figures. Its bounds on the diameter may
-    /// differ.
-    pub(super) fn is_that_of(&self, folder: &Path) -> bool {
-        let cells = |summary: &Self| summary.columns().map(|(_, value)| inert(&value).into_owned());
-        Self::read(folder)
-            .is_some_and(|stored| cells(&Self { diameter: self.diameter, ..stored }) == cells(self))
+    /// Whether two summaries could be of one puzzle: their figures differ only if a search was cut short.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        let figures = |own: &Self| {
+            (own.total, own.max_distance, own.hardest_count, format!("{:.6}", own.mean))
+        };
+        !self.is_complete || !other.is_complete || figures(self) == figures(other)
     }
 
     /// Its name, and its options if it has any.

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use super::csv;
 use super::folder::commit_in_place_of;
 use super::terminal::{MAX_ROWS, grouped_rows};
+use crate::definition::Definition;
 use crate::judge::{Answer, Failure, Score, Stop, Verdict, Verification};
 use crate::support::error::Result;
-use crate::support::files::FileSet;
+use crate::support::owned::{OwnedFolder, Written};
 use crate::support::phrases::{counted, excerpt, grouped};
 
 const FAILURES: &str = "failures.csv";
@@ -22,21 +23,27 @@ const SLOWEST: usize = 3;
 /// A folder for `failures.csv`, and for the same cases as a test: `failures.in` and `failures.ans`.
 /// Make it before a long verification, so that one which cannot be
 /// written to fails at once.
-pub struct FailureFolder(FileSet);
+pub struct FailureFolder(OwnedFolder);
 
 impl FailureFolder {
-    /// Makes the folder, if it is not there.
-    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
-        let files = FileSet::new(path.as_ref())?;
-        for name in [FAILURES, INPUT, ANSWER] {
-            files.claim(name)?;
-        }
-        Ok(Self(files))
+    /// Makes the folder, if it is not there. It is an error if one of the files is there, unless an
+    /// earlier verification of this puzzle wrote it.
+    pub fn new(path: impl AsRef<Path>, puzzle: &Definition) -> Result<Self> {
+        let written = Written::For(puzzle.question());
+        OwnedFolder::new(path.as_ref(), written, [FAILURES, INPUT, ANSWER], |_, _| false).map(Self)
     }
 
-    /// Writes the files; without failures, an earlier test is removed. Then the verification's checkpoints are removed.
+    /// Writes the files, and then removes the verification's checkpoints. A pass removes an earlier
+    /// test. A verification that is incomplete and has found nothing leaves all as it is.
     pub fn write(mut self, verification: &Verification) -> Result<()> {
-        csv::write(&mut self.0, FAILURES, &["instance", "verdict", "expected", "got"], |rows| {
+        if verification.failures.is_empty() && !verification.has_passed() {
+            return Ok(());
+        }
+        if verification.has_passed() {
+            self.0.hold_no_result();
+        }
+        let files = &mut self.0.files;
+        csv::write(files, FAILURES, &["instance", "verdict", "expected", "got"], |rows| {
             for Failure { instance, verdict, expected, got, .. } in &verification.failures {
                 rows.push([instance, &verdict.to_string(), expected, got])?;
             }
@@ -45,9 +52,9 @@ impl FailureFolder {
         for (name, text) in [(INPUT, &verification.test_input), (ANSWER, &verification.test_answer)]
         {
             if verification.failures.is_empty() {
-                self.0.remove(self.0.folder().join(name));
+                files.remove(name);
             } else {
-                self.0.write_text(name, text)?;
+                files.write_text(name, text)?;
             }
         }
         commit_in_place_of(self.0, &verification.checkpoints)
@@ -156,6 +163,23 @@ impl Verification {
         writeln!(f, "\nIt is right up to distance {right}, too slow {slow}.")
     }
 
+    fn write_stop(&self, not_run: u64, f: &mut Formatter<'_>) -> fmt::Result {
+        let why = match self.stop {
+            None => return Ok(()),
+            Some(Stop::TableEnds(distance)) => {
+                return writeln!(
+                    f,
+                    "\nThe table ends at distance {distance}, so no farther case was run."
+                );
+            }
+            Some(Stop::Interrupted) => "by an interrupt",
+            Some(Stop::KeptFailing) => "as the solver kept failing whole runs",
+            Some(Stop::OutOfTime) => "as the time budget was used up",
+            Some(Stop::TooSlow) => "where the solver is too slow",
+        };
+        writeln!(f, "\nStopped early, {why}: {} not run.", counted(not_run, "case"))
+    }
+
     fn write_conclusion(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Score { passed, failed, .. } = self.total();
         let run = passed + failed;
@@ -169,24 +193,16 @@ impl Verification {
             }
         }
         self.write_reach(f)?;
-        if let Some(stop) = self.stop {
-            let why = match stop {
-                Stop::Interrupted => "by an interrupt",
-                Stop::KeptFailing => "as the solver kept failing whole runs",
-                Stop::OutOfTime => "as the time budget was used up",
-                Stop::TooSlow => "where the solver is too slow",
-            };
-            writeln!(
-                f,
-                "\nStopped early, {why}: {} not run.",
-                counted(self.planned - run, "case")
-            )?;
+        self.write_stop(self.planned - run, f)?;
+        if self.has_passed() {
+            return writeln!(f, "\nPassed: {}, all right.", counted(passed, "case"));
         }
-        if run == 0 && self.stop.is_some() {
-            return Ok(());
+        if run == 0 {
+            return writeln!(f, "\nIncomplete: no case was run, so the solver is untested.");
         }
         if failed == 0 {
-            return writeln!(f, "\nPassed: {}, all right.", counted(passed, "case"));
+            let right = counted(passed, "case");
+            return writeln!(f, "\nIncomplete: {right} right, but others were not run.");
         }
         let mut verdicts =
             self.verdicts.iter().map(|(verdict, count)| format!("{} {verdict}", grouped(count)));

@@ -25,8 +25,8 @@ pub(crate) use cluster::Processes;
 pub(crate) use cluster::threads_as_processes;
 pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_WORDS};
 pub(crate) use keyed::{
-    BUCKETS, Chunk, KeyPiles, KeyedLevels, Log, Overflow, Shard, bucket_of, chunks_for, hash_keys,
-    unhash_keys,
+    BUCKETS, Chunk, DiskTable, KeyPiles, KeyedLevels, Log, Overflow, Shard, bucket_of, chunks_for,
+    hash_keys, unhash_keys,
 };
 pub(crate) use level_planes::{LevelPlanes, PlaneRoles};
 pub(crate) use planes::{Placement, chunks_at};

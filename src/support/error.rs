@@ -159,6 +159,14 @@ pub enum Error {
         evidence: String,
     },
 
+    /// An instance is farther than a search went, or else unsolvable: only a longer search can tell.
+    #[error("the search stopped at distance {limit}, and has not reached this instance")]
+    #[non_exhaustive]
+    TooFar {
+        /// The greatest distance that was searched.
+        limit: u32,
+    },
+
     /// The job's [`Cancellation`](crate::Cancellation) was raised.
     #[error("cancelled")]
     Cancelled,
@@ -258,6 +266,7 @@ impl Error {
             | Self::TooManyInstances { .. }
             | Self::WorkDir { .. }
             | Self::OtherPuzzle { .. }
+            | Self::TooFar { .. }
             | Self::Inconsistent { .. } => ErrorKind::Input,
         }
     }

@@ -122,8 +122,15 @@ impl FileSet {
     }
 
     /// Has the commit remove a file, if it is there.
-    pub(crate) fn remove(&mut self, path: PathBuf) {
-        self.outdated.push(path);
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.outdated.push(self.folder.join(name));
+    }
+
+    /// The name of each file that the commit changes, with its new content unless it is removed.
+    pub(super) fn changes(&self) -> impl Iterator<Item = (&str, Option<&Path>)> {
+        let written = self.written.iter().map(|file| (&file.path, Some(&*file.temporary)));
+        let all = written.chain(self.outdated.iter().map(|path| (path, None)));
+        all.filter_map(|(path, content)| Some((path.file_name()?.to_str()?, content)))
     }
 
     /// Commits so that a power cut cannot undo it, as is needed before a checkpoint is removed.

@@ -8,6 +8,7 @@ pub(crate) mod files;
 pub(crate) mod limits;
 pub(crate) mod lines;
 pub(crate) mod memory;
+pub(crate) mod owned;
 pub(crate) mod phrases;
 pub(crate) mod random;
 pub(crate) mod shortage;

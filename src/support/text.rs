@@ -74,6 +74,14 @@ pub(crate) fn repetition(token: &str) -> (&str, usize) {
     (token, 1)
 }
 
+/// Splits `ab*3c` into `ab`, 3 and `c`. `None` if the token has no such repetition.
+#[inline]
+pub(crate) fn split_repetition(token: &str) -> Option<(&str, usize, &str)> {
+    let (labels, rest) = token.split_once('*').filter(|(labels, _)| !labels.is_empty())?;
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    Some((labels, rest[..rest.len() - after.len()].parse().ok()?, after))
+}
+
 pub(crate) fn open(path: &Path) -> Result<File> {
     File::open(path).map_err(|error| Error::unreadable(path, error))
 }

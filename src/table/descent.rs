@@ -5,6 +5,7 @@
 //! is free, it is the first in the order of the moves.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -169,12 +170,18 @@ impl<P: Puzzle> Descent<'_, P> {
         Ok(Some(way))
     }
 
-    /// Of the solutions read from their ends back to the state, the first in the order of the moves.
-    /// That takes every state of every one of them. No move may be free.
-    pub(crate) fn first_from_the_end(&self, state: &P::State, distance: u32) -> Result<Vec<P::Move>>
+    /// Visits the solutions, each read from its end back to the state, in the order of the moves,
+    /// until `visit` breaks. It first collects every state of every solution.
+    pub(crate) fn each_from_the_end(
+        &self,
+        state: &P::State,
+        distance: u32,
+        visit: &mut dyn FnMut(&[P::Move]) -> Result<ControlFlow<()>>,
+    ) -> Result<()>
     where
         P::Move: Ord + Clone,
     {
+        self.check_solutions_end(state, distance)?;
         let mut ways: IndexMap<P::State, Arrivals<P::Move>, FxBuildHasher> =
             IndexMap::from_iter([(state.clone(), (distance, Vec::new()))]);
         let mut here = Vec::new();
@@ -184,18 +191,42 @@ impl<P: Puzzle> Descent<'_, P> {
             for Step { played, next, left } in self.steps(state, distance)? {
                 ways.entry(next).or_insert((left, Vec::new())).1.push((played, place));
             }
-            self.room.check(ways.len(), "while the first of all shortest ways was sought", None)?;
+            self.room.check(
+                ways.len(),
+                "while the states of all solutions were collected",
+                None,
+            )?;
             place += 1;
         }
-        // Several ends may share the first moves, so the way is followed from all of them.
+        // Several ends may share their first moves, so a solution is followed from all of them. Each
+        // entry has the number of moves before it, its own move, and the states that it may be at.
+        let mut pending = vec![(0, None, here)];
         let mut moves = Vec::new();
-        while !here.contains(&0) {
-            let first =
-                here.iter().flat_map(|&place| &ways[place].1).min_set_by_key(|step| &step.0);
-            moves.push(first[0].0.clone());
-            here = first.iter().map(|step| step.1).collect();
+        while let Some((length, played, here)) = pending.pop() {
+            moves.truncate(length);
+            moves.extend(played);
+            self.room.context.check_cancelled()?;
+            if here.contains(&0) && visit(&moves)?.is_break() {
+                break;
+            }
+            let mut next: BTreeMap<&P::Move, Vec<usize>> = BTreeMap::new();
+            for (played, place) in here.iter().unique().flat_map(|&place| &ways[place].1) {
+                next.entry(played).or_default().push(*place);
+            }
+            for (played, places) in next.into_iter().rev() {
+                pending.push((moves.len(), Some(played.clone()), places));
+            }
         }
-        Ok(moves)
+        Ok(())
+    }
+
+    fn check_solutions_end(&self, state: &P::State, distance: u32) -> Result<()> {
+        if self.has_free_moves && self.count(state, distance)?.is_none() {
+            return Err(Error::input(
+                "its shortest solutions are endless, since free moves can go round in a circle",
+            ));
+        }
+        Ok(())
     }
 
     /// The number of shortest solutions, or `None` if free moves make them endless.
@@ -283,11 +314,7 @@ impl<P: Puzzle> Descent<'_, P> {
         distance: u32,
         visit: &mut dyn FnMut(&[P::Move]) -> Result<()>,
     ) -> Result<()> {
-        if self.has_free_moves && self.count(state, distance)?.is_none() {
-            return Err(Error::input(
-                "its shortest solutions are endless, since free moves can go round in a circle",
-            ));
-        }
+        self.check_solutions_end(state, distance)?;
         let mut moves = Vec::new();
         // For each state of the way so far, the steps that are yet to be tried from it.
         let mut untried = vec![self.steps(state, distance)?.into_iter()];

@@ -1,5 +1,6 @@
 //! Random puzzles from a start, to goals and forwards, against a naive search.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -292,8 +293,13 @@ proptest! {
             }
         }
         for (state, way) in ways.iter().step_by(ways.len().div_ceil(5)) {
-            let first = table.descent().first_from_the_end(state, way.len() as u32);
-            prop_assert_eq!(&first.unwrap(), way);
+            let mut all = Vec::new();
+            table.descent().each_from_the_end(state, way.len() as u32, &mut |moves| {
+                all.push(moves.to_vec());
+                Ok(if all.len() < 50 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            }).unwrap();
+            prop_assert_eq!(&all[0], way);
+            prop_assert!(all.is_sorted_by(|a, b| a < b));
         }
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::look_up::Table;
 use crate::engine::Monitor;
 use crate::puzzle::Puzzle;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 /// A state on which a solver is wrong: one of the nearest to a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,20 +24,33 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     ///
     /// For a table too large for that, use [`verify_on`](Self::verify_on) with a
     /// [`sample`](Self::sample).
+    ///
+    /// # Errors
+    ///
+    /// If the solver cannot be tested: the table has no state, or a [`shortage`](Self::shortage) of
+    /// memory has cut it short.
     pub fn verify(
         &self,
         mut solver: impl FnMut(&P::State) -> Option<u32>,
     ) -> Result<Option<Mismatch<P::State>>> {
+        if let Some(shortage) = self.shortage() {
+            return Err(shortage.clone().into());
+        }
         self.verify_on(self.states(), |state| Ok(solver(state)))
     }
 
-    /// The same on these states, each with its distance. An error of the solver ends it.
+    /// The same on these states, each with its distance. An error of the solver ends it, and it is
+    /// an error if there are no states.
     pub fn verify_on(
         &self,
         states: impl IntoIterator<Item = Result<(P::State, u32)>>,
         mut solver: impl FnMut(&P::State) -> Result<Option<u32>>,
     ) -> Result<Option<Mismatch<P::State>>> {
         let mut simplest: Option<Mismatch<P::State>> = None;
+        let mut states = states.into_iter().peekable();
+        if states.peek().is_none() {
+            return Err(Error::input("there is no state with a distance to test the solver on"));
+        }
         for entry in states {
             self.context.check_cancelled()?;
             let (state, expected) = entry?;

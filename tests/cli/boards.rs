@@ -197,7 +197,7 @@ fn levels_are_told_from_their_titles_and_ornaments() {
     folder.write("titled.sok", format!("Title: Two\n\n{two}"));
     folder.run("analyze titled.sok --level Two").says(0, &["takes 2 steps"]);
     folder.write("letters.sok", format!("#####\n#pb.#\n#####\n\n{two}"));
-    folder.run("analyze letters.sok").says(2, &["letters.sok:2:"]);
+    folder.run("analyze letters.sok").says(0, &["level 1 of 2", "takes 1 step"]);
 }
 
 #[test]
@@ -239,7 +239,7 @@ fn every_board_gets_every_command() {
     ];
     for puzzle in puzzles {
         let script = format!(
-            "set -ef; antipodes info {puzzle}; antipodes diameter {puzzle}
+            "set -ef; rm -f t; antipodes info {puzzle}; antipodes diameter {puzzle}
              antipodes table build {puzzle} --out t; antipodes table check t; antipodes table export t > all.csv
              antipodes generate {puzzle} --count 9 --table t > in
              antipodes solve {puzzle} in > ans; antipodes solve {puzzle} in --table t | cmp - ans

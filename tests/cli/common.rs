@@ -70,6 +70,13 @@ impl Folder {
         folder
     }
 
+    /// Also with the files that are written as other programs and their users write them.
+    pub fn with_field_files() -> Self {
+        let folder = Self::new();
+        copy_folder(&project("tests/data/field"), &folder.path(""));
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use crate::common::{Folder, PROGRAM, project};
 use crate::judging::verify;
-use crate::resume::send;
+use crate::resume::{interruptible, send};
 
 #[test]
 #[ignore = "needs python3"]
@@ -65,7 +65,8 @@ fn an_interrupt_prints_the_tally() {
     let mut command = Command::new(PROGRAM);
     command.args("verify pancake:5 --threads 1 --timeout 100 -- sh -c".split(' '));
     command.args([script, PROGRAM]).current_dir(folder.path(""));
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let child =
+        interruptible(&mut command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     while !folder.path("started").exists() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
@@ -73,7 +74,7 @@ fn an_interrupt_prints_the_tally() {
     let output = child.wait_with_output().unwrap();
     let tally = String::from_utf8(output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(130));
-    assert!(tally.contains("by an interrupt") && tally.contains("Passed: 3 cases"), "{tally}");
+    assert!(tally.contains("by an interrupt") && tally.contains("Incomplete: 3 cases"), "{tally}");
 }
 
 #[test]

@@ -72,8 +72,8 @@ fn the_lock() {
         "2\n4\n0\n"
     );
 
-    folder.run("analyze lock --hardest all").ok();
-    let pairs = folder.column("reports/lock/hardest.csv", "instance");
+    folder.run("analyze lock --hardest all --out all").ok();
+    let pairs = folder.column("all/lock/hardest.csv", "instance");
     assert_eq!(pairs.iter().collect::<std::collections::HashSet<_>>().len(), 1890);
     assert_eq!(folder.feed("solve lock", pairs.join("\n")).ok(), "16\n".repeat(1890));
 }

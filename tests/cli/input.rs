@@ -193,7 +193,7 @@ fn wrong_arguments_get_a_suggestion() {
         ("info sliding:2x3 --goal 1234xx", "just one blank"),
         ("info pancake:9 --moves F2,F30", "unknown move `F30`"),
         ("info pancake:4 --forbid 1123", "`1` appears 2 times"),
-        ("table build eight.toml --out eight.toml", "the puzzle's own file"),
+        ("table build eight.toml --out eight.toml", "eight.toml: this file is not replaced"),
         ("info missing.toml", "cannot read missing.toml"),
         ("analyze pancake:4 pancake:4", "share the folder"),
         ("analyze --memory lots", "such as 512M"),

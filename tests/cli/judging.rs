@@ -6,6 +6,7 @@ use crate::common::{Folder, PROGRAM, Run, project};
 
 /// Verifies a shell script in which `solve` is the right solver.
 pub fn verify(folder: &Folder, puzzle: &str, flags: &str, script: &str) -> Run {
+    folder.shell("rm -f t").ok();
     folder.run(&format!("table build {puzzle} --out t")).ok();
     let script = format!("solve() {{ \"$0\" solve {puzzle} --table t \"$@\"; }}; {script}");
     folder.run_with(&format!("verify {puzzle} {flags} -- sh -c"), &[&script, PROGRAM])

@@ -2,21 +2,26 @@
 
 mod common;
 
+mod answers;
 mod boards;
 mod browser;
 #[cfg(unix)]
 mod contests;
 mod costs;
+#[cfg(unix)]
+mod coverage;
 mod definitions;
 mod diameter;
 mod docs;
 mod export;
 mod far;
+mod field;
 mod formats;
 mod founding;
 mod input;
 #[cfg(unix)]
 mod judging;
+mod kept_files;
 #[cfg(unix)]
 mod launchers;
 #[cfg(target_os = "linux")]

@@ -135,6 +135,7 @@ fn a_table_larger_than_the_limit_is_read_from_disk() {
     let answers =
         |flags: &str| folder.run(&format!("solve pancake:11 cases --table t {flags}")).ok();
     assert_eq!(answers("--memory 14M --threads 2"), answers(""));
+    std::fs::remove_file(folder.path("t")).unwrap();
     folder.run("table build pancake:10 --out t").ok();
     assert_keeps(&folder, 24, "table export t", 0);
 }

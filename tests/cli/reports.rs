@@ -104,17 +104,15 @@ fn a_folder_describes_one_puzzle_and_names_its_options() {
     folder.write("s/cube222/notes.txt", "mine");
     folder.run("diameter cube222 --metric quarter --out s").ok();
     assert_eq!(options(), ["'--metric quarter"]);
-    assert_eq!(files().len(), 7);
+    assert_eq!(files().len(), 8);
     assert!(folder.read("s/index.html").contains("cube222 --metric quarter"));
 
     folder.run("diameter cube222 --out s").ok();
-    assert_eq!(options(), [""]);
-    assert_eq!(files(), ["eccentricity.csv", "notes.txt", "summary.csv"]);
+    assert_eq!(options(), ["'--metric quarter"]);
+    assert_eq!(files().len(), 8);
+    assert_eq!(folder.column("s/cube222-plain/summary.csv", "options"), [""]);
     let index = folder.read("s/index.html");
-    assert!(index.contains("cube222/summary.csv") && !index.contains("report.html"));
-
-    folder.run("analyze cube222 --moves R,U --out s").ok();
-    assert!(!folder.path("s/cube222/eccentricity.csv").exists());
+    assert!(index.contains("cube222-plain/summary.csv") && index.contains("cube222/report.html"));
 }
 
 #[test]

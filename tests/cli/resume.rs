@@ -6,6 +6,20 @@ use std::time::Duration;
 
 use crate::common::{Folder, PROGRAM, Run};
 
+/// Lets the command be interrupted, even if these tests are a background job that ignores that.
+#[allow(unsafe_code)]
+pub fn interruptible(command: &mut Command) -> &mut Command {
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: `signal` may be called between a fork and an exec, and this installs no code.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    }
+}
+
 /// Starts the command, and signals it some microseconds after it prints a line with `cue`.
 pub fn interrupt(
     folder: &Folder,
@@ -14,7 +28,7 @@ pub fn interrupt(
     delay: u64,
     signal: impl FnOnce(u32),
 ) -> Run {
-    let mut child = command
+    let mut child = interruptible(command)
         .current_dir(folder.path(""))
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
@@ -111,7 +125,8 @@ fn an_interrupt_leaves_the_reports_as_they_were() {
         Some(130)
     );
     assert_eq!(folder.csv_files("reports/rotation-game"), before);
-    assert_eq!(folder.path("reports/rotation-game").read_dir().unwrap().count(), 5);
+    assert_eq!(folder.path("reports/rotation-game").read_dir().unwrap().count(), 6);
+    assert!(!folder.path("reports/rotation-game-to-distance-9").exists());
 }
 
 #[test]

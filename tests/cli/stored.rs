@@ -15,8 +15,8 @@ fn assert_tables_open(fixtures: &str, tables: &[(&str, &str)]) {
     let folder = folder_with(fixtures);
     let mut wrong = Vec::new();
     for (name, puzzle) in tables {
-        folder.run(&format!("table build {puzzle} --out new")).ok();
-        let states = folder.run("table export new").ok();
+        folder.run(&format!("table build {puzzle} --out {name}.new")).ok();
+        let states = folder.run(&format!("table export {name}.new")).ok();
         let sample = folder.run(&format!("generate {puzzle} --count 30")).ok();
         if folder.run(&format!("table export {name}.table")).out != states
             || folder.run(&format!("generate {puzzle} --count 30 --table {name}.table")).out
@@ -188,4 +188,30 @@ fn version_3_tables_of_other_programs_files_open() {
         ("kpuzzle", "two-wheels.kpuzzle.json --goal pair.json"),
     ];
     assert_tables_open("v3/other-programs", &tables);
+}
+
+#[test]
+fn version_3_files_whose_moves_had_needless_inverses_open() {
+    assert_tables_open("v3/original-reading", &[("river", "river.toml"), ("swaps", "swaps.toml")]);
+    assert_checkpoints_resume("v3/original-reading", &[("swaps", "swaps.toml")]);
+}
+
+#[test]
+fn version_3_tables_keep_the_meaning_that_their_puzzles_had() {
+    let folder = folder_with("v3/original-reading");
+    for (name, states) in [
+        ("costs", 3),
+        ("orientation", 48),
+        ("cars", 360),
+        ("pegs", 222),
+        ("illegal", 18),
+        ("letters", 6),
+        ("repetition", 6),
+        ("red-car", 13),
+    ] {
+        let rows = folder.run(&format!("table export {name}.table")).ok();
+        assert_eq!(rows.lines().count(), 1 + states, "{name}");
+    }
+    copy_folder(&project("tests/data/field"), &folder.path(""));
+    folder.feed("solve uphill.toml --table costs.table", "3 1 2").says(2, &["another puzzle"]);
 }

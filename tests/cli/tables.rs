@@ -15,6 +15,7 @@ fn a_table_answers_as_a_search_does() {
         "lock:wheels=3 --forbid 123",
         "pancake:6 --engine sparse",
     ] {
+        let _ = std::fs::remove_file(folder.path("t"));
         folder.run(&format!("table build {puzzle} --out t")).ok();
         folder.run("table check t").says(0, &["ok t"]);
         let input = folder.run(&format!("generate {puzzle} --count 60")).ok();

@@ -86,7 +86,7 @@ fn scrambles_are_solved_in_every_shortest_way() {
         "F2\n"
     );
     assert_eq!(solve("cube333", "#1 R\n2.\n3. 12.34+  U\n# R\n").ok(), "R'\n\nU'\n");
-    solve("cube333", "r U").says(2, &["unknown move `r`", "no wide turns"]);
+    solve("cube333", "r U").says(2, &["unknown move `r`", "the moves are B B' B2"]);
     solve("cube333", "[R, U]").says(2, &["commutators"]);
     solve("cube333", "R U\nR Q").says(2, &["standard input:2", "unknown move `Q`"]);
 }

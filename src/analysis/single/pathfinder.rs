@@ -8,7 +8,7 @@ use crate::analysis::case::Case;
 use crate::analysis::ways::Ways;
 use crate::definition::{Definition, Move};
 use crate::search::{Context, Search};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::table::Distance;
 
 /// Solves instances optimally, one at a time, and with no more work than they take.
@@ -54,7 +54,7 @@ impl Pathfinder {
     ///
     /// # Errors
     ///
-    /// Among others, an [`Error::Shortage`](crate::Error::Shortage) with the bound that was proven.
+    /// Among others, an [`Error::Shortage`] with the bound that was proven.
     pub fn solve(&mut self, case: &Case) -> Result<Option<Vec<Move>>> {
         if self.distance(case)?.is_none() {
             return Ok(None);
@@ -62,11 +62,24 @@ impl Pathfinder {
         self.finder.find(slice::from_ref(case))?.solve(case)
     }
 
+    /// The same, where `None` proves that there is no solution.
+    ///
+    /// # Errors
+    ///
+    /// Also [`Error::TooFar`] if the instance is past the greatest distance.
+    pub fn proven_solution(&mut self, case: &Case) -> Result<Option<Vec<Move>>> {
+        let solution = self.solve(case)?;
+        match self.locate(case)? {
+            Distance::Beyond(limit) => Err(Error::TooFar { limit }),
+            _ => Ok(solution),
+        }
+    }
+
     /// Visits every shortest solution, in alphabetical order.
     ///
     /// # Errors
     ///
-    /// As [`solve`](Self::solve), and [`Error::Input`](crate::Error::Input) if free moves make
+    /// As [`solve`](Self::solve), and [`Error::Input`] if free moves make
     /// them endless.
     pub fn each_solution(
         &mut self,

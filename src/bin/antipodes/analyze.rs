@@ -1,6 +1,6 @@
 //! `analyze`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use antipodes::{
@@ -13,7 +13,7 @@ use super::advice::Advisor;
 use super::cluster::Cluster;
 use super::memory_guard;
 use super::options::{OverrideOptions, SearchOptions};
-use super::output::{coloured, message, print};
+use super::output::{coloured, message, print, tell_notes};
 
 /// Explore puzzles whole, and report their distributions and hardest instances
 #[derive(Args)]
@@ -122,6 +122,9 @@ impl Analyze {
             return jobs.into_iter().flatten().try_for_each(|job| job.plan.assist());
         }
         let mut folder = ReportFolder::new(&self.out)?;
+        if is_comparison {
+            folder.reserve_overview()?;
+        }
         for (member, job) in members.iter().zip(&mut jobs) {
             if let Some(job) = job {
                 job.place = Some(reserve(&mut folder, member, &job.definition)?);
@@ -191,6 +194,7 @@ impl Analyze {
             .count_solutions(self.count_solutions);
         let analysis = plan.analyze()?;
         let report = place.write(&analysis, selection)?;
+        let usual = self.out.join(ReportFolder::name_of(&*definition, member.variant().as_deref()));
         match analysis.shortage() {
             Some(shortage) => _ = outcome.shortage.get_or_insert_with(|| shortage.clone()),
             None => super::stopping::reported(),
@@ -199,6 +203,13 @@ impl Analyze {
             outcome.printed = self.print_summary(&report);
         }
         tell_omissions(&report, quiet);
+        tell_notes(&definition);
+        if let Some(folder) = report.folder().filter(|&folder| folder != usual) {
+            let [usual, folder] = [&usual, folder].map(Path::display);
+            message(format_args!(
+                "This report is in {folder}, so that the one in {usual} is kept."
+            ));
+        }
         outcome.overview.add(&report);
         outcome.written += 1;
         outcome.reports.extend(self.json.then_some(report));

@@ -8,7 +8,9 @@ use clap::Args;
 use super::advice::Advisor;
 use super::options::{AnswerOptions, JudgeOptions, PuzzleOptions};
 use super::output::{counted, message};
-use super::protocol::{Outcome, Ruling, write_report};
+use super::protocol::{
+    KATTIS_REPORTS, Outcome, Ruling, is_report, withdraw_verdicts, write_report,
+};
 
 /// Judge one output, as a testlib checker or a Kattis output validator
 #[derive(Args)]
@@ -73,6 +75,7 @@ impl Check {
             // An earlier verdict must not stay, however this run ends.
             for path in files.report.iter().chain(&files.error_report).filter(|path| path.is_file())
             {
+                self.check_may_replace(path, &files)?;
                 write_report(path, "")?;
             }
             let outcome = self.judge(&files).unwrap_or_else(failure);
@@ -97,8 +100,8 @@ impl Check {
                 input,
                 output: None,
                 answer: Some(answer),
-                report: Some(feedback.join("judgemessage.txt")),
-                error_report: Some(feedback.join("judgeerror.txt")),
+                report: Some(feedback.join(KATTIS_REPORTS[0])),
+                error_report: Some(feedback.join(KATTIS_REPORTS[1])),
             }),
             [input, output, rest @ ..] if !self.kattis && rest.len() <= 2 => Ok(Files {
                 input,
@@ -107,8 +110,33 @@ impl Check {
                 report: rest.get(1).cloned(),
                 error_report: rest.get(1).cloned(),
             }),
-            _ => Err(Error::Input("wrong number of files; see `antipodes check --help`".into())),
+            _ => {
+                let files = self.files.iter().map(Into::into);
+                withdraw_verdicts(
+                    &[self.puzzle.clone().into()].into_iter().chain(files).collect::<Vec<_>>(),
+                );
+                Err(Error::Input("wrong number of files; see `antipodes check --help`".into()))
+            }
         }
+    }
+
+    /// Refuses to write a report over a file that the command reads, or that it did not write.
+    fn check_may_replace(&self, report: &Path, files: &Files<'_>) -> Result<()> {
+        let read = [Path::new(&self.puzzle), files.input]
+            .into_iter()
+            .chain(files.output)
+            .chain(files.answer)
+            .chain(self.judging.table.as_deref())
+            .chain(self.options.files());
+        let own = report.canonicalize().map_err(|error| Error::io(report, error))?;
+        let cause = if read.filter_map(|path| path.canonicalize().ok()).any(|path| path == own) {
+            "the report would replace a file that this command reads"
+        } else if !is_report(report) {
+            "the report would replace a file that holds no earlier verdict"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Input(format!("{}: {cause}; name another file", report.display())))
     }
 
     fn judge(&self, files: &Files<'_>) -> Result<Outcome> {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use antipodes::{DiameterReport, ReportFolder, Result};
+use antipodes::{DiameterReport, PuzzleFolder, Result};
 use clap::Args;
 
 use super::choices::seconds;
 use super::options::PuzzleOptions;
-use super::output::print;
+use super::output::{message, print};
 
 /// Find every state's eccentricity, the radius and the diameter, or proven bounds
 #[derive(Args)]
@@ -40,11 +40,13 @@ impl Diameter {
     pub(super) fn run(&self, quiet: bool) -> Result<()> {
         let (definition, search) = self.options.start(&self.puzzle, quiet)?;
         let plan = search.plan(&definition)?;
-        let mut folder = ReportFolder::new(&self.out)?;
-        let place = folder.reserve(&definition)?;
+        let place = PuzzleFolder::for_diameter(&self.out, &definition)?;
         let found = plan.analyze()?.diameter(self.time_limit)?;
         let report = DiameterReport::new(&definition, &found);
-        place.write_diameter(&report)?;
+        let folder = place.write_diameter(&report)?;
+        if !quiet {
+            message(format_args!("The report is in {}.", folder.display()));
+        }
         if self.json { print(report.json() + "\n") } else { print(report) }
     }
 }

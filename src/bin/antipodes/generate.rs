@@ -22,8 +22,8 @@ pub(super) struct Generate {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
 
-    /// Their distance, or a range such as 5..9 or 12..hardest [default: spread evenly over all distances]
-    #[arg(long, value_name = "D|A..B|hardest", value_parser = distances)]
+    /// Their distance, or a range such as 5..9 or 12..hardest [default: spread evenly over all distances, and the unsolvable instances]
+    #[arg(long, value_name = "D|A..B|hardest|unsolvable", value_parser = distances)]
     distance: Option<Distances>,
 
     /// The same seed gives the same instances
@@ -54,10 +54,13 @@ pub(super) struct Generate {
 fn distances(text: &str) -> std::result::Result<Distances, &'static str> {
     let is_hardest = |text: &str| text.trim().eq_ignore_ascii_case("hardest");
     let number = |text: &str| {
-        text.trim().parse().map_err(|_| "expected a number, a range such as 5..9, or `hardest`")
+        text.trim()
+            .parse()
+            .map_err(|_| "expected a number, a range such as 5..9, `hardest` or `unsolvable`")
     };
     match text.split_once("..") {
         None if is_hardest(text) => Ok(Distances::Greatest),
+        None if text.trim().eq_ignore_ascii_case("unsolvable") => Ok(Distances::Unsolvable),
         None => number(text).map(Distances::Exactly),
         Some((first, last)) if last.is_empty() || is_hardest(last) => {
             Ok(Distances::Between(number(first)?, u32::MAX))

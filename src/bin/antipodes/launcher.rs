@@ -6,14 +6,27 @@ use antipodes::{Error, Result};
 /// share its machine. A PMIx launcher may give only the number.
 const SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
 const NUMBERS: [&str; 1] = ["PMIX_RANK"];
-const LOCAL_SIZES: [&str; 3] =
-    ["OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"];
+const LOCAL_SIZES: [&str; 2] = ["OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"];
 
-/// The first of these variables that starts with a number. Slurm writes `4(x2),3`.
+/// The first of these variables that is a number.
 fn first_number(names: &[&str]) -> Option<u64> {
-    names.iter().find_map(|name| {
-        std::env::var(name).ok()?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-    })
+    names.iter().find_map(|name| std::env::var(name).ok()?.parse().ok())
+}
+
+/// The tasks that Slurm has put on this node. Its list has every node: `2(x3),1` is three nodes with
+/// two tasks each, and then one with a single task.
+fn slurm_tasks_on_node() -> Option<u64> {
+    let list = std::env::var("SLURM_STEP_TASKS_PER_NODE").ok()?;
+    let mut nodes = Vec::new();
+    for entry in list.split(',') {
+        let (tasks, times) = entry.trim_end_matches(')').split_once("(x").unwrap_or((entry, "1"));
+        nodes.push(std::iter::repeat_n(tasks.parse().ok()?, times.parse().ok()?));
+    }
+    let mut tasks = nodes.into_iter().flatten();
+    match first_number(&["SLURM_NODEID"]) {
+        Some(node) => tasks.nth(node as usize),
+        None => tasks.max(),
+    }
 }
 
 /// Whether a launcher has started other processes beside this one, or may have.
@@ -28,7 +41,7 @@ pub(super) fn least_size() -> u64 {
 
 /// How many of them share this machine's memory, as far as is known.
 pub(super) fn on_this_machine() -> u64 {
-    first_number(&LOCAL_SIZES).unwrap_or_else(least_size).max(1)
+    first_number(&LOCAL_SIZES).or_else(slurm_tasks_on_node).unwrap_or_else(least_size).max(1)
 }
 
 /// The error for a job that cannot be shared, with the way out.

@@ -35,6 +35,7 @@ use protocol::Ruling;
 const FAULT_FOUND: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const NO_ROOM: u8 = 3;
+const INCOMPLETE: u8 = 4;
 const INTERRUPTED: u8 = 130;
 
 /// Exact distance distributions, diameters and hardest instances of puzzles
@@ -45,7 +46,7 @@ const INTERRUPTED: u8 = 130;
     max_term_width = 100,
     after_help = "\
 PUZZLE is a family such as pancake:11 or lock:wheels=5 (see `antipodes list`), or a .toml, \
-.tws, .def, .ksolve, .json, .gap, .xsb or .sok file.
+.tws, .def, .ksolve, .json, .gap, .xsb, .sok or .txt file.
 
 Examples:
   antipodes analyze                        the lock and the Magic Well
@@ -53,7 +54,8 @@ Examples:
   antipodes analyze pancake:4..11          a family, compared in one table
   antipodes verify lock -- ./my-solver     find a solver's simplest wrong case
 
-Exit codes: 0 done, 1 a fault was found, 2 bad input, 3 not enough memory or disk, 130 interrupted."
+Exit codes: 0 done, 1 a fault was found, 2 bad input, 3 not enough memory or disk, \
+4 the solver was not tested as asked, 130 interrupted."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -96,7 +98,7 @@ enum Command {
 }
 
 /// Runs the program with the process's arguments.
-pub fn main() -> ExitCode {
+fn main() -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let name = arguments.iter().skip(1).position(|word| !word.as_encoded_bytes().starts_with(b"-"));
     let after_check = name.filter(|&place| arguments[place + 1] == "check").map(|place| place + 2);
@@ -108,11 +110,12 @@ pub fn main() -> ExitCode {
             command.find_subcommand("check").expect("it is one"),
         ));
     }
-    let matches = match Cli::command().try_get_matches_from(arguments) {
+    let matches = match Cli::command().try_get_matches_from(&arguments) {
         Ok(matches) => matches,
         // To a judge, the usual code for bad usage would blame the contestant.
         Err(error) if error.use_stderr() && after_check.is_some() => {
             let _ = error.print();
+            protocol::withdraw_verdicts(&arguments[after_check.unwrap_or_default()..]);
             return (Ruling::JuryError as u8).into();
         }
         Err(error) => error.exit(),

@@ -1,6 +1,6 @@
 //! The flags that many commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use antipodes::{
     Accept, Definition, Engine, Error, Judge, Overrides, Result, Search, Sweep, available_memory,
@@ -9,6 +9,7 @@ use antipodes::{
 use clap::Args;
 
 use super::choices::{Answer, Kernel, Metric, cost, size};
+use super::output::tell_notes;
 use super::{launcher, memory_guard, stopping};
 
 #[derive(Args)]
@@ -66,6 +67,11 @@ impl OverrideOptions {
             _ => return Err(Error::Input("--metric: only `analyze` takes several".to_owned())),
         };
         Definition::open_with(spec, overrides)
+    }
+
+    /// The arguments that may name files which a command reads.
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        self.goal.iter().chain(&self.judge).map(Path::new)
     }
 
     pub(super) fn sweep(&self, spec: &str) -> Result<Sweep> {
@@ -193,7 +199,13 @@ impl PuzzleOptions {
         let search = self.search.start(quiet, false)?;
         let definition = self.overrides.open(spec)?;
         memory_guard::loaded();
+        tell_notes(&definition);
         Ok((definition, search))
+    }
+
+    /// The arguments that may name files which a command reads.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.overrides.files()
     }
 }
 
@@ -201,7 +213,7 @@ impl PuzzleOptions {
 pub(super) struct JudgeOptions {
     /// Look distances up in this file from `table build`, instead of searching
     #[arg(long, value_name = "FILE")]
-    table: Option<PathBuf>,
+    pub(super) table: Option<PathBuf>,
     /// Work only with instances up to this distance
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
-use antipodes::{Error, Result};
+use antipodes::{Definition, Error, Result};
 use thousands::Separable;
 
 pub(super) fn failed(source: io::Error) -> Error {
@@ -29,6 +29,13 @@ pub(super) fn stream<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Resu
 /// Prints a line on standard error, if it is open.
 pub(super) fn message(text: impl Display) {
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Tells which rules of a puzzle's file its solutions do not obey.
+pub(super) fn tell_notes(definition: &Definition) {
+    for note in definition.notes() {
+        message(format_args!("note: {note}"));
+    }
 }
 
 /// Whether standard output is a terminal whose user wants colour.

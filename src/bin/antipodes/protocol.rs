@@ -1,6 +1,8 @@
 //! How contest systems call a checker, and what they want back: testlib's way, and Kattis's.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use antipodes::{Error, Result};
@@ -12,6 +14,13 @@ pub(super) const KATTIS_REJECTED: u8 = 43;
 
 /// The puzzle, the input, the jury's answer and the folder for feedback.
 const KATTIS_ARGUMENTS: usize = 4;
+
+/// The files of that folder: for a verdict on the contestant, and for a fault of the jury.
+pub(super) const KATTIS_REPORTS: [&str; 2] = ["judgemessage.txt", "judgeerror.txt"];
+
+/// How a report begins for each [`Ruling`], and how it does as XML.
+const OPENINGS: [&str; 4] = ["ok ", "wrong answer ", "wrong output format ", "FAIL "];
+const XML_OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?><result outcome = ";
 
 /// Each is its exit code under testlib.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,13 +38,7 @@ pub(super) struct Outcome {
 
 impl Outcome {
     pub(super) fn line(&self) -> String {
-        let word = match self.ruling {
-            Ruling::Accepted => "ok",
-            Ruling::WrongAnswer => "wrong answer",
-            Ruling::PresentationError => "wrong output format",
-            Ruling::JuryError => "FAIL",
-        };
-        format!("{word} {}", self.reason)
+        format!("{}{}", OPENINGS[self.ruling as usize], self.reason)
     }
 
     /// The report that testlib writes under `-appes`.
@@ -47,9 +50,7 @@ impl Outcome {
             Ruling::JuryError => "fail",
         };
         let reason = html! { (self.reason) }.into_string();
-        format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?><result outcome = \"{outcome}\">{reason}</result>"
-        )
+        format!("{XML_OPENING}\"{outcome}\">{reason}</result>")
     }
 
     pub(super) fn exit_code(&self, is_kattis: bool) -> u8 {
@@ -65,8 +66,32 @@ pub(super) fn write_report(path: &Path, text: &str) -> Result<()> {
     std::fs::write(path, text).map_err(|error| Error::io(path, error))
 }
 
-/// The arguments of `check`, in a form that its parser takes. testlib writes `-appes` with one dash,
-/// and Kattis adds a problem's own flags, which may be anything.
+/// Whether a file is empty, or holds only a report that an earlier `check` wrote.
+pub(super) fn is_report(path: &Path) -> bool {
+    const LONGEST_REPORT: u64 = 1 << 16;
+    let mut text = String::new();
+    let read =
+        File::open(path).and_then(|file| file.take(LONGEST_REPORT).read_to_string(&mut text));
+    let is_a_verdict = OPENINGS.iter().any(|opening| text.starts_with(opening))
+        && (text.lines().count() == 1 || text.starts_with(OPENINGS[Ruling::JuryError as usize]));
+    read.is_ok() && (text.is_empty() || is_a_verdict || text.starts_with(XML_OPENING))
+}
+
+/// Empties the reports that the arguments of `check` name, when those cannot be understood. A judge
+/// would otherwise take an earlier verdict for this one.
+pub(super) fn withdraw_verdicts(arguments: &[OsString]) {
+    // The puzzle, the input and the output come before any report.
+    let paths = arguments.iter().filter(|word| !word.as_encoded_bytes().starts_with(b"-")).skip(3);
+    for path in paths.map(Path::new) {
+        let reports = KATTIS_REPORTS.map(|name| path.join(name)).into_iter().chain([path.into()]);
+        for report in reports.filter(|report| report.is_file() && is_report(report)) {
+            let _ = write_report(&report, "");
+        }
+    }
+}
+
+/// The arguments of `check`, in a form that its parser takes. testlib writes `-appes` with one dash.
+/// Kattis adds a problem's own flags after the feedback folder, and they may be anything.
 pub(super) fn usual_arguments(arguments: &[OsString], check: &Command) -> Vec<OsString> {
     let is_kattis = arguments.iter().any(|word| word == "--kattis");
     let mut kept = Vec::new();
@@ -76,6 +101,9 @@ pub(super) fn usual_arguments(arguments: &[OsString], check: &Command) -> Vec<Os
         let text = word.to_string_lossy();
         let name = text.strip_prefix("--").and_then(|flag| flag.split('=').next());
         let flag = check.get_arguments().find(|own| name.is_some() && own.get_long() == name);
+        if is_kattis && files == KATTIS_ARGUMENTS && word != "--kattis" {
+            continue;
+        }
         if let Some(flag) = flag {
             kept.push(word.clone());
             if flag.get_action().takes_values() && !text.contains('=') {
@@ -83,7 +111,7 @@ pub(super) fn usual_arguments(arguments: &[OsString], check: &Command) -> Vec<Os
             }
         } else if text.eq_ignore_ascii_case("-appes") {
             kept.push("--appes".into());
-        } else if !is_kattis || files < KATTIS_ARGUMENTS {
+        } else {
             files += usize::from(!text.starts_with('-'));
             kept.push(word.clone());
         }

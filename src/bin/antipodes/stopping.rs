@@ -77,26 +77,37 @@ fn how_to_resume() -> String {
     }
 }
 
-/// Stops on an interrupt, a termination or a hang-up, unless that is ignored, as under `nohup`.
+/// Stops on an interrupt, a termination or a hang-up. A signal that is ignored stays so, as a hang-up
+/// is under `nohup`, and an interrupt is in a script's background job.
 pub(super) fn handle_signals() {
     #[cfg(unix)]
-    let ignores_hang_ups = ignore(libc::SIGHUP);
+    let mut ignored = vec![libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+    #[cfg(unix)]
+    ignored.retain(|&signal| is_ignored(signal));
     // Without a handler, an interrupt still ends the process, only less tidily.
     let _ = ctrlc::set_handler(on_signal);
     #[cfg(unix)]
     {
-        if ignores_hang_ups {
-            ignore(libc::SIGHUP);
-        }
+        ignored.into_iter().for_each(ignore);
         // A write past `ulimit -f` then fails, instead of ending the process.
         ignore(libc::SIGXFSZ);
     }
 }
 
-/// Returns whether the signal was ignored already.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn ignore(signal: libc::c_int) -> bool {
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ignore(signal: libc::c_int) {
     // SAFETY: ignoring a signal installs no code.
-    unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
+    unsafe { libc::signal(signal, libc::SIG_IGN) };
 }

@@ -78,11 +78,6 @@ fn build(
     if let Some(distance) = max_distance {
         search = search.max_distance(distance);
     }
-    if let (Ok(out), Ok(own)) = (out.canonicalize(), Path::new(puzzle).canonicalize())
-        && out == own
-    {
-        return Err(Error::Input(format!("{puzzle}: --out would replace the puzzle's own file")));
-    }
     search.plan(&definition.table_puzzle()?)?.save(out)?;
     print(format_args!("{}\n", TableFile::open(out)?))
 }

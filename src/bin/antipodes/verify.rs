@@ -10,7 +10,7 @@ use clap::{Args, value_parser};
 use super::choices::seconds;
 use super::options::{AnswerOptions, JudgeOptions, PuzzleOptions};
 use super::output::{message, print};
-use super::{FAULT_FOUND, INTERRUPTED, stopping};
+use super::{FAULT_FOUND, INCOMPLETE, INTERRUPTED, stopping};
 
 /// The time for a verification whose size the user has left to us.
 const USUAL_BUDGET: Duration = Duration::from_secs(60);
@@ -96,7 +96,8 @@ impl Watcher for Terminal {
 impl Verify {
     pub(super) fn run(&self, quiet: bool) -> Result<u8> {
         let (definition, search) = self.options.start(&self.puzzle, quiet)?;
-        let folder = self.out.as_ref().map(FailureFolder::new).transpose()?;
+        let folder =
+            self.out.as_ref().map(|out| FailureFolder::new(out, &definition)).transpose()?;
         let judge = self.answers.applied(self.judging.judge(&definition, &search));
         let verification = judge.verify_watched(&self.solver(), self.coverage(), &Terminal)?;
 
@@ -106,7 +107,7 @@ impl Verify {
         }
         let has_failures = !verification.failures.is_empty();
         match folder {
-            // A run that has shown nothing yet leaves an earlier one's failures as they are.
+            // An interrupted run that has shown nothing yet can resume from its checkpoints.
             _ if stopping::is_asked() && !has_failures => {}
             Some(folder) => folder.write(&verification)?,
             None => verification.checkpoints.remove(),
@@ -115,7 +116,11 @@ impl Verify {
             message("interrupted");
             return Ok(INTERRUPTED);
         }
-        Ok(if has_failures { FAULT_FOUND } else { 0 })
+        Ok(match (has_failures, verification.is_complete()) {
+            (true, _) => FAULT_FOUND,
+            (false, false) => INCOMPLETE,
+            (false, true) => 0,
+        })
     }
 
     fn coverage(&self) -> Coverage {

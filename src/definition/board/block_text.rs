@@ -6,15 +6,18 @@
 use itertools::Itertools;
 use num_integer::Roots;
 
-use super::drawing::{Drawing, Fault, ROW_BREAKS, labels_of};
+use super::drawing::{Drawing, Fault, ROW_BREAKS, is_bracket, labels_of};
 use super::floor::{Floor, Place};
-use super::kinds::{Block, EMPTY, Kind, OPEN, WALL};
+use super::kinds::{Block, EMPTY, Kind, OPEN, WALL, first_out_of_order};
 use crate::definition::state::{State, Value};
 use crate::support::phrases::{counted, quoted};
 use crate::support::text::{is_separator, tokens};
 
 /// The most rows of a board of cars. Each word that is longer is a whole board.
 pub(super) const MAX_CAR_ROWS: usize = 12;
+
+/// The letters of the red car: on ThinkFun's cards, and else in Michael Fogleman's database.
+pub(super) const RED_CARS: [&str; 2] = ["X", "A"];
 
 pub(super) struct BlockText<'a> {
     pub(super) floor: &'a Floor,
@@ -78,8 +81,10 @@ impl BlockText<'_> {
             return self.rows_of_cars(line);
         }
         let Floor { rows, columns, .. } = *self.floor;
-        let parts =
-            line.split(ROW_BREAKS).map(labels_of).filter(|labels| !labels.is_empty()).collect_vec();
+        let mut labels = self.kinds.iter().flat_map(|kind| &kind.labels);
+        let has_bracket_labels = labels.any(|label| label.contains(is_bracket));
+        let parts = line.split(ROW_BREAKS).map(|part| labels_of(part, has_bracket_labels));
+        let parts = parts.filter(|labels| !labels.is_empty()).collect_vec();
         let written = |labels: &[String]| labels.join(" ");
         match &parts[..] {
             [all] if all.len() == rows * columns => {
@@ -99,10 +104,9 @@ impl BlockText<'_> {
         let length = words.iter().map(|word| word.chars().count()).all_equal_value().ok()?;
         let cells = words.concat();
         let count = cells.chars().count();
-        // Nine cells could be a row, but a board so wide is rarer than one of three rows.
         let is_whole = count > MAX_CAR_ROWS
             || count == self.floor.rows * self.floor.columns
-            || count == 9 && self.floor.rows != 9;
+            || count == 9 && length == 3;
         if is_whole {
             return square_rows(&cells)
                 .ok()
@@ -115,6 +119,17 @@ impl BlockText<'_> {
         (is_a_row
             && (cells.chars().all(is_cell) || is_in_small_letters || count == self.floor.rows))
             .then(|| vec![cells])
+    }
+
+    /// Nine cells are a board of three rows if that has a red car, and else a row of a large board.
+    pub(super) fn as_whole_board(&self, row: &str) -> Option<Vec<String>> {
+        if !self.are_cars || self.floor.rows == 9 {
+            return None;
+        }
+        let rows = square_rows(row).ok().filter(|rows| rows.len() == 3)?;
+        let has_red_car =
+            |row: &String| RED_CARS.iter().any(|car| row.to_uppercase().contains(&car.repeat(2)));
+        rows.iter().any(has_red_car).then_some(rows)
     }
 
     pub(super) fn height(&self, first_row: &str) -> usize {
@@ -173,7 +188,16 @@ impl BlockText<'_> {
                 return Err(Fault::in_row(0, cause));
             }
         }
-        Ok(State::of(anchors.into_iter().flatten()))
+        let state = State::of(anchors.into_iter().flatten());
+        if let Some(car) = first_out_of_order(self.kinds, &state.0) {
+            let first = self.kinds[car].follows.expect("only such a car can be out of order");
+            let [first, second] = [first, car].map(|own| quoted(&self.kinds[own].labels[0]));
+            let cause = format!(
+                "this puzzle has car {first} before car {second} in their lane; swap their letters"
+            );
+            return Err(Fault::at(self.floor.place(state.0[car]), cause));
+        }
+        Ok(state)
     }
 
     fn kind_of(&self, block: &Block, all: &[Block]) -> Option<usize> {

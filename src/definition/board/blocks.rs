@@ -7,7 +7,7 @@ use super::block_text::{BlockText, drawing_of_cars, square_rows};
 use super::drawing::{Drawing, Fault};
 use super::floor::{DIRECTIONS, Floor, Place};
 use super::interface::Board;
-use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL};
+use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL, first_out_of_order};
 use super::layouts::Layouts;
 use super::scenery::{Ground, Look, Scenery};
 use super::wanted::{Wanted, read_goal};
@@ -319,6 +319,21 @@ impl Board for SlidingBlocks {
         true
     }
 
+    fn keep_order_of(&mut self, pieces: &[Value]) {
+        if !self.are_cars {
+            return;
+        }
+        let is_wanted =
+            |car: usize| self.goals.iter().flat_map(|goal| &goal.blocks).any(|own| own.0 == car);
+        let cars = (0..pieces.len()).filter(|&car| !is_wanted(car));
+        let cars = cars.sorted_by_key(|&car| pieces[car]).collect_vec();
+        for (place, &car) in cars.iter().enumerate() {
+            // Cars cover the same places just if they have one length and one lane.
+            let is_alike = |&other: &usize| self.kinds[other].covers == self.kinds[car].covers;
+            self.kinds[car].follows = cars[..place].iter().copied().rfind(is_alike);
+        }
+    }
+
     fn solved_layouts(&self, limit: usize) -> Option<Vec<State>> {
         self.layouts().solved(&self.goals, limit)
     }
@@ -351,7 +366,7 @@ impl Board for SlidingBlocks {
         }
         let mut state = State::from(pieces);
         self.kinds.iter().for_each(|kind| state.0[kind.pieces.clone()].sort_unstable());
-        Some(state)
+        first_out_of_order(&self.kinds, pieces).is_none().then_some(state)
     }
 
     fn rows_in(&self, line: &str) -> Option<Vec<String>> {
@@ -361,6 +376,14 @@ impl Board for SlidingBlocks {
     fn has_label(&self, word: &str) -> bool {
         let mut labels = self.kinds.iter().flat_map(|kind| &kind.labels);
         [EMPTY, WALL].contains(&word) || labels.any(|label| label.eq_ignore_ascii_case(word))
+    }
+
+    fn takes_any_letters(&self) -> bool {
+        true
+    }
+
+    fn as_whole_board(&self, row: &str) -> Option<Vec<String>> {
+        self.text().as_whole_board(row)
     }
 
     fn height(&self, first_row: &str) -> usize {

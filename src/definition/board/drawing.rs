@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::floor::{MAX_SIDE, Place};
 use crate::support::phrases::counted;
-use crate::support::text::{in_ascii_form, tokens};
+use crate::support::text::{in_ascii_form, is_separator};
 
 /// What stands between the rows of a board that is written on one line.
 pub(super) const ROW_BREAKS: [char; 2] = ['/', '|'];
@@ -32,10 +32,16 @@ pub(crate) struct Drawing {
     rows: Vec<Vec<String>>,
 }
 
-/// The labels of a row: its words, or the characters of its only word.
-pub(super) fn labels_of(row: &str) -> Vec<String> {
+pub(super) fn is_bracket(c: char) -> bool {
+    "[]()".contains(c)
+}
+
+/// The labels of a row: its words, or the characters of its only word. Unless the board
+/// `has_bracket_labels`, brackets only separate words.
+pub(super) fn labels_of(row: &str, has_bracket_labels: bool) -> Vec<String> {
     let row = in_ascii_form(row);
-    match tokens(&row).exactly_one() {
+    let words = row.split(|c| is_separator(c) && !(has_bracket_labels && is_bracket(c)));
+    match words.filter(|word| !word.is_empty()).exactly_one() {
         Ok(word) => word.chars().map(String::from).collect(),
         Err(words) => words.map(str::to_owned).collect(),
     }
@@ -52,7 +58,11 @@ pub(super) fn check_size(rows: usize, columns: usize) -> Result<(), Fault> {
 impl Drawing {
     pub(crate) fn read(rows: &[impl AsRef<str>]) -> Result<Self, Fault> {
         check_size(rows.len(), 0)?;
-        let rows = rows.iter().map(|row| labels_of(row.as_ref())).collect_vec();
+        // Brackets are labels like any other character, unless they enclose the picture.
+        let text = rows.iter().map(AsRef::as_ref).join("");
+        let text = in_ascii_form(text.trim_matches(|c| is_separator(c) && !is_bracket(c)));
+        let is_enclosed = text.starts_with(['[', '(']) && text.ends_with([']', ')']);
+        let rows = rows.iter().map(|row| labels_of(row.as_ref(), !is_enclosed)).collect_vec();
         // The odd row out is the one to blame.
         let widths = rows.iter().map(Vec::len).counts();
         let Some(width) = rows.iter().rev().map(Vec::len).max_by_key(|width| widths[width]) else {

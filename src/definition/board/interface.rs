@@ -70,6 +70,10 @@ pub(crate) trait Board: Debug + Send + Sync {
         false
     }
 
+    /// Prepares a search of all layouts. Pieces that look alike and can never pass each other then
+    /// keep the order that they have in this state, because trading them makes no new layout.
+    fn keep_order_of(&mut self, _pieces: &[Value]) {}
+
     /// Every layout of the pieces that is a goal. `None` if they are more than `limit`.
     fn solved_layouts(&self, limit: usize) -> Option<Vec<State>>;
 
@@ -92,9 +96,14 @@ pub(crate) trait Board: Debug + Send + Sync {
         false
     }
 
-    /// Whether lines of words may stand between such boards.
-    fn has_headings(&self) -> bool {
+    /// Whether an instance may label its pieces with any letters.
+    fn takes_any_letters(&self) -> bool {
         false
+    }
+
+    /// The rows of a small board, if this one row could just as well be all of that board.
+    fn as_whole_board(&self, _row: &str) -> Option<Vec<String>> {
+        None
     }
 
     /// The number of rows of a board that begins with this one.

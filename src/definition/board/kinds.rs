@@ -128,6 +128,11 @@ fn first_apart(cells: &[Place]) -> Option<Place> {
     is_joined.iter().position(|&is_joined| !is_joined).map(|index| cells[index])
 }
 
+/// The first kind whose car lies before the one that it must follow. Each car is one of the `pieces`.
+pub(super) fn first_out_of_order(kinds: &[Kind], pieces: &[Value]) -> Option<usize> {
+    (0..kinds.len()).find(|&car| kinds[car].follows.is_some_and(|own| pieces[own] > pieces[car]))
+}
+
 /// Blocks that look alike, or one that looks like no other.
 #[derive(Debug)]
 pub(super) struct Kind {
@@ -136,6 +141,8 @@ pub(super) struct Kind {
     pub(super) labels: Vec<String>,
     /// Whether it is one block that keeps its label.
     pub(super) is_named: bool,
+    /// The kind of the car that must lie before this one in their lane, if they keep their order.
+    pub(super) follows: Option<usize>,
     /// Which of a state's pieces its blocks are.
     pub(super) pieces: Range<usize>,
     /// For each anchor, the places that a block covers there, if it can be there at all.
@@ -153,6 +160,7 @@ impl Kind {
             shape: shape.to_vec(),
             labels: Vec::new(),
             is_named: false,
+            follows: None,
             pieces: 0..0,
             covers: floor.places.iter().map(covered).collect(),
         }

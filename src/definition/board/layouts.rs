@@ -55,7 +55,8 @@ impl Layouts<'_> {
 
     fn with_block(&self, partial: &Partial, kind: usize, anchor: Value) -> Option<Partial> {
         let covered = self.kinds[kind].covered(anchor)?;
-        if partial.left[kind] == 0 || covered.meets(partial.decided) {
+        let is_too_soon = self.kinds[kind].follows.is_some_and(|own| partial.left[own] > 0);
+        if partial.left[kind] == 0 || is_too_soon || covered.meets(partial.decided) {
             return None;
         }
         let mut next = Partial { decided: partial.decided | covered, ..partial.clone() };

@@ -25,6 +25,13 @@ const MAX_SERIES: usize = 100_000;
 /// With its rows pushed to the left, a triangular board has these directions too.
 const DIAGONALS: [Place; 2] = [Place { row: 1, column: 1 }, Place { row: -1, column: -1 }];
 
+/// How the holes of a board lie. On a triangular grid, each hole has six neighbours.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::definition) enum PegGrid {
+    Square,
+    Triangular,
+}
+
 pub(in crate::definition) struct PegBoard {
     /// In reading order.
     holes: Vec<Place>,
@@ -73,6 +80,55 @@ impl PegBoard {
             ));
         }
         Ok(Self { holes, is_triangular, pegs })
+    }
+
+    /// The board on the grid that its file names. A file must name one if its picture could be a
+    /// triangular board whose rows were typed without their indentation.
+    pub(in crate::definition) fn on_grid(mut self, grid: Option<PegGrid>) -> Result<Self, Fault> {
+        let fault = |cause: &str| Err(Fault::in_row(0, cause));
+        match (grid, self.is_triangular, self.centred()) {
+            (Some(PegGrid::Square), true, _) => {
+                fault("each row lies half a step from the last, so the grid cannot be square")
+            }
+            (Some(PegGrid::Triangular), false, None) => fault(
+                "on a triangular grid, indent each row by half a step more or less than the last",
+            ),
+            (Some(PegGrid::Triangular), false, Some(holes)) => {
+                self.holes = holes;
+                Ok(Self { is_triangular: true, ..self })
+            }
+            (None, false, Some(_)) => fault(
+                "these rows could lie on either grid; add `grid = \"triangular\"` if pegs jump in \
+                 six directions, or `grid = \"square\"` if they jump in four",
+            ),
+            _ => Ok(self),
+        }
+    }
+
+    /// The holes on a triangular grid, with each row centred. `None` unless the rows line up at one
+    /// side, have no gaps, and each has one hole more or less than the row before.
+    fn centred(&self) -> Option<Vec<Place>> {
+        let rows = self.holes.chunk_by(|a, b| a.row == b.row).collect_vec();
+        let ends = rows.iter().map(|row| (row[0], row[row.len() - 1]));
+        let is_flush = ends.clone().map(|(first, _)| first.column).all_equal()
+            || ends.clone().map(|(_, last)| last.column).all_equal();
+        let has_gap = ends
+            .zip(&rows)
+            .any(|((first, last), row)| (last.column - first.column) as usize >= row.len());
+        let is_stepped = rows.iter().tuple_windows().all(|(upper, lower)| {
+            upper.len().abs_diff(lower.len()) == 1 && lower[0].row == upper[0].row + 1
+        });
+        if rows.len() < 3 || !is_flush || has_gap || !is_stepped {
+            return None;
+        }
+        let mut holes = Vec::new();
+        let mut first = 0;
+        for (number, row) in rows.iter().enumerate() {
+            // With the rows pushed to the left, only a shorter row begins further right.
+            first += i32::from(number > 0 && row.len() < rows[number - 1].len());
+            holes.extend((first..).zip(*row).map(|(column, hole)| Place { column, ..*hole }));
+        }
+        Some(holes)
     }
 
     /// The first hole of each row.

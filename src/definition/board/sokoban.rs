@@ -13,6 +13,8 @@ use crate::support::phrases::{counted, quoted};
 
 /// All that a row may have. The last three are floor.
 pub(in crate::definition) const SOKOBAN_SIGNS: &str = "#@+$*. -_";
+/// The letters that the SOK format allows for the first four signs after the wall.
+pub(in crate::definition) const SOKOBAN_LETTERS: &str = "pPbB";
 /// The steps in the order of the [`DIRECTIONS`], and then the pushes.
 const MOVES: &str = "dlruDLRU";
 const MAX_CRATES: usize = 1_000;
@@ -35,7 +37,11 @@ struct Signs(Vec<Vec<char>>);
 
 impl Signs {
     fn of(rows: &[String]) -> Result<Self, Fault> {
-        let signs = Self(rows.iter().map(|row| row.trim_end().chars().collect()).collect());
+        let sign = |c: char| {
+            SOKOBAN_LETTERS.find(c).map_or(c, |place| SOKOBAN_SIGNS.as_bytes()[1 + place].into())
+        };
+        let signs =
+            Self(rows.iter().map(|row| row.trim_end().chars().map(sign).collect()).collect());
         check_size(rows.len(), signs.columns())?;
         if let Some((place, sign)) = signs.all().find(|&(_, sign)| !SOKOBAN_SIGNS.contains(sign)) {
             let cause = format!(
@@ -296,15 +302,13 @@ impl Board for Sokoban {
     }
 
     fn rows_in(&self, line: &str) -> Option<Vec<String>> {
-        let is_sign = |c: char| SOKOBAN_SIGNS.contains(c) || ROW_BREAKS.contains(&c);
-        let is_a_row = line.contains('#') && line.chars().all(is_sign);
+        let is_sign = |c: char| {
+            SOKOBAN_SIGNS.contains(c) || SOKOBAN_LETTERS.contains(c) || ROW_BREAKS.contains(&c)
+        };
+        let is_a_row = line.chars().all(is_sign) && line.contains(|c: char| !"/| ".contains(c));
         is_a_row.then(|| {
             line.split(ROW_BREAKS).filter(|row| !row.trim().is_empty()).map(str::to_owned).collect()
         })
-    }
-
-    fn has_headings(&self) -> bool {
-        true
     }
 
     fn height(&self, _: &str) -> usize {

@@ -208,11 +208,30 @@ fn check_tray(seed: u64, are_cars: bool, metric: Metric) -> Result<(), TestCaseE
 
     if let Some(layouts) = tray.layouts().filter(|layouts| layouts.iter().any(is_goal)) {
         let puzzle = puzzle.with(overrides.no_start()).unwrap();
-        assert_eq!(puzzle.count_layouts(), Some(layouts.len() as u64));
-        let naive = explore(layouts, successors, is_goal, usize::MAX).unwrap();
+        let mut naive = explore(layouts, successors, is_goal, usize::MAX).unwrap();
+        // Layouts are the same if only the letters of cars that no goal names differ.
+        let mut seen = BTreeSet::new();
+        naive.distances.retain(|blocks, _| {
+            let unlettered =
+                blocks.iter().map(|(label, cells)| (*label == Some('A'), cells.clone()));
+            seen.insert(BTreeSet::from_iter(unlettered))
+        });
+        assert_eq!(puzzle.count_layouts(), Some(naive.distances.len() as u64));
         assert_eq!(Search::new().run(&puzzle).unwrap().counts(), naive.counts());
     }
     Ok(())
+}
+
+#[test]
+fn cars_of_one_length_in_one_lane_agree_with_a_naive_search() {
+    let has_twins = |&seed: &u64| {
+        let tray = Tray::random(&mut Random::new(seed), true);
+        let others = tray.start.iter().filter(|block| block.0 != Some('A'));
+        !others.map(|(_, cells)| tray.places(cells)).all_unique() && tray.layouts().is_some()
+    };
+    let checked =
+        (0..).filter(has_twins).filter(|&seed| check_tray(seed, true, Metric::Step).is_ok());
+    assert_eq!(checked.take(12).count(), 12);
 }
 
 fn check_level(seed: u64) -> Result<(), TestCaseError> {

@@ -9,7 +9,7 @@ use crate::definition::{Declaration, Metric};
 pub(super) const FAMILIES: &[Family] = &[
     Family::new(
         "rush-hour:ooBoAABCoDDCoooo",
-        "cars slide until A is at the right; o is empty, x a wall",
+        "cars slide until X, or else A, is at the right; o is empty, x a wall",
         cars,
     ),
     Family::new("klotski", "ten blocks slide until the large one is at the bottom", klotski),

@@ -13,9 +13,7 @@ use crate::definition::{
 use crate::group::{Perm, members_of};
 
 pub(super) const FAMILIES: &[Family] = &[
-    Family::new("cube222", "the 2x2x2 cube, turned by R, U and F", |_| {
-        cube(&CORNERS, &FACES[..3], 4)
-    }).with_rules("The 2x2x2 cube. R, U and F turn the right, upper and front face a quarter turn \
+    Family::new("cube222", "the 2x2x2 cube, turned by R, U and F", cube222).with_rules("The 2x2x2 cube. R, U and F turn the right, upper and front face a quarter turn \
          clockwise; R' is a turn back, and R2 a half turn. A state lists the stickers face by \
          face, each by the face that it belongs on."),
     Family::new(
@@ -127,6 +125,12 @@ fn turned(vector: Vector, axis: Vector, order: usize) -> Vector {
             (along * axis[i] - across[i] - vector[i]) / 2
         }
     })
+}
+
+/// The corner DBL stays where it is, so only a scramble may turn the three faces around it.
+fn cube222(_: &mut Arguments) -> Built {
+    let other_faces = cube(&CORNERS, &FACES[3..], 4)?.moves;
+    Ok(Declaration { scramble_moves: other_faces, ..cube(&CORNERS, &FACES[..3], 4)? })
 }
 
 fn skewb(arguments: &mut Arguments) -> Built {
@@ -269,7 +273,12 @@ fn pyramid(centres: bool) -> Built {
             });
         }
     }
-    twisty(&["L", "F", "R", "D"], &stickers, &TIPS, 3, recolourings(&stickers, &TIPS, 3))
+    let mut declaration =
+        twisty(&["L", "F", "R", "D"], &stickers, &TIPS, 3, recolourings(&stickers, &TIPS, 3))?;
+    // A scramble turns the tips with small letters, which changes nothing in a puzzle without tips.
+    let tips = TIPS.map(|(name, _)| NamedMove::new(name.to_lowercase(), Action::default()));
+    declaration.scramble_moves = tips.into();
+    Ok(declaration)
 }
 
 /// A sticker's corners, as shares of the three tips of its face. It leans towards the tips whose
@@ -362,6 +371,7 @@ fn twisty(
     Ok(Declaration {
         inverses: true,
         metric: Metric::Half,
+        is_case_sensitive: true,
         frames,
         stickers,
         picture,

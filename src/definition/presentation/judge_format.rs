@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use itertools::Itertools;
 
 use super::template::{Field, Part, Template};
-use crate::support::phrases::{excerpt, quoted};
+use crate::support::phrases::{counted, excerpt, quoted};
 
 /// What surrounds the cases of an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +86,8 @@ pub(crate) struct JudgeFormat {
     /// What `info` says of it, if that is given.
     pub(crate) about: Option<String>,
     pub(crate) framing: Framing,
+    /// The most cases of an input, if the problem's statement limits them.
+    pub(crate) max_cases: Option<usize>,
     /// `None` for a line that has the case as reports write it.
     pub(crate) case: Option<Template>,
     /// What stands between two cells, and how many a line has, if a state is not written as usual.
@@ -119,6 +121,7 @@ impl Default for JudgeFormat {
             origin: Origin::BuiltIn(Self::DEFAULT),
             about: None,
             framing: Framing::Bare,
+            max_cases: None,
             case: None,
             between_cells: None,
             cells_per_line: None,
@@ -136,6 +139,14 @@ impl Default for JudgeFormat {
 impl JudgeFormat {
     pub(crate) const DEFAULT: &str = "lines";
     pub(crate) const UNSOLVABLE: &str = "unsolvable";
+
+    /// The most cases that an input of any format may have.
+    pub(crate) const MAX_CASES: usize = 5_000_000;
+
+    /// The most cases that a solver is given in one input.
+    pub(crate) fn most_cases(&self) -> usize {
+        if self.framing == Framing::One { 1 } else { self.max_cases.unwrap_or(Self::MAX_CASES) }
+    }
 
     pub(crate) fn is_built_in(&self) -> bool {
         matches!(self.origin, Origin::BuiltIn(_))
@@ -196,6 +207,9 @@ impl JudgeFormat {
             Framing::Count => format!("a count, then {case}"),
             Framing::EndMark(mark) => format!("{case}, then {}", quoted(mark)),
         };
-        format!("{input}; print {}, or {}", in_one_line(&self.answer), quoted(&self.unsolvable))
+        let limit = self.max_cases.map(|most| format!(", at most {}", counted(most, "case")));
+        let limit = limit.unwrap_or_default();
+        let unsolvable = quoted(&self.unsolvable);
+        format!("{input}{limit}; print {}, or {unsolvable}", in_one_line(&self.answer))
     }
 }

@@ -72,7 +72,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
         let steps = cycles.into_iter().flat_map(|cycle| Action::cycle(cycle).steps().to_vec());
         declaration.moves.push(NamedMove::new(name, Action::new(steps)));
     }
-    Ok(Declaration { inverses: true, ..declaration })
+    Ok(Declaration { inverses: true, is_case_sensitive: true, ..declaration })
 }
 
 /// Each piece is labelled with the least point that looks like it, from 1.

@@ -24,7 +24,7 @@ use crate::support::text::ZERO_BYTE;
 type Reader = fn(SourceText<'_>) -> Result<Declaration>;
 
 /// Each format's extension, in any letter case, and its reader.
-const READERS: [(&str, Reader); 8] = [
+const READERS: [(&str, Reader); 9] = [
     ("toml", toml::read),
     ("tws", tws::read),
     ("def", tws::read_ksolve),
@@ -33,9 +33,10 @@ const READERS: [(&str, Reader); 8] = [
     ("gap", gap::read),
     ("xsb", sokoban::read),
     ("sok", sokoban::read),
+    ("txt", sokoban::read),
 ];
 /// The extensions of files that hold several puzzles.
-const COLLECTIONS: [&str; 2] = ["xsb", "sok"];
+const COLLECTIONS: [&str; 3] = ["xsb", "sok", "txt"];
 
 fn reader_for(name: &str) -> Option<Reader> {
     let extension = Path::new(name).extension()?;

@@ -57,14 +57,14 @@ pub(super) fn declaration_of(orbits: &[Orbit]) -> Result<Declaration, String> {
     let values = pieces.enumerate().map(|(cell, piece)| notation.value(cell, &piece.text()));
     let goal = State::of(values.map(|value| value.expect("the labels are the goal's own")));
     let declaration = Declaration::new(notation, goal, Vec::new());
-    Ok(Declaration { inverses: true, metric: Metric::Half, ..declaration })
+    Ok(Declaration { inverses: true, metric: Metric::Half, is_case_sensitive: true, ..declaration })
 }
 
 pub(super) const ONLY_ROTATIONS: &str =
     "the file has no moves; names such as x, y, z and Uv are rotations";
 
 /// Whether twsearch takes the name for a rotation of the whole puzzle. Symmetries are found from
-/// the moves and the goal, so rotations serve only to define other moves.
+/// the moves and the goal, so rotations serve only to define other moves and to scramble.
 pub(super) fn is_rotation(name: &str) -> bool {
     let axis = name.strip_suffix(['2', '\'']).unwrap_or(name);
     let faces = name.strip_suffix('v').unwrap_or_default();

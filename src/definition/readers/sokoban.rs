@@ -1,55 +1,112 @@
-//! Sokoban collections, `.xsb` and `.sok`: levels, with titles and comments between them.
+//! Sokoban collections in the SOK format, version 0.17: levels, with titles and notes between them.
 
 use itertools::Itertools;
 
 use super::source_text::SourceText;
-use crate::definition::board::SOKOBAN_SIGNS;
+use crate::definition::board::{SOKOBAN_LETTERS, SOKOBAN_SIGNS};
 use crate::definition::{Declaration, Metric};
 use crate::support::error::{Error, Result, Setting};
 use crate::support::phrases::counted;
 
-/// A count before a sign repeats it, up to this often. No row may be as long.
-const MAX_REPEAT: usize = 1_000;
+/// The most signs that run-length encoding may make of one line. No level within the limits has more.
+const MAX_SIGNS: usize = 20_000;
 
 #[derive(Default)]
 struct Level<'a> {
-    /// Each with the number of its line.
-    rows: Vec<(usize, String)>,
-    /// The last line of text above it, and the `Title:` beside it.
+    /// The lines that have its rows, each with its number.
+    lines: Vec<(usize, &'a str)>,
+    /// The last line of text above it, and the last that is no `Key: value`.
+    last_text: Option<&'a str>,
     heading: Option<&'a str>,
+    /// The value of the `Title:` beside it.
     title: Option<&'a str>,
 }
 
-/// Whether a line is meant for rows of a level. One with a mistyped sign still is if it begins with
-/// a wall, and ends with one or `is_in_level`. So it is refused, and does not cut its level in two.
-fn has_rows(line: &str, is_in_level: bool) -> bool {
-    let line = line.trim();
-    let is_sign = |c: char| SOKOBAN_SIGNS.contains(c) || c.is_ascii_digit() || "|()".contains(c);
-    let strange = line.chars().filter(|&c| !is_sign(c)).count();
-    let is_numbered = line.ends_with(|c: char| c.is_ascii_digit());
-    let is_a_heading = is_numbered && line.trim_start_matches(['#', ' ']).parse::<u32>().is_ok();
-    let is_walled = line.starts_with('#') && !is_a_heading && (is_in_level || line.ends_with('#'));
-    strange == 0 && line.contains(['#', '@', '$']) && !is_numbered || is_walled && strange <= 2
+impl Level<'_> {
+    /// Whether a title or a heading is this text. A heading may begin with the level's number.
+    fn is_called(&self, wanted: &str) -> bool {
+        let is_wanted =
+            |text: &str| unquoted(text).to_lowercase() == unquoted(wanted).to_lowercase();
+        [self.title, self.heading, self.last_text].into_iter().flatten().any(|text| {
+            let name = text.trim_start_matches(|c: char| c.is_ascii_digit());
+            is_wanted(text)
+                || name != text && is_wanted(name.trim_start_matches(['.', ':', ' ', '-']))
+        })
+    }
 }
 
-/// The rows of a line, which `|` may join, with each `3#` written out.
-fn expanded(line: &str) -> Vec<String> {
-    let rows = line.split('|').filter(|row| !row.trim().is_empty());
-    rows.map(|row| {
-        let mut signs = String::new();
-        let mut times = None;
-        for c in row.chars() {
-            match c.to_digit(10) {
-                Some(digit) => {
-                    times = Some((10 * times.unwrap_or(0) + digit as usize).min(MAX_REPEAT))
-                }
-                None if signs.len() > MAX_REPEAT => break,
-                None => signs.extend(std::iter::repeat_n(c, times.take().unwrap_or(1))),
-            }
+fn unquoted(text: &str) -> &str {
+    text.trim().trim_matches(['\'', '"'])
+}
+
+/// What a line of a collection is.
+#[derive(PartialEq)]
+enum Line {
+    /// Rows with a wall or a piece.
+    Rows,
+    /// Only floor, or boxes on targets. Such a line is a row where it lies between two other rows.
+    Filler,
+    Text,
+}
+
+impl Line {
+    /// A line with a mistyped sign is still meant for rows if it begins with a wall, and ends with one
+    /// or `is_in_level`. So it is refused, and does not cut its level in two.
+    fn of(line: &str, is_in_level: bool, has_original_reading: bool) -> Self {
+        let line = line.trim();
+        let is_sign = |c: char| {
+            SOKOBAN_SIGNS.contains(c)
+                || c.is_ascii_digit()
+                || "|()".contains(c)
+                || SOKOBAN_LETTERS.contains(c) && !has_original_reading
+        };
+        let strange = line.chars().filter(|&c| !is_sign(c)).count();
+        let is_numbered = line.ends_with(|c: char| c.is_ascii_digit());
+        let is_a_heading =
+            is_numbered && line.trim_start_matches(['#', ' ']).parse::<u32>().is_ok();
+        let is_walled =
+            line.starts_with('#') && !is_a_heading && (is_in_level || line.ends_with('#'));
+        let has_only_signs = strange == 0 && !is_numbered && !line.is_empty();
+        if has_only_signs && line.contains(['#', '@', '$']) || is_walled && strange <= 2 {
+            Self::Rows
+        } else if has_only_signs && is_in_level && !has_original_reading {
+            Self::Filler
+        } else {
+            Self::Text
         }
-        signs
-    })
-    .collect()
+    }
+}
+
+/// The line with its run-length encoding written out: `3#` is `###`, and `2(#-)` is `#-#-`.
+fn expanded(line: &str) -> std::result::Result<String, &'static str> {
+    let mut signs = String::new();
+    // For each group that is open: where it begins among the signs, and how often it stands.
+    let mut groups = Vec::new();
+    let mut count: Option<usize> = None;
+    for c in line.chars() {
+        if let Some(digit) = c.to_digit(10) {
+            count = Some((10 * count.unwrap_or(0) + digit as usize).min(MAX_SIGNS + 1));
+            continue;
+        }
+        let here = (signs.len(), count.take().unwrap_or(1));
+        let (start, times) = match c {
+            '(' => {
+                groups.push(here);
+                continue;
+            }
+            ')' => groups.pop().ok_or("this `)` closes no group")?,
+            _ => {
+                signs.push(c);
+                here
+            }
+        };
+        let repeated = signs.split_off(start);
+        if start + repeated.len() * times > MAX_SIGNS {
+            return Err("a board is limited to 100 rows and 100 columns");
+        }
+        signs += &repeated.repeat(times);
+    }
+    if groups.is_empty() { Ok(signs) } else { Err("a `(` in this row is not closed") }
 }
 
 /// The lines outside `Comment:` and `Comment-End:`, with their numbers.
@@ -71,35 +128,46 @@ fn uncommented_lines(text: &str) -> Vec<(usize, &str)> {
 
 /// A `Title:` is that of the level which it touches, with no empty line between. If it touches two,
 /// it is the upper one's, unless that has one.
-fn levels(text: &str) -> Vec<Level<'_>> {
+fn levels(source: SourceText<'_>) -> Vec<Level<'_>> {
+    let has_original_reading = source.overrides.has_original_reading();
     let mut levels: Vec<Level<'_>> = Vec::new();
     let mut next = Level::default();
+    let mut fillers = Vec::new();
     let mut is_in_level = false;
     let mut touches_last = false;
-    for (number, line) in uncommented_lines(text) {
+    for (number, line) in uncommented_lines(source.text) {
         // A comment may follow a row.
         let (data, _) = line.split_once(';').unwrap_or((line, ""));
-        if has_rows(data, is_in_level) {
+        let kind = Line::of(data, is_in_level, has_original_reading);
+        if kind == Line::Filler {
+            fillers.push((number, data));
+            continue;
+        }
+        if kind == Line::Rows {
             if !is_in_level {
                 levels.push(std::mem::take(&mut next));
             }
             let level = levels.last_mut().expect("one was begun");
-            level.rows.extend(expanded(data).into_iter().map(|row| (number, row)));
+            level.lines.append(&mut fillers);
+            level.lines.push((number, data));
             is_in_level = true;
             touches_last = true;
             continue;
         }
         is_in_level = false;
-        let words = line.trim_start_matches([';', ' ']).trim().trim_matches(['\'', '"']);
-        match words.split_once(':') {
-            _ if line.trim().is_empty() => {
-                touches_last = false;
-                // Above the first level, it can be no other's.
-                if levels.is_empty() {
-                    next.heading = next.title.or(next.heading);
-                }
-                next.title = None;
+        fillers.clear();
+        let words = unquoted(line.trim_start_matches([';', ' ']));
+        if line.trim().is_empty() {
+            touches_last = false;
+            // Above the first level, it can be no other's.
+            if levels.is_empty() {
+                next.heading = next.title.or(next.heading);
             }
+            next.title = None;
+            continue;
+        }
+        next.last_text = Some(words);
+        match words.split_once(':') {
             Some((key, title)) if key.eq_ignore_ascii_case("title") => {
                 let last = levels.last_mut().filter(|last| touches_last && last.title.is_none());
                 last.unwrap_or(&mut next).title = Some(title.trim());
@@ -109,8 +177,8 @@ fn levels(text: &str) -> Vec<Level<'_>> {
         }
     }
     // A banner has walls, and nothing to play with.
-    let playthings = ['@', '+', '$', '*', '.'];
-    levels.retain(|level| level.rows.iter().any(|(_, row)| row.contains(playthings)));
+    let is_a_plaything = |c: char| "@+$*.".contains(c) || "pP".contains(c) && !has_original_reading;
+    levels.retain(|level| level.lines.iter().any(|(_, line)| line.contains(is_a_plaything)));
     levels
 }
 
@@ -123,11 +191,7 @@ fn chosen(levels: &[Level<'_>], wanted: &str) -> std::result::Result<usize, Stri
             .filter(|&place| place < levels.len())
             .ok_or(format!("the file has {count}, from 1"));
     }
-    let is_wanted = |title: Option<&str>| {
-        title.is_some_and(|title| title.to_lowercase() == wanted.trim().to_lowercase())
-    };
-    let by_title =
-        levels.iter().positions(|level| is_wanted(level.title) || is_wanted(level.heading));
+    let by_title = levels.iter().positions(|level| level.is_called(wanted));
     by_title.exactly_one().map_err(|found| match found.count() {
         0 => format!("no level has that title; the file has {count}, from 1"),
         several => format!("{several} levels have that title; give a number"),
@@ -135,11 +199,10 @@ fn chosen(levels: &[Level<'_>], wanted: &str) -> std::result::Result<usize, Stri
 }
 
 pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
-    let levels = levels(source.text);
+    let levels = levels(source);
     if levels.is_empty() {
-        return Err(
-            source.error(1, "the file has no level: rows with walls of `#`, a player and boxes")
-        );
+        let cause = "the file has no level of Sokoban: rows with walls of `#`, a player and boxes";
+        return Err(source.error(1, cause));
     }
     let mut place = 0;
     if let Some(wanted) = &source.overrides.level {
@@ -149,10 +212,22 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
             cause: format!("{}: {cause}", source.name),
         })?;
     }
-    let (lines, rows): (Vec<usize>, Vec<String>) = levels[place].rows.iter().cloned().unzip();
+    let mut rows = Vec::new();
+    let mut numbers = Vec::new();
+    for &(number, line) in &levels[place].lines {
+        let signs = expanded(line).map_err(|cause| source.error(number, cause))?;
+        // A `|` joins rows on one line.
+        rows.extend(signs.split('|').filter(|row| !row.trim().is_empty()).map(str::to_owned));
+        numbers.resize(rows.len(), number);
+        if rows.len() > MAX_SIGNS {
+            break;
+        }
+    }
+    let first_line = levels[place].lines[0].0;
     let metric = source.overrides.metric.unwrap_or(Metric::Step);
-    let declaration = Declaration::of_sokoban(&rows, metric)
-        .map_err(|fault| source.error(lines[fault.row], fault.cause))?;
+    let declaration = Declaration::of_sokoban(&rows, metric).map_err(|fault| {
+        source.error(numbers.get(fault.row).copied().unwrap_or(first_line), fault.cause)
+    })?;
     let mut name = source.stem();
     if levels.len() > 1 {
         name += &format!(", level {} of {}", place + 1, levels.len());

@@ -116,7 +116,7 @@ fn kpuzzle_errors_name_the_line_and_the_cause() {
         (r#""name""#, r#""bandages""#, 2, "unknown field `bandages`"),
         ("[A: B]", "[A: Z]", 9, "unknown move `Z`"),
         ("[A: B]", "[A: C]", 9, "defined by itself"),
-        ("[A: B]", "A . B", 9, "`. B` is not supported"),
+        ("[A: B]", "A / B", 9, "`/ B` is not supported"),
         ("\"numPieces\": 5", "\"numPieces\": 50000", 3, "at most 10,000"),
     ] {
         assert_refused("p.json", &KPUZZLE.replace(from, to), line, cause);

@@ -1,5 +1,7 @@
 //! Boards, which a file draws.
 
+use itertools::Itertools;
+
 use super::file::{File, drawing};
 use crate::definition::board::all_goals;
 use crate::definition::pattern::of_state;
@@ -47,6 +49,11 @@ pub(super) fn write_pegs(declaration: &Declaration, file: &mut File) {
         }))
     };
     file.set("pegs", drawn(&of_state(&goals[0])));
+    let holes = picture.rows.iter().flat_map(|row| row.iter().positions(Option::is_some));
+    // The rows of a triangular board lie half a step apart, which the picture has as odd columns.
+    if holes.into_iter().all(|column| column % 2 == 0) {
+        file.set("grid", "square");
+    }
     if !problem.has_start() {
         file.set("start", false);
     }

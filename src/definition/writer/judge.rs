@@ -35,6 +35,9 @@ pub(super) fn write_format(format: &JudgeFormat, file: &mut File) {
             file.add_to("judge", key, text);
         }
     }
+    if let Some(cases) = format.max_cases {
+        file.add_to("judge", "max_cases", cases as i64);
+    }
     if let Some(cells) = format.cells_per_line {
         file.add_to("judge", "cells_per_line", cells as i64);
     }

@@ -11,6 +11,7 @@ mod tests;
 
 use file::File;
 
+use super::all_moves::AllMoves;
 use super::branches::Stock;
 use super::declaration::Declaration;
 use super::moves::Metric;
@@ -69,7 +70,9 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     } else {
         // Each power has conditions of its own, so it is written as a move.
         let stock = Stock::of(&declaration.goals, &declaration.notation);
-        declaration.moves = declaration.all_moves(source, &stock)?.moves;
+        let AllMoves { mut moves, repeats, .. } = declaration.all_moves(source, &stock)?;
+        moves.retain(|named| !repeats.contains(&named.name));
+        declaration.moves = moves;
         declaration.prices.clear();
         declaration.inverses = false;
         declaration.metric = Metric::Quarter;

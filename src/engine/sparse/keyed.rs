@@ -88,6 +88,8 @@ pub(crate) struct KeyedEngine<'a> {
     /// The memory of the shards.
     pub(super) shard_bytes: u64,
     pub(super) dealer: Dealer,
+    /// The work that a table on disk would have saved since it was last brought up to date.
+    pub(super) wasted_reading: u64,
 }
 
 /// A level's chunks, with the number of states that they stand for.
@@ -107,6 +109,7 @@ impl<'a> KeyedEngine<'a> {
             released: 0,
             shard_bytes: 0,
             dealer: Dealer::default(),
+            wasted_reading: 0,
         }
     }
 

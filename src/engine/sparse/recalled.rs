@@ -1,14 +1,16 @@
 //! Making a level against shards that are made from the log, used once, and never leave the cache.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::keyed::{KeyedEngine, LEAST_PASS, Made, PILE_SHARE};
+use super::keyed::{KeyedEngine, LEAST_PASS, Lookback, Made, PILE_SHARE};
 use crate::engine::traits::Monitor;
-use crate::storage::{BUCKETS, CheckpointStore, Chunk, Overflow, chunks_for};
+use crate::storage::{BUCKETS, CheckpointStore, Chunk, DiskTable, Overflow, chunks_for};
 use crate::support::error::Result;
+use crate::support::sync::locked;
 
 /// A pass makes every shard again, so it deals this many times their words.
 const DEALT_PER_WORD: u64 = 2;
@@ -18,6 +20,10 @@ const DISK_PILE_SHARE: u64 = 3;
 const DISK_PASS: u64 = 16;
 /// A shard is made for a level of this many times the frontier, and grows if that is too few.
 const EXPECTED_GROWTH: usize = 4;
+/// Work on disk is counted in words that are read in order. Reading one chunk takes about this much
+/// beside its words, and looking one key up in the [`DiskTable`] takes this much.
+const WORK_OF_A_READ: u64 = 128;
+const WORK_OF_A_LOOK_UP: u64 = 256;
 
 impl KeyedEngine<'_> {
     /// Settles each pass against the `earlier` levels, and against what the passes before it found.
@@ -60,10 +66,14 @@ impl KeyedEngine<'_> {
     /// Deals the whole level first, so that each bucket is recalled once and written at once.
     pub(super) fn make_recalled_on_disk(
         &mut self,
-        earlier: Range<u32>,
+        mut earlier: Range<u32>,
         store: &CheckpointStore,
         monitor: &dyn Monitor,
     ) -> Result<Option<Made>> {
+        let uses_table = self.prepare_disk_table(&earlier, store)?;
+        if uses_table {
+            earlier.start = earlier.end;
+        }
         let threads = rayon::current_num_threads() as u64;
         if threads * self.levels.bytes_to_recall(earlier.start) > self.room() / 2 {
             return Ok(None);
@@ -90,12 +100,48 @@ impl KeyedEngine<'_> {
             for bucket in chunk * BUCKETS / count..(chunk + 1) * BUCKETS / count {
                 new.append(&mut self.new_in_bucket(bucket, &earlier, &[], Some(&overflow))?);
             }
+            if let Some(table) = self.levels.disk_table.as_ref().filter(|_| uses_table) {
+                new = locked(table).add_new(&new, earlier.end)?;
+            }
             let states = graph.count_states(&new);
             monitor.advance(states);
             Ok((self.levels.log.chunk(new)?, states))
         });
         let (chunks, states): (Vec<Chunk>, Vec<u64>) = chunks.collect::<Result<_>>()?;
+        if let Some(table) = self.levels.disk_table.as_ref().filter(|_| uses_table) {
+            // A level without states is not added to the log.
+            locked(table).levels += u32::from(states.iter().any(|&count| count > 0));
+        }
         Ok(Some(Made { chunks, states: states.iter().sum() }))
+    }
+
+    /// Returns whether the next level is to be checked against the table on disk, in place of the
+    /// `earlier` levels. The table is made, or brought up to date, only once reading those levels has
+    /// wasted as much work as that takes. So the few small levels that end a wide search do without it.
+    fn prepare_disk_table(
+        &mut self,
+        earlier: &Range<u32>,
+        store: &CheckpointStore,
+    ) -> Result<bool> {
+        let log = &self.levels.log;
+        let words = self.levels.words as u64;
+        let reads = (earlier.len() * BUCKETS) as u64;
+        let reading = log.words_from(earlier.start) + WORK_OF_A_READ * reads;
+        let look_ups = self.frontier_words() / words * self.settings.graph.moves as u64;
+        let saved = reading.saturating_sub(WORK_OF_A_LOOK_UP * look_ups);
+        self.wasted_reading += saved;
+        let known = self.levels.disk_table.as_ref().map_or(0, |table| locked(table).levels);
+        let is_worth_it = self.wasted_reading >= WORK_OF_A_LOOK_UP * log.words_from(known) / words;
+        if self.settings.lookback != Lookback::All || saved == 0 || !is_worth_it {
+            return Ok(false);
+        }
+        self.wasted_reading = 0;
+        let table = match self.levels.disk_table.take() {
+            Some(table) => table,
+            None => Mutex::new(DiskTable::new(store.folder(), self.levels.words, self.room() / 4)?),
+        };
+        locked(self.levels.disk_table.insert(table)).catch_up(&self.levels.log)?;
+        Ok(true)
     }
 
     /// The keys that were dealt to a bucket, and are neither `known` nor in the `earlier` levels.

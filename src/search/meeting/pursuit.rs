@@ -59,7 +59,7 @@ impl<'a> Pursuit<'a> {
         cases: u64,
         context: &'a Context,
     ) -> Option<Self> {
-        if !course.space.puzzle.rules.allows(start) {
+        if !course.space.puzzle.can_search_from(start) {
             return None;
         }
         let start = course.downwards.key(start)?;

@@ -7,17 +7,19 @@
 //! each of its rounds, and knows what their true distances are.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use dashmap::DashMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
+use super::disk_table::DiskTable;
 use super::hashing::{BUCKETS, bucket_of};
 use super::log::{Chunk, Log};
 use super::shard::Shard;
 use crate::support::error::Result;
+use crate::support::sync::locked;
 
 /// A chunk has about this many words at least, unless it is all of its level.
 const CHUNK_WORDS: u64 = 128;
@@ -44,6 +46,8 @@ pub(crate) struct KeyedLevels {
     recall_memory: u64,
     /// For each thread, the bucket that it last wanted and did not find among those.
     last_missed: Vec<AtomicUsize>,
+    /// The keys of the first levels once more, if a search on disk has too many levels to recall.
+    pub(crate) disk_table: Option<Mutex<DiskTable>>,
 }
 
 impl KeyedLevels {
@@ -56,6 +60,7 @@ impl KeyedLevels {
             log,
             recalled: DashMap::with_hasher(FxBuildHasher),
             recall_memory: 0,
+            disk_table: None,
             last_missed: (0..rayon::current_num_threads()).map(|_| BUCKETS.into()).collect(),
         }
     }
@@ -76,7 +81,8 @@ impl KeyedLevels {
 
     /// The most memory that the levels come to hold.
     pub(crate) fn bytes(&self) -> u64 {
-        self.log.bytes() + self.shard_bytes() + self.recall_memory
+        let cache = self.disk_table.as_ref().map_or(0, |table| locked(table).bytes());
+        self.log.bytes() + self.shard_bytes() + self.recall_memory + cache
     }
 
     /// Empties the shards.
@@ -168,6 +174,9 @@ impl KeyedLevels {
         if self.holds_from(0) {
             return Ok(());
         }
+        if let Some(table) = &self.disk_table {
+            return locked(table).catch_up(&self.log);
+        }
         let is_thin = self.log.words_read_for_a_bucket() * BUCKETS as u64
             > WASTEFUL_READ * self.log.words_from(0);
         if is_thin && self.bytes_to_hold(0) <= memory {
@@ -195,6 +204,9 @@ impl KeyedLevels {
         if self.holds_from(0) {
             return Ok(self.shards[bucket].distance(key).filter(|&own| own < self.log.len()));
         }
+        if let Some(table) = &self.disk_table {
+            return locked(table).level_of(key);
+        }
         if let Some(shard) = self.recalled.get(&bucket) {
             return Ok(shard.distance(key));
         }
@@ -221,7 +233,10 @@ impl KeyedLevels {
         if distance >= self.log.len() {
             return Ok(false);
         }
-        if self.holds_from(0) || self.recalled.contains_key(&bucket) || self.is_missed_again(bucket)
+        if self.holds_from(0)
+            || self.disk_table.is_some()
+            || self.recalled.contains_key(&bucket)
+            || self.is_missed_again(bucket)
         {
             return Ok(self.distance(key)? == Some(distance));
         }

@@ -1,5 +1,6 @@
 //! The sparse engine's levels, as keys in buckets: lists in memory or on disk, and hash tables.
 
+mod disk_table;
 mod hashing;
 mod levels;
 mod log;
@@ -7,6 +8,7 @@ mod overflow;
 mod piles;
 mod shard;
 
+pub(crate) use disk_table::DiskTable;
 pub(crate) use hashing::{BUCKETS, bucket_of, hash_keys, unhash_keys};
 pub(crate) use levels::{KeyedLevels, chunks_for};
 pub(crate) use log::{Chunk, Log};

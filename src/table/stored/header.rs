@@ -60,6 +60,12 @@ fn one() -> u32 {
 }
 
 impl Header {
+    /// The name of its puzzle, with the options that changed it.
+    pub(super) fn title(&self) -> String {
+        let flags = self.source.as_ref().map(|own| own.overrides.to_string()).unwrap_or_default();
+        format!("{} {flags}", self.puzzle).trim_end().to_owned()
+    }
+
     /// Writes it, and returns the seed of the pages.
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<u64> {
         let mut json = serde_json::to_vec(self)?;

@@ -196,9 +196,7 @@ impl TableFile {
         }
         if self.header.fingerprint != space.fingerprint()? {
             let asked_for = space.puzzle.title();
-            let flags = self.header.source.map(|own| own.overrides.to_string()).unwrap_or_default();
-            let built_for = format!("{} {flags}", self.header.puzzle).trim_end().to_owned();
-            return Err(Error::OtherPuzzle { path, built_for, asked_for });
+            return Err(Error::OtherPuzzle { path, built_for: self.header.title(), asked_for });
         }
         let counts = self.header.counts.clone();
         let stopped_at = self.header.stopped_at;
@@ -231,7 +229,7 @@ impl TableFile {
             return Err(self.misfit());
         }
         self.check_probes(space, |state| Some(keys.key(state)?.to_vec()))?;
-        self.pages.map_within(context.budget.beside(0) / 4 * 3);
+        self.pages.keep_within(context.budget.beside(0) / 4 * 3);
         Ok(Box::new(SavedList {
             pages: self.pages,
             keys,
@@ -255,7 +253,7 @@ impl TableFile {
             return Err(self.misfit());
         }
         self.check_probes(space, |state| Some(vec![ranking.rank(state)?]))?;
-        self.pages.map_within(context.budget.beside(ranking.bytes()) / 4 * 3);
+        self.pages.keep_within(context.budget.beside(ranking.bytes()) / 4 * 3);
         Ok(Box::new(SavedPlanes { pages: self.pages, ranking, record_words, whole_distances }))
     }
 

@@ -1,22 +1,23 @@
 //! The body of a table file: words in pages, each page followed by its checksum.
 //!
-//! A page is checked when it is first read, so opening need not read the body, and no damage goes
-//! unseen.
+//! A page is checked whenever it is read from the file, and only the checked copy is used. So opening
+//! need not read the body, and a file that is damaged or overwritten later gives no wrong answer.
 
+use positioned_io::ReadAt;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use memmap2::Mmap;
-use positioned_io::ReadAt;
+use std::sync::{Mutex, OnceLock};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::support::error::{Error, Result};
+use crate::support::sync::locked;
 
 /// The words of a page, but for the last.
 const PAGE: usize = 1023;
 const PAGE_BYTES: usize = 8 * (PAGE + 1);
+/// How many of the last pages are kept of a file that is too large for the memory.
+const RECENT_PAGES: usize = 32;
 
 /// Where a file's body starts and ends, and what its pages' checksums are seeded with.
 pub(super) struct Body {
@@ -66,84 +67,79 @@ impl<'a> PageWriter<'a> {
 pub(super) struct Pages {
     pub(super) path: PathBuf,
     file: File,
-    /// The whole file, if memory allows. Else each word is read when it is needed.
-    map: Option<Mmap>,
-    /// Where the body starts, and where the file ends.
-    start: usize,
-    end: usize,
-    seed: u64,
-    checked: Vec<AtomicBool>,
+    body: Body,
+    /// Each page that has been read, if memory allows all of them. Otherwise the list is empty.
+    kept: Vec<OnceLock<Box<[u64]>>>,
+    /// Some pages that were read last, each with its number.
+    recent: [Mutex<Option<NumberedPage>>; RECENT_PAGES],
 }
+
+type NumberedPage = (usize, Box<[u64]>);
 
 impl Pages {
     pub(super) fn new(path: PathBuf, file: File, body: Body) -> Self {
-        let Body { start, end, seed } = body;
-        let checked = (start..end).step_by(PAGE_BYTES).map(|_| AtomicBool::new(false)).collect();
-        Self { path, file, map: None, start, end, seed, checked }
+        Self { path, file, body, kept: Vec::new(), recent: Default::default() }
     }
 
-    /// Maps the file, if it is no larger than this and the system has room for it.
-    #[allow(unsafe_code)]
-    pub(super) fn map_within(&mut self, memory: u64) {
-        if self.end as u64 <= memory {
-            // SAFETY: tables are replaced by renaming, never changed in place, and the map is only
-            // read.
-            self.map = unsafe { Mmap::map(&self.file) }.ok();
+    fn count(&self) -> usize {
+        (self.body.end - self.body.start).div_ceil(PAGE_BYTES)
+    }
+
+    /// Keeps each page in memory once it has been read, if the file is no larger than this.
+    pub(super) fn keep_within(&mut self, memory: u64) {
+        if self.body.end as u64 <= memory {
+            self.kept.resize_with(self.count(), OnceLock::new);
         }
     }
 
     /// The most memory that they come to hold.
     pub(super) fn bytes(&self) -> u64 {
-        (self.checked.len() + self.map.as_ref().map_or(0, |map| map.len())) as u64
+        let pages =
+            if self.kept.is_empty() { RECENT_PAGES.min(self.count()) } else { self.count() };
+        (pages * PAGE_BYTES + size_of_val(&self.kept[..])) as u64
     }
 
-    fn read(&self, position: usize, bytes: &mut [u8]) -> Result<()> {
-        self.file.read_exact_at(position as u64, bytes).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => self.cut_short(),
-            _ => Error::unreadable(&self.path, error),
-        })
-    }
-
-    fn cut_short(&self) -> Error {
-        Error::damaged(&self.path, "the table is cut short")
-    }
-
+    /// The words of a page, once they match its checksum.
     #[cold]
-    fn check(&self, page: usize) -> Result<()> {
-        let position = self.start + page * PAGE_BYTES;
-        let mut bytes = vec![0; self.end.saturating_sub(position).min(PAGE_BYTES)];
-        self.read(position, &mut bytes)?;
-        let (words, sum) = bytes.split_last_chunk().ok_or_else(|| self.cut_short())?;
-        if *sum != checksum(words, self.seed, page) {
+    fn read(&self, page: usize) -> Result<Box<[u64]>> {
+        let position = self.body.start + page * PAGE_BYTES;
+        let mut words = vec![0; self.body.end.saturating_sub(position).min(PAGE_BYTES) / 8];
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
+        let cut_short = || Error::damaged(&self.path, "the table is cut short");
+        self.file.read_exact_at(position as u64, bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => cut_short(),
+            _ => Error::unreadable(&self.path, error),
+        })?;
+        let (content, sum) = bytes.split_last_chunk().ok_or_else(cut_short)?;
+        if *sum != checksum(content, self.body.seed, page) {
             let cause = format!("the table is damaged: page {page} does not match its checksum");
             return Err(Error::damaged(&self.path, cause));
         }
-        self.checked[page].store(true, Relaxed);
-        Ok(())
+        Ok(words.into())
     }
 
     /// A word of the body, which must have so many.
     #[inline(always)]
     pub(super) fn word(&self, index: usize) -> Result<u64> {
-        let page = index / PAGE;
-        if !self.checked[page].load(Relaxed) {
-            self.check(page)?;
-        }
-        let position = self.start + 8 * (index + page);
-        match self.map.as_ref().and_then(|map| map.get(position..)?.first_chunk()) {
-            Some(&word) => Ok(u64::from_le_bytes(word)),
-            None => self.unmapped_word(position),
+        match self.kept.get(index / PAGE).and_then(OnceLock::get) {
+            Some(words) => Ok(words[index % PAGE]),
+            None => self.word_from_file(index / PAGE, index % PAGE),
         }
     }
 
     #[cold]
-    fn unmapped_word(&self, position: usize) -> Result<u64> {
-        let mut word = [0; 8];
-        self.read(position, &mut word)?;
-        Ok(u64::from_le_bytes(word))
+    fn word_from_file(&self, page: usize, place: usize) -> Result<u64> {
+        if let Some(kept) = self.kept.get(page) {
+            let words = self.read(page)?;
+            return Ok(kept.get_or_init(|| words)[place]);
+        }
+        match &mut *locked(&self.recent[page % RECENT_PAGES]) {
+            Some((number, words)) if *number == page => Ok(words[place]),
+            other => Ok(other.insert((page, self.read(page)?)).1[place]),
+        }
     }
 
     pub(super) fn check_all(&self) -> Result<()> {
-        (0..self.checked.len()).try_for_each(|page| self.check(page))
+        (0..self.count()).try_for_each(|page| self.read(page).map(drop))
     }
 }

@@ -14,7 +14,10 @@ use crate::storage::LevelPlanes;
 use crate::support::count::saturated;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::FileSet;
+use crate::support::owned::kept;
+use crate::support::phrases::excerpt;
 use crate::support::shortage::Shortage;
+use crate::support::text::open;
 use crate::table::look_up::Table;
 
 impl<'p, P: Puzzle + 'p> Plan<'p, P> {
@@ -26,6 +29,7 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
         let (files, name) = FileSet::for_file(path.as_ref())?;
         if let Work::Search(plan) = &self.work {
             plan.space.fingerprint()?;
+            check_may_replace(path.as_ref(), &plan.space, plan.context.options.max_distance)?;
             let count = plan.estimate.states.as_ref().filter(|count| count.is_exact());
             if let Some(count) = count
                 .filter(|_| plan.following.is_none() && plan.context.options.max_distance.is_none())
@@ -53,7 +57,7 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
 
 impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// Writes the table to a file, whole or not at all. Its [checkpoints](Self::checkpoints) go
-    /// if that succeeds, and stay if it fails.
+    /// if that succeeds, and stay if it fails. It replaces only a table of the same puzzle.
     ///
     /// # Errors
     ///
@@ -78,6 +82,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     }
 
     fn save_in(&self, mut files: FileSet, name: &Path) -> Result<()> {
+        check_may_replace(&files.folder().join(name), &self.space, self.stopped_at)?;
         files.write(name, |out, path| match self.levels.ranked() {
             Some(ranked) => self.write_planes(&ranked, out, path),
             None => self.write_list(out, path),
@@ -161,6 +166,38 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         }
         pages.end_page().at(path)
     }
+}
+
+/// Refuses to replace a file, unless it is empty or a table of the same puzzle that goes no farther
+/// than the new one, which ends at `max_distance`.
+fn check_may_replace<'p, P: Puzzle + 'p>(
+    path: &Path,
+    space: &Space<'p, P>,
+    max_distance: Option<u32>,
+) -> Result<()> {
+    if path.metadata().is_ok_and(|file| file.len() == 0) || !path.exists() {
+        return Ok(());
+    }
+    let header = match Header::read(&open(path)?, path) {
+        Ok((header, _)) => header,
+        Err(_) => return Err(kept(path, "it is no table that this antipodes can read")),
+    };
+    // Before a search from a start is made, the fingerprint is not yet that of its table.
+    let fingerprint = match space.aim {
+        Aim::Starts => space.clone().back_from(Vec::new(), false)?.fingerprint()?,
+        _ => space.fingerprint()?,
+    };
+    if header.fingerprint != fingerprint {
+        return Err(kept(
+            path,
+            &format!("it is the table of another puzzle, {}", excerpt(&header.title(), 300)),
+        ));
+    }
+    let end = header.stopped_at.unwrap_or(header.counts.len() as u32 - 1);
+    if max_distance.is_some_and(|limit| limit < end) {
+        return Err(kept(path, &format!("it goes farther, to distance {end}")));
+    }
+    Ok(())
 }
 
 fn check_room_to_sort<'p, P: Puzzle + 'p>(

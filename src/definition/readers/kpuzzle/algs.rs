@@ -1,4 +1,5 @@
-//! Derived moves, in the notation of cubing.js: `R U2'`, `(R U)3`, `[A: B]` and `[A, B]`.
+//! Derived moves, in the notation of cubing.js: `R U2'`, `(R U)3`, `[A: B]` and `[A, B]`. A
+//! pause `.` and a comment after `//` do nothing.
 
 use indexmap::IndexMap;
 
@@ -60,7 +61,9 @@ impl<'a> Algs<'a> {
     }
 
     pub(super) fn spelled(&mut self, alg: &str) -> Parsed<Action> {
-        let mut rest = alg;
+        let lines = alg.lines().map(|line| line.split_once("//").map_or(line, |(moves, _)| moves));
+        let alg = lines.collect::<Vec<_>>().join(" ");
+        let mut rest = alg.as_str();
         let action = self.sequence(&mut rest)?;
         if !rest.is_empty() {
             return Err(format!("the notation at {} is not supported", quoted(rest)));
@@ -84,7 +87,7 @@ impl<'a> Algs<'a> {
 
     /// A move or some brackets, with a power and a prime.
     fn unit(&mut self, rest: &mut &str) -> Parsed<Option<Action>> {
-        *rest = rest.trim_start();
+        *rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '.');
         let action = if take(rest, '(') {
             let group = self.sequence_before(')', rest)?;
             self.power(&group, take_while(rest, |c| c.is_ascii_digit()))?

@@ -82,8 +82,9 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     for name in names {
         algs.spelled(&derived[name]).map_err(|cause| fault(name, cause))?;
     }
-    let moves = algs.known.into_iter().filter(|(name, _)| !is_rotation(name));
-    declaration.moves = moves.map(|(name, action)| NamedMove::new(name, action)).collect();
+    let moves = algs.known.into_iter().map(|(name, action)| NamedMove::new(name, action));
+    (declaration.scramble_moves, declaration.moves) =
+        moves.partition(|named| is_rotation(&named.name));
     if declaration.moves.is_empty() {
         return Err(top.at("moves").error(ONLY_ROTATIONS));
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::item::{Fields, Item};
-use crate::definition::board::{Drawing, Fault, PegBoard};
+use crate::definition::board::{Drawing, Fault, PegBoard, PegGrid};
 use crate::definition::boards::{board_metric, rows_of};
 use crate::definition::{Declaration, Goal, Metric, Overrides};
 use crate::support::error::{Error, Result};
@@ -11,6 +11,9 @@ use crate::support::text::tokens;
 
 const METRICS: &[(&str, Metric)] = &[("move", Metric::Move), ("step", Metric::Step)];
 const SOKOBAN_METRICS: &[(&str, Metric)] = &[("step", Metric::Step), ("push", Metric::Push)];
+
+const GRIDS: &[(&str, PegGrid)] =
+    &[("square", PegGrid::Square), ("triangular", PegGrid::Triangular)];
 
 type BoardReader = fn(Item<'_>, &Fields<'_>, &Overrides) -> Result<Declaration>;
 
@@ -125,9 +128,14 @@ fn sokoban(level: Item<'_>, fields: &Fields<'_>, overrides: &Overrides) -> Resul
 }
 
 fn pegs(pegs: Item<'_>, fields: &Fields<'_>, overrides: &Overrides) -> Result<Declaration> {
+    let grid = fields.get("grid").map(|item| item.choice(GRIDS)).transpose()?;
     let read = |rows: &Rows<'_>| {
         rows.check_has_no_gap()?;
-        PegBoard::read(&rows.texts()).map_err(|fault| rows.error(fault))
+        let board = PegBoard::read(&rows.texts()).map_err(|fault| rows.error(fault))?;
+        if overrides.has_original_reading() {
+            return Ok(board);
+        }
+        board.on_grid(grid).map_err(|fault| rows.error(fault))
     };
     let start = Rows::of(pegs)?;
     let board = read(&start)?;

@@ -5,13 +5,15 @@ use rustc_hash::FxHashMap;
 
 use super::item::{Fields, Item};
 use crate::definition::declaration::most_goals;
+use crate::definition::marks::Mark;
 use crate::definition::pattern::{self, Pattern, complete, stock_of};
 use crate::definition::{
-    CellSet, Goal, Label, LabelStyle, MAX_CELLS, MAX_ORIENTATIONS, Notation, State, Value,
+    CellSet, Goal, Label, LabelStyle, MAX_CELLS, MAX_ORIENTATIONS, Notation, Overrides, State,
+    Value,
 };
 use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped, quoted};
-use crate::support::text::{repetition, tokens};
+use crate::support::text::{repetition, split_repetition, tokens};
 
 /// A state as it is written: the tokens of each set.
 struct Written<'a> {
@@ -22,21 +24,26 @@ struct Written<'a> {
 }
 
 impl<'a> Written<'a> {
-    fn read(item: Item<'a>) -> Result<Self> {
+    /// Only if the puzzle `has_short_labels`, of one character, is `ab*3` sure to be `a b b b`.
+    /// Otherwise `ab` is a label, unless a `?` in the word shows that it cannot be one.
+    fn read(item: Item<'a>, has_short_labels: bool) -> Result<Self> {
         let text = item.text()?.trim();
-        let joined = tokens(text).count() == 1
-            && !text.contains([':', '*', '|', '-'])
-            && text.chars().count() > 1;
+        let is_one_word = tokens(text).count() == 1 && !text.contains([':', '|', '-']);
+        let has_run = split_repetition(text).is_some_and(|(labels, _, after)| {
+            (labels.chars().count() > 1 || !after.is_empty())
+                && (has_short_labels || text.contains('?'))
+        });
+        let joined = is_one_word && text.chars().count() > 1 && (has_run || !text.contains('*'));
         let mut sets = Vec::new();
         let mut cells: usize = 0;
         for part in text.split('|') {
             let mut set = Vec::new();
             let written = if joined {
-                tokens(part).flat_map(|token| token.split_inclusive(|_| true)).collect_vec()
+                tokens(part).flat_map(characters_of).collect_vec()
             } else {
-                tokens(part).collect()
+                tokens(part).map(repetition).collect()
             };
-            for (token, times) in written.into_iter().map(repetition) {
+            for (token, times) in written {
                 cells = times.saturating_add(cells);
                 if cells > MAX_CELLS {
                     return Err(
@@ -57,19 +64,40 @@ impl<'a> Written<'a> {
         self.sets.iter().map(Vec::len).join(" | ")
     }
 
-    /// Each cell's value, or `None` for a `?` that no piece is called.
-    fn values(&self, notation: &Notation) -> Result<Vec<Option<Value>>> {
-        let mut values = Vec::new();
+    /// What each cell holds. A `?` leaves its cell open unless a piece has that label.
+    fn marks(&self, notation: &Notation, overrides: &Overrides) -> Result<Vec<Mark>> {
+        let mut marks = Vec::new();
         for (cell, token) in self.sets.iter().flatten().enumerate() {
-            let value = notation.value(cell, token.strip_suffix(":?").unwrap_or(token));
-            if value.is_none() && token != "?" {
-                let cause = notation.unknown(cell, token, token);
-                return Err(self.item.error(format!("cell {}: {cause}", cell + 1)));
-            }
-            values.push(value);
+            let label = token.strip_suffix(":?").unwrap_or(token);
+            let is_turned = label != token && !overrides.has_original_reading();
+            marks.push(match notation.value(cell, label) {
+                Some(value) if is_turned => Mark::Turned(value),
+                Some(value) => Mark::Piece(value),
+                None if token == "?" => Mark::Open,
+                None => {
+                    let cause = notation.unknown(cell, token, token);
+                    return Err(self.item.error(format!("cell {}: {cause}", cell + 1)));
+                }
+            });
         }
-        Ok(values)
+        Ok(marks)
     }
+
+    fn has_short_labels(&self) -> bool {
+        self.sets.iter().flatten().all(|token| token.chars().count() == 1)
+    }
+}
+
+/// Each character of a word, with the number of times that it stands.
+fn characters_of(mut word: &str) -> Vec<(&str, usize)> {
+    let mut characters = Vec::new();
+    while !word.is_empty() {
+        let (labels, times, after) = split_repetition(word).unwrap_or((word, 1, ""));
+        characters.extend(labels.split_inclusive(|_| true).map(|label| (label, 1)));
+        characters.last_mut().expect("a run has a label").1 = times;
+        word = after;
+    }
+    characters
 }
 
 pub(super) struct Goals {
@@ -80,13 +108,18 @@ pub(super) struct Goals {
 }
 
 /// Goals with open cells stay a condition if the puzzle `has_start`.
-pub(super) fn read(fields: &Fields<'_>, has_start: bool) -> Result<Goals> {
-    let pieces = fields.get("pieces").map(Written::read).transpose()?;
+pub(super) fn read(fields: &Fields<'_>, has_start: bool, overrides: &Overrides) -> Result<Goals> {
+    let pieces = fields.get("pieces").map(|item| Written::read(item, false)).transpose()?;
+    let dials = fields.get("dials").and_then(|item| dial_positions(item).ok()?);
+    let has_short_labels = match (&pieces, dials) {
+        (_, Some(positions)) => positions.iter().all(|label| label.chars().count() == 1),
+        (pieces, None) => pieces.as_ref().is_some_and(Written::has_short_labels),
+    };
     let goals: Vec<Written<'_>> = fields
         .get("goal")
         .into_iter()
         .flat_map(Item::one_or_many)
-        .map(Written::read)
+        .map(|item| Written::read(item, has_short_labels))
         .try_collect()?;
     match (fields.get("fill"), goals.first(), &pieces) {
         (Some(fill), Some(_), _) | (Some(fill), _, None) => {
@@ -113,10 +146,13 @@ pub(super) fn read(fields: &Fields<'_>, has_start: bool) -> Result<Goals> {
         && notation.can_be_joined()
         && notation.sets.iter().all(|set| set.orientations == 1 || set.style == LabelStyle::Dials);
 
-    let stock = pieces.as_ref().map(|pieces| stock(pieces, &notation)).transpose()?;
-    if has_start
-        && let Some((states, condition)) = as_condition(&goals, stock.as_deref(), &notation)?
-    {
+    let stock = pieces.as_ref().map(|pieces| stock(pieces, &notation, overrides)).transpose()?;
+    let goals: Vec<Marked<'_>> = goals
+        .iter()
+        .map(|goal| goal.marks(&notation, overrides).map(|marks| Marked { item: goal.item, marks }))
+        .try_collect()?;
+    if has_start && goals.iter().any(|goal| goal.marks.contains(&Mark::Open)) {
+        let (states, condition) = as_condition(&goals, stock.as_deref(), &notation)?;
         return Ok(Goals { notation, states, condition: Some(condition) });
     }
     let states = match stock {
@@ -126,16 +162,22 @@ pub(super) fn read(fields: &Fields<'_>, has_start: bool) -> Result<Goals> {
     Ok(Goals { notation, states, condition: None })
 }
 
-/// States with the pieces of the goals, and the goals as a condition. `None` if no cell is open.
+/// A goal whose labels have been looked up.
+struct Marked<'a> {
+    item: Item<'a>,
+    marks: Vec<Mark>,
+}
+
+/// States with the pieces of the goals, and the goals as a condition.
 fn as_condition(
-    goals: &[Written<'_>],
+    goals: &[Marked<'_>],
     stock: Option<&[Value]>,
     notation: &Notation,
-) -> Result<Option<(Vec<State>, Goal)>> {
+) -> Result<(Vec<State>, Goal)> {
     let mut patterns = Vec::new();
     let mut states = Vec::from_iter(stock.map(State::from));
     for goal in goals {
-        let pattern = goal.values(notation)?;
+        let pattern: Pattern = goal.marks.iter().map(Mark::value).collect();
         if let Some(stock) = stock {
             spare_pieces(notation, stock, &pattern).map_err(|cause| goal.item.error(cause))?;
         } else {
@@ -145,28 +187,30 @@ fn as_condition(
                 cells.map(|(cell, value)| value.unwrap_or(notation.values_of(cell).start)),
             ));
         }
-        patterns.push(pattern);
+        patterns.extend(notation.patterns_of(&goal.marks).map_err(|cause| goal.item.error(cause))?);
     }
-    let is_open = patterns.iter().flatten().any(Option::is_none);
-    Ok(is_open.then(|| (states, Goal::of_patterns(patterns))))
+    Ok((states, Goal::of_patterns(patterns)))
 }
 
 /// The value of each of the `pieces`.
-fn stock(pieces: &Written<'_>, notation: &Notation) -> Result<Vec<Value>> {
-    let values: Option<Vec<Value>> = pieces.values(notation)?.into_iter().collect();
+fn stock(pieces: &Written<'_>, notation: &Notation, overrides: &Overrides) -> Result<Vec<Value>> {
+    let marks = pieces.marks(notation, overrides)?;
+    let values: Option<Vec<Value>> = marks.iter().map(Mark::value).collect();
     values.ok_or_else(|| pieces.item.error("`pieces` must name every piece"))
 }
 
 /// The states that the goals stand for, with their `?` cells filled from `stock` in every way.
 fn all_goals(
-    goals: &[Written<'_>],
+    goals: &[Marked<'_>],
     stock: Option<&[Value]>,
     notation: &Notation,
 ) -> Result<Vec<State>> {
     let limit = most_goals(notation.cells());
     let mut states = Vec::new();
-    for goal in goals {
-        let pattern = goal.values(notation)?;
+    let patterns = goals
+        .iter()
+        .flat_map(|goal| notation.each_pattern(&goal.marks).map(move |pattern| (goal, pattern)));
+    for (goal, pattern) in patterns {
         let spare = match stock {
             Some(stock) => {
                 spare_pieces(notation, stock, &pattern).map_err(|cause| goal.item.error(cause))?

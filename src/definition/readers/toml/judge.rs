@@ -25,6 +25,7 @@ const BUILT_IN: [(&str, &str); 7] = [
 const KEYS: &[&str] = &[
     "about",
     "cases",
+    "max_cases",
     "end",
     "case",
     "between_cells",
@@ -87,6 +88,9 @@ fn of_fields(fields: &Fields<'_>, file: &str, line: usize) -> Result<JudgeFormat
     let origin = Origin::File { name: file.to_owned(), line };
     let mut format = JudgeFormat { origin, framing: framing(fields)?, ..JudgeFormat::default() };
     fields.set(&mut format.about, "about", |item| line_of_text(item).map(Some))?;
+    fields.set(&mut format.max_cases, "max_cases", |item| {
+        item.number(1..=JudgeFormat::MAX_CASES).map(Some)
+    })?;
     fields.set(&mut format.case, "case", |item| template(item, Field::OF_CASES).map(Some))?;
     fields.set(&mut format.between_cells, "between_cells", |item| between_cells(item).map(Some))?;
     fields.set(&mut format.cells_per_line, "cells_per_line", |item| {

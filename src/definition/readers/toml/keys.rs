@@ -10,6 +10,7 @@ pub(super) const KEYS: &[&str] = &[
     "board",
     "cars",
     "pegs",
+    "grid",
     "sokoban",
     "pieces",
     "fill",

@@ -41,7 +41,8 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     let drawing = boards::KINDS.iter().find_map(|&(key, read)| Some((fields.get(key)?, read)));
     let mut declaration = match drawing {
         Some((item, read_board)) => {
-            let keys = [BOARD_KEYS, &[item.key]].concat();
+            let mut keys = [BOARD_KEYS, &[item.key]].concat();
+            keys.extend(fields.get("pegs").map(|_| "grid"));
             read_board(item, &Fields::of(source, table.get_ref(), &keys)?, source.overrides)?
         }
         None => cells_and_moves(&fields, source.overrides)?,
@@ -90,9 +91,12 @@ fn set_start(item: Item<'_>, declaration: &mut Declaration) -> Result<()> {
 
 /// A puzzle that lists its cells and its moves.
 fn cells_and_moves(fields: &Fields<'_>, overrides: &Overrides) -> Result<Declaration> {
+    if let Some(item) = fields.get("grid") {
+        return Err(item.error("`grid` is for a board of `pegs`; other puzzles have a `layout`"));
+    }
     let has_start =
         overrides.leave_a_start(fields.get("start").is_some_and(|item| !item.is_flag()));
-    let Goals { notation, states: goals, condition } = goals::read(fields, has_start)?;
+    let Goals { notation, states: goals, condition } = goals::read(fields, has_start, overrides)?;
     let layout = fields.get("layout").map(|item| layout(item, notation.cells())).transpose()?;
 
     let mut declaration = Declaration {

@@ -8,8 +8,15 @@ use super::{MAX_SET_PIECES, Solved, TwsReader};
 use crate::definition::{Action, Bandage, Cell, Declaration, MAX_ORIENTATIONS, Notation};
 use crate::support::error::Result;
 
-pub(super) const KEYWORDS: [&str; 6] =
-    ["Block", "Ignore", "ForbiddenPairs", "ForbiddenGroups", "Multiplicators", "ParallelMoves"];
+pub(super) const KEYWORDS: [&str; 7] = [
+    "Block",
+    "Ignore",
+    "ForbiddenPairs",
+    "ForbiddenGroups",
+    "MoveLimits",
+    "Multiplicators",
+    "ParallelMoves",
+];
 
 fn is_keyword(word: &str) -> bool {
     super::KEYWORDS.iter().chain(&KEYWORDS).any(|known| known.eq_ignore_ascii_case(word))
@@ -27,7 +34,18 @@ impl<'a> TwsReader<'a> {
             "Block" => self.bandage(opened),
             // It only lists what a scramble may leave open.
             "Ignore" => self.block(opened).map(drop),
-            // ksolve leaves these out of its own counts too.
+            "ForbiddenPairs" | "ForbiddenGroups" => {
+                if !self.lines_until_end(opened)?.is_empty() {
+                    let note = format!(
+                        "{}:{opened}: `{keyword}` is not applied, so a solution may have two of its \
+                         moves in a row. The counts are the same as ksolve's.",
+                        self.source.name
+                    );
+                    self.declaration().notes.push(note);
+                }
+                Ok(())
+            }
+            // ksolve skips these too.
             _ => self.lines_until_end(opened).map(drop),
         }
     }

@@ -4,6 +4,7 @@ mod ksolve;
 mod lines;
 mod scrambles;
 mod sequences;
+mod words;
 
 use std::ops::{Range, RangeInclusive};
 
@@ -92,17 +93,29 @@ impl<'a> TwsReader<'a> {
     fn of(source: SourceText<'a>, ksolve: Option<Extensions>) -> Result<Self> {
         let mut reader = Self {
             source,
-            lines: lines::split(source.text).into_iter(),
+            lines: Vec::new().into_iter(),
             name: String::new(),
             sets: Vec::new(),
             solved: None,
             derived: Vec::new(),
             ksolve,
         };
+        reader.begin(source);
         while let Some(line) = reader.lines.next() {
             reader.statement(line)?;
         }
         Ok(reader)
+    }
+
+    /// Goes on with the lines of this text.
+    fn begin(&mut self, source: SourceText<'a>) {
+        let mut lines = lines::split(source.text);
+        if self.ksolve.is_some() {
+            let sets = self.sets.iter().map(|set| (set.name, set.cells.len()));
+            lines = words::in_usual_layout(lines, sets.collect());
+        }
+        self.source = source;
+        self.lines = lines.into_iter();
     }
 
     fn fail<T>(&self, line: usize, cause: impl std::fmt::Display) -> Result<T> {
@@ -339,17 +352,26 @@ impl<'a> TwsReader<'a> {
         Ok(())
     }
 
-    /// Pieces count from 1 here, even after a `StartState`.
+    /// As in twsearch, piece 1 is the set's least label, piece 2 the next, and so on.
     fn illegal(&mut self, line: usize, set: &str, position: &str, pieces: &[&str]) -> Result<()> {
-        let cells = self.sets[self.find_set(line, set)?].cells.clone();
+        let place = self.find_set(line, set)?;
+        let cells = self.sets[place].cells.clone();
         let cell = cells.start + self.number(line, "the position", position, 1..=cells.len())? - 1;
         for piece in pieces {
             let piece = self.number(line, "a piece", piece, 1..=MAX_SET_PIECES)?;
             let Solved { declaration, first_piece } =
                 self.solved.as_mut().expect("`Illegal` comes after the solved state");
-            let label = (piece - 1 + *first_piece).to_string();
-            let Some(value) = declaration.notation.value(cell, &label) else {
-                return self.fail(line, format!("set {set} has no piece {piece}"));
+            let labels = &declaration.notation.sets[place].labels;
+            let label = if self.source.overrides.has_original_reading() {
+                Some((piece - 1 + *first_piece).to_string())
+            } else {
+                labels.get(piece - 1).map(|label| label.text.clone())
+            };
+            let Some(value) = label.and_then(|label| declaration.notation.value(cell, &label))
+            else {
+                let kinds = counted(labels.len(), "different piece");
+                let cause = format!("set {set} has no piece {piece}: it has {kinds}, from 1");
+                return self.fail(line, cause);
             };
             let kind = declaration.notation.values.kind(value);
             if kind.contains(&declaration.goals[0].0[cell]) {
@@ -372,9 +394,11 @@ impl<'a> TwsReader<'a> {
         sequences::add(source, self.derived, &mut declaration)?;
         let aliases = &declaration.aliases;
         // In ksolve a rotation is a move like any other.
+        let is_a_rotation = |named: &NamedMove| self.ksolve.is_none() && is_rotation(&named.name);
+        let rotations = declaration.moves.iter().filter(|named| is_a_rotation(named));
+        declaration.scramble_moves = rotations.cloned().collect();
         declaration.moves.retain(|named| {
-            (self.ksolve.is_some() || !is_rotation(&named.name))
-                && aliases.iter().all(|alias| alias.name != named.name)
+            !is_a_rotation(named) && aliases.iter().all(|alias| alias.name != named.name)
         });
         if declaration.moves.is_empty() {
             let cause =

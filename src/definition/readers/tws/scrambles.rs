@@ -1,18 +1,27 @@
 //! The scramble files of ksolve+ and twsearch.
 
-use itertools::Itertools;
-
 use super::ksolve::Extensions;
 use super::lines::{self, Line};
 use super::{Solved, TwsReader};
 use crate::definition::readers::has_extension;
+use crate::definition::readers::orbits::Piece;
 use crate::definition::readers::source_text::SourceText;
-use crate::definition::{Definition, Metric, Source, State};
+use crate::definition::{Declaration, Definition, Metric, Source, State};
 use crate::support::error::Result;
 use crate::support::phrases::unknown;
 
-const KEYWORDS: [&str; 8] =
-    ["Scramble", "ScrambleAlg", "RandomScramble", "MaxDepth", "Slack", "MoveLimits", "HTM", "QTM"];
+const KEYWORDS: [&str; 10] = [
+    "Scramble",
+    "ScrambleState",
+    "StartState",
+    "ScrambleAlg",
+    "RandomScramble",
+    "MaxDepth",
+    "Slack",
+    "MoveLimits",
+    "HTM",
+    "QTM",
+];
 
 fn keyword_of(line: &Line<'_>) -> Option<&'static str> {
     KEYWORDS.into_iter().find(|known| known.eq_ignore_ascii_case(line.tokens[0]))
@@ -32,7 +41,9 @@ fn opens_a_scramble(lines: &[Line<'_>], definition: &str) -> Option<bool> {
         match keyword_of(line) {
             None => return Some(false),
             Some("ScrambleAlg") => return Some(true),
-            Some("Scramble") => return lines.next().map(|line| names_a_set(line, definition)),
+            Some("Scramble" | "ScrambleState" | "StartState") => {
+                return lines.next().map(|line| names_a_set(line, definition));
+            }
             Some(_setting) => {}
         }
     }
@@ -81,13 +92,15 @@ impl Definition {
         let dialect = (!has_extension(spec, &["tws"])).then(Extensions::default);
         // The reader of the definition knows the sets, and goes on with this file.
         let mut reader = TwsReader::of(SourceText::new(spec, own, overrides), dialect)?;
-        reader.source = SourceText::new(name, text.trim_end(), overrides);
-        reader.lines = lines::split(reader.source.text).into_iter();
+        reader.begin(SourceText::new(name, text.trim_end(), overrides));
         let with_every_move = self.with_every_move()?;
         let mut states = Vec::new();
         while let Some(line) = reader.lines.next() {
             match keyword_of(&line) {
-                Some("Scramble") => states.push(reader.scrambled_state(line.number, self)?),
+                Some("Scramble") => states.push(reader.scrambled_state(line.number, 1, self)?),
+                Some("ScrambleState" | "StartState") => {
+                    states.push(reader.scrambled_state(line.number, 0, self)?)
+                }
                 Some("ScrambleAlg") => {
                     let mut state = self.scrambled_from()?;
                     for Line { number, tokens } in reader.lines_until_end(line.number)? {
@@ -128,22 +141,43 @@ fn check_setting(line: &Line<'_>, metric: Metric) -> std::result::Result<(), Str
 }
 
 impl TwsReader<'_> {
-    fn scrambled_state(&mut self, opened: usize, definition: &Definition) -> Result<State> {
+    /// The state of a block whose pieces count from `first_piece`, whatever those of the solved
+    /// state do. As in twsearch, a set that is left out has the pieces of the solved state, upright.
+    fn scrambled_state(
+        &mut self,
+        opened: usize,
+        first_piece: usize,
+        definition: &Definition,
+    ) -> Result<State> {
+        const OPEN: &str = "`?` in a scramble is not supported, but for an orientation that the \
+                            solved state ignores; leave pieces open with `?` in --goal";
         let block = self.block(opened)?;
-        let is_open = |line: &&Line<'_>| line.tokens.iter().any(|token| token.starts_with('?'));
-        if let Some(line) = block.iter().flatten().find(is_open) {
-            return self.fail(
-                line.number,
-                "`?` in a scramble is not supported; leave pieces open with `?` in --goal",
-            );
-        }
-        let Solved { first_piece, .. } =
+        let Solved { declaration, first_piece: first_label } =
             self.solved.as_ref().expect("the definition was read before");
-        let mut pieces = Vec::new();
+        let Declaration { notation, goals, .. } = declaration;
+        let mut texts = Vec::new();
         for (lines, set) in block.iter().zip(&self.sets) {
-            pieces.extend(self.pieces_of_state(set, lines, *first_piece)?);
+            if lines.is_empty() {
+                let solved = &goals[0].values()[set.cells.clone()];
+                texts.extend(solved.iter().map(|&value| notation.label(value).to_owned()));
+                continue;
+            }
+            let is_open = |token: &&str| token.starts_with('?');
+            if lines[0].tokens.iter().any(is_open) {
+                return self.fail(lines[0].number, OPEN);
+            }
+            for piece in self.pieces_of_state(set, lines, first_piece)? {
+                let piece = Piece { number: piece.number - first_piece + first_label, ..piece };
+                let value = notation.value(set.cells.start, &piece.text());
+                let shows_orientation =
+                    value.is_some_and(|own| notation.values.kind(own).len() > 1);
+                if piece.orientation.is_none() && shows_orientation {
+                    return self.fail(lines[1].number, OPEN);
+                }
+                texts.push(piece.text());
+            }
         }
-        let text = pieces.into_iter().map(|piece| piece.text()).join(" ");
+        let text = texts.join(" ");
         let state = definition.notation.parse(&text).and_then(|state| definition.instance(state));
         state.or_else(|cause| self.fail(opened, cause))
     }

@@ -1,0 +1,142 @@
+//! Which folder a report goes to, so that it never takes the place of a report worth keeping.
+//!
+//! A question is a puzzle with the options that change it. Its report goes to the puzzle's usual
+//! folder, unless that holds the report of another question, or a fuller report of the same one.
+//! Then it goes to a folder beside that, whose name tells how the two differ.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::csv::{self, SUMMARY};
+use super::html::FOOTER;
+use super::subject::Subject;
+use super::summary::Summary;
+use crate::support::owned::{Written, question_of};
+
+/// The most characters that options add to the name of a folder.
+const LONGEST_SUFFIX: usize = 40;
+
+/// What is about to be written.
+pub(super) struct Finding {
+    pub(super) summary: Summary,
+    /// For a diameter: whether it has the exact eccentricities. `None` for an analysis.
+    pub(super) has_eccentricities: Option<bool>,
+}
+
+/// The folders that the reports of one question may go to.
+pub(super) struct Placement {
+    /// The folder around the reports of all puzzles.
+    pub(super) parent: PathBuf,
+    /// The name of the puzzle's usual folder.
+    pub(super) name: String,
+    pub(super) subject: Subject,
+}
+
+impl Placement {
+    /// The folder for a finding. Without one, the folder that a complete analysis would get.
+    pub(super) fn folder_for(&self, finding: Option<&Finding>) -> PathBuf {
+        let usual = self.parent.join(&self.name);
+        if !has_report(&usual) && self.siblings().all(|folder| !self.is_own(&folder, finding)) {
+            return usual;
+        }
+        let own = std::iter::once(usual.clone()).chain(self.siblings());
+        let own = own.filter(|folder| self.is_own(folder, finding)).collect_vec();
+        if let Some(folder) = own.iter().find(|folder| may_replace(folder, finding)) {
+            return folder.clone();
+        }
+        let stem = match (own.first(), finding) {
+            (Some(fuller), Some(finding)) => {
+                let name = fuller.file_name().expect("it is in a folder").to_string_lossy();
+                format!("{name}-{}", finding.shortfall())
+            }
+            _ => format!("{}{}", self.name, self.suffix_beside(&usual)),
+        };
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        let mut folders =
+            std::iter::once(stem.clone()).chain(numbered).map(|name| self.parent.join(name));
+        folders.find(|folder| !folder.exists()).expect("some number is free")
+    }
+
+    /// The other folders whose names begin as the usual one does, in the order of their names.
+    fn siblings(&self) -> impl Iterator<Item = PathBuf> {
+        let prefix = format!("{}-", self.name);
+        let entries = self.parent.read_dir().into_iter().flatten().flatten();
+        let named =
+            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
+        named.map(|entry| entry.path()).sorted()
+    }
+
+    /// Whether a folder has a report of this question. A folder from before there were manifests
+    /// tells only the name, the options and the figures of its puzzle.
+    fn is_own(&self, folder: &Path, finding: Option<&Finding>) -> bool {
+        if !has_report(folder) {
+            return false;
+        }
+        if let Some(written) = question_of(folder, SUMMARY) {
+            return written == Written::For(self.subject.question.clone());
+        }
+        Summary::read(folder).is_some_and(|stored| {
+            stored.title() == self.subject.title()
+                && finding.is_none_or(|finding| finding.summary.agrees_with(&stored))
+        })
+    }
+
+    /// What tells this question from the one in the usual folder: its options, or that it has none.
+    fn suffix_beside(&self, usual: &Path) -> String {
+        if Summary::read(usual).is_none_or(|stored| stored.options == self.subject.options) {
+            return String::new();
+        }
+        let words = self.subject.options.split(|c: char| !c.is_alphanumeric());
+        let words = words.filter(|word| !word.is_empty()).join("-");
+        let words: String = words.chars().take(LONGEST_SUFFIX).collect();
+        format!("-{}", if words.is_empty() { "plain" } else { words.trim_end_matches('-') })
+    }
+}
+
+fn has_report(folder: &Path) -> bool {
+    Summary::read(folder).is_some()
+        || question_of(folder, SUMMARY).is_some() && folder.join(SUMMARY).exists()
+}
+
+/// Whether a finding loses nothing of the report of the same question that a folder has.
+fn may_replace(folder: &Path, finding: Option<&Finding>) -> bool {
+    let Some((Finding { summary, has_eccentricities }, stored)) =
+        finding.zip(Summary::read(folder))
+    else {
+        return true;
+    };
+    match has_eccentricities {
+        None => {
+            summary.is_complete
+                || !stored.is_complete && summary.max_distance >= stored.max_distance
+        }
+        // The files of an analysis that was cut short would not fit the diameter's summary.
+        Some(is_exact) => stored.is_complete && (*is_exact || !csv::has_eccentricities(folder)),
+    }
+}
+
+impl Finding {
+    /// Words for the name of a folder, which say what it lacks.
+    fn shortfall(&self) -> String {
+        match self.has_eccentricities {
+            None => format!("to-distance-{}", self.summary.max_distance),
+            Some(true) => "diameter".to_owned(),
+            Some(false) => "bounds".to_owned(),
+        }
+    }
+}
+
+/// Whether antipodes wrote a file of a report, by its text alone.
+pub(super) fn is_report_file(name: &str, text: &str) -> bool {
+    let header = match name.rsplit_once('.') {
+        Some((_, "html")) => return text.contains(FOOTER),
+        Some((_, "svg")) => return text.contains(".bar.last{fill:"),
+        Some(("distribution", _)) => "distance,count,cumulative,share\n",
+        Some(("hardest", _)) => "instance,distance,solution",
+        Some(("eccentricity", _)) => "eccentricity,count\n",
+        Some(("distributions", _)) => "puzzle,options,distance,count\n",
+        _ => "puzzle,counted,total,max_distance,hardest_count,mean_distance,",
+    };
+    text.starts_with(header)
+}
