@@ -228,9 +228,10 @@ impl Definition {
         &self.moves.entries[which.0].name
     }
 
-    /// The move with this name, in another letter case too if that can mean only one.
+    /// The move with this name. Another letter case will do if that can mean only one move, except
+    /// in twisty puzzles and the files of other programs, where `r` is not `R`.
     pub fn find_move(&self, name: &str) -> Option<Move> {
-        self.moves.find(name)
+        if self.is_case_sensitive { self.moves.find_exactly(name) } else { self.moves.find(name) }
     }
 
     /// The state after a move, or `None` if the move cannot be played there.

@@ -55,11 +55,18 @@ impl Declaration {
     /// The overrides, with their patterns spelled so that they keep the meaning of their reading.
     fn as_read(&self, overrides: &Overrides) -> Overrides {
         let mut own = overrides.clone();
-        if own.has_original_reading() && self.board.is_none() {
-            let texts = own.goals.iter_mut().chain(&mut own.forbidden).chain(&mut own.only);
-            texts.for_each(|text| *text = self.notation.with_words_repeated(text));
-        }
+        let texts = own.goals.iter_mut().chain(&mut own.forbidden).chain(&mut own.only);
+        texts.for_each(|text| *text = self.pattern_as_read(text, overrides));
         own
+    }
+
+    /// A pattern, spelled so that it keeps the meaning of the reading that the overrides name.
+    pub(super) fn pattern_as_read(&self, text: &str, overrides: &Overrides) -> String {
+        if overrides.has_original_reading() && self.board.is_none() {
+            self.notation.with_words_repeated(text)
+        } else {
+            text.to_owned()
+        }
     }
 
     /// Reads a state, whatever its pieces.

@@ -153,7 +153,7 @@ impl Definition {
 
     /// What a name does that only a scramble may have, such as a rotation or a power of one.
     fn scramble_move(&self, name: &str) -> Option<Action> {
-        if self.scramble_moves.is_empty() || self.find_typed(name).is_some() {
+        if self.scramble_moves.is_empty() || self.find_move(name).is_some() {
             return None;
         }
         let Rules { orientations, values, .. } = &self.rules;
@@ -174,11 +174,8 @@ impl Definition {
             return format!("unknown move {}{}", quoted(name), hint(name, known));
         }
         // To a cuber, the move whose name is nearest is quite another move.
-        format!("unknown move {}; the moves are {}", quoted(name), excerpt(&known.join(" "), 400))
-    }
-
-    fn find_typed(&self, name: &str) -> Option<Move> {
-        if self.is_case_sensitive { self.moves.find_exactly(name) } else { self.find_move(name) }
+        let known = excerpt(&known.join(" "), 400);
+        format!("unknown move {}; the moves are {known}, and their powers", quoted(name))
     }
 
     /// Whether a word names some moves.
@@ -203,7 +200,7 @@ impl Definition {
 
     /// The move that a name stands for, and how many times.
     fn find_power(&self, name: &str) -> Option<(Move, usize)> {
-        if let Some(which) = self.find_typed(name) {
+        if let Some(which) = self.find_move(name) {
             return Some((which, 1));
         }
         let name = in_ascii_form(name);
@@ -211,8 +208,8 @@ impl Definition {
         let digits = suffix.trim_matches(['\'', '^']);
         let times = digits.parse().ok().filter(|times| (2..=MAX_EXPONENT).contains(times))?;
         let which = match suffix.matches('\'').count() {
-            0 => self.find_typed(base),
-            1 => self.find_typed(&format!("{base}'")),
+            0 => self.find_move(base),
+            1 => self.find_move(&format!("{base}'")),
             _ => None,
         };
         Some((which?, times))

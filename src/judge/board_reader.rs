@@ -14,8 +14,9 @@ use crate::support::text::{ZERO_BYTE, tokens};
 
 /// A word that is longer could be a small board that lacks some cells.
 const LONGEST_WORD: usize = 13;
-/// How long a line that could be a whole board waits for a line that shows it to be only a row.
-const NEXT_ROW_WAIT: Duration = Duration::from_millis(20);
+/// A line that could be a whole board waits for the next line, which may show it to be only a row.
+/// The wait is as good as endless, so that the speed of the input cannot change what it means.
+const NEXT_ROW_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A board of the input, which has not been compared with the puzzle yet.
 pub(super) struct DrawnCase {
@@ -159,7 +160,7 @@ pub(super) fn next_board(
             (Line::Title, Some(titles)) if case.rows.is_empty() => titles.push(lines.number),
             (Line::Title | Line::Unknown, _) => {
                 let mut cause = objection(board, &lines.line);
-                if case.rows.is_empty() && tokens(&lines.line).any(|word| board.is_prose(word)) {
+                if case.rows.is_empty() && lines.line.contains(char::is_alphabetic) {
                     cause += &format!("; {IF_A_TITLE}");
                 }
                 return Err(lines.error(format!("this is no board, and no row of one: {cause}")));

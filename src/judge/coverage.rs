@@ -61,11 +61,6 @@ impl Coverage {
         !self.is_required
     }
 
-    /// The distance at which a table ends, if it leaves out instances that were asked for.
-    pub(super) fn end_of(self, source: &dyn Source, max_distance: Option<u32>) -> Option<u32> {
-        source.stopped_at().filter(|_| self.all && max_distance.is_none())
-    }
-
     /// It has a ladder if that is wanted, and the cases are a sample.
     pub(super) fn schedule(
         self,

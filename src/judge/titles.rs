@@ -32,14 +32,18 @@ pub(super) trait Vocabulary {
             && !self.could_be_a_case(line, &words)
     }
 
-    /// Whether at least two letters of a word, and half of it, are no symbols. No word of prose has
-    /// one letter three times in a row.
+    /// Whether a word is capitalised like `Card`, or at least two letters and half of it are no
+    /// symbols. No word of prose has one letter three times in a row.
     fn is_prose(&self, word: &str) -> bool {
         let is_strange = |c: &char| c.is_alphabetic() && !self.is_symbol(&c.to_string());
         let strange = word.chars().filter(is_strange).count();
         let has_a_run =
             word.chars().dedup_with_count().any(|(times, c)| times > 2 && c.is_alphabetic());
-        strange >= 2 && 2 * strange >= word.chars().count() && !has_a_run && !self.is_symbol(word)
+        let is_capitalised = word.starts_with(char::is_uppercase)
+            && word.chars().skip(1).all(char::is_lowercase)
+            && word.chars().unique().count() > 3;
+        let is_mostly_strange = strange >= 2 && 2 * strange >= word.chars().count();
+        (is_capitalised && strange > 0 || is_mostly_strange) && !has_a_run && !self.is_symbol(word)
     }
 }
 

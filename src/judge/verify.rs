@@ -114,7 +114,8 @@ impl Judge<'_> {
         };
         let mut verification = conclude(tally, planned, stop, &examiner, &key)?;
         verification.may_be_cut = coverage.may_be_cut() && wants_ladder;
-        let table_ends = coverage.end_of(source, self.max_distance).map(Stop::TableEnds);
+        let table_ends =
+            source.stopped_at().filter(|_| self.max_distance.is_none()).map(Stop::TableEnds);
         verification.stop = verification.stop.or(table_ends);
         Ok(verification)
     }

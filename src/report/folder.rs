@@ -8,7 +8,7 @@ use super::csv;
 use super::diameter::DiameterReport;
 use super::index::{INDEX, PAGE, index_of};
 use super::overview::{DISTRIBUTIONS, OVERVIEW, Overview};
-use super::placement::{Finding, Placement, is_report_file};
+use super::placement::{Finding, FindingKind, Placement, is_report_file};
 use super::subject::Subject;
 use super::summary::Summary;
 use crate::analysis::{Analysis, Diameter, Distribution, Selection};
@@ -157,7 +157,7 @@ impl PuzzleFolder {
     }
 
     /// The folder for what has been found, in which these files can be written.
-    fn open(self, finding: &Finding, files: &[&str]) -> Result<OwnedFolder> {
+    fn open(self, finding: &Finding<'_>, files: &[&str]) -> Result<OwnedFolder> {
         drop(self.likely);
         let mut folder = opened(&self.placement, &self.placement.folder_for(Some(finding)), files)?;
         finding.summary.write(&mut folder.files)?;
@@ -166,7 +166,8 @@ impl PuzzleFolder {
 
     fn open_for_analysis(self, distribution: &Distribution) -> Result<OwnedFolder> {
         let summary = Summary::of(&self.placement.subject, distribution);
-        self.open(&Finding { summary, has_eccentricities: None }, ANALYSIS_FILES)
+        let counts = distribution.counts();
+        self.open(&Finding { kind: FindingKind::Analysis, summary, counts }, ANALYSIS_FILES)
     }
 
     /// Writes `distribution.csv`, `summary.csv`, `hardest.csv`, `distribution.svg` and
@@ -205,8 +206,13 @@ impl PuzzleFolder {
         let Diameter { distribution, eccentricities, checkpoints, .. } = &report.found;
         let parent = self.placement.parent.clone();
         let summary = Summary::of(&report.subject, distribution);
-        let has_eccentricities = Some(!eccentricities.is_empty());
-        let mut folder = self.open(&Finding { summary, has_eccentricities }, DIAMETER_FILES)?;
+        let kind = if eccentricities.is_empty() {
+            FindingKind::DiameterBounds
+        } else {
+            FindingKind::ExactDiameter
+        };
+        let finding = Finding { kind, summary, counts: distribution.counts() };
+        let mut folder = self.open(&finding, DIAMETER_FILES)?;
         csv::write_eccentricities(&mut folder.files, eccentricities)?;
         let path = folder.files.folder().to_owned();
         commit_in_place_of(folder, checkpoints)?;

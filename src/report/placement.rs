@@ -18,10 +18,19 @@ use crate::support::owned::{Written, question_of};
 const LONGEST_SUFFIX: usize = 40;
 
 /// What is about to be written.
-pub(super) struct Finding {
+pub(super) struct Finding<'a> {
+    pub(super) kind: FindingKind,
     pub(super) summary: Summary,
-    /// For a diameter: whether it has the exact eccentricities. `None` for an analysis.
-    pub(super) has_eccentricities: Option<bool>,
+    /// The number of instances at each distance.
+    pub(super) counts: &'a [u128],
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum FindingKind {
+    Analysis,
+    /// A diameter, with the eccentricity of every state.
+    ExactDiameter,
+    DiameterBounds,
 }
 
 /// The folders that the reports of one question may go to.
@@ -35,7 +44,7 @@ pub(super) struct Placement {
 
 impl Placement {
     /// The folder for a finding. Without one, the folder that a complete analysis would get.
-    pub(super) fn folder_for(&self, finding: Option<&Finding>) -> PathBuf {
+    pub(super) fn folder_for(&self, finding: Option<&Finding<'_>>) -> PathBuf {
         let usual = self.parent.join(&self.name);
         if !has_report(&usual) && self.siblings().all(|folder| !self.is_own(&folder, finding)) {
             return usual;
@@ -69,7 +78,7 @@ impl Placement {
 
     /// Whether a folder has a report of this question. A folder from before there were manifests
     /// tells only the name, the options and the figures of its puzzle.
-    fn is_own(&self, folder: &Path, finding: Option<&Finding>) -> bool {
+    fn is_own(&self, folder: &Path, finding: Option<&Finding<'_>>) -> bool {
         if !has_report(folder) {
             return false;
         }
@@ -78,7 +87,7 @@ impl Placement {
         }
         Summary::read(folder).is_some_and(|stored| {
             stored.title() == self.subject.title()
-                && finding.is_none_or(|finding| finding.summary.agrees_with(&stored))
+                && finding.is_none_or(|finding| finding.agrees_with(&stored, folder))
         })
     }
 
@@ -100,29 +109,38 @@ fn has_report(folder: &Path) -> bool {
 }
 
 /// Whether a finding loses nothing of the report of the same question that a folder has.
-fn may_replace(folder: &Path, finding: Option<&Finding>) -> bool {
-    let Some((Finding { summary, has_eccentricities }, stored)) =
-        finding.zip(Summary::read(folder))
-    else {
+fn may_replace(folder: &Path, finding: Option<&Finding<'_>>) -> bool {
+    let Some((Finding { kind, summary, .. }, stored)) = finding.zip(Summary::read(folder)) else {
         return true;
     };
-    match has_eccentricities {
-        None => {
+    match kind {
+        FindingKind::Analysis => {
             summary.is_complete
                 || !stored.is_complete && summary.max_distance >= stored.max_distance
         }
         // The files of an analysis that was cut short would not fit the diameter's summary.
-        Some(is_exact) => stored.is_complete && (*is_exact || !csv::has_eccentricities(folder)),
+        FindingKind::ExactDiameter => stored.is_complete,
+        FindingKind::DiameterBounds => stored.is_complete && !csv::has_eccentricities(folder),
     }
 }
 
-impl Finding {
-    /// Words for the name of a folder, which say what it lacks.
-    fn shortfall(&self) -> String {
-        match self.has_eccentricities {
-            None => format!("to-distance-{}", self.summary.max_distance),
-            Some(true) => "diameter".to_owned(),
-            Some(false) => "bounds".to_owned(),
+impl Finding<'_> {
+    /// Whether the report in a folder could be of the same puzzle. If either search was cut short,
+    /// the two must agree as far as both go.
+    fn agrees_with(&self, stored: &Summary, folder: &Path) -> bool {
+        if self.summary.is_complete && stored.is_complete {
+            return self.summary.has_figures_of(stored);
+        }
+        csv::read_counts(folder, stored.max_distance as usize + 1)
+            .is_some_and(|counts| counts.iter().zip(self.counts).all(|(one, other)| one == other))
+    }
+
+    /// A word for the name of a folder, which says what the finding lacks.
+    fn shortfall(&self) -> &'static str {
+        match self.kind {
+            FindingKind::Analysis => "partial",
+            FindingKind::ExactDiameter => "diameter",
+            FindingKind::DiameterBounds => "bounds",
         }
     }
 }

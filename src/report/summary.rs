@@ -89,12 +89,12 @@ impl Summary {
         })
     }
 
-    /// Whether two summaries could be of one puzzle: their figures differ only if a search was cut short.
-    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+    /// Whether two summaries give the same figures for their distributions.
+    pub(super) fn has_figures_of(&self, other: &Self) -> bool {
         let figures = |own: &Self| {
             (own.total, own.max_distance, own.hardest_count, format!("{:.6}", own.mean))
         };
-        !self.is_complete || !other.is_complete || figures(self) == figures(other)
+        figures(self) == figures(other)
     }
 
     /// Its name, and its options if it has any.

@@ -136,7 +136,7 @@ pub enum Error {
     /// A table was built for another puzzle.
     #[error(
         "{}: the table is for another puzzle: it was built for {}, with other goals or moves than \
-         {} has here",
+         {} has here; if it is the same puzzle, build the table again",
         path.display(), format_args!("`{}`", excerpt(built_for, 300)), quoted(asked_for)
     )]
     #[non_exhaustive]

@@ -1,8 +1,9 @@
-//! The library, as a Rust user has it. `tests/library.rs` has what version 0.1 promised.
+//! The library, as a Rust user has it.
 
 mod common;
 
 mod definitions;
+mod fingerprints;
 mod judging;
 mod rust_puzzles;
 mod stored;

@@ -189,3 +189,56 @@ fn a_deep_search_with_one_way_moves_finishes_on_disk() {
     assert_eq!((counts.iter().sum::<u128>(), counts.len()), (665_280, 5_555));
     assert_eq!(counts, folder.counts(puzzle));
 }
+
+#[test]
+fn a_solver_cannot_pass_off_a_wide_turn_as_a_face_turn() {
+    let folder = Folder::new();
+    folder.write("in", folder.run("apply cube222 R").ok());
+    folder.write("face", "R'\n");
+    folder.write("wide", "r'\n");
+    folder.run("check cube222 in face").says(0, &["ok"]);
+    folder.run("check cube222 in wide").says(1, &["is no move"]);
+}
+
+#[test]
+fn a_short_line_between_two_levels_does_not_join_them() {
+    let folder = Folder::new();
+    for between in ["2.", "-----", "*****", "(2)", "B"] {
+        let levels = format!("#####\n#@$.#\n#####\n{between}\n######\n#@$ .#\n######\n");
+        folder.write("two.sok", levels);
+        let report = folder.run("analyze two.sok --level 2").ok();
+        assert!(report.contains("level 2 of 2") && report.contains("2 steps"), "{report}");
+    }
+}
+
+#[test]
+fn a_goal_may_be_several_runs_in_one_word() {
+    let folder = Folder::new();
+    folder.write("runs.toml", "goal = \"a*3b*3\"\n[moves]\nR = \"(1 2 3 4 5 6)\"\n");
+    assert_eq!(folder.run("apply runs.toml R").ok(), "baaabb\n");
+}
+
+#[test]
+fn a_triangle_that_is_only_roughly_centred_must_name_its_grid() {
+    let folder = Folder::new();
+    folder.write("rough.toml", r#"pegs = ["  .", "  oo", " ooo", " oooo", "ooooo"]"#);
+    folder.run("analyze rough.toml").says(2, &["grid = \"triangular\""]);
+}
+
+#[test]
+fn a_large_board_is_read_whole_however_slowly_its_rows_come() {
+    let folder = Folder::new();
+    let rest = "printf 'ooooooooo\\n%.0s' 1 2 3 4 5 6 7 8";
+    let line = format!("(echo oooAAoooo; sleep 0.2; {rest}) | antipodes solve rush-hour");
+    assert_eq!(folder.shell(&line).ok(), "A+4\n");
+}
+
+#[test]
+fn a_capitalised_word_begins_a_title() {
+    let folder = Folder::new();
+    let board = "ooooooooooooAAoooooooooooooooooooooo";
+    for title in ["Beginner", "Card 1", "Hard boards"] {
+        assert_eq!(folder.feed("solve rush-hour", format!("{title}\n{board}\n")).ok(), "A+4\n");
+    }
+    assert_eq!(folder.feed("solve cube222 --scramble", "Round 1\nR\n").ok(), "R'\n");
+}

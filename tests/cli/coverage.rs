@@ -14,6 +14,7 @@ fn a_run_that_leaves_cases_out_is_incomplete() {
         ("pancake:8 --sample 5000 --budget 0.000001", "time budget"),
         ("pancake:8 --batch 5 --budget 0.000001", "no case was run"),
         ("pancake:8 --all --table near", "The table ends at distance 1"),
+        ("pancake:8 --sample 500 --table near", "The table ends at distance 1"),
     ] {
         let run = folder.run_with(&format!("verify {words} --"), &[PROGRAM, "solve", "pancake:8"]);
         assert!(!run.out.contains("Passed"), "{}", run.out);

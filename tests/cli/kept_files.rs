@@ -44,7 +44,7 @@ fn another_question_gets_a_folder_beside_the_first() {
     for _ in 0..2 {
         for (words, name) in [
             ("diameter pancake:6 --moves F2,F5,F6", "r/pancake-6-moves-F2-F5-F6"),
-            ("analyze pancake:6 --max-distance 2", "r/pancake-6-to-distance-2"),
+            ("analyze pancake:6 --max-distance 2", "r/pancake-6-partial"),
             ("analyze pancake:6 --goal 213456", "r/pancake-6-goal-213456"),
             ("analyze pancake:6 --only 1?????", "r/pancake-6-only-1"),
         ] {
@@ -174,4 +174,32 @@ fn a_checker_writes_over_no_file_but_its_own_report() {
         folder.run(&format!("check pancake:3 in bad good report {mistake}")).says(3, &[]);
         assert_eq!(folder.read("report"), "");
     }
+}
+
+#[test]
+fn a_mistyped_flag_empties_no_file_that_check_reads() {
+    let folder = Folder::new();
+    folder.write("judge.toml", "[judge]\nanswer = \"ok {distance}\"\n");
+    folder.write("in", "2 3 1\n");
+    for name in ["out", "answer"] {
+        folder.write(name, "ok 2\n");
+    }
+    for judge in ["--judge", "--jugde"] {
+        folder
+            .run(&format!("check pancake:3 {judge} judge.toml in out answer --acept any"))
+            .says(3, &[]);
+        assert_eq!([folder.read("out"), folder.read("answer")], ["ok 2\n", "ok 2\n"]);
+    }
+}
+
+#[test]
+fn a_partial_report_without_a_manifest_is_replaced_only_by_its_own_puzzle() {
+    let folder = Folder::new();
+    folder.write("p.toml", "goal = \"a b c d\"\n[moves]\nR = \"(1 2 3 4)\"\nS = \"(1 2)\"\n");
+    folder.run("analyze p.toml --max-distance 2").ok();
+    std::fs::remove_file(folder.path("reports/p/.antipodes.json")).unwrap();
+    let first = folder.read("reports/p/distribution.csv");
+    folder.write("p.toml", "goal = \"a b c d\"\n[moves]\nS = \"(1 2)\"\n");
+    folder.run("analyze p.toml").ok();
+    assert_eq!(folder.read("reports/p/distribution.csv"), first);
 }

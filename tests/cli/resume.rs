@@ -126,7 +126,7 @@ fn an_interrupt_leaves_the_reports_as_they_were() {
     );
     assert_eq!(folder.csv_files("reports/rotation-game"), before);
     assert_eq!(folder.path("reports/rotation-game").read_dir().unwrap().count(), 6);
-    assert!(!folder.path("reports/rotation-game-to-distance-9").exists());
+    assert!(!folder.path("reports/rotation-game-partial").exists());
 }
 
 #[test]

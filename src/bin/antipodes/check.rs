@@ -111,10 +111,7 @@ impl Check {
                 error_report: rest.get(1).cloned(),
             }),
             _ => {
-                let files = self.files.iter().map(Into::into);
-                withdraw_verdicts(
-                    &[self.puzzle.clone().into()].into_iter().chain(files).collect::<Vec<_>>(),
-                );
+                withdraw_verdicts(&self.files);
                 Err(Error::Input("wrong number of files; see `antipodes check --help`".into()))
             }
         }

@@ -115,7 +115,12 @@ fn main() -> ExitCode {
         // To a judge, the usual code for bad usage would blame the contestant.
         Err(error) if error.use_stderr() && after_check.is_some() => {
             let _ = error.print();
-            protocol::withdraw_verdicts(&arguments[after_check.unwrap_or_default()..]);
+            let mut command = Cli::command();
+            command.build();
+            let check = command.find_subcommand("check").expect("`check` is a command");
+            let own = &arguments[after_check.unwrap_or_default()..];
+            let positional = protocol::positional_arguments(own, check);
+            protocol::withdraw_verdicts(positional.get(1..).unwrap_or_default());
             return (Ruling::JuryError as u8).into();
         }
         Err(error) => error.exit(),

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use antipodes::{Error, Result};
-use clap::Command;
+use clap::{Arg, Command};
 use maud::html;
 
 pub(super) const KATTIS_ACCEPTED: u8 = 42;
@@ -38,7 +38,7 @@ pub(super) struct Outcome {
 
 impl Outcome {
     pub(super) fn line(&self) -> String {
-        format!("{}{}", OPENINGS[self.ruling as usize], self.reason)
+        format!("{}{}", OPENINGS[self.ruling as usize], self.reason.replace('\n', " "))
     }
 
     /// The report that testlib writes under `-appes`.
@@ -72,22 +72,51 @@ pub(super) fn is_report(path: &Path) -> bool {
     let mut text = String::new();
     let read =
         File::open(path).and_then(|file| file.take(LONGEST_REPORT).read_to_string(&mut text));
-    let is_a_verdict = OPENINGS.iter().any(|opening| text.starts_with(opening))
-        && (text.lines().count() == 1 || text.starts_with(OPENINGS[Ruling::JuryError as usize]));
+    let is_a_verdict =
+        OPENINGS.iter().any(|opening| text.starts_with(opening)) && text.lines().count() == 1;
     read.is_ok() && (text.is_empty() || is_a_verdict || text.starts_with(XML_OPENING))
 }
 
-/// Empties the reports that the arguments of `check` name, when those cannot be understood. A judge
-/// would otherwise take an earlier verdict for this one.
-pub(super) fn withdraw_verdicts(arguments: &[OsString]) {
-    // The puzzle, the input and the output come before any report.
-    let paths = arguments.iter().filter(|word| !word.as_encoded_bytes().starts_with(b"-")).skip(3);
-    for path in paths.map(Path::new) {
-        let reports = KATTIS_REPORTS.map(|name| path.join(name)).into_iter().chain([path.into()]);
-        for report in reports.filter(|report| report.is_file() && is_report(report)) {
-            let _ = write_report(&report, "");
+/// The puzzle and the files among arguments of `check` that could not be parsed. The word after an
+/// unknown flag may be that flag's value, so it is left out.
+pub(super) fn positional_arguments(arguments: &[OsString], check: &Command) -> Vec<PathBuf> {
+    let mut positional = Vec::new();
+    let mut words = arguments.iter();
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy();
+        if !text.starts_with('-') {
+            positional.push(word.into());
+        } else if !text.contains('=')
+            && flag_named(&text, check).is_none_or(|flag| flag.get_action().takes_values())
+        {
+            words.next();
         }
     }
+    positional
+}
+
+/// Empties the report of a `check` that was called wrongly. A judge would otherwise take an earlier
+/// verdict for this one. `files` are the arguments after the puzzle.
+pub(super) fn withdraw_verdicts(files: &[PathBuf]) {
+    let reports = match files {
+        [_, _, folder, ..] if folder.is_dir() => {
+            KATTIS_REPORTS.map(|name| folder.join(name)).into()
+        }
+        [_, _, _, report, ..] if !files[..3].contains(report) => vec![report.clone()],
+        _ => Vec::new(),
+    };
+    for report in reports.iter().filter(|report| report.is_file() && is_report(report)) {
+        let _ = write_report(report, "");
+    }
+}
+
+/// The flag of `check` that a word such as `--table=x` or `-q` names.
+fn flag_named<'a>(word: &str, check: &'a Command) -> Option<&'a Arg> {
+    let name = word.split('=').next()?;
+    check.get_arguments().find(|flag| {
+        flag.get_long().is_some_and(|long| name == format!("--{long}"))
+            || flag.get_short().is_some_and(|short| name == format!("-{short}"))
+    })
 }
 
 /// The arguments of `check`, in a form that its parser takes. testlib writes `-appes` with one dash.
@@ -99,12 +128,10 @@ pub(super) fn usual_arguments(arguments: &[OsString], check: &Command) -> Vec<Os
     let mut words = arguments.iter();
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
-        let name = text.strip_prefix("--").and_then(|flag| flag.split('=').next());
-        let flag = check.get_arguments().find(|own| name.is_some() && own.get_long() == name);
         if is_kattis && files == KATTIS_ARGUMENTS && word != "--kattis" {
             continue;
         }
-        if let Some(flag) = flag {
+        if let Some(flag) = flag_named(&text, check) {
             kept.push(word.clone());
             if flag.get_action().takes_values() && !text.contains('=') {
                 kept.extend(words.next().cloned());

@@ -127,8 +127,11 @@ impl BlockText<'_> {
             return None;
         }
         let rows = square_rows(row).ok().filter(|rows| rows.len() == 3)?;
-        let has_red_car =
-            |row: &String| RED_CARS.iter().any(|car| row.to_uppercase().contains(&car.repeat(2)));
+        // A small `x` is a wall.
+        let has_red_car = |row: &String| {
+            let row = row.replace('x', "#").to_uppercase();
+            RED_CARS.iter().any(|car| row.contains(&car.repeat(2)))
+        };
         rows.iter().any(has_red_car).then_some(rows)
     }
 

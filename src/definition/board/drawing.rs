@@ -37,13 +37,19 @@ pub(super) fn is_bracket(c: char) -> bool {
 }
 
 /// The labels of a row: its words, or the characters of its only word. Unless the board
-/// `has_bracket_labels`, brackets only separate words.
+/// `has_bracket_labels`, brackets only separate words. They are never part of a longer label.
 pub(super) fn labels_of(row: &str, has_bracket_labels: bool) -> Vec<String> {
     let row = in_ascii_form(row);
     let words = row.split(|c| is_separator(c) && !(has_bracket_labels && is_bracket(c)));
     match words.filter(|word| !word.is_empty()).exactly_one() {
         Ok(word) => word.chars().map(String::from).collect(),
-        Err(words) => words.map(str::to_owned).collect(),
+        Err(words) => {
+            let labels = words.map(|word| match word.trim_matches(is_bracket) {
+                "" => word,
+                label => label,
+            });
+            labels.map(str::to_owned).collect()
+        }
     }
 }
 

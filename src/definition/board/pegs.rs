@@ -105,20 +105,18 @@ impl PegBoard {
         }
     }
 
-    /// The holes on a triangular grid, with each row centred. `None` unless the rows line up at one
-    /// side, have no gaps, and each has one hole more or less than the row before.
+    /// The holes on a triangular grid, with each row centred. `None` unless the rows have no
+    /// gaps, and each has one hole more or less than the row before.
     fn centred(&self) -> Option<Vec<Place>> {
         let rows = self.holes.chunk_by(|a, b| a.row == b.row).collect_vec();
         let ends = rows.iter().map(|row| (row[0], row[row.len() - 1]));
-        let is_flush = ends.clone().map(|(first, _)| first.column).all_equal()
-            || ends.clone().map(|(_, last)| last.column).all_equal();
         let has_gap = ends
             .zip(&rows)
             .any(|((first, last), row)| (last.column - first.column) as usize >= row.len());
         let is_stepped = rows.iter().tuple_windows().all(|(upper, lower)| {
             upper.len().abs_diff(lower.len()) == 1 && lower[0].row == upper[0].row + 1
         });
-        if rows.len() < 3 || !is_flush || has_gap || !is_stepped {
+        if rows.len() < 3 || has_gap || !is_stepped {
             return None;
         }
         let mut holes = Vec::new();

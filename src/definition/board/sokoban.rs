@@ -311,6 +311,10 @@ impl Board for Sokoban {
         })
     }
 
+    fn has_label(&self, word: &str) -> bool {
+        word.len() == 1 && SOKOBAN_LETTERS.contains(word)
+    }
+
     fn height(&self, _: &str) -> usize {
         self.floor.rows
     }

@@ -20,18 +20,37 @@ struct Level<'a> {
     heading: Option<&'a str>,
     /// The value of the `Title:` beside it.
     title: Option<&'a str>,
+    /// The lines above it, if nothing but [fillers](Line::Filler) part it from the rows before.
+    fillers: Vec<(usize, &'a str)>,
 }
 
 impl Level<'_> {
-    /// Whether a title or a heading is this text. A heading may begin with the level's number.
-    fn is_called(&self, wanted: &str) -> bool {
+    /// Whether a title or a heading is this text. A heading may begin with the level's number,
+    /// which is left out unless the match must be `exact`.
+    fn is_called(&self, wanted: &str, exact: bool) -> bool {
         let is_wanted =
             |text: &str| unquoted(text).to_lowercase() == unquoted(wanted).to_lowercase();
         [self.title, self.heading, self.last_text].into_iter().flatten().any(|text| {
             let name = text.trim_start_matches(|c: char| c.is_ascii_digit());
             is_wanted(text)
-                || name != text && is_wanted(name.trim_start_matches(['.', ':', ' ', '-']))
+                || !exact
+                    && name != text
+                    && is_wanted(name.trim_start_matches(['.', ':', ' ', '-']))
         })
+    }
+
+    fn has_player(&self) -> bool {
+        self.lines.iter().any(|(_, line)| line.contains(['@', '+', 'p', 'P']))
+    }
+
+    /// Joins the rows below to this level, unless text parts them or both have a player.
+    #[expect(clippy::result_large_err, reason = "`coalesce` takes both levels back")]
+    fn joined(mut self, below: Self) -> std::result::Result<Self, (Self, Self)> {
+        if below.fillers.is_empty() || self.has_player() && below.has_player() {
+            return Err((self, below));
+        }
+        self.lines.extend(below.fillers.into_iter().chain(below.lines));
+        Ok(Self { title: self.title.or(below.title), ..self })
     }
 }
 
@@ -44,7 +63,7 @@ fn unquoted(text: &str) -> &str {
 enum Line {
     /// Rows with a wall or a piece.
     Rows,
-    /// Only floor, or boxes on targets. Such a line is a row where it lies between two other rows.
+    /// Only floor, or boxes on targets. Such a line is a row where it lies between two rows of one level.
     Filler,
     Text,
 }
@@ -144,12 +163,12 @@ fn levels(source: SourceText<'_>) -> Vec<Level<'_>> {
             continue;
         }
         if kind == Line::Rows {
-            if !is_in_level {
+            if !is_in_level || !fillers.is_empty() {
+                next.last_text = fillers.last().map(|(_, line)| line.trim()).or(next.last_text);
+                next.fillers = std::mem::take(&mut fillers);
                 levels.push(std::mem::take(&mut next));
             }
-            let level = levels.last_mut().expect("one was begun");
-            level.lines.append(&mut fillers);
-            level.lines.push((number, data));
+            levels.last_mut().expect("one was begun").lines.push((number, data));
             is_in_level = true;
             touches_last = true;
             continue;
@@ -176,6 +195,7 @@ fn levels(source: SourceText<'_>) -> Vec<Level<'_>> {
             _ => next.heading = Some(words),
         }
     }
+    let mut levels = levels.into_iter().coalesce(Level::joined).collect_vec();
     // A banner has walls, and nothing to play with.
     let is_a_plaything = |c: char| "@+$*.".contains(c) || "pP".contains(c) && !has_original_reading;
     levels.retain(|level| level.lines.iter().any(|(_, line)| line.contains(is_a_plaything)));
@@ -191,7 +211,8 @@ fn chosen(levels: &[Level<'_>], wanted: &str) -> std::result::Result<usize, Stri
             .filter(|&place| place < levels.len())
             .ok_or(format!("the file has {count}, from 1"));
     }
-    let by_title = levels.iter().positions(|level| level.is_called(wanted));
+    let exact = levels.iter().any(|level| level.is_called(wanted, true));
+    let by_title = levels.iter().positions(|level| level.is_called(wanted, exact));
     by_title.exactly_one().map_err(|found| match found.count() {
         0 => format!("no level has that title; the file has {count}, from 1"),
         several => format!("{several} levels have that title; give a number"),

@@ -25,13 +25,13 @@ struct Written<'a> {
 
 impl<'a> Written<'a> {
     /// Only if the puzzle `has_short_labels`, of one character, is `ab*3` sure to be `a b b b`.
-    /// Otherwise `ab` is a label, unless a `?` in the word shows that it cannot be one.
-    fn read(item: Item<'a>, has_short_labels: bool) -> Result<Self> {
+    /// Otherwise `ab` is a label, unless a `?` or a further run in the word shows that it is none.
+    fn read(item: Item<'a>, has_short_labels: bool, overrides: &Overrides) -> Result<Self> {
         let text = item.text()?.trim();
         let is_one_word = tokens(text).count() == 1 && !text.contains([':', '|', '-']);
         let has_run = split_repetition(text).is_some_and(|(labels, _, after)| {
-            (labels.chars().count() > 1 || !after.is_empty())
-                && (has_short_labels || text.contains('?'))
+            let is_a_run = labels.chars().count() > 1 && (has_short_labels || text.contains('?'));
+            (is_a_run || !after.is_empty()) && !overrides.has_original_reading()
         });
         let joined = is_one_word && text.chars().count() > 1 && (has_run || !text.contains('*'));
         let mut sets = Vec::new();
@@ -109,7 +109,8 @@ pub(super) struct Goals {
 
 /// Goals with open cells stay a condition if the puzzle `has_start`.
 pub(super) fn read(fields: &Fields<'_>, has_start: bool, overrides: &Overrides) -> Result<Goals> {
-    let pieces = fields.get("pieces").map(|item| Written::read(item, false)).transpose()?;
+    let pieces =
+        fields.get("pieces").map(|item| Written::read(item, false, overrides)).transpose()?;
     let dials = fields.get("dials").and_then(|item| dial_positions(item).ok()?);
     let has_short_labels = match (&pieces, dials) {
         (_, Some(positions)) => positions.iter().all(|label| label.chars().count() == 1),
@@ -119,7 +120,7 @@ pub(super) fn read(fields: &Fields<'_>, has_start: bool, overrides: &Overrides) 
         .get("goal")
         .into_iter()
         .flat_map(Item::one_or_many)
-        .map(|item| Written::read(item, has_short_labels))
+        .map(|item| Written::read(item, has_short_labels, overrides))
         .try_collect()?;
     match (fields.get("fill"), goals.first(), &pieces) {
         (Some(fill), Some(_), _) | (Some(fill), _, None) => {

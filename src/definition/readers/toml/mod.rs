@@ -65,10 +65,12 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
         set_start(item, &mut declaration)?;
     }
     for item in fields.get("forbid").into_iter().flat_map(Item::one_or_many) {
-        declaration.add_forbidden(item.text()?).map_err(|cause| item.error(cause))?;
+        let pattern = declaration.pattern_as_read(item.text()?, source.overrides);
+        declaration.add_forbidden(&pattern).map_err(|cause| item.error(cause))?;
     }
     for item in fields.get("only").into_iter().flat_map(Item::one_or_many) {
-        declaration.add_only(item.text()?).map_err(|cause| item.error(cause))?;
+        let pattern = declaration.pattern_as_read(item.text()?, source.overrides);
+        declaration.add_only(&pattern).map_err(|cause| item.error(cause))?;
     }
     Ok(declaration)
 }

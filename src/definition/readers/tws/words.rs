@@ -19,7 +19,8 @@ pub(super) fn in_usual_layout<'a>(
     while let Some(mut line) = lines.pop_front() {
         let first = line.tokens[0];
         let keyword = first.to_ascii_lowercase();
-        let set = sets.iter().find(|set| set.0.eq_ignore_ascii_case(first));
+        let alike = sets.iter().filter(|set| set.0.eq_ignore_ascii_case(first));
+        let set = alike.max_by_key(|set| set.0 == first);
         let length = match (is_in_position, keyword.as_str()) {
             (true, _) if is_number(first) && size.is_some() => size,
             (true, _) if set.is_some() || keyword == "end" => {
