@@ -61,7 +61,7 @@ impl Puzzle for Asked {
     }
 
     fn is_goal(&self, place: &u64) -> bool {
-        place % 50 == 0
+        place.is_multiple_of(50)
     }
 
     fn start(&self) -> Option<u64> {
@@ -102,23 +102,22 @@ impl Puzzle for Asked {
 fn the_fingerprints_of_definitions_never_change() {
     let none = Overrides::new;
     let cases = [
-        ("pancake:4", none(), ""),
-        ("pancake:4", none().cost("F2", 3), ""),
-        ("pancake:4", none().forbid("2 1 3 4"), ""),
-        ("pancake:4", none().goal("1 2 ? ?"), ""),
-        ("pancake:4", none().forward(), ""),
-        ("pancake:4", none().start("2 4 1 3"), ""),
-        ("pancake:4", none().start("2 4 1 3").goal("1 ? ? ?"), ""),
-        ("pancake:4", none().start("2 4 1 3").forward(), ""),
-        ("lx:4", none().start("2 0 1 3"), ""),
-        ("magic-well", none().start("111111112222222233333333").moves(["A"]), ""),
-        ("rush-hour:oooooooBAAoBoooo", none(), ""),
-        ("rush-hour:oooooooBAAoBoooo", none().no_start(), ""),
+        ("pancake:4", none(), "5196849b"),
+        ("sliding:2x3", none(), "0438a2ed"),
+        ("pancake:4", none().cost("F2", 3), "eda29a12"),
+        ("pancake:4", none().forbid("2 1 3 4"), "1ef4ebe7"),
+        ("pancake:4", none().goal("1 2 ? ?"), "7fa630a9"),
+        ("pancake:4", none().forward(), "7b9cb9a0"),
+        ("pancake:4", none().start("2 4 1 3"), "74b467ac, 4cb1ec10"),
+        ("pancake:4", none().start("2 4 1 3").goal("1 ? ? ?"), "ca97a118, ca11cba3"),
+        ("pancake:4", none().start("2 4 1 3").forward(), "d23f0f58"),
+        ("lx:4", none().start("3 1 2 4"), "e6537faa, bebe3390"),
+        ("rush-hour:oooooooBAAoBoooo", none(), "3bd56bf7, f99d6255"),
+        ("rush-hour:oooooooBAAoBoooo", none().no_start(), "5b4f414d on 6ed7fc3a"),
     ];
     for (name, overrides, expected) in cases {
         let found = fingerprints(&Definition::open(name).unwrap().with(overrides).unwrap());
-        println!("@ {found}");
-        let _ = expected;
+        assert_eq!(found, expected, "{name}");
     }
 }
 
@@ -126,17 +125,16 @@ fn the_fingerprints_of_definitions_never_change() {
 fn the_fingerprints_of_rust_puzzles_never_change() {
     let started = || Asked { start: Some(3), ..Asked::default() };
     let cases = [
-        (Asked::default(), ""),
-        (Asked { is_one_way: true, ..Asked::default() }, ""),
-        (Asked { has_costs: true, ..Asked::default() }, ""),
-        (Asked { is_forward: true, ..Asked::default() }, ""),
-        (started(), ""),
-        (Asked { has_condition: true, ..started() }, ""),
-        (Asked { is_one_way: true, has_costs: true, ..started() }, ""),
-        (Asked { is_forward: true, ..started() }, ""),
+        (Asked::default(), "f4c28cd4"),
+        (Asked { is_one_way: true, ..Asked::default() }, "bda76b9b"),
+        (Asked { has_costs: true, ..Asked::default() }, "b43656f5"),
+        (Asked { is_forward: true, ..Asked::default() }, "58631068"),
+        (started(), "2d79595b, 04df8f97"),
+        (Asked { has_condition: true, ..started() }, "2d79595b, 8980c9b0"),
+        (Asked { is_one_way: true, has_costs: true, ..started() }, "9901298d, af505523"),
+        (Asked { is_forward: true, ..started() }, "b94c0df8"),
     ];
     for (puzzle, expected) in cases {
-        println!("@ {}", fingerprints(&puzzle));
-        let _ = expected;
+        assert_eq!(fingerprints(&puzzle), expected);
     }
 }
