@@ -68,11 +68,11 @@ compile_error!("antipodes needs a 64-bit little-endian processor");
 // The layers of `docs/architecture.md`. Each imports only from those above it.
 mod support;
 
-mod puzzle;
-
 mod group;
 
 mod definition;
+
+mod graph;
 
 mod reduce;
 
@@ -80,11 +80,15 @@ mod index;
 
 mod storage;
 
-mod engine;
-
 mod search;
 
+mod engine;
+
+mod plan;
+
 mod table;
+
+mod oracle;
 
 mod analysis;
 
@@ -92,33 +96,43 @@ mod judge;
 
 mod report;
 
+mod puzzle;
+
+mod api;
+
 #[cfg(test)]
 mod testing;
 
-pub use analysis::{
-    Analysis, AnswerKey, Bounds, Case, Diameter, Distances, Distribution, Hardest, Pathfinder,
-    Selection,
-};
+pub use analysis::{Bounds, Diameter, Distances, Distribution, Hardest, Selection};
+pub use api::{Analysis, Mismatch, Plan, Table};
 pub use definition::{
     Accept, Definition, DefinitionBuilder, Family, Member, Metric, Move, NumberNotation, Overrides,
     Skipped, State, Sweep, families,
 };
-pub use engine::Kernel;
+pub use graph::{Packing, Ranking};
 pub use judge::{
     Answer, CaseReader, Checker, Coverage, Failure, Input, Judge, Objection, Score, Solver, Stop,
-    TestInput, TestSet, Timing, Verdict, Verification, Watcher, clean_up_for_exit,
+    TestInput, TestSet, Timing, Verdict, Verification,
 };
-pub use puzzle::{Grid, Packing, Puzzle, Ranking, Tile};
+pub use oracle::{AnswerKey, Case, Pathfinder};
+pub use puzzle::Puzzle;
 pub use report::{
-    DiameterReport, FailureFolder, GraphFormat, LevelLog, Overview, PuzzleFolder, Report,
-    ReportFolder, progress_bar,
+    DiameterReport, FailureFolder, GraphFormat, Grid, LevelLog, Overview, PuzzleFolder, Report,
+    ReportFolder, Tile, progress_bar,
 };
 #[cfg(feature = "cluster")]
 pub use search::Cluster;
-pub use search::{Cancellation, Engine, Estimate, Event, Method, Plan, Search};
+pub use search::{Cancellation, Engine, Estimate, Event, Kernel, Method, Search};
 pub use storage::Checkpoints;
 pub use support::count::StateCount;
 pub use support::error::{Conflict, Error, ErrorKind, Result, Setting};
-pub use support::limits::{SystemLimit, available_memory, share_arenas_if_limited};
+pub use support::limits::{SystemLimit, available_memory};
 pub use support::shortage::{Remedy, Resource, Shortage};
-pub use table::{Distance, Mismatch, Table, TableFile};
+pub use table::{Distance, TableFile};
+
+/// What only the program and the Python module need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::judge::{Watcher, clean_up_for_exit};
+    pub use crate::support::limits::share_arenas_if_limited;
+}

@@ -1,68 +1,33 @@
-//! The usual problem: from a state to the nearest goal. One table answers it.
+//! Listing and sampling the instances of the usual question, which one table answers.
 
 use std::ops::RangeInclusive;
 
-use super::case::Case;
-use super::traits::{
-    CaseMap, Cases, HardestSolver, Known, Listing, Lookup, SampledLevel, Source, Visit, Within,
+use super::listing::{
+    CaseMap, Cases, HardestSolver, Known, Listing, SampledLevel, Source, Visit, Within,
 };
-use crate::definition::{Definition, State};
-use crate::puzzle::{Puzzle, symmetry_class};
+use crate::definition::State;
+use crate::oracle::{Case, Oracle};
 use crate::reduce::{Keep, Symmetry, solution_symmetry_generators};
-use crate::storage::Checkpoints;
+use crate::support::budget::Reservation;
 use crate::support::error::Result;
-use crate::support::shortage::{Remedy, Shortage};
-use crate::table::{Distance, LongSolutions, Slope, Step, Table};
+use crate::support::shortage::Remedy;
+use crate::table::{GraphTable, LongSolutions};
 
-impl<'p, P: Puzzle + 'p> Lookup<P> for Table<'p, P> {
-    fn puzzle(&self) -> &P {
-        self.puzzle()
+impl Listing for GraphTable<'_> {
+    fn oracle(&self) -> &dyn Oracle {
+        self
     }
 
-    fn spare_memory(&self) -> u64 {
-        self.spare_memory()
-    }
-
-    fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
-        self.distance(case.lone_start()?)
-    }
-
-    fn solve(&self, case: &Case<P::State>) -> Result<Option<Vec<P::Move>>> {
-        self.solve(case.lone_start()?)
-    }
-
-    fn locate(&self, case: &Case<P::State>) -> Result<Distance> {
-        self.locate(case.lone_start()?)
-    }
-
-    fn is_solved(&self, case: &Case<P::State>) -> bool {
-        self.space.is_goal(&case.start)
-    }
-
-    fn steps_down(&self, case: &Case<P::State>, distance: u32) -> Result<Vec<Step<P>>> {
-        Slope::steps_down(self, &case.start, distance)
-    }
-
-    fn checkpoints(&self) -> Checkpoints {
-        self.checkpoints()
-    }
-}
-
-impl<'p, P: Puzzle + 'p> Listing<P> for Table<'p, P> {
-    fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()> {
+    fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_>) -> Result<()> {
         assert_eq!(distance, self.max_distance(), "a table lists only its last level");
         self.each_hardest(wanted, |state| visit(Case::new(state)))
     }
 
-    fn own_class(&self, state: &P::State) -> Vec<P::State> {
-        if self.space.has_own_symmetries() {
-            symmetry_class(self.puzzle(), state)
-        } else {
-            vec![state.clone()]
-        }
+    fn own_orbit(&self, state: &State) -> Vec<State> {
+        if self.space.has_own_symmetries() { self.space.graph().orbit(state) } else { Vec::new() }
     }
 
-    fn hardest_solver(&self) -> HardestSolver<'_, P> {
+    fn hardest_solver(&self) -> HardestSolver<'_> {
         let long = LongSolutions::of(self);
         Box::new(move |case| {
             match long.as_ref().and_then(|long| long.solve(&case.start, self.max_distance())) {
@@ -72,30 +37,30 @@ impl<'p, P: Puzzle + 'p> Listing<P> for Table<'p, P> {
         })
     }
 
-    /// A definition's. A Rust puzzle gives whole classes instead.
-    fn symmetries(&self) -> Vec<CaseMap<'_, P::State>> {
-        let Some(reduced) = &self.space.reduced else { return Vec::new() };
-        let generators = solution_symmetry_generators(&reduced.reduction, Keep::Goals);
+    fn symmetries(&self) -> Vec<CaseMap<'_>> {
+        let Some(reduction) = &self.space.reduction else { return Vec::new() };
+        let generators = solution_symmetry_generators(reduction, Keep::Goals);
         let generators = self.space.keeping_goals(generators);
-        let mut maps: Vec<CaseMap<'_, P::State>> = Vec::new();
-        for symmetry in Symmetry::all_of(&generators, &reduced.reduction) {
+        let mut maps: Vec<CaseMap<'_>> = Vec::new();
+        for symmetry in Symmetry::all_of(&generators, reduction) {
             maps.push(Box::new(move |case| {
-                let image = symmetry.image(&reduced.reduce(&case.start)?);
-                Some(Case::new(reduced.restore(&image)))
+                let image = symmetry.image(&reduction.reduce(&case.start.0)?);
+                Some(Case::new(reduction.restore(&image)))
             }));
         }
         maps
     }
 }
 
-impl Source for Table<'_, Definition> {
+impl Source for GraphTable<'_> {
     fn stopped_at(&self) -> Option<u32> {
         self.stopped_at
     }
+
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
         let share = distances.share(count, self.max_distance());
-        check_room_to_sample(self, share)?;
+        let _memory = reserve_sample(self, share)?;
         Ok(sampled_levels(self.sample(share, seed)?, &wanted))
     }
 
@@ -104,11 +69,11 @@ impl Source for Table<'_, Definition> {
             let (state, distance) = entry?;
             Ok(Known { case: Case::new(state), distance: Some(distance) })
         });
-        Ok(Cases { stream: Box::new(stream), count: self.counts().iter().sum() })
+        Ok(Cases { stream: Box::new(stream), count: self.counts.iter().sum() })
     }
 }
 
-/// The cases of a sample that has states for each distance.
+/// Makes cases of the `wanted` levels of a sample, which has a list of states for each distance.
 pub(super) fn sampled_levels(
     sample: Vec<Vec<State>>,
     wanted: &RangeInclusive<u32>,
@@ -121,16 +86,13 @@ pub(super) fn sampled_levels(
         .collect()
 }
 
-pub(super) fn check_room_to_sample(table: &Table<'_, Definition>, per_level: usize) -> Result<()> {
-    let bytes = table.sample_memory(per_level, table.puzzle().most_moves());
-    if bytes > table.spare_memory() {
-        let budget = &table.context.budget;
-        let needed = budget.with_overhead(table.bytes() + bytes);
-        let mut shortage = Shortage::of_memory("the sample needs", needed, budget.limit);
-        if table.sample_memory(1, table.puzzle().most_moves()) <= table.spare_memory() {
-            shortage = shortage.or(Remedy::SmallerSample);
-        }
-        return Err(shortage.into());
-    }
-    Ok(())
+/// Reserves the memory to draw this many states from each level of a table.
+pub(super) fn reserve_sample(table: &GraphTable<'_>, per_level: usize) -> Result<Reservation> {
+    let bytes = |per_level| table.sample_memory(per_level, table.space.graph().most_moves());
+    table.context.budget.reserve(bytes(per_level), "the sample needs").map_err(|mut shortage| {
+        shortage
+            .remedies
+            .extend((bytes(1) <= table.spare_memory()).then_some(Remedy::SmallerSample));
+        shortage.into()
+    })
 }

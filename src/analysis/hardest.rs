@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::case::Case;
 use super::distribution::Distribution;
-use super::traits::{CaseMap, HardestSolver, Listing};
-use super::ways::Ways;
-use crate::engine::Monitor;
-use crate::puzzle::Puzzle;
+use super::listing::{CaseMap, HardestSolver, Listing};
+use crate::definition::{Move, State};
+use crate::graph::CompiledPuzzle;
+use crate::oracle::{Case, Solutions};
 use crate::search::Context;
+use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::shortage::Remedy;
 use crate::table::Room;
@@ -91,24 +91,26 @@ pub struct Hardest<S, M> {
 }
 
 /// An instance that is to be listed, and is not solved yet.
-struct Chosen<S> {
-    case: Case<S>,
+struct Chosen {
+    case: Case,
     class_size: Option<usize>,
 }
 
 /// Lists the instances at a distribution's last distance.
-pub(super) struct Lister<'a, P: Puzzle> {
-    pub(super) listing: &'a dyn Listing<P>,
+pub(super) struct Lister<'a> {
+    pub(super) listing: &'a dyn Listing,
     pub(super) distribution: &'a Distribution,
     pub(super) selection: Selection,
     pub(super) context: &'a Context,
-    pub(super) state_bytes: u64,
 }
 
-impl<P: Puzzle<Move: Send>> Lister<'_, P> {
+impl Lister<'_> {
+    fn puzzle(&self) -> &CompiledPuzzle<'_> {
+        self.listing.oracle().puzzle()
+    }
     pub(super) fn run(
         &self,
-        visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>,
+        visit: &mut dyn FnMut(Hardest<State, Move>) -> Result<()>,
     ) -> Result<()> {
         let Selection { limit, classes, .. } = self.selection;
         if limit == 0 {
@@ -122,13 +124,13 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
         }
     }
 
-    fn list(&self, visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>) -> Result<()> {
+    fn list(&self, visit: &mut dyn FnMut(Hardest<State, Move>) -> Result<()>) -> Result<()> {
         let Selection { limit, classes, .. } = self.selection;
         let distance = self.distribution.max_distance();
         let symmetries = if classes { self.listing.symmetries() } else { Vec::new() };
-        let solved_bytes =
-            4 * self.state_bytes + 2 * u64::from(distance) * size_of::<P::Move>() as u64;
-        let fitting = (self.listing.spare_memory() / 4 / solved_bytes) as usize;
+        let solved_bytes = 4 * self.puzzle().graph.state_bytes()
+            + 2 * u64::from(distance) * size_of::<Move>() as u64;
+        let fitting = (self.listing.oracle().spare_memory() / 4 / solved_bytes) as usize;
         let batch_size = (BATCH_MOVES / (distance as usize + 1)).min(fitting).clamp(1, BATCH);
         let mut batch = Vec::new();
         let mut listed = 0;
@@ -153,8 +155,8 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
 
     fn solve_batch(
         &self,
-        batch: Vec<Chosen<P::State>>,
-        visit: &mut dyn FnMut(Hardest<P::State, P::Move>) -> Result<()>,
+        batch: Vec<Chosen>,
+        visit: &mut dyn FnMut(Hardest<State, Move>) -> Result<()>,
     ) -> Result<()> {
         let solver = self.listing.hardest_solver();
         let solved: Vec<_> = self.context.install(|| {
@@ -166,18 +168,23 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
 
     fn solve(
         &self,
-        Chosen { case, class_size }: Chosen<P::State>,
-        solver: &HardestSolver<'_, P>,
-    ) -> Result<Hardest<P::State, P::Move>> {
+        Chosen { case, class_size }: Chosen,
+        solver: &HardestSolver<'_>,
+    ) -> Result<Hardest<State, Move>> {
         let solution = solver(&case)?.expect("an instance that was counted has a solution");
         let distance = self.distribution.max_distance();
         assert!(
-            solution.len() as u32 == distance || self.listing.puzzle().costs() != [1],
+            solution.len() as u32 == distance || !self.puzzle().graph.costs().are_unit(),
             "a hardest instance is so far"
         );
         let mut solution_count = None;
         if self.selection.count_solutions {
-            let ways = Ways { lookup: self.listing, case: &case, distance, context: self.context };
+            let ways = Solutions {
+                oracle: self.listing.oracle(),
+                case: &case,
+                distance,
+                context: self.context,
+            };
             solution_count =
                 Some(ways.count()?.map_or(ENDLESS.to_owned(), |count| count.to_string()));
         }
@@ -187,19 +194,19 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
     /// The size of the case's symmetry class, or `None` if another member comes before it.
     fn class_size_if_least(
         &self,
-        case: &Case<P::State>,
-        symmetries: &[CaseMap<'_, P::State>],
+        case: &Case,
+        symmetries: &[CaseMap<'_>],
     ) -> Result<Option<usize>> {
-        let own_class = self.listing.own_class(&case.start);
-        if own_class.len() > 1 {
-            return Ok((own_class[0] == case.start).then_some(own_class.len()));
+        let own_orbit = self.listing.own_orbit(&case.start);
+        if own_orbit.len() > 1 {
+            return Ok((own_orbit[0] == case.start).then_some(own_orbit.len()));
         }
         let mut class = FxHashSet::from_iter([case.clone()]);
         let mut pending = vec![case.clone()];
         let room = self.room();
         while let Some(member) = pending.pop() {
             for image in symmetries.iter().filter_map(|symmetry| symmetry(&member)) {
-                if image < *case && self.listing.is_counted(&image.start) {
+                if image < *case && self.puzzle().question.counts(&image.start) {
                     return Ok(None);
                 }
                 if class.insert(image.clone()) {
@@ -208,10 +215,14 @@ impl<P: Puzzle<Move: Send>> Lister<'_, P> {
             }
             room.check(class.len(), "while a symmetry class was listed", Some(Remedy::NoClasses))?;
         }
-        Ok(Some(class.iter().filter(|member| self.listing.is_counted(&member.start)).count()))
+        Ok(Some(class.iter().filter(|member| self.puzzle().question.counts(&member.start)).count()))
     }
 
     fn room(&self) -> Room<'_> {
-        Room::new(self.listing.spare_memory(), self.state_bytes, self.context)
+        Room::new(
+            self.listing.oracle().spare_memory(),
+            self.puzzle().graph.state_bytes(),
+            self.context,
+        )
     }
 }

@@ -1,40 +1,32 @@
-//! Answers about a puzzle: the distribution, the hardest instances, diameters, and the distance of
-//! any one instance.
+//! Answers about all of a puzzle's instances: their distribution, the hardest ones, samples of each
+//! distance, and the diameter.
 //!
-//! There are three kinds of problem: the nearest of some [`goals`], all [`pairs`], and any one of
-//! the [`colours`]. Each implements the [`traits`], so that the rest need not tell them apart.
+//! There are three kinds of instance: a state that goes to the nearest of some [`goals`], one of all
+//! [`pairs`], and a board of [`colours`]. Each implements the traits in [`listing`], so the rest of
+//! the code need not tell them apart.
 
 mod analyze;
-mod answer_key;
-mod case;
 mod colours;
 mod diameter;
 mod distribution;
-mod from_start;
+mod export;
 mod goals;
-mod graph_table;
 mod hardest;
+mod listing;
 mod only;
 mod pairs;
-mod proven;
-mod recast;
-mod single;
-mod traits;
-mod ways;
+mod source;
 
+#[cfg(test)]
+mod oracle_tests;
 #[cfg(test)]
 mod tests;
 
-pub use analyze::Analysis;
-pub use answer_key::AnswerKey;
-pub(crate) use answer_key::source;
-pub use case::Case;
+pub(crate) use analyze::GraphAnalysis;
 pub use diameter::Diameter;
 pub use distribution::{Bounds, Distribution};
-pub(crate) use graph_table::graph_table;
+pub(crate) use export::table_for_export;
 pub use hardest::{Hardest, Selection};
-pub(crate) use single::Finder;
-pub use single::Pathfinder;
-pub use traits::Distances;
-pub(crate) use traits::{Cases, Known, Lookup, Source};
-pub(crate) use ways::Ways;
+pub use listing::Distances;
+pub(crate) use listing::{Cases, Known, Source};
+pub(crate) use source::source_of_cases;

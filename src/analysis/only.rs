@@ -3,56 +3,48 @@
 //! Where few arrangements fit, each is looked up. Otherwise every question is a pass over the table.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use itertools::{Either, Itertools};
 use rayon::prelude::*;
 
-use super::case::Case;
-use super::goals::{check_room_to_sample, sampled_levels};
-use super::traits::{CaseMap, Cases, Known, Listing, Lookup, SampledLevel, Source, Visit, Within};
-use crate::definition::Definition;
-use crate::index::Space;
-use crate::puzzle::Puzzle;
+use super::goals::{reserve_sample, sampled_levels};
+use super::listing::{CaseMap, Cases, Known, Listing, SampledLevel, Source, Visit, Within};
+use crate::definition::State;
+use crate::graph::Graph;
+use crate::index::SearchSpace;
+use crate::oracle::{Case, Oracle};
 use crate::search::Context;
-use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
-use crate::table::{Distance, Scan, Step, Table, in_passes};
+use crate::table::{GraphTable, Scan, in_passes};
 
 /// A list of arrangements takes about this many times their memory while it is made.
 const LIST_GROWTH: u64 = 8;
 /// Some of the first hardest states may be passed over, so this many times as many are found.
 const PASS_MARGIN: usize = 64;
 
-pub(super) struct Only<'p, P: Puzzle> {
-    pub(super) table: Table<'p, P>,
+pub(super) struct Only<'p> {
+    pub(super) table: Arc<GraphTable<'p>>,
     /// The states that are counted, with their distances, if they are few.
-    listed: Option<Vec<(P::State, u32)>>,
+    listed: Option<Vec<(State, u32)>>,
     /// Their number at each distance. The last is not 0.
     pub(super) counts: Vec<u64>,
 }
 
-/// Whether a puzzle counts only some of its states.
-pub(super) fn has_patterns<P: Puzzle>(puzzle: &P) -> bool {
-    Definition::behind(puzzle).is_some_and(|(definition, _)| !definition.only.is_empty())
-}
-
 /// Refuses patterns that can be seen to fit no state, before any search.
-pub(super) fn check_patterns<'p, P: Puzzle + 'p>(
-    space: &Space<'p, P>,
-    context: &Context,
-) -> Result<()> {
+pub(super) fn check_patterns(space: &SearchSpace<'_>, context: &Context) -> Result<()> {
     const TRIES: usize = 1 << 10;
     match space.counted_arrangements(TRIES.min(context.options.tuning.most_fitting)) {
         Some(states) if states.is_empty() => Err(Error::Input(format!(
             "{}: the pattern fits no state: no move brings its pieces there",
-            space.puzzle.title()
+            space.graph().title()
         ))),
         _ => Ok(()),
     }
 }
 
-impl<'p, P: Puzzle + 'p> Only<'p, P> {
-    pub(super) fn new(table: Table<'p, P>) -> Result<Self> {
+impl<'p> Only<'p> {
+    pub(super) fn new(table: GraphTable<'p>) -> Result<Self> {
         let fitting = table.spare_memory() / LIST_GROWTH / table.space.state_bytes();
         let tries = table.context.options.tuning.most_fitting.min(fitting as usize);
         let mut listed = None;
@@ -62,8 +54,8 @@ impl<'p, P: Puzzle + 'p> Only<'p, P> {
             });
             listed = Some(table.context.install(|| solved.collect())?);
         }
-        let mut only = Self { table, listed, counts: Vec::new() };
-        let levels = only.table.counts().len();
+        let mut only = Self { table: Arc::new(table), listed, counts: Vec::new() };
+        let levels = only.table.counts.len();
         let tallies = only.fold(
             0..=u32::MAX,
             || vec![0; levels],
@@ -74,11 +66,15 @@ impl<'p, P: Puzzle + 'p> Only<'p, P> {
         let Some(last) = only.counts.iter().rposition(|&count| count > 0) else {
             let found =
                 if only.table.is_complete() { "can be solved" } else { "the search has found" };
-            let name = only.table.puzzle().title();
+            let name = only.graph().title();
             return Err(Error::Input(format!("{name}: the pattern fits no state that {found}")));
         };
         only.counts.truncate(last + 1);
         Ok(only)
+    }
+
+    fn is_counted(&self, state: &State) -> bool {
+        self.table.space.question().counts(state)
     }
 
     fn max_distance(&self) -> u32 {
@@ -86,16 +82,19 @@ impl<'p, P: Puzzle + 'p> Only<'p, P> {
     }
 }
 
-impl<'p, P: Puzzle + 'p> Scan<P::State> for Only<'p, P> {
+impl Scan for Only<'_> {
+    fn graph(&self) -> &dyn Graph {
+        self.table.space.graph()
+    }
     fn fold<T: Send>(
         &self,
         distances: RangeInclusive<u32>,
         empty: impl Fn() -> T + Sync,
-        add: impl Fn(&mut T, P::State, u32) + Sync,
+        add: impl Fn(&mut T, State, u32) + Sync,
     ) -> Result<Vec<T>> {
         let Some(listed) = &self.listed else {
             return self.table.fold(distances, empty, |tally, state, distance| {
-                if self.table.space.is_counted(&state) {
+                if self.is_counted(&state) {
                     add(tally, state, distance);
                 }
             });
@@ -108,42 +107,12 @@ impl<'p, P: Puzzle + 'p> Scan<P::State> for Only<'p, P> {
     }
 }
 
-impl<'p, P: Puzzle + 'p> Lookup<P> for Only<'p, P> {
-    fn puzzle(&self) -> &P {
-        self.table.puzzle()
+impl Listing for Only<'_> {
+    fn oracle(&self) -> &dyn Oracle {
+        &*self.table
     }
 
-    fn spare_memory(&self) -> u64 {
-        self.table.spare_memory()
-    }
-
-    fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
-        Lookup::distance(&self.table, case)
-    }
-
-    fn solve(&self, case: &Case<P::State>) -> Result<Option<Vec<P::Move>>> {
-        Lookup::solve(&self.table, case)
-    }
-
-    fn locate(&self, case: &Case<P::State>) -> Result<Distance> {
-        Lookup::locate(&self.table, case)
-    }
-
-    fn is_solved(&self, case: &Case<P::State>) -> bool {
-        self.table.is_solved(case)
-    }
-
-    fn steps_down(&self, case: &Case<P::State>, distance: u32) -> Result<Vec<Step<P>>> {
-        self.table.steps_down(case, distance)
-    }
-
-    fn checkpoints(&self) -> Checkpoints {
-        self.table.checkpoints()
-    }
-}
-
-impl<'p, P: Puzzle + 'p> Listing<P> for Only<'p, P> {
-    fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_, P::State>) -> Result<()> {
+    fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_>) -> Result<()> {
         let at_once = wanted.saturating_mul(PASS_MARGIN).min(self.table.longest_pass());
         for entry in in_passes(self, &self.counts, distance, at_once) {
             if visit(Case::new(entry?.0))?.is_break() {
@@ -153,27 +122,24 @@ impl<'p, P: Puzzle + 'p> Listing<P> for Only<'p, P> {
         Ok(())
     }
 
-    fn is_counted(&self, state: &P::State) -> bool {
-        self.table.space.is_counted(state)
+    fn own_orbit(&self, state: &State) -> Vec<State> {
+        self.table.own_orbit(state).into_iter().filter(|other| self.is_counted(other)).collect()
     }
 
-    fn own_class(&self, state: &P::State) -> Vec<P::State> {
-        self.table.own_class(state).into_iter().filter(|other| self.is_counted(other)).collect()
-    }
-
-    fn symmetries(&self) -> Vec<CaseMap<'_, P::State>> {
+    fn symmetries(&self) -> Vec<CaseMap<'_>> {
         self.table.symmetries()
     }
 }
 
-impl Source for Only<'_, Definition> {
+impl Source for Only<'_> {
     fn stopped_at(&self) -> Option<u32> {
         self.table.stopped_at
     }
+
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
         let share = distances.share(count, self.max_distance());
-        check_room_to_sample(&self.table, share)?;
+        let _memory = reserve_sample(&self.table, share)?;
         Ok(sampled_levels(self.even_sample(self.max_distance(), share, seed)?, &wanted))
     }
 

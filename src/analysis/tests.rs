@@ -7,7 +7,8 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use super::{Case, Distances, Selection, source};
+use super::{Distances, Selection, source_of_cases};
+use crate::oracle::Case;
 use crate::search::Context;
 use crate::support::random::Random;
 use crate::testing::{self, Board, Toy, Turn, cases, fits, histogram, replay};
@@ -35,7 +36,7 @@ fn check_with(search: &Search, definition: &Definition, truth: &Truth) {
     let counts_all = definition.only.is_empty();
     assert!(!count.is_exact() || !counts_all || count.high == truth.len().into(), "{count}");
 
-    let source = source(definition, &Context::new(search), None).unwrap();
+    let source = source_of_cases(definition, &Context::new(search), None).unwrap();
     let all = source.all().unwrap().stream.map(Result::unwrap);
     assert_eq!(
         &all.filter_map(|known| Some((known.case, known.distance?))).collect::<Truth>(),
@@ -70,10 +71,13 @@ fn check_hardest(analysis: &Analysis<'_, Definition>, truth: &Truth) {
     assert_eq!(classes.iter().map(|row| row.class_size.unwrap()).sum::<usize>(), rows.len());
     for row in rows.iter().take(3) {
         let (cost, end) = replay(analysis.puzzle(), &row.case.start, &row.solution);
-        assert!(cost == greatest && row.case.is_solved_by(analysis.puzzle(), &end));
+        assert!(
+            cost == greatest
+                && row.case.is_solved_by(&end, |state| analysis.puzzle().is_goal(state))
+        );
     }
     if rows[0].solution.len() <= 7
-        && !analysis.puzzle().costs.has_free()
+        && !analysis.puzzle().costs.has_zero()
         && analysis.puzzle().only.is_empty()
     {
         for row in rows.iter().take(3) {

@@ -133,7 +133,7 @@ impl Definition {
             );
         }
         let may_be_empty =
-            format.no_moves.is_empty() && (!follows_distance || self.costs.has_free());
+            format.no_moves.is_empty() && (!follows_distance || self.costs.has_zero());
         let Some(place) = place else { return Ok(()) };
         if !may_be_empty || lines.len() == 1 {
             return Ok(());

@@ -15,7 +15,6 @@ use super::presentation::{DrawingStyle, JudgeFormat, Picture};
 use super::puzzle::{Definition, Problem};
 use super::rules::Rules;
 use super::state::{State, Value};
-use crate::puzzle::Puzzle;
 use crate::support::count::multinomial;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::grouped;

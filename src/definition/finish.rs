@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::all_moves::AllMoves;
 use super::board::BoardPlay;
 use super::branches::Stock;
+use super::costs::Costs;
 use super::declaration::Declaration;
 use super::goal::Goal;
 use super::inventory::Inventory;
@@ -16,7 +17,6 @@ use super::moves::NamedMove;
 use super::puzzle::{Definition, Problem};
 use super::rules::Rules;
 use super::source::Source;
-use crate::puzzle::Costs;
 use crate::support::error::{Error, Result, Setting};
 use crate::support::phrases::{escaped, quoted};
 

@@ -377,7 +377,7 @@ impl Notation {
     /// of a long input, and needs no tokens.
     #[inline]
     pub(crate) fn read_joined(&self, line: &str) -> Option<State> {
-        let mut state = State::default();
+        let mut state = State::of([]);
         self.read_joined_into(line.as_bytes(), &mut state).map(|()| state)
     }
 
@@ -458,7 +458,7 @@ impl Notation {
                 self.cells()
             ));
         }
-        Ok(State::from(&cells[..]))
+        Ok(State::from_values(&cells[..]))
     }
 
     /// The same notation, which also reads each of these texts in a set as a value.

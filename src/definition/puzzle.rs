@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::action::Action;
 use super::bandages::Glued;
 use super::board::{Board, BoardPlay};
+use super::costs::Costs;
 use super::frames::Frames;
 use super::goal::Goal;
 use super::inventory::Inventory;
@@ -19,7 +20,6 @@ use super::rules::Rules;
 use super::source::{Overrides, Source};
 use super::state::{State, Value};
 use super::sticker_mask::StickerMask;
-use crate::puzzle::{Cast, Costs, Packing, Puzzle, Structure};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, quoted};
 
@@ -79,7 +79,7 @@ pub struct Definition {
     pub(super) frames: Frames,
     pub(super) stickers: StickerMask,
     /// Its rules in words, if anyone has given them.
-    pub(super) about: String,
+    pub(crate) about: String,
     /// What the moves do, where their names leave that open.
     pub(crate) legend: String,
     pub(crate) notation: Notation,
@@ -213,7 +213,7 @@ impl Definition {
                 )));
             }
         }
-        let state = State::from(values);
+        let state = State::from_values(values);
         self.check_pieces(&state).map_err(Error::Input)?;
         Ok(state)
     }
@@ -316,12 +316,6 @@ impl Definition {
         self.problem.has_start().then(|| &self.rules.goals[0])
     }
 
-    /// The definition that a puzzle is, if it is one, and the conversions of its states.
-    pub(crate) fn behind<P: Puzzle>(puzzle: &P) -> Option<(&Self, Cast<P::State>)> {
-        let Structure { definition, cast, .. } = puzzle.structure()?;
-        Some((definition.downcast_ref().expect("only a definition has a structure"), cast))
-    }
-
     /// Whether a state's successors are those of the rules' actions, in their order. The name of a
     /// move's second result can sort out of that order, and an action may only repeat another.
     pub(crate) fn keeps_order_of_actions(&self) -> bool {
@@ -385,7 +379,7 @@ impl Definition {
     /// Refuses a state that could be solved, but whose bandages the moves have no conditions for.
     /// That takes a start whose bandages can never lie as those of the goal do.
     fn check_bandages(&self, state: &State) -> std::result::Result<(), String> {
-        let fits_a_goal = || self.goals().iter().any(|goal| self.fits_bandages(goal));
+        let fits_a_goal = || self.listed_goals().iter().any(|goal| self.fits_bandages(goal));
         if !self.fits_bandages(state) && !fits_a_goal() {
             return Err("no moves bring its glued pieces to where the start has them; solve it \
                         without the start"
@@ -396,7 +390,7 @@ impl Definition {
 
     /// A hash that tells this question from every other: the puzzle with the options that change it.
     /// Options that are only spelled differently make the same question.
-    pub(crate) fn question(&self) -> String {
+    pub(crate) fn question_hash(&self) -> String {
         let patterns = self.only.iter().map(|pattern| self.notation.format_pattern(pattern));
         let text =
             format!("{} {} {}", self.fingerprint(), self.has_pairs(), patterns.sorted().join(", "));
@@ -418,137 +412,5 @@ impl Definition {
             Problem::FromStart(goal) => format!("{rules} to {}", goal.fingerprint()),
             Problem::Forward { .. } => format!("{rules} forwards"),
         }
-    }
-}
-
-impl Puzzle for Definition {
-    type State = State;
-    type Move = Move;
-
-    fn goals(&self) -> Vec<State> {
-        match &self.problem {
-            Problem::FromStart(Goal::Listed(goals)) => goals.to_vec(),
-            Problem::FromStart(_) | Problem::Forward { has_start: true } => Vec::new(),
-            _ => self.rules.goals.to_vec(),
-        }
-    }
-
-    fn is_goal(&self, state: &State) -> bool {
-        match &self.problem {
-            Problem::AnyColour(_) => self.filling_colour(state).is_some(),
-            Problem::FromStart(Goal::Listed(goals)) => goals.binary_search(state).is_ok(),
-            Problem::FromStart(Goal::Patterns(patterns)) => {
-                patterns.iter().any(|pattern| fits(pattern, &state.0))
-            }
-            Problem::FromStart(Goal::OfBoard) => {
-                self.own_board().is_some_and(|board| board.is_goal(&state.0))
-            }
-            Problem::Goals | Problem::Pairs | Problem::Forward { .. } => {
-                self.rules.is_goal(&state.0)
-            }
-        }
-    }
-
-    fn start(&self) -> Option<State> {
-        self.start_state().cloned()
-    }
-
-    fn is_forward(&self) -> bool {
-        matches!(self.problem, Problem::Forward { .. })
-    }
-
-    /// In the alphabetical order of the moves' names.
-    fn successors(&self, state: &State) -> Vec<(Move, State)> {
-        let mut successors = Vec::new();
-        self.each_successor(state, &mut |which, next| successors.push((which, next)));
-        successors
-    }
-
-    fn predecessors(&self, state: &State) -> Vec<State> {
-        let mut predecessors = Vec::new();
-        self.each_predecessor(state, &mut |before| predecessors.push(before));
-        predecessors
-    }
-
-    fn is_reversible(&self) -> bool {
-        self.board.as_ref().map_or_else(|| self.rules.is_reversible(), |play| play.is_reversible())
-    }
-
-    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, State)) {
-        if let Some(play) = &self.board {
-            return play.each_successor(state, &self.rules, visit);
-        }
-        for which in self.moves() {
-            if let Some(next) = self.play(state, which) {
-                visit(which, next);
-            }
-        }
-    }
-
-    fn each_predecessor(&self, state: &State, visit: &mut dyn FnMut(State)) {
-        match &self.board {
-            Some(play) => play.each_predecessor(state, &self.rules, visit),
-            None => self.rules.predecessors(state).for_each(visit),
-        }
-    }
-
-    fn costs(&self) -> Vec<u8> {
-        self.costs.all().to_vec()
-    }
-
-    fn cost(&self, state: &State, played: &Move) -> u8 {
-        if let Some(play) = &self.board {
-            return play.cost(*played);
-        }
-        let entry = &self.moves.entries[played.0];
-        entry.cost.unwrap_or_else(|| {
-            let branches = self.rules.actions[entry.branches.clone()].iter();
-            let mut playable = branches.filter(|branch| self.rules.play(branch, state).is_some());
-            playable.nth(entry.result).expect("only a legal move has a cost").cost()
-        })
-    }
-
-    fn each_predecessor_at_cost(&self, state: &State, cost: u8, visit: &mut dyn FnMut(State)) {
-        if let Some(play) = &self.board {
-            return play.each_predecessor_at_cost(state, cost, &self.rules, visit);
-        }
-        let undos = self.rules.undos.iter().filter(|undo| undo.cost() == cost);
-        undos.filter_map(|undo| self.rules.play(undo, state)).for_each(visit);
-    }
-
-    /// Only a board gives any. The symmetries of other rules are found when they are searched.
-    fn each_symmetric(&self, state: &State, visit: &mut dyn FnMut(State)) {
-        if let Some(play) = &self.board {
-            play.each_symmetric(state, visit);
-        }
-    }
-
-    fn packing(&self) -> Option<&dyn Packing<State>> {
-        Some(self.board.as_deref()?)
-    }
-
-    fn title(&self) -> String {
-        self.name.clone()
-    }
-
-    fn about(&self) -> Option<String> {
-        (!self.about.is_empty()).then(|| self.about.clone())
-    }
-
-    fn state_text(&self, state: &State) -> String {
-        self.format(state)
-    }
-
-    fn move_text(&self, played: &Move) -> Option<String> {
-        Some(self.move_name(*played).to_owned())
-    }
-
-    fn structure(&self) -> Option<Structure<'_, State, Move>> {
-        let cast = Cast {
-            values: State::values,
-            values_mut: |state| &mut state.0,
-            state: |values| State::from(values),
-        };
-        Some(Structure { definition: self, cast, move_at: Move, place_of: |played| played.0 })
     }
 }

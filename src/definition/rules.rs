@@ -55,7 +55,7 @@ impl<S: Arrangement> Rules<S> {
     }
 
     /// The rules in which each action does what undid it.
-    pub(crate) fn turned_round(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self { actions: self.undos, undos: self.actions, ..self }
     }
 

@@ -11,7 +11,6 @@ use super::puzzle::Definition;
 use super::rules::Rules;
 use super::source::Overrides;
 use super::state::State;
-use crate::puzzle::Puzzle;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{excerpt, grouped, hint, quoted};
 use crate::support::text::{ascii_form, in_ascii_form, tokens};
@@ -60,16 +59,11 @@ impl Definition {
     /// The state that scrambles are played from: the first goal, or the start where no goal is
     /// listed or can be left.
     pub(crate) fn scrambled_from(&self) -> Result<State> {
-        let goal = self
-            .solved
-            .iter()
-            .cloned()
-            .chain(self.goals())
-            .next()
-            .filter(|goal| self.is_goal(goal));
+        let listed = self.listed_goals();
+        let goal = self.solved.as_ref().or(listed.first()).filter(|goal| self.is_goal(goal));
         let can_be_left =
             |goal: &State| self.start_state().is_none() || !self.successors(goal).is_empty();
-        goal.filter(can_be_left).or_else(|| self.start()).ok_or_else(|| {
+        goal.filter(|goal| can_be_left(goal)).or(self.start_state()).cloned().ok_or_else(|| {
             Error::Input(format!(
                 "{}: it has no goal to play scrambles from; give a start",
                 self.name

@@ -42,9 +42,9 @@ pub(crate) trait Arrangement: Clone + Ord + Hash + Send + Sync {
 /// A position of a [`Definition`](super::Definition), which reads and writes its text form.
 ///
 /// Get one from [`Definition::parse`](super::Definition::parse) or
-/// [`Definition::state`](super::Definition::state). `Default` and `From` check nothing, and a
-/// definition may panic on a state that is not one of its own.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// [`Definition::state`](super::Definition::state). A definition may panic on a state that is not
+/// one of its own.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State(pub(crate) CellValues);
 
 impl State {
@@ -58,11 +58,9 @@ impl State {
     pub(crate) fn of(values: impl IntoIterator<Item = Value>) -> Self {
         Self(values.into_iter().collect())
     }
-}
 
-impl From<&[Value]> for State {
     #[inline]
-    fn from(values: &[Value]) -> Self {
+    pub(crate) fn from_values(values: &[Value]) -> Self {
         Self(SmallVec::from_slice(values))
     }
 }

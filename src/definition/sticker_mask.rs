@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::state::{State, Value};
 
 /// By default a puzzle has no stickers, and no state is changed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct StickerMask {
     /// The cells of each place that a piece can be in.
     places: Vec<Vec<usize>>,
@@ -16,6 +16,12 @@ pub(super) struct StickerMask {
     solved: State,
     /// What is shown of each sticker, by the set of its piece's colours and its own.
     shown: FxHashMap<(u64, Value), Value>,
+}
+
+impl Default for StickerMask {
+    fn default() -> Self {
+        Self::new(Vec::new(), State::of([]))
+    }
 }
 
 impl StickerMask {

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::{Definition, Overrides};
 use crate::support::random::Random;
 use crate::testing::{Board, Toy, cases, explore, explore_by_cost};
-use crate::{Case, Pathfinder, Puzzle, Search};
+use crate::{Case, Pathfinder, Search};
 
 const DIALS: usize = 3;
 

@@ -1,30 +1,44 @@
-//! How a level is made. An engine implements the [`traits`], and `search/` runs it.
+//! The engines, which make the levels of a search. Each is one folder, and one [`Backend`].
 //!
-//! The block, dial and dense engines keep their levels in bit planes, and share the [`step`] that writes
-//! a level there. The sparse engine keeps hash tables.
+//! The [`blocks`], [`dials`] and [`dense`] engines give each state a rank, and keep their levels in
+//! bit [`planes`]. The [`sparse`] engine keeps keys in hash tables, and takes any graph.
 
+mod backend;
 mod blocks;
 mod dense;
 mod dials;
-mod merge;
-mod on_planes;
+mod job;
+mod levels;
+mod planes;
 mod sparse;
-mod step;
-mod traits;
 
-pub(crate) use blocks::BlockEngine;
-pub use blocks::Kernel;
-pub(crate) use dense::{
-    DenseEngine, DenseWithCosts, PackedGraph, RankedGraph, RankedPuzzle, VisitedSize,
-};
-pub(crate) use dials::DialEngine;
-pub(crate) use on_planes::{OnPlanes, PlaneEngine, RankedLevels};
+#[cfg(test)]
+mod index_tests;
+
+pub(crate) use backend::{Backend, EnginePlan, Finished, StoredRanks};
+#[cfg(test)]
+pub(crate) use blocks::BlockIndex;
+pub(crate) use job::Job;
+pub(crate) use levels::{Levels, ListedLevels, RankedRecords, RankedView};
+pub(crate) use planes::least_planes;
 pub(crate) use sparse::{
-    Admits, EarlierKeys, HashedGraph, KeyedEngine, KeyedSettings, Lookback, MapEngine, Overlap,
-    keyed_bytes_per_node, map_bytes_per_node,
+    HashedGraph, KeyGraph, KeyedEngine, KeyedSettings, Lookback, Overlap, Sparse, SparseMemory,
+    key_graph_of,
 };
-pub(crate) use step::LevelStep;
-pub(crate) use traits::{
-    Expand, Expanded, Levels, ListedLevels, Monitor, NextLevel, RankedRecords, RankedView, Resume,
-    Source,
-};
+
+/// Every engine, in the order in which the planner asks for offers. The first offer is taken, so
+/// the faster engines come first. The sparse engine offers itself only where it is plainly the best,
+/// and also takes every job that gets no offer.
+pub(crate) const BACKENDS: [&dyn Backend; 6] = [
+    &Sparse,
+    &blocks::Blocks::WithVectorLanes,
+    &dials::Dials,
+    &blocks::Blocks::WithNarrowLanes,
+    &dense::Dense,
+    &blocks::Blocks::Small,
+];
+
+/// The backend of the engine that has this name, such as `dense`.
+pub(crate) fn backend_named(name: &str) -> Option<&'static dyn Backend> {
+    BACKENDS.into_iter().find(|backend| backend.method().to_string() == name)
+}

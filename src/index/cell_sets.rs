@@ -108,7 +108,7 @@ impl CellOrder {
     /// The board with these colours in these sets, and colour 0 elsewhere.
     #[inline]
     pub(crate) fn board(&self, sets: impl IntoIterator<Item = (Value, u64)>) -> State {
-        let mut board = State::from(&[0; 64][..self.cells.len()]);
+        let mut board = State::from_values(&[0; 64][..self.cells.len()]);
         let cells = &mut board.0[..];
         for (colour, set) in sets {
             for bit in ones(set) {

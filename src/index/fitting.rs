@@ -1,39 +1,32 @@
-//! Listing the states that fit a definition's patterns, where they are few.
+//! Listing the states that fit the patterns of a question, where they are few.
 
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-use super::space::Space;
-use crate::definition::{Definition, Filling, Pattern, State, as_state, in_order, stock_of};
-use crate::puzzle::Puzzle;
+use super::space::SearchSpace;
+use crate::definition::{Filling, Pattern, State, as_state, in_order, stock_of};
 use crate::reduce::{ReducedState, Reduction};
 
-impl<'p, P: Puzzle + 'p> Space<'p, P> {
-    /// Whether a state is one of those that are counted, listed and tested.
-    pub(crate) fn is_counted(&self, state: &P::State) -> bool {
-        Definition::behind(&*self.puzzle)
-            .is_none_or(|(own, cast)| own.is_counted((cast.values)(state)))
-    }
-
-    /// Every arrangement of its pieces that is counted, solvable or not, in order. `None` if all
-    /// are counted, or if listing them takes more than so many `tries`.
-    pub(crate) fn counted_arrangements(&self, mut tries: usize) -> Option<Vec<P::State>> {
-        let (definition, cast) =
-            Definition::behind(&*self.puzzle).filter(|(own, _)| !own.only.is_empty())?;
+impl SearchSpace<'_> {
+    /// Lists, in order, every arrangement of the pieces that fits a pattern of the question, solvable
+    /// or not. Returns `None` if there are no patterns, or if listing takes more than `tries` steps.
+    pub(crate) fn counted_arrangements(&self, mut tries: usize) -> Option<Vec<State>> {
+        let patterns = Some(&self.question().only).filter(|patterns| !patterns.is_empty())?;
         let mut states = Vec::new();
-        for pattern in &definition.only {
-            match &self.reduced {
-                Some(reduced) => add_fitting(pattern, &reduced.reduction, &mut tries, &mut states)
-                    .continue_value()?,
+        for pattern in patterns.iter() {
+            match &self.reduction {
+                Some(reduction) => {
+                    add_fitting(pattern, reduction, &mut tries, &mut states).continue_value()?
+                }
                 None => states.push(as_state(pattern)?),
             }
         }
-        Some(in_order(states).iter().map(|state| (cast.state)(state.values())).collect())
+        Some(in_order(states))
     }
 }
 
-/// Stops once it has used up its `tries`.
+/// Appends the states that fit one pattern. It breaks off once it has used up its `tries`.
 fn add_fitting(
     pattern: &Pattern,
     reduction: &Reduction,

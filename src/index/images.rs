@@ -11,7 +11,7 @@ use crate::support::cpu::keep;
 const LANES: usize = 4;
 
 /// A state's images under a few symmetries.
-pub(super) type Lanes<W> = [W; LANES];
+pub(crate) type Lanes<W> = [W; LANES];
 
 pub(crate) struct Images<W> {
     order: usize,
@@ -22,12 +22,12 @@ pub(crate) struct Images<W> {
 }
 
 #[inline(always)]
-pub(super) fn flipped<W: PackedState>(images: Lanes<W>, flips: Lanes<W>) -> Lanes<W> {
+pub(crate) fn flipped<W: PackedState>(images: Lanes<W>, flips: Lanes<W>) -> Lanes<W> {
     std::array::from_fn(|lane| images[lane] ^ flips[lane])
 }
 
 #[inline(always)]
-pub(super) fn least_of<W: PackedState>([a, b, c, d]: Lanes<W>) -> W {
+pub(crate) fn least_of<W: PackedState>([a, b, c, d]: Lanes<W>) -> W {
     a.min(b).min(c.min(d))
 }
 
@@ -50,7 +50,7 @@ fn images_by<W: PackedState>(tables: &[[Lanes<W>; 256]], state: W) -> Lanes<W> {
 }
 
 impl<W: PackedState> Images<W> {
-    pub(super) fn table_bytes(packing: &BytePacking, group: &SymmetryGroup) -> u64 {
+    pub(crate) fn table_bytes(packing: &BytePacking, group: &SymmetryGroup) -> u64 {
         let bytes = packing.bytes().max(UNROLLED);
         (group.order().next_multiple_of(LANES) * bytes * 256 * W::BYTES) as u64
     }
@@ -77,7 +77,7 @@ impl<W: PackedState> Images<W> {
 
     /// Visits all images, some of them more than once.
     #[inline(always)]
-    pub(super) fn each_few(&self, state: W, mut visit: impl FnMut(Lanes<W>)) {
+    pub(crate) fn each_few(&self, state: W, mut visit: impl FnMut(Lanes<W>)) {
         let mut rest = &self.flips[..];
         while let Some(tables) = rest.split_off(..self.bytes) {
             visit(images_by(tables, state));
@@ -118,7 +118,7 @@ impl<W: PackedState> Images<W> {
     }
 
     #[inline(always)]
-    pub(super) fn least(&self, state: W) -> W {
+    pub(crate) fn least(&self, state: W) -> W {
         let mut least = state;
         self.each_few(state, |images| least = least.min(least_of(images)));
         least
@@ -126,7 +126,7 @@ impl<W: PackedState> Images<W> {
 
     /// The number of different images.
     #[inline(always)]
-    pub(super) fn class_size(&self, state: W) -> u64 {
+    pub(crate) fn class_size(&self, state: W) -> u64 {
         let mut fixing = 0;
         self.each_few(state, |images| {
             fixing += images.iter().map(|&image| usize::from(image == state)).sum::<usize>();
@@ -139,7 +139,7 @@ impl<W: PackedState> Images<W> {
 
     /// The different images that pass a test.
     #[inline(always)]
-    pub(super) fn class(&self, state: W, test: impl Fn(W) -> bool) -> SmallVec<[W; 16]> {
+    pub(crate) fn class(&self, state: W, test: impl Fn(W) -> bool) -> SmallVec<[W; 16]> {
         let mut class = SmallVec::new();
         let mut left = self.order;
         self.each_few(state, |images| {

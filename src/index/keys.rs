@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::fields::Field;
+use crate::graph::Key;
 use crate::reduce::{ReducedState, Reduction};
 
-/// A whole state. Up to 128 bits need no allocation.
-pub(crate) type Key = SmallVec<[u64; 2]>;
+/// Packs the reduced states of one puzzle into keys, with a bit field for each cell.
 
 pub(crate) struct Keys {
     fields: Vec<Field>,

@@ -1,50 +1,65 @@
-//! The moves among some states, for a puzzle that can only play them forwards.
+//! The moves among some states, for a graph that can only play its moves forwards.
 
 use dashmap::DashMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::puzzle::Puzzle;
+use crate::definition::State;
+use crate::graph::{Graph, Key};
 
-/// The places, in a list of states, of those that have a move to some state.
+/// The places, in the list of keys, of the states that have a move to some state.
 type Sources = SmallVec<[u32; 4]>;
 
-pub(crate) struct ListedMoves<S> {
-    /// Sorted.
-    states: Vec<S>,
-    sources: DashMap<S, Sources, FxBuildHasher>,
+/// For each state, the states that have a move to it.
+pub(crate) struct ListedMoves {
+    /// The keys of the states whose moves are listed.
+    keys: Vec<u64>,
+    sources: DashMap<Key, Sources, FxBuildHasher>,
 }
 
-impl<S: Clone + Ord + std::hash::Hash + Send + Sync> ListedMoves<S> {
-    /// The most states.
+impl ListedMoves {
+    /// The most states that 32 bits can number.
     pub(crate) const MAX_STATES: u64 = u32::MAX as u64;
 
-    /// The memory for each state, if it has up to so many moves.
-    pub(crate) fn bytes_per_state(moves: usize) -> u64 {
-        let entry = size_of::<(S, Sources)>() + 1;
+    /// The memory for each state, if a state has up to this many `moves`.
+    pub(crate) fn bytes_per_state(graph: &dyn Graph, moves: usize) -> u64 {
+        let entry = size_of::<(Key, Sources)>() + 1;
         let on_heap = if moves > Sources::new().inline_size() { 6 * moves } else { 0 };
-        (size_of::<S>() + entry * 5 / 2 + on_heap) as u64
+        (16 * graph.key_words() + entry * 5 / 2 + on_heap) as u64
     }
 
-    /// The moves out of these states.
-    pub(crate) fn new(puzzle: &impl Puzzle<State = S>, mut states: Vec<S>) -> Self {
-        states.par_sort_unstable();
-        let sources = DashMap::<S, Sources, _>::with_hasher(FxBuildHasher);
-        states.par_iter().enumerate().for_each(|(place, state)| {
-            puzzle.each_successor(state, &mut |_, next| {
+    /// Lists the moves out of the states that have these keys.
+    pub(crate) fn new(graph: &dyn Graph, keys: Vec<u64>) -> Self {
+        let sources = DashMap::<Key, Sources, _>::with_hasher(FxBuildHasher);
+        keys.par_chunks_exact(graph.key_words()).enumerate().for_each(|(place, key)| {
+            graph.each_successor(&graph.state(key), &mut |_, _, next| {
+                let next = graph.key(&next).expect("a state that a start reaches has a key");
                 sources.entry(next).or_default().push(place as u32);
             });
         });
-        // Threads have added them in any order, and solutions depend on it.
-        sources.iter_mut().for_each(|mut entry| entry.sort_unstable());
-        Self { states, sources }
+        Self { keys, sources }
     }
 
-    pub(super) fn each_before(&self, state: &S, visit: &mut dyn FnMut(S)) {
-        let places = self.sources.get(state).map(|places| places.clone()).unwrap_or_default();
-        for place in places {
-            visit(self.states[place as usize].clone());
+    /// Visits each state that has a move to `state`: any move, or one of the given `cost`.
+    pub(super) fn each_before(
+        &self,
+        graph: &dyn Graph,
+        state: &State,
+        cost: Option<u8>,
+        visit: &mut dyn FnMut(State),
+    ) {
+        let places = graph.key(state).and_then(|key| Some(self.sources.get(&key)?.clone()));
+        let words = graph.key_words();
+        for place in places.unwrap_or_default() {
+            let before = graph.state(&self.keys[place as usize * words..][..words]);
+            let mut has_cost = cost.is_none();
+            if !has_cost {
+                graph.each_neighbour(&before, true, cost, &mut |next| has_cost |= next == *state);
+            }
+            if has_cost {
+                visit(before);
+            }
         }
     }
 }

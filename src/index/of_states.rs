@@ -1,97 +1,142 @@
-//! Rankings and keys of a puzzle's own states, and those that a puzzle gives itself.
+//! Ranks and keys of a graph's own states, whether they come through a reduction or not.
 
-use super::keys::Key;
-use super::rank_moves::RankMoves;
-use crate::puzzle::{Handle, Packing, Puzzle, Ranking};
+use std::sync::Arc;
 
-/// A ranking of a puzzle's own states. It gives no rank at or above its size.
-pub(crate) type StateRanking<'p, S> = Box<dyn StateIndex<S> + 'p>;
+use super::keys::Keys;
+use super::rank_moves::{RankMoves, ReducedIndex};
+use crate::definition::State;
+use crate::graph::{Graph, Key, Ranking};
+use crate::reduce::Reduction;
 
-/// Such a ranking, with what a `ReducedIndex` can do beside. A Rust puzzle's has the defaults.
-pub(crate) trait StateIndex<S>: Ranking<S> + Send {
+/// An engine's ranking of states, as a table uses it. It gives no rank at or above its size.
+///
+/// The methods are those of a [`ReducedIndex`], which explains them. The defaults suit a ranking
+/// that gives each state a rank of its own.
+pub(crate) trait StateIndex: Ranking<State> + Send {
     fn bytes(&self) -> u64 {
         0
     }
 
-    fn each_state(&self, rank: u64, visit: &mut dyn FnMut(S)) {
+    fn each_state(&self, rank: u64, visit: &mut dyn FnMut(State)) {
         visit(self.unrank(rank));
     }
 
-    /// The same for many ranks, where states that come after `bound` may be left out.
-    fn each_state_up_to(&self, ranks: &[u64], _bound: Option<&S>, visit: &mut dyn FnMut(S)) {
+    /// Visits the states of many ranks. States that come after `bound` may be left out.
+    fn each_state_up_to(
+        &self,
+        ranks: &[u64],
+        _bound: Option<&State>,
+        visit: &mut dyn FnMut(State),
+    ) {
         ranks.iter().for_each(|&rank| self.each_state(rank, visit));
     }
 
-    fn unfolded_size(&self) -> u64 {
+    fn size_without_symmetry(&self) -> u64 {
         self.size()
     }
 
-    fn unfolded_rank(&self, state: &S) -> Option<u64> {
+    fn rank_without_symmetry(&self, state: &State) -> Option<u64> {
         self.rank(state)
     }
 
-    fn unfold(&self, _words: &mut Vec<u64>, _record_words: usize) {}
+    fn add_symmetric_records(&self, _words: &mut Vec<u64>, _record_words: usize) {}
 
     fn moves(&self, _memory: u64) -> Option<Box<dyn RankMoves + '_>> {
         None
     }
 }
 
-/// A puzzle's own states as keys of one length.
-pub(crate) trait StateKeys<S>: Send + Sync {
-    fn words(&self) -> usize;
-
-    /// `None` for a state that can reach no goal.
-    fn key(&self, state: &S) -> Option<Key>;
-
-    fn state(&self, key: &[u64]) -> S;
+/// Makes an index of reduced states take and give the graph's own states.
+pub(crate) fn index_of_states(
+    reduction: &Arc<Reduction>,
+    index: impl ReducedIndex + 'static,
+) -> Box<dyn StateIndex> {
+    Box::new(ThroughReduction { reduction: reduction.clone(), index })
 }
 
-/// A Rust puzzle that has a ranking, as that ranking.
-pub(crate) struct OwnRanking<'p, P>(pub(crate) Handle<'p, P>);
-
-impl<P: Puzzle> OwnRanking<'_, P> {
-    fn ranking(&self) -> &dyn Ranking<P::State> {
-        self.0.ranking().expect("a puzzle keeps the ranking that it had")
-    }
+struct ThroughReduction<I> {
+    reduction: Arc<Reduction>,
+    index: I,
 }
 
-impl<P: Puzzle> Ranking<P::State> for OwnRanking<'_, P> {
+impl<I: ReducedIndex> Ranking<State> for ThroughReduction<I> {
     fn size(&self) -> u64 {
-        self.ranking().size()
+        self.index.size()
     }
 
-    fn rank(&self, state: &P::State) -> Option<u64> {
-        let ranking = self.ranking();
-        ranking.rank(state).filter(|&rank| rank < ranking.size())
+    fn rank(&self, state: &State) -> Option<u64> {
+        self.index.rank(&self.reduction.reduce(&state.0)?)
     }
 
-    fn unrank(&self, rank: u64) -> P::State {
-        self.ranking().unrank(rank)
-    }
-}
-
-impl<P: Puzzle> StateIndex<P::State> for OwnRanking<'_, P> {}
-
-/// A Rust puzzle that has a packing, as its keys.
-pub(super) struct OwnKeys<'p, P>(pub(super) Handle<'p, P>);
-
-impl<P: Puzzle> OwnKeys<'_, P> {
-    fn packing(&self) -> &dyn Packing<P::State> {
-        self.0.packing().expect("a puzzle keeps the packing that it had")
+    fn unrank(&self, rank: u64) -> State {
+        self.reduction.restore(&self.index.unrank(rank))
     }
 }
 
-impl<P: Puzzle> StateKeys<P::State> for OwnKeys<'_, P> {
-    fn words(&self) -> usize {
-        self.packing().words()
+impl<I: ReducedIndex> StateIndex for ThroughReduction<I> {
+    fn bytes(&self) -> u64 {
+        self.index.bytes()
     }
 
-    fn key(&self, state: &P::State) -> Option<Key> {
-        Some(Key::from_slice(&self.packing().packed(state)))
+    fn each_state(&self, rank: u64, visit: &mut dyn FnMut(State)) {
+        self.index.each_state(rank, &mut |state| visit(self.reduction.restore(state)));
     }
 
-    fn state(&self, key: &[u64]) -> P::State {
-        self.packing().unpack(key)
+    fn each_state_up_to(&self, ranks: &[u64], bound: Option<&State>, visit: &mut dyn FnMut(State)) {
+        let leading = bound.and_then(|bound| self.reduction.values_after(&bound.0));
+        for &rank in ranks {
+            let is_after = leading.as_ref().is_some_and(|(cell, are_after)| {
+                self.index.value_at(rank, *cell).is_some_and(|value| are_after[usize::from(value)])
+            });
+            if !is_after {
+                self.each_state(rank, visit);
+            }
+        }
+    }
+
+    fn size_without_symmetry(&self) -> u64 {
+        self.index.size_without_symmetry()
+    }
+
+    fn rank_without_symmetry(&self, state: &State) -> Option<u64> {
+        self.index.rank_without_symmetry(&self.reduction.reduce(&state.0)?)
+    }
+
+    fn add_symmetric_records(&self, words: &mut Vec<u64>, record_words: usize) {
+        self.index.add_symmetric_records(words, record_words);
+    }
+
+    fn moves(&self, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
+        self.index.moves(&self.reduction.rules, memory)
+    }
+}
+
+/// Keys of one length for lists of states, with one key for each state.
+pub(crate) enum StateKeys<'p> {
+    Reduced(Arc<Reduction>, Keys),
+    Own(Arc<dyn Graph + 'p>),
+}
+
+impl StateKeys<'_> {
+    pub(crate) fn words(&self) -> usize {
+        match self {
+            Self::Reduced(_, keys) => keys.words(),
+            Self::Own(graph) => graph.key_words(),
+        }
+    }
+
+    /// Returns `None` for a state that no search can find.
+    pub(crate) fn key(&self, state: &State) -> Option<Key> {
+        match self {
+            Self::Reduced(reduction, keys) => Some(keys.key(&reduction.reduce(&state.0)?)),
+            Self::Own(graph) => graph.key(state),
+        }
+    }
+
+    pub(crate) fn state(&self, key: &[u64]) -> State {
+        match self {
+            Self::Reduced(reduction, keys) => reduction.restore(&keys.state(key)),
+            Self::Own(graph) => graph.state(key),
+        }
     }
 }

@@ -8,7 +8,7 @@ use crate::reduce::{ReducedRules, ReducedState, Reduction};
 use crate::support::cpu::ones;
 
 /// What the content of a byte says: the value of each of its cells.
-pub(super) type ByteFacts = Vec<(Cell, Value)>;
+pub(crate) type ByteFacts = Vec<(Cell, Value)>;
 
 /// A field for each cell. None crosses from one byte into the next.
 pub(crate) struct BytePacking {
@@ -39,7 +39,7 @@ impl BytePacking {
         W::placed(field.bits(value) as u16, field.unit)
     }
 
-    pub(super) fn pack(&self, state: &ReducedState) -> [u8; u128::BYTES] {
+    pub(crate) fn pack(&self, state: &ReducedState) -> [u8; u128::BYTES] {
         let mut bytes = [0; u128::BYTES];
         // The byte in the making stays in a register, where reading it back from memory would wait.
         let mut byte = 0;
@@ -50,12 +50,12 @@ impl BytePacking {
         bytes
     }
 
-    pub(super) fn packed<W: PackedState>(&self, state: &ReducedState) -> W {
+    pub(crate) fn packed<W: PackedState>(&self, state: &ReducedState) -> W {
         W::of_words(&bytemuck::cast::<_, [u64; 2]>(self.pack(state)))
     }
 
     /// What the cells that a pinned action changes hold before it, with all other bits 0.
-    pub(super) fn pinned_cells<W: PackedState>(&self, action: &Action) -> W {
+    pub(crate) fn pinned_cells<W: PackedState>(&self, action: &Action) -> W {
         action.steps().iter().fold(W::zero(), |bits, step| {
             bits | self.placed(step.from, action.needed_in(step.from).expect("it is pinned"))
         })
@@ -87,7 +87,7 @@ impl BytePacking {
     }
 
     /// What each content of the byte at `index` says: `None` if no state has it.
-    pub(super) fn contents(&self, index: usize) -> Vec<Option<ByteFacts>> {
+    pub(crate) fn contents(&self, index: usize) -> Vec<Option<ByteFacts>> {
         let fields: Vec<(Cell, &Field)> =
             (0..).zip(&self.fields).filter(|(_, field)| field.unit == index).collect();
         let used: u32 = fields.iter().map(|(_, field)| field.width).sum();
@@ -139,7 +139,7 @@ impl<W: PackedState> ByteMap<W> {
 
     /// The bytes that matter, each with the bits that its content flips. An integer of [`UNROLLED`]
     /// bytes has them all, even those that the packing leaves unused.
-    pub(super) fn tables(&self) -> impl Iterator<Item = (usize, &[W; 256])> {
+    pub(crate) fn tables(&self) -> impl Iterator<Item = (usize, &[W; 256])> {
         self.flips.iter().map(|table| (table.index, &table.entries))
     }
 
@@ -237,7 +237,7 @@ pub(crate) struct PackedMoves<W> {
 
 impl<W: PackedState> PackedMoves<W> {
     /// The most memory of the tables for these actions.
-    pub(super) fn table_bytes(packing: &BytePacking, actions: &[Action]) -> u64 {
+    pub(crate) fn table_bytes(packing: &BytePacking, actions: &[Action]) -> u64 {
         let guards = actions.len().div_ceil(64) * packing.bytes() * size_of::<ByteTable<u64>>();
         if actions.iter().all(Action::is_pinned) {
             return guards as u64;
@@ -275,7 +275,7 @@ impl<W: PackedState> PackedMoves<W> {
 
     /// The result of an action that is known to be legal.
     #[inline(always)]
-    pub(super) fn play(&self, action: u32, state: W) -> W {
+    pub(crate) fn play(&self, action: u32, state: W) -> W {
         match &self.effects {
             Effects::Fixed(flips) => state ^ flips[action as usize],
             Effects::Mapped(maps) => maps[action as usize].apply(state),
@@ -293,7 +293,7 @@ impl<W: PackedState> PackedMoves<W> {
     }
 
     /// The number of actions.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match &self.effects {
             Effects::Fixed(flips) => flips.len(),
             Effects::Mapped(maps) => maps.len(),
@@ -302,7 +302,7 @@ impl<W: PackedState> PackedMoves<W> {
 
     /// Visits the place of each action that may be played.
     #[inline(always)]
-    pub(super) fn each_playable(&self, state: W, mut visit: impl FnMut(u32)) {
+    pub(crate) fn each_playable(&self, state: W, mut visit: impl FnMut(u32)) {
         // A processor cannot predict where a loop over bits ends, so one serves two guards.
         for (pair, guards) in self.guards.chunks(2).enumerate() {
             let Some(second) = guards.get(1) else {
@@ -339,7 +339,7 @@ impl<W: PackedState> PackedMoves<W> {
 
     /// The same, where `test` also gets the action's place in the list.
     #[inline(always)]
-    pub(super) fn any_numbered(&self, state: W, mut test: impl FnMut(u32, W) -> bool) -> bool {
+    pub(crate) fn any_numbered(&self, state: W, mut test: impl FnMut(u32, W) -> bool) -> bool {
         for (chunk, guard) in self.guards.iter().enumerate() {
             for bit in ones(guard.permitted(state)) {
                 let action = (64 * chunk + bit) as u32;

@@ -3,7 +3,7 @@
 use num_traits::{AsPrimitive, PrimInt};
 
 /// In an integer of this many bytes, looking all of them up is quicker than choosing among them.
-pub(super) const UNROLLED: usize = 4;
+pub(crate) const UNROLLED: usize = 4;
 
 /// An integer that holds a packed state.
 pub(crate) trait PackedState: PrimInt + AsPrimitive<u8> + Send + Sync + 'static {

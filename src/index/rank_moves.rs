@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::definition::Value;
-use crate::puzzle::Ranking;
+use crate::graph::Ranking;
 use crate::reduce::{ReducedRules, ReducedState};
 use crate::support::buffer::Buffer;
 use crate::support::cpu::{ones, prefetch};
@@ -32,7 +32,7 @@ impl RankDistances {
 
     /// The test for the ranks that are one nearer than this one, if there can be any.
     #[inline(always)]
-    pub(super) fn nearer_than(&self, rank: u64) -> Option<impl Fn(u64) -> bool> {
+    pub(crate) fn nearer_than(&self, rank: u64) -> Option<impl Fn(u64) -> bool> {
         let nearer = match self.code(rank) {
             0 => return None,
             1 if self.are_whole => return None,
@@ -97,7 +97,7 @@ impl ChildActions {
 
 impl Links<'_> {
     #[inline(always)]
-    pub(super) fn add(&self, parent: u64, action: u32) {
+    pub(crate) fn add(&self, parent: u64, action: u32) {
         let bit = parent * self.actions + u64::from(action);
         self.bits[(bit / 64) as usize].fetch_or(1 << (bit % 64), Relaxed);
     }
@@ -138,16 +138,16 @@ pub(crate) trait ReducedIndex: Ranking<ReducedState> + Send {
         None
     }
 
-    fn unfolded_size(&self) -> u64 {
+    fn size_without_symmetry(&self) -> u64 {
         self.size()
     }
 
-    fn unfolded_rank(&self, state: &ReducedState) -> Option<u64> {
+    fn rank_without_symmetry(&self, state: &ReducedState) -> Option<u64> {
         self.rank(state)
     }
 
     /// Extends the records of [`RankDistances`] from its ranks to all unfolded ones.
-    fn unfold(&self, _words: &mut Vec<u64>, _record_words: usize) {}
+    fn add_symmetric_records(&self, _words: &mut Vec<u64>, _record_words: usize) {}
 
     /// The moves of the rules that it was built for, on unfolded ranks, if they fit in this much
     /// memory.

@@ -10,7 +10,7 @@ use super::solver::no_thread;
 use super::tally::Tally;
 use crate::analysis::{Cases, Known};
 use crate::definition::{Definition, state_bytes};
-use crate::engine::Monitor;
+use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::titles::{IF_A_TITLE, Vocabulary, has_one_letter_case};
-use crate::analysis::Case;
 use crate::definition::{Board, Fault};
+use crate::oracle::Case;
 use crate::support::error::{Error, Result};
 use crate::support::lines::Lines;
 use crate::support::phrases::counted;
@@ -40,7 +40,10 @@ impl Vocabulary for dyn Board + '_ {
     /// Any block may have a capital or a digit for its label. Cars also have `o` and `x`.
     fn is_symbol(&self, text: &str) -> bool {
         let is_a_sign = |c: char| c.is_ascii() && (!c.is_lowercase() || "ox".contains(c));
-        self.has_label(text) || text.chars().exactly_one().is_ok_and(is_a_sign)
+        match text.chars().exactly_one() {
+            Ok(c) => is_a_sign(c) || self.has_label(text) && !self.takes_any_letters(),
+            Err(_) => self.has_label(text),
+        }
     }
 
     fn could_be_a_case(&self, line: &str, words: &[&str]) -> bool {

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::doubts::{Doubts, EmptyFields};
 use super::titles::{IF_A_TITLE, Vocabulary};
-use crate::analysis::Case;
 use crate::definition::{Definition, Framing, Notation, Problem, State, Value};
+use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::lines::Lines;
 use crate::support::phrases::{counted, grouped, quoted};
@@ -117,8 +117,8 @@ impl<'a> CellReader<'a> {
         }
         while cases.len() < limit {
             cases.push(Case {
-                start: State::default(),
-                target: self.has_targets().then(State::default),
+                start: State::of([]),
+                target: self.has_targets().then(|| State::of([])),
             });
             let case = cases.last_mut().expect("it was just added");
             let Some((count, bytes)) = self.read_plain_case(lines.ahead(), case) else {
@@ -359,7 +359,7 @@ impl<'a> CellReader<'a> {
         self.doubts().check_token(token, known..self.cells.len())?;
         if self.cells.len() >= size {
             for cells in self.cells.chunks_exact(size) {
-                self.states.push_back(self.definition.instance(cells.into())?);
+                self.states.push_back(self.definition.instance(State::from_values(cells))?);
                 self.states_read += 1;
             }
             self.cells.drain(..self.cells.len() / size * size);

@@ -9,14 +9,14 @@ use super::grader::{COPIES_OF_OUTPUT, GRADING_BYTES, Grade, Graded, first_in};
 use super::input::Input;
 use super::settings::Judge;
 use super::verdict::Verdict;
-use crate::analysis::{Case, Finder, Known};
+use crate::analysis::Known;
 use crate::definition::{Accept, JudgeFormat, Move};
+use crate::oracle::{Case, Chooser};
 use crate::search::Context;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::memory::MIB;
 use crate::support::phrases::{counted, excerpt};
-use crate::support::shortage::Shortage;
 use crate::support::text::read_all;
 use crate::table::Distance;
 
@@ -40,7 +40,7 @@ const LEAST_OUTPUT: u64 = 1 << 16;
 /// ```
 pub struct Checker<'a> {
     judge: Judge<'a>,
-    finder: Finder,
+    chooser: Chooser,
     context: Context,
     cases: Vec<Known>,
     /// Those of the cases that no table has, if they are wanted.
@@ -74,13 +74,13 @@ impl<'a> Judge<'a> {
         let context = self.context();
         // The cases are held twice while they are read, and again while they are solved.
         let case_bytes = 2 * self.case_bytes() + GRADING_BYTES;
-        let fitting = (context.budget.beside(0) / case_bytes) as usize;
+        let fitting = (context.budget.spare() / case_bytes) as usize;
         let most = self.definition.judge_format.max_cases.unwrap_or(JudgeFormat::MAX_CASES);
         let cases = reader.next_cases(most.min(fitting) + 1)?;
         drop(reader);
         if cases.len() > fitting {
             let when = format!("after {} of {name}", counted(fitting, "case"));
-            return Err(Shortage::out_of_memory(context.budget.limit, &when).into());
+            return Err(context.budget.exhausted(&when).into());
         }
         if !(1..=most).contains(&cases.len()) {
             return Err(Error::Input(format!(
@@ -88,10 +88,10 @@ impl<'a> Judge<'a> {
                 counted(most, "case")
             )));
         }
-        let finder = self.finder(&context)?;
+        let chooser = self.chooser(&context)?;
         let mut checker = Checker {
             judge: self.clone(),
-            finder,
+            chooser,
             context,
             cases: Vec::with_capacity(cases.len()),
             first_solutions: FxHashMap::default(),
@@ -100,7 +100,7 @@ impl<'a> Judge<'a> {
         checker.solve(&cases, &name)?;
         // Memory may be short of the limit on outputs, but never of a right answer.
         let needed: u64 = checker.cases.iter().map(|known| self.format().output_for(known)).sum();
-        let spare = checker.finder.spare_memory().saturating_sub(cases.len() as u64 * case_bytes);
+        let spare = checker.chooser.spare_memory().saturating_sub(cases.len() as u64 * case_bytes);
         checker.max_output = (spare / COPIES_OF_OUTPUT).max(needed + LEAST_OUTPUT).min(MAX_OUTPUT);
         Ok(checker)
     }
@@ -110,18 +110,18 @@ impl Checker<'_> {
     /// Finds the distance of each case of the input that has this name.
     fn solve(&mut self, cases: &[Case], name: &str) -> Result<()> {
         let format = self.judge.format();
-        if let Some(table) = self.finder.whole() {
+        if let Some(table) = self.chooser.whole() {
             self.context.install(|| table.prepare(cases))?;
         }
         for (place, case) in cases.iter().enumerate() {
-            let is_in_table = self.finder.whole().is_some();
-            let lookup = self.finder.find(&cases[place..])?;
-            let distance = match format.locate(lookup, case)? {
+            let is_in_table = self.chooser.whole().is_some();
+            let oracle = self.chooser.find(&cases[place..])?;
+            let distance = match format.locate(oracle, case)? {
                 Distance::Exactly(distance) => Some(distance),
                 Distance::Unsolvable | Distance::Unreached => None,
                 Distance::Beyond(limit) => {
                     let case_name = format!("case {} of {name}", place + 1);
-                    return Err(self.finder.shortage(case, &case_name).map_or_else(
+                    return Err(self.chooser.shortage(case, &case_name).map_or_else(
                         || {
                             Error::Input(format!(
                                 "{case_name} is farther than the maximum distance, {limit}"
@@ -133,7 +133,7 @@ impl Checker<'_> {
             };
             let known = Known { case: case.clone(), distance };
             if !is_in_table && distance.is_some() && self.judge.accepted() == Accept::First {
-                self.first_solutions.insert(case.clone(), first_in(lookup, &known, &self.context)?);
+                self.first_solutions.insert(case.clone(), first_in(oracle, &known, &self.context)?);
             }
             self.cases.push(known);
         }
@@ -143,9 +143,11 @@ impl Checker<'_> {
     fn first_solution(&self, known: &Known) -> Result<Vec<Move>> {
         match self.first_solutions.get(&known.case) {
             Some(moves) => Ok(moves.clone()),
-            None => {
-                first_in(self.finder.table().expect("it has the other cases"), known, &self.context)
-            }
+            None => first_in(
+                self.chooser.table().expect("it has the other cases"),
+                known,
+                &self.context,
+            ),
         }
     }
 
@@ -156,7 +158,7 @@ impl Checker<'_> {
 
     /// The search's files in its work folder.
     pub fn checkpoints(&self) -> Checkpoints {
-        self.finder.checkpoints()
+        self.chooser.checkpoints()
     }
 
     /// Judges an output. One that cannot be read, or passes 256 MiB, is malformed. So is

@@ -9,7 +9,7 @@ use super::batches::Schedule;
 use super::generate::spread;
 use super::sample::mixed_sample;
 use crate::analysis::{Cases, Known, Source};
-use crate::definition::Problem;
+use crate::definition::{Definition, Problem};
 use crate::support::error::Result;
 
 /// The most cases that are run alone, before all others.
@@ -62,21 +62,21 @@ impl Coverage {
     }
 
     /// It has a ladder if that is wanted, and the cases are a sample.
-    pub(super) fn schedule(
+    pub(super) fn schedule<'a>(
         self,
-        source: &dyn Source,
+        definition: &Definition,
+        source: &'a dyn Source,
         max_distance: Option<u32>,
         wants_ladder: bool,
-    ) -> Result<Schedule<'_>> {
+    ) -> Result<Schedule<'a>> {
         let mut rest = Cases { stream: Box::new(std::iter::empty()), count: 0 };
         if self.all {
             rest = all_within(source, max_distance)?;
         }
-        let lists_unsolvable =
-            matches!(source.puzzle().problem, Problem::Pairs | Problem::AnyColour(_));
+        let lists_unsolvable = matches!(definition.problem, Problem::Pairs | Problem::AnyColour(_));
         let mut sample = Vec::new();
         if !(self.all && lists_unsolvable) {
-            sample = mixed_sample(source, max_distance, self.count, self.seed)?;
+            sample = mixed_sample(definition, source, max_distance, self.count, self.seed)?;
         }
         let mut ladder = VecDeque::new();
         if self.all {

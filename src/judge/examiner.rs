@@ -10,8 +10,8 @@ use super::solver::{Run, Solver};
 use super::verdict::{Fault, Verdict};
 use crate::analysis::Known;
 use crate::definition::Framing;
-use crate::engine::Monitor;
 use crate::search::Context;
+use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use crate::analysis::{Case, Known, Lookup, Ways};
+use crate::analysis::Known;
 use crate::definition::{
     Accept, Definition, Field, Framing, JudgeFormat, Move, Part, State, Template,
 };
-use crate::puzzle::Puzzle;
+use crate::oracle::{Case, Oracle, Solutions};
 use crate::search::Context;
 use crate::support::error::Result;
 use crate::table::Distance;
@@ -181,7 +181,7 @@ impl<'a> Format<'a> {
             return OUTPUT_PER_CASE + text as u64;
         }
         let mut moves = u64::from(known.distance.unwrap_or(0));
-        if self.definition.costs.has_free() {
+        if self.definition.costs.has_zero() {
             moves += (moves + 1) * FREE_MOVES_IN_A_ROW;
         }
         let move_bytes = self.definition.longest_move_name() + self.between_moves.len().max(1);
@@ -192,18 +192,18 @@ impl<'a> Format<'a> {
     #[inline]
     pub(super) fn write_answer(
         &self,
-        lookup: &dyn Lookup<Definition>,
+        oracle: &dyn Oracle,
         Numbered { case, number }: Numbered<'_>,
         context: &Context,
         out: &mut Vec<u8>,
     ) -> Result<()> {
-        let solution = if self.has_moves { self.solution(lookup, case, context)? } else { None };
+        let solution = if self.has_moves { self.solution(oracle, case, context)? } else { None };
         // With remainders, finding a distance again would cost as much as the solution did.
         let distance = match &solution {
             Some(moves) if self.definition.costs.are_unit() => {
                 Distance::Exactly(moves.len() as u32)
             }
-            _ => self.locate(lookup, case)?,
+            _ => self.locate(oracle, case)?,
         };
         let Distance::Exactly(distance) = distance else {
             self.write_without_results(&self.distance_text(distance), number, out);
@@ -270,26 +270,26 @@ impl<'a> Format<'a> {
     /// `None` if there is none within the greatest distance.
     fn solution(
         &self,
-        lookup: &dyn Lookup<Definition>,
+        oracle: &dyn Oracle,
         case: &Case,
         context: &Context,
     ) -> Result<Option<Vec<Move>>> {
         let must_be_first = self.orders_forwards && self.definition.is_forward();
         if !must_be_first && self.max_distance.is_none() {
-            return lookup.solve(case);
+            return oracle.solve(case);
         }
-        match self.locate(lookup, case)? {
+        match self.locate(oracle, case)? {
             Distance::Exactly(distance) if must_be_first => {
-                Ways { lookup, case, distance, context }.first_in_order().map(Some)
+                Solutions { oracle, case, distance, context }.first_in_order().map(Some)
             }
-            Distance::Exactly(_) => lookup.solve(case),
+            Distance::Exactly(_) => oracle.solve(case),
             _ => Ok(None),
         }
     }
 
     #[inline]
-    pub(super) fn locate(&self, lookup: &dyn Lookup<Definition>, case: &Case) -> Result<Distance> {
-        Ok(lookup.locate(case)?.within(self.max_distance))
+    pub(super) fn locate(&self, oracle: &dyn Oracle, case: &Case) -> Result<Distance> {
+        Ok(oracle.locate(case)?.within(self.max_distance))
     }
 
     /// A distance, or what stands for an answer where there is none.

@@ -8,8 +8,10 @@ use itertools::Itertools;
 use super::format::Numbered;
 use super::sample::{deal, unsolvable_cases};
 use super::settings::Judge;
-use crate::analysis::{Case, Distances, Source};
+use crate::analysis::{Distances, Source};
+use crate::definition::Definition;
 use crate::definition::Framing;
+use crate::oracle::Case;
 use crate::search::Context;
 use crate::support::error::{AtPath, Error, ErrorKind, OUTPUT, Result};
 use crate::support::owned::{OwnedFolder, Written};
@@ -78,7 +80,7 @@ impl Judge<'_> {
         }
         self.check_fits_an_input(input.count)?;
         let (source, context) = self.source_of(input.distances)?;
-        let different = different_cases(&*source, input, &context)?;
+        let different = different_cases(self.definition, &*source, input, &context)?;
         let cases = (0..input.count).map(|index| &different[index % different.len()]);
         self.format().write_input(cases, out).at(OUTPUT)?;
         out.flush().at(OUTPUT)?;
@@ -107,10 +109,15 @@ impl Judge<'_> {
         let width = files.to_string().len().max(2);
         let stems = (1..=files).map(|number| format!("{number:0width$}")).collect_vec();
         let names = stems.iter().flat_map(|stem| [format!("{stem}.in"), format!("{stem}.ans")]);
-        let written = Written::For(self.definition.question());
+        let written = Written::For(self.definition.question_hash());
         let mut set = OwnedFolder::new(folder.as_ref(), written, names, |_, _| false)?;
         let (source, context) = self.source_of(input.distances)?;
-        let different = different_cases(&*source, TestInput { count: cases, ..input }, &context)?;
+        let different = different_cases(
+            self.definition,
+            &*source,
+            TestInput { count: cases, ..input },
+            &context,
+        )?;
         for (file, stem) in stems.iter().enumerate() {
             let own = (file * each..(file + 1) * each)
                 .map(|index| &different[index * different.len() / cases]);
@@ -122,7 +129,7 @@ impl Judge<'_> {
                 for (number, case) in (1..).zip(own) {
                     answer.clear();
                     self.format().write_answer(
-                        &*source,
+                        source.oracle(),
                         Numbered { case, number },
                         &context,
                         &mut answer,
@@ -170,7 +177,12 @@ pub(super) fn too_many_cases(cases: usize, most: usize) -> Error {
 
 /// As many as are wanted, or all that were found, easiest first and unsolvable ones last. There is
 /// at least one.
-fn different_cases(source: &dyn Source, input: TestInput, context: &Context) -> Result<Vec<Case>> {
+fn different_cases(
+    definition: &Definition,
+    source: &dyn Source,
+    input: TestInput,
+    context: &Context,
+) -> Result<Vec<Case>> {
     let TestInput { count, distances, seed, .. } = input;
     let limit = context.options.max_distance;
     let mut levels = context.install(|| source.sample(distances.within(limit), count, seed))?;
@@ -181,12 +193,12 @@ fn different_cases(source: &dyn Source, input: TestInput, context: &Context) -> 
     // puzzles have none, which a short trial shows.
     let wanted = if distances == Distances::Unsolvable {
         count
-    } else if is_spread && !unsolvable_cases(source, &solvable, 1, seed)?.is_empty() {
+    } else if is_spread && !unsolvable_cases(definition, source, &solvable, 1, seed)?.is_empty() {
         count.div_ceil(levels.len() + 1)
     } else {
         0
     };
-    let unsolvable = unsolvable_cases(source, &solvable, wanted, seed)?;
+    let unsolvable = unsolvable_cases(definition, source, &solvable, wanted, seed)?;
     if distances == Distances::Unsolvable {
         let none = || Error::input("found no unsolvable instance of this puzzle");
         return Some(unsolvable).filter(|cases| !cases.is_empty()).ok_or_else(none);

@@ -6,9 +6,9 @@ use super::format::{Answer, Format};
 use super::replies::output_text;
 use super::reply::{Claim, Reply};
 use super::verdict::{Fault, Verdict};
-use crate::analysis::{Case, Known, Lookup, Ways};
-use crate::definition::{Accept, Definition, Move, Value};
-use crate::puzzle::Puzzle;
+use crate::analysis::Known;
+use crate::definition::{Accept, Move, Value};
+use crate::oracle::{Case, Oracle, Solutions};
 use crate::search::Context;
 use crate::support::error::Result;
 use crate::support::phrases::{counted, quoted};
@@ -74,13 +74,9 @@ struct Played {
 pub(super) type FirstSolution<'a> = &'a (dyn Fn(&Known) -> Result<Vec<Move>> + Sync);
 
 /// That solution, from what knows the case's distance.
-pub(super) fn first_in(
-    lookup: &dyn Lookup<Definition>,
-    known: &Known,
-    context: &Context,
-) -> Result<Vec<Move>> {
+pub(super) fn first_in(oracle: &dyn Oracle, known: &Known, context: &Context) -> Result<Vec<Move>> {
     let distance = known.distance.expect("only a case that can be solved has a first solution");
-    Ways { lookup, case: &known.case, distance, context }.first_in_order()
+    Solutions { oracle, case: &known.case, distance, context }.first_in_order()
 }
 
 #[derive(Clone, Copy)]
@@ -229,7 +225,7 @@ impl Grader<'_> {
             played.moves.push(next);
             state = after;
         }
-        if !case.is_solved_by(definition, &state) {
+        if !case.is_solved_by(&state, |state| definition.is_goal(state)) {
             return Err(Verdict::GoalNotReached
                 .because(format!("the moves end at {}", definition.format(&state))));
         }

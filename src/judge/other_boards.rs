@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::reader::CaseReader;
 use super::settings::Judge;
 use super::solving::Solving;
-use crate::analysis::Case;
 use crate::definition::Definition;
+use crate::oracle::Case;
 use crate::search::Context;
 use crate::support::error::{AtPath, ErrorKind, OUTPUT, Result};
 
@@ -32,7 +32,7 @@ impl Judge<'_> {
     ) -> Result<()> {
         let mut context = self.context().helper().silent();
         context.options.max_distance = self.max_distance;
-        let batch = ((context.budget.beside(0) / 4 / BOARD_BYTES) as usize).clamp(1, BATCH);
+        let batch = ((context.budget.spare() / 4 / BOARD_BYTES) as usize).clamp(1, BATCH);
         let mut answered = 0;
         // One board may have more solutions than any memory holds, so each is written at once.
         while self.all_solutions

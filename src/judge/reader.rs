@@ -9,8 +9,8 @@ use super::input::Input;
 use super::scramble_reader::Scrambles;
 use super::settings::Judge;
 use super::template_reader::TemplateReader;
-use crate::analysis::Case;
 use crate::definition::{Board, Definition, Fault, MAX_FILE, State};
+use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::lines::Lines;
 

@@ -87,8 +87,8 @@ impl Format<'_> {
     /// Whether a case's solution has no moves.
     fn is_solved(&self, Known { case, distance }: &Known) -> bool {
         *distance == Some(0)
-            && (!self.definition.costs.has_free()
-                || case.is_solved_by(self.definition, &case.start))
+            && (!self.definition.costs.has_zero()
+                || case.is_solved_by(&case.start, |state| self.definition.is_goal(state)))
     }
 
     #[inline]

@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use crate::analysis::{Case, Distances, Known, Source};
+use crate::analysis::{Distances, Known, Source};
 use crate::definition::{Definition, Problem, State, Value};
-use crate::puzzle::Puzzle;
+use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::random::Random;
 use crate::table::Distance;
@@ -21,6 +21,7 @@ const LONGEST_WALK: usize = 24;
 
 /// About `count` cases, from every distance, easiest first, and then some that are unsolvable.
 pub(super) fn mixed_sample(
+    definition: &Definition,
     source: &dyn Source,
     max_distance: Option<u32>,
     count: usize,
@@ -28,7 +29,8 @@ pub(super) fn mixed_sample(
 ) -> Result<Vec<Known>> {
     let levels = source.sample(Distances::All.within(max_distance), count, seed)?;
     let solvable = levels.iter().flat_map(|level| &level.cases).collect_vec();
-    let impossible = unsolvable_cases(source, &solvable, count.div_ceil(levels.len() + 1), seed)?;
+    let impossible =
+        unsolvable_cases(definition, source, &solvable, count.div_ceil(levels.len() + 1), seed)?;
     let mut piles =
         levels.into_iter().map(|level| (Some(level.distance), level.cases)).collect_vec();
     piles.push((None, impossible));
@@ -44,12 +46,12 @@ pub(super) fn mixed_sample(
 
 /// Up to `count` unsolvable cases, found by changing solvable ones.
 pub(super) fn unsolvable_cases(
+    definition: &Definition,
     source: &dyn Source,
     solvable: &[&Case],
     count: usize,
     seed: u64,
 ) -> Result<Vec<Case>> {
-    let definition = source.puzzle();
     let start = definition.start_state().cloned().map(Case::new);
     let mut random = Random::new(!seed);
     let mut found = IndexSet::new();
@@ -66,7 +68,7 @@ pub(super) fn unsolvable_cases(
         }
         if definition.can_search_from(&case.start)
             && definition.is_counted(&case.start.0)
-            && matches!(source.locate(&case)?, Distance::Unsolvable | Distance::Unreached)
+            && matches!(source.oracle().locate(&case)?, Distance::Unsolvable | Distance::Unreached)
         {
             found.insert(case);
         }

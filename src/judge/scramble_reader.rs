@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::titles::{IF_A_TITLE, Vocabulary, has_one_letter_case};
-use crate::analysis::Case;
 use crate::definition::{Definition, State};
+use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::lines::Lines;
 use crate::support::text::{ZERO_BYTE, tokens};

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::format::{Answer, Format};
 use super::grader::{FirstSolution, Grader};
-use crate::analysis::{Finder, Source, source};
+use crate::analysis::{Source, source_of_cases};
 use crate::definition::{Accept, Definition, state_bytes};
+use crate::oracle::Chooser;
 use crate::search::{Context, Search};
 use crate::support::error::Result;
 
@@ -72,11 +73,6 @@ impl<'a> Judge<'a> {
         Self { accept: Some(accept), ..self }
     }
 
-    /// If `strict`, the same with [`Accept::First`].
-    pub fn strict(self, strict: bool) -> Self {
-        if strict { self.accept(Accept::First) } else { self }
-    }
-
     /// Works only with instances up to this distance, so that a puzzle need not be searched whole.
     /// A farther case is answered with `more than N`, and is an error in a checker's input.
     pub fn max_distance(self, distance: u32) -> Self {
@@ -101,12 +97,12 @@ impl<'a> Judge<'a> {
         context
     }
 
-    pub(super) fn finder(&self, context: &Context) -> Result<Finder> {
-        Finder::new(self.definition, context, self.table.as_deref())
+    pub(super) fn chooser(&self, context: &Context) -> Result<Chooser> {
+        Chooser::new(self.definition, context, self.table.as_deref())
     }
 
     pub(super) fn source(&self, context: &Context) -> Result<Box<dyn Source>> {
-        source(self.definition, context, self.table.as_deref())
+        source_of_cases(self.definition, context, self.table.as_deref())
     }
 
     /// At most the memory of one case.

@@ -36,7 +36,7 @@ impl Judge<'_> {
         // A mistake in a short input shows before the search.
         let context = self.context();
         let mut batch = Vec::new();
-        cases.refill(&mut batch, self.batch_size(context.budget.beside(0)))?;
+        cases.refill(&mut batch, self.batch_size(context.budget.spare()))?;
         let mut solving = Solving::new(self, self.definition, &context)?;
         while !batch.is_empty() {
             solving.answer(&batch, out)?;

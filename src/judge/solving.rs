@@ -4,8 +4,8 @@ use std::io::Write;
 
 use super::format::{Format, Numbered};
 use super::settings::Judge;
-use crate::analysis::{Case, Finder, Lookup, Ways};
 use crate::definition::Definition;
+use crate::oracle::{Case, Chooser, Oracle, Solutions};
 use crate::search::{Context, Piece, write_in_order};
 use crate::support::error::{AtPath, Error, OUTPUT, Result};
 use crate::support::shortage::Shortage;
@@ -18,7 +18,7 @@ const TASKS: usize = 64;
 pub(super) struct Solving<'a> {
     all_solutions: bool,
     format: Format<'a>,
-    finder: Finder,
+    chooser: Chooser,
     context: &'a Context,
     /// The number of cases of the input that come before the next.
     pub(super) answered: usize,
@@ -36,7 +36,7 @@ impl<'a> Solving<'a> {
         Ok(Self {
             all_solutions: judge.all_solutions,
             format: Format::new(definition, judge.answer, judge.max_distance),
-            finder: Finder::new(definition, context, judge.table.as_deref())?,
+            chooser: Chooser::new(definition, context, judge.table.as_deref())?,
             context,
             answered: 0,
             shortage: None,
@@ -44,31 +44,31 @@ impl<'a> Solving<'a> {
     }
 
     pub(super) fn spare_memory(&self) -> u64 {
-        self.finder.spare_memory()
+        self.chooser.spare_memory()
     }
 
     /// Fails if some case has got only a bound, for want of memory.
     pub(super) fn finish(self) -> Result<()> {
-        self.finder.checkpoints().remove();
+        self.chooser.checkpoints().remove();
         self.shortage.map_or(Ok(()), |shortage| Err(shortage.into()))
     }
 
     /// One case at a time, until there is a table that threads can share.
     pub(super) fn answer(&mut self, mut cases: &[Case], out: &mut dyn Write) -> Result<()> {
-        if let Some(table) = self.finder.whole() {
+        if let Some(table) = self.chooser.whole() {
             self.context.install(|| table.prepare(cases))?;
         }
-        while !cases.is_empty() && (self.all_solutions || self.finder.whole().is_none()) {
+        while !cases.is_empty() && (self.all_solutions || self.chooser.whole().is_none()) {
             self.answer_first(cases, out)?;
             cases = &cases[1..];
         }
-        let Some(lookup) = self.finder.table() else { return Ok(()) };
+        let Some(oracle) = self.chooser.table() else { return Ok(()) };
         let Self { format, context, answered, .. } = *self;
         let each = cases.len().div_ceil(TASKS).max(1);
         let pieces = (answered..).step_by(each).zip(cases.chunks(each));
         let pieces = pieces
-            .map(|(answered, cases)| Ok(Answers { format, lookup, context, cases, answered }));
-        write_in_order(pieces, lookup.spare_memory() / 4, context, out)?;
+            .map(|(answered, cases)| Ok(Answers { format, oracle, context, cases, answered }));
+        write_in_order(pieces, oracle.spare_memory() / 4, context, out)?;
         self.answered += cases.len();
         Ok(())
     }
@@ -78,9 +78,9 @@ impl<'a> Solving<'a> {
         let case = &cases[0];
         self.answered += 1;
         let name = format!("case {}", self.answered);
-        let lookup = self.finder.find(cases)?;
+        let oracle = self.chooser.find(cases)?;
         if self.all_solutions {
-            write_all_solutions(self.format, lookup, case, self.context, out).map_err(|error| {
+            write_all_solutions(self.format, oracle, case, self.context, out).map_err(|error| {
                 match error {
                     Error::Input(cause) => Error::Input(format!("{name}: {cause}")),
                     other => other,
@@ -89,14 +89,14 @@ impl<'a> Solving<'a> {
         } else {
             let mut answer = Vec::new();
             let numbered = Numbered { case, number: self.answered };
-            self.format.write_answer(lookup, numbered, self.context, &mut answer)?;
+            self.format.write_answer(oracle, numbered, self.context, &mut answer)?;
             out.write_all(&answer).at(OUTPUT)?;
         }
         if self.shortage.is_none() {
-            self.shortage = self.finder.shortage(case, &name);
+            self.shortage = self.chooser.shortage(case, &name);
         }
         // The next case may take long.
-        if self.all_solutions || self.finder.whole().is_none() {
+        if self.all_solutions || self.chooser.whole().is_none() {
             out.flush().at(OUTPUT)?;
         }
         Ok(())
@@ -105,14 +105,14 @@ impl<'a> Solving<'a> {
 
 fn write_all_solutions(
     format: Format<'_>,
-    lookup: &dyn Lookup<Definition>,
+    oracle: &dyn Oracle,
     case: &Case,
     context: &Context,
     out: &mut dyn Write,
 ) -> Result<()> {
-    match format.locate(lookup, case)? {
+    match format.locate(oracle, case)? {
         Distance::Exactly(distance) => {
-            let ways = Ways { lookup, case, distance, context };
+            let ways = Solutions { oracle, case, distance, context };
             ways.each(&mut |moves| writeln!(out, "{}", format.moves(moves)).at(OUTPUT))?;
         }
         other => writeln!(out, "{}", format.distance_text(other)).at(OUTPUT)?,
@@ -123,7 +123,7 @@ fn write_all_solutions(
 /// The answers to some cases.
 struct Answers<'a> {
     format: Format<'a>,
-    lookup: &'a dyn Lookup<Definition>,
+    oracle: &'a dyn Oracle,
     context: &'a Context,
     cases: &'a [Case],
     /// The number of cases of the input that come before them.
@@ -137,7 +137,7 @@ impl Piece for Answers<'_> {
         {
             self.answered += 1;
             let numbered = Numbered { case, number: self.answered };
-            self.format.write_answer(self.lookup, numbered, self.context, text)?;
+            self.format.write_answer(self.oracle, numbered, self.context, text)?;
         }
         Ok(self.cases.is_empty())
     }

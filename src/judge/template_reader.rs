@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::board_reader::next_board;
 use super::cell_reader::wrong_count;
-use crate::analysis::Case;
 use crate::definition::{Definition, Field, Framing, Part, Problem, State};
+use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::lines::Lines;
 use crate::support::phrases::{counted, quoted};
@@ -77,7 +77,7 @@ impl<'a> TemplateReader<'a> {
     }
 
     fn case(&mut self, lines: &mut Lines<'_>) -> Result<Case> {
-        let mut case = Case::new(State::default());
+        let mut case = Case::new(State::of([]));
         // The text since the last state, in which a number may be part of a word.
         let mut text = String::new();
         for place in 0..self.parts.len() {
@@ -136,7 +136,7 @@ impl<'a> TemplateReader<'a> {
             let found = counted(cells.len(), "cell");
             return Err(lines.error(format!("found {found}, but a state has {}", notation.cells())));
         }
-        self.definition.instance(cells[..].into()).map_err(|cause| lines.error(cause))
+        self.definition.instance(State::from_values(&cells)).map_err(|cause| lines.error(cause))
     }
 
     fn word(&mut self, lines: &mut Lines<'_>) -> Result<String> {

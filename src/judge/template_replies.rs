@@ -110,7 +110,7 @@ impl<'a, 't> AnswerReader<'a, 't> {
         // The distance has told that there are no moves.
         if said.distance == Some(0.0)
             && self.format.no_moves.is_empty()
-            && !self.format.definition.costs.has_free()
+            && !self.format.definition.costs.has_zero()
         {
             return true;
         }

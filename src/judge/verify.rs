@@ -17,8 +17,9 @@ use super::solver::Solver;
 use super::tally::{Failed, Suspect, Tally};
 use super::verdict::Fault;
 use super::verification::{Failure, Stop, Timing, Verification};
-use crate::analysis::{Case, Known, Source};
+use crate::analysis::{Known, Source};
 use crate::definition::Framing;
+use crate::oracle::Case;
 use crate::search::Context;
 use crate::support::error::{Error, Result};
 use crate::support::sync::locked;
@@ -81,16 +82,17 @@ impl Judge<'_> {
         let solver = &self.fitted_to_format(solver)?;
         let context = &self.context();
         let source = &*self.source(context)?;
-        let schedule =
-            context.install(|| coverage.schedule(source, self.max_distance, wants_ladder))?;
+        let schedule = context.install(|| {
+            coverage.schedule(self.definition, source, self.max_distance, wants_ladder)
+        })?;
         let planned = schedule.count();
         let key = AnswerWriter { format: self.format(), source, context };
-        let first_solution = |known: &Known| first_in(source, known, context);
+        let first_solution = |known: &Known| first_in(source.oracle(), known, context);
         let examiner = Examiner {
             grader: self.grader(&first_solution),
             solver,
             context,
-            share: source.spare_memory() / context.budget.threads as u64 / SHARES,
+            share: source.oracle().spare_memory() / context.budget.threads as u64 / SHARES,
             should_stop: &|| watcher.should_stop(),
             on_failure: &|known, fault| {
                 watcher.first_failure(&key.failure(known, fault.clone())?);
@@ -206,7 +208,7 @@ impl AnswerWriter<'_> {
         let mut text = Vec::new();
         for (number, &case) in (1..).zip(cases) {
             self.format.write_answer(
-                self.source,
+                self.source.oracle(),
                 Numbered { case, number },
                 self.context,
                 &mut text,

@@ -14,7 +14,7 @@ const WIDTH: usize = 12;
 const DEPTH: u32 = 40;
 
 /// Checks states within `max_distance` of the goals, and returns them.
-pub(crate) fn check_near_goals<P: Puzzle>(
+pub(super) fn check_near_goals<P: Puzzle>(
     puzzle: &P,
     max_distance: Option<u32>,
 ) -> Result<Vec<P::State>> {
@@ -35,7 +35,7 @@ pub(crate) fn check_near_goals<P: Puzzle>(
 
 /// The same for states within `max_distance` of a start. A puzzle that has one promises
 /// predecessors only if it is reversible, and may have a condition for its goals.
-pub(crate) fn check_near_start<P: Puzzle>(
+pub(super) fn check_near_start<P: Puzzle>(
     puzzle: &P,
     start: P::State,
     max_distance: Option<u32>,
@@ -80,7 +80,7 @@ fn beam<S: Ord + Clone>(
 /// After a search, checks that no move from or near these states was missed.
 ///
 /// `is_found` tells whether the search found a state.
-pub(crate) fn check_sample<P: Puzzle>(
+pub(super) fn check_sample<P: Puzzle>(
     puzzle: &P,
     sample: &[P::State],
     is_found: impl Fn(&P::State) -> Result<bool>,
@@ -268,7 +268,9 @@ impl<P: Puzzle> Checker<'_, P> {
             );
         }
         if let Some(packing) = self.puzzle.packing() {
-            let other = packing.unpack(&packing.packed(state));
+            let mut words = vec![0; packing.words()];
+            packing.pack(state, &mut words);
+            let other = packing.unpack(&words);
             if other != *state {
                 return wrong("packing", format!("{state:?} is packed, and unpacks to {other:?}"));
             }

@@ -3,9 +3,10 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::grid::Grid;
-use super::numbering::{Packing, Ranking};
-use super::structure::Structure;
+use super::Compilation;
+use crate::graph::{Packing, Ranking};
+use crate::report::Grid;
+use crate::support::handle::Handle;
 
 /// A puzzle: its goals, and the moves that lead out of and into each state.
 ///
@@ -250,16 +251,20 @@ pub trait Puzzle: Sync {
         None
     }
 
-    /// Lets the engines see the structure of a [`Definition`](crate::Definition). No other type
-    /// can return one: a wrapper is searched by its own methods.
+    /// Compiles the puzzle to the graph that the engines search. Only a
+    /// [`Definition`](crate::Definition) overrides this, to hand over its rules. A type that wraps a
+    /// definition is searched by its own methods.
     #[doc(hidden)]
-    fn structure(&self) -> Option<Structure<'_, Self::State, Self::Move>> {
-        None
+    fn compile<'p>(puzzle: Handle<'p, Self>) -> Compilation<'p, Self>
+    where
+        Self: Sized + 'p,
+    {
+        Compilation::of_methods(puzzle)
     }
 }
 
 /// Whether some move of this cost leads from one state to another.
-pub(crate) fn has_move_at_cost<P: Puzzle + ?Sized>(
+pub(super) fn has_move_at_cost<P: Puzzle + ?Sized>(
     puzzle: &P,
     from: &P::State,
     to: &P::State,
@@ -272,14 +277,8 @@ pub(crate) fn has_move_at_cost<P: Puzzle + ?Sized>(
     is_found
 }
 
-/// A move as reports write it.
-pub(crate) fn written_move<P: Puzzle<Move: Debug>>(puzzle: &P, played: &P::Move) -> String {
-    let text = puzzle.move_text(played);
-    text.unwrap_or_else(|| format!("{played:?}").trim_matches(['"', '\'']).to_owned())
-}
-
 /// The state and those that are symmetric to it, in order.
-pub(crate) fn symmetry_class<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
+pub(super) fn symmetry_class<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
     let mut class = vec![state.clone()];
     puzzle.each_symmetric(state, &mut |image| class.push(image));
     class.sort_unstable();

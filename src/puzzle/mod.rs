@@ -1,18 +1,19 @@
-//! The [`Puzzle`] trait, which every puzzle implements.
+//! The [`Puzzle`] trait, and how a type that implements it is compiled to a graph.
+//!
+//! Compiling gives a graph and a question for the layers below, and a [`translator`] that converts
+//! between their states and moves and the puzzle's own. A puzzle written in Rust gets both from the
+//! [`adapter`]. A [`definition`] needs no conversions.
 
+mod adapter;
 mod consistency;
-mod costs;
-mod grid;
-mod handle;
+mod definition;
 mod interface;
-mod numbering;
-mod structure;
+mod interned;
+mod keys;
+mod presentation;
+mod ranks;
+mod translator;
 
-pub(crate) use consistency::{check_near_goals, check_near_start, check_sample};
-pub(crate) use costs::Costs;
-pub use grid::{Grid, Tile};
-pub(crate) use handle::Handle;
 pub use interface::Puzzle;
-pub(crate) use interface::{has_move_at_cost, symmetry_class, written_move};
-pub use numbering::{Packing, Ranking};
-pub(crate) use structure::{Cast, Structure};
+pub use translator::Compilation;
+pub(crate) use translator::Translator;

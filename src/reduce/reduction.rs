@@ -221,7 +221,7 @@ impl Reduction {
 
     /// The definition's form of a reduced state.
     pub(crate) fn restore(&self, reduced: &ReducedState) -> State {
-        let mut state = State::from(&self.map.template.0[..]);
+        let mut state = State::from_values(&self.map.template.0[..]);
         let cells: &mut [Value] = &mut state.0;
         for (place, &value) in self.map.places.iter().zip(&reduced.0) {
             for (&cell, &face) in place.iter().zip(&self.map.faces[usize::from(value)]) {

@@ -3,14 +3,13 @@
 use std::fmt::{self, Debug};
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
 use super::drawing::{Figure, Figures, Instance, MAX_STEPS, Sketch};
+use super::presentation::{Presentation, solution_text};
 use super::subject::Subject;
 use super::terms::Terms;
-use crate::analysis::{Analysis, Case, Distribution, Hardest, Selection};
-use crate::definition::{Definition, Move};
-use crate::puzzle::{Puzzle, written_move};
+use crate::analysis::{Distribution, GraphAnalysis, Hardest, Selection};
+use crate::definition::{Move, State};
+use crate::oracle::Case;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::counted;
 
@@ -24,7 +23,7 @@ pub(super) const MAX_TABLE_ROWS: usize = 1_000;
 
 /// An analysis in words and pictures. It borrows nothing, so the analysis can be dropped.
 ///
-/// It displays as the program prints it. [`Analysis::write_reports`] writes its files.
+/// It displays as the program prints it. [`Analysis::write_reports`](crate::Analysis::write_reports) writes its files.
 pub struct Report {
     pub(super) subject: Subject,
     pub(super) terms: Terms,
@@ -49,6 +48,7 @@ pub struct Report {
 }
 
 /// A hardest instance, as text.
+#[derive(Clone)]
 pub(super) struct Written {
     pub(super) instance: String,
     pub(super) start: String,
@@ -63,111 +63,77 @@ pub(super) struct Written {
     pub(super) solution_count: Option<String>,
 }
 
-impl Written {
-    pub(super) fn of<P: Puzzle<Move: Debug>>(
-        puzzle: &P,
-        hardest: &Hardest<P::State, P::Move>,
-    ) -> Self {
-        let Case { start, target } = &hardest.case;
-        Self {
-            instance: hardest.case.text(puzzle),
-            start: puzzle.state_text(start),
-            target: target.as_ref().map(|target| puzzle.state_text(target)),
-            moves: Vec::new(),
-            length: hardest.solution.len(),
-            solution: solution_text(puzzle, &hardest.solution),
-            class_size: hardest.class_size,
-            solution_count: hardest.solution_count.clone(),
-        }
-    }
-}
+/// Takes each hardest instance that a report lists, both as it is and as text.
+pub(super) type Listener<'a> = &'a mut dyn FnMut(&Hardest<State, Move>, Written) -> Result<()>;
 
-pub(super) fn solution_text<P: Puzzle<Move: Debug>>(puzzle: &P, moves: &[P::Move]) -> String {
-    let Some(((definition, _), structure)) = Definition::behind(puzzle).zip(puzzle.structure())
-    else {
-        return moves.iter().map(|played| written_move(puzzle, played)).join(" ");
-    };
-    let names = moves.iter().map(|played| definition.move_name(Move((structure.place_of)(played))));
-    Itertools::intersperse(names, definition.judge_format.between_moves_in_line()).collect()
-}
-
-impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
-    /// The report, with the first 20 of the selected instances. It writes no file.
-    pub fn report(&self, selection: Selection) -> Result<Report> {
-        self.report_visiting(selection.at_most(KEPT), |_| Ok(()))
-    }
-
-    /// A report that keeps every selected instance, and visits each on the way.
-    /// [`PuzzleFolder::write_report`](crate::PuzzleFolder::write_report) can write all of its files
-    /// when the analysis is long gone.
-    ///
-    /// # Errors
-    ///
-    /// Among others, a [`Shortage`](crate::Shortage) if memory cannot hold the instances.
-    pub fn whole_report(
+impl GraphAnalysis<'_> {
+    /// Makes the report with the first few of the selected instances.
+    pub(crate) fn report(
         &self,
+        presentation: &dyn Presentation,
         selection: Selection,
-        mut visit: impl FnMut(&Hardest<P::State, P::Move>),
     ) -> Result<Report> {
-        self.check_room_to_keep(selection)?;
+        self.report_listing(presentation, selection.at_most(KEPT), &mut |_, _| Ok(()))
+    }
+
+    /// Makes a report that keeps every selected instance, and visits each on the way.
+    pub(crate) fn whole_report(
+        &self,
+        presentation: &dyn Presentation,
+        selection: Selection,
+        visit: &mut dyn FnMut(&Hardest<State, Move>) -> Result<()>,
+    ) -> Result<Report> {
+        let _memory = self.reserve_room_to_keep(selection)?;
         let mut further = Vec::new();
         let mut listed = 0;
-        let report = self.report_visiting(selection, |instance| {
-            visit(instance);
+        let report = self.report_listing(presentation, selection, &mut |instance, written| {
             listed += 1;
-            if listed > KEPT {
-                further.push(Written::of(self.puzzle(), instance));
-            }
-            Ok(())
+            further.extend((listed > KEPT).then_some(written));
+            visit(instance)
         })?;
         Ok(Report { further, ..report })
     }
 
-    /// The report with the first few instances. It visits every selected one on the way.
-    pub(super) fn report_visiting(
+    /// Makes the report with the first few instances, and hands every selected one to the `listener`.
+    pub(super) fn report_listing(
         &self,
+        presentation: &dyn Presentation,
         selection: Selection,
-        mut visit: impl FnMut(&Hardest<P::State, P::Move>) -> Result<()>,
+        listener: Listener<'_>,
     ) -> Result<Report> {
-        let puzzle = self.puzzle();
-        let mut stepping = Stepping::default();
-        let mut states = Vec::new();
+        let mut page =
+            Page { analysis: self, presentation, instances: Vec::new(), steps: 0, bytes: 0 };
         let mut start = None;
-        if let Some(instance) = self.solved_start()? {
-            start = Some(stepping.written(puzzle, &instance));
-            states.push(instance.case.start);
+        if let Some(state) = self.puzzle.question.start_to_solve() {
+            let case = Case::new(state.clone());
+            let solution = self.oracle().solve(&case)?.unwrap_or_default();
+            let instance = Hardest { case, solution, class_size: None, solution_count: None };
+            start = Some(page.add(&instance, page.written(&instance)?)?);
         }
         let mut hardest = Vec::new();
         let mut listed = 0;
-        self.each_hardest(selection, |instance| {
-            visit(&instance)?;
+        self.each_hardest(selection, &mut |instance| {
+            let written = page.written(&instance)?;
             listed += 1;
             if hardest.len() < KEPT {
-                hardest.push(stepping.written(puzzle, &instance));
-                states.push(instance.case.start);
+                hardest.push(page.add(&instance, written.clone())?);
             }
-            Ok(())
+            listener(&instance, written)
         })?;
         let limit = self.affordable(selection).limit();
         let is_list_cut = limit < selection.limit()
             && listed == limit
-            && (listed as u128) < self.distribution().hardest_count();
-        let sketch_of =
-            |place: usize| states.get(place).and_then(|state| Sketch::of(puzzle, state));
-        let start_sketch = start.as_ref().and_then(|_| sketch_of(0));
-        let sketch = sketch_of(usize::from(start.is_some()));
-        let instances = states.into_iter().zip(start.iter().chain(&hardest));
-        let instances = instances.map(|(state, written)| Instance { state, moves: &written.moves });
+            && (listed as u128) < self.distribution.hardest_count();
+        let sketch_of = |place: usize| presentation.sketch(&page.instances.get(place)?.state);
         Ok(Report {
-            subject: Subject::of(puzzle),
-            terms: Terms::of(puzzle),
-            distribution: self.distribution().clone(),
-            figures: Figures::of(self, &instances.collect_vec())?,
-            layouts: Definition::behind(puzzle)
-                .and_then(|(definition, _)| definition.count_layouts()),
+            subject: presentation.subject(),
+            terms: presentation.terms(),
+            distribution: self.distribution.clone(),
+            figures: page.figures(),
+            layouts: presentation.positions(),
+            start_sketch: start.as_ref().and_then(|_| sketch_of(0)),
+            sketch: sketch_of(usize::from(start.is_some())),
             start,
-            start_sketch,
-            sketch,
             hardest,
             further: Vec::new(),
             selection,
@@ -175,40 +141,63 @@ impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
             folder: None,
         })
     }
-
-    /// The start with its solution, which is empty if it has none. `None` unless distances are from
-    /// what a start reaches to a goal.
-    fn solved_start(&self) -> Result<Option<Hardest<P::State, P::Move>>> {
-        let Some(start) = self.puzzle().start().filter(|_| !self.puzzle().is_forward()) else {
-            return Ok(None);
-        };
-        let case = Case::new(start);
-        let solution = self.solve(&case)?.unwrap_or_default();
-        Ok(Some(Hardest { case, solution, class_size: None, solution_count: None }))
-    }
 }
 
-/// How much of its room for stepping through solutions a page has used.
-#[derive(Default)]
-struct Stepping {
+/// The instances that a page shows, with how much of its room for solutions they have used.
+struct Page<'a> {
+    analysis: &'a GraphAnalysis<'a>,
+    presentation: &'a dyn Presentation,
+    instances: Vec<Instance>,
     steps: usize,
     bytes: usize,
 }
 
-impl Stepping {
-    fn written<P: Puzzle<Move: Debug>>(
-        &mut self,
-        puzzle: &P,
-        instance: &Hardest<P::State, P::Move>,
-    ) -> Written {
-        let mut written = Written::of(puzzle, instance);
-        self.steps += instance.solution.len();
+impl Page<'_> {
+    fn written(&self, hardest: &Hardest<State, Move>) -> Result<Written> {
+        let Hardest { case, solution, class_size, solution_count } = hardest;
+        let origin = || self.analysis.origin(&case.start);
+        Ok(Written {
+            instance: self.presentation.case_text(case),
+            start: self.presentation.state_text(&case.start),
+            target: case.target.as_ref().map(|target| self.presentation.state_text(target)),
+            moves: Vec::new(),
+            length: solution.len(),
+            solution: solution_text(self.presentation, &origin, solution)?,
+            class_size: *class_size,
+            solution_count: solution_count.clone(),
+        })
+    }
+
+    /// Puts an instance on the page, and adds the names of its moves if there is room to step through them.
+    fn add(&mut self, hardest: &Hardest<State, Move>, mut written: Written) -> Result<Written> {
+        let state = &hardest.case.start;
+        self.steps += hardest.solution.len();
         self.bytes += written.solution.len();
+        let mut instance =
+            Instance { state: state.clone(), origin: state.clone(), moves: Vec::new() };
         if self.steps <= MAX_STEPS && self.bytes <= MAX_STEPPED_BYTES {
-            written.moves =
-                instance.solution.iter().map(|played| written_move(puzzle, played)).collect();
+            instance.origin = self.analysis.origin(state)?;
+            instance.moves.clone_from(&hardest.solution);
+            let origin = || Ok(instance.origin.clone());
+            let mut add_name = |name: &str| written.moves.push(name.to_owned());
+            self.presentation.each_move_name(&origin, &instance.moves, &mut add_name)?;
         }
-        written
+        self.instances.push(instance);
+        Ok(written)
+    }
+
+    /// Draws as many of the instances as there is room for, which is none if one is too large.
+    fn figures(&self) -> Figures {
+        let Some(first) = self.instances.first() else { return Figures::default() };
+        let steps = if self.analysis.puzzle.graph.costs().are_unit() {
+            self.analysis.distribution.max_distance() as usize
+        } else {
+            self.instances.iter().map(|instance| instance.moves.len()).max().unwrap_or(0)
+        };
+        match Figures::room_for(self.presentation.sprites_of(&first.state), steps) {
+            0 => Figures::default(),
+            room => self.presentation.figures(&self.instances[..room.min(self.instances.len())]),
+        }
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
 
 use super::content::{Report, Written, levels};
-use crate::analysis::{Analysis, Distribution, Selection};
-use crate::puzzle::Puzzle;
+use super::presentation::Presentation;
+use crate::analysis::{Distribution, GraphAnalysis, Selection};
 use crate::support::error::{AtPath, Result};
 use crate::support::files::FileSet;
 use crate::support::phrases::escaped;
@@ -141,26 +140,26 @@ pub(super) fn write_eccentricities(
 }
 
 /// Streams the selected instances, and makes the report from the first of them.
-pub(super) fn write_hardest<'p, P: Puzzle<Move: Debug + Send> + 'p>(
+pub(super) fn write_hardest(
     files: &mut FileSet,
-    analysis: &Analysis<'p, P>,
+    analysis: &GraphAnalysis<'_>,
+    presentation: &dyn Presentation,
     selection: Selection,
 ) -> Result<Report> {
-    let puzzle = analysis.puzzle();
-    let distance = analysis.distribution().max_distance();
+    let distance = analysis.distribution.max_distance();
     write(files, HARDEST, &hardest_header(selection), |rows| {
-        analysis.report_visiting(selection, |hardest| {
-            rows.push(hardest_row(&Written::of(puzzle, hardest), distance))
+        analysis.report_listing(presentation, selection, &mut |_, written| {
+            rows.push(hardest_row(written, distance))
         })
     })
 }
 
-/// The same for the instances that a report has kept.
+/// Writes the instances that a report has kept.
 pub(super) fn write_kept_hardest(files: &mut FileSet, report: &Report) -> Result<()> {
     let distance = report.distribution.max_distance();
     write(files, HARDEST, &hardest_header(report.selection), |rows| {
         let mut kept = report.hardest.iter().chain(&report.further);
-        kept.try_for_each(|hardest| rows.push(hardest_row(hardest, distance)))
+        kept.try_for_each(|hardest| rows.push(hardest_row(hardest.clone(), distance)))
     })
 }
 
@@ -175,9 +174,9 @@ fn hardest_header(selection: Selection) -> Vec<&'static str> {
     header
 }
 
-fn hardest_row(hardest: &Written, distance: u32) -> Vec<String> {
-    let mut cells = vec![hardest.instance.clone(), distance.to_string(), hardest.solution.clone()];
-    cells.extend(hardest.solution_count.clone());
+fn hardest_row(hardest: Written, distance: u32) -> Vec<String> {
+    let mut cells = vec![hardest.instance, distance.to_string(), hardest.solution];
+    cells.extend(hardest.solution_count);
     cells.extend(hardest.class_size.map(|size| size.to_string()));
     cells
 }

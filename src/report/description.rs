@@ -10,7 +10,7 @@ use crate::support::phrases::excerpt;
 impl Definition {
     /// Lines that give its name, its rules, its start, its goal, its moves and its contest's format.
     pub fn description(&self) -> String {
-        let terms = Terms::of(self);
+        let terms = Terms::of_definition(self);
         let lines = [
             ("puzzle", Some(excerpt(self.name(), 200))),
             ("rules", terms.rules),
@@ -30,6 +30,6 @@ impl Definition {
 
     /// Lines that draw its start, or else its first goal, for a terminal, unless that is too large.
     pub fn goal_picture(&self, coloured: bool) -> Option<String> {
-        Some(Sketch::of(self, &self.rules.goals[0])?.text("  ", coloured))
+        Some(Sketch::of_definition(self, &self.rules.goals[0])?.text("  ", coloured))
     }
 }

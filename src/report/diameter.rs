@@ -7,24 +7,19 @@ use serde_json::{Value, json};
 
 use super::subject::{LINE, Subject};
 use super::terminal::{Histogram, title};
-use crate::analysis::{Case, Diameter};
-use crate::puzzle::Puzzle;
+use crate::analysis::Diameter;
+use crate::oracle::Case;
 use crate::support::phrases::excerpt;
 
 /// A [`Diameter`] in words. It displays as the program prints it, and
 /// [`PuzzleFolder::write_diameter`](crate::PuzzleFolder::write_diameter) writes its files.
 #[derive(Clone, Debug)]
 pub struct DiameterReport {
-    pub(super) subject: Subject,
-    pub(super) found: Diameter<String>,
+    pub(crate) subject: Subject,
+    pub(crate) found: Diameter<String>,
 }
 
 impl DiameterReport {
-    /// The report of what was found of this puzzle.
-    pub fn new<P: Puzzle>(puzzle: &P, found: &Diameter<P::State>) -> Self {
-        Self { subject: Subject::of(puzzle), found: found.map(|state| puzzle.state_text(state)) }
-    }
-
     /// One JSON object, as `antipodes diameter --json` prints it.
     pub fn json(&self) -> String {
         let Self { subject, found } = self;

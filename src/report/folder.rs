@@ -9,10 +9,10 @@ use super::diameter::DiameterReport;
 use super::index::{INDEX, PAGE, index_of};
 use super::overview::{DISTRIBUTIONS, OVERVIEW, Overview};
 use super::placement::{Finding, FindingKind, Placement, is_report_file};
+use super::presentation::Presentation;
 use super::subject::Subject;
 use super::summary::Summary;
-use crate::analysis::{Analysis, Diameter, Distribution, Selection};
-use crate::puzzle::Puzzle;
+use crate::analysis::{Diameter, Distribution, GraphAnalysis, Selection};
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::files::FileSet;
@@ -65,17 +65,6 @@ pub struct PuzzleFolder {
     likely: OwnedFolder,
 }
 
-impl<'p, P: Puzzle<Move: Debug + Send> + 'p> Analysis<'p, P> {
-    /// Writes into `folder` what `antipodes analyze` does: CSV files, a chart and a page in a
-    /// folder for the puzzle, and `index.html`. A [`ReportFolder`] gives more control.
-    pub fn write_reports(&self, folder: impl AsRef<Path>) -> Result<Report> {
-        let mut folder = ReportFolder::new(folder)?;
-        let report = folder.reserve(self.puzzle())?.write(self, Selection::default())?;
-        folder.write_index()?;
-        Ok(report)
-    }
-}
-
 impl ReportFolder {
     /// Makes the folder, if it is not there.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
@@ -89,25 +78,18 @@ impl ReportFolder {
         self.shared.claim([OVERVIEW, DISTRIBUTIONS])
     }
 
-    /// The name of a puzzle's usual folder: `pancake-11`, or its file's stem. If a run has the puzzle in
-    /// several [variants](crate::Member::variant), each one follows: `cube222-half`.
-    pub fn name_of(puzzle: &impl Puzzle, variant: Option<&str>) -> String {
+    /// The name of a subject's usual folder, with the words of its `variant` after it.
+    pub(crate) fn usual_name(subject: &Subject, variant: Option<&str>) -> String {
         let words = variant.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
-        words.fold(Subject::of(puzzle).folder, |name, word| format!("{name}-{word}"))
+        words.fold(subject.folder.clone(), |name, word| format!("{name}-{word}"))
     }
 
-    /// Makes a puzzle's folder, and fails if another puzzle has it or its files cannot be written.
-    pub fn reserve(&mut self, puzzle: &impl Puzzle) -> Result<PuzzleFolder> {
-        self.reserve_variant(puzzle, None)
-    }
-
-    /// The same, with the [name](Self::name_of) of a variant.
-    pub fn reserve_variant(
+    pub(crate) fn reserve_for(
         &mut self,
-        puzzle: &impl Puzzle,
+        subject: Subject,
         variant: Option<&str>,
     ) -> Result<PuzzleFolder> {
-        let name = Self::name_of(puzzle, variant);
+        let name = Self::usual_name(&subject, variant);
         if self.reserved.contains(&name.to_lowercase()) {
             let name = quoted(&name);
             return Err(Error::Input(format!(
@@ -115,7 +97,7 @@ impl ReportFolder {
             )));
         }
         self.reserved.push(name.to_lowercase());
-        PuzzleFolder::new(&self.path, name, puzzle, ANALYSIS_FILES)
+        PuzzleFolder::new(&self.path, name, subject, ANALYSIS_FILES)
     }
 
     /// Writes `index.html`, which compares all the reports in the folder, those of earlier runs
@@ -140,18 +122,17 @@ impl ReportFolder {
 }
 
 impl PuzzleFolder {
-    /// A puzzle's place in a folder of reports, for a diameter alone. It needs no index there.
-    pub fn for_diameter(reports: impl AsRef<Path>, puzzle: &impl Puzzle) -> Result<Self> {
-        Self::new(reports.as_ref(), ReportFolder::name_of(puzzle, None), puzzle, DIAMETER_FILES)
+    pub(crate) fn for_diameter_of(reports: &Path, subject: Subject) -> Result<Self> {
+        Self::new(reports, subject.folder.clone(), subject, DIAMETER_FILES)
     }
 
-    fn new(parent: &Path, name: String, puzzle: &impl Puzzle, files: &[&str]) -> Result<Self> {
+    fn new(parent: &Path, name: String, subject: Subject, files: &[&str]) -> Result<Self> {
         if let Some(file) = SHARED_FILES.iter().find(|file| name.eq_ignore_ascii_case(file)) {
             return Err(Error::Input(format!(
                 "the folder of this puzzle's reports would take the place of {file}; rename it"
             )));
         }
-        let placement = Placement { parent: parent.to_owned(), name, subject: Subject::of(puzzle) };
+        let placement = Placement { parent: parent.to_owned(), name, subject };
         let likely = opened(&placement, &placement.folder_for(None), files)?;
         Ok(Self { placement, likely })
     }
@@ -170,19 +151,18 @@ impl PuzzleFolder {
         self.open(&Finding { kind: FindingKind::Analysis, summary, counts }, ANALYSIS_FILES)
     }
 
-    /// Writes `distribution.csv`, `summary.csv`, `hardest.csv`, `distribution.svg` and
-    /// `report.html`. Then the analysis's checkpoints are removed, unless memory cut it short. The
-    /// report tells which [`folder`](Report::folder) has the files.
-    pub fn write<'p, P: Puzzle<Move: Debug + Send> + 'p>(
+    /// Writes all files of an analysis, as the public [`write`](Self::write) documents.
+    pub(crate) fn write_analysis(
         self,
-        analysis: &Analysis<'p, P>,
+        analysis: &GraphAnalysis<'_>,
+        presentation: &dyn Presentation,
         selection: Selection,
     ) -> Result<Report> {
-        let mut folder = self.open_for_analysis(analysis.distribution())?;
-        let mut report = csv::write_hardest(&mut folder.files, analysis, selection)?;
+        let mut folder = self.open_for_analysis(&analysis.distribution)?;
+        let mut report = csv::write_hardest(&mut folder.files, analysis, presentation, selection)?;
         write_distribution(&mut folder.files, &report)?;
         report.folder = Some(folder.files.folder().to_owned());
-        if analysis.shortage().is_some() {
+        if analysis.table().is_some_and(|table| table.shortage.is_some()) {
             folder.commit()?;
         } else {
             commit_in_place_of(folder, &analysis.checkpoints())?;
@@ -190,8 +170,8 @@ impl PuzzleFolder {
         Ok(report)
     }
 
-    /// Writes the same files from a report alone, and returns their folder. `hardest.csv` has the
-    /// instances that the report has kept, which in a [whole one](Analysis::whole_report) are all.
+    /// Writes the files of [`write`](Self::write) from a report alone, and returns their folder. `hardest.csv` has the
+    /// instances that the report has kept, which in a [whole one](crate::Analysis::whole_report) are all.
     pub fn write_report(self, report: &Report) -> Result<PathBuf> {
         let mut folder = self.open_for_analysis(&report.distribution)?;
         csv::write_kept_hardest(&mut folder.files, report)?;

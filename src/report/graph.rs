@@ -1,26 +1,24 @@
 //! A puzzle's graph, as a list of edges for other programs.
 
-use std::fmt::Debug;
 use std::io::Write;
 use std::path::Path;
 
 use itertools::Itertools;
 
 use super::csv::Rows;
-use crate::analysis::graph_table;
+use super::presentation::{Presentation, solution_text};
+use crate::analysis::table_for_export;
 use crate::definition::{Definition, State};
-use crate::puzzle::{Puzzle, written_move};
 use crate::search::{Piece, Search, write_in_order};
 use crate::support::error::{AtPath, OUTPUT, Result};
 use crate::support::phrases::escaped;
-use crate::table::Table;
+use crate::table::GraphTable;
 
 /// The edges of so many states make one piece of the output.
 const PIECE_STATES: usize = 256;
 
 /// How the edges of a graph are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum GraphFormat {
     /// The columns `from`, `to` and `move`, and `cost` if moves have costs
@@ -55,34 +53,48 @@ impl Search {
         format: GraphFormat,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let table = graph_table(definition, self)?;
+        let table = table_for_export(definition, self)?;
         let is_shown =
             |state: &State| definition.rules.allows(state) && definition.is_counted(state.values());
         let is_goal = |state: &State| definition.has_goal_at(state);
-        Edges { table: &table, format, is_shown: &is_shown, is_goal: &is_goal }.write(out)
+        Edges {
+            table: &table,
+            presentation: &definition,
+            format,
+            is_shown: &is_shown,
+            is_goal: &is_goal,
+        }
+        .write(out)
     }
 }
 
-impl<'p, P: Puzzle<Move: Debug> + 'p> Table<'p, P> {
-    /// Writes each move between two of its states, in the order of [`states`](Self::states).
-    pub fn write_graph(&self, format: GraphFormat, out: &mut dyn Write) -> Result<()> {
-        let is_shown = |state: &P::State| self.space.is_counted(state);
-        let is_goal = |state: &P::State| self.space.is_goal(state);
-        Edges { table: self, format, is_shown: &is_shown, is_goal: &is_goal }.write(out)
+impl GraphTable<'_> {
+    /// Writes each move between two of the table's counted states.
+    pub(crate) fn write_graph(
+        &self,
+        presentation: &dyn Presentation,
+        format: GraphFormat,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let is_shown = |state: &State| self.space.question().counts(state);
+        let is_goal = |state: &State| self.space.is_goal(state);
+        Edges { table: self, presentation, format, is_shown: &is_shown, is_goal: &is_goal }
+            .write(out)
     }
 }
 
-type Test<'a, S> = &'a (dyn Fn(&S) -> bool + Sync);
+type Test<'a> = &'a (dyn Fn(&State) -> bool + Sync);
 
 /// The moves among those states of a table that are shown.
-struct Edges<'a, 'p, P: Puzzle> {
-    table: &'a Table<'p, P>,
+struct Edges<'a> {
+    table: &'a GraphTable<'a>,
+    presentation: &'a dyn Presentation,
     format: GraphFormat,
-    is_shown: Test<'a, P::State>,
-    is_goal: Test<'a, P::State>,
+    is_shown: Test<'a>,
+    is_goal: Test<'a>,
 }
 
-impl<'p, P: Puzzle<Move: Debug> + 'p> Edges<'_, 'p, P> {
+impl Edges<'_> {
     fn has_costs(&self) -> bool {
         !self.table.space.costs.are_unit()
     }
@@ -90,7 +102,7 @@ impl<'p, P: Puzzle<Move: Debug> + 'p> Edges<'_, 'p, P> {
     fn write(&self, out: &mut dyn Write) -> Result<()> {
         let table = self.table;
         if self.format == GraphFormat::Dot {
-            writeln!(out, "digraph {} {{", dot_text(&table.puzzle().title())).at(OUTPUT)?;
+            writeln!(out, "digraph {} {{", dot_text(&table.space.graph().title())).at(OUTPUT)?;
         } else {
             let columns = &["from", "to", "move", "cost"][..3 + usize::from(self.has_costs())];
             Rows::new(out, Path::new(OUTPUT), columns)?.finish()?;
@@ -108,31 +120,34 @@ impl<'p, P: Puzzle<Move: Debug> + 'p> Edges<'_, 'p, P> {
     }
 
     /// The cells of a CSV row, for each edge that leaves a state.
-    fn rows_from(&self, state: &P::State) -> Result<Vec<Vec<String>>> {
-        let puzzle = self.table.puzzle();
+    fn rows_from(&self, state: &State) -> Result<Vec<Vec<String>>> {
         let space = &self.table.space;
         let is_closed = self.table.is_complete() && (space.is_forward || space.is_reversible());
-        let from = puzzle.state_text(state);
+        let from = self.presentation.state_text(state);
+        let mut successors = Vec::new();
+        space.graph().each_successor(state, &mut |played, cost, next| {
+            successors.push((played, cost, next));
+        });
         let mut rows = Vec::new();
-        for (played, next) in puzzle.successors(state) {
+        for (played, cost, next) in successors {
             if (self.is_shown)(&next) && (is_closed || self.table.contains(&next)?) {
-                let name = written_move(puzzle, &played);
-                let mut row = vec![from.clone(), puzzle.state_text(&next), name];
-                row.extend(self.has_costs().then(|| puzzle.cost(state, &played).to_string()));
+                let name = solution_text(self.presentation, &|| Ok(state.clone()), &[played])?;
+                let mut row = vec![from.clone(), self.presentation.state_text(&next), name];
+                row.extend(self.has_costs().then(|| cost.to_string()));
                 rows.push(row);
             }
         }
         Ok(rows)
     }
 
-    fn write_from(&self, state: &P::State, text: &mut Vec<u8>) -> Result<()> {
+    fn write_from(&self, state: &State, text: &mut Vec<u8>) -> Result<()> {
         let rows = self.rows_from(state)?;
         if self.format == GraphFormat::Csv {
             let mut out = Rows::continued(text, Path::new(OUTPUT));
             rows.into_iter().try_for_each(|row| out.push(row))?;
             return out.finish();
         }
-        let node = dot_text(&self.table.puzzle().state_text(state));
+        let node = dot_text(&self.presentation.state_text(state));
         if (self.is_goal)(state) {
             writeln!(text, "  {node} [peripheries=2];").at(OUTPUT)?;
         } else if rows.is_empty() {
@@ -157,12 +172,13 @@ fn dot_text(text: &str) -> String {
     format!("\"{}\"", escaped(text).replace('\\', r"\\").replace('"', "\\\""))
 }
 
-struct EdgesFrom<'a, 'p, P: Puzzle> {
-    edges: &'a Edges<'a, 'p, P>,
-    states: std::vec::IntoIter<P::State>,
+/// The edges that leave some states, as one piece of the output.
+struct EdgesFrom<'a> {
+    edges: &'a Edges<'a>,
+    states: std::vec::IntoIter<State>,
 }
 
-impl<'p, P: Puzzle<Move: Debug> + 'p> Piece for EdgesFrom<'_, 'p, P> {
+impl Piece for EdgesFrom<'_> {
     fn extend(&mut self, text: &mut Vec<u8>, enough: usize) -> Result<bool> {
         while text.len() < enough
             && let Some(state) = self.states.next()

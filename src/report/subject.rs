@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::definition::{Definition, DrawingStyle, Metric, Problem};
-use crate::puzzle::{Costs, Puzzle};
+use crate::definition::{Definition, DrawingStyle, Metric};
 use crate::support::phrases::{counted, escaped, grouped};
 
 /// The longest name, state or solution that is printed whole.
@@ -40,7 +39,7 @@ impl Measure {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Subject {
+pub(crate) struct Subject {
     pub(super) name: String,
     /// The flags that changed the puzzle, as they would be typed.
     pub(super) options: String,
@@ -55,64 +54,49 @@ pub(super) struct Subject {
     pub(super) question: String,
 }
 
-/// The code of a Rust puzzle cannot be hashed, so its question is told by its title, by where it
-/// starts and ends, and by the states next to there.
-fn question_of_rust(puzzle: &impl Puzzle) -> String {
-    let mut hasher = blake3::Hasher::new();
-    let identity = puzzle.packing().map(|packing| packing.identity());
-    hasher.update(
-        format!("{} {identity:?} {} {:?}", puzzle.title(), puzzle.is_forward(), puzzle.costs())
-            .as_bytes(),
-    );
-    let mut goals = puzzle.goals();
-    goals.sort_unstable();
-    let ends = puzzle.start().into_iter().chain(goals).collect_vec();
-    let next = ends.first().map(|first| puzzle.successors(first)).unwrap_or_default();
-    for state in ends.into_iter().chain(next.into_iter().map(|(_, state)| state).sorted()) {
-        hasher.update(puzzle.state_text(&state).as_bytes()).update(b"\n");
-    }
-    hasher.finalize().to_hex()[..32].to_owned()
-}
-
 impl Subject {
-    pub(super) fn of(puzzle: &impl Puzzle) -> Self {
-        let name = escaped(&puzzle.title()).into_owned();
+    /// The subject of a puzzle that has only a title. `question` is its hash.
+    pub(crate) fn new(
+        title: &str,
+        question: String,
+        has_costs: bool,
+        origin: Option<&'static str>,
+    ) -> Self {
+        let name = escaped(title).into_owned();
         let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let origin = if puzzle.start().is_some() { "the start" } else { "a goal" };
-        let mut subject = Self {
-            folder: words.join("-"),
-            question: match Definition::behind(puzzle) {
-                Some((definition, _)) => definition.question(),
-                None => question_of_rust(puzzle),
-            },
+        Self {
+            folder: folder_name(words.join("-")),
+            question,
             name,
             options: String::new(),
             unit: "state",
-            measure: if Costs::of(puzzle.costs()).are_unit() {
-                Measure::Moves("move")
-            } else {
-                Measure::Cost
-            },
-            origin: puzzle.is_forward().then_some(origin),
-        };
-        if let Some((definition, _)) = Definition::behind(puzzle) {
-            subject.options = definition.overrides().to_string();
-            if definition.problem == Problem::Pairs {
-                subject.unit = "pair";
-            }
-            if definition.metric == Metric::Step && definition.costs.are_unit() {
-                let has_pegs = definition.picture.style == DrawingStyle::Holes;
-                subject.measure = Measure::Moves(if has_pegs { "jump" } else { "step" });
-            } else if definition.metric == Metric::Push && definition.has_own_costs() {
-                subject.measure = Measure::Pushes;
-            }
-            if definition.source.text.is_some() {
-                subject.folder = definition.source.stem();
-            }
+            measure: if has_costs { Measure::Cost } else { Measure::Moves("move") },
+            origin,
         }
-        // Such a name would mean another folder.
-        if subject.folder.chars().all(|c| c == '.') {
-            subject.folder = "puzzle".into();
+    }
+
+    /// The words for where distances are counted from, if they are counted forwards.
+    pub(crate) fn origin_of(is_forward: bool, has_start: bool) -> Option<&'static str> {
+        is_forward.then_some(if has_start { "the start" } else { "a goal" })
+    }
+
+    pub(super) fn of_definition(definition: &Definition) -> Self {
+        let origin = Self::origin_of(definition.is_forward(), definition.start_state().is_some());
+        let has_costs = !definition.costs.are_unit();
+        let mut subject =
+            Self::new(definition.name(), definition.question_hash(), has_costs, origin);
+        subject.options = definition.overrides().to_string();
+        if definition.has_pairs() {
+            subject.unit = "pair";
+        }
+        if definition.metric == Metric::Step && !has_costs {
+            let has_pegs = definition.picture.style == DrawingStyle::Holes;
+            subject.measure = Measure::Moves(if has_pegs { "jump" } else { "step" });
+        } else if definition.metric == Metric::Push && definition.has_own_costs() {
+            subject.measure = Measure::Pushes;
+        }
+        if definition.source.text.is_some() {
+            subject.folder = folder_name(definition.source.stem());
         }
         subject
     }
@@ -121,4 +105,9 @@ impl Subject {
     pub(super) fn title(&self) -> String {
         format!("{} {}", self.name, self.options).trim_end().to_owned()
     }
+}
+
+/// A name that is empty or only dots would mean another folder, so it is replaced.
+fn folder_name(name: String) -> String {
+    if name.chars().all(|c| c == '.') { "puzzle".into() } else { name }
 }

@@ -7,26 +7,29 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::csv::{Rows, is_formula};
-use crate::definition::{Definition, Notation};
-use crate::puzzle::{Cast, Puzzle};
+use super::presentation::Presentation;
+use crate::definition::Notation;
 use crate::search::{Piece, write_in_order};
 use crate::support::error::{AtPath, OUTPUT, Result};
 use crate::support::phrases::{bytes, counted, excerpt};
-use crate::table::{Node, SolutionTree, Table, TableFile};
+use crate::table::{GraphTable, Node, SolutionTree, TableFile};
 
 /// How many nodes, each with its subtree, make one piece of the output.
 const PIECE_NODES: usize = 64;
 
-impl<'p, P: Puzzle + 'p> Table<'p, P> {
-    /// Writes every state with its distance as CSV, in the order of [`states`](Self::states). If
-    /// [`only`](crate::Overrides::only) some states are counted, it writes those.
-    pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+impl GraphTable<'_> {
+    /// Writes each counted state with its distance as CSV.
+    pub(crate) fn write_csv(
+        &self,
+        presentation: &dyn Presentation,
+        out: &mut dyn Write,
+    ) -> Result<()> {
         let mut rows = Rows::new(out, Path::new(OUTPUT), &["state", "distance"])?;
-        let counts_all = self.space.definition().is_none_or(|own| own.only.is_empty());
-        if !self.space.costs.are_unit() || !counts_all {
-            for entry in self.states().filter_ok(|(state, _)| self.space.is_counted(state)) {
+        let question = self.space.question();
+        if !self.space.costs.are_unit() || !question.only.is_empty() {
+            for entry in self.states().filter_ok(|(state, _)| question.counts(state)) {
                 let (state, distance) = entry?;
-                rows.push([self.puzzle().state_text(&state), distance.to_string()])?;
+                rows.push([presentation.state_text(&state), distance.to_string()])?;
             }
             return rows.finish();
         }
@@ -35,13 +38,12 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let depth = tree.wide_distance();
         let memory = self.spare_memory() / 4;
         let piece_nodes = (memory / 1024 / self.space.state_bytes()).clamp(1, PIECE_NODES as u64);
-        let definition = Definition::behind(self.puzzle()).filter(|(own, _)| own.board.is_none());
-        let notation = definition.map(|(own, cast)| (&own.notation, cast));
+        let notation = presentation.plain_notation();
         let chunks = SolutionTree::walk(&tree, depth).chunks(piece_nodes as usize);
         let pieces = chunks.into_iter().map(|nodes| {
-            let mut pending: Vec<Node<P::State>> = nodes.collect::<Result<_>>()?;
+            let mut pending: Vec<Node> = nodes.collect::<Result<_>>()?;
             pending.reverse();
-            Ok(Subtrees { puzzle: self.puzzle(), notation, tree: &tree, depth, pending })
+            Ok(Subtrees { presentation, notation, tree: &tree, depth, pending })
         });
         write_in_order(pieces, memory, &self.context, out)?;
         out.flush().at(OUTPUT)
@@ -49,17 +51,16 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 }
 
 /// The rows of some consecutive nodes, and of all that lies below those at `depth`.
-struct Subtrees<'a, 'p, P: Puzzle> {
-    puzzle: &'a P,
-    /// `None` for a Rust puzzle, or a board.
-    notation: Option<(&'a Notation, Cast<P::State>)>,
-    tree: &'a SolutionTree<'a, 'p, P>,
+struct Subtrees<'a> {
+    presentation: &'a dyn Presentation,
+    notation: Option<&'a Notation>,
+    tree: &'a SolutionTree<'a>,
     depth: u32,
     /// The next one is last.
-    pending: Vec<Node<P::State>>,
+    pending: Vec<Node>,
 }
 
-impl<'p, P: Puzzle + 'p> Piece for Subtrees<'_, 'p, P> {
+impl Piece for Subtrees<'_> {
     fn extend(&mut self, text: &mut Vec<u8>, enough: usize) -> Result<bool> {
         while text.len() < enough
             && let Some(node) = self.pending.pop()
@@ -73,17 +74,17 @@ impl<'p, P: Puzzle + 'p> Piece for Subtrees<'_, 'p, P> {
     }
 }
 
-impl<P: Puzzle> Subtrees<'_, '_, P> {
-    fn write_row(&self, node: &Node<P::State>, text: &mut Vec<u8>) -> Result<()> {
+impl Subtrees<'_> {
+    fn write_row(&self, node: &Node, text: &mut Vec<u8>) -> Result<()> {
         let mut digits = itoa::Buffer::new();
         let distance = digits.format(node.distance);
-        let Some((notation, cast)) = self.notation else {
+        let Some(notation) = self.notation else {
             let mut rows = Rows::continued(text, Path::new(OUTPUT));
-            rows.push([&self.puzzle.state_text(&node.state), distance])?;
+            rows.push([&self.presentation.state_text(&node.state), distance])?;
             return rows.finish();
         };
         // A definition's state never needs quotes, and looking for a need would double the time.
-        let cells = (cast.values)(&node.state);
+        let cells = node.state.values();
         if is_formula(notation.text(cells[0])) {
             text.push(b'\'');
         }

@@ -1,12 +1,10 @@
 //! A puzzle's terms in words: its rules, its goal, its moves and what they cost.
 
-use std::fmt::Debug;
-
 use itertools::Itertools;
 
 use super::subject::LINE;
 use crate::definition::{Definition, Goal, Metric, Problem, State, as_state, of_facts};
-use crate::puzzle::{Costs, Puzzle, written_move};
+use crate::graph::CompiledPuzzle;
 use crate::support::phrases::{counted, excerpt};
 
 /// The most characters of the rules, and of the list of moves.
@@ -16,7 +14,7 @@ const MAX_EXPLAINED: usize = 48;
 
 /// Each is cut to a length that suits a page, and safe to print.
 #[derive(Default)]
-pub(super) struct Terms {
+pub(crate) struct Terms {
     pub(super) rules: Option<String>,
     pub(super) start: Option<String>,
     pub(super) goal: String,
@@ -34,28 +32,25 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    pub(super) fn of<P: Puzzle<Move: Debug>>(puzzle: &P) -> Self {
-        let terms = match Definition::behind(puzzle) {
-            Some((definition, _)) => Self::of_definition(definition),
-            None => Self::of_rust_puzzle(puzzle),
-        };
-        let rules = puzzle.about().map(|text| excerpt(&text.split_whitespace().join(" "), TEXT));
-        Self { rules, ..terms }
-    }
-
-    fn of_rust_puzzle<P: Puzzle<Move: Debug>>(puzzle: &P) -> Self {
-        let written = |state: &P::State| excerpt(&puzzle.state_text(state), LINE);
-        let start = puzzle.start();
-        let goals = puzzle.goals();
-        let from = start.as_ref().or(goals.first()).expect("a puzzle has a start or a goal");
-        let legal = puzzle.successors(from);
-        let names = legal.iter().map(|(played, _)| written_move(puzzle, played)).join(", ");
-        let costs = Costs::of(puzzle.costs());
+    /// The terms of a puzzle whose rules are code. They show its moves at its start or its first goal,
+    /// where `legal_moves` gives their names.
+    pub(crate) fn of_code(
+        puzzle: &CompiledPuzzle<'_>,
+        about: Option<String>,
+        state_text: impl Fn(&State) -> String,
+        legal_moves: impl Fn(&State) -> Vec<String>,
+    ) -> Self {
+        let written = |state: &State| excerpt(&state_text(state), LINE);
+        let (start, goals) = (puzzle.question.starts.first(), &puzzle.question.goals);
+        let from = start.or(goals.first()).expect("a puzzle has a start or a goal");
+        let names = legal_moves(from).join(", ");
+        let costs = puzzle.graph.costs();
         Self {
-            start: start.as_ref().map(written),
+            rules: about.as_deref().map(rules_in_words),
+            start: start.map(written),
             goal: match goals.first() {
                 Some(goal) => with_others(written(goal), goals.len()),
-                None if puzzle.is_forward() => NO_GOAL.to_owned(),
+                None if puzzle.question.is_forward => NO_GOAL.to_owned(),
                 None => "any state that the rules call solved".to_owned(),
             },
             moves: format!("at {}, they are: {}", written(from), excerpt(&names, TEXT)),
@@ -65,7 +60,7 @@ impl Terms {
         }
     }
 
-    fn of_definition(definition: &Definition) -> Self {
+    pub(super) fn of_definition(definition: &Definition) -> Self {
         let Definition { rules, notation, only, legend, costs, problem, .. } = definition;
         let names = definition.moves().map(|played| definition.move_name(played)).join(" ");
         let one_way = match (definition.is_reversible(), costs.are_unit()) {
@@ -79,7 +74,7 @@ impl Terms {
             None => excerpt(&notation.format_pattern(pattern), LINE),
         };
         Self {
-            rules: None,
+            rules: (!definition.about.is_empty()).then(|| rules_in_words(&definition.about)),
             start: definition.start_state().map(|start| written(definition, start)),
             goal: goal_in_words(definition),
             pieces: has_pieces.then(|| written(definition, &rules.goals[0])),
@@ -96,6 +91,10 @@ impl Terms {
 
 const NO_GOAL: &str = "none: distances are from the start";
 const BY_COST: &str = "each move counts what it costs";
+
+fn rules_in_words(about: &str) -> String {
+    excerpt(&about.split_whitespace().join(" "), TEXT)
+}
 
 fn written(definition: &Definition, state: &State) -> String {
     excerpt(&definition.format(state), LINE)
@@ -145,7 +144,7 @@ fn forbidden_in_words(definition: &Definition) -> Option<String> {
 }
 
 fn effects(definition: &Definition) -> Vec<(String, String)> {
-    if definition.about().is_some() || definition.moves().len() > MAX_EXPLAINED {
+    if !definition.about.is_empty() || definition.moves().len() > MAX_EXPLAINED {
         return Vec::new();
     }
     let effects = definition.moves().map(|played| {

@@ -7,11 +7,11 @@ use std::time::Duration;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::search::engine_tests::small;
+use crate::plan::engine_tests::small;
 use crate::testing::{Board, Distances, Toy, cases, histogram};
 use crate::{
-    Answer, Case, Definition, DiameterReport, Engine, GraphFormat, Input, Judge, Puzzle,
-    ReportFolder, Search, Selection, TableFile, TestInput, Verdict,
+    Answer, Case, Definition, DiameterReport, Engine, GraphFormat, Input, Judge, ReportFolder,
+    Search, Selection, TableFile, TestInput, Verdict,
 };
 
 const LOOKS: [&str; 8] =
@@ -162,8 +162,8 @@ impl Trial {
         judge.generate(TestInput::new(12), &mut input).unwrap();
         let input = String::from_utf8(input).unwrap();
         assert_eq!(
-            input.lines().map(|case| self.truth[case]).max(),
-            self.truth.values().copied().max()
+            input.lines().filter_map(|case| self.truth.get(case)).max(),
+            self.truth.values().max()
         );
 
         let stream = || Input::stream("input", input.as_bytes());
@@ -171,7 +171,11 @@ impl Trial {
         judge.solve(judge.read(stream()).unwrap(), &mut output).unwrap();
         let output = String::from_utf8(output).unwrap();
         for (instance, moves) in input.lines().zip_eq(output.lines()) {
-            self.check_solution(instance, moves);
+            if self.truth.contains_key(instance) {
+                self.check_solution(instance, moves);
+            } else {
+                assert_eq!(moves, "unsolvable");
+            }
         }
 
         let checker = judge.checker(stream()).unwrap();
@@ -180,7 +184,9 @@ impl Trial {
             objection.map(|objection| objection.verdict)
         };
         assert_eq!(verdict(&output), None);
-        if let Some((shorter, _)) = output.trim_end().rsplit_once(' ') {
+        if let Some((shorter, _)) = output.trim_end().rsplit_once(' ')
+            && !output.contains("unsolvable")
+        {
             assert!(matches!(verdict(shorter), Some(Verdict::GoalNotReached | Verdict::Malformed)));
         }
     }

@@ -29,7 +29,7 @@ impl FailureFolder {
     /// Makes the folder, if it is not there. It is an error if one of the files is there, unless an
     /// earlier verification of this puzzle wrote it.
     pub fn new(path: impl AsRef<Path>, puzzle: &Definition) -> Result<Self> {
-        let written = Written::For(puzzle.question());
+        let written = Written::For(puzzle.question_hash());
         OwnedFolder::new(path.as_ref(), written, [FAILURES, INPUT, ANSWER], |_, _| false).map(Self)
     }
 

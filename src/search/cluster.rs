@@ -1,8 +1,8 @@
 //! One search on the processes of an MPI job.
 
-use super::footprint::Budget;
 use super::settings::Search;
 use crate::storage::Mpi;
+use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::limits::available_memory;
 

@@ -4,28 +4,23 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::events::Event;
-use super::footprint::Budget;
+use super::expand::Monitor;
 use super::options::Options;
 use super::settings::{Links, Search};
-use crate::definition::Definition;
-use crate::engine::Monitor;
-use crate::index::{Probe, Space};
-use crate::puzzle::{Handle, Puzzle};
-use crate::storage::{CheckpointStore, Job, Processes, StoreSettings, disk_room};
+use crate::index::IndexCheck;
+use crate::storage::{CheckpointStore, Processes, SavedJob, StoreSettings, disk_room};
+use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::limits::{SystemLimit, available_memory};
-use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
 
-/// The overhead has room for a puzzle of ordinary size, which then changes no plan.
-const WITHIN_OVERHEAD: u64 = 1 << 17;
-
+/// What every step of a job needs to know. Clones share one [`Budget`].
 #[derive(Clone)]
 pub(crate) struct Context {
     pub(crate) options: Options,
     pub(crate) budget: Budget,
-    /// What goes before a puzzle's name, if its searches are of only a part of it.
-    pub(super) subject_prefix: &'static str,
+    /// The words before the puzzle's name in a progress bar, if only a part of it is searched.
+    pub(crate) subject_prefix: &'static str,
     links: Links,
 }
 
@@ -33,83 +28,44 @@ impl Context {
     /// Reads the free memory and disk, once for the whole job.
     pub(crate) fn new(search: &Search) -> Self {
         let options = search.options.clone();
-        let budget = Budget {
-            limit: options.memory.unwrap_or_else(available_memory),
-            threads: own_pool_size(&options).unwrap_or_else(rayon::current_num_threads),
-            processes: search.links.processes.count(),
-            held: 0,
-            disk: options.work_dir.as_deref().map(disk_room),
-            #[cfg(test)]
-            forced_staging: search.links.hooks.forced_staging,
-        };
+        let budget = Budget::new(
+            options.memory.unwrap_or_else(available_memory),
+            own_pool_size(&options).unwrap_or_else(rayon::current_num_threads),
+            options.work_dir.as_deref().map(disk_room),
+        );
         Self { options, budget, subject_prefix: "", links: search.links.clone() }
-    }
-
-    /// Reduces a puzzle, and sets aside the memory that it then holds. Refuses one that has too
-    /// many goals or moves for that.
-    pub(crate) fn space_of<'p, P: Puzzle + 'p>(
-        &mut self,
-        puzzle: Handle<'p, P>,
-    ) -> Result<Space<'p, P>> {
-        let starts = Vec::from_iter(puzzle.start());
-        self.space_from(puzzle, starts)
-    }
-
-    /// The same, with these starts in place of the puzzle's own.
-    pub(crate) fn space_from<'p, P: Puzzle + 'p>(
-        &mut self,
-        puzzle: Handle<'p, P>,
-        starts: Vec<P::State>,
-    ) -> Result<Space<'p, P>> {
-        if let Some((definition, _)) = Definition::behind(&*puzzle) {
-            // The reduced rules are a second copy, and an engine has a rank for each goal.
-            let rules = &definition.rules;
-            let bytes = 2 * rules.bytes() + (size_of::<u64>() * rules.goals.len()) as u64;
-            if bytes > self.budget.beside(0) {
-                let goals = counted(rules.goals.len(), "goal");
-                let job_needs =
-                    format!("the moves and the {goals} of {} alone need", definition.name());
-                let needed = self.budget.with_overhead(bytes);
-                let shortage = Shortage::of_memory(&job_needs, needed, self.budget.limit);
-                return Err(shortage.without_a_known_cure().into());
-            }
-            self.hold(bytes);
-        }
-        Space::new(puzzle, starts)
-    }
-
-    /// Sets memory aside for as long as the job lasts.
-    pub(crate) fn hold(&mut self, bytes: u64) {
-        if bytes > WITHIN_OVERHEAD {
-            self.budget.held += bytes;
-        }
     }
 
     /// The system's limit, if the user has allowed more than that. A plan goes by the user's
     /// limit, which may be meant for another machine, but a run must heed both.
-    pub(super) fn tighter_limit(&self) -> Option<SystemLimit> {
+    pub(crate) fn tighter_limit(&self) -> Option<SystemLimit> {
         self.options.memory?;
         SystemLimit::read().filter(|limit| limit.bytes < self.budget.limit)
     }
 
-    /// For work that this process does without the others.
+    /// The same context with another budget.
+    pub(crate) fn with_budget(&self, budget: Budget) -> Self {
+        Self { budget, ..self.clone() }
+    }
+
+    /// The context for work that this process does without the rest of its cluster.
     pub(crate) fn alone(&self) -> Self {
         let mut context = self.clone();
         context.links.processes = Processes::default();
-        context.budget.processes = 1;
         context
     }
 
-    /// For a search that serves the job: alone, whole, and without checkpoints.
+    /// The context for a further search that the job needs. That search runs in this process alone,
+    /// to its last level, and without a work folder.
     pub(crate) fn helper(&self) -> Self {
-        let mut context = self.alone();
-        context.options.max_distance = None;
+        let mut context = self.helper_with_checkpoints(None);
         context.options.work_dir = None;
         context.budget.disk = None;
         context
     }
 
-    /// The same, but with the job's work folder, or a folder inside it.
+    /// The context for a [helper](Self::helper) that uses the job's work folder, or a folder
+    /// `inside` it.
     pub(crate) fn helper_with_checkpoints(&self, inside: Option<&str>) -> Self {
         let mut context = self.alone();
         context.options.max_distance = None;
@@ -119,9 +75,9 @@ impl Context {
         context
     }
 
-    /// For the search from the starts, which comes before the job's own. If its levels are `kept`
-    /// for that and can go to disk, they leave it half of the memory.
-    pub(super) fn exploring(&self, kept: bool) -> Self {
+    /// The context for the search from the starts, which comes before the job's own search. If its
+    /// levels are `kept` during that search and can go to disk, they get only half of the memory.
+    pub(crate) fn exploring(&self, kept: bool) -> Self {
         let mut context = self.helper_with_checkpoints(Some("from-start"));
         context.subject_prefix = "the states from the start of ";
         if kept && self.work_dir().is_some() {
@@ -130,6 +86,7 @@ impl Context {
         context
     }
 
+    /// The same context, but it reports no progress.
     pub(crate) fn silent(mut self) -> Self {
         self.links.observer = None;
         self
@@ -143,18 +100,24 @@ impl Context {
         self.options.work_dir.as_ref()
     }
 
+    /// The bytes of frontier cache with which a test has forced the levels onto disk.
+    #[cfg(test)]
+    pub(crate) fn forced_staging(&self) -> Option<u64> {
+        self.links.hooks.forced_staging.filter(|_| self.budget.disk.is_some())
+    }
+
     pub(crate) fn emit(&self, event: Event<'_>) {
         if let Some(observer) = &self.links.observer {
             observer(event);
         }
     }
 
-    /// Runs `work` between the events that begin and end a task.
+    /// Runs `work` between the events that begin and end a task of `total` units.
     pub(crate) fn task<R>(&self, unit: &str, total: Option<u64>, work: impl FnOnce() -> R) -> R {
         self.between_events(Event::Started { unit, total, is_even: false }, work)
     }
 
-    /// The same where each of the `total` takes about as long.
+    /// Runs a [task](Self::task) whose units all take about as long, so the time left can be shown.
     pub(crate) fn even_task<R>(&self, unit: &str, total: u64, work: impl FnOnce() -> R) -> R {
         self.between_events(Event::Started { unit, total: Some(total), is_even: true }, work)
     }
@@ -166,8 +129,8 @@ impl Context {
         result
     }
 
-    /// Runs `work` on the job's threads. They are started here, and end with it, so that a table
-    /// which is kept holds none.
+    /// Runs `work` on the job's threads. They start here and end with the work, so a table that is
+    /// kept holds no threads.
     pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
         let Some(threads) = own_pool_size(&self.options) else { return work() };
         if rayon::current_thread_index().is_some() && rayon::current_num_threads() == threads {
@@ -182,18 +145,19 @@ impl Context {
         }
     }
 
-    /// The job that the work folder holds for a puzzle with this fingerprint, if any.
-    pub(super) fn saved_job(&self, fingerprint: &str) -> Option<Job> {
+    /// The job that the work folder holds for a puzzle with this fingerprint, if there is one.
+    pub(crate) fn saved_job(&self, fingerprint: &str) -> Option<SavedJob> {
         let job = CheckpointStore::job_in(self.work_dir()?, self.processes())?;
         (job.fingerprint == fingerprint).then_some(job)
     }
 
-    /// Opens the work folder, which the job must have.
+    /// Opens the work folder, which the job must have. `version_1_method` is the line by which a
+    /// checkpoint of format 1 names the same layout.
     pub(crate) fn open_store(
         &self,
-        job: Job,
+        job: SavedJob,
         version_1_method: String,
-        agrees_with: &dyn Fn(&[Probe]) -> bool,
+        agrees_with: &dyn Fn(&[IndexCheck]) -> bool,
     ) -> Result<Arc<CheckpointStore>> {
         let settings = StoreSettings {
             folder: self.work_dir().expect("the job has a work folder"),
@@ -218,7 +182,7 @@ impl Monitor for Context {
     }
 }
 
-/// To `rayon`, 0 threads means its default.
+/// The number of threads that the user asked for. To `rayon`, 0 means its default.
 fn own_pool_size(options: &Options) -> Option<usize> {
     options.threads.filter(|&threads| threads > 0)
 }

@@ -23,13 +23,6 @@ pub enum Method {
     Dials,
 }
 
-impl Method {
-    /// Whether the processes of a cluster share such a search.
-    pub(super) fn is_shared(self) -> bool {
-        matches!(self, Self::Blocks | Self::Dials)
-    }
-}
-
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
@@ -57,8 +50,8 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// One that knows no count, and needs no disk.
-    pub(super) fn new(method: Method, reason: impl Into<String>, memory: u64) -> Self {
+    /// An estimate that knows no number of states, and needs no disk.
+    pub(crate) fn new(method: Method, reason: impl Into<String>, memory: u64) -> Self {
         Self {
             states: None,
             pairs: None,

@@ -6,7 +6,7 @@ use std::io::Write;
 use rayon::prelude::*;
 
 use super::context::Context;
-use crate::engine::Monitor;
+use super::expand::Monitor;
 use crate::support::error::{AtPath, OUTPUT, Result};
 
 /// Pieces differ in length, so each thread has several to choose from.

@@ -5,8 +5,8 @@
 
 use super::context::Context;
 use super::events::Event;
-use crate::engine::{Expand, Expanded, Monitor, NextLevel, Resume, Source};
-use crate::puzzle::Costs;
+use super::expand::{Expand, Expanded, Monitor, NextLevel, Resume, SourceLevel};
+use crate::definition::Costs;
 use crate::storage::CheckpointStore;
 use crate::support::error::Result;
 
@@ -43,7 +43,7 @@ impl LevelLoop {
     }
 
     /// Each level, with each cost that leads from it to a level that is yet to be made.
-    pub(crate) fn open_sources(&self) -> Vec<Source> {
+    pub(crate) fn open_sources(&self) -> Vec<SourceLevel> {
         let later = self.next_distance()..self.next_distance() + self.costs.greatest();
         later.flat_map(|distance| self.paid_sources(distance)).collect()
     }
@@ -60,7 +60,7 @@ impl LevelLoop {
     /// Makes the next level, in as many rounds as it takes.
     pub(crate) fn step(
         &mut self,
-        engine: &mut impl Expand,
+        engine: &mut (impl Expand + ?Sized),
         monitor: &dyn Monitor,
     ) -> Result<Expanded> {
         let distance = self.next_distance();
@@ -75,10 +75,10 @@ impl LevelLoop {
                 return Ok(Expanded::NoRoom);
             };
             count += added;
-            if added == 0 || !self.costs.has_free() {
+            if added == 0 || !self.costs.has_zero() {
                 break;
             }
-            sources = vec![Source { distance, cost: 0 }];
+            sources = vec![SourceLevel { distance, cost: 0 }];
             frontier = added;
         }
         self.counts.push(count);
@@ -87,9 +87,9 @@ impl LevelLoop {
     }
 
     /// The levels with states from which a paid move leads to the one at `distance`.
-    fn paid_sources(&self, distance: u32) -> Vec<Source> {
-        let sources = self.costs.paid().iter().filter_map(|&cost| {
-            Some(Source { distance: distance.checked_sub(cost.into())?, cost })
+    fn paid_sources(&self, distance: u32) -> Vec<SourceLevel> {
+        let sources = self.costs.positive().iter().filter_map(|&cost| {
+            Some(SourceLevel { distance: distance.checked_sub(cost.into())?, cost })
         });
         sources
             .filter(|source| {
@@ -100,7 +100,7 @@ impl LevelLoop {
 
     /// Makes levels until the search is over, one does not fit, or the options say stop. Calls
     /// `after_level` with the sizes so far, for each that has states.
-    fn run<E: Expand>(
+    fn run<E: Expand + ?Sized>(
         mut self,
         engine: &mut E,
         context: &Context,
@@ -146,7 +146,7 @@ pub(crate) fn forecast(counts: &[u64]) -> u64 {
 
 /// Makes all levels that the memory and the options allow.
 pub(crate) fn run_levels(
-    engine: &mut impl Expand,
+    engine: &mut dyn Expand,
     costs: &Costs,
     context: &Context,
 ) -> Result<LevelCounts> {
@@ -154,8 +154,8 @@ pub(crate) fn run_levels(
 }
 
 /// The same from the newest checkpoint in the store, if there is a store, saving new ones.
-pub(super) fn run_saved_levels(
-    engine: &mut impl Resume,
+pub(crate) fn run_saved_levels(
+    engine: &mut dyn Resume,
     costs: &Costs,
     store: Option<&CheckpointStore>,
     context: &Context,

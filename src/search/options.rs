@@ -3,12 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::engine::Kernel;
-use crate::index::MAX_BLOCK_BITS;
+use crate::storage::MAX_BLOCK_BITS;
 
 /// What expands a level. The choice never changes a result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Engine {
     /// The fastest one that fits the puzzle and the memory
@@ -28,6 +26,20 @@ impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
     }
+}
+
+/// The instructions that the block engine uses, fastest first. The choice never changes a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// 512 states at once, on x86-64.
+    Avx512,
+    /// 256 states at once, on x86-64.
+    Avx2,
+    /// 128 states at once, on Arm.
+    Neon,
+    /// Plain integers, on any processor.
+    Portable,
 }
 
 #[derive(Clone, Debug)]

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::events::{Cancellation, Event, Observer};
-use super::options::{Engine, Options};
-use crate::engine::Kernel;
+use super::options::{Engine, Kernel, Options};
 use crate::storage::Processes;
 
 /// The settings of a search, which any number of jobs can share.
@@ -27,25 +26,25 @@ use crate::storage::Processes;
 #[must_use]
 pub struct Search {
     pub(crate) options: Options,
-    pub(super) links: Links,
+    pub(crate) links: Links,
 }
 
 /// What ties a job to the world around it.
 #[derive(Clone, Default)]
-pub(super) struct Links {
-    pub(super) observer: Option<Observer>,
-    pub(super) cancellation: Cancellation,
-    pub(super) processes: Processes,
+pub(crate) struct Links {
+    pub(crate) observer: Option<Observer>,
+    pub(crate) cancellation: Cancellation,
+    pub(crate) processes: Processes,
     #[cfg(test)]
-    pub(super) hooks: TestHooks,
+    pub(crate) hooks: TestHooks,
 }
 
 #[cfg(test)]
 #[derive(Clone, Default)]
-pub(super) struct TestHooks {
+pub(crate) struct TestHooks {
     /// Puts the planes on disk, with so many bytes of staging.
-    pub(super) forced_staging: Option<u64>,
-    pub(super) write_budget: Option<crate::storage::WriteBudget>,
+    pub(crate) forced_staging: Option<u64>,
+    pub(crate) write_budget: Option<crate::storage::WriteBudget>,
 }
 
 impl Search {

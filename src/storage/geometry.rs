@@ -6,6 +6,8 @@ use std::ops::Range;
 pub(crate) const LINE_WORDS: usize = 8;
 /// The most words of a block: a `u128` has a bit for each of its lines.
 pub(crate) const MAX_BLOCK_WORDS: usize = 128 * LINE_WORDS;
+/// The most bits of a block, which 16 bits can number.
+pub(crate) const MAX_BLOCK_BITS: usize = 64 * MAX_BLOCK_WORDS;
 /// The most words of a segment: 512 KiB.
 const MAX_SEGMENT_WORDS: usize = 1 << 16;
 /// A small plane is cut into at least this many parts, so that threads can share it.

@@ -17,13 +17,13 @@ mod thin;
 pub use checkpoint::Checkpoints;
 #[cfg(test)]
 pub(crate) use checkpoint::WriteBudget;
-pub(crate) use checkpoint::{CheckpointStore, Job, StoreSettings, StoredIndex, disk_room};
+pub(crate) use checkpoint::{CheckpointStore, SavedJob, StoreSettings, StoredIndex, disk_room};
 #[cfg(feature = "cluster")]
 pub(crate) use cluster::Mpi;
 pub(crate) use cluster::Processes;
 #[cfg(test)]
 pub(crate) use cluster::threads_as_processes;
-pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_WORDS};
+pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, MAX_BLOCK_WORDS};
 pub(crate) use keyed::{
     BUCKETS, Chunk, DiskTable, KeyPiles, KeyedLevels, Log, Overflow, Shard, bucket_of, chunks_for,
     hash_keys, unhash_keys,

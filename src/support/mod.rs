@@ -1,10 +1,12 @@
 //! What knows nothing of puzzles: errors, text, files, memory, the processor and random numbers.
 
+pub(crate) mod budget;
 pub(crate) mod buffer;
 pub(crate) mod count;
 pub(crate) mod cpu;
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod handle;
 pub(crate) mod limits;
 pub(crate) mod lines;
 pub(crate) mod memory;

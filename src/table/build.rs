@@ -1,83 +1,56 @@
-//! From a plan to a table.
+//! Carrying out a plan, and making a table of its levels.
 
 use rayon::prelude::*;
 
 use super::from_start::SecondSearch;
-use super::look_up::Table;
+use super::look_up::GraphTable;
+use crate::definition::State;
 use crate::index::Aim;
-use crate::puzzle::{Handle, Puzzle, check_sample};
-use crate::search::{Context, Plan, Search, SearchPlan, Searched, Traits, Work};
+use crate::plan::{GraphPlan, Profile, SearchPlan, Searched, Work};
 use crate::support::error::{Error, Result};
 
-/// How many of the farthest states of a Rust puzzle are checked after its search.
+/// How many of the farthest states of a Rust puzzle are tested after its search.
 const FARTHEST_CHECKED: usize = 16;
 
-impl Search {
-    /// Searches backwards from the puzzle's goals, a level at a time. A puzzle with a
-    /// [`start`](Puzzle::start) is explored from there first.
-    ///
-    /// It is short for [`plan`](Self::plan) and [`Plan::table`], with these differences:
-    ///
-    /// - A puzzle of pairs, such as `lock`, is searched towards its one listed goal.
-    /// - Running out of memory is an error.
-    /// - Checkpoints go when the table does, unless [saving](Table::save) it has failed.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::TooLarge`] if the search does not fit its memory, [`Error::Input`] if the puzzle
-    /// is wrong or the engine asked for cannot take it, and others from the work folder.
-    pub fn run<'p, P: Puzzle>(&self, puzzle: &'p P) -> Result<Table<'p, P>> {
-        let plan = SearchPlan::of(Handle::new(puzzle), Context::new(self));
-        let table = plan.and_then(Table::whole).map_err(Error::broadened)?;
-        table.checkpoints.remove();
-        Ok(table)
-    }
-}
-
-impl<'p, P: Puzzle + 'p> Plan<'p, P> {
-    /// Carries out the search. If memory runs out, the table has the levels that were finished,
-    /// and its [`shortage`](Table::shortage) says so.
-    ///
-    /// # Errors
-    ///
-    /// If the puzzle's instances are pairs, or its goal is any one colour: plan its
-    /// [`table_puzzle`](crate::Definition::table_puzzle) instead.
-    pub fn table(self) -> Result<Table<'p, P>> {
+impl<'p> GraphPlan<'p> {
+    /// Carries out a plan that is one search. If memory runs out, the table has the finished levels.
+    pub(crate) fn table(self) -> Result<GraphTable<'p>> {
         match self.work {
-            Work::Search(plan) => Ok(Table::search(*plan)?.0),
+            Work::Search(plan) => Ok(GraphTable::search(*plan)?.0),
             Work::Pairs(_) | Work::Census(_) => Err(Error::Input(format!(
                 "{} is not one search towards goals, so only its `table_puzzle` has a table",
-                self.puzzle.title()
+                self.puzzle.graph.title()
             ))),
         }
     }
 }
 
-impl<'p, P: Puzzle + 'p> Table<'p, P> {
-    /// Carries out a plan, and hands back what planning found out.
-    pub(crate) fn search(mut plan: SearchPlan<'p, P>) -> Result<(Self, Traits<P::State>)> {
+impl<'p> GraphTable<'p> {
+    /// Carries out a plan, with the second search that a start calls for. It also hands back what
+    /// planning found out.
+    pub(crate) fn search(mut plan: SearchPlan<'p>) -> Result<(Self, Profile)> {
         let following = plan.following.take();
-        let (mut table, traits) = Self::search_once(plan)?;
+        let (mut table, profile) = Self::search_once(plan)?;
         let Some(context) = following else {
-            table.list_moves_if_lacking(traits.moves)?;
-            return Ok((table, traits));
+            table.list_moves_if_lacking(profile.moves)?;
+            return Ok((table, profile));
         };
-        match table.plan_back(traits, context)? {
-            SecondSearch::Needless(table, traits) => Ok((*table, *traits)),
-            SecondSearch::Planned(plan, explored, earlier) => {
-                let (mut table, traits) = Self::search_once(*plan)?;
-                table.explored = Some(explored);
-                table.checkpoints.add(earlier);
-                Ok((table, traits))
-            }
-        }
+        let SecondSearch { space, explored, checkpoints } = table.turn_back(&profile, &context)?;
+        let (mut table, profile) = if space.goals().is_empty() {
+            (Self::without_states(space, context), profile)
+        } else {
+            Self::search_once(SearchPlan::new(space, context)?)?
+        };
+        table.explored = Some(explored);
+        table.checkpoints.add(checkpoints);
+        Ok((table, profile))
     }
 
-    fn search_once(plan: SearchPlan<'p, P>) -> Result<(Self, Traits<P::State>)> {
+    fn search_once(plan: SearchPlan<'p>) -> Result<(Self, Profile)> {
         let Searched {
             space,
             context,
-            mut traits,
+            mut profile,
             counts,
             stopped_at,
             levels,
@@ -90,24 +63,23 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         {
             table.stopped_at = stopped_at;
             table.shortage = shortage;
-            table.survey = traits.survey.take();
+            table.survey = profile.survey.take();
         }
+        let mut sample = std::mem::take(&mut profile.sample);
         let space = &table.space;
-        if space.definition().is_none()
-            && space.is_plain()
-            && space.aim == Aim::Own
-            && table.is_complete()
-        {
-            table.check_rust_puzzle(std::mem::take(&mut traits.sample))?;
+        if !sample.is_empty() && space.is_plain() && space.aim == Aim::Own && table.is_complete() {
+            sample.extend(table.hardest(FARTHEST_CHECKED)?);
+            space.graph().check_after_search(&sample, &|state| table.contains(state))?;
         }
-        Ok((table, traits))
+        Ok((table, profile))
     }
 
-    /// Carries out a plan, for which running out of memory is an error.
-    pub(crate) fn whole(plan: SearchPlan<'p, P>) -> Result<Self> {
+    /// Carries out a plan, and fails if memory runs out.
+    pub(crate) fn whole(plan: SearchPlan<'p>) -> Result<Self> {
         Self::search(plan)?.0.unless_short()
     }
 
+    /// Turns a table that memory has cut short into an error.
     pub(crate) fn unless_short(mut self) -> Result<Self> {
         match self.shortage.take() {
             Some(shortage) => Err(shortage.into()),
@@ -115,45 +87,36 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         }
     }
 
-    /// Whether some state, from which a move can lead past this distance, has a predecessor that is
-    /// not in the table.
+    /// Whether there are states past `distance`, which is where the search stopped. Such a state
+    /// would be a predecessor of a state in one of the last levels.
     fn has_level_after(&self, distance: u32) -> Result<bool> {
         let open = (distance + 1).saturating_sub(self.space.costs.greatest())..=distance;
         let listed = self.levels.listed().filter(|_| !self.space.costs.are_unit());
         let parts = listed.map_or(self.levels.parts(), |levels| levels.lists());
         let answers = (0..parts).into_par_iter().map(|part| {
             let mut leads_out = Ok(false);
-            let mut try_state = |state: P::State| {
+            let mut try_state = |state: State| {
                 if matches!(leads_out, Ok(false)) {
-                    leads_out = self.leads_out(&state);
+                    leads_out = self.has_missing_predecessor(&state);
                 }
             };
             match listed {
                 Some(levels) => levels.each_in(part, &open, &mut |state, _| try_state(state))?,
-                None => self.levels.last_level(part, &mut try_state)?,
+                None => self.levels.last_level(part, None, &mut try_state)?,
             }
             leads_out
         });
         answers.find_any(|leads_out| !matches!(leads_out, Ok(false))).unwrap_or(Ok(false))
     }
 
-    fn leads_out(&self, state: &P::State) -> Result<bool> {
-        let mut leads_out = Ok(false);
-        self.space.each_predecessor(state, &mut |before| {
-            if matches!(leads_out, Ok(false)) {
-                leads_out = self.is_left_out(&before);
+    fn has_missing_predecessor(&self, state: &State) -> Result<bool> {
+        let mut predecessors = Vec::new();
+        self.space.each_predecessor(state, None, &mut |before| predecessors.push(before));
+        for before in &predecessors {
+            if !self.contains(before)? && self.space.admits(before)? {
+                return Ok(true);
             }
-        });
-        leads_out
-    }
-
-    fn is_left_out(&self, state: &P::State) -> Result<bool> {
-        Ok(!self.contains(state)? && self.space.admits(state)?)
-    }
-
-    /// Now that all states are known, checks that no move near the sample was missed.
-    fn check_rust_puzzle(&self, mut sample: Vec<P::State>) -> Result<()> {
-        sample.extend(self.hardest(FARTHEST_CHECKED)?);
-        check_sample(self.puzzle(), &sample, |state| Ok(self.levels.look_up(state)?.is_some()))
+        }
+        Ok(false)
     }
 }

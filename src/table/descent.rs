@@ -1,4 +1,4 @@
-//! Ways down to a goal, over anything that knows which moves begin a shortest solution.
+//! Solutions down to a goal, over anything that knows which moves begin a shortest solution.
 //!
 //! Free moves lead to states that are as near, and can go round in circles. So the *first* solution
 //! takes as few of them as it can before each paid move. Among those that do, and wherever no move
@@ -13,12 +13,12 @@ use num_bigint::BigUint;
 use num_traits::One;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::engine::Monitor;
-use crate::index::Space;
-use crate::puzzle::Puzzle;
+use crate::definition::{Move, State};
+use crate::index::SearchSpace;
 use crate::search::Context;
+use crate::search::Monitor;
 use crate::support::error::{Error, Result};
-use crate::support::shortage::{Remedy, Shortage};
+use crate::support::shortage::Remedy;
 
 /// The memory to allow for a state that is held on the way down: so many copies of it, and so many
 /// bytes beside.
@@ -26,25 +26,22 @@ const COPIES_OF_STATE: u64 = 4;
 const BYTES_BESIDE_STATE: u64 = 352;
 
 /// A move that begins a shortest solution.
-pub(crate) struct Step<P: Puzzle> {
-    pub(crate) played: P::Move,
-    pub(crate) next: P::State,
+pub(crate) struct Step {
+    pub(crate) played: Move,
+    pub(crate) next: State,
     /// The distance of that state.
     pub(crate) left: u32,
 }
 
-impl<P: Puzzle> Step<P> {
+impl Step {
     /// The steps of a space from a state at `distance`, where `is_at` tells whether a state is at
     /// the distance that would be left.
-    pub(crate) fn those_down<'p>(
-        space: &Space<'p, P>,
-        state: &P::State,
+    pub(crate) fn those_down(
+        space: &SearchSpace<'_>,
+        state: &State,
         distance: u32,
-        is_at: impl Fn(&P::State, u32) -> Result<bool>,
-    ) -> Result<Vec<Self>>
-    where
-        P: 'p,
-    {
+        is_at: impl Fn(&State, u32) -> Result<bool>,
+    ) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         space.each_step(state, &mut |played, cost, next| {
             all.extend(distance.checked_sub(cost.into()).map(|left| Self { played, next, left }));
@@ -60,12 +57,12 @@ impl<P: Puzzle> Step<P> {
 }
 
 /// What a descent asks.
-pub(crate) trait Slope<P: Puzzle> {
+pub(crate) trait Slope {
     /// Whether a solution ends at this state, which is at distance 0.
-    fn is_end(&self, state: &P::State) -> bool;
+    fn is_end(&self, state: &State) -> bool;
 
     /// The steps from a state at `distance`, in the order of the moves.
-    fn steps_down(&self, state: &P::State, distance: u32) -> Result<Vec<Step<P>>>;
+    fn steps_down(&self, state: &State, distance: u32) -> Result<Vec<Step>>;
 }
 
 /// How many states each thread may hold beside a table.
@@ -85,7 +82,7 @@ impl<'a> Room<'a> {
     /// were counted`.
     pub(crate) fn check(&self, states: usize, when: &str, remedy: Option<Remedy>) -> Result<()> {
         if states > self.states {
-            let mut shortage = Shortage::out_of_memory(self.context.budget.limit, when);
+            let mut shortage = self.context.budget.exhausted(when);
             shortage.remedies.extend(remedy);
             return Err(shortage.into());
         }
@@ -94,24 +91,24 @@ impl<'a> Room<'a> {
 }
 
 /// A state's distance, and each move that leads down to it with the place of the state before.
-type Arrivals<M> = (u32, Vec<(M, usize)>);
+type Arrivals = (u32, Vec<(Move, usize)>);
 
 /// Each state that free moves reach, with the place of the one before it and that move.
-type Reached<S, M> = IndexMap<S, Option<(usize, M)>, FxBuildHasher>;
+type Reached = IndexMap<State, Option<(usize, Move)>, FxBuildHasher>;
 
-pub(crate) struct Descent<'a, P: Puzzle> {
-    pub(crate) slope: &'a dyn Slope<P>,
+pub(crate) struct Descent<'a> {
+    pub(crate) slope: &'a dyn Slope,
     pub(crate) has_free_moves: bool,
     pub(crate) room: Room<'a>,
 }
 
-impl<P: Puzzle> Descent<'_, P> {
-    fn is_end(&self, state: &P::State, distance: u32) -> bool {
+impl Descent<'_> {
+    fn is_end(&self, state: &State, distance: u32) -> bool {
         distance == 0 && self.slope.is_end(state)
     }
 
     /// The steps that a solution can go on with. It takes none once it has reached its end.
-    fn steps(&self, state: &P::State, distance: u32) -> Result<Vec<Step<P>>> {
+    fn steps(&self, state: &State, distance: u32) -> Result<Vec<Step>> {
         if self.is_end(state, distance) {
             return Ok(Vec::new());
         }
@@ -119,8 +116,8 @@ impl<P: Puzzle> Descent<'_, P> {
     }
 
     /// The first solution of a state at `distance`. `None` if the slope leads to no end.
-    pub(crate) fn first(&self, state: &P::State, distance: u32) -> Result<Option<Vec<Step<P>>>> {
-        let mut steps: Vec<Step<P>> = Vec::new();
+    pub(crate) fn first(&self, state: &State, distance: u32) -> Result<Option<Vec<Step>>> {
+        let mut steps: Vec<Step> = Vec::new();
         loop {
             let (here, left) =
                 steps.last().map_or((state, distance), |step| (&step.next, step.left));
@@ -133,14 +130,14 @@ impl<P: Puzzle> Descent<'_, P> {
     }
 
     /// The moves of that solution, where it is known that there is one.
-    pub(crate) fn first_moves(&self, state: &P::State, distance: u32) -> Result<Vec<P::Move>> {
+    pub(crate) fn first_moves(&self, state: &State, distance: u32) -> Result<Vec<Move>> {
         let steps = self.first(state, distance)?.expect("a state with a distance has a solution");
         Ok(steps.into_iter().map(|step| step.played).collect())
     }
 
     /// The fewest free steps to an end, or to a paid step, with that step.
-    fn way_off_level(&self, start: &P::State, distance: u32) -> Result<Option<Vec<Step<P>>>> {
-        let mut reached: Reached<P::State, P::Move> = IndexMap::from_iter([(start.clone(), None)]);
+    fn way_off_level(&self, start: &State, distance: u32) -> Result<Option<Vec<Step>>> {
+        let mut reached: Reached = IndexMap::from_iter([(start.clone(), None)]);
         let mut place = 0;
         let mut way = Vec::new();
         loop {
@@ -174,15 +171,12 @@ impl<P: Puzzle> Descent<'_, P> {
     /// until `visit` breaks. It first collects every state of every solution.
     pub(crate) fn each_from_the_end(
         &self,
-        state: &P::State,
+        state: &State,
         distance: u32,
-        visit: &mut dyn FnMut(&[P::Move]) -> Result<ControlFlow<()>>,
-    ) -> Result<()>
-    where
-        P::Move: Ord + Clone,
-    {
+        visit: &mut dyn FnMut(&[Move]) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
         self.check_solutions_end(state, distance)?;
-        let mut ways: IndexMap<P::State, Arrivals<P::Move>, FxBuildHasher> =
+        let mut ways: IndexMap<State, Arrivals, FxBuildHasher> =
             IndexMap::from_iter([(state.clone(), (distance, Vec::new()))]);
         let mut here = Vec::new();
         let mut place = 0;
@@ -209,18 +203,18 @@ impl<P: Puzzle> Descent<'_, P> {
             if here.contains(&0) && visit(&moves)?.is_break() {
                 break;
             }
-            let mut next: BTreeMap<&P::Move, Vec<usize>> = BTreeMap::new();
+            let mut next: BTreeMap<&Move, Vec<usize>> = BTreeMap::new();
             for (played, place) in here.iter().unique().flat_map(|&place| &ways[place].1) {
                 next.entry(played).or_default().push(*place);
             }
             for (played, places) in next.into_iter().rev() {
-                pending.push((moves.len(), Some(played.clone()), places));
+                pending.push((moves.len(), Some(*played), places));
             }
         }
         Ok(())
     }
 
-    fn check_solutions_end(&self, state: &P::State, distance: u32) -> Result<()> {
+    fn check_solutions_end(&self, state: &State, distance: u32) -> Result<()> {
         if self.has_free_moves && self.count(state, distance)?.is_none() {
             return Err(Error::input(
                 "its shortest solutions are endless, since free moves can go round in a circle",
@@ -230,7 +224,7 @@ impl<P: Puzzle> Descent<'_, P> {
     }
 
     /// The number of shortest solutions, or `None` if free moves make them endless.
-    pub(crate) fn count(&self, state: &P::State, distance: u32) -> Result<Option<BigUint>> {
+    pub(crate) fn count(&self, state: &State, distance: u32) -> Result<Option<BigUint>> {
         // For each distance that is still to come, the ways to each of its states so far.
         let first = FxHashMap::from_iter([(state.clone(), BigUint::one())]);
         let mut pending = BTreeMap::from([(distance, first)]);
@@ -267,19 +261,16 @@ impl<P: Puzzle> Descent<'_, P> {
     /// if some steps make a circle.
     fn in_order_of_free_moves<'s>(
         &self,
-        states: impl Iterator<Item = &'s P::State>,
+        states: impl Iterator<Item = &'s State>,
         distance: u32,
-    ) -> Result<Option<Vec<P::State>>>
-    where
-        P::State: 's,
-    {
+    ) -> Result<Option<Vec<State>>> {
         if !self.has_free_moves {
             return Ok(Some(states.cloned().collect()));
         }
-        let mut is_finished: FxHashMap<P::State, bool> = FxHashMap::default();
+        let mut is_finished: FxHashMap<State, bool> = FxHashMap::default();
         let mut order = Vec::new();
         // Depth first. A state is on the stack once more below those that it leads to.
-        let mut stack: Vec<(P::State, bool)> = states.map(|state| (state.clone(), false)).collect();
+        let mut stack: Vec<(State, bool)> = states.map(|state| (state.clone(), false)).collect();
         while let Some((state, is_return)) = stack.pop() {
             match is_finished.get(&state) {
                 _ if is_return => {
@@ -310,9 +301,9 @@ impl<P: Puzzle> Descent<'_, P> {
     /// Before the first, if free moves make them endless.
     pub(crate) fn each(
         &self,
-        state: &P::State,
+        state: &State,
         distance: u32,
-        visit: &mut dyn FnMut(&[P::Move]) -> Result<()>,
+        visit: &mut dyn FnMut(&[Move]) -> Result<()>,
     ) -> Result<()> {
         self.check_solutions_end(state, distance)?;
         let mut moves = Vec::new();

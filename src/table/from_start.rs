@@ -1,57 +1,48 @@
-//! The table of a puzzle that has a start: two searches.
+//! The table of a puzzle that has a start, which takes two searches.
 //!
 //! The first explores forwards, and so finds the goals that can be reached. The second counts back
-//! from those. No move leads out of what the start reaches, so distances there are
-//! those of the whole puzzle. If moves cannot be undone, the second search must be kept inside.
+//! from those goals. No move leads out of what the start reaches, so the distances there are those of
+//! the whole puzzle. If moves cannot be undone, the second search must be kept inside that region.
 
 use std::sync::Arc;
 
-use super::look_up::{Explored, Table};
-use crate::engine::{Levels, Monitor};
-use crate::index::{ListedMoves, OnlyDistance, Region, Space};
-use crate::puzzle::Puzzle;
-use crate::search::{Context, SearchPlan, Traits};
+use super::look_up::{Explored, GraphTable};
+use crate::definition::State;
+use crate::engine::Levels;
+use crate::index::{ListedMoves, SearchSpace};
+use crate::plan::Profile;
+use crate::search::{Context, Monitor};
 use crate::storage::Checkpoints;
-use crate::support::error::{Error, Result};
+use crate::support::budget::Budget;
+use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped};
 use crate::support::shortage::Shortage;
 
 /// A list of states that is sorted and shared takes this many times their memory for a moment.
 const LIST_GROWTH: u64 = 3;
 
-/// The levels of a search from the starts.
-struct Reached<'p, S> {
-    levels: Box<dyn Levels<S> + 'p>,
-    /// Where a state tells its level, no other has to be read.
-    only_distance: Option<OnlyDistance<'p, S>>,
-}
-
-impl<S> Region<S> for Reached<'_, S> {
-    fn contains(&self, state: &S) -> Result<bool> {
-        match &self.only_distance {
-            Some(distance_of) => self.levels.is_at(state, distance_of(state)),
-            None => Ok(self.levels.look_up(state)?.is_some()),
-        }
-    }
+/// What the search from the starts hands to the search that follows it.
+pub(super) struct SecondSearch<'p> {
+    /// It has no goals if the starts reach none.
+    pub(super) space: SearchSpace<'p>,
+    pub(super) explored: Explored,
+    /// The files of the first search.
+    pub(super) checkpoints: Checkpoints,
 }
 
 /// The levels of a puzzle whose start reaches no goal.
 struct NoLevels;
 
-impl<S> Levels<S> for NoLevels {
-    fn look_up(&self, _: &S) -> Result<Option<u32>> {
+impl Levels for NoLevels {
+    fn look_up(&self, _: &State) -> Result<Option<u32>> {
         Ok(None)
-    }
-
-    fn has_whole_distances(&self) -> bool {
-        true
     }
 
     fn parts(&self) -> usize {
         0
     }
 
-    fn last_level(&self, _: usize, _: &mut dyn FnMut(S)) -> Result<()> {
+    fn last_level(&self, _: usize, _: Option<&State>, _: &mut dyn FnMut(State)) -> Result<()> {
         Ok(())
     }
 
@@ -60,47 +51,57 @@ impl<S> Levels<S> for NoLevels {
     }
 }
 
-impl<'p, P: Puzzle + 'p> Table<'p, P> {
-    /// From the table of what the starts reach, makes the plan of the second search in `context`.
-    pub(super) fn plan_back(
-        self,
-        traits: Traits<P::State>,
-        mut context: Context,
-    ) -> Result<SecondSearch<'p, P>> {
-        if let Some(shortage) = self.shortage {
-            return Err(unexplored(shortage, &self.counts));
-        }
-        let explored = Explored { reachable: self.counts.iter().sum() };
-        let (goals, are_all) = self.goals_reached()?;
-        context.hold(goals.len() as u64 * self.space.state_bytes());
-        let mut space = self.space.back_from(goals, are_all)?;
-        let checkpoints = self.checkpoints().with_their_folder();
-        if space.goals().len() == 0 {
-            let table = Self::of_levels(space, context, vec![0], Box::new(NoLevels));
-            let table = Self { explored: Some(explored), checkpoints, ..table };
-            return Ok(SecondSearch::Needless(Box::new(table), Box::new(traits)));
-        }
-        if space.lacks_predecessors() {
-            space = self.with_listed_moves(space, traits.moves, &mut context)?;
-        } else if !space.is_reversible() {
-            context.hold(self.bytes());
-            let only_distance = self.space.only_distance();
-            space = space.confined_to(Arc::new(Reached { levels: self.levels, only_distance }));
-        }
-        Ok(SecondSearch::Planned(Box::new(SearchPlan::new(space, context)?), explored, checkpoints))
+impl<'p> GraphTable<'p> {
+    /// The table of a puzzle whose start reaches no goal.
+    pub(super) fn without_states(space: SearchSpace<'p>, context: Context) -> Self {
+        Self::of_levels(space, context, vec![0], Box::new(NoLevels))
     }
 
-    /// The puzzle's goals that are in the table, and whether they are all of a list.
-    fn goals_reached(&self) -> Result<(Vec<P::State>, bool)> {
-        let listed = self.puzzle().goals();
+    /// Uses up the table of what the starts reach, to prepare the second search in `context`.
+    pub(super) fn turn_back(
+        self,
+        profile: &Profile,
+        context: &Context,
+    ) -> Result<SecondSearch<'p>> {
+        let explored = Explored { reachable: self.counts.iter().sum() };
+        // No distance is known until all that the starts reach is, so there is no partial result.
+        if let Some(shortage) = self.shortage {
+            let states = counted(explored.reachable, "state");
+            let more = format!(" from the start, which reaches more than {states}");
+            return Err(shortage.without_a_partial_result().with_more(&more).into());
+        }
+        let (goals, are_all) = self.goals_reached()?;
+        let mut space = self.space.back_from(goals, are_all)?;
+        space.keep(context.budget.record(space.goals().len() as u64 * space.state_bytes()));
+        let checkpoints = self.checkpoints.clone().with_their_folder();
+        if space.goals().is_empty() {
+            // There is nothing to search.
+        } else if space.lacks_predecessors() {
+            self.list_moves(&mut space, profile.moves, &context.budget)?;
+        } else if !space.is_reversible() {
+            space.keep(context.budget.record(self.levels.bytes()));
+            // Where a state tells its own level, no other level has to be read.
+            let only_distance = self.space.only_distance();
+            let levels = self.levels;
+            space.confine_to(Arc::new(move |state| match &only_distance {
+                Some(distance_of) => levels.is_at(state, distance_of(state)),
+                None => Ok(levels.look_up(state)?.is_some()),
+            }));
+        }
+        Ok(SecondSearch { space, explored, checkpoints })
+    }
+
+    /// Returns the question's goals that are in the table, and whether they are all of a list.
+    fn goals_reached(&self) -> Result<(Vec<State>, bool)> {
+        let question = self.space.question();
         let mut reached = Vec::new();
-        for goal in &listed {
+        for goal in question.goals.iter() {
             if self.contains(goal)? {
                 reached.push(goal.clone());
             }
         }
-        if !listed.is_empty() {
-            let are_all = reached.len() == listed.len();
+        if !question.goals.is_empty() {
+            let are_all = reached.len() == question.goals.len();
             return Ok((reached, are_all));
         }
 
@@ -108,63 +109,45 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         let fitting = self.spare_memory() / goal_bytes;
         let mut count = 0;
         self.each_state(|state, _| {
-            if self.puzzle().is_goal(&state) {
+            if (question.is_goal)(&state) {
                 count += 1;
                 reached.extend((count <= fitting).then_some(state));
             }
         })?;
         let job_needs = format!("the {} that the start reaches need", counted(count, "goal"));
-        self.check_spare_memory(&job_needs, count * goal_bytes)?;
+        self.context.budget.check(count * goal_bytes, &job_needs)?;
         Ok((reached, false))
     }
 
-    /// Solutions and listings go from state to state both ways.
+    /// Lists the moves if the graph cannot play them backwards, since solutions and listings go from
+    /// state to state both ways. A state has up to this many `moves`.
     pub(super) fn list_moves_if_lacking(&mut self, moves: usize) -> Result<()> {
         if self.space.lacks_predecessors() {
-            let mut context = self.context.clone();
-            self.space = self.with_listed_moves(self.space.clone(), moves, &mut context)?;
-            self.context = context;
+            let mut space = self.space.clone();
+            self.list_moves(&mut space, moves, &self.context.budget)?;
+            self.space = space;
         }
         Ok(())
     }
 
-    /// The space with the moves among this table's states, each of which has up to so many.
-    fn with_listed_moves(
-        &self,
-        space: Space<'p, P>,
-        moves: usize,
-        context: &mut Context,
-    ) -> Result<Space<'p, P>> {
+    /// Gives `space` the moves among this table's states, and counts their memory against `budget`.
+    fn list_moves(&self, space: &mut SearchSpace<'p>, moves: usize, budget: &Budget) -> Result<()> {
+        let graph = self.space.graph();
         let count: u64 = self.counts.iter().sum();
-        if count > ListedMoves::<P::State>::MAX_STATES {
-            let most = grouped(ListedMoves::<P::State>::MAX_STATES);
+        if count > ListedMoves::MAX_STATES {
+            let most = grouped(ListedMoves::MAX_STATES);
             let cause = format!("one-way moves from a start are limited to {most} states");
             return Err(Shortage::past_limit(cause).into());
         }
-        let bytes = count * ListedMoves::<P::State>::bytes_per_state(moves);
-        self.check_spare_memory("playing the moves backwards needs", bytes)?;
-        context.hold(bytes);
-        let mut states = Vec::with_capacity(count as usize);
-        self.each_state(|state, _| states.push(state))?;
-        let listed = self.context.install(|| Ok(ListedMoves::new(self.puzzle(), states)))?;
-        self.context.check_cancelled()?;
-        Ok(space.with_moves(listed))
+        let bytes = count * ListedMoves::bytes_per_state(graph, moves);
+        self.context.budget.check(bytes, "playing the moves backwards needs")?;
+        space.keep(budget.record(bytes));
+        let mut keys = Vec::with_capacity(count as usize * graph.key_words());
+        self.each_state(|state, _| {
+            keys.extend(graph.key(&state).expect("a found state has a key"))
+        })?;
+        let listed = self.context.install(|| Ok(ListedMoves::new(graph, keys)))?;
+        space.listed_moves = Some(Arc::new(listed));
+        self.context.check_cancelled()
     }
-}
-
-/// What follows the search from the starts.
-pub(super) enum SecondSearch<'p, P: Puzzle> {
-    /// With what the first one found, and its files.
-    Planned(Box<SearchPlan<'p, P>>, Explored, Checkpoints),
-    /// No goal can be reached, so this table is empty.
-    Needless(Box<Table<'p, P>>, Box<Traits<P::State>>),
-}
-
-/// No distance is known until all that the start reaches is, so there is no result in part.
-fn unexplored(shortage: Shortage, counts: &[u64]) -> Error {
-    let states = counted(counts.iter().sum::<u64>(), "state");
-    shortage
-        .without_a_partial_result()
-        .with_more(&format!(" from the start, which reaches more than {states}"))
-        .into()
 }

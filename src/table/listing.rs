@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use itertools::{Either, Itertools};
 use rayon::prelude::*;
 
-use super::look_up::Table;
+use super::look_up::GraphTable;
 use super::scan::{Least, in_passes};
 use super::tree::SolutionTree;
-use crate::engine::Monitor;
-use crate::puzzle::Puzzle;
+use crate::definition::State;
+use crate::graph::Ordered;
+use crate::search::Monitor;
 use crate::support::error::Result;
 
 /// The fewest and the most states that a thread holds in one pass over the last level.
@@ -17,29 +18,38 @@ const LEAST_HELD: u64 = 4;
 const MOST_HELD: u64 = 1 << 22;
 /// The threads' lists grow, and are then merged, so they get one part in this many of the spare
 /// memory.
-const LIST_SHARE: u64 = 8;
-/// Each pass that turns out to be too short is followed by one this many times as long.
+const LIST_SHARE: u64 = 10;
+/// A pass that turns out to be too short is followed by one that is this many times as long.
 const PASS_GROWTH: usize = 64;
 
-impl<'p, P: Puzzle + 'p> Table<'p, P> {
-    /// The first `limit` states at the greatest distance, in their own order.
-    pub fn hardest(&self, limit: usize) -> Result<Vec<P::State>> {
-        self.least_of_last_level(limit, Some, |state| Some(state))
+impl GraphTable<'_> {
+    /// The first `limit` states at the greatest distance, in the graph's order.
+    pub(crate) fn hardest(&self, limit: usize) -> Result<Vec<State>> {
+        self.hardest_after(None, limit)
     }
 
-    /// Visits the states at the greatest distance in order, expecting to be stopped after `wanted`.
-    /// As many as memory allows are found in each pass over the level.
+    fn hardest_after(&self, last: Option<&State>, limit: usize) -> Result<Vec<State>> {
+        let graph = self.space.graph();
+        let key = |state: State| {
+            let is_later = last.is_none_or(|last| graph.compare(&state, last).is_gt());
+            is_later.then(|| Ordered::new(state, graph))
+        };
+        let least = self.least_of_last_level(limit, key, |key| Some(&key.state))?;
+        Ok(least.into_iter().map(|key| key.state).collect())
+    }
+
+    /// Visits the states at the greatest distance in order, and expects to be stopped after `wanted`.
+    /// Each pass over the level finds as many as memory allows.
     pub(crate) fn each_hardest(
         &self,
         wanted: usize,
-        mut visit: impl FnMut(P::State) -> Result<ControlFlow<()>>,
+        mut visit: impl FnMut(State) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let longest = self.longest_pass();
         let mut length = wanted.clamp(1, longest);
-        let mut last: Option<P::State> = None;
+        let mut last = None;
         loop {
-            let unlisted = |state| last.as_ref().is_none_or(|last| state > *last).then_some(state);
-            let states = self.least_of_last_level(length, unlisted, |state| Some(state))?;
+            let states = self.hardest_after(last.as_ref(), length)?;
             last = states.get(length - 1).cloned();
             for state in states {
                 if visit(state)?.is_break() {
@@ -60,51 +70,35 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         held.clamp(LEAST_HELD, MOST_HELD) as usize
     }
 
-    /// The `limit` least keys of the last level's states, in order. If the keys are in the order of
-    /// their states, `state_of` gives those, and most states need not be made.
+    /// Gives each state of the last level a sort `key`, and returns the `limit` least keys in order.
+    /// If keys sort as their states do, `state_of` gives a key's state, and most states need not be made.
     pub(super) fn least_of_last_level<K: Ord + Send>(
         &self,
         limit: usize,
-        key: impl Fn(P::State) -> Option<K> + Sync,
-        state_of: fn(&K) -> Option<&P::State>,
+        key: impl Fn(State) -> Option<K> + Sync,
+        state_of: fn(&K) -> Option<&State>,
     ) -> Result<Vec<K>> {
-        let lists: Vec<Least<K>> = self.context.install(|| {
-            let threads = rayon::current_num_threads();
-            let shares = (0..threads)
-                .into_par_iter()
-                .map(|thread| (thread..self.levels.parts()).step_by(threads));
-            shares.map(|parts| self.least_of_parts(parts, limit, &key, state_of)).collect()
+        let least_of_thread = |thread: usize| {
+            let mut least = Least::new(limit);
+            for part in (thread..self.levels.parts()).step_by(rayon::current_num_threads()) {
+                self.context.check_cancelled()?;
+                let bound = least.bound().and_then(state_of).cloned();
+                self.levels.last_level(part, bound.as_ref(), &mut |state| {
+                    if let Some(key) = key(state) {
+                        least.offer(key);
+                    }
+                })?;
+            }
+            Ok(least)
+        };
+        let lists = self.context.install(|| {
+            (0..rayon::current_num_threads()).into_par_iter().map(least_of_thread).collect()
         })?;
         Ok(Least::of_all(lists))
     }
 
-    fn least_of_parts<K: Ord>(
-        &self,
-        parts: impl Iterator<Item = usize>,
-        limit: usize,
-        key: impl Fn(P::State) -> Option<K>,
-        state_of: fn(&K) -> Option<&P::State>,
-    ) -> Result<Least<K>> {
-        let mut least = Least::new(limit);
-        for part in parts {
-            self.context.check_cancelled()?;
-            let bound = least.bound().and_then(state_of).cloned();
-            self.levels.last_level_up_to(part, bound.as_ref(), &mut |state| {
-                if let Some(key) = key(state) {
-                    least.offer(key);
-                }
-            })?;
-        }
-        Ok(least)
-    }
-
-    /// Every state with its distance, each after the next state of its [solution](Self::solve).
-    ///
-    /// It walks the tree of solutions depth first, so it holds only a few states for each level.
-    /// Where memory allows, it first finds all of the tree's edges, which is far quicker.
-    ///
-    /// With costs the states come by their distances instead, and then in their own order.
-    pub fn states(&self) -> impl Iterator<Item = Result<(P::State, u32)>> + '_ {
+    /// Every state with its distance, in the order that the public `Table::states` documents.
+    pub(crate) fn states(&self) -> impl Iterator<Item = Result<(State, u32)>> + '_ {
         if !self.space.costs.are_unit() {
             return Either::Left(in_passes(self, &self.counts, 0, self.longest_pass()));
         }
@@ -114,7 +108,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     }
 
     /// Visits every state with its distance, in the order that is quickest for the engine.
-    pub(crate) fn each_state(&self, mut visit: impl FnMut(P::State, u32)) -> Result<()> {
+    pub(crate) fn each_state(&self, mut visit: impl FnMut(State, u32)) -> Result<()> {
         let Some(levels) = self.levels.listed() else {
             return self.states().try_for_each(|entry| {
                 let (state, distance) = entry?;
@@ -129,14 +123,18 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         Ok(())
     }
 
-    /// The predecessors of a state at `distance` that are one farther, in order.
-    pub(super) fn states_farther(&self, state: &P::State, distance: u32) -> Result<Vec<P::State>> {
-        let mut before = Vec::new();
+    /// Lists, in order, the predecessors of a state at `distance` that are one move farther.
+    pub(super) fn states_farther(&self, state: &State, distance: u32) -> Result<Vec<State>> {
+        let mut predecessors = Vec::new();
         if distance < self.max_distance() {
-            self.space.each_predecessor(state, &mut |other| before.push(other));
+            self.space.each_predecessor(state, None, &mut |before| predecessors.push(before));
         }
-        before.sort_unstable();
-        before.dedup();
-        self.those_at(before, distance + 1)
+        let mut farther = Vec::new();
+        for before in predecessors {
+            if self.levels.is_at(&before, distance + 1)? {
+                farther.push(before);
+            }
+        }
+        Ok(self.space.graph().sorted(farther))
     }
 }

@@ -1,59 +1,51 @@
 //! Solutions of thousands of moves, found on ranks. Making each state would take far longer.
 
-use super::look_up::Table;
-use crate::definition::{Definition, Move};
+use super::look_up::GraphTable;
+use crate::definition::{Move, State};
 use crate::engine::RankedView;
 use crate::index::RankMoves;
-use crate::puzzle::Puzzle;
 
-pub(crate) struct LongSolutions<'t, P: Puzzle> {
-    levels: RankedView<'t, P::State>,
+pub(crate) struct LongSolutions<'t> {
+    levels: RankedView<'t>,
     moves: Box<dyn RankMoves + 't>,
-    /// The move of each reduced action.
+    /// The move that each reduced action stands for.
     played: Vec<Move>,
-    move_at: fn(usize) -> P::Move,
 }
 
-impl<'t, P: Puzzle> LongSolutions<'t, P> {
-    /// `None` unless the table's solutions are long, and its ranks are in memory.
-    pub(crate) fn of<'p>(table: &'t Table<'p, P>) -> Option<Self>
-    where
-        P: 'p,
-    {
-        let (definition, _) = Definition::behind(table.puzzle())?;
+impl<'t> LongSolutions<'t> {
+    /// Returns `None` unless the table's solutions are long, and its ranks are in memory.
+    pub(crate) fn of(table: &'t GraphTable<'_>) -> Option<Self> {
+        let GraphTable { space, context, .. } = table;
         let levels = table.levels.ranked()?;
-        let is_long = table.max_distance() >= table.context.options.tuning.long_from;
+        let is_long = table.max_distance() >= context.options.tuning.long_from;
+        // With symmetries between cosets a rank stands for an orbit, whose states need other moves.
+        let has_orbits = levels.index.size_without_symmetry() != levels.index.size();
         if !is_long
+            || has_orbits
             || !levels.planes.are_at_hand()
-            || table.space.is_forward
-            || !table.space.costs.are_unit()
+            || space.is_forward
+            || !space.costs.are_unit()
         {
             return None;
         }
-        let origins = &table.space.reduced.as_ref()?.reduction.origins;
-        let move_of_action = definition.move_of_each_action()?;
-        let index = table.levels.by_rank()?.index();
-        // With symmetries between blocks a rank stands for a class, and its moves are another state's.
-        if index.unfolded_size() != index.size() {
-            return None;
-        }
+        let origins = &space.reduction.as_ref()?.origins;
+        let move_of_action = space.graph().move_of_each_action()?;
         Some(Self {
             levels,
-            moves: index.moves(table.spare_memory() / 4)?,
+            moves: levels.index.moves(table.spare_memory() / 4)?,
             played: origins.iter().map(|places| move_of_action[places[0]]).collect(),
-            move_at: table.puzzle().structure()?.move_at,
         })
     }
 
-    /// What [`Table::solve`] gives for a state at `distance`, unless it must be asked itself.
-    pub(crate) fn solve(&self, state: &P::State, distance: u32) -> Option<Vec<P::Move>> {
+    /// The table's solution of a state at `distance`, or `None` if the index cannot find it sooner.
+    pub(crate) fn solve(&self, state: &State, distance: u32) -> Option<Vec<Move>> {
         let planes = self.levels.planes;
         let is_nearer = |rank: u64, played: u32| {
             let Some(nearer) = distance.checked_sub(played + 1) else { return false };
             let stored = if planes.has_whole_distances() { nearer } else { nearer % 3 };
             planes.look_up(rank).expect("planes in memory can be read") == Some(stored)
         };
-        let actions = self.moves.descend(self.levels.ranking.rank(state)?, &is_nearer)?;
-        Some(actions.iter().map(|&action| (self.move_at)(self.played[action as usize].0)).collect())
+        let actions = self.moves.descend(self.levels.index.rank(state)?, &is_nearer)?;
+        Some(actions.iter().map(|&action| self.played[action as usize]).collect())
     }
 }

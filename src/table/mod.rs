@@ -1,8 +1,10 @@
-//! Distance tables: making one, looking up, descending, listing and sampling, saving and opening.
+//! Distance tables: making one, looking states up, finding solutions, listing and sampling states,
+//! and saving and opening table files.
+//!
+//! A [`GraphTable`] is the table of a compiled puzzle. The public `Table` wraps it.
 
 mod build;
 mod descent;
-mod forward;
 mod from_start;
 mod listing;
 mod long_solutions;
@@ -12,15 +14,14 @@ mod sample;
 mod scan;
 mod stored;
 mod tree;
-mod verify;
 
 #[cfg(test)]
 mod start_tests;
 
 pub(crate) use descent::{Descent, Room, Slope, Step};
 pub(crate) use long_solutions::LongSolutions;
-pub use look_up::{Distance, Table};
+pub use look_up::Distance;
+pub(crate) use look_up::GraphTable;
 pub(crate) use scan::{Scan, in_passes};
 pub use stored::TableFile;
 pub(crate) use tree::{Node, SolutionTree};
-pub use verify::Mismatch;

@@ -1,15 +1,14 @@
 //! Seeded samples of each level.
 
-use std::hash::BuildHasher;
-
 use rayon::prelude::*;
-use xxhash_rust::xxh3::Xxh3Builder;
+
+use crate::definition::State;
+use crate::graph::{Graph, Ordered};
 
 use super::descent::Slope;
-use super::look_up::Table;
+use super::look_up::GraphTable;
 use super::scan::Scan;
-use crate::engine::Monitor;
-use crate::puzzle::Puzzle;
+use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::random::Random;
 
@@ -23,15 +22,15 @@ const POOL_BYTES: u64 = 16 << 20;
 const STEP: usize = 256;
 
 /// Keeps a few of the states that it is given, at random.
-struct Beam {
+struct Beam<'a> {
+    graph: &'a dyn Graph,
     width: usize,
     random: Random,
 }
 
-impl Beam {
-    fn narrow<S: Ord>(&mut self, mut states: Vec<S>) -> Vec<S> {
-        states.sort_unstable();
-        states.dedup();
+impl Beam<'_> {
+    fn narrow(&mut self, states: Vec<State>) -> Vec<State> {
+        let mut states = self.graph.sorted(states);
         self.random.shuffle(&mut states);
         states.truncate(self.width);
         states.shrink_to_fit();
@@ -39,20 +38,17 @@ impl Beam {
     }
 }
 
-impl<'p, P: Puzzle + 'p> Table<'p, P> {
-    /// Up to `per_level` different states at each distance, the same for the same seed.
-    ///
-    /// They are drawn from a beam that runs out from the goals and one that runs in from the
-    /// hardest states, so the draw is varied but not uniform. With costs it is uniform, and
-    /// takes a pass over all states.
-    pub fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<P::State>>> {
+impl GraphTable<'_> {
+    /// Draws up to `per_level` states at each distance, as the public `Table::sample` documents.
+    pub(crate) fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<State>>> {
         if !self.space.costs.are_unit() {
             return self.even_sample(self.max_distance(), per_level, seed);
         }
         let width = self.beam_width(per_level);
-        let mut beam = Beam { width, random: Random::new(seed) };
+        let graph = self.space.graph();
+        let mut beam = Beam { graph, width, random: Random::new(seed) };
         self.context.install(|| {
-            let mut pools = vec![beam.narrow(self.space.goals().collect())];
+            let mut pools = vec![beam.narrow(self.space.goals().to_vec())];
             for distance in 0..self.max_distance() {
                 let farther = self.around(&pools[distance as usize], |state| {
                     self.states_farther(state, distance)
@@ -60,13 +56,12 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
                 pools.push(beam.narrow(farther));
             }
 
-            let hasher = Xxh3Builder::new().with_seed(seed);
             let hardest = self.least_of_last_level(
                 width,
-                |state| Some((hasher.hash_one(&state), state)),
+                |state| Some((graph.hash(&state, seed), Ordered::new(state, graph))),
                 |_| None,
             )?;
-            let mut inward: Vec<P::State> = hardest.into_iter().map(|(_, state)| state).collect();
+            let mut inward: Vec<State> = hardest.into_iter().map(|(_, key)| key.state).collect();
             for (distance, pool) in pools.iter_mut().enumerate().rev() {
                 pool.append(&mut inward);
                 *pool = beam.narrow(std::mem::take(pool));
@@ -81,7 +76,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     }
 
     /// The state after each move that brings one at `distance` nearer.
-    fn states_nearer(&self, state: &P::State, distance: u32) -> Result<Vec<P::State>> {
+    fn states_nearer(&self, state: &State, distance: u32) -> Result<Vec<State>> {
         Ok(self.steps_down(state, distance)?.into_iter().map(|step| step.next).collect())
     }
 
@@ -107,14 +102,13 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// The `neighbours` of all these states.
     fn around(
         &self,
-        states: &[P::State],
-        neighbours: impl Fn(&P::State) -> Result<Vec<P::State>> + Sync + Send,
-    ) -> Result<Vec<P::State>> {
+        states: &[State],
+        neighbours: impl Fn(&State) -> Result<Vec<State>> + Sync + Send,
+    ) -> Result<Vec<State>> {
         self.context.check_cancelled()?;
         let mut all = Vec::new();
         for some in states.chunks(STEP) {
-            let lists: Vec<Vec<P::State>> =
-                some.par_iter().map(&neighbours).collect::<Result<_>>()?;
+            let lists: Vec<Vec<State>> = some.par_iter().map(&neighbours).collect::<Result<_>>()?;
             all.extend(lists.into_iter().flatten());
         }
         Ok(all)

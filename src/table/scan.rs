@@ -1,20 +1,19 @@
 //! Passes over all states at some distances, for what no walk from the goals can find.
 
 use std::collections::{BTreeMap, BinaryHeap};
-use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::Xxh3Builder;
 
-use super::look_up::Table;
+use super::look_up::GraphTable;
 use super::tree::SolutionTree;
-use crate::engine::Monitor;
-use crate::puzzle::Puzzle;
+use crate::definition::State;
+use crate::graph::{Graph, Ordered};
+use crate::search::Monitor;
 use crate::support::error::Result;
 
-/// The least so many of the keys that it is offered.
+/// Keeps the least few of the keys that it is offered.
 pub(crate) struct Least<K> {
     keys: BinaryHeap<K>,
     limit: usize,
@@ -48,58 +47,63 @@ impl<K: Ord> Least<K> {
 }
 
 /// States that can be passed through, each with its distance.
-pub(crate) trait Scan<S: Ord + std::hash::Hash + Send> {
-    /// Has each thread make a tally, and `add` to it some of the states at these distances.
+pub(crate) trait Scan {
+    fn graph(&self) -> &dyn Graph;
+
+    /// Has each thread make an `empty` tally, and `add` its share of the states at these distances.
     fn fold<T: Send>(
         &self,
         distances: RangeInclusive<u32>,
         empty: impl Fn() -> T + Sync,
-        add: impl Fn(&mut T, S, u32) + Sync,
+        add: impl Fn(&mut T, State, u32) + Sync,
     ) -> Result<Vec<T>>;
 
-    /// The first `limit` states at these distances that come `after` some, by their distances and
-    /// then in their own order.
+    /// Finds the first `limit` states at these distances that come `after` a given one. States are
+    /// ordered by their distances, and then as the graph orders them.
     fn first_after(
         &self,
         distances: RangeInclusive<u32>,
-        after: Option<&(u32, S)>,
+        after: Option<(State, u32)>,
         limit: usize,
-    ) -> Result<Vec<(u32, S)>>
-    where
-        S: Sync,
-    {
-        let offer = |least: &mut Least<(u32, S)>, state, distance| {
-            let key = (distance, state);
-            if after.is_none_or(|after| key > *after) {
+    ) -> Result<Vec<(State, u32)>> {
+        let graph = self.graph();
+        let after = after.map(|(state, distance)| (distance, Ordered::new(state, graph)));
+        let offer = |least: &mut Least<_>, state, distance| {
+            let key = (distance, Ordered::new(state, graph));
+            if after.as_ref().is_none_or(|after| key > *after) {
                 least.offer(key);
             }
         };
-        Ok(Least::of_all(self.fold(distances, || Least::new(limit), offer)?))
+        let first = Least::of_all(self.fold(distances, || Least::new(limit), offer)?);
+        Ok(first.into_iter().map(|(distance, key)| (key.state, distance)).collect())
     }
 
-    /// Up to `per_level` states at each distance up to the greatest, drawn evenly by a seed.
-    fn even_sample(&self, greatest: u32, per_level: usize, seed: u64) -> Result<Vec<Vec<S>>> {
-        let hasher = Xxh3Builder::new().with_seed(seed);
-        let offer = |levels: &mut BTreeMap<u32, Least<(u64, S)>>, state, distance| {
+    /// Draws up to `per_level` states at each distance up to the `greatest`, uniformly by a seed.
+    fn even_sample(&self, greatest: u32, per_level: usize, seed: u64) -> Result<Vec<Vec<State>>> {
+        let graph = self.graph();
+        let offer = |levels: &mut BTreeMap<u32, Least<_>>, state, distance| {
             let level = levels.entry(distance).or_insert_with(|| Least::new(per_level));
-            level.offer((hasher.hash_one(&state), state));
+            level.offer((graph.hash(&state, seed), Ordered::new(state, graph)));
         };
         let mut tallies = self.fold(0..=greatest, BTreeMap::new, offer)?;
         let mut sample = Vec::new();
         for distance in 0..=greatest {
             let own = tallies.iter_mut().filter_map(|levels| levels.remove(&distance)).collect();
-            sample.push(Least::of_all(own).into_iter().map(|(_, state)| state).collect());
+            sample.push(Least::of_all(own).into_iter().map(|(_, key)| key.state).collect());
         }
         Ok(sample)
     }
 }
 
-impl<'p, P: Puzzle + 'p> Scan<P::State> for Table<'p, P> {
+impl Scan for GraphTable<'_> {
+    fn graph(&self) -> &dyn Graph {
+        self.space.graph()
+    }
     fn fold<T: Send>(
         &self,
         distances: RangeInclusive<u32>,
         empty: impl Fn() -> T + Sync,
-        add: impl Fn(&mut T, P::State, u32) + Sync,
+        add: impl Fn(&mut T, State, u32) + Sync,
     ) -> Result<Vec<T>> {
         let Some(levels) = self.levels.listed() else {
             return SolutionTree::of(self)?.fold(&distances, empty, add);
@@ -121,29 +125,29 @@ impl<'p, P: Puzzle + 'p> Scan<P::State> for Table<'p, P> {
     }
 }
 
-/// All states of levels of these sizes from the `first` on, by their distances and then in their own
-/// order. Each pass finds up to `at_once` of them.
-pub(crate) fn in_passes<'a, S: Ord + std::hash::Hash + Clone + Send + Sync + 'a>(
-    states: &'a impl Scan<S>,
+/// Lists all states from the level at distance `first` on, by their distances and then in the graph's
+/// order. `counts` has the size of each level. Each pass over the states finds up to `at_once`.
+pub(crate) fn in_passes<'a>(
+    states: &'a impl Scan,
     counts: &'a [u64],
     first: u32,
     at_once: usize,
-) -> impl Iterator<Item = Result<(S, u32)>> + 'a {
+) -> impl Iterator<Item = Result<(State, u32)>> + 'a {
     let mut left: u64 = counts[first as usize..].iter().sum();
-    let mut last: Option<(u32, S)> = None;
+    let mut last: Option<(State, u32)> = None;
     let passes = std::iter::from_fn(move || {
         if left == 0 {
             return None;
         }
         // The level of the last state may have no more, so the next ones must fill the pass.
-        let nearest = last.as_ref().map_or(first, |(distance, _)| *distance);
+        let nearest = last.as_ref().map_or(first, |(_, distance)| *distance);
         let mut farthest = nearest;
         let mut wanted = at_once as u64;
         while wanted > 0 && (farthest as usize) + 1 < counts.len() {
             farthest += 1;
             wanted = wanted.saturating_sub(counts[farthest as usize]);
         }
-        let found = states.first_after(nearest..=farthest, last.as_ref(), at_once);
+        let found = states.first_after(nearest..=farthest, last.take(), at_once);
         last = found.as_ref().ok().and_then(|found| found.last().cloned());
         left = found
             .as_ref()
@@ -152,5 +156,5 @@ pub(crate) fn in_passes<'a, S: Ord + std::hash::Hash + Clone + Send + Sync + 'a>
             .map_or(0, |found| left.saturating_sub(found.len() as u64));
         Some(found)
     });
-    passes.flatten_ok().map_ok(|(distance, state)| (state, distance))
+    passes.flatten_ok()
 }

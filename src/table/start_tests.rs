@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::search::engine_tests::small;
+use crate::plan::engine_tests::small;
 use crate::support::random::Random;
 use crate::testing::{Board, Explored, Toy, cases, explore_by_cost, replay};
 use crate::{
@@ -294,7 +294,7 @@ proptest! {
         }
         for (state, way) in ways.iter().step_by(ways.len().div_ceil(5)) {
             let mut all = Vec::new();
-            table.descent().each_from_the_end(state, way.len() as u32, &mut |moves| {
+            table.inner.descent().each_from_the_end(state, way.len() as u32, &mut |moves| {
                 all.push(moves.to_vec());
                 Ok(if all.len() < 50 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
             }).unwrap();

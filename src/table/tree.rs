@@ -9,12 +9,11 @@ use std::ops::{Deref, RangeInclusive};
 
 use rayon::prelude::*;
 
-use super::look_up::Table;
-use crate::definition::{Action, Definition, Values};
-use crate::engine::Monitor;
+use super::look_up::GraphTable;
+use crate::definition::{Action, State, Values};
 use crate::index::{ChildActions, RankDistances, RankMoves, StateIndex};
-use crate::puzzle::{Cast, Puzzle};
 use crate::search::Event;
+use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::phrases::bytes;
 
@@ -23,38 +22,37 @@ const SUBTREE_STATES: u64 = 256;
 /// How many ranks one task finds the parents of.
 const TASK: u64 = 1 << 16;
 
-pub(crate) struct Node<S> {
-    pub(crate) state: S,
+pub(crate) struct Node {
+    pub(crate) state: State,
     pub(crate) distance: u32,
     /// Only in a walk on ranks, which are unfolded.
     rank: u64,
 }
 
-pub(crate) struct SolutionTree<'t, 'p, P: Puzzle> {
-    table: &'t Table<'p, P>,
-    ranks: Option<Ranks<'t, P::State>>,
+pub(crate) struct SolutionTree<'t> {
+    table: &'t GraphTable<'t>,
+    ranks: Option<Ranks<'t>>,
 }
 
 /// The tree's edges, by rank.
-struct Ranks<'t, S> {
-    index: &'t dyn StateIndex<S>,
+struct Ranks<'t> {
+    index: &'t dyn StateIndex,
     children: ChildActions,
     /// For each reduced action, what undoes it on the definition's own states.
     undos: Vec<&'t Action>,
     values: &'t Values,
-    cast: Cast<S>,
     moves: Box<dyn RankMoves + 't>,
 }
 
-impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
+impl<'t> SolutionTree<'t> {
     /// It takes up to three quarters of the table's spare memory.
-    pub(crate) fn of(table: &'t Table<'p, P>) -> Result<Self> {
+    pub(crate) fn of(table: &'t GraphTable<'t>) -> Result<Self> {
         Ok(Self { table, ranks: Ranks::of(table)? })
     }
 
     /// The first distance that has so many states that their subtrees are small, or else the last.
     pub(crate) fn wide_distance(&self) -> u32 {
-        let counts = self.table.counts();
+        let counts = &self.table.counts;
         let enough = counts.iter().sum::<u64>() / SUBTREE_STATES;
         counts.iter().position(|&count| count >= enough).unwrap_or(counts.len() - 1) as u32
     }
@@ -63,8 +61,9 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
     pub(crate) fn walk(
         tree: impl Deref<Target = Self>,
         depth: u32,
-    ) -> impl Iterator<Item = Result<Node<P::State>>> {
-        let mut goals = tree.table.space.goals();
+    ) -> impl Iterator<Item = Result<Node>> {
+        let table = tree.table;
+        let mut goals = table.space.goals().iter().cloned();
         let mut pending = Vec::new();
         std::iter::from_fn(move || {
             let node = pending.pop().or_else(|| Some(tree.root(goals.next()?)))?;
@@ -80,7 +79,7 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
         &self,
         distances: &RangeInclusive<u32>,
         empty: impl Fn() -> T + Sync,
-        add: impl Fn(&mut T, P::State, u32) + Sync,
+        add: impl Fn(&mut T, State, u32) + Sync,
     ) -> Result<Vec<T>> {
         let depth = self.wide_distance().min(*distances.end());
         let nodes = Self::walk(self, depth).par_bridge();
@@ -100,45 +99,34 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
         self.table.context.install(|| tallies.collect())
     }
 
-    fn root(&self, state: P::State) -> Node<P::State> {
-        let rank = self.ranks.as_ref().map_or(Some(0), |ranks| ranks.index.unfolded_rank(&state));
+    fn root(&self, state: State) -> Node {
+        let rank =
+            self.ranks.as_ref().map_or(Some(0), |ranks| ranks.index.rank_without_symmetry(&state));
         Node { state, distance: 0, rank: rank.expect("an index has the goals") }
     }
 
     /// Adds the states whose solutions begin with a move to the node's, the least one last.
-    pub(crate) fn push_children(
-        &self,
-        parent: &Node<P::State>,
-        pending: &mut Vec<Node<P::State>>,
-    ) -> Result<()> {
+    pub(crate) fn push_children(&self, parent: &Node, pending: &mut Vec<Node>) -> Result<()> {
         if parent.distance == self.table.max_distance() {
             return Ok(());
         }
         let Some(ranks) = &self.ranks else { return self.push_by_states(parent, pending) };
         let first = pending.len();
-        let cells = (ranks.cast.values)(&parent.state);
+        let cells = parent.state.values();
         ranks.children.each(parent.rank, |action| {
             let rank = ranks.moves.before(parent.rank, action);
             ranks.children.prefetch(rank);
             // Changing the copy where it will lie spares the processor a wait for those writes.
-            let state = (ranks.cast.state)(cells);
+            let state = State::from_values(cells);
             pending.push(Node { state, distance: parent.distance + 1, rank });
             let child = &mut pending.last_mut().expect("it was just added").state;
-            ranks.undos[action as usize].rearrange(
-                cells,
-                (ranks.cast.values_mut)(child),
-                ranks.values,
-            );
+            ranks.undos[action as usize].rearrange(cells, &mut child.0, ranks.values);
         });
         pending[first..].sort_unstable_by(|a, b| b.state.cmp(&a.state));
         Ok(())
     }
 
-    fn push_by_states(
-        &self,
-        parent: &Node<P::State>,
-        pending: &mut Vec<Node<P::State>>,
-    ) -> Result<()> {
+    fn push_by_states(&self, parent: &Node, pending: &mut Vec<Node>) -> Result<()> {
         let Node { state: own, distance, .. } = parent;
         for state in self.table.states_farther(own, *distance)?.into_iter().rev() {
             if self.table.first_step_to(&state, *distance)?.is_some_and(|(_, next)| next == *own) {
@@ -149,22 +137,23 @@ impl<'t, 'p, P: Puzzle + 'p> SolutionTree<'t, 'p, P> {
     }
 }
 
-impl<'t, S: Send + Sync> Ranks<'t, S> {
+impl<'t> Ranks<'t> {
     /// `None` if the table's states have no ranks, or memory is short.
-    fn of<'p, P: Puzzle<State = S> + 'p>(table: &'t Table<'p, P>) -> Result<Option<Self>> {
-        let (Some((definition, cast)), Some(reduced), Some(levels)) =
-            (Definition::behind(table.puzzle()), &table.space.reduced, table.levels.by_rank())
+    fn of(table: &'t GraphTable<'_>) -> Result<Option<Self>> {
+        let graph = table.space.graph();
+        let (Some(rules), Some(reduction), Some(levels)) =
+            (graph.rules(), &table.space.reduction, table.levels.by_rank())
         else {
             return Ok(None);
         };
         let index = levels.index();
-        let origins = &reduced.reduction.origins;
+        let origins = &reduction.origins;
         let record_words = levels.record_words();
-        let size = index.unfolded_size();
+        let size = index.size_without_symmetry();
         let length = size.div_ceil(64) as usize * record_words;
         let needed = 8 * length as u64 + ChildActions::memory(size, origins.len());
         let room = table.spare_memory() / 4 * 3;
-        if !definition.keeps_order_of_actions() {
+        if !graph.keeps_order_of_actions() {
             return Ok(None);
         }
         if needed > room {
@@ -178,7 +167,7 @@ impl<'t, S: Send + Sync> Ranks<'t, S> {
             let Some(moves) = index.moves(room - needed) else { return Ok(None) };
             let mut words = Vec::with_capacity(length);
             levels.copy_records(&mut words)?;
-            index.unfold(&mut words, record_words);
+            index.add_symmetric_records(&mut words, record_words);
             let distances =
                 RankDistances { words, record_words, are_whole: table.has_whole_distances() };
             let mut children = ChildActions::none(size, origins.len())?;
@@ -187,10 +176,9 @@ impl<'t, S: Send + Sync> Ranks<'t, S> {
                 moves.link(task * TASK..size.min((task + 1) * TASK), &distances, &links);
                 table.context.check_cancelled()
             })?;
-            let rules = &definition.rules;
             let undos = if table.space.is_forward { &rules.actions } else { &rules.undos };
             let undos = origins.iter().map(|places| &undos[places[0]]).collect();
-            Ok(Some(Self { index, children, undos, values: &rules.values, cast, moves }))
+            Ok(Some(Self { index, children, undos, values: &rules.values, moves }))
         })
     }
 }

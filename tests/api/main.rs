@@ -5,5 +5,6 @@ mod common;
 mod definitions;
 mod fingerprints;
 mod judging;
+mod one_way;
 mod rust_puzzles;
 mod stored;

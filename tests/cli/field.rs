@@ -35,7 +35,7 @@ fn sokoban_collections_follow_the_sok_format() {
     folder.run("analyze shelves.txt --level 2 --metric push").says(0, &["takes 4 pushes"]);
     // Each is one level, whose lower box the player can never reach.
     for file in ["stars.sok", "empty-row.sok"] {
-        folder.run(&format!("analyze {file}")).says(2, &[&format!("{file}: "), "walled off"]);
+        folder.run(&format!("analyze {file}")).says(2, &[&format!("{file}:"), "walled off"]);
     }
     folder.write("open.sok", "2(3#\n#@$-.#\n6#\n");
     folder.run("analyze open.sok").says(2, &["open.sok:1: ", "not closed"]);

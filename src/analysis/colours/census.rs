@@ -17,8 +17,8 @@ use rayon::prelude::*;
 
 use super::chunk::{Chunks, Scratch};
 use super::slices::Slices;
-use crate::engine::Monitor;
 use crate::index::CellOrder;
+use crate::search::Monitor;
 use crate::search::{Context, Event};
 use crate::storage::CheckpointStore;
 use crate::support::cpu::ones;

@@ -6,23 +6,24 @@ use itertools::Itertools;
 
 use super::census::Census;
 use super::covers::Covers;
-use super::lookup::ColourLookup;
 use super::slices::{NEVER, Slices};
-use crate::analysis::case::Case;
 use crate::analysis::distribution::{Bounds, Distribution};
-use crate::analysis::traits::{CaseMap, Listing, Lookup, Visit};
-use crate::definition::{Action, Cell, Definition, Move, State, Step, Value};
-use crate::search::{CensusPlan, ColourPlans, Context, Event};
+use crate::analysis::listing::{CaseMap, Listing, Visit};
+use crate::definition::{Action, Cell, Definition, State, Step, Value};
+use crate::oracle::{Case, ColourOracle, Oracle};
+use crate::plan::{CensusPlan, ColourPlans};
+use crate::search::{Context, Event};
 use crate::storage::Checkpoints;
+use crate::support::budget::Reservation;
 use crate::support::error::Result;
-use crate::table::Table;
+use crate::table::GraphTable;
 
 pub(in crate::analysis) struct Boards {
-    lookup: ColourLookup,
+    pub(super) oracle: ColourOracle,
     pub(super) slices: Slices,
     /// The number of cells of each colour.
     pub(super) sizes: Vec<usize>,
-    spare_memory: u64,
+    _memory_of_slices: Reservation,
     pub(super) context: Context,
     /// The census's.
     checkpoints: Checkpoints,
@@ -31,8 +32,7 @@ pub(in crate::analysis) struct Boards {
 impl Boards {
     /// Searches one colour of each size, once.
     pub(in crate::analysis) fn search(plans: ColourPlans) -> Result<Self> {
-        let spare_memory = plans.spare_memory();
-        let ColourPlans { definition, goal_cells, context, order, exact, larger, .. } = plans;
+        let ColourPlans { definition, goal_cells, context, order, exact, larger, bytes } = plans;
         context.emit(Event::Note("first, the distances of one colour"));
         let sizes = definition.colour_sizes();
         let mut slices = Slices::new(order);
@@ -40,18 +40,18 @@ impl Boards {
             slices.add_hopeless(size);
         }
         for (size, plan) in larger {
-            slices.add(size, &Table::whole(plan)?)?;
+            slices.add(size, &GraphTable::whole(plan)?)?;
         }
-        let table = Table::whole(exact)?;
+        let table = GraphTable::whole(exact)?;
         if sizes.contains(&goal_cells.len()) {
             slices.add(goal_cells.len(), &table)?;
         }
-        let lookup = ColourLookup::with_table(definition, goal_cells, table);
+        let oracle = ColourOracle::with_table(definition, goal_cells, table);
         Ok(Self {
-            lookup,
+            oracle,
             slices,
             sizes,
-            spare_memory,
+            _memory_of_slices: context.budget.record(bytes),
             context,
             checkpoints: Checkpoints::default(),
         })
@@ -110,31 +110,17 @@ impl Boards {
     }
 }
 
-impl Lookup<Definition> for Boards {
-    fn puzzle(&self) -> &Definition {
-        self.lookup.puzzle()
-    }
-
-    fn spare_memory(&self) -> u64 {
-        self.spare_memory
-    }
-
-    fn distance(&self, case: &Case) -> Result<Option<u32>> {
-        self.lookup.distance(case)
-    }
-
-    fn solve(&self, case: &Case) -> Result<Option<Vec<Move>>> {
-        self.lookup.solve(case)
+impl Listing for Boards {
+    fn oracle(&self) -> &dyn Oracle {
+        &self.oracle
     }
 
     fn checkpoints(&self) -> Checkpoints {
         self.checkpoints.clone()
     }
-}
 
-impl Listing<Definition> for Boards {
     /// First boards that differ in more than their colours' names, and then all the others.
-    fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_, State>) -> Result<()> {
+    fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_>) -> Result<()> {
         let covers = self.covers(distance);
         let first_colouring = self.first_colouring();
         for cover in covers.firsts() {
@@ -155,10 +141,10 @@ impl Listing<Definition> for Boards {
     }
 
     /// The board's own symmetries, and swaps of two colours of one size.
-    fn symmetries(&self) -> Vec<CaseMap<'_, State>> {
-        let mut maps: Vec<CaseMap<'_, State>> = Vec::new();
+    fn symmetries(&self) -> Vec<CaseMap<'_>> {
+        let mut maps: Vec<CaseMap<'_>> = Vec::new();
         let symmetries = self.slices.order.symmetries[1..].iter();
-        for perm in symmetries.filter(|perm| keeps_multiplicities(perm, self.puzzle())) {
+        for perm in symmetries.filter(|perm| keeps_multiplicities(perm, &self.oracle.definition)) {
             maps.push(Box::new(|case| {
                 Some(Case::new(State::of(perm.iter().map(|&cell| case.start.0[usize::from(cell)]))))
             }));

@@ -8,10 +8,8 @@ mod chunk;
 mod covers;
 mod far_sets;
 mod listing;
-mod lookup;
 mod sample;
 mod slices;
 mod subset_sums;
 
 pub(super) use listing::Boards;
-pub(super) use lookup::ColourLookup;

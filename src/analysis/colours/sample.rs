@@ -6,11 +6,11 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::listing::{Boards, recoloured};
-use crate::analysis::case::Case;
-use crate::analysis::traits::{
-    Cases, Known, Listing, Lookup, SampledLevel, Source, Within, check_room_for_cases,
+use crate::analysis::listing::{
+    Cases, Known, Listing, SampledLevel, Source, Within, reserve_cases,
 };
 use crate::definition::{State, Value};
+use crate::oracle::Case;
 use crate::support::count::{multinomial, saturated};
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
@@ -23,7 +23,7 @@ const TRIES: usize = 300;
 impl Source for Boards {
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let different = saturated(&multinomial(self.sizes.iter().copied())).min(count as u64);
-        check_room_for_cases(different, self.puzzle(), self.spare_memory(), &self.context)?;
+        let _memory = reserve_cases(different, &self.oracle, &self.context.budget)?;
         let greatest = self.max_distance();
         let share = distances.share(count, greatest);
         let mut random = Random::new(seed);
@@ -39,7 +39,7 @@ impl Source for Boards {
         let boards = multinomial(self.sizes.iter().copied());
         let Some(count) = u64::try_from(&boards).ok().filter(|&count| count <= MAX_LISTED) else {
             return Err(Error::TooManyInstances {
-                puzzle: self.puzzle().name().to_owned(),
+                puzzle: self.oracle.definition.name().to_owned(),
                 count: boards.to_string(),
             });
         };
@@ -53,7 +53,7 @@ impl Source for Boards {
 
 impl Boards {
     fn pieces(&self) -> &[Value] {
-        self.puzzle().rules.goals[0].values()
+        self.oracle.definition.rules.goals[0].values()
     }
 
     /// The greatest distance of a board, which may be less than that of a colour.

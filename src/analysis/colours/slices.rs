@@ -6,12 +6,11 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::definition::Definition;
-use crate::engine::Monitor;
 use crate::index::{CellOrder, binomial, set_rank, sets};
+use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::shortage::Shortage;
-use crate::table::Table;
+use crate::table::GraphTable;
 
 /// The distance of a set that can never fill the goal's cells.
 pub(super) const NEVER: u8 = u8::MAX;
@@ -39,7 +38,7 @@ impl Slices {
     }
 
     /// Adds the slice of the colour of `size` cells that `table` is of.
-    pub(super) fn add(&mut self, size: usize, table: &Table<'_, Definition>) -> Result<()> {
+    pub(super) fn add(&mut self, size: usize, table: &GraphTable<'_>) -> Result<()> {
         let greatest = table.max_distance();
         if greatest >= NEVER.into() {
             let cause = format!(

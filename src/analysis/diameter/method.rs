@@ -4,23 +4,25 @@
 //! relabelled states; a search from every symmetry class; and else bounds from a few searches.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use num_traits::ToPrimitive;
 
 use super::result::Findings;
 use super::searches::{Reach, Searches};
-use crate::analysis::case::Case;
 use crate::analysis::distribution::Bounds;
-use crate::analysis::pairs::{AllPairs, Graph, MultiSource, SOURCES_AT_ONCE};
+use crate::analysis::pairs::{AllPairs, MultiSource, SOURCES_AT_ONCE};
 use crate::definition::State;
+use crate::graph::{Graph, Ordered};
 use crate::group::generators_within;
-use crate::index::Space;
-use crate::puzzle::{Puzzle, symmetry_class};
+use crate::index::SearchSpace;
+use crate::oracle::{Case, ListedGraph, Oracle};
+use crate::plan::Profile;
 use crate::reduce::{Keep, SymmetryGroup, symmetry_generators};
-use crate::search::{Context, Traits};
+use crate::search::Context;
 use crate::support::error::{ErrorKind, Result};
-use crate::table::Table;
+use crate::table::GraphTable;
 
 /// An analysis searches from every state of a graph of at most this many states, if its states and moves multiply with
 /// its levels to at most the second number, and with the bytes of a state to at most the third.
@@ -39,68 +41,70 @@ const SYMMETRIES: usize = 512;
 const LONGEST: Duration = Duration::from_secs(1 << 31);
 
 /// What a table proves of the diameter, at next to no cost.
-pub(in crate::analysis) fn first_bounds<'p, P: Puzzle + 'p>(
-    table: &Table<'p, P>,
-    traits: &Traits<P::State>,
+pub(in crate::analysis) fn first_bounds(
+    table: &GraphTable<'_>,
+    profile: &Profile,
 ) -> Result<Bounds> {
     let farthest = table.max_distance();
-    if looks_the_same_everywhere(table, traits) || table.counts() == [0] {
+    if looks_the_same_everywhere(table, profile) || table.counts == [0] {
         return Ok(Bounds::exactly(farthest));
     }
-    let states: u64 = table.counts().iter().sum();
-    let edges = states.saturating_mul(traits.moves as u64);
+    let states: u64 = table.counts.iter().sum();
+    let edges = states.saturating_mul(profile.moves as u64);
     // With costs, a search for each source passes the edges once, and more slowly than a word does.
     let passes = if table.space.costs.are_unit() {
-        table.counts().len() as u64
+        table.counts.len() as u64
     } else {
         states / SOURCES_FOR_A_PASS
     };
     let is_cheap = states <= CHEAP_STATES
         && edges * passes <= CHEAP_MULTI_SOURCE
         && edges * table.space.state_bytes() <= CHEAP_LISTING
-        && traits.graph.bytes(states) <= table.spare_memory();
+        && profile.graph.bytes(states) <= table.spare_memory();
     if table.is_complete() && is_cheap {
         let mut context = table.context.helper().silent();
         context.options.symmetry = false;
-        context.budget.limit = context.budget.with_overhead(table.spare_memory());
-        return Ok(
-            MultiSource::whole(&Graph::new(&table.space, traits, &context)?, &context)?.diameter()
-        );
+        context.budget.limit = context.budget.total_with(table.spare_memory());
+        return Ok(MultiSource::whole(
+            &ListedGraph::new(&table.space, profile, &context)?,
+            &context,
+        )?
+        .diameter());
     }
     Ok(Bounds { low: farthest, high: is_undirected(table).then_some(2 * farthest) })
 }
 
-fn has_one_eccentricity<'p, P: Puzzle + 'p>(table: &Table<'p, P>) -> bool {
+fn has_one_eccentricity(table: &GraphTable<'_>) -> bool {
     table.is_complete() && table.space.goals().len() == 1
 }
 
-fn looks_the_same_everywhere<'p, P: Puzzle + 'p>(
-    table: &Table<'p, P>,
-    traits: &Traits<P::State>,
-) -> bool {
-    has_one_eccentricity(table) && traits.relabelled.representatives.len() == 1
+fn looks_the_same_everywhere(table: &GraphTable<'_>, profile: &Profile) -> bool {
+    has_one_eccentricity(table) && profile.relabelled.representatives.len() == 1
 }
 
 /// Whether any two states are joined through the goal, and so through any third.
-fn is_undirected<'p, P: Puzzle + 'p>(table: &Table<'p, P>) -> bool {
+fn is_undirected(table: &GraphTable<'_>) -> bool {
     has_one_eccentricity(table) && table.space.is_reversible()
 }
 
 /// `known` are the table's [`first_bounds`].
-pub(in crate::analysis) fn of_table<'p, P: Puzzle + 'p>(
-    table: Table<'p, P>,
-    traits: &Traits<P::State>,
+pub(in crate::analysis) fn of_table(
+    table: Arc<GraphTable<'_>>,
+    profile: &Profile,
     known: Bounds,
     time_limit: Duration,
-) -> Result<Findings<P::State>> {
+) -> Result<Findings> {
+    if let Some(shortage) = &table.shortage {
+        return Err(shortage.clone().into());
+    }
     let deadline = Instant::now() + time_limit.min(LONGEST);
-    if table.counts() == [0] {
+    if table.counts == [0] {
         let found = Findings::bounded(known, "no state can be solved, so the graph is empty");
         return Ok(Findings { radius: known, ..found });
     }
     let first = Reach::of(&table)?;
-    let states: u64 = table.counts().iter().sum();
-    if looks_the_same_everywhere(&table, traits) {
+    let states: u64 = table.counts.iter().sum();
+    if looks_the_same_everywhere(&table, profile) {
         let eccentricities = BTreeMap::from([(first.distance, states.into())]);
         let method = "one search: the graph looks the same from every state";
         return Ok(Findings::exact(eccentricities, first.pair(), method));
@@ -111,16 +115,16 @@ pub(in crate::analysis) fn of_table<'p, P: Puzzle + 'p>(
     drop(table);
 
     let searches = Searches::new(&space, &context, known, undirected, &first);
-    if let Some(sources) = class_representatives(&space, traits, &context) {
-        return searches.by_classes(&sources, traits.relabelled.class_size, deadline);
+    if let Some(sources) = class_representatives(&space, profile, &context) {
+        return searches.by_classes(&sources, profile.relabelled.class_size, deadline);
     }
     // The estimate is rough, and the multi-source search itself gives up once it sees that it would be late.
-    let seconds = multi_source_seconds(&space, traits, &context, states, &first);
+    let seconds = multi_source_seconds(&space, profile, &context, states, &first);
     if seconds < 2.0 * time_limit.as_secs_f64() + 1.0 {
-        match Graph::new(&space, traits, &context) {
+        match ListedGraph::new(&space, profile, &context) {
             Ok(graph) => {
                 if let Some(searches) = MultiSource::until(Some(deadline), &graph, &context)? {
-                    return Ok(of_multi_source(&graph, &searches));
+                    return Ok(of_multi_source(&graph, &searches, space.graph()));
                 }
             }
             Err(error) if error.kind() == ErrorKind::TooLarge => {}
@@ -131,80 +135,75 @@ pub(in crate::analysis) fn of_table<'p, P: Puzzle + 'p>(
 }
 
 /// One state of each class of relabelled states, if a search towards each is the best method.
-fn class_representatives<'p, P: Puzzle + 'p>(
-    space: &Space<'p, P>,
-    traits: &Traits<P::State>,
+fn class_representatives(
+    space: &SearchSpace<'_>,
+    profile: &Profile,
     context: &Context,
-) -> Option<Vec<P::State>> {
+) -> Option<Vec<State>> {
     let reduced = space.whole_reduction()?;
-    let representatives = &traits.relabelled.representatives;
+    let representatives = &profile.relabelled.representatives;
     // With one-way moves, distances to a state are those from it only if all states are alike.
     let pays = match representatives.len() {
         0 => false,
         1 => true,
-        _ => space.is_reversible() && traits.relabelled.class_size >= LEAST_CLASS,
+        _ => space.is_reversible() && profile.relabelled.class_size >= LEAST_CLASS,
     };
     (pays && context.options.symmetry)
         .then(|| representatives.iter().map(|state| reduced.restore(state)).collect())
 }
 
 /// About how long a multi-source search takes, where the first search has found so many `states`.
-fn multi_source_seconds<'p, P: Puzzle + 'p>(
-    space: &Space<'p, P>,
-    traits: &Traits<P::State>,
+fn multi_source_seconds(
+    space: &SearchSpace<'_>,
+    profile: &Profile,
     context: &Context,
     states: u64,
-    first: &Reach<P::State>,
+    first: &Reach,
 ) -> f64 {
-    let proven = traits.count.as_ref().and_then(|count| count.low.to_f64());
+    let proven = profile.count.as_ref().and_then(|count| count.low.to_f64());
     let states = proven.unwrap_or(0.0).max(states as f64);
     let symmetries = match space.whole_reduction() {
         _ if !context.options.symmetry => 1,
         Some(reduced) => {
-            let generators = generators_within(
-                &symmetry_generators(&reduced.reduction, Keep::Moves),
-                SYMMETRIES,
-            );
-            SymmetryGroup::generated_by(&generators, &reduced.reduction, SYMMETRIES)
+            let generators =
+                generators_within(&symmetry_generators(reduced, Keep::Moves), SYMMETRIES);
+            SymmetryGroup::generated_by(&generators, reduced, SYMMETRIES)
                 .map_or(1, |group| group.order())
         }
         None if !space.has_own_symmetries() => 1,
-        None => symmetry_class(&*space.puzzle, &first.middle).len(),
+        None => space.graph().orbit(&first.middle).len(),
     };
     let sources = states / symmetries as f64;
     let mut passes = sources;
     if space.costs.are_unit() {
         passes = (sources / SOURCES_AT_ONCE as f64).max(1.0) * f64::from(first.distance + 1);
     }
-    let edges = passes * states * traits.moves as f64;
+    let edges = passes * states * profile.moves as f64;
     edges / EDGES_A_SECOND / context.budget.threads as f64
 }
 
-pub(in crate::analysis) fn of_pairs(pairs: &AllPairs) -> Findings<State> {
-    of_multi_source(pairs.graph(), &pairs.searches)
+pub(in crate::analysis) fn of_pairs(pairs: &AllPairs) -> Findings {
+    of_multi_source(pairs.graph(), &pairs.searches, &*pairs.oracle.puzzle().graph)
 }
 
-pub(in crate::analysis) fn of_colours<S>(known: Bounds) -> Findings<S> {
+pub(in crate::analysis) fn of_colours(known: Bounds) -> Findings {
     Findings::bounded(
         known,
         "the maximum distance of one colour, which gives no more than this bound",
     )
 }
 
-fn of_multi_source<'p, P: Puzzle + 'p>(
-    graph: &Graph<'p, P>,
-    searches: &MultiSource,
-) -> Findings<P::State> {
+fn of_multi_source(graph: &ListedGraph<'_>, searches: &MultiSource, order: &dyn Graph) -> Findings {
     let mut eccentricities = BTreeMap::new();
     for node in graph.nodes() {
         *eccentricities.entry(searches.eccentricities[node]).or_default() += 1;
     }
     let greatest = searches.max_distance();
     let starts = graph.nodes().filter(|&node| searches.eccentricities[node] == greatest);
-    let start =
-        starts.min_by_key(|&node| graph.state(node)).expect("some node is the most eccentric");
-    let targets = graph.targets_at(start, greatest).into_iter().map(|node| graph.state(node));
-    let farthest = Case::pair(graph.state(start), targets.min().expect("it reaches so far"));
+    let ordered = |node: usize| Ordered::new(graph.state(node), order);
+    let start = starts.min_by_key(|&node| ordered(node)).expect("some node is the most eccentric");
+    let targets = graph.targets_at(start, greatest).into_iter().map(ordered);
+    let farthest = Case::pair(graph.state(start), targets.min().expect("it reaches so far").state);
     Findings {
         diameter: searches.diameter(),
         disconnected: !searches.connected,

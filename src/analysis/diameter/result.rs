@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::case::Case;
 use crate::analysis::distribution::{Bounds, Distribution};
+use crate::definition::State;
+use crate::oracle::Case;
 use crate::storage::Checkpoints;
 
 /// A puzzle's diameter and radius, from [`Analysis::diameter`](crate::Analysis::diameter).
@@ -43,16 +44,16 @@ pub struct Diameter<S> {
 }
 
 /// The part of that which a method finds.
-pub(in crate::analysis) struct Findings<S> {
+pub(in crate::analysis) struct Findings {
     pub(in crate::analysis) diameter: Bounds,
     pub(super) radius: Bounds,
     pub(super) eccentricities: BTreeMap<u32, u128>,
-    pub(super) farthest: Option<Case<S>>,
+    pub(super) farthest: Option<Case>,
     pub(super) disconnected: bool,
     pub(super) method: &'static str,
 }
 
-impl<S> Findings<S> {
+impl Findings {
     /// Nothing but bounds on the diameter.
     pub(super) fn bounded(diameter: Bounds, method: &'static str) -> Self {
         let radius = Bounds::at_least(0);
@@ -69,7 +70,7 @@ impl<S> Findings<S> {
     /// What follows from every state's eccentricity, if each state can reach each other.
     pub(super) fn exact(
         eccentricities: BTreeMap<u32, u128>,
-        farthest: Case<S>,
+        farthest: Case,
         method: &'static str,
     ) -> Self {
         let least = *eccentricities.keys().next().expect("a graph has a state");
@@ -81,27 +82,11 @@ impl<S> Findings<S> {
             ..Self::bounded(Bounds::exactly(greatest), method)
         }
     }
-
-    /// The same, with another type of states.
-    pub(in crate::analysis) fn map<T>(
-        self,
-        convert: impl FnOnce(&Case<S>) -> Case<T>,
-    ) -> Findings<T> {
-        let Self { diameter, radius, eccentricities, farthest, disconnected, method } = self;
-        Findings {
-            diameter,
-            radius,
-            eccentricities,
-            farthest: farthest.as_ref().map(convert),
-            disconnected,
-            method,
-        }
-    }
 }
 
-impl<S> Diameter<S> {
+impl Diameter<State> {
     pub(in crate::analysis) fn new(
-        found: Findings<S>,
+        found: Findings,
         distribution: Distribution,
         checkpoints: Checkpoints,
     ) -> Self {
@@ -117,8 +102,10 @@ impl<S> Diameter<S> {
             checkpoints,
         }
     }
+}
 
-    /// The same, with another type of states.
+impl<S> Diameter<S> {
+    /// The same result, with another type of states.
     pub(crate) fn map<T>(&self, convert: impl Fn(&S) -> T) -> Diameter<T> {
         Diameter {
             diameter: self.diameter,

@@ -6,31 +6,32 @@ use std::time::Instant;
 use indexmap::IndexSet;
 
 use super::result::Findings;
-use crate::analysis::case::Case;
 use crate::analysis::distribution::Bounds;
-use crate::engine::Monitor;
-use crate::index::Space;
-use crate::puzzle::Puzzle;
-use crate::search::{Context, SearchPlan};
+use crate::definition::State;
+use crate::index::SearchSpace;
+use crate::oracle::Case;
+use crate::plan::SearchPlan;
+use crate::search::Context;
+use crate::search::Monitor;
 use crate::support::error::Result;
-use crate::table::Table;
+use crate::table::GraphTable;
 
 /// The hunt for better bounds ends after this many searches that found none.
 const PATIENCE: usize = 8;
 
 /// The longest shortest solution of a table.
-pub(super) struct Reach<S> {
+pub(super) struct Reach {
     pub(super) distance: u32,
-    start: S,
+    start: State,
     /// The state half way.
-    pub(super) middle: S,
-    goal: S,
+    pub(super) middle: State,
+    goal: State,
     /// Whether the puzzle's moves lead from the goal to the start.
     is_forward: bool,
 }
 
-impl<S: Clone> Reach<S> {
-    pub(super) fn of<P: Puzzle<State = S>>(table: &Table<'_, P>) -> Result<Self> {
+impl Reach {
+    pub(super) fn of(table: &GraphTable<'_>) -> Result<Self> {
         let distance = table.max_distance();
         let start = table.hardest(1)?.pop().expect("the last level has a state");
         let mut moves = 0;
@@ -50,30 +51,30 @@ impl<S: Clone> Reach<S> {
         Ok(Self { distance, start, middle, goal, is_forward: table.space.is_forward })
     }
 
-    pub(super) fn pair(&self) -> Case<S> {
+    pub(super) fn pair(&self) -> Case {
         let [from, to] =
             if self.is_forward { [&self.goal, &self.start] } else { [&self.start, &self.goal] };
         Case::pair(from.clone(), to.clone())
     }
 }
 
-pub(super) struct Searches<'a, 'p, P: Puzzle> {
-    space: &'a Space<'p, P>,
+pub(super) struct Searches<'a, 'p> {
+    space: &'a SearchSpace<'p>,
     context: &'a Context,
     /// Whether any two states are joined through any third.
     undirected: bool,
-    found: Findings<P::State>,
+    found: Findings,
     started: usize,
 }
 
-impl<'a, 'p, P: Puzzle + 'p> Searches<'a, 'p, P> {
+impl<'a, 'p> Searches<'a, 'p> {
     /// Begins with what the `first` search, towards the puzzle's own goals, has shown.
     pub(super) fn new(
-        space: &'a Space<'p, P>,
+        space: &'a SearchSpace<'p>,
         context: &'a Context,
         known: Bounds,
         undirected: bool,
-        first: &Reach<P::State>,
+        first: &Reach,
     ) -> Self {
         // The lower bound is always that of a pair which can be shown.
         let found =
@@ -83,7 +84,7 @@ impl<'a, 'p, P: Puzzle + 'p> Searches<'a, 'p, P> {
         searches
     }
 
-    fn learn(&mut self, reach: &Reach<P::State>) {
+    fn learn(&mut self, reach: &Reach) {
         let Findings { radius, diameter, farthest, .. } = &mut self.found;
         if reach.distance > diameter.low || farthest.is_none() {
             diameter.low = reach.distance;
@@ -96,14 +97,15 @@ impl<'a, 'p, P: Puzzle + 'p> Searches<'a, 'p, P> {
         }
     }
 
-    fn search_towards(&mut self, target: &P::State) -> Result<Reach<P::State>> {
+    fn search_towards(&mut self, target: &State) -> Result<Reach> {
         // A folder for each, so that an interrupted one is not taken for another puzzle.
         self.started += 1;
         let folder = format!("search-{}", self.started);
         let context = self.context.helper_with_checkpoints(Some(&folder)).silent();
-        let table = Table::whole(SearchPlan::new(self.space.towards(target)?, context.clone())?)?;
+        let table =
+            GraphTable::whole(SearchPlan::new(self.space.towards(target)?, context.clone())?)?;
         let reach = Reach::of(&table)?;
-        table.checkpoints().remove();
+        table.checkpoints.remove();
         drop(table);
         if let Some(folder) = context.work_dir() {
             // It stays if it holds anything of the user's.
@@ -117,10 +119,10 @@ impl<'a, 'p, P: Puzzle + 'p> Searches<'a, 'p, P> {
     /// Exact by one search for each class of `class_size` states, unless time runs out.
     pub(super) fn by_classes(
         mut self,
-        representatives: &[P::State],
+        representatives: &[State],
         class_size: u64,
         deadline: Instant,
-    ) -> Result<Findings<P::State>> {
+    ) -> Result<Findings> {
         let mut eccentricities = BTreeMap::new();
         self.context.even_task("searches", representatives.len() as u64, || -> Result<()> {
             for state in representatives {
@@ -147,11 +149,7 @@ impl<'a, 'p, P: Puzzle + 'p> Searches<'a, 'p, P> {
 
     /// A far state raises the lower bound, and a central one lowers the upper. Both reach a goal,
     /// and so are part of the graph even with one-way moves.
-    pub(super) fn by_far_states(
-        mut self,
-        first: Reach<P::State>,
-        deadline: Instant,
-    ) -> Result<Findings<P::State>> {
+    pub(super) fn by_far_states(mut self, first: Reach, deadline: Instant) -> Result<Findings> {
         let mut targets = IndexSet::from([first.start, first.middle]);
         self.context.task("searches", None, || -> Result<()> {
             let mut idle = 0;

@@ -5,50 +5,45 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::graph::Graph;
-use super::lists::UNREACHED;
-use super::lookup::PairLookup;
 use super::multi_source::MultiSource;
-use crate::analysis::case::Case;
 use crate::analysis::distribution::Distribution;
-use crate::analysis::traits::{
-    CaseMap, Cases, Known, Listing, Lookup, SampledLevel, Source, Visit, Within,
-    check_room_for_cases,
+use crate::analysis::listing::{
+    CaseMap, Cases, Known, Listing, SampledLevel, Source, Visit, Within, reserve_cases,
 };
-use crate::definition::{Definition, Move, State};
-use crate::search::PairsPlan;
+use crate::definition::State;
+use crate::oracle::{Case, ListedGraph, Oracle, PairOracle, SavedTable, UNREACHED};
+use crate::plan::PairsPlan;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
-use crate::table::Table;
 
 /// A level's sample is spread over this many starts, at most, as each takes a search.
 const SAMPLED_STARTS: usize = 256;
 
 pub(in crate::analysis) struct AllPairs {
-    lookup: PairLookup,
+    pub(in crate::analysis) oracle: PairOracle,
     pub(in crate::analysis) searches: MultiSource,
 }
 
 impl AllPairs {
     /// Lists the graph, and searches from all of it.
-    pub(in crate::analysis) fn search(
-        plan: PairsPlan,
-        saved: Option<Table<'static, Definition>>,
-    ) -> Result<Self> {
-        let graph = Graph::new(&plan.space, &plan.traits, &plan.context)?;
+    pub(in crate::analysis) fn search(plan: PairsPlan, saved: Option<SavedTable>) -> Result<Self> {
+        let graph = ListedGraph::new(&plan.space, &plan.profile, &plan.context)?;
         let searches = MultiSource::whole(&graph, &plan.context)?;
         if searches.pairs.is_empty() {
             return Err(Error::input("every state is forbidden"));
         }
-        Ok(Self { lookup: PairLookup::with_graph(plan, saved, Some(graph)), searches })
+        Ok(Self {
+            oracle: PairOracle::with_graph(plan, saved.map(SavedTable::for_pairs), Some(graph)),
+            searches,
+        })
     }
 
-    pub(in crate::analysis) fn graph(&self) -> &Graph<'static, Definition> {
-        self.lookup.graph.as_ref().expect("all pairs have a graph")
+    pub(in crate::analysis) fn graph(&self) -> &ListedGraph<'static> {
+        self.oracle.graph.as_ref().expect("all pairs have a graph")
     }
 
     pub(in crate::analysis) fn distribution(&self) -> Distribution {
-        let max_distance = self.lookup.context.options.max_distance;
+        let max_distance = self.oracle.context.options.max_distance;
         Distribution::up_to(max_distance, self.searches.pairs.clone(), self.searches.diameter())
     }
 
@@ -84,26 +79,12 @@ impl AllPairs {
     }
 }
 
-impl Lookup<Definition> for AllPairs {
-    fn puzzle(&self) -> &Definition {
-        self.lookup.puzzle()
+impl Listing for AllPairs {
+    fn oracle(&self) -> &dyn Oracle {
+        &self.oracle
     }
 
-    fn spare_memory(&self) -> u64 {
-        self.lookup.spare_memory()
-    }
-
-    fn distance(&self, case: &Case) -> Result<Option<u32>> {
-        self.lookup.distance(case)
-    }
-
-    fn solve(&self, case: &Case) -> Result<Option<Vec<Move>>> {
-        self.lookup.solve(case)
-    }
-}
-
-impl Listing<Definition> for AllPairs {
-    fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_, State>) -> Result<()> {
+    fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_>) -> Result<()> {
         for start in self.reaching(distance) {
             let targets = self.graph().targets_at(start, distance);
             for case in targets.into_iter().map(|target| self.case(start, target)).sorted() {
@@ -115,9 +96,9 @@ impl Listing<Definition> for AllPairs {
         Ok(())
     }
 
-    fn symmetries(&self) -> Vec<CaseMap<'_, State>> {
+    fn symmetries(&self) -> Vec<CaseMap<'_>> {
         let graph = self.graph();
-        let mut maps: Vec<CaseMap<'_, State>> = Vec::new();
+        let mut maps: Vec<CaseMap<'_>> = Vec::new();
         graph.each_automorphism(|images| {
             maps.push(Box::new(move |case| {
                 let start = images[graph.node(&case.start)?];
@@ -132,12 +113,7 @@ impl Listing<Definition> for AllPairs {
 impl Source for AllPairs {
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let different = self.searches.pairs.iter().sum::<u128>().min(count as u128);
-        check_room_for_cases(
-            different as u64,
-            self.puzzle(),
-            self.lookup.unheld(),
-            &self.lookup.context,
-        )?;
+        let _memory = reserve_cases(different as u64, &self.oracle, &self.oracle.context.budget)?;
         let greatest = self.searches.max_distance();
         let share = distances.share(count, greatest);
         let mut random = Random::new(seed);
@@ -163,8 +139,7 @@ impl Source for AllPairs {
             let distances = graph.predecessors.distances(states[target].0);
             (0..count).map(move |start| {
                 let distance = distances[states[start].0];
-                let case =
-                    Case::pair(states[start].1.values().into(), states[target].1.values().into());
+                let case = Case::pair(states[start].1.clone(), states[target].1.clone());
                 Ok(Known { case, distance: (distance != UNREACHED).then_some(distance) })
             })
         });

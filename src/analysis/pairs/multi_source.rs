@@ -12,12 +12,11 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::graph::Graph;
-use super::lists::{Lists, UNREACHED};
 use crate::analysis::distribution::Bounds;
-use crate::engine::{Expand, Expanded, Monitor, NextLevel};
-use crate::puzzle::{Costs, Puzzle};
+use crate::definition::Costs;
+use crate::oracle::{ListedGraph, Lists, UNREACHED};
 use crate::search::{Context, run_levels};
+use crate::search::{Expand, Expanded, Monitor, NextLevel};
 use crate::support::cpu::{ones, vectorized};
 use crate::support::error::Result;
 
@@ -58,18 +57,15 @@ impl Job<'_> {
 }
 
 impl MultiSource {
-    pub(in crate::analysis) fn whole<'p, P: Puzzle + 'p>(
-        graph: &Graph<'p, P>,
-        context: &Context,
-    ) -> Result<Self> {
+    pub(in crate::analysis) fn whole(graph: &ListedGraph<'_>, context: &Context) -> Result<Self> {
         Ok(Self::until(None, graph, context)?
             .expect("a multi-source search without a deadline ends"))
     }
 
     /// `None` if it would not end by the deadline.
-    pub(in crate::analysis) fn until<'p, P: Puzzle + 'p>(
+    pub(in crate::analysis) fn until(
         deadline: Option<Instant>,
-        graph: &Graph<'p, P>,
+        graph: &ListedGraph<'_>,
         context: &Context,
     ) -> Result<Option<Self>> {
         let classes = if context.options.symmetry {
@@ -79,9 +75,9 @@ impl MultiSource {
         };
         let words = source_words(graph.nodes().map(|node| classes[node]), graph.len());
         let all_pairs = (graph.nodes().count() as u64).pow(2);
-        let wide_memory =
-            graph.footprint.memory(&graph.len().into(), SOURCES_AT_ONCE, &context.budget);
-        let is_wide = words.len() > 1 && wide_memory <= context.budget.limit;
+        // Each node has two sets of bits, with a bit for each source.
+        let wide_memory = (2 * graph.len() * SOURCES_AT_ONCE / 8) as u64;
+        let is_wide = words.len() > 1 && wide_memory <= context.budget.available();
 
         let job = Job { predecessors: &graph.predecessors, words: &words, context, deadline };
         let mut searches =

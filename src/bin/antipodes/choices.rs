@@ -4,48 +4,43 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Metric {
-    Half,
-    Quarter,
-    Move,
-    Step,
-    Push,
-}
-
-impl From<Metric> for antipodes::Metric {
-    fn from(metric: Metric) -> Self {
-        match metric {
-            Metric::Half => Self::Half,
-            Metric::Quarter => Self::Quarter,
-            Metric::Move => Self::Move,
-            Metric::Step => Self::Step,
-            Metric::Push => Self::Push,
+/// Declares the values of a flag as an enum that converts to the library's enum of the same name. The
+/// comment on a value is its help text.
+macro_rules! flag_values {
+    ($name:ident { $($(#[$help:meta])* $value:ident),* $(,)? }) => {
+        #[derive(Clone, Copy, ValueEnum)]
+        pub(super) enum $name {
+            $($(#[$help])* $value),*
         }
-    }
-}
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Kernel {
-    Avx512,
-    Avx2,
-    Neon,
-    Portable,
-}
-
-impl From<Kernel> for antipodes::Kernel {
-    fn from(kernel: Kernel) -> Self {
-        match kernel {
-            Kernel::Avx512 => Self::Avx512,
-            Kernel::Avx2 => Self::Avx2,
-            Kernel::Neon => Self::Neon,
-            Kernel::Portable => Self::Portable,
+        impl From<$name> for antipodes::$name {
+            fn from(value: $name) -> Self {
+                match value {
+                    $($name::$value => Self::$value),*
+                }
+            }
         }
-    }
+    };
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Answer {
+flag_values!(Metric { Half, Quarter, Move, Step, Push });
+
+flag_values!(Kernel { Avx512, Avx2, Neon, Portable });
+
+flag_values!(Engine {
+    /// The fastest one that fits the puzzle and the memory
+    Auto,
+    /// Hash tables, for any puzzle
+    Sparse,
+    /// Bit arrays over a ranking, a state at a time
+    Dense,
+    /// Bit arrays over relabellings of distinct pieces, a vector of states at a time
+    Blocks,
+    /// Bit arrays over the positions of dials, a vector of states at a time
+    Dials,
+});
+
+flag_values!(Answer {
     /// What the puzzle's judge asks for
     Judge,
     /// The distance, or `unsolvable`
@@ -54,18 +49,23 @@ pub(super) enum Answer {
     Moves,
     /// A number that is at most the distance
     Bound,
-}
+});
 
-impl From<Answer> for antipodes::Answer {
-    fn from(answer: Answer) -> Self {
-        match answer {
-            Answer::Judge => Self::Judge,
-            Answer::Distance => Self::Distance,
-            Answer::Moves => Self::Moves,
-            Answer::Bound => Self::Bound,
-        }
-    }
-}
+flag_values!(Accept {
+    /// Any moves that solve it
+    Any,
+    /// Any shortest solution
+    Shortest,
+    /// The shortest solution that comes first alphabetically
+    First,
+});
+
+flag_values!(GraphFormat {
+    /// The columns `from`, `to` and `move`, and `cost` if moves have costs
+    Csv,
+    /// A directed graph for Graphviz, with a double outline round each goal
+    Dot,
+});
 
 /// `512M`, `1.5G` or `4GiB`, in powers of 1024.
 pub(super) fn size(text: &str) -> Result<u64, &'static str> {

@@ -24,7 +24,7 @@ pub(super) struct Diameter {
     out: PathBuf,
 
     /// Settle for bounds if the exact answer would take longer than this
-    #[arg(long, visible_alias = "timeout", value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS")]
     #[arg(default_value = "600", value_parser = seconds)]
     time_limit: Duration,
 

@@ -2,9 +2,10 @@
 
 use std::io::IsTerminal;
 
-use antipodes::{GraphFormat, Result};
+use antipodes::Result;
 use clap::Args;
 
+use super::choices::GraphFormat;
 use super::options::PuzzleOptions;
 use super::output::stream;
 
@@ -36,6 +37,6 @@ impl Graph {
         if let Some(distance) = self.max_distance {
             search = search.max_distance(distance);
         }
-        stream(|out| search.write_graph(&definition, self.format, out))
+        stream(|out| search.write_graph(&definition, self.format.into(), out))
     }
 }

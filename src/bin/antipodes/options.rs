@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use antipodes::{
-    Accept, Definition, Engine, Error, Judge, Overrides, Result, Search, Sweep, available_memory,
-    progress_bar, share_arenas_if_limited,
+    Definition, Error, Judge, Overrides, Result, Search, Sweep, available_memory, progress_bar,
 };
 use clap::Args;
 
-use super::choices::{Answer, Kernel, Metric, cost, size};
+use super::choices::{Accept, Answer, Engine, Kernel, Metric, cost, size};
 use super::output::tell_notes;
 use super::{launcher, memory_guard, stopping};
 
@@ -127,7 +126,7 @@ impl ResourceOptions {
     /// Starts the threads and the guard, and returns the settings. Call it once. A job that
     /// `is_shared` with other processes divides the default memory itself.
     pub(super) fn start(&self, is_shared: bool) -> Result<Search> {
-        share_arenas_if_limited();
+        antipodes::internal::share_arenas_if_limited();
         memory_guard::start(self.memory);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().map_err(|error| {
@@ -172,7 +171,7 @@ impl SearchOptions {
     /// As [`ResourceOptions::start`].
     pub(super) fn start(&self, quiet: bool, is_shared: bool) -> Result<Search> {
         let mut search =
-            self.resources.start(is_shared)?.engine(self.engine).symmetry(!self.no_symmetry);
+            self.resources.start(is_shared)?.engine(self.engine.into()).symmetry(!self.no_symmetry);
         if let Some(folder) = &self.work_dir {
             search = search.work_dir(folder);
         }
@@ -248,7 +247,7 @@ pub(super) struct AnswerOptions {
 
 impl AnswerOptions {
     pub(super) fn applied<'a>(&self, judge: Judge<'a>) -> Judge<'a> {
-        let judge = judge.answer(self.answer.into()).strict(self.strict);
-        self.accept.into_iter().fold(judge, Judge::accept)
+        let accept = self.accept.or(self.strict.then_some(Accept::First));
+        accept.map(Into::into).into_iter().fold(judge.answer(self.answer.into()), Judge::accept)
     }
 }

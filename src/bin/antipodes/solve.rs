@@ -32,7 +32,7 @@ pub(super) struct Solve {
     answer: Answer,
 
     /// Read a sequence of moves on each line, and solve what it makes of the goal
-    #[arg(long, visible_alias = "scrambles")]
+    #[arg(long)]
     scramble: bool,
 
     /// Print every shortest solution, a line each, and an empty line after each instance

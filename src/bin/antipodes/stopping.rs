@@ -58,7 +58,7 @@ fn on_signal() {
 /// Removes what is half written, tells why and how far, and exits.
 pub(super) fn stop(why: &str, code: u8) -> ! {
     IS_STOPPING.store(true, Relaxed);
-    antipodes::clean_up_for_exit();
+    antipodes::internal::clean_up_for_exit();
     message(format!("\n{why}\n{LEVELS}{}", how_to_resume()).trim_end());
     std::process::exit(code.into());
 }

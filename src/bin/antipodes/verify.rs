@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use antipodes::{Coverage, Failure, FailureFolder, Result, Solver, Watcher};
+use antipodes::internal::Watcher;
+use antipodes::{Coverage, Failure, FailureFolder, Result, Solver};
 use clap::{Args, value_parser};
 
 use super::choices::seconds;

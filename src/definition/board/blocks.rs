@@ -267,7 +267,7 @@ impl Board for SlidingBlocks {
                 let from = pieces[piece];
                 for &to in &self.destinations(kind, from, occupied ^ self.covered_by(number, from))
                 {
-                    let mut next = State::from(pieces);
+                    let mut next = State::from_values(pieces);
                     next.0[piece] = to;
                     next.0[kind.pieces.clone()].sort_unstable();
                     let played =
@@ -347,7 +347,7 @@ impl Board for SlidingBlocks {
     }
 
     fn image(&self, symmetry: usize, pieces: &[Value]) -> State {
-        let mut image = State::from(pieces);
+        let mut image = State::from_values(pieces);
         for (kind, (other, anchors)) in self.kinds.iter().zip(&self.symmetries[symmetry]) {
             let places = &mut image.0[self.kinds[*other].pieces.clone()];
             for (place, &anchor) in places.iter_mut().zip(&pieces[kind.pieces.clone()]) {
@@ -364,7 +364,7 @@ impl Board for SlidingBlocks {
             occupied =
                 occupied | self.kinds[kind].covered(anchor).filter(|own| !own.meets(occupied))?;
         }
-        let mut state = State::from(pieces);
+        let mut state = State::from_values(pieces);
         self.kinds.iter().for_each(|kind| state.0[kind.pieces.clone()].sort_unstable());
         first_out_of_order(&self.kinds, pieces).is_none().then_some(state)
     }

@@ -29,7 +29,7 @@ pub(crate) use floor::{Place, column_name};
 pub(crate) use interface::Board;
 pub(super) use interface::all_goals;
 pub(super) use pegs::{HOLE_LABELS, PegBoard, PegGrid, usual_goals};
-pub(super) use play::BoardPlay;
+pub(crate) use play::BoardPlay;
 pub(super) use rush_hour::rush_hour;
 pub(crate) use scenery::{Ground, Look, Scenery};
 pub(super) use sokoban::{SOKOBAN_LETTERS, SOKOBAN_SIGNS, Sokoban};

@@ -7,7 +7,6 @@ use crate::definition::goal::Goal;
 use crate::definition::move_list::{Move, MoveList};
 use crate::definition::rules::Rules;
 use crate::definition::state::{State, Value, in_order};
-use crate::puzzle::Packing;
 
 #[derive(Debug)]
 pub(crate) struct BoardPlay {
@@ -87,7 +86,7 @@ impl BoardPlay {
         order.sort_unstable_by_key(|&place| successors[place].0);
         for place in order {
             let (played, next) = &mut successors[place];
-            visit(*played, std::mem::take(next));
+            visit(*played, State(std::mem::take(&mut next.0)));
         }
     }
 
@@ -148,18 +147,12 @@ impl BoardPlay {
     fn pieces_in_a_word(&self) -> usize {
         u64::BITS as usize / self.piece_bits
     }
-}
 
-impl Packing<State> for BoardPlay {
-    fn identity(&self) -> String {
-        self.identity.clone()
-    }
-
-    fn words(&self) -> usize {
+    pub(crate) fn key_words(&self) -> usize {
         self.pieces.div_ceil(self.pieces_in_a_word())
     }
 
-    fn pack(&self, state: &State, words: &mut [u64]) {
+    pub(crate) fn pack(&self, state: &State, words: &mut [u64]) {
         for (word, pieces) in words.iter_mut().zip(state.0.chunks(self.pieces_in_a_word())) {
             *word = pieces
                 .iter()
@@ -168,7 +161,7 @@ impl Packing<State> for BoardPlay {
         }
     }
 
-    fn unpack(&self, words: &[u64]) -> State {
+    pub(crate) fn unpack(&self, words: &[u64]) -> State {
         let mask = (1 << self.piece_bits) - 1;
         let mut state = State(SmallVec::from_elem(0, self.pieces));
         for (&word, pieces) in words.iter().zip(state.0.chunks_mut(self.pieces_in_a_word())) {

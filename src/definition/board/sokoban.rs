@@ -180,7 +180,7 @@ fn check_crates(crates: &[Place], targets: usize) -> Result<(), Fault> {
 /// The state with the player at a place, and perhaps one crate moved to another.
 #[inline]
 fn moved(pieces: &[Value], player: Value, pushed: Option<(usize, Value)>) -> State {
-    let mut state = State::from(pieces);
+    let mut state = State::from_values(pieces);
     state.0[0] = player;
     if let Some((which, place)) = pushed {
         state.0[1 + which] = place;
@@ -296,7 +296,7 @@ impl Board for Sokoban {
     }
 
     fn arranged(&self, pieces: &[Value]) -> Option<State> {
-        let mut state = State::from(pieces);
+        let mut state = State::from_values(pieces);
         state.0[1..].sort_unstable();
         pieces.iter().all_unique().then_some(state)
     }

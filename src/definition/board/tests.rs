@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::search::engine_tests::small;
+use crate::plan::engine_tests::small;
 use crate::support::random::Random;
 use crate::testing::{Explored, cases, explore};
 use crate::{Definition, Engine, Metric, Overrides, Puzzle, Search, Table};

@@ -22,7 +22,6 @@ pub(crate) enum Framing {
 
 /// Which of a case's solutions are right answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Accept {
     /// Any moves that solve it

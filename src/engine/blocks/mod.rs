@@ -1,128 +1,18 @@
-//! The block engine: each block pulls its sources' frontiers through a kernel.
+//! The block engine, which moves a whole coset of states at a time.
 //!
-//! Time: a few cycles for each 128 states and move, in lines that hold frontier states.
-//! Memory: the planes, and a few bytes for each block and move.
+//! The [`index`] splits the states into the cosets of a subgroup, and stores each coset as one block
+//! of bits. A move takes a coset to a coset, and permutes its bits in a fixed way. So [`expand`] makes
+//! a level by having a vector [`kernel`] shuffle blocks. `docs/how-it-works.md` has a worked example.
+//!
+//! Time: a few cycles for each 128 states and move, in the cache lines that hold frontier states.
+//! Memory: the bit planes, and a few bytes for each coset and move.
 
+mod backend;
+mod expand;
+mod index;
 mod kernel;
+mod memory;
 
-pub use kernel::Kernel;
-use kernel::{Shuffler, SourceBlock};
-
-use super::merge::Candidates;
-use super::on_planes::{PlaneEngine, extend_thin_by_ranks, thin_limit_of_blocks};
-use super::step::{BlockSource, Frontier, LevelStep};
-use super::traits::{Monitor, NextLevel};
-use crate::index::{BlockIndex, Conjugation, Inflow, MAX_BLOCK_BITS, VECTOR_LANE};
-use crate::puzzle::Ranking;
-use crate::reduce::ReducedRules;
-use crate::storage::{Geometry, LINE_WORDS, ThinLevel};
-use crate::support::cpu::ones;
-use crate::support::error::Result;
-
-/// Only blocks with vector lanes have symmetries.
-const MAX_LANES: usize = MAX_BLOCK_BITS / VECTOR_LANE;
-const LANES_OF_A_LINE: usize = 64 * LINE_WORDS / VECTOR_LANE;
-
-pub(crate) struct BlockEngine<'a> {
-    index: &'a BlockIndex,
-    rules: &'a ReducedRules,
-    /// Those of the symmetries from number 1 on.
-    conjugations: Vec<&'a Conjugation>,
-    shuffler: Shuffler,
-}
-
-impl<'a> BlockEngine<'a> {
-    /// With `kernel`, or else the fastest one that this processor has.
-    pub(crate) fn new(
-        index: &'a BlockIndex,
-        rules: &'a ReducedRules,
-        kernel: Option<Kernel>,
-    ) -> Result<Self> {
-        let conjugations: Vec<&Conjugation> = index.conjugations().collect();
-        let shuffler = Shuffler::new(&index.group, &conjugations, kernel)?;
-        Ok(Self { index, rules, conjugations, shuffler })
-    }
-
-    pub(crate) fn geometry(&self) -> Geometry {
-        let group = &self.index.group;
-        Geometry::new(self.index.blocks(), group.block_bits() / 64, group.order())
-    }
-
-    /// The kernels that this processor has, but that gave a wrong result and are not used.
-    pub(crate) fn faulty_kernels(&self) -> &[Kernel] {
-        self.shuffler.faulty_kernels()
-    }
-
-    /// Writes where the first bit of each lane in these lines goes, by a symmetry and then a row.
-    #[inline]
-    fn compose(&self, inflow: &Inflow<'_>, lines: u128, targets: &mut [u16; MAX_LANES]) {
-        let conjugated = &self.conjugations[inflow.symmetry - 1].lane_targets;
-        let group = &self.index.group;
-        if lines.count_ones() as usize * LANES_OF_A_LINE * 4 > 3 * conjugated.len() {
-            // Where most lines are wanted, choosing among them costs more than it saves.
-            for (target, &bit) in targets.iter_mut().zip(conjugated) {
-                *target = group.times(bit, inflow.row);
-            }
-            return;
-        }
-        for first in ones(lines).map(|line| line * LANES_OF_A_LINE) {
-            for lane in first..conjugated.len().min(first + LANES_OF_A_LINE) {
-                targets[lane] = group.times(conjugated[lane], inflow.row);
-            }
-        }
-    }
-}
-
-impl BlockSource for BlockEngine<'_> {
-    fn sources(&self, block: usize) -> impl Iterator<Item = usize> {
-        self.index.inflows(block).map(|inflow| inflow.source)
-    }
-
-    fn reaches(&self, block: usize, frontier_lines: &[u128]) -> bool {
-        self.sources(block).any(|source| frontier_lines[source] != 0)
-    }
-
-    fn fill(&self, block: usize, frontier: &Frontier<'_>, candidates: &mut Candidates) {
-        let live = self.index.inflows(block).filter(|inflow| frontier.lines[inflow.source] != 0);
-        let mut live = live.map(|inflow| (frontier.block(inflow.source), inflow)).peekable();
-        let mut composed = None;
-        while let Some((words, inflow)) = live.next() {
-            let lines = frontier.lines[inflow.source];
-            let mut targets = inflow.row;
-            if inflow.symmetry != 0 {
-                let composed = composed.get_or_insert([0; MAX_LANES]);
-                self.compose(&inflow, lines, composed);
-                targets = &composed[..targets.len()];
-            }
-            let upcoming = live.peek().map_or(words, |(next, _)| next);
-            let source = SourceBlock { words, lines, targets, upcoming };
-            self.shuffler.scatter(&source, inflow.symmetry, candidates);
-        }
-    }
-}
-
-impl PlaneEngine for BlockEngine<'_> {
-    fn extend(
-        &mut self,
-        step: &mut LevelStep,
-        next: NextLevel<'_>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        step.extend(next.distance, 0..self.geometry().segments(), self, monitor)
-    }
-
-    fn thin_limit(&self) -> u64 {
-        thin_limit_of_blocks(self.index.blocks(), self.rules.actions.len())
-    }
-
-    fn extend_thin(&mut self, frontier: &[u64], _: bool, level: &mut ThinLevel<'_>) -> Result<()> {
-        extend_thin_by_ranks(frontier, level, |ranks, before| {
-            for &rank in ranks {
-                for state in self.rules.legal_predecessors(&self.index.unrank(rank)) {
-                    self.index.push_ranks_of_class(&state, before);
-                }
-            }
-            Ok(())
-        })
-    }
-}
+pub(super) use backend::Blocks;
+#[cfg(test)]
+pub(crate) use index::BlockIndex;

@@ -1,20 +1,25 @@
-//! The dense engine: a state at a time, by rank.
+//! The dense engine, which expands one state at a time and finds its bit by its rank.
 //!
-//! A level is gathered in the *visited set*, a bit array of all states found, before the planes
-//! take it. Early levels push from the frontier; late ones ask each unvisited state whether it
-//! leads to the frontier. A level that is small enough is also listed, and the next is pushed from
-//! that list. If the set does not fit in memory, the frontier is pushed once for each part of it.
+//! A level is first gathered in the *visited set*, a bit array of all states found, and the planes
+//! take it from there. Early levels *push*: each frontier state marks its predecessors. Late levels
+//! *pull*: each unvisited state looks for a successor in the frontier. A level that is small enough is
+//! also listed, and the next is pushed from that list. If the visited set does not fit in memory, the
+//! frontier is pushed once for each part of it.
 //!
-//! Time: a rank for each state and move. Memory: the planes, and one more bit for each rank.
+//! Time: one rank is computed for each state and move. Memory: the planes, and one more bit a rank.
 
+mod backend;
 mod frontier_list;
 mod graph;
+mod own_ranks;
 mod packed_graph;
+mod pair_ranker;
 mod plain;
+mod rank_moves;
+mod ranker;
 mod visited;
 mod with_costs;
 
-pub(crate) use graph::{RankedGraph, RankedPuzzle};
-pub(crate) use packed_graph::PackedGraph;
-pub(crate) use plain::{DenseEngine, VisitedSize};
-pub(crate) use with_costs::DenseWithCosts;
+pub(super) use backend::Dense;
+#[cfg(test)]
+pub(super) use {pair_ranker::PairRanker, ranker::MultisetRanker};

@@ -4,11 +4,11 @@
 //! its images with it. So the planes still hold, and count, every state.
 
 use super::frontier_list::NewNodes;
-use super::graph::{RankedGraph, contains};
+use super::graph::{DenseGraph, contains};
+use super::pair_ranker::PairRanker;
+use super::ranker::MultisetRanker;
 use super::visited::Visited;
-use crate::index::{
-    ByCost, ByteMap, Images, MultisetRanker, PackedBars, PackedMoves, PackedState, PairRanker,
-};
+use crate::index::{ByCost, ByteMap, Images, PackedBars, PackedMoves, PackedState};
 use crate::reduce::{ReducedRules, SymmetryGroup};
 use crate::storage::ThinLevel;
 use crate::support::cpu::{keep, vectorized};
@@ -208,7 +208,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
     }
 }
 
-impl<W: PackedState> RankedGraph for PackedGraph<'_, W> {
+impl<W: PackedState> DenseGraph for PackedGraph<'_, W> {
     type Node = W;
 
     fn append_nodes(&self, ranks: &[u64], nodes: &mut Vec<W>) {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::frontier_list::{BANDS, FrontierList, NewNodes};
-use super::graph::RankedGraph;
+use super::graph::DenseGraph;
 use super::visited::VisitedCopies;
-use crate::engine::on_planes::PlaneEngine;
-use crate::engine::step::LevelStep;
-use crate::engine::traits::{Monitor, NextLevel};
+use crate::engine::planes::LevelStep;
+use crate::engine::planes::PlaneEngine;
+use crate::search::{Monitor, NextLevel};
 use crate::storage::{Geometry, LevelPlanes, ThinLevel};
 use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
@@ -34,7 +34,7 @@ pub(crate) struct VisitedSize {
     pub(crate) list_bytes: usize,
 }
 
-pub(crate) struct DenseEngine<G: RankedGraph> {
+pub(crate) struct DenseEngine<G: DenseGraph> {
     pub(super) graph: G,
     ranks: u64,
     /// How many segments of the visited set fit in memory.
@@ -48,7 +48,7 @@ pub(crate) struct DenseEngine<G: RankedGraph> {
     listed: Option<FrontierList<G::Node>>,
 }
 
-impl<G: RankedGraph> DenseEngine<G> {
+impl<G: DenseGraph> DenseEngine<G> {
     pub(crate) fn new(graph: G, ranks: u64, size: VisitedSize) -> Result<Self> {
         let words = Geometry::of_ranks(ranks).words_of(0..size.segments).len();
         let copies = (0..size.copies).map(|_| Buffer::zeroed(words)).collect::<Result<_>>()?;
@@ -119,7 +119,7 @@ impl<G: RankedGraph> DenseEngine<G> {
     }
 }
 
-impl<G: RankedGraph> PlaneEngine for DenseEngine<G> {
+impl<G: DenseGraph> PlaneEngine for DenseEngine<G> {
     fn extend(
         &mut self,
         step: &mut LevelStep,
@@ -151,14 +151,14 @@ impl<G: RankedGraph> PlaneEngine for DenseEngine<G> {
 }
 
 /// The ways to visit the predecessors of the frontier, on all threads.
-struct Round<'a, G: RankedGraph> {
+struct Round<'a, G: DenseGraph> {
     graph: &'a G,
     visited: &'a VisitedCopies<'a>,
     new: &'a FrontierList<G::Node>,
     monitor: &'a dyn Monitor,
 }
 
-impl<G: RankedGraph> Round<'_, G> {
+impl<G: DenseGraph> Round<'_, G> {
     fn push(&self, nodes: &[G::Node]) -> Result<()> {
         let mut new = NewNodes::new(Some(self.new));
         for some in nodes.chunks(PUSHED) {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use crate::engine::merge::Candidates;
-use crate::engine::step::{BlockSource, Frontier};
+use crate::engine::planes::Candidates;
+use crate::engine::planes::{BlockSource, Frontier};
 use crate::storage::Geometry;
 use crate::support::buffer::Buffer;
 use crate::support::cpu::prefetch;

@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::frontier_list::NewNodes;
-use super::graph::RankedGraph;
+use super::graph::DenseGraph;
 use super::plain::DenseEngine;
 use super::visited::VisitedCopies;
-use crate::engine::on_planes::OnPlanes;
-use crate::engine::traits::{Expand, Expanded, Monitor, NextLevel, Resume, Source};
+use crate::engine::planes::OnPlanes;
+use crate::search::{Expand, Expanded, Monitor, NextLevel, Resume, SourceLevel};
 use crate::storage::{CheckpointStore, Geometry, LevelPlanes};
 use crate::support::error::Result;
 
@@ -67,14 +67,14 @@ struct Recent {
 }
 
 impl Recent {
-    fn of(&self, source: Source) -> &Whereabouts {
+    fn of(&self, source: SourceLevel) -> &Whereabouts {
         if source.cost == 0 { &self.last_round } else { &self.levels[&source.distance] }
     }
 
     /// Visits the ranks of a source that is not listed, in one segment.
     fn each_rank(
         &self,
-        source: Source,
+        source: SourceLevel,
         planes: &LevelPlanes,
         segment: usize,
         visit: impl FnMut(&[u64]) -> Result<()>,
@@ -91,7 +91,7 @@ impl Recent {
     }
 
     /// All ranks of a source, which must be few.
-    fn ranks(&self, source: Source, planes: &LevelPlanes) -> Result<Vec<u64>> {
+    fn ranks(&self, source: SourceLevel, planes: &LevelPlanes) -> Result<Vec<u64>> {
         if let Whereabouts::Listed(ranks) = self.of(source) {
             return Ok(ranks.clone());
         }
@@ -106,13 +106,13 @@ impl Recent {
     }
 }
 
-pub(crate) struct DenseWithCosts<G: RankedGraph> {
+pub(crate) struct DenseWithCosts<G: DenseGraph> {
     inner: OnPlanes<DenseEngine<G>>,
     greatest_cost: u32,
     recent: Recent,
 }
 
-impl<G: RankedGraph> DenseWithCosts<G> {
+impl<G: DenseGraph> DenseWithCosts<G> {
     pub(crate) fn new(inner: OnPlanes<DenseEngine<G>>, greatest_cost: u32) -> Self {
         let recent = Recent {
             levels: BTreeMap::new(),
@@ -185,7 +185,7 @@ impl<G: RankedGraph> DenseWithCosts<G> {
 }
 
 fn push_ranks(
-    graph: &impl RankedGraph,
+    graph: &impl DenseGraph,
     ranks: &[u64],
     cost: u8,
     visited: &VisitedCopies<'_>,
@@ -195,7 +195,7 @@ fn push_ranks(
     graph.push(&nodes, cost, visited.own(), &mut NewNodes::new(None))
 }
 
-impl<G: RankedGraph> Expand for DenseWithCosts<G> {
+impl<G: DenseGraph> Expand for DenseWithCosts<G> {
     fn expand(&mut self, next: NextLevel<'_>, monitor: &dyn Monitor) -> Result<Expanded> {
         let planes = &mut self.inner.step.planes;
         if !planes.make_room_for(next.distance)? {
@@ -221,7 +221,7 @@ impl<G: RankedGraph> Expand for DenseWithCosts<G> {
     }
 }
 
-impl<G: RankedGraph> Resume for DenseWithCosts<G> {
+impl<G: DenseGraph> Resume for DenseWithCosts<G> {
     fn unsaved_bytes(&self) -> u64 {
         self.inner.unsaved_bytes()
     }

@@ -4,9 +4,9 @@
 //! are few and large, or memory is short, each shard is [recalled](super::recalled) from the log.
 //! Otherwise the shards are [held](super::held).
 
-use super::deal::Dealer;
 use super::keyed::{KeyedEngine, Lookback, Made};
-use crate::engine::traits::{Expand, Expanded, Monitor, NextLevel};
+use super::partition::Dealer;
+use crate::search::{Expand, Expanded, Monitor, NextLevel};
 use crate::support::error::Result;
 use crate::support::memory::{MIB, hand_back_freed};
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::index::{Key, KeyMoves};
+use super::key_graph::KeyGraph;
+use crate::graph::Key;
 use crate::storage::{Log, Shard, hash_keys, unhash_keys};
 use crate::support::error::Result;
 
@@ -22,7 +23,7 @@ pub(super) struct Task {
 
 #[derive(Clone)]
 pub(crate) struct HashedGraph<'a> {
-    pub(crate) keys: Arc<dyn KeyMoves + 'a>,
+    pub(crate) keys: Arc<dyn KeyGraph + 'a>,
     /// `None` if it may enter any.
     pub(crate) admits: Option<Admits<'a>>,
     /// About how many moves a state has at one cost, and at least 1.
@@ -48,13 +49,13 @@ impl HashedGraph<'_> {
         })
     }
 
-    pub(super) fn predecessors(&self, Task { mut keys, cost }: Task) -> Vec<u64> {
+    pub(super) fn predecessors(&self, Task { mut keys, cost }: Task) -> Result<Vec<u64>> {
         let words = self.keys.words();
         unhash_keys(&mut keys, words);
         let mut before = Vec::with_capacity((keys.len() * self.moves).min(TASK_WORDS));
-        self.keys.predecessors(&keys, cost, &mut before);
+        self.keys.predecessors(&keys, cost, &mut before)?;
         hash_keys(&mut before, words);
-        before
+        Ok(before)
     }
 
     /// Adds the keys that are new and admitted to the shard, and to `new`.
@@ -84,7 +85,7 @@ impl HashedGraph<'_> {
 
     /// The number of states that the keys stand for.
     pub(super) fn count_states(&self, keys: &[u64]) -> u64 {
-        if !self.keys.has_classes() {
+        if !self.keys.has_orbits() {
             return (keys.len() / self.keys.words()) as u64;
         }
         let mut plain = keys.to_vec();

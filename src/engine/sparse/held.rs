@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::deal::THIN;
 use super::keyed::{KeyedEngine, LEAST_PASS, Made, PILE_SHARE};
-use crate::engine::traits::Monitor;
+use super::partition::THIN;
+use crate::search::Monitor;
 use crate::storage::{BUCKETS, KeyedLevels, bucket_of, hash_keys};
 use crate::support::error::Result;
 use crate::support::memory::hand_back_freed;
@@ -28,7 +28,7 @@ impl KeyedEngine<'_> {
         } else if self.is_thin() {
             let mut before = Vec::new();
             for task in graph.tasks(&self.levels.log, &self.sources) {
-                before.append(&mut graph.predecessors(task?));
+                before.append(&mut graph.predecessors(task?)?);
             }
             Some(self.settle_one_by_one(&before, round)?)
         } else {

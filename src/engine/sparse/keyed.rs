@@ -2,27 +2,21 @@
 
 use std::sync::Arc;
 
-use super::deal::Dealer;
 use super::hashed_graph::HashedGraph;
+use super::key_graph::KeyGraph;
 use super::look_up::KeyedTable;
+use super::partition::Dealer;
 use super::rounds::Rounds;
-use crate::index::{Key, KeyGraph, Space};
-use crate::puzzle::{Costs, Puzzle};
-use crate::storage::{CheckpointStore, Chunk, KeyedLevels, Log, Shard};
+use crate::definition::Costs;
+use crate::graph::Key;
+use crate::index::SearchSpace;
+use crate::storage::{CheckpointStore, Chunk, KeyedLevels, Log};
 use crate::support::error::Result;
 
 /// A pass may deal this many words however small the shards are.
 pub(super) const LEAST_PASS: u64 = 1 << 22;
 /// Piles get one part in this many of the memory. As much again is left for the gaps between lists.
 pub(super) const PILE_SHARE: u64 = 8;
-
-/// The memory to allow for each node, with its share of the piles.
-pub(crate) fn keyed_bytes_per_node(words: usize, lookback: Lookback) -> u64 {
-    let listed = 8 * words as u64;
-    let kept =
-        if lookback == Lookback::All { Shard::bytes_per_key(words) + listed } else { listed };
-    kept * 3 / 2
-}
 
 /// Which earlier levels can have the predecessors of the last one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +29,7 @@ pub(crate) enum Lookback {
 }
 
 impl Lookback {
-    pub(crate) fn of<'p, P: Puzzle + 'p>(space: &Space<'p, P>) -> Self {
+    pub(crate) fn of(space: &SearchSpace<'_>) -> Self {
         if space.is_graded() {
             Self::None
         } else if space.is_reversible() {
@@ -114,10 +108,7 @@ impl<'a> KeyedEngine<'a> {
     }
 
     /// The levels, ready for look-ups in a third of the memory that is left.
-    pub(crate) fn into_table<'p, S>(
-        self,
-        graph: Arc<dyn KeyGraph<S> + 'p>,
-    ) -> Result<KeyedTable<'p, S>> {
+    pub(crate) fn into_table<'p>(self, graph: Arc<dyn KeyGraph + 'p>) -> Result<KeyedTable<'p>> {
         let Self { settings, mut levels, rounds, dealer, .. } = self;
         drop(dealer);
         levels.prepare_look_ups(settings.memory.saturating_sub(levels.log.bytes()) / 3)?;

@@ -3,20 +3,22 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::key_graph::KeyGraph;
 use super::rounds::Rounds;
-use crate::engine::traits::{Levels, ListedLevels};
-use crate::index::{Key, KeyGraph};
+use crate::definition::State;
+use crate::engine::levels::{Levels, ListedLevels};
+use crate::graph::Key;
 use crate::storage::{Chunk, KeyedLevels, hash_keys, unhash_keys};
 use crate::support::error::Result;
 
-pub(crate) struct KeyedTable<'p, S> {
+pub(crate) struct KeyedTable<'p> {
     pub(super) levels: KeyedLevels,
     pub(super) rounds: Rounds,
-    pub(super) graph: Arc<dyn KeyGraph<S> + 'p>,
+    pub(super) graph: Arc<dyn KeyGraph + 'p>,
 }
 
-impl<S> KeyedTable<'_, S> {
-    fn hashed_key(&self, state: &S) -> Option<Key> {
+impl KeyedTable<'_> {
+    fn hashed_key(&self, state: &State) -> Option<Key> {
         let mut key = self.graph.key(state)?;
         hash_keys(&mut key, self.levels.words);
         Some(key)
@@ -27,13 +29,13 @@ impl<S> KeyedTable<'_, S> {
     }
 }
 
-impl<S> Levels<S> for KeyedTable<'_, S> {
-    fn look_up(&self, state: &S) -> Result<Option<u32>> {
+impl Levels for KeyedTable<'_> {
+    fn look_up(&self, state: &State) -> Result<Option<u32>> {
         let Some(key) = self.hashed_key(state) else { return Ok(None) };
         Ok(self.levels.distance(&key)?.and_then(|round| self.rounds.distance(round)))
     }
 
-    fn is_at(&self, state: &S, distance: u32) -> Result<bool> {
+    fn is_at(&self, state: &State, distance: u32) -> Result<bool> {
         let Some(key) = self.hashed_key(state) else { return Ok(false) };
         let rounds = self.rounds.at(distance);
         match rounds.len() {
@@ -43,23 +45,15 @@ impl<S> Levels<S> for KeyedTable<'_, S> {
         }
     }
 
-    fn has_whole_distances(&self) -> bool {
-        true
-    }
-
     fn parts(&self) -> usize {
         self.last_chunks().count()
     }
 
-    fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()> {
-        self.last_level_up_to(part, None, visit)
-    }
-
-    fn last_level_up_to(
+    fn last_level(
         &self,
         part: usize,
-        bound: Option<&S>,
-        visit: &mut dyn FnMut(S),
+        bound: Option<&State>,
+        visit: &mut dyn FnMut(State),
     ) -> Result<()> {
         let chunk = self.last_chunks().nth(part).expect("each part is a chunk");
         let mut keys = self.levels.log.read(chunk)?.into_owned();
@@ -68,7 +62,7 @@ impl<S> Levels<S> for KeyedTable<'_, S> {
         Ok(())
     }
 
-    fn listed(&self) -> Option<&dyn ListedLevels<S>> {
+    fn listed(&self) -> Option<&dyn ListedLevels> {
         Some(self)
     }
 
@@ -77,7 +71,7 @@ impl<S> Levels<S> for KeyedTable<'_, S> {
     }
 }
 
-impl<S> ListedLevels<S> for KeyedTable<'_, S> {
+impl ListedLevels for KeyedTable<'_> {
     fn lists(&self) -> usize {
         self.levels.lists()
     }
@@ -86,7 +80,7 @@ impl<S> ListedLevels<S> for KeyedTable<'_, S> {
         &self,
         list: usize,
         distances: &RangeInclusive<u32>,
-        visit: &mut dyn FnMut(S, u32),
+        visit: &mut dyn FnMut(State, u32),
     ) -> Result<()> {
         self.levels.each_in(list, |hashed, round| {
             let Some(distance) = self.rounds.distance(round).filter(|own| distances.contains(own))

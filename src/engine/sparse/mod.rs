@@ -1,23 +1,29 @@
-//! The sparse engine, for states that have no compact ranking.
+//! The sparse engine, which keeps keys in hash tables and so takes any graph.
 //!
-//! Looking each predecessor up in one large table would miss the cache every time. So threads first
-//! [`deal`] them into buckets by their hashes, and then settle one bucket at a time against that
-//! bucket's own small table. States that can be packed are [`keyed`], and can go to disk. The
-//! others live in a concurrent [`map`].
+//! Looking each predecessor up in one large table would miss the cache every time. So the threads
+//! first [`partition`] a batch of predecessors into shards by their hashes. Then each shard is
+//! deduplicated against its own small table. States that can be packed are [`keyed`], and can go to
+//! disk. The others are [`interned`] in a concurrent map.
 
+mod backend;
 mod choice;
-mod deal;
 mod hashed_graph;
 mod held;
+mod interned;
+mod key_graph;
 mod keyed;
 mod look_up;
-mod map;
+mod memory;
 mod overlap;
+mod partition;
 mod recalled;
+mod reduced_keys;
 mod rounds;
 mod saving;
 
-pub(crate) use hashed_graph::{Admits, HashedGraph};
-pub(crate) use keyed::{EarlierKeys, KeyedEngine, KeyedSettings, Lookback, keyed_bytes_per_node};
-pub(crate) use map::{MapEngine, map_bytes_per_node};
+pub(crate) use backend::{Sparse, key_graph_of};
+pub(crate) use hashed_graph::HashedGraph;
+pub(crate) use key_graph::KeyGraph;
+pub(crate) use keyed::{KeyedEngine, KeyedSettings, Lookback};
+pub(crate) use memory::SparseMemory;
 pub(crate) use overlap::Overlap;

@@ -4,10 +4,10 @@
 
 use rayon::prelude::*;
 
-use super::deal::Dealer;
 use super::keyed::KeyedEngine;
-use crate::engine::traits::{Monitor, Source};
-use crate::index::Key;
+use super::partition::Dealer;
+use crate::graph::Key;
+use crate::search::{Monitor, SourceLevel};
 use crate::storage::{bucket_of, hash_keys, unhash_keys};
 use crate::support::error::Result;
 
@@ -104,7 +104,7 @@ impl KeyedEngine<'_> {
     /// The keys of the other search that are one move on from these sources. None is stored.
     pub(crate) fn overlap_after(
         &self,
-        sources: &[Source],
+        sources: &[SourceLevel],
         other: &Self,
         monitor: &dyn Monitor,
     ) -> Result<Overlap> {
@@ -115,7 +115,7 @@ impl KeyedEngine<'_> {
             let tasks = graph.tasks(&self.levels.log, &rounds).par_bridge();
             let parts = tasks.map(|task| -> Result<Overlap> {
                 monitor.check_cancelled()?;
-                let keys = graph.predecessors(task?);
+                let keys = graph.predecessors(task?)?;
                 monitor.advance((keys.len() / self.levels.words) as u64);
                 let distance = source.distance + u32::from(source.cost);
                 Ok(self.overlap_of(&keys, distance, &|key| other.distance_of_hashed(key)))

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::keyed::{KeyedEngine, LEAST_PASS, Lookback, Made, PILE_SHARE};
-use crate::engine::traits::Monitor;
+use crate::search::Monitor;
 use crate::storage::{BUCKETS, CheckpointStore, Chunk, DiskTable, Overflow, chunks_for};
 use crate::support::error::Result;
 use crate::support::sync::locked;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::traits::Source;
+use crate::search::SourceLevel;
 
 /// The distance of each round that has found states. They never fall.
 #[derive(Clone, Default)]
@@ -33,9 +33,9 @@ impl Rounds {
     }
 
     /// Each round that these sources stand for, with the cost of the moves to play from it.
-    pub(super) fn of_sources(&self, sources: &[Source]) -> Vec<(u32, u8)> {
+    pub(super) fn of_sources(&self, sources: &[SourceLevel]) -> Vec<(u32, u8)> {
         let mut rounds = Vec::new();
-        for &Source { distance, cost } in sources {
+        for &SourceLevel { distance, cost } in sources {
             let own = if cost == 0 { self.len() - 1..self.len() } else { self.at(distance) };
             rounds.extend(own.map(|round| (round, cost)));
         }

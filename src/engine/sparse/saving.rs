@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::keyed::KeyedEngine;
 use super::rounds::Rounds;
-use crate::engine::traits::Resume;
+use crate::search::Resume;
 use crate::storage::{CheckpointStore, KeyedLevels, Log, hash_keys};
 use crate::support::error::Result;
 

@@ -6,7 +6,7 @@ use super::palette::Paint;
 use crate::definition::{Board, Ground, Look, Place, Scenery, Value, column_name};
 
 /// A piece of a line, and its colour on a terminal that has colours.
-pub(in crate::report) struct Stroke {
+pub(crate) struct Stroke {
     pub(super) text: String,
     pub(super) paint: Option<Paint>,
 }

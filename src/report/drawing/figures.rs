@@ -8,11 +8,8 @@ use super::board::BoardDrawing;
 use super::cells::CellDrawing;
 use super::grid::GridDrawing;
 use super::sprite::{Placed, View};
-use crate::analysis::Analysis;
-use crate::definition::{Definition, State};
-use crate::puzzle::{Grid, Puzzle, Tile};
-use crate::support::error::Result;
-use crate::table::Table;
+use super::tiles::Grid;
+use crate::definition::{Definition, Move, State};
 
 // What a page has room for, over all its instances. Together they keep it under 2 MB.
 
@@ -28,7 +25,7 @@ const MAX_SPRITES: usize = 1_500;
 const MAX_TILES: usize = 200_000;
 
 #[derive(Default)]
-pub(in crate::report) struct Figures {
+pub(crate) struct Figures {
     pub(in crate::report) view: View,
     /// What lies under the sprites.
     pub(in crate::report) background: Markup,
@@ -43,59 +40,43 @@ pub(in crate::report) struct Figure {
     pub(in crate::report) steps: Vec<Vec<[i32; 4]>>,
 }
 
-/// What a figure shows.
-pub(in crate::report) struct Instance<'a, S> {
-    pub(in crate::report) state: S,
-    /// The names of its solution's moves, unless they are too many to step through.
-    pub(in crate::report) moves: &'a [String],
+/// What a figure shows: a state, and the moves that the reader can play from there.
+pub(crate) struct Instance {
+    /// The instance's own state.
+    pub(crate) state: State,
+    /// The state that the moves are played from.
+    pub(crate) origin: State,
+    /// The moves of the solution, or none if they are too many to step through.
+    pub(crate) moves: Vec<Move>,
 }
 
 impl Figures {
-    /// For as many of the instances as a page has room for, which is none if one is too large.
-    pub(in crate::report) fn of<'p, P: Puzzle + 'p>(
-        analysis: &Analysis<'p, P>,
-        instances: &[Instance<'_, P::State>],
-    ) -> Result<Self> {
-        let mut distance = analysis.distribution().max_distance() as usize;
-        if analysis.puzzle().costs() != [1] {
-            distance = instances.iter().map(|instance| instance.moves.len()).max().unwrap_or(0);
+    /// How many instances a page has room for, if each has this many `sprites` and `steps`.
+    pub(in crate::report) fn room_for(sprites: usize, steps: usize) -> usize {
+        if sprites > MAX_CELLS_EACH {
+            return 0;
         }
-        let Some(first) = instances.first() else { return Ok(Self::default()) };
-        let definition = Definition::behind(analysis.puzzle());
-        let cells = match definition {
-            Some((definition, _)) => definition
-                .own_board()
-                .map_or(definition.rules.cells(), |board| BoardDrawing::new(board).cells()),
-            None => grid(analysis.puzzle(), &first.state).rows.iter().map(Vec::len).sum(),
-        };
-        if cells > MAX_CELLS_EACH {
-            return Ok(Self::default());
-        }
-        let room = (MAX_STEPS / (distance + 1)).min(MAX_CELLS / cells.max(1));
-        let instances = instances.iter().take(room.max(1));
-        if let Some((definition, cast)) = definition {
-            let mut films = Vec::new();
-            for Instance { state, moves } in instances {
-                let origin =
-                    analysis.table().map_or(Ok(state.clone()), |table| table.origin(state))?;
-                let origin = if moves.is_empty() { state } else { &origin };
-                films.push(film(definition, (cast.values)(origin).into(), moves));
-            }
-            return Ok(Self::of_definition(definition, films));
-        }
-        let table = analysis.table().expect("a Rust puzzle is one search");
-        let mut films = Vec::new();
-        for Instance { state, moves } in instances {
-            let tiles = (films.len() + 1) * distance * cells;
-            films.push(grids(table, state, !moves.is_empty() && tiles <= MAX_TILES)?);
-        }
-        Ok(Self::of_grids(&films))
+        (MAX_STEPS / (steps + 1)).min(MAX_CELLS / sprites.max(1)).max(1)
     }
 
-    fn of_definition(definition: &Definition, films: Vec<impl Iterator<Item = State>>) -> Self {
+    /// The number of sprites in the picture of one of a definition's states.
+    pub(in crate::report) fn sprites_of(definition: &Definition) -> usize {
+        let board = definition.own_board();
+        board.map_or(definition.rules.cells(), |board| BoardDrawing::new(board).cells())
+    }
+
+    pub(in crate::report) fn of_definition(
+        definition: &Definition,
+        instances: &[Instance],
+    ) -> Self {
+        let films = instances.iter().map(|Instance { origin, moves, .. }| {
+            let mut moves = moves.iter();
+            let next = move |state: &State| definition.play(state, *moves.next()?);
+            std::iter::successors(Some(origin.clone()), next)
+        });
         let mut room = Room::default();
         let figures = |place: &dyn Fn(&State) -> Vec<Placed>| {
-            let frames = films.into_iter().map(|states| states.map(|state| place(&state)));
+            let frames = films.map(|states| states.map(|state| place(&state)));
             frames.map(|frames| Figure::new(frames, &mut room)).collect()
         };
         if let Some(board) = definition.own_board() {
@@ -110,7 +91,20 @@ impl Figures {
         Self::new(drawing.view(), drawing.background(), figures, |number| drawing.sprite(number))
     }
 
-    fn of_grids(films: &[Vec<Grid>]) -> Self {
+    /// The figures of a puzzle that draws its own states. `film` gives the picture of each state along
+    /// an instance's solution, and `draw` the picture of one state.
+    pub(crate) fn of_grids(
+        instances: &[Instance],
+        film: impl Fn(&Instance) -> Vec<Grid>,
+        draw: impl Fn(&State) -> Grid,
+    ) -> Self {
+        let mut tiles = 0;
+        let films = instances.iter().map(|instance| {
+            let still = draw(&instance.state);
+            tiles += instance.moves.len() * still.tiles();
+            if tiles <= MAX_TILES { film(instance) } else { vec![still] }
+        });
+        let films: Vec<Vec<Grid>> = films.collect();
         let drawing = GridDrawing::new(films.iter().flatten());
         let mut room = Room::default();
         let figures = films
@@ -165,30 +159,4 @@ impl Figure {
         }
         Self { start, steps }
     }
-}
-
-/// A state, and the state after each of some moves from there.
-fn film<'a>(
-    definition: &'a Definition,
-    origin: State,
-    names: &'a [String],
-) -> impl Iterator<Item = State> + 'a {
-    let mut moves =
-        names.iter().map(|name| definition.find_move(name).expect("it is a move's own name"));
-    std::iter::successors(Some(origin), move |state| definition.play(state, moves.next()?))
-}
-
-/// The picture of a state or, `with_solution`, of each state on its solution's way.
-fn grids<P: Puzzle>(
-    table: &Table<'_, P>,
-    state: &P::State,
-    with_solution: bool,
-) -> Result<Vec<Grid>> {
-    let states = if with_solution { table.way(state)? } else { vec![state.clone()] };
-    Ok(states.iter().map(|state| grid(table.puzzle(), state)).collect())
-}
-
-/// A puzzle that draws nothing gets its text on one tile.
-fn grid<P: Puzzle>(puzzle: &P, state: &P::State) -> Grid {
-    puzzle.draw(state).unwrap_or_else(|| Grid::new([[Tile::new(puzzle.state_text(state))]]))
 }

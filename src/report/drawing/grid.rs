@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::palette::Paint;
 use super::sprite::{CELL, Placed, View};
-use crate::puzzle::{Grid, Tile};
+use super::tiles::{Grid, Tile};
 use crate::support::phrases::excerpt;
 
 /// The most characters of a label, about how wide one is, and the room around them.

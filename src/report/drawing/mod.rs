@@ -12,7 +12,10 @@ mod palette;
 mod pieces;
 mod sketch;
 mod sprite;
+mod tiles;
 
-pub(super) use figures::{Figure, Figures, Instance, MAX_STEPS};
-pub(super) use sketch::Sketch;
+pub(super) use figures::{Figure, MAX_STEPS};
+pub(crate) use figures::{Figures, Instance};
+pub(crate) use sketch::Sketch;
 pub(super) use sprite::Placed;
+pub use tiles::{Grid, Tile};

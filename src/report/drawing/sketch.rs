@@ -6,8 +6,8 @@ use itertools::Itertools;
 use super::board_sketch::{Stroke, strokes};
 use super::palette::{Paint, colour};
 use super::pieces::pancake_size;
+use super::tiles::{Grid, Tile};
 use crate::definition::{Definition, DrawingStyle, State, Value};
-use crate::puzzle::{Grid, Puzzle, Tile};
 use crate::support::phrases::excerpt;
 
 /// The most characters of a label.
@@ -15,34 +15,25 @@ const LABEL: usize = 8;
 /// The most cells of a definition that a terminal is given.
 const MAX_CELLS: usize = 400;
 
-pub(in crate::report) enum Sketch {
+/// A picture of a state for a terminal.
+pub(crate) enum Sketch {
     Lines(Vec<String>),
     Tiles(Grid),
     Strokes(Vec<Vec<Stroke>>),
 }
 
 impl Sketch {
-    /// `None` for a large definition, or a Rust puzzle that draws nothing.
-    pub(in crate::report) fn of<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<Self> {
-        match Definition::behind(puzzle) {
-            Some((definition, cast)) => {
-                if let Some(board) = definition.own_board() {
-                    return Some(Self::Strokes(strokes(board, (cast.values)(state))));
-                }
-                let is_small = definition.rules.cells() <= MAX_CELLS;
-                is_small.then(|| Self::of_definition(definition, &(cast.values)(state).into()))
-            }
-            None => puzzle.draw(state).map(Self::Tiles),
+    /// Returns `None` if the definition has too many cells.
+    pub(in crate::report) fn of_definition(definition: &Definition, state: &State) -> Option<Self> {
+        if let Some(board) = definition.own_board() {
+            return Some(Self::Strokes(strokes(board, &state.0)));
         }
-    }
-
-    fn of_definition(definition: &Definition, state: &State) -> Self {
-        match definition.picture.style {
+        (definition.rules.cells() <= MAX_CELLS).then(|| match definition.picture.style {
             DrawingStyle::Stack => Self::Lines(stack(definition, state)),
             DrawingStyle::Pegs => Self::Lines(pegs(definition, state)),
             DrawingStyle::Holes => Self::Lines(holes(definition, state)),
             _ => Self::Tiles(tiles(definition, state)),
-        }
+        })
     }
 
     /// Its lines, each after `indent` and with a line break.

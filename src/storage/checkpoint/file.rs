@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::index::{INDEX_VERSION, Layout, Probe};
+use crate::index::{INDEX_VERSION, IndexCheck, Layout};
 use crate::support::error::{AtPath, Conflict, Error, Result};
 
 /// How every file of a work folder starts.
@@ -15,7 +15,7 @@ const VERSION: u32 = 3;
 
 /// What a checkpoint belongs to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Job {
+pub(crate) struct SavedJob {
     pub(crate) puzzle: String,
     pub(crate) fingerprint: String,
     #[serde(flatten)]
@@ -29,25 +29,24 @@ pub(crate) enum StoredIndex {
     Described {
         index_version: u32,
         layout: Layout,
-        probes: Vec<Probe>,
+        #[serde(rename = "probes")]
+        checks: Vec<IndexCheck>,
     },
     /// In format 1: the engine, and a number that changes with its layout.
-    Version1 {
-        method: String,
-    },
+    Version1 { method: String },
 }
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
-    job: Job,
+    job: SavedJob,
     #[serde(rename = "ranks")]
     processes: usize,
     counts: Vec<u64>,
 }
 
 pub(super) struct Checkpoint {
-    pub(super) job: Job,
+    pub(super) job: SavedJob,
     pub(super) processes: usize,
     /// The size of each level, or of each stage of a census.
     pub(super) counts: Vec<u64>,

@@ -6,7 +6,7 @@ mod store;
 mod throttle;
 mod work_files;
 
-pub(crate) use file::{Job, StoredIndex};
+pub(crate) use file::{SavedJob, StoredIndex};
 pub use handle::Checkpoints;
 pub(crate) use store::{CheckpointStore, StoreSettings};
 #[cfg(test)]

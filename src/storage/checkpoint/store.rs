@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use super::file::{Checkpoint, Job, StoredIndex};
+use super::file::{Checkpoint, SavedJob, StoredIndex};
 use super::throttle::Throttle;
 use super::work_files::{WorkFiles, WorkPaths};
-use crate::index::Probe;
+use crate::index::IndexCheck;
 use crate::storage::cluster::Processes;
 use crate::support::error::{AtPath, Conflict, Error, Result};
 use crate::support::sync::locked;
@@ -25,8 +25,8 @@ pub(crate) struct StoreSettings<'a> {
     pub(crate) max_distance: Option<u32>,
     /// What format 1 calls the job's layout.
     pub(crate) version_1_method: String,
-    /// Whether the job's index gives these probes their ranks.
-    pub(crate) agrees_with: &'a dyn Fn(&[Probe]) -> bool,
+    /// Whether the job's index gives these checks their ranks.
+    pub(crate) agrees_with: &'a dyn Fn(&[IndexCheck]) -> bool,
     #[cfg(test)]
     pub(crate) write_budget: Option<super::WriteBudget>,
 }
@@ -41,7 +41,7 @@ struct Found {
 
 pub(crate) struct CheckpointStore {
     files: WorkFiles,
-    job: Job,
+    job: SavedJob,
     processes: Processes,
     found: Mutex<Found>,
     throttle: Mutex<Throttle>,
@@ -53,13 +53,13 @@ pub(crate) struct CheckpointStore {
 
 impl CheckpointStore {
     /// The job that a process has saved in a folder, if one can be read. Nothing is changed.
-    pub(crate) fn job_in(folder: &Path, processes: &Processes) -> Option<Job> {
+    pub(crate) fn job_in(folder: &Path, processes: &Processes) -> Option<SavedJob> {
         let paths = WorkPaths::new(folder, processes.own());
         paths.checkpoints.iter().find_map(|path| Some(Checkpoint::read(path).ok()??.job))
     }
 
     /// Opens and locks the job's files. Refuses a folder that holds another job.
-    pub(crate) fn open(job: Job, settings: &StoreSettings<'_>) -> Result<Arc<Self>> {
+    pub(crate) fn open(job: SavedJob, settings: &StoreSettings<'_>) -> Result<Arc<Self>> {
         let files = WorkFiles::lock(WorkPaths::new(settings.folder, settings.processes.own()))?;
         #[cfg(test)]
         let files = files.with_write_budget(settings.write_budget.clone());
@@ -218,7 +218,7 @@ impl Drop for CheckpointStore {
 fn check_agreement(
     stored: &Checkpoint,
     path: &Path,
-    job: &Job,
+    job: &SavedJob,
     settings: &StoreSettings<'_>,
 ) -> Result<()> {
     let refuse = |conflict| Err(Error::WorkDir { folder: settings.folder.to_owned(), conflict });
@@ -244,8 +244,8 @@ fn check_agreement(
     if settings.max_distance.is_some_and(|limit| reached > limit) {
         return refuse(Conflict::PastMaxDistance(reached));
     }
-    if let StoredIndex::Described { probes, .. } = &stored.job.index
-        && !(settings.agrees_with)(probes)
+    if let StoredIndex::Described { checks, .. } = &stored.job.index
+        && !(settings.agrees_with)(checks)
     {
         let cause = "the checkpoint numbers states in another order than this search does";
         return Err(Error::damaged(path, cause));

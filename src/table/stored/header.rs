@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pages::{Body, body_bytes};
 use crate::definition::Source;
-use crate::index::{INDEX_VERSION, Layout, Probe};
+use crate::index::{INDEX_VERSION, IndexCheck, Layout};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::grouped;
 use crate::table::look_up::Explored;
@@ -30,8 +30,8 @@ pub(super) struct Header {
     /// Format 1 has none of these three.
     #[serde(default = "one")]
     pub(super) index_version: u32,
-    #[serde(default)]
-    pub(super) probes: Vec<Probe>,
+    #[serde(default, rename = "probes")]
+    pub(super) checks: Vec<IndexCheck>,
     /// The number of processes that the blocks were dealt among.
     #[serde(default = "one")]
     pub(super) shards: u32,

@@ -6,11 +6,13 @@ use std::path::Path;
 use super::header::{FromStart, Header};
 use super::pages::PageWriter;
 use super::saved::LAST_LEVEL;
-use crate::engine::{Monitor, RankedView};
-use crate::index::{Aim, INDEX_VERSION, Key, Layout, Probe, Space};
-use crate::puzzle::Puzzle;
-use crate::search::{Context, Method, Plan, Search, SparseFootprint, Work, sorting_memory};
+use crate::engine::{RankedView, SparseMemory};
+use crate::graph::Key;
+use crate::index::{Aim, INDEX_VERSION, IndexCheck, Layout, SearchSpace};
+use crate::plan::{GraphPlan, SearchPlan, Work};
+use crate::search::{Context, Method, Monitor, Search};
 use crate::storage::LevelPlanes;
+use crate::support::budget::Budget;
 use crate::support::count::saturated;
 use crate::support::error::{AtPath, Error, Result};
 use crate::support::files::FileSet;
@@ -18,67 +20,66 @@ use crate::support::owned::kept;
 use crate::support::phrases::excerpt;
 use crate::support::shortage::Shortage;
 use crate::support::text::open;
-use crate::table::look_up::Table;
+use crate::table::look_up::GraphTable;
 
-impl<'p, P: Puzzle + 'p> Plan<'p, P> {
-    /// Carries out the search, and [saves](Table::save) its table. What would make saving fail
-    /// is looked for before the search, and running out of memory is an error.
-    ///
-    /// A search that has a [`max_distance`](Search::max_distance) is saved as far as it goes.
-    pub fn save(self, path: impl AsRef<Path>) -> Result<Table<'p, P>> {
-        let (files, name) = FileSet::for_file(path.as_ref())?;
+const SORTING_NEEDS: &str = "sorting the table needs";
+
+impl<'p> GraphPlan<'p> {
+    /// Carries out the search and saves its table, as the public `Plan::save` documents.
+    pub(crate) fn save(self, path: &Path) -> Result<GraphTable<'p>> {
+        let (files, name) = FileSet::for_file(path)?;
         if let Work::Search(plan) = &self.work {
-            plan.space.fingerprint()?;
-            check_may_replace(path.as_ref(), &plan.space, plan.context.options.max_distance)?;
-            let count = plan.estimate.states.as_ref().filter(|count| count.is_exact());
-            if let Some(count) = count
-                .filter(|_| plan.following.is_none() && plan.context.options.max_distance.is_none())
-            {
-                let states = saturated(&count.high);
-                let is_a_list = plan.estimate.method == Method::Sparse;
-                if is_a_list {
-                    // Symmetries may shrink the search's map, so only the sort can refuse the job.
-                    // What is advised must hold both.
-                    let map = SparseFootprint::of(&plan.space).bytes_with_look_ups(&count.high);
-                    check_room_to_sort(states, 0, &plan.space, &plan.context)
-                        .or_else(|_| check_room_to_sort(states, map, &plan.space, &plan.context))?;
-                }
-                let least_bytes =
-                    if is_a_list { states.saturating_mul(16) } else { states / 8 * 3 };
-                check_room_on_disk(least_bytes, files.folder())?;
-            }
+            plan.space.graph().check_can_be_stored()?;
+            check_may_replace(path, &plan.space, plan.context.options.max_distance)?;
+            check_room_before_search(plan, files.folder())?;
         }
         let table = self.table()?.unless_short()?;
-        table.check_room_to_save(&table.context)?;
+        table.check_room_to_save(&table.context.budget)?;
         table.save_in(files, &name)?;
         Ok(table)
     }
 }
 
-impl<'p, P: Puzzle + 'p> Table<'p, P> {
-    /// Writes the table to a file, whole or not at all. Its [checkpoints](Self::checkpoints) go
-    /// if that succeeds, and stay if it fails. It replaces only a table of the same puzzle.
-    ///
-    /// # Errors
-    ///
-    /// If the table is incomplete, if a Rust puzzle has no [`Packing`](crate::Packing), or if the
-    /// file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+/// Refuses a search whose table could not be sorted or written, if its size is known.
+fn check_room_before_search(plan: &SearchPlan<'_>, folder: &Path) -> Result<()> {
+    let is_whole = plan.following.is_none() && plan.context.options.max_distance.is_none();
+    let Some(count) = plan.estimate().states.as_ref().filter(|count| is_whole && count.is_exact())
+    else {
+        return Ok(());
+    };
+    let states = saturated(&count.high);
+    if plan.estimate().method != Method::Sparse {
+        return check_room_on_disk(states / 8 * 3, folder);
+    }
+    // Symmetries may shrink the search's own tables, so only the sort can refuse the job. But the
+    // memory that is advised must hold both.
+    let sorting = sorting_memory(states, &plan.space);
+    if sorting > plan.context.budget.spare() {
+        let tables = SparseMemory::of(&plan.space).bytes_with_look_ups(&count.high);
+        plan.context.budget.check(sorting.saturating_add(tables), SORTING_NEEDS)?;
+    }
+    check_room_on_disk(states.saturating_mul(16), folder)
+}
+
+impl GraphTable<'_> {
+    /// Writes the table to a file, as the public `Table::save` documents.
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
         self.checkpoints.keep();
         if !self.is_complete() {
             return Err(Error::input("only a complete table can be saved"));
         }
-        let (files, name) = FileSet::for_file(path.as_ref())?;
+        self.space.graph().check_can_be_stored()?;
+        let (files, name) = FileSet::for_file(path)?;
         // The search is over, so its limit no longer applies.
-        self.check_room_to_save(&Context::new(&Search::new()))?;
+        self.check_room_to_save(&Context::new(&Search::new()).budget)?;
         self.save_in(files, &name)
     }
 
-    fn check_room_to_save(&self, context: &Context) -> Result<()> {
-        if self.levels.ranked().is_some() {
-            return Ok(());
+    fn check_room_to_save(&self, budget: &Budget) -> Result<()> {
+        if self.levels.ranked().is_none() {
+            budget.check(sorting_memory(self.counts.iter().sum(), &self.space), SORTING_NEEDS)?;
         }
-        check_room_to_sort(self.counts.iter().sum(), self.bytes(), &self.space, context)
+        Ok(())
     }
 
     fn save_in(&self, mut files: FileSet, name: &Path) -> Result<()> {
@@ -95,13 +96,13 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     fn header(
         &self,
         layout: Layout,
-        probes: Vec<Probe>,
+        checks: Vec<IndexCheck>,
         records: u64,
         record_words: usize,
     ) -> Result<Header> {
         Ok(Header {
-            puzzle: self.puzzle().title(),
-            source: self.space.definition().map(|definition| definition.source.clone()),
+            puzzle: self.space.graph().title(),
+            source: self.space.graph().source().cloned(),
             fingerprint: self.space.fingerprint()?,
             counts: self.counts.clone(),
             from_start: self.explored.map(|explored| FromStart {
@@ -112,7 +113,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
             whole_distances: layout == Layout::List || self.has_whole_distances(),
             layout,
             index_version: INDEX_VERSION,
-            probes,
+            checks,
             shards: self.context.processes().count() as u32,
             records,
             record_words: record_words as u64,
@@ -122,16 +123,16 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// Planes are streamed, a segment at a time.
     fn write_planes(
         &self,
-        ranked: &RankedView<'_, P::State>,
+        ranked: &RankedView<'_>,
         out: &mut dyn Write,
         path: &Path,
     ) -> Result<()> {
-        let RankedView { planes, ranking, layout } = *ranked;
-        let probes =
-            self.space.probes(self.stopped_at, |state| Some(vec![ranking.rank(state)?]))?;
-        let records = ranking.size().div_ceil(64);
+        let RankedView { planes, index, layout } = *ranked;
+        let checks =
+            self.space.index_checks(self.stopped_at, &|state| Some(vec![index.rank(state)?]));
+        let records = index.size().div_ceil(64);
         let seed =
-            self.header(layout.clone(), probes, records, planes.count())?.write(out).at(path)?;
+            self.header(layout.clone(), checks, records, planes.count())?.write(out).at(path)?;
         let mut pages = PageWriter::new(out, seed);
         for segment in 0..planes.geometry().segments() {
             self.context.check_cancelled()?;
@@ -142,7 +143,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 
     /// A list is sorted whole.
     fn write_list(&self, out: &mut dyn Write, path: &Path) -> Result<()> {
-        let keys = self.space.keys()?;
+        let keys = self.space.keys();
         let states: u64 = self.counts.iter().sum();
 
         let mut records: Vec<(Key, u32)> = Vec::with_capacity(states as usize);
@@ -155,9 +156,10 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         }
         records.sort_unstable();
 
-        let probes = self.space.probes(self.stopped_at, |state| Some(keys.key(state)?.to_vec()))?;
+        let checks =
+            self.space.index_checks(self.stopped_at, &|state| Some(keys.key(state)?.to_vec()));
         let seed =
-            self.header(Layout::List, probes, states, keys.words() + 1)?.write(out).at(path)?;
+            self.header(Layout::List, checks, states, keys.words() + 1)?.write(out).at(path)?;
         let mut pages = PageWriter::new(out, seed);
         for (key, distance) in records {
             for word in key.into_iter().chain([distance.into()]) {
@@ -170,9 +172,9 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 
 /// Refuses to replace a file, unless it is empty or a table of the same puzzle that goes no farther
 /// than the new one, which ends at `max_distance`.
-fn check_may_replace<'p, P: Puzzle + 'p>(
+fn check_may_replace(
     path: &Path,
-    space: &Space<'p, P>,
+    space: &SearchSpace<'_>,
     max_distance: Option<u32>,
 ) -> Result<()> {
     if path.metadata().is_ok_and(|file| file.len() == 0) || !path.exists() {
@@ -200,21 +202,9 @@ fn check_may_replace<'p, P: Puzzle + 'p>(
     Ok(())
 }
 
-fn check_room_to_sort<'p, P: Puzzle + 'p>(
-    states: u64,
-    held: u64,
-    space: &Space<'p, P>,
-    context: &Context,
-) -> Result<()> {
-    let needed = context
-        .budget
-        .with_overhead(sorting_memory(states, space.keys()?.words()).saturating_add(held));
-    if needed > context.budget.limit {
-        return Err(
-            Shortage::of_memory("sorting the table needs", needed, context.budget.limit).into()
-        );
-    }
-    Ok(())
+/// The memory for sorting this many states by their keys.
+fn sorting_memory(states: u64, space: &SearchSpace<'_>) -> u64 {
+    states.saturating_mul((size_of::<(Key, u32)>() + 8 * space.keys().words()) as u64)
 }
 
 fn check_room_on_disk(needed: u64, folder: &Path) -> Result<()> {

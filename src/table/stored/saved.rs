@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::pages::Pages;
+use crate::definition::State;
 use crate::engine::{Levels, ListedLevels, RankedRecords};
-use crate::index::{Key, StateIndex, StateKeys, StateRanking};
+use crate::graph::Key;
+use crate::index::{StateIndex, StateKeys};
 use crate::storage::each_within;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
@@ -17,16 +19,16 @@ pub(super) const LAST_LEVEL: usize = 2;
 
 /// A record for each 64 ranks, with a bit for each rank in each word: the low and the high bit of
 /// 1 + the distance's remainder by 3, the bit of the last level, and any digits of its third.
-pub(super) struct SavedPlanes<'p, S> {
+pub(super) struct SavedPlanes<'p> {
     pub(super) pages: Pages,
-    pub(super) ranking: StateRanking<'p, S>,
+    pub(super) index: Box<dyn StateIndex + 'p>,
     pub(super) record_words: usize,
     pub(super) whole_distances: bool,
 }
 
-impl<S> SavedPlanes<'_, S> {
+impl SavedPlanes<'_> {
     fn records(&self) -> usize {
-        self.ranking.size().div_ceil(64) as usize
+        self.index.size().div_ceil(64) as usize
     }
 
     /// Appends the words of a record, but for that of the last level.
@@ -51,9 +53,9 @@ impl<S> SavedPlanes<'_, S> {
     }
 }
 
-impl<S> Levels<S> for SavedPlanes<'_, S> {
-    fn look_up(&self, state: &S) -> Result<Option<u32>> {
-        let Some(rank) = self.ranking.rank(state) else { return Ok(None) };
+impl Levels for SavedPlanes<'_> {
+    fn look_up(&self, state: &State) -> Result<Option<u32>> {
+        let Some(rank) = self.index.rank(state) else { return Ok(None) };
         let code = self.code(rank)?;
         let third = code >> LAST_LEVEL;
         Ok((code & 0b11).checked_sub(1).map(|remainder| (remainder + 3 * third) as u32))
@@ -67,29 +69,34 @@ impl<S> Levels<S> for SavedPlanes<'_, S> {
         self.records().div_ceil(PART)
     }
 
-    fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()> {
+    fn last_level(
+        &self,
+        part: usize,
+        _: Option<&State>,
+        visit: &mut dyn FnMut(State),
+    ) -> Result<()> {
         for record in (part * PART..self.records()).take(PART) {
             for bit in ones(self.pages.word(record * self.record_words + LAST_LEVEL)?) {
-                self.ranking.each_state(64 * record as u64 + bit as u64, visit);
+                self.index.each_state(64 * record as u64 + bit as u64, visit);
             }
         }
         Ok(())
     }
 
-    fn by_rank(&self) -> Option<&dyn RankedRecords<S>> {
+    fn by_rank(&self) -> Option<&dyn RankedRecords> {
         Some(self)
     }
 
-    fn listed(&self) -> Option<&dyn ListedLevels<S>> {
+    fn listed(&self) -> Option<&dyn ListedLevels> {
         self.whole_distances.then_some(self)
     }
 
     fn bytes(&self) -> u64 {
-        self.pages.bytes() + self.ranking.bytes()
+        self.pages.bytes() + self.index.bytes()
     }
 }
 
-impl<S> ListedLevels<S> for SavedPlanes<'_, S> {
+impl ListedLevels for SavedPlanes<'_> {
     fn lists(&self) -> usize {
         self.parts()
     }
@@ -98,14 +105,14 @@ impl<S> ListedLevels<S> for SavedPlanes<'_, S> {
         &self,
         list: usize,
         distances: &RangeInclusive<u32>,
-        visit: &mut dyn FnMut(S, u32),
+        visit: &mut dyn FnMut(State, u32),
     ) -> Result<()> {
         let mut words = Vec::new();
         for record in (list * PART..self.records()).take(PART) {
             words.clear();
             self.copy_record(record, &mut words)?;
             each_within(&words, distances, |bit, distance| {
-                self.ranking
+                self.index
                     .each_state(64 * record as u64 + bit, &mut |state| visit(state, distance));
             });
         }
@@ -113,9 +120,9 @@ impl<S> ListedLevels<S> for SavedPlanes<'_, S> {
     }
 }
 
-impl<S> RankedRecords<S> for SavedPlanes<'_, S> {
-    fn index(&self) -> &dyn StateIndex<S> {
-        &*self.ranking
+impl RankedRecords for SavedPlanes<'_> {
+    fn index(&self) -> &dyn StateIndex {
+        &*self.index
     }
 
     fn record_words(&self) -> usize {
@@ -128,14 +135,14 @@ impl<S> RankedRecords<S> for SavedPlanes<'_, S> {
 }
 
 /// A record for each state, in the order of their keys: the key's words, then the distance.
-pub(super) struct SavedList<'p, S> {
+pub(super) struct SavedList<'p> {
     pub(super) pages: Pages,
-    pub(super) keys: Box<dyn StateKeys<S> + 'p>,
+    pub(super) keys: StateKeys<'p>,
     pub(super) records: usize,
     pub(super) max_distance: u32,
 }
 
-impl<S> SavedList<'_, S> {
+impl SavedList<'_> {
     fn record(&self, index: usize) -> Result<(Key, u32)> {
         let words = self.keys.words();
         let first = index * (words + 1);
@@ -145,8 +152,8 @@ impl<S> SavedList<'_, S> {
     }
 }
 
-impl<S> Levels<S> for SavedList<'_, S> {
-    fn look_up(&self, state: &S) -> Result<Option<u32>> {
+impl Levels for SavedList<'_> {
+    fn look_up(&self, state: &State) -> Result<Option<u32>> {
         let Some(key) = self.keys.key(state) else { return Ok(None) };
         let mut range = 0..self.records;
         while !range.is_empty() {
@@ -161,15 +168,16 @@ impl<S> Levels<S> for SavedList<'_, S> {
         Ok(None)
     }
 
-    fn has_whole_distances(&self) -> bool {
-        true
-    }
-
     fn parts(&self) -> usize {
         self.records.div_ceil(PART)
     }
 
-    fn last_level(&self, part: usize, visit: &mut dyn FnMut(S)) -> Result<()> {
+    fn last_level(
+        &self,
+        part: usize,
+        _: Option<&State>,
+        visit: &mut dyn FnMut(State),
+    ) -> Result<()> {
         for index in (part * PART..self.records).take(PART) {
             let (key, distance) = self.record(index)?;
             if distance == self.max_distance {
@@ -179,7 +187,7 @@ impl<S> Levels<S> for SavedList<'_, S> {
         Ok(())
     }
 
-    fn listed(&self) -> Option<&dyn ListedLevels<S>> {
+    fn listed(&self) -> Option<&dyn ListedLevels> {
         Some(self)
     }
 
@@ -188,7 +196,7 @@ impl<S> Levels<S> for SavedList<'_, S> {
     }
 }
 
-impl<S> ListedLevels<S> for SavedList<'_, S> {
+impl ListedLevels for SavedList<'_> {
     fn lists(&self) -> usize {
         self.parts()
     }
@@ -197,7 +205,7 @@ impl<S> ListedLevels<S> for SavedList<'_, S> {
         &self,
         list: usize,
         distances: &RangeInclusive<u32>,
-        visit: &mut dyn FnMut(S, u32),
+        visit: &mut dyn FnMut(State, u32),
     ) -> Result<()> {
         for index in (list * PART..self.records).take(PART) {
             let (key, distance) = self.record(index)?;

@@ -176,7 +176,7 @@ fn as_condition(
     notation: &Notation,
 ) -> Result<(Vec<State>, Goal)> {
     let mut patterns = Vec::new();
-    let mut states = Vec::from_iter(stock.map(State::from));
+    let mut states = Vec::from_iter(stock.map(State::from_values));
     for goal in goals {
         let pattern: Pattern = goal.marks.iter().map(Mark::value).collect();
         if let Some(stock) = stock {

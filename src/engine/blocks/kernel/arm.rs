@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 
 use super::source::SourceBlock;
 use super::vector::{self, Lane, Networks, Vector};
-use crate::engine::merge::Candidates;
+use crate::engine::planes::Candidates;
 
 pub(super) fn scatter(networks: &Networks, source: &SourceBlock<'_>, candidates: &mut Candidates) {
     // SAFETY: NEON is part of AArch64.

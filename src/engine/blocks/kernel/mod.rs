@@ -14,23 +14,10 @@ pub(super) use source::SourceBlock;
 use tables::ByteTables;
 use vector::{Networks, Scatter};
 
-use crate::engine::merge::Candidates;
-use crate::index::{BlockGroup, Conjugation, VECTOR_LANE};
+use super::index::{BlockGroup, Conjugation, VECTOR_LANE};
+use crate::engine::planes::Candidates;
+use crate::search::Kernel;
 use crate::support::error::{Error, Result};
-
-/// The instructions that the block engine uses, fastest first. The choice never changes a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// 512 states at once, on x86-64.
-    Avx512,
-    /// 256 states at once, on x86-64.
-    Avx2,
-    /// 128 states at once, on Arm.
-    Neon,
-    /// Plain integers, on any processor.
-    Portable,
-}
 
 impl Kernel {
     const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
@@ -157,8 +144,9 @@ fn scatter_plainly(
 mod tests {
     use super::*;
     use crate::definition::Definition;
-    use crate::index::{BlockLayout, MAX_BLOCK_BITS};
+    use crate::index::BlockLayout;
     use crate::reduce::{Reduction, Survey};
+    use crate::storage::MAX_BLOCK_BITS;
     use crate::support::random::Random;
 
     #[test]

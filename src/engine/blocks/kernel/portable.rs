@@ -3,7 +3,7 @@
 
 use super::source::SourceBlock;
 use super::vector::{self, Lane, Networks, Vector};
-use crate::engine::merge::Candidates;
+use crate::engine::planes::Candidates;
 
 pub(super) fn scatter(networks: &Networks, source: &SourceBlock<'_>, candidates: &mut Candidates) {
     // SAFETY: these vectors need no special instructions.

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use num_traits::AsPrimitive;
 
 use super::source::SourceBlock;
-use crate::engine::merge::Candidates;
+use crate::engine::planes::Candidates;
 use crate::storage::LINE_WORDS;
 use crate::support::cpu::{ones, prefetch};
 

@@ -8,8 +8,8 @@
 #![allow(unsafe_code)]
 
 use super::source::SourceBlock;
-use crate::engine::merge::Candidates;
-use crate::index::VECTOR_LANE;
+use crate::engine::blocks::index::VECTOR_LANE;
+use crate::engine::planes::Candidates;
 use crate::storage::LINE_WORDS;
 use crate::support::cpu::{ones, prefetch};
 

@@ -7,7 +7,7 @@ use bytemuck::cast;
 
 use super::source::SourceBlock;
 use super::vector::{self, Lane, Networks, Scatter, Vector};
-use crate::engine::merge::Candidates;
+use crate::engine::planes::Candidates;
 
 /// Defines a function that returns the kernel on `$vector` if the processor has the features.
 macro_rules! kernel {

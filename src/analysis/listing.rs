@@ -1,0 +1,164 @@
+//! What each kind of instance must be able to do, once all instances have been counted.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use crate::definition::{Move, State};
+use crate::oracle::{Case, Oracle};
+use crate::storage::Checkpoints;
+use crate::support::budget::{Budget, Reservation};
+use crate::support::error::{Error, Result};
+use crate::support::shortage::Remedy;
+
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(Case) -> Result<ControlFlow<()>>;
+
+/// A symmetry, which takes an instance to one that is just as far. It returns `None` if the image is
+/// no instance of the question.
+pub(crate) type CaseMap<'a> = Box<dyn Fn(&Case) -> Option<Case> + Send + Sync + 'a>;
+
+/// Gives an instance's solution, as [`Oracle::solve`] does.
+pub(crate) type HardestSolver<'a> = Box<dyn Fn(&Case) -> Result<Option<Vec<Move>>> + Sync + 'a>;
+
+/// Counted instances, of which the hardest can be listed.
+pub(crate) trait Listing: Send + Sync {
+    /// The oracle that answers any one of the instances.
+    fn oracle(&self) -> &dyn Oracle;
+
+    /// The files that counting has left in the work folder.
+    fn checkpoints(&self) -> Checkpoints {
+        self.oracle().checkpoints()
+    }
+
+    /// Visits the instances at the greatest `distance` in order, and expects a stop after `wanted`.
+    fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_>) -> Result<()>;
+
+    /// Lists, in order, the counted states that the graph itself calls symmetric to this one. The
+    /// list may be empty if there are no others.
+    fn own_orbit(&self, _state: &State) -> Vec<State> {
+        Vec::new()
+    }
+
+    /// Returns a function that solves the hardest instances, perhaps sooner than the oracle would.
+    fn hardest_solver(&self) -> HardestSolver<'_> {
+        Box::new(|case| self.oracle().solve(case))
+    }
+
+    /// Generators of the symmetries of the rules that keep every distance and every number of
+    /// solutions.
+    fn symmetries(&self) -> Vec<CaseMap<'_>>;
+}
+
+/// A case with its true distance, which is `None` if it is unsolvable.
+#[derive(Clone, Debug)]
+pub(crate) struct Known {
+    pub(crate) case: Case,
+    pub(crate) distance: Option<u32>,
+}
+
+/// A stream of cases whose length is known.
+pub(crate) struct Cases<'a> {
+    pub(crate) stream: Box<dyn Iterator<Item = Result<Known>> + Send + 'a>,
+    pub(crate) count: u64,
+}
+
+/// Different instances at one distance.
+pub(crate) struct SampledLevel {
+    pub(crate) distance: u32,
+    pub(crate) cases: Vec<Case>,
+}
+
+impl SampledLevel {
+    /// `None` without cases.
+    pub(super) fn of(distance: u32, cases: Vec<Case>) -> Option<Self> {
+        (!cases.is_empty()).then_some(Self { distance, cases })
+    }
+}
+
+/// Counted instances from which a judge can draw its cases.
+pub(crate) trait Source: Listing {
+    /// Instances at each of these distances: together `count` or more, if there are so many.
+    fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>>;
+
+    /// Every instance. Of a puzzle with a list of goals, every one that can be solved.
+    fn all(&self) -> Result<Cases<'_>>;
+
+    /// The distance that it has all instances up to, if it lacks farther ones.
+    fn stopped_at(&self) -> Option<u32> {
+        None
+    }
+}
+
+/// Reserves the memory of a sample for `count` cases of two states each. The levels of the sample
+/// have twice as many cases, as [`Within::share`] says, and the chosen ones go to a list of their own.
+pub(super) fn reserve_cases(
+    count: u64,
+    oracle: &dyn Oracle,
+    budget: &Budget,
+) -> Result<Reservation> {
+    let bytes = 3 * count * 2 * oracle.puzzle().graph.state_bytes();
+    Ok(budget.reserve(bytes, "the sample needs").map_err(|lack| lack.or(Remedy::SmallerSample))?)
+}
+
+/// Which distances instances are drawn from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Distances {
+    /// Each in turn, with the unsolvable instances as one more.
+    All,
+    /// This one.
+    Exactly(u32),
+    /// The greatest.
+    Greatest,
+    /// Each from the first to the second, or to the greatest if that is less.
+    Between(u32, u32),
+    /// Only instances that have no solution.
+    Unsolvable,
+}
+
+impl Distances {
+    /// Those of them that are no greater than a limit, if there is one.
+    pub(crate) fn within(self, limit: Option<u32>) -> Within {
+        Within { distances: self, limit: limit.unwrap_or(u32::MAX) }
+    }
+
+    /// The least and the greatest of them, where there are none past the `greatest`.
+    pub(crate) fn ends(self, greatest: u32) -> (u32, u32) {
+        match self {
+            // Unsolvable instances are found by changing solvable ones.
+            Self::All | Self::Unsolvable => (0, greatest),
+            Self::Greatest => (greatest, greatest),
+            Self::Exactly(distance) => (distance, distance.min(greatest)),
+            Self::Between(first, last) => (first, last.min(greatest)),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Within {
+    distances: Distances,
+    limit: u32,
+}
+
+impl Within {
+    /// The distances to draw from, where the puzzle has none past the `greatest`.
+    pub(super) fn up_to(self, greatest: u32) -> Result<RangeInclusive<u32>> {
+        let (first, last) = self.distances.ends(greatest.min(self.limit));
+        if first > last {
+            let greatest_is =
+                if greatest >= self.limit { "the search ends at" } else { "the greatest is" };
+            return Err(Error::Input(format!(
+                "no instance has distance {first}: {greatest_is} {last}"
+            )));
+        }
+        Ok(first..=last)
+    }
+
+    /// How many of `count` instances each of them gets.
+    pub(super) fn share(self, count: usize, greatest: u32) -> usize {
+        if !matches!(self.distances, Distances::All | Distances::Unsolvable) {
+            return count;
+        }
+        // Small levels cannot fill an even share, so the others are asked for twice as much.
+        let even = count.div_ceil(greatest.min(self.limit) as usize + 1);
+        count.min(2 * even).max(1)
+    }
+}

@@ -1,0 +1,104 @@
+//! A definition's goals, and the moves into and out of each state.
+//!
+//! Outside the crate these are the methods of the `Puzzle` trait.
+
+use std::sync::Arc;
+
+use super::goal::Goal;
+use super::move_list::Move;
+use super::pattern::fits;
+use super::puzzle::{Definition, Problem};
+use super::state::State;
+
+impl Definition {
+    /// The solved states, in order. The list is empty if the goal is only a condition.
+    pub(crate) fn listed_goals(&self) -> Arc<Vec<State>> {
+        match &self.problem {
+            Problem::FromStart(Goal::Listed(goals)) => goals.clone(),
+            Problem::FromStart(_) | Problem::Forward { has_start: true } => Arc::default(),
+            _ => self.rules.goals.clone(),
+        }
+    }
+
+    pub(crate) fn is_goal(&self, state: &State) -> bool {
+        match &self.problem {
+            Problem::AnyColour(_) => self.filling_colour(state).is_some(),
+            Problem::FromStart(Goal::Listed(goals)) => goals.binary_search(state).is_ok(),
+            Problem::FromStart(Goal::Patterns(patterns)) => {
+                patterns.iter().any(|pattern| fits(pattern, &state.0))
+            }
+            Problem::FromStart(Goal::OfBoard) => {
+                self.own_board().is_some_and(|board| board.is_goal(&state.0))
+            }
+            Problem::Goals | Problem::Pairs | Problem::Forward { .. } => {
+                self.rules.is_goal(&state.0)
+            }
+        }
+    }
+
+    pub(crate) fn is_forward(&self) -> bool {
+        matches!(self.problem, Problem::Forward { .. })
+    }
+
+    pub(crate) fn is_reversible(&self) -> bool {
+        self.board.as_ref().map_or_else(|| self.rules.is_reversible(), |play| play.is_reversible())
+    }
+
+    /// Each legal move with its result, in the alphabetical order of the moves' names.
+    pub(crate) fn successors(&self, state: &State) -> Vec<(Move, State)> {
+        let mut successors = Vec::new();
+        self.each_successor(state, &mut |which, next| successors.push((which, next)));
+        successors
+    }
+
+    pub(crate) fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, State)) {
+        if let Some(play) = &self.board {
+            return play.each_successor(state, &self.rules, visit);
+        }
+        for which in self.moves() {
+            if let Some(next) = self.play(state, which) {
+                visit(which, next);
+            }
+        }
+    }
+
+    pub(crate) fn each_predecessor(&self, state: &State, visit: &mut dyn FnMut(State)) {
+        match &self.board {
+            Some(play) => play.each_predecessor(state, &self.rules, visit),
+            None => self.rules.predecessors(state).for_each(visit),
+        }
+    }
+
+    pub(crate) fn each_predecessor_at_cost(
+        &self,
+        state: &State,
+        cost: u8,
+        visit: &mut dyn FnMut(State),
+    ) {
+        if let Some(play) = &self.board {
+            return play.each_predecessor_at_cost(state, cost, &self.rules, visit);
+        }
+        let undos = self.rules.undos.iter().filter(|undo| undo.cost() == cost);
+        undos.filter_map(|undo| self.rules.play(undo, state)).for_each(visit);
+    }
+
+    /// What a move costs in a state where it is legal.
+    pub(crate) fn cost(&self, state: &State, played: &Move) -> u8 {
+        if let Some(play) = &self.board {
+            return play.cost(*played);
+        }
+        let entry = &self.moves.entries[played.0];
+        entry.cost.unwrap_or_else(|| {
+            let branches = self.rules.actions[entry.branches.clone()].iter();
+            let mut playable = branches.filter(|branch| self.rules.play(branch, state).is_some());
+            playable.nth(entry.result).expect("only a legal move has a cost").cost()
+        })
+    }
+
+    /// Visits the images of a board's state. The symmetries of rules are found by each search.
+    pub(crate) fn each_symmetric(&self, state: &State, visit: &mut dyn FnMut(State)) {
+        if let Some(play) = &self.board {
+            play.each_symmetric(state, visit);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Classes of blocks under symmetries. One block of each class is stored, and stands for the others.
+//!
+//! A symmetry `s` that normalises the block group takes the state `h·r` to `φ(h)·s(r)`, where `φ`
+//! is conjugation by `s`. So it takes a whole block to a whole block, and keeps every distance. A
+//! block that some symmetries fix is stored whole all the same, and stands for fewer.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::group::{BlockGroup, Conjugation};
+use crate::definition::{Values, state_bytes};
+use crate::group::{Perm, invert};
+use crate::reduce::{ReducedRules, ReducedState, Reduction, StateSet, Symmetry};
+use crate::support::cpu::ones;
+
+/// The memory for the states that one parallel step makes.
+const STEP_BYTES: u64 = 1 << 20;
+
+struct BlockSymmetry {
+    map: Symmetry,
+    /// The number of the one that undoes it.
+    inverse: usize,
+    conjugation: Conjugation,
+}
+
+/// A stored block, and the symmetry that takes it to some block of its class.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub(super) block: u32,
+    pub(super) symmetry: u8,
+}
+
+pub(super) struct Classes {
+    /// The identity comes first.
+    symmetries: Vec<BlockSymmetry>,
+    /// The representatives of the blocks that are not stored, and the origin of each.
+    pub(super) others: StateSet,
+    origins: Vec<Origin>,
+    /// For each stored block, a bit for one symmetry that leads to each block of its class.
+    images: Vec<u64>,
+}
+
+impl Classes {
+    /// No classes yet, under these symmetries.
+    pub(super) fn new(members: &[Perm], group: &BlockGroup, reduction: &Reduction) -> Option<Self> {
+        let mut symmetries = Vec::new();
+        for (map, member) in Symmetry::all_of(members, reduction).into_iter().zip(members) {
+            let undo = invert(member);
+            symmetries.push(BlockSymmetry {
+                conjugation: group.conjugation(&map.renaming(&group.orbits.group)?),
+                inverse: members.iter().position(|other| *other == undo)?,
+                map,
+            });
+        }
+        let others = StateSet::new(reduction.rules.cells());
+        Some(Self { symmetries, others, origins: Vec::new(), images: Vec::new() })
+    }
+
+    /// Finds the classes that can reach a goal, and returns their stored blocks: the first that was
+    /// met of each. `None` once `may_hold` refuses their number.
+    pub(super) fn find(
+        &mut self,
+        rules: &ReducedRules,
+        group: &BlockGroup,
+        may_hold: impl Fn(usize) -> bool,
+    ) -> Option<StateSet> {
+        let representative = |state: &ReducedState| group.orbits.split(state, &rules.values).0;
+        let widest = self.symmetries.len().max(rules.actions.len()) as u64;
+        let step = (STEP_BYTES / widest / state_bytes(rules.cells())).max(1) as usize;
+        let mut stored = StateSet::new(rules.cells());
+        let mut goals = rules.goals.chunks(step);
+        let mut expanded = 0;
+        while may_hold(stored.len()) && self.others.len() <= i32::MAX as usize {
+            let met: Vec<ReducedState> = if let Some(goals) = goals.next() {
+                goals.iter().map(representative).collect()
+            } else if expanded < stored.len() {
+                let blocks = expanded..stored.len().min(expanded + step);
+                expanded = blocks.end;
+                let lists = blocks.into_par_iter().flat_map_iter(|block| {
+                    let state = stored.state(block);
+                    rules
+                        .legal_predecessors(&state)
+                        .map(|before| representative(&before))
+                        .collect_vec()
+                });
+                lists.filter(|met| self.origin(met, &stored).is_none()).collect()
+            } else {
+                return Some(stored);
+            };
+            for some in met.chunks(step) {
+                let unknown = some.par_iter().filter(|met| self.origin(met, &stored).is_none());
+                let classes: Vec<Vec<ReducedState>> = unknown
+                    .map(|met| self.all_images(met).map(|image| representative(&image)).collect())
+                    .collect();
+                for class in classes {
+                    self.add(&class, &mut stored);
+                }
+            }
+        }
+        None
+    }
+
+    /// Adds a class, unless it is there. It has a representative for each symmetry.
+    fn add(&mut self, class: &[ReducedState], stored: &mut StateSet) {
+        if self.origin(&class[0], stored).is_some() {
+            return;
+        }
+        let block = stored.insert(&class[0]) as u32;
+        let mut images = 1;
+        for (symmetry, image) in (0..).zip(class) {
+            if *image != class[0] && self.others.insert(image) == self.origins.len() {
+                self.origins.push(Origin { block, symmetry });
+                images |= 1 << symmetry;
+            }
+        }
+        self.images.push(images);
+    }
+
+    /// The stored blocks have been put in this `order`, and have these `new_numbers`.
+    pub(super) fn renumber(&mut self, order: &[u32], new_numbers: &[u32]) {
+        self.images = order.iter().map(|&old| self.images[old as usize]).collect();
+        for origin in &mut self.origins {
+            origin.block = new_numbers[origin.block as usize];
+        }
+    }
+
+    /// That of the block with this representative, if it can reach a goal.
+    #[inline]
+    pub(super) fn origin(
+        &self,
+        representative: &ReducedState,
+        stored: &StateSet,
+    ) -> Option<Origin> {
+        match self.others.find(representative) {
+            Some(other) => Some(self.origins[other]),
+            None => Some(Origin { block: stored.find(representative)? as u32, symmetry: 0 }),
+        }
+    }
+
+    pub(super) fn image(&self, state: &ReducedState, symmetry: u8) -> ReducedState {
+        self.symmetries[usize::from(symmetry)].map.image(state)
+    }
+
+    /// The state whose image this one is.
+    pub(super) fn original(&self, state: &ReducedState, symmetry: u8) -> ReducedState {
+        self.symmetries[self.symmetries[usize::from(symmetry)].inverse].map.image(state)
+    }
+
+    pub(super) fn all_images<'a>(
+        &'a self,
+        state: &'a ReducedState,
+    ) -> impl Iterator<Item = ReducedState> + 'a {
+        self.symmetries.iter().map(move |symmetry| symmetry.map.image(state))
+    }
+
+    /// The states that one of a stored block stands for: its image in each block of the class.
+    pub(super) fn states_of<'a>(
+        &'a self,
+        state: &'a ReducedState,
+        block: usize,
+    ) -> impl Iterator<Item = ReducedState> + 'a {
+        ones(self.images[block]).map(move |symmetry| self.symmetries[symmetry].map.image(state))
+    }
+
+    /// Whether a symmetry other than the identity takes a stored block to itself.
+    pub(super) fn is_fixed(&self, block: usize) -> bool {
+        (self.images[block].count_ones() as usize) < self.symmetries.len()
+    }
+
+    /// The number of blocks that each stored one stands for.
+    pub(super) fn sizes(&self) -> Vec<u8> {
+        self.images.iter().map(|images| images.count_ones() as u8).collect()
+    }
+
+    pub(super) fn conjugations(&self) -> impl Iterator<Item = &Conjugation> {
+        self.symmetries.iter().map(|symmetry| &symmetry.conjugation)
+    }
+
+    /// Appends the records of the other blocks to those of the `stored` ones. A record is so many
+    /// words, with a bit for each of 64 ranks in each.
+    pub(super) fn add_symmetric_records(
+        &self,
+        words: &mut Vec<u64>,
+        record_words: usize,
+        stored: &StateSet,
+        group: &BlockGroup,
+        values: &Values,
+    ) {
+        let block_words = group.block_bits() / 64 * record_words;
+        let words_of =
+            |block: usize| -> Range<usize> { block * block_words..(block + 1) * block_words };
+        words.resize((stored.len() + self.others.len()) * block_words, 0);
+        let (known, others) = words.split_at_mut(stored.len() * block_words);
+        others.par_chunks_mut(block_words).zip(&self.origins).for_each(|(target, origin)| {
+            let symmetry = &self.symmetries[usize::from(origin.symmetry)];
+            let image = symmetry.map.image(&stored.state(origin.block as usize));
+            let row = group.row(group.orbits.split(&image, values).1);
+            for (index, &word) in known[words_of(origin.block as usize)].iter().enumerate() {
+                for bit in ones(word).map(|bit| 64 * (index / record_words) + bit) {
+                    let to = usize::from(
+                        group.times(group.conjugated(bit, &symmetry.conjugation), &row),
+                    );
+                    target[to / 64 * record_words + index % record_words] |= 1 << (to % 64);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,170 @@
+//! The block group, with a bit for each member.
+
+use std::collections::VecDeque;
+
+use super::layout::{VECTOR_LANE, lane_bits};
+use super::orbits::Orbits;
+use crate::definition::{CellValues, Value};
+use crate::group::{Perm, compose, conjugate, identity, series_members};
+use crate::index::BlockLayout;
+use crate::reduce::ReducedState;
+
+/// The member at a bit is `lane[bit % width]` after `cosets[bit / width]`: each lane is a coset
+/// of the lane group.
+///
+/// So multiplying by a member is known from its *row*: the bit that it takes the first bit of each
+/// lane to.
+pub(crate) struct BlockGroup {
+    pub(super) orbits: Orbits,
+    lane: Vec<Perm>,
+    cosets: Vec<Perm>,
+    /// A lane has 2 to this power of bits.
+    lane_shift: u32,
+    /// The bit of each member, by its number in the group.
+    bits: Vec<u16>,
+    /// For each place that a lane's first bit can go to in a lane, a lane with where each bit goes.
+    shuffles: Vec<u8>,
+    /// For each stabiliser of the group's chain, the row of each member of its transversal.
+    factors: Vec<Vec<Vec<u16>>>,
+}
+
+/// What a symmetry that keeps the lane group does to the members.
+pub(crate) struct Conjugation {
+    /// The bit that the first bit of each lane goes to.
+    pub(crate) lane_targets: Vec<u16>,
+    /// Where each bit of the first lane goes.
+    pub(crate) places: Vec<u8>,
+}
+
+impl BlockGroup {
+    /// The group of a layout, on `degree` values. Cosets are numbered breadth first.
+    pub(crate) fn new(layout: &BlockLayout, degree: usize) -> Self {
+        let orbits = Orbits::new(&layout.block, degree);
+        let group = &orbits.group;
+        let lane = series_members(&layout.lane, degree);
+        let width = lane_bits(lane.len());
+        let mut bits = vec![None; group.small_order()];
+        let mut cosets: Vec<Perm> = Vec::new();
+        let mut queue = VecDeque::from([identity(degree)]);
+        while let Some(coset) = queue.pop_front() {
+            if bits[group.number_of_product(&lane[0], &coset)].is_some() {
+                continue;
+            }
+            let numbers = group.numbers_of_products(lane.iter().map(|member| (member, &coset)));
+            for (offset, number) in numbers.into_iter().enumerate() {
+                bits[number] = Some((cosets.len() * width + offset) as u16);
+            }
+            queue.extend(layout.block.iter().map(|generator| compose(&coset, generator)));
+            cosets.push(coset);
+        }
+        let bits: Vec<u16> =
+            bits.into_iter().map(|bit| bit.expect("the cosets cover the group")).collect();
+
+        let times = |members: &[Perm], multiplier: &Perm| -> Vec<u16> {
+            let products = members.iter().map(|member| (member, multiplier));
+            group.numbers_of_products(products).into_iter().map(|number| bits[number]).collect()
+        };
+        let mut shuffles = vec![0; width * width];
+        for (shuffle, multiplier) in shuffles.chunks_mut(width).zip(&lane) {
+            for (place, bit) in shuffle.iter_mut().zip(times(&lane, multiplier)) {
+                *place = bit as u8;
+            }
+        }
+        let row = |multiplier: &Perm| times(&cosets, multiplier);
+        let transversals = group.chain().iter().map(|stabiliser| &stabiliser.transversal);
+        let factors = transversals.map(|members| members.iter().map(row).collect()).collect();
+        Self { orbits, lane, cosets, lane_shift: width.ilog2(), bits, shuffles, factors }
+    }
+
+    /// The number of states in a block.
+    pub(crate) fn order(&self) -> usize {
+        self.bits.len()
+    }
+
+    pub(crate) fn lane_bits(&self) -> usize {
+        1 << self.lane_shift
+    }
+
+    pub(crate) fn lanes(&self) -> usize {
+        self.cosets.len()
+    }
+
+    pub(crate) fn block_bits(&self) -> usize {
+        (self.lanes() * self.lane_bits()).next_multiple_of(VECTOR_LANE)
+    }
+
+    pub(super) fn bit(&self, number: usize) -> usize {
+        self.bits[number].into()
+    }
+
+    /// The state at `bit` of the block with this representative. The bit must not be padding.
+    pub(super) fn relabelled(&self, representative: &[Value], bit: usize) -> ReducedState {
+        let mut values = CellValues::from_slice(representative);
+        let relabel = self.member_at(bit);
+        for value in &mut values[..] {
+            *value = relabel(*value);
+        }
+        ReducedState(values)
+    }
+
+    /// The member at a bit, as a map of values.
+    #[inline(always)]
+    pub(super) fn member_at(&self, bit: usize) -> impl Fn(Value) -> Value {
+        let member = &self.lane[bit & (self.lane_bits() - 1)];
+        let coset = &self.cosets[bit >> self.lane_shift];
+        |value| member[usize::from(coset[usize::from(value)])]
+    }
+
+    /// Where multiplying by the member with this `row` takes a bit.
+    #[inline(always)]
+    pub(crate) fn times(&self, bit: u16, row: &[u16]) -> u16 {
+        self.in_lane_of(row[usize::from(bit >> self.lane_shift)], bit)
+    }
+
+    /// Where a bit goes, if the first bit of its lane goes to `first`.
+    #[inline(always)]
+    fn in_lane_of(&self, first: u16, bit: u16) -> u16 {
+        let in_lane = (1 << self.lane_shift) - 1;
+        let place =
+            self.shuffles[usize::from((first & in_lane) << self.lane_shift | bit & in_lane)];
+        first & !in_lane | u16::from(place)
+    }
+
+    /// The row of the member with this number, whose digits name a factor from each transversal.
+    pub(super) fn row(&self, number: usize) -> Vec<u16> {
+        let mut row: Vec<u16> =
+            (0..self.lanes()).map(|lane| (lane << self.lane_shift) as u16).collect();
+        let mut weight = self.order();
+        for transversal in &self.factors {
+            weight /= transversal.len();
+            let digit = number / weight % transversal.len();
+            if digit > 0 {
+                row.iter_mut().for_each(|bit| *bit = self.times(*bit, &transversal[digit]));
+            }
+        }
+        row
+    }
+
+    /// For each place that a lane's first bit can go to in a lane, where all its bits go.
+    pub(crate) fn lane_shuffles(&self) -> Vec<Vec<u8>> {
+        let shuffles = self.shuffles.chunks(self.lane_bits()).take(self.lane.len());
+        shuffles.map(|shuffle| shuffle[..self.lane.len()].to_vec()).collect()
+    }
+
+    /// Conjugation by a permutation of values that normalises the group and its lane group.
+    pub(super) fn conjugation(&self, by: &[u16]) -> Conjugation {
+        let image = |member: &Perm| {
+            self.bits[self.orbits.group.number_of_product(&conjugate(member, by), &self.lane[0])]
+        };
+        Conjugation {
+            lane_targets: self.cosets.iter().map(image).collect(),
+            places: self.lane.iter().map(|member| image(member) as u8).collect(),
+        }
+    }
+
+    /// Where a conjugation takes a bit.
+    pub(super) fn conjugated(&self, bit: usize, by: &Conjugation) -> u16 {
+        let place = by.places[bit & (self.lane_bits() - 1)];
+        self.in_lane_of(by.lane_targets[bit >> self.lane_shift], place.into())
+    }
+}

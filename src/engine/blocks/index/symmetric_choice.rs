@@ -1,0 +1,164 @@
+//! Choosing a layout with symmetries between blocks, where one pays.
+//!
+//! The symmetries must normalise three nested groups of relabellings: one of 8 members, which fills a
+//! byte; the lane group of 128; and the block group. A 2-group of symmetries always has the first
+//! two, if there is any lane group at all. So that is tried first, and then all symmetries.
+
+use itertools::Itertools;
+
+use super::layout::{MAX_SYMMETRIES, VECTOR_LANE};
+use super::orbits::Orbits;
+use crate::group::{Group, NormalisedSearch, Perm, members_of, series_through, solvable_subgroup};
+use crate::index::BlockLayout;
+use crate::reduce::{Reduction, Symmetry};
+use crate::support::random::Random;
+
+const BYTE: usize = 8;
+/// How many elements are tried for each step of the lane group, and for the whole block group.
+const TRIES_FOR_A_STEP: usize = 2_000;
+const TRIES_FOR_A_BLOCK: usize = 500;
+/// The search is begun again up to so many times: a few, and one more for each so much work.
+const LEAST_ATTEMPTS: u64 = 3;
+const MOST_ATTEMPTS: u64 = 40;
+const WORK_OF_AN_ATTEMPT: u64 = 1 << 31;
+/// The renamings are the symmetries, times some twists of all pieces at once.
+const MAX_RENAMINGS: usize = 16 * MAX_SYMMETRIES;
+
+// Costs are in the time that the kernel takes for a state and a move, over a whole search.
+/// Finding the block of one state.
+const COST_OF_A_SPLIT: f64 = 1_000.0;
+/// What a move costs more if it goes through a symmetry.
+const COST_OF_CONJUGATING: f64 = 0.45;
+/// Symmetries are used only if they bring the cost below this share.
+const WORTHWHILE: f64 = 0.85;
+
+/// The classes of blocks are sampled at so many states, each so many random moves after the last.
+const SAMPLES: usize = 16;
+const MOVES_BETWEEN_SAMPLES: usize = 40;
+
+/// A symmetry that takes relabellings to relabellings.
+struct Candidate {
+    on_facts: Perm,
+    renaming: Perm,
+}
+
+pub(crate) struct SymmetricChoice<'a> {
+    pub(crate) relabellings: &'a Group,
+    pub(crate) reduction: &'a Reduction,
+    /// The most states of a block.
+    pub(crate) largest: usize,
+    /// The states times the moves.
+    pub(crate) work: u64,
+    /// With less than this left, a search for more symmetries would cost more than they save.
+    pub(crate) least_work: u64,
+}
+
+impl SymmetricChoice<'_> {
+    /// The quickest layout that is found with any of the symmetries that these generate.
+    pub(crate) fn best(&self, generators: &[Perm]) -> Option<BlockLayout> {
+        let members = members_of(generators, generators.first()?.len(), MAX_SYMMETRIES)?;
+        let mut candidates = Vec::new();
+        for (map, on_facts) in Symmetry::all_of(&members, self.reduction).iter().zip(members) {
+            if let Some(renaming) = map.renaming(self.relabellings) {
+                candidates.push(Candidate { on_facts, renaming });
+            }
+        }
+        if candidates.len() == 1 {
+            return None;
+        }
+        let degree = self.relabellings.degree();
+        let all = Group::generated_by(degree, candidates.iter().map(|own| own.renaming.clone()));
+        let two_group = solvable_subgroup(&all, 1 << all.small_order().trailing_zeros());
+        let outer_groups = two_group.as_deref().into_iter().chain([all.generators()]);
+        let outer_groups = outer_groups.filter_map(|own| members_of(own, degree, MAX_RENAMINGS));
+        let mut layouts = Vec::new();
+        for outer in outer_groups.dedup_by(|one, other| one.len() == other.len()) {
+            layouts.extend(self.best_for(&outer, &candidates));
+            let is_quick = |layout: &BlockLayout| {
+                self.work / (layout.symmetry_order() as u64) < self.least_work
+            };
+            if layouts.iter().any(is_quick) {
+                break;
+            }
+        }
+        layouts.into_iter().min_by(|a, b| self.nominal_cost(a).total_cmp(&self.nominal_cost(b)))
+    }
+
+    /// Whether a layout with symmetries is clearly quicker than the `plain` one.
+    pub(crate) fn pays(&self, symmetric: &BlockLayout, plain: &BlockLayout) -> bool {
+        let plain_cost = 1.0 + COST_OF_A_SPLIT / plain.states() as f64;
+        self.cost(symmetric, symmetric.stored_share(self.reduction)) < WORTHWHILE * plain_cost
+    }
+
+    /// The layout with the largest blocks that some attempts find, for one outer group.
+    fn best_for(&self, outer: &[Perm], candidates: &[Candidate]) -> Option<BlockLayout> {
+        let attempts = (LEAST_ATTEMPTS + self.work / WORK_OF_AN_ATTEMPT).min(MOST_ATTEMPTS);
+        // A search of seconds does not notice an index that is twice as large.
+        let enough = self.largest / if attempts == MOST_ATTEMPTS { 2 } else { 4 };
+        let mut best: Option<BlockLayout> = None;
+        for seed in 0..attempts {
+            let found = self.attempt(outer, candidates, seed);
+            best = found.into_iter().chain(best).max_by_key(BlockLayout::states);
+            if best.as_ref().is_some_and(|layout| layout.states() > enough) {
+                break;
+            }
+        }
+        best
+    }
+
+    fn attempt(&self, outer: &[Perm], candidates: &[Candidate], seed: u64) -> Option<BlockLayout> {
+        let mut search = NormalisedSearch::new(self.relabellings, outer, seed);
+        let trivial = Group::trivial(self.relabellings.degree());
+        let byte = search.two_group(&trivial, BYTE, TRIES_FOR_A_STEP)?;
+        let lane = search.two_group(&byte, VECTOR_LANE, TRIES_FOR_A_STEP)?;
+        let block = search.enlarged(&lane, self.largest, TRIES_FOR_A_BLOCK);
+        let mut symmetries = Group::trivial(candidates[0].on_facts.len());
+        for Candidate { on_facts, renaming } in candidates {
+            if [&byte, &lane, &block].iter().all(|group| group.is_normalised_by(renaming)) {
+                symmetries.add(on_facts.clone());
+            }
+        }
+        (symmetries.small_order() > 1).then(|| BlockLayout {
+            block: block.generators().to_vec(),
+            lane: series_through(&[&byte, &lane]),
+            symmetries: symmetries.generators().to_vec(),
+        })
+    }
+
+    /// The cost if no symmetry fixed any block.
+    fn nominal_cost(&self, layout: &BlockLayout) -> f64 {
+        self.cost(layout, 1.0 / layout.symmetry_order() as f64)
+    }
+
+    /// For each state and move, if this share of the blocks is stored.
+    fn cost(&self, layout: &BlockLayout, share: f64) -> f64 {
+        let symmetries = layout.symmetry_order() as f64;
+        let moves = self.reduction.rules.actions.len() as f64;
+        // A stored block is split once for each symmetry, and three times for each move.
+        let index = COST_OF_A_SPLIT * (symmetries / moves + 3.0) / layout.states() as f64;
+        share * (1.0 + COST_OF_CONJUGATING * (1.0 - 1.0 / symmetries) + index)
+    }
+}
+
+impl BlockLayout {
+    /// About the share of all blocks that are stored, from the classes along a random walk.
+    pub(crate) fn stored_share(&self, reduction: &Reduction) -> f64 {
+        let rules = &reduction.rules;
+        let Some(members) = self.all_symmetries() else { return 1.0 };
+        let symmetries = Symmetry::all_of(&members, reduction);
+        let orbits = Orbits::new(&self.block, rules.values.count());
+        let mut random = Random::new(0);
+        let mut state = rules.goals[0].clone();
+        let mut total = 0.0;
+        for _ in 0..SAMPLES {
+            for _ in 0..MOVES_BETWEEN_SAMPLES {
+                let before = rules.legal_predecessors(&state).collect_vec();
+                state = random.pick(&before).cloned().unwrap_or(state);
+            }
+            let images = symmetries.iter().map(|symmetry| symmetry.image(&state));
+            total += 1.0
+                / images.map(|image| orbits.split(&image, &rules.values).0).unique().count() as f64;
+        }
+        total / SAMPLES as f64
+    }
+}

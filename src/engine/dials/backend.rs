@@ -1,0 +1,167 @@
+//! When the dial engine suits a job, what it takes, and how it starts.
+
+use super::expand::DialEngine;
+use super::index::DialIndex;
+use super::transfers::{ShiftLimits, Transfers};
+use crate::engine::backend::{Backend, EnginePlan, StoredRanks};
+use crate::engine::job::Job;
+use crate::engine::planes::{PlaneMemory, PlaneStart};
+use crate::graph::Ranking;
+use crate::index::{DialLayout, Layout, SearchSpace, StateIndex, index_of_states};
+use crate::reduce::{ReducedRules, StateSet};
+use crate::search::Method;
+use crate::support::budget::Budget;
+use crate::support::error::Result;
+use crate::support::memory::MIB;
+
+const NAME: &str = "dial";
+const SPEED: u64 = 100;
+/// Shifts that take more memory than this to work out would not stay in any cache.
+const MAX_SHIFT_BYTES: u64 = 100 * MIB;
+/// An offer may be dropped, and the allocator may keep its memory. So it takes only one part in this
+/// many of the budget.
+const OFFER_SHARE: u64 = 8;
+/// The engine pays for every rank, so it offers itself only up to this many arrangements of the
+/// pieces for each state, and this many ranks for each arrangement.
+const ARRANGEMENTS_OF_A_STATE: u32 = 16;
+const RANKS_OF_AN_ARRANGEMENT: u32 = 4;
+/// The most shifts of a cache line for each action. The dense engine is as slow as four times as many.
+const SHIFTS_OF_AN_ACTION: usize = 16;
+/// A dial with more values than this keeps a line in the frontier for more levels, so it is allowed
+/// fewer shifts.
+const USUAL_DIAL: usize = 10;
+/// If the first levels have fewer states than this on average, later levels leave most of each line
+/// empty too, and expanding a state at a time is quicker.
+const NARROW_LEVEL: usize = 32;
+/// The number of states that are expanded to find that out.
+const STATES_TRIED: usize = 1 << 10;
+
+pub(in crate::engine) struct Dials;
+
+impl Backend for Dials {
+    fn method(&self) -> Method {
+        Method::Dials
+    }
+
+    /// It makes no offer that does not fit, since another engine can better say what is lacking.
+    fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
+        Ok(plan_if_it_pays(job))
+    }
+
+    fn plan(&self, job: &Job<'_, '_>, saved: Option<Layout>) -> Result<EnginePlan> {
+        let (reduction, _) = job.rules_for(NAME)?;
+        let reason = Job::reason_for(saved.as_ref());
+        let layout = match saved {
+            Some(Layout::Dials { digits }) if digits.fits(reduction) => digits,
+            _ => choose_layout(job)?,
+        };
+        let index = DialIndex::new(reduction, layout);
+        let transfers = find_transfers(job, &index, job.context.budget.spare(), usize::MAX)?;
+        plan_with(job, index, transfers, reason)
+    }
+
+    fn reopen<'p>(
+        &self,
+        space: &SearchSpace<'p>,
+        stored: &StoredRanks<'_>,
+        _: &Budget,
+    ) -> Result<Option<Box<dyn StateIndex + 'p>>> {
+        Ok(match (stored.layout, &space.reduction) {
+            (Layout::Dials { digits }, Some(reduction)) if digits.fits(reduction) => {
+                Some(index_of_states(reduction, DialIndex::new(reduction, digits.clone())))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Returns a plan if it is likely to be quicker than the dense engine.
+fn plan_if_it_pays(job: &Job<'_, '_>) -> Option<EnginePlan> {
+    let (reduction, survey) = job.rules()?;
+    if survey.count.high < job.context.options.tuning.dials_from.into()
+        || survey.arrangements > &survey.count.high * ARRANGEMENTS_OF_A_STATE
+        || job.may_reach_few()
+    {
+        return None;
+    }
+    let rules = &reduction.rules;
+    let index = DialIndex::new(reduction, choose_layout(job).ok()?);
+    if &survey.arrangements * RANKS_OF_AN_ARRANGEMENT < index.size().into()
+        || has_narrow_levels(rules)
+    {
+        return None;
+    }
+    let most_shifts = SHIFTS_OF_AN_ACTION * rules.actions.len() * USUAL_DIAL
+        / index.widest_low_digit().max(USUAL_DIAL);
+    let memory = job.context.budget.spare() / OFFER_SHARE;
+    let transfers = find_transfers(job, &index, memory, most_shifts).ok()?;
+    let goal_block = index.rank(&rules.goals[0])? / index.block_bits() as u64;
+    if transfers.shifts_of_a_line(goal_block as u32, &index) > most_shifts {
+        return None;
+    }
+    plan_with(job, index, transfers, "its moves shift whole words of states").ok()
+}
+
+fn choose_layout(job: &Job<'_, '_>) -> Result<DialLayout> {
+    if !job.space.costs.are_unit() {
+        return Err(job.unsuited(NAME, "its moves have costs"));
+    }
+    DialLayout::choose(job.reduction(), job.context.options.tuning.block_states)
+        .ok_or_else(|| job.unsuited(NAME, "its cells have too many values together"))
+}
+
+/// Works out the shifts, unless they take more than `memory`, or more than `of_a_line` for one line.
+fn find_transfers(
+    job: &Job<'_, '_>,
+    index: &DialIndex,
+    memory: u64,
+    of_a_line: usize,
+) -> Result<Transfers> {
+    let rules = &job.reduction().rules;
+    if !rules.barred.is_empty() {
+        return Err(job.unsuited(NAME, "it forbids a pattern of several cells"));
+    }
+    Transfers::new(index, rules, ShiftLimits { memory: memory.min(MAX_SHIFT_BYTES), of_a_line })
+        .ok_or_else(|| job.unsuited(NAME, "its moves take too many shifts of whole words"))
+}
+
+fn plan_with(
+    job: &Job<'_, '_>,
+    index: DialIndex,
+    transfers: Transfers,
+    reason: &str,
+) -> Result<EnginePlan> {
+    let geometry = DialEngine::geometry(&index);
+    let memory = PlaneMemory::new(job, geometry, DialEngine::bytes(&index, &transfers));
+    let fit = memory.place(job.context).map_err(|lack| job.too_large(lack))?;
+    let layout = Layout::Dials { digits: index.layout.clone() };
+    let shared_layout = Some(layout.clone());
+    let mut plan = EnginePlan::new(fit.estimate(job, Method::Dials, reason), SPEED, move |job| {
+        let reduction = job.reduction();
+        let shape = (geometry, fit.placement);
+        let start = PlaneStart::of_rules(job, &index, layout, String::new(), shape)?;
+        let searched = start.run(job, DialEngine::new(&index, &transfers, &reduction.rules))?;
+        Ok(searched.with_index(index_of_states(reduction, index)))
+    });
+    plan.shared_layout = shared_layout;
+    Ok(plan)
+}
+
+fn has_narrow_levels(rules: &ReducedRules) -> bool {
+    let mut found = StateSet::new(rules.cells());
+    found.insert(&rules.goals[0]);
+    let mut expanded = 0;
+    for _ in 0..STATES_TRIED / NARROW_LEVEL {
+        let level = expanded..found.len();
+        expanded = level.end;
+        for state in level {
+            for before in rules.legal_predecessors(&found.state(state)) {
+                found.insert(&before);
+            }
+            if found.len() >= STATES_TRIED {
+                return false;
+            }
+        }
+    }
+    true
+}

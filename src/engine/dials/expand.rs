@@ -1,0 +1,159 @@
+//! Making a level of the dial engine: each block pulls in the frontiers of the blocks that feed it,
+//! through shifts under masks.
+
+use rayon::prelude::*;
+
+use super::index::DialIndex;
+use super::shifts::{Line, Shift, Shifts};
+use super::transfers::Transfers;
+use crate::engine::planes::{
+    BlockSource, Candidates, Frontier, LevelStep, PlaneEngine, expand_small_by_ranks,
+    small_frontier_of_blocks,
+};
+use crate::graph::Ranking;
+use crate::reduce::ReducedRules;
+use crate::search::{Monitor, NextLevel};
+use crate::storage::{Geometry, LINE_WORDS, ThinLevel};
+use crate::support::cpu::{ones, prefetch, vectorized};
+use crate::support::error::Result;
+
+pub(crate) struct DialEngine<'a> {
+    index: &'a DialIndex,
+    rules: &'a ReducedRules,
+    shifts: &'a [Shifts],
+    /// For each block, its sources, each with the number of its shifts.
+    sources: Vec<Box<[(u32, u32)]>>,
+}
+
+impl<'a> DialEngine<'a> {
+    pub(crate) fn new(
+        index: &'a DialIndex,
+        transfers: &'a Transfers,
+        rules: &'a ReducedRules,
+    ) -> Self {
+        assert!(rules.barred.is_empty(), "no mask keeps barred patterns out");
+        let blocks = (0..index.blocks as u32).into_par_iter();
+        let sources = blocks.map(|block| transfers.sources(block, index).collect()).collect();
+        Self { index, rules, shifts: &transfers.shifts, sources }
+    }
+
+    /// The most memory of one, with its transfers.
+    pub(crate) fn bytes(index: &DialIndex, transfers: &Transfers) -> u64 {
+        const LIST_BYTES: usize = 32;
+        let of_a_block = LIST_BYTES + transfers.most_sources() * size_of::<(u32, u32)>();
+        transfers.bytes() + index.blocks as u64 * of_a_block as u64
+    }
+
+    pub(crate) fn geometry(index: &DialIndex) -> Geometry {
+        Geometry::new(index.blocks, index.block_bits() / 64, index.block_states)
+    }
+
+    /// The sources that have frontier states in lines that their shifts read.
+    #[inline(always)]
+    fn live<'s>(
+        &'s self,
+        block: usize,
+        lines: &'s [u128],
+    ) -> impl Iterator<Item = (usize, &'s Shifts)> {
+        let sources = self.sources[block].iter();
+        let sources =
+            sources.map(|&(source, number)| (source as usize, &self.shifts[number as usize]));
+        sources.filter(|&(source, shifts)| lines[source] & shifts.reads != 0)
+    }
+}
+
+impl BlockSource for DialEngine<'_> {
+    fn sources(&self, block: usize) -> impl Iterator<Item = usize> {
+        self.sources[block].iter().map(|&(source, _)| source as usize)
+    }
+
+    fn reaches(&self, block: usize, frontier_lines: &[u128]) -> bool {
+        self.live(block, frontier_lines).next().is_some()
+    }
+
+    fn fill(&self, block: usize, frontier: &Frontier<'_>, candidates: &mut Candidates) {
+        // The lines lie anywhere, so the processor would not fetch them ahead.
+        for (source, shifts) in self.live(block, frontier.lines) {
+            let words = frontier.block(source);
+            ones(frontier.lines[source] & shifts.reads)
+                .for_each(|line| prefetch(&words[line * LINE_WORDS]));
+        }
+        for (source, shifts) in self.live(block, frontier.lines) {
+            let words = frontier.block(source);
+            vectorized(
+                #[inline(always)]
+                || transfer(shifts, words, frontier.lines[source], candidates),
+            );
+        }
+    }
+}
+
+/// ORs into `candidates` what the shifts take from these `lines` of the source, and maybe more.
+#[inline(always)]
+fn transfer(all: &Shifts, source: &[u64], lines: u128, candidates: &mut Candidates) {
+    let targets: &mut [[u64; LINE_WORDS]] = candidates.0.as_chunks_mut().0;
+    let mut spare = [0; LINE_WORDS + 1];
+    for line in all.lines.iter().filter(|line| line.reads & lines != 0) {
+        let mut gained = targets[line.number];
+        for &Shift { word, mask, .. } in &all.shifts[line.aligned.clone()] {
+            let words = window(source, word.into(), &mut spare);
+            let Line(mask) = &all.masks[mask as usize];
+            for index in 0..LINE_WORDS {
+                gained[index] |= words[index] & mask[index];
+            }
+        }
+        for &Shift { word, bit, mask } in &all.shifts[line.unaligned.clone()] {
+            let words = window(source, word.into(), &mut spare);
+            let Line(mask) = &all.masks[mask as usize];
+            for index in 0..LINE_WORDS {
+                gained[index] |=
+                    (words[index] >> bit | words[index + 1] << (64 - bit)) & mask[index];
+            }
+        }
+        targets[line.number] = gained;
+    }
+}
+
+/// A line's worth of words from the `first` on, and one more.
+type Window = [u64; LINE_WORDS + 1];
+
+/// One that reaches out of the block is made in `spare`. No mask takes its words from outside.
+#[inline(always)]
+fn window<'a>(block: &'a [u64], first: isize, spare: &'a mut Window) -> &'a Window {
+    if let Some(words) = block.get(first as usize..).and_then(<[u64]>::first_chunk) {
+        return words;
+    }
+    for (word, place) in spare.iter_mut().zip(first..) {
+        *word = block[place.clamp(0, block.len() as isize - 1) as usize];
+    }
+    spare
+}
+
+impl PlaneEngine for DialEngine<'_> {
+    fn extend(
+        &mut self,
+        step: &mut LevelStep,
+        next: NextLevel<'_>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        step.extend(next.distance, 0..Self::geometry(self.index).segments(), self, monitor)
+    }
+
+    fn thin_limit(&self) -> u64 {
+        small_frontier_of_blocks(self.index.blocks, self.rules.actions.len())
+    }
+
+    fn extend_thin(&mut self, frontier: &[u64], _: bool, level: &mut ThinLevel<'_>) -> Result<()> {
+        expand_small_by_ranks(frontier, level, |ranks, before| {
+            for &rank in ranks {
+                let state = self.index.unrank(rank);
+                before.extend(
+                    self.rules
+                        .legal_predecessors(&state)
+                        .filter_map(|state| self.index.rank(&state)),
+                );
+            }
+            Ok(())
+        })
+    }
+}

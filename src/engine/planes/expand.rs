@@ -1,0 +1,158 @@
+//! Making levels in bit planes: the goals, small frontiers, and checkpoints.
+
+use super::step::LevelStep;
+use crate::search::{Expand, Expanded, Monitor, NextLevel, Resume};
+use crate::storage::{CheckpointStore, LevelPlanes, ThinLevel};
+use crate::support::error::Result;
+
+/// How many ranks of a thin frontier are expanded at a time.
+const THIN_STEP: usize = 256;
+/// Waking the threads costs about as much as ranking the results of this many moves, and passing
+/// over this many idle blocks as expanding one state.
+const MOVES_FOR_THE_POOL: usize = 64;
+const BLOCKS_FOR_A_STATE: usize = 64;
+
+/// An engine that keeps its levels in planes.
+pub(crate) trait PlaneEngine {
+    /// Adds the states at the next distance, which is not 0, by calls of [`LevelStep::extend`].
+    fn extend(
+        &mut self,
+        step: &mut LevelStep,
+        next: NextLevel<'_>,
+        monitor: &dyn Monitor,
+    ) -> Result<()>;
+
+    /// The most states of a frontier that one thread expands sooner, a rank at a time.
+    fn thin_limit(&self) -> u64;
+
+    /// Adds the predecessors of a thin frontier to the level. The frontier `is_own` if the last
+    /// call made it.
+    fn extend_thin(
+        &mut self,
+        frontier: &[u64],
+        is_own: bool,
+        level: &mut ThinLevel<'_>,
+    ) -> Result<()>;
+}
+
+/// The thin limit of an engine that moves whole blocks, and has to make states for a thin level.
+pub(crate) fn small_frontier_of_blocks(blocks: usize, actions: usize) -> u64 {
+    (MOVES_FOR_THE_POOL / actions.max(1) + blocks / BLOCKS_FOR_A_STATE) as u64
+}
+
+/// Adds what `predecessors` appends for a few ranks of a frontier at a time.
+pub(crate) fn expand_small_by_ranks(
+    frontier: &[u64],
+    level: &mut ThinLevel<'_>,
+    predecessors: impl Fn(&[u64], &mut Vec<u64>) -> Result<()>,
+) -> Result<()> {
+    let mut before = Vec::new();
+    for ranks in frontier.chunks(THIN_STEP) {
+        before.clear();
+        predecessors(ranks, &mut before)?;
+        for &rank in &before {
+            if level.lacks(rank) {
+                level.add(rank);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Such an engine with its planes.
+pub(crate) struct OnPlanes<E> {
+    pub(crate) engine: E,
+    pub(crate) step: LevelStep,
+    /// The ranks of the goals.
+    pub(crate) goals: Vec<u64>,
+    pub(crate) memory_limit: u64,
+    /// A frontier of up to this many states is *thin*.
+    pub(crate) thin_limit: u64,
+    /// The last level, if it came of a thin one and the planes do not have it as their frontier.
+    pub(crate) unmarked: Option<Unmarked>,
+}
+
+pub(crate) struct Unmarked {
+    distance: u32,
+    ranks: Vec<u64>,
+}
+
+impl<E> OnPlanes<E> {
+    /// Frees the engine and the staging.
+    pub(crate) fn into_planes(mut self) -> LevelPlanes {
+        self.mark_frontier();
+        self.step.planes
+    }
+
+    fn mark_frontier(&mut self) {
+        if let Some(Unmarked { distance, ranks }) = self.unmarked.take() {
+            self.step.planes.mark_frontier(distance, &ranks);
+        }
+    }
+}
+
+impl<E: PlaneEngine> OnPlanes<E> {
+    /// Makes the level after a thin one, and returns its size. That costs what the two hold: it
+    /// wakes no thread and passes over no block.
+    fn expand_thin(&mut self, distance: u32) -> Result<u64> {
+        let mut listed = Vec::new();
+        if self.unmarked.is_none() {
+            for segment in 0..self.step.planes.geometry().segments() {
+                self.step.planes.each_frontier_rank(segment, |ranks| {
+                    listed.extend(ranks);
+                    Ok(())
+                })?;
+            }
+        }
+        let frontier = self.unmarked.as_ref().map_or(&listed, |last| &last.ranks);
+        let ranks = self.step.add_thin_level(distance, |level| {
+            self.engine.extend_thin(frontier, self.unmarked.is_some(), level)
+        })?;
+        let count = self.step.states_of(&ranks);
+        if count > 0 {
+            self.unmarked = Some(Unmarked { distance, ranks });
+        }
+        Ok(count)
+    }
+}
+
+impl<E: PlaneEngine> Expand for OnPlanes<E> {
+    fn expand(&mut self, next: NextLevel<'_>, monitor: &dyn Monitor) -> Result<Expanded> {
+        let has_room = self.step.planes.make_room_for(next.distance)?;
+        if !self.step.planes.processes().all(has_room) {
+            return Ok(Expanded::NoRoom);
+        }
+        if next.distance > 0 && next.frontier <= self.thin_limit && self.step.planes.are_at_hand() {
+            let count = self.expand_thin(next.distance)?;
+            monitor.advance(count);
+            return Ok(Expanded::States(count));
+        }
+        self.mark_frontier();
+        if next.distance == 0 {
+            self.step.seed(&mut self.goals, monitor)?;
+        } else {
+            self.engine.extend(&mut self.step, next, monitor)?;
+        }
+        Ok(Expanded::States(self.step.finish(next.distance, monitor)))
+    }
+}
+
+// The planes write to the store through their own slots.
+impl<E: PlaneEngine> Resume for OnPlanes<E> {
+    fn unsaved_bytes(&self) -> u64 {
+        self.step.planes.unsaved_bytes()
+    }
+
+    fn save(&mut self, _: &CheckpointStore) -> Result<Vec<u64>> {
+        self.mark_frontier();
+        self.step.planes.save()
+    }
+
+    fn mark_saved(&mut self) {
+        self.step.planes.mark_saved();
+    }
+
+    fn restore(&mut self, _: &CheckpointStore, distance: u32, record: &[u64]) -> Result<()> {
+        self.step.planes.restore(distance, record, self.memory_limit)
+    }
+}

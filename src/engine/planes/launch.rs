@@ -1,0 +1,111 @@
+//! Running an engine that keeps bit planes, from its goals to its finished levels.
+
+use std::sync::Arc;
+
+use super::expand::{OnPlanes, PlaneEngine};
+use super::levels::RankedLevels;
+use super::step::LevelStep;
+use crate::engine::backend::Finished;
+use crate::engine::job::Job;
+use crate::graph::Ranking;
+use crate::index::{Layout, StateIndex};
+use crate::reduce::ReducedState;
+use crate::search::LevelCounts;
+use crate::storage::{CheckpointStore, Geometry, LevelPlanes, Placement};
+use crate::support::error::Result;
+
+/// The level after a small frontier is held as a list. That list grows with each move that is
+/// played, so a frontier is small only up to this many moves.
+const MOST_MOVES_OF_A_SMALL_FRONTIER: u64 = 1 << 18;
+
+/// What a search in bit planes starts from.
+pub(crate) struct PlaneStart {
+    pub(crate) layout: Layout,
+    pub(crate) geometry: Geometry,
+    pub(crate) placement: Placement,
+    /// The ranks of the goals.
+    pub(crate) goals: Vec<u64>,
+    /// The ranks that may not be entered.
+    pub(crate) forbidden: Vec<u64>,
+    /// How many symmetric blocks each stored block stands for. Empty if that is always 1.
+    pub(crate) weights: Vec<u8>,
+    pub(crate) store: Option<Arc<CheckpointStore>>,
+}
+
+/// A finished search in bit planes, which lacks only its index.
+pub(crate) struct Searched {
+    pub(crate) counts: LevelCounts,
+    pub(crate) planes: LevelPlanes,
+    pub(crate) layout: Layout,
+    pub(crate) store: Option<Arc<CheckpointStore>>,
+}
+
+impl PlaneStart {
+    /// Opens the work folder and ranks the goals, for an index of the job's reduced states.
+    /// `version_1_method` is the line by which a checkpoint of format 1 names the layout.
+    pub(crate) fn of_rules(
+        job: &Job<'_, '_>,
+        index: &dyn Ranking<ReducedState>,
+        layout: Layout,
+        version_1_method: String,
+        (geometry, placement): (Geometry, Placement),
+    ) -> Result<Self> {
+        let reduction = job.reduction();
+        let store = job.open_store(&layout, version_1_method, &|state| {
+            Some(vec![index.rank(&reduction.reduce(&state.0)?)?])
+        })?;
+        let rules = &reduction.rules;
+        let goals =
+            rules.goals.iter().map(|goal| index.rank(goal).expect("an index has the goals"));
+        // A forbidden state that has no rank could not be reached anyway.
+        let forbidden = rules.forbidden.iter().filter_map(|state| index.rank(state));
+        Ok(Self {
+            layout,
+            geometry,
+            placement,
+            goals: goals.collect(),
+            forbidden: forbidden.collect(),
+            weights: Vec::new(),
+            store,
+        })
+    }
+
+    /// Makes all levels with an engine whose moves all cost 1.
+    pub(crate) fn run(self, job: &Job<'_, '_>, engine: impl PlaneEngine) -> Result<Searched> {
+        let (layout, store) = (self.layout.clone(), self.store.clone());
+        let mut engine = self.with_planes(job, engine)?;
+        let counts = job.run_levels(&mut engine, store.as_deref())?;
+        let mut planes = engine.into_planes();
+        planes.finish_search(store.as_ref())?;
+        Ok(Searched { counts, planes, layout, store })
+    }
+
+    /// Allocates the planes for an engine.
+    pub(crate) fn with_planes<E: PlaneEngine>(
+        self,
+        job: &Job<'_, '_>,
+        engine: E,
+    ) -> Result<OnPlanes<E>> {
+        let Self { geometry, placement, goals, forbidden, weights, store, .. } = self;
+        let processes = job.context.processes().clone();
+        let planes =
+            LevelPlanes::new(geometry, placement, job.needs_whole_distances(), processes, store)?;
+        let most = MOST_MOVES_OF_A_SMALL_FRONTIER / job.moves.max(1) as u64;
+        let own_limit = engine.thin_limit().min(most);
+        Ok(OnPlanes {
+            thin_limit: job.context.options.tuning.thin_limit.unwrap_or(own_limit),
+            unmarked: None,
+            engine,
+            step: LevelStep::new(planes, forbidden, weights),
+            goals,
+            memory_limit: job.context.budget.limit,
+        })
+    }
+}
+
+impl Searched {
+    pub(crate) fn with_index<'p>(self, index: Box<dyn StateIndex + 'p>) -> Finished<'p> {
+        let Self { counts, planes, layout, store } = self;
+        Finished { counts, levels: Box::new(RankedLevels { planes, index, layout }), store }
+    }
+}

@@ -1,0 +1,93 @@
+//! Setting up the search from the goals for each kind of question, and keeping it for the next instance.
+
+use super::goal_search::GoalSearch;
+use crate::definition::{Definition, Problem, State};
+use crate::graph::CompiledPuzzle;
+use crate::index::SearchSpace;
+use crate::oracle::case::Case;
+use crate::reduce::Survey;
+use crate::search::Context;
+use crate::support::error::Result;
+
+pub(crate) struct GoalSearches {
+    /// The puzzle whose goals or condition instances go to.
+    puzzle: CompiledPuzzle<'static>,
+    has_listed_goals: bool,
+    /// Its own space, once that is made.
+    space: Option<SearchSpace<'static>>,
+    /// The last goal_search, with the target that it leads to if instances have one.
+    last: Option<(GoalSearch, Option<State>)>,
+    /// That of the last goal_search's space, once it is needed.
+    survey: Option<Survey>,
+}
+
+impl GoalSearches {
+    pub(crate) fn new(definition: &Definition) -> Self {
+        // A start changes no distance.
+        let puzzle = definition.without_start().unwrap_or_else(|| definition.clone());
+        Self {
+            has_listed_goals: !matches!(
+                puzzle.problem,
+                Problem::FromStart(_) | Problem::AnyColour(_)
+            ),
+            puzzle: puzzle.into(),
+            space: None,
+            last: None,
+            survey: None,
+        }
+    }
+
+    /// Frees the levels that it has kept.
+    pub(crate) fn forget(&mut self) {
+        self.last = None;
+        self.survey = None;
+    }
+
+    /// The goal_search of an instance, and whether it had to be made.
+    pub(crate) fn take(&mut self, case: &Case, context: &Context) -> Result<(GoalSearch, bool)> {
+        // Without goals, the keys of cells and pieces are those of what the instance itself has.
+        let suits_any = self.has_listed_goals || self.puzzle.graph.rules().is_none();
+        if let Some((goal_search, _)) =
+            self.last.take_if(|(_, target)| suits_any && *target == case.target)
+        {
+            return Ok((goal_search, false));
+        }
+        self.forget();
+        if !self.has_listed_goals {
+            let from_case = SearchSpace::new(
+                self.puzzle.with_starts(vec![case.start.clone()]),
+                &context.budget,
+            )?;
+            return Ok((GoalSearch::to_condition(&from_case), true));
+        }
+        let space = match self.space.take() {
+            Some(space) => space,
+            None => SearchSpace::new(self.puzzle.clone(), &context.budget)?,
+        };
+        let space = self.space.insert(space);
+        let space = case
+            .target
+            .as_ref()
+            .map_or_else(|| Ok(space.clone()), |target| space.towards(target))?;
+        Ok((GoalSearch::to_goals(space), true))
+    }
+
+    pub(crate) fn put_back(&mut self, goal_search: GoalSearch, case: &Case) {
+        self.last = Some((goal_search, case.target.clone()));
+    }
+
+    /// Whether the structure of the moves proves that an instance reaches no goal of its goal_search.
+    pub(crate) fn rule_out(
+        &mut self,
+        space: &SearchSpace<'_>,
+        case: &Case,
+        context: &Context,
+    ) -> bool {
+        let (Some(reduction), true) = (space.whole_reduction(), self.has_listed_goals) else {
+            return false;
+        };
+        let survey =
+            self.survey.get_or_insert_with(|| Survey::of(reduction, context.budget.spare() / 4));
+        reduction.reduce(&case.start.0).is_none_or(|state| survey.rules_out(&state, reduction))
+    }
+}

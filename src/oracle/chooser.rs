@@ -1,0 +1,302 @@
+//! Choosing between bidirectional search and a search of the whole puzzle, as instances come.
+//!
+//! Nothing tells in advance how far an instance is. So bidirectional searches may spend a part of the
+//! work that the full search would take, and the full search is made once they would spend more. The
+//! first few levels are tried before anything is planned, since planning would take longer.
+
+use std::path::Path;
+
+use super::bidirectional::{
+    BidirectionalSearch, Ending, Finding, GoalSearch, GoalSearches, InstanceOracle,
+};
+use super::case::Case;
+use super::full_search::{FullWork, SavedTable, full_oracle};
+use super::interface::Oracle;
+use crate::definition::{Definition, Problem};
+use crate::graph::CompiledPuzzle;
+use crate::search::{Context, Engine};
+use crate::storage::Checkpoints;
+use crate::support::error::{ErrorKind, Result};
+use crate::support::handle::Handle;
+use crate::support::shortage::Shortage;
+use crate::table::Distance;
+
+/// The work that it takes to set up one bidirectional search.
+const WORK_TO_SET_UP_A_SEARCH: u64 = 1 << 11;
+/// The work that it takes to set up the search from the goals, which instances share.
+const WORK_TO_SET_UP_THE_GOALS: u64 = 1 << 14;
+/// Bidirectional searches may take one part in this many of the full search's work.
+const BIDIRECTIONAL_SHARE: u64 = 4;
+/// If the work of a full search is unknown, bidirectional searches stop once their total work
+/// exceeds this multiple of the longest one.
+const MULTIPLE_OF_LONGEST: u64 = 64;
+/// They also stop at this much work, unless the puzzle is a board. A full search of any other puzzle
+/// can use symmetries, which a bidirectional search cannot.
+const MOST_WORK_IN_DOUBT: u64 = 1 << 24;
+/// With less work than this allowed, a survey of the rules could take longer than the searches that
+/// it saves.
+const WORTH_A_SURVEY: u64 = 1 << 24;
+
+const UNLIMITED: u64 = u64::MAX;
+
+/// The work of the bidirectional searches so far.
+#[derive(Default)]
+struct Spent {
+    searches: u64,
+    total: u64,
+    longest: u64,
+}
+
+/// The outcome of one bidirectional search.
+enum Attempt {
+    Found(Finding),
+    /// It would take more work than it is allowed.
+    TooLong,
+}
+
+/// Gives each instance the oracle that answers it with the least work.
+pub(crate) struct Chooser {
+    definition: Handle<'static, Definition>,
+    context: Context,
+    /// A table that has every answer, or else the user's that lacks far states.
+    table: Option<Box<dyn Oracle>>,
+    has_every_answer: bool,
+    /// `None` until it is needed.
+    full_work: Option<FullWork>,
+    spent: Spent,
+    goal_searches: GoalSearches,
+    last: Option<InstanceOracle>,
+}
+
+impl Chooser {
+    /// It looks no farther than the context's greatest distance, and in a table `file` first.
+    pub(crate) fn new(
+        definition: &Definition,
+        context: &Context,
+        file: Option<&Path>,
+    ) -> Result<Self> {
+        let mut chooser = Self {
+            definition: Handle::new(Box::new(definition.clone())),
+            context: context.alone(),
+            table: None,
+            has_every_answer: false,
+            full_work: None,
+            spent: Spent::default(),
+            goal_searches: GoalSearches::new(definition),
+            last: None,
+        };
+        if let Some(path) = file {
+            let saved = SavedTable::open(definition, &chooser.context, path)?;
+            chooser.has_every_answer = saved.table.is_complete();
+            chooser.table = Some(full_oracle(definition, &chooser.context, Some(saved))?);
+        } else if context.options.engine != Engine::Auto {
+            chooser.table = Some(full_oracle(definition, &chooser.context, None)?);
+            chooser.has_every_answer = true;
+        }
+        Ok(chooser)
+    }
+
+    /// The table, once it has every answer.
+    pub(crate) fn whole(&mut self) -> Option<&mut (dyn Oracle + 'static)> {
+        if self.has_every_answer { self.table.as_deref_mut() } else { None }
+    }
+
+    pub(crate) fn table(&self) -> Option<&dyn Oracle> {
+        self.table.as_deref()
+    }
+
+    pub(crate) fn spare_memory(&self) -> u64 {
+        self.table().map_or(self.context.budget.spare() / 4, Oracle::spare_memory)
+    }
+
+    pub(crate) fn checkpoints(&self) -> Checkpoints {
+        self.table().map(Oracle::checkpoints).unwrap_or_default()
+    }
+
+    /// The shortage, if memory has left the last instance without more than a bound.
+    pub(crate) fn shortage(&self, case: &Case, name: &str) -> Option<Shortage> {
+        let met = self.last.as_ref().filter(|met| met.case == *case)?;
+        let Finding::OutOfMemory { at_least } = met.finding else { return None };
+        let when =
+            format!("with {name} unsolved; its distance is proven to be at least {at_least}");
+        Some(self.context.budget.exhausted(&when))
+    }
+
+    /// What can answer the first of these cases. The others are to follow it.
+    pub(crate) fn find(&mut self, cases: &[Case]) -> Result<&dyn Oracle> {
+        let case = &cases[0];
+        let is_met = self.last.as_ref().is_some_and(|met| met.case == *case);
+        if !is_met {
+            self.last = None;
+        }
+        if !is_met && !self.has_every_answer {
+            self.context.clone().install(|| self.settle(cases))?;
+        }
+        Ok(match &self.last {
+            Some(met) => met,
+            None => self.table().expect("what was not met is in the table"),
+        })
+    }
+
+    /// Answers the first case by bidirectional search, unless a table has its answer or is made for it.
+    fn settle(&mut self, cases: &[Case]) -> Result<()> {
+        let case = &cases[0];
+        self.check_shape(case)?;
+        if self.table_answers(case)? {
+            return Ok(());
+        }
+        let finding = match self.meet(cases)? {
+            Attempt::TooLong | Attempt::Found(Finding::OutOfMemory { .. })
+                if self.try_whole(cases)? =>
+            {
+                return Ok(());
+            }
+            Attempt::Found(finding) => finding,
+            // The whole search has turned out not to fit, so now nothing limits a bidirectional one.
+            Attempt::TooLong => return self.settle(cases),
+        };
+        if matches!(finding, Finding::OutOfMemory { at_least: 0 }) {
+            let has_free_moves = self.definition.costs.has_zero();
+            let when = if has_free_moves {
+                "among the states that free moves reach"
+            } else {
+                "at distance 0"
+            };
+            return Err(self.context.budget.exhausted(when).into());
+        }
+        let puzzle = CompiledPuzzle::of(self.definition.clone());
+        self.last = Some(InstanceOracle {
+            case: case.clone(),
+            finding,
+            puzzle,
+            context: self.context.clone(),
+        });
+        Ok(())
+    }
+
+    fn check_shape(&self, case: &Case) -> Result<()> {
+        if self.definition.problem == Problem::Pairs {
+            case.target_in(&self.definition).map(drop)
+        } else {
+            case.lone_start().map(drop)
+        }
+    }
+
+    fn table_answers(&self, case: &Case) -> Result<bool> {
+        let Some(table) = self.table() else { return Ok(false) };
+        Ok(match table.locate(case)? {
+            Distance::Beyond(distance) => {
+                self.context.options.max_distance.is_some_and(|limit| limit <= distance)
+            }
+            _ => true,
+        })
+    }
+
+    /// Searches the whole puzzle. Returns false if that is too large for these cases.
+    fn try_whole(&mut self, cases: &[Case]) -> Result<bool> {
+        if self.full_work(cases)? == FullWork::Impossible {
+            return Ok(false);
+        }
+        self.goal_searches.forget();
+        let searched = full_oracle(&self.definition, &self.context, None).and_then(|mut table| {
+            table.prepare(cases)?;
+            Ok(table)
+        });
+        match searched {
+            Ok(table) => {
+                self.table = Some(table);
+                self.has_every_answer = true;
+            }
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                self.full_work = Some(FullWork::Impossible)
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(self.has_every_answer)
+    }
+
+    fn full_work(&mut self, cases: &[Case]) -> Result<FullWork> {
+        let work = match self.full_work {
+            Some(work) => work,
+            None => FullWork::of(&self.definition, cases, &self.context)?,
+        };
+        Ok(*self.full_work.insert(work))
+    }
+
+    /// The work that the first of these cases may take, once the whole search is planned.
+    fn allowance(&mut self, cases: &[Case]) -> Result<u64> {
+        let full_work = self.full_work(cases)?;
+        let Spent { searches, total, longest } = self.spent;
+        let (budget, whole) = match full_work {
+            FullWork::Impossible => return Ok(UNLIMITED),
+            FullWork::About(whole) => (whole / BIDIRECTIONAL_SHARE, whole),
+            FullWork::Unknown if total > MULTIPLE_OF_LONGEST * longest => return Ok(0),
+            FullWork::Unknown if self.definition.board.is_some() => return Ok(UNLIMITED),
+            FullWork::Unknown => (MOST_WORK_IN_DOUBT, UNLIMITED),
+        };
+        let each = total.checked_div(searches).unwrap_or(WORK_TO_SET_UP_A_SEARCH);
+        let would_pass_whole = each.saturating_mul(cases.len() as u64) > whole;
+        Ok(if would_pass_whole { 0 } else { budget.saturating_sub(total) })
+    }
+
+    fn meet(&mut self, cases: &[Case]) -> Result<Attempt> {
+        let case = &cases[0];
+        let least_work = self.spent.total + WORK_TO_SET_UP_A_SEARCH * cases.len() as u64;
+        let unplanned = self.context.options.tuning.unplanned_work.saturating_sub(least_work);
+        if unplanned == 0 && self.allowance(cases)? == 0 {
+            return Ok(Attempt::TooLong);
+        }
+        if case.target.as_ref().is_some_and(|target| !self.definition.rules.allows(target)) {
+            return Ok(Attempt::Found(Finding::Unsolvable));
+        }
+        let spent_before = self.spent.total;
+        let (mut goal_search, is_new) = self.goal_searches.take(case, &self.context)?;
+        self.spent.total += if is_new { WORK_TO_SET_UP_THE_GOALS } else { 0 };
+        let finding = self.pursue(&mut goal_search, cases, unplanned);
+        self.goal_searches.put_back(goal_search, case);
+        self.spent.searches += 1;
+        self.spent.longest = self.spent.longest.max(self.spent.total - spent_before);
+        finding
+    }
+
+    fn pursue(
+        &mut self,
+        goal_search: &mut GoalSearch,
+        cases: &[Case],
+        unplanned: u64,
+    ) -> Result<Attempt> {
+        let case = &cases[0];
+        let context = self.context.clone();
+        let space = Box::new(goal_search.space.clone());
+        let served = cases.iter().take_while(|other| other.target == case.target).count();
+        let search = self
+            .definition
+            .can_search_from(&case.start)
+            .then(|| BidirectionalSearch::new(goal_search, &case.start, served as u64, &context));
+        let Some(mut search) = search.flatten() else {
+            return Ok(Attempt::Found(Finding::Unsolvable));
+        };
+        let mut ending = search.run(unplanned)?;
+        if matches!(ending, Ending::Paused) {
+            let allowance = self.allowance(cases)?;
+            if allowance >= WORTH_A_SURVEY && self.goal_searches.rule_out(&space, case, &context) {
+                ending = Ending::Unsolvable;
+            } else if allowance > 0 {
+                ending = search.run(allowance)?;
+            }
+        }
+        self.spent.total += search.work + WORK_TO_SET_UP_A_SEARCH;
+        drop(search);
+        if matches!(ending, Ending::OutOfMemory { .. }) {
+            goal_search.restart();
+        }
+        Ok(Attempt::Found(match ending {
+            Ending::Paused => return Ok(Attempt::TooLong),
+            Ending::Solved(paths) => Finding::Solved(paths, space),
+            Ending::Unsolvable => Finding::Unsolvable,
+            _ if self.goal_searches.rule_out(&space, case, &context) => Finding::Unsolvable,
+            Ending::PastMaxDistance(limit) => Finding::Beyond(limit),
+            Ending::OutOfMemory { at_least } => Finding::OutOfMemory { at_least },
+        }))
+    }
+}

@@ -1,0 +1,36 @@
+//! Answering "how far is this instance, and how is it solved?". Each way to do so is an [`Oracle`].
+//!
+//! | oracle | it answers from |
+//! | --- | --- |
+//! | [`table`] | one search of the whole graph |
+//! | [`from_start`] | a search of what the instances reach |
+//! | [`pairs`] | the listed graph, or a search towards each target |
+//! | [`colours`] | the table of one colour |
+//! | [`bidirectional`] | two small searches for each instance |
+//!
+//! [`full_search`] makes one of the first four. The [`chooser`] decides, as instances come, whether
+//! that or a bidirectional search is cheaper.
+
+mod answer_key;
+mod bidirectional;
+mod case;
+mod chooser;
+mod colours;
+mod from_start;
+mod full_search;
+mod interface;
+mod pairs;
+mod pathfinder;
+mod solutions;
+mod table;
+
+pub use answer_key::AnswerKey;
+pub use case::Case;
+pub(crate) use chooser::Chooser;
+pub(crate) use colours::ColourOracle;
+pub(crate) use from_start::StartOracle;
+pub(crate) use full_search::{SavedTable, goal_table};
+pub(crate) use interface::Oracle;
+pub(crate) use pairs::{ListedGraph, Lists, PairOracle, UNREACHED};
+pub use pathfinder::Pathfinder;
+pub(crate) use solutions::Solutions;

@@ -1,0 +1,58 @@
+//! The plan of a whole job.
+
+use super::agreement::check_agreement;
+use super::census::CensusPlan;
+use super::pairs::PairsPlan;
+use super::search_plan::SearchPlan;
+use crate::graph::{CompiledPuzzle, Instances};
+use crate::search::{Context, Estimate};
+use crate::support::error::Result;
+
+/// How the instances of a compiled puzzle will be counted. The public `Plan` wraps it.
+pub(crate) struct GraphPlan<'p> {
+    pub(crate) puzzle: CompiledPuzzle<'p>,
+    pub(crate) work: Work<'p>,
+    pub(crate) estimate: Estimate,
+    pub(crate) context: Context,
+}
+
+/// The method that a kind of [`Instances`] takes.
+pub(crate) enum Work<'p> {
+    Search(Box<SearchPlan<'p>>),
+    Pairs(Box<PairsPlan>),
+    Census(Box<CensusPlan>),
+}
+
+impl<'p> GraphPlan<'p> {
+    pub(crate) fn new(puzzle: CompiledPuzzle<'p>, context: Context) -> Result<Self> {
+        let (estimate, work) = match &puzzle.question.instances {
+            Instances::States => {
+                let plan = SearchPlan::of(puzzle.clone(), context.clone())?;
+                (plan.estimate().clone(), Work::Search(Box::new(plan)))
+            }
+            Instances::Pairs(definition) => {
+                let plan = PairsPlan::new(definition, &context)?;
+                (plan.estimate()?, Work::Pairs(Box::new(plan)))
+            }
+            Instances::AnyColour(definition, cells) => {
+                let plan = CensusPlan::new(definition, cells, &context)?;
+                (plan.estimate.clone(), Work::Census(Box::new(plan)))
+            }
+        };
+        // A search has checked its own plan, with its layout.
+        if !matches!(work, Work::Search(_)) {
+            check_agreement(&*puzzle.graph, estimate.method, None, &context)?;
+        }
+        Ok(Self { puzzle, work, estimate, context })
+    }
+
+    /// Does the part of a process that is not the root of its cluster.
+    pub(crate) fn assist(self) -> Result<()> {
+        match self.work {
+            Work::Search(plan) if plan.is_shared() && plan.following.is_none() => {
+                plan.run().map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+}

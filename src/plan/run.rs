@@ -1,0 +1,94 @@
+//! Carrying out the plan of one search, and checking what it found against what was proven.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::search_plan::{Profile, SearchPlan};
+use crate::engine::{Finished, Job, Levels};
+use crate::index::SearchSpace;
+use crate::search::{Context, Event, LevelCounts};
+use crate::storage::Checkpoints;
+use crate::support::error::Result;
+use crate::support::phrases::counted;
+use crate::support::shortage::{Remedy, Shortage};
+
+/// What a search found, with the space that it searched.
+pub(crate) struct Searched<'p> {
+    pub(crate) space: SearchSpace<'p>,
+    pub(crate) context: Context,
+    pub(crate) profile: Profile,
+    /// The size of each level. There is at least one.
+    pub(crate) counts: Vec<u64>,
+    /// The last level that was made, unless it is known that no later level has states.
+    pub(crate) stopped_at: Option<u32>,
+    pub(crate) levels: Box<dyn Levels + 'p>,
+    /// Why memory ended the search, if it did.
+    pub(crate) shortage: Option<Shortage>,
+    pub(crate) checkpoints: Checkpoints,
+}
+
+impl<'p> SearchPlan<'p> {
+    pub(crate) fn run(self) -> Result<Searched<'p>> {
+        let mut context = if self.is_shared() { self.context } else { self.context.alone() };
+        let Self { space, profile, mut engine, mut planned_budget, .. } = self;
+        context.emit(Event::Note(&engine.estimate.to_string()));
+        if let Some(limit) = context.tighter_limit() {
+            if engine.grows_on_demand {
+                context.budget.limit = limit.bytes / 8 * 7;
+                planned_budget.limit = context.budget.limit;
+            } else if engine.estimate.memory > limit.bytes {
+                return Err(Shortage::of_system_limit(engine.estimate.memory, limit).into());
+            }
+        }
+        let job = Job {
+            space: &space,
+            context: &context.with_budget(planned_budget),
+            survey: None,
+            total: profile.count.as_ref().and_then(|count| count.high.to_u64()),
+            moves: profile.moves,
+        };
+        let remedies = std::mem::take(&mut engine.remedies);
+        let Finished { counts, levels, store } = context.install(|| engine.launch(&job))?;
+
+        let LevelCounts { counts, stopped_at, out_of_memory } = counts;
+        if counts.is_empty() {
+            assert!(out_of_memory, "the goals are level 0");
+            return Err(context.budget.exhausted("at distance 0").into());
+        }
+        if let Some(count) = &profile.count {
+            let found = BigUint::from(counts.iter().sum::<u64>());
+            let is_whole = !out_of_memory && context.options.max_distance.is_none();
+            assert!(found <= count.high, "a search finds no more states than were proven");
+            assert!(
+                !(is_whole && count.is_exact()) || found == count.high,
+                "a search finds every state"
+            );
+        }
+        let can_go_to_disk = space.graph().check_can_be_stored().is_ok();
+        let shortage =
+            out_of_memory.then(|| shortage_after(&counts, remedies, can_go_to_disk, &context));
+        let checkpoints = Checkpoints::of(store);
+        Ok(Searched { space, context, profile, counts, stopped_at, levels, shortage, checkpoints })
+    }
+}
+
+/// Says why the search ended after these levels. `remedies` would have let a better engine fit.
+fn shortage_after(
+    counts: &[u64],
+    remedies: Vec<Remedy>,
+    can_go_to_disk: bool,
+    context: &Context,
+) -> Shortage {
+    let mut shortage =
+        context.budget.exhausted(&format!("after {}", counted(counts.len(), "level")));
+    if remedies.iter().any(|remedy| matches!(remedy, Remedy::Memory(_))) {
+        shortage.remedies.clear();
+    }
+    shortage.remedies.extend(remedies);
+    let mut shortage = shortage.without_a_partial_result();
+    let names_a_folder = shortage.remedies.iter().any(|way| matches!(way, Remedy::WorkDir(_)));
+    if can_go_to_disk && context.work_dir().is_none() && !names_a_folder {
+        shortage.remedies.push(Remedy::AnyWorkDir);
+    }
+    shortage.or(Remedy::MaxDistance(counts.len() as u32 - 1))
+}

@@ -1,0 +1,149 @@
+//! The plan of one search.
+
+use super::agreement::check_agreement;
+use super::graph_memory::GraphMemory;
+use super::planner::{choose_engine, resume};
+use crate::definition::State;
+use crate::engine::{EnginePlan, Job};
+use crate::graph::{CompiledPuzzle, Key};
+use crate::index::{Aim, SearchSpace};
+use crate::reduce::{Relabelled, Survey};
+use crate::search::{Context, Engine, Estimate, Method};
+use crate::support::budget::Budget;
+use crate::support::count::StateCount;
+use crate::support::error::{Error, Result};
+use crate::support::shortage::Shortage;
+
+/// A search space, with the engine that will search it.
+pub(crate) struct SearchPlan<'p> {
+    pub(crate) space: SearchSpace<'p>,
+    pub(crate) context: Context,
+    pub(crate) profile: Profile,
+    pub(crate) engine: EnginePlan,
+    /// The budget as it was when the engine planned with it, and as the engine will run with it.
+    pub(super) planned_budget: Budget,
+    /// If this search only explores from the starts: the context of the search that follows it.
+    pub(crate) following: Option<Context>,
+}
+
+/// What planning has found out about a puzzle. The steps after the search use it too.
+pub(crate) struct Profile {
+    /// Bounds on the number of states, if any are known.
+    pub(crate) count: Option<StateCount>,
+    /// The most moves of a state. For a Rust puzzle, the most that its sample had.
+    pub(crate) moves: usize,
+    /// What listing the whole graph would take.
+    pub(crate) graph: GraphMemory,
+    /// The sets of states that differ only in the names of their pieces.
+    pub(crate) relabelled: Relabelled,
+    /// The survey of the rules. A plan keeps it only for a search that stops early.
+    pub(crate) survey: Option<Survey>,
+    /// The states on which the methods of a Rust puzzle have been tested.
+    pub(crate) sample: Vec<State>,
+}
+
+impl Profile {
+    /// Surveys a graph's rules, or tests its code if it has no rules.
+    pub(super) fn of(space: &SearchSpace<'_>, context: &Context) -> Result<Self> {
+        let graph = space.graph();
+        let mut moves = graph.most_moves();
+        if let Some((rules, reduction)) = graph.rules().zip(space.whole_reduction()) {
+            let survey = Survey::of(reduction, context.budget.spare());
+            return Ok(Self {
+                count: Some(survey.count.clone()),
+                moves,
+                graph: GraphMemory::new(2 * rules.cells(), moves),
+                relabelled: survey.relabelled(),
+                survey: Some(survey),
+                sample: Vec::new(),
+            });
+        }
+        let sample = graph.check_before_search(context.options.max_distance)?;
+        for state in &sample {
+            let mut before = 0;
+            space.each_predecessor(state, None, &mut |_| before += 1);
+            moves = moves.max(before);
+        }
+        Ok(Self {
+            count: graph.most_states().map(|most| StateCount::up_to(most.into())),
+            moves,
+            graph: GraphMemory::new(size_of::<Key>() + 8 * space.keys().words(), moves),
+            relabelled: Relabelled::default(),
+            survey: None,
+            sample,
+        })
+    }
+}
+
+impl<'p> SearchPlan<'p> {
+    /// Plans a puzzle's first search.
+    pub(crate) fn of(puzzle: CompiledPuzzle<'p>, context: Context) -> Result<Self> {
+        Self::new(SearchSpace::new(puzzle, &context.budget)?, context)
+    }
+
+    pub(crate) fn new(mut space: SearchSpace<'p>, mut context: Context) -> Result<Self> {
+        if space.goals().is_empty() {
+            return Err(Error::input("the puzzle has no goal"));
+        }
+        let mut following = None;
+        if space.aim == Aim::Starts {
+            following = Some(context.alone());
+            context = context.exploring(!space.is_reversible());
+        } else if !space.is_plain() && !space.is_forward && space.whole_reduction().is_none() {
+            // Whichever engine has explored, only the sparse one can count back from any goals.
+            context.options.engine = Engine::Auto;
+        }
+        // Bit planes are refused by their size alone, so none of the user's moves need be played.
+        if space.reduction.is_none()
+            && !matches!(context.options.engine, Engine::Auto | Engine::Sparse)
+        {
+            choose_engine(&Job {
+                space: &space,
+                context: &context,
+                survey: None,
+                total: None,
+                moves: 0,
+            })?;
+        }
+        let mut profile = Profile::of(&space, &context)?;
+        let keeps_survey = context.options.max_distance.is_some();
+        let survey_bytes =
+            profile.survey.as_ref().filter(|_| keeps_survey).map_or(0, Survey::bytes);
+        let state_bytes = profile.relabelled.representatives.len() as u64 * space.state_bytes();
+        space.keep(context.budget.record(survey_bytes + state_bytes));
+
+        let planned_budget = context.budget.snapshot();
+        let job = Job {
+            space: &space,
+            context: &context.with_budget(planned_budget.clone()),
+            survey: profile.survey.as_ref(),
+            total: None,
+            moves: profile.moves,
+        };
+        let engine = match resume(&job).transpose().unwrap_or_else(|| choose_engine(&job)) {
+            Err(Error::Shortage(shortage)) if following.is_some() => {
+                return Err(shortage.without_a_partial_result().into());
+            }
+            engine => engine?,
+        };
+        let Estimate { method, disk, .. } = engine.estimate;
+        // The sparse engine's estimate of disk is only an upper bound.
+        if method != Method::Sparse
+            && let Some(shortage) = Shortage::of_file_size("the work folder needs", disk)
+        {
+            return Err(shortage.into());
+        }
+        check_agreement(space.graph(), method, engine.shared_layout.as_ref(), &context)?;
+        profile.survey.take_if(|_| !keeps_survey);
+        Ok(Self { space, context, profile, engine, planned_budget, following })
+    }
+
+    pub(crate) fn estimate(&self) -> &Estimate {
+        &self.engine.estimate
+    }
+
+    /// Whether the processes of a cluster make this search together.
+    pub(super) fn is_shared(&self) -> bool {
+        self.engine.shared_layout.is_some()
+    }
+}
