@@ -138,7 +138,7 @@ impl Lister<'_> {
             self.context.check_cancelled()?;
             let mut class_size = None;
             if classes {
-                class_size = self.class_size_if_least(&case, &symmetries)?;
+                class_size = self.orbit_size_if_least(&case, &symmetries)?;
                 if class_size.is_none() {
                     return Ok(ControlFlow::Continue(()));
                 }
@@ -192,7 +192,7 @@ impl Lister<'_> {
     }
 
     /// The size of the case's symmetry class, or `None` if another member comes before it.
-    fn class_size_if_least(
+    fn orbit_size_if_least(
         &self,
         case: &Case,
         symmetries: &[CaseMap<'_>],

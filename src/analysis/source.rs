@@ -6,7 +6,7 @@ use super::colours::Boards;
 use super::listing::Source;
 use super::only::Only;
 use super::pairs::AllPairs;
-use crate::definition::{Definition, Problem};
+use crate::definition::{Definition, QuestionKind};
 use crate::oracle::{SavedTable, goal_table};
 use crate::plan::{ColourPlans, PairsPlan};
 use crate::search::{Context, Event};
@@ -33,8 +33,8 @@ pub(crate) fn source_of_cases(
         }
     }
     context.install(|| -> Result<Box<dyn Source>> {
-        Ok(match &definition.problem {
-            Problem::Goals | Problem::FromStart(_) | Problem::Forward { .. } => {
+        Ok(match &definition.question_kind {
+            QuestionKind::Goals | QuestionKind::FromStart(_) | QuestionKind::Forward { .. } => {
                 let table = goal_table(definition, context, saved)?;
                 if definition.only.is_empty() {
                     Box::new(table)
@@ -42,13 +42,13 @@ pub(crate) fn source_of_cases(
                     Box::new(Only::new(table)?)
                 }
             }
-            Problem::Pairs => {
+            QuestionKind::Pairs => {
                 let plan = PairsPlan::new(definition, whole)?;
                 plan.estimate()?;
                 Box::new(AllPairs::search(plan, saved)?)
             }
             // Listing boards takes the distances of colours of every size, which no table file has.
-            Problem::AnyColour(cells) => {
+            QuestionKind::AnyColour(cells) => {
                 drop(saved);
                 Box::new(Boards::search(ColourPlans::new(definition, cells, whole)?)?)
             }

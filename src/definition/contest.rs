@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::declaration::Declaration;
 use super::moves::check_move_name;
 use super::presentation::{Changes, Field, Framing, JudgeFormat, Origin};
-use super::puzzle::Problem;
+use super::puzzle::QuestionKind;
 use super::readers;
 use super::source::{FormatSource, Overrides};
 use crate::support::error::{Error, Result, Setting};
@@ -59,7 +59,10 @@ impl Declaration {
 
     fn make_changes(&mut self, changes: Changes, overrides: &Overrides) -> Checked {
         let Changes { leads_from_goal, labels, names } = changes;
-        if leads_from_goal && self.problem == Problem::Pairs && overrides.goals.is_empty() {
+        if leads_from_goal
+            && self.question_kind == QuestionKind::Pairs
+            && overrides.goals.is_empty()
+        {
             return Err("pairs have no goal to lead from; put {target} before {start}".to_owned());
         }
         if leads_from_goal && self.board.is_some() {
@@ -123,7 +126,7 @@ impl Declaration {
             if !case.has(Field::Start) {
                 return Err("`case` lacks {state}".to_owned());
             }
-            match (case.has(Field::Target), self.problem == Problem::Pairs) {
+            match (case.has(Field::Target), self.question_kind == QuestionKind::Pairs) {
                 (true, false) => return Err("{target} is for puzzles of pairs".to_owned()),
                 (false, true) => return Err("`case` lacks the {target} of a pair".to_owned()),
                 _ => {}
@@ -133,7 +136,7 @@ impl Declaration {
         if !answer.has(Field::Distance) && !answer.has(Field::Moves) {
             return Err("`answer` needs {distance} or {moves}".to_owned());
         }
-        let has_colours = matches!(self.problem, Problem::AnyColour(_));
+        let has_colours = matches!(self.question_kind, QuestionKind::AnyColour(_));
         if answer.has(Field::Colour) && !(has_colours && answer.has(Field::Moves)) {
             return Err("{colour} needs {moves}, and a goal of any one colour".to_owned());
         }

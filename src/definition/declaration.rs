@@ -6,14 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::bandages::Bandage;
 use super::board::Board;
-use super::frames::Frames;
 use super::goal::Goal;
 use super::moves::{Alias, Metric, NamedMove, check_move_name};
 use super::notation::Notation;
 use super::pattern::{Facts, Pattern};
 use super::presentation::{DrawingStyle, JudgeFormat, Picture};
 use super::prices::Price;
-use super::puzzle::Problem;
+use super::puzzle::QuestionKind;
+use super::puzzle_orientations::PuzzleOrientations;
 use super::state::{Cell, State, Value};
 use super::sticker_mask::StickerMask;
 use crate::support::phrases::{grouped, quoted};
@@ -75,8 +75,8 @@ pub(super) struct Declaration {
     pub(super) barred: Vec<Facts>,
     /// Patterns of the states that are counted. Without any, all are.
     pub(super) only: Vec<Pattern>,
-    pub(super) problem: Problem,
-    pub(super) frames: Frames,
+    pub(super) question_kind: QuestionKind,
+    pub(super) puzzle_orientations: PuzzleOrientations,
     pub(super) stickers: StickerMask,
     /// What the moves do, where their names leave that open.
     pub(super) legend: String,
@@ -115,8 +115,8 @@ impl Declaration {
             barred: Vec::new(),
             only: Vec::new(),
             stickers: StickerMask::default(),
-            problem: Problem::Goals,
-            frames: Frames::default(),
+            question_kind: QuestionKind::Goals,
+            puzzle_orientations: PuzzleOrientations::default(),
             legend: String::new(),
             judge_format: JudgeFormat::built_in(JudgeFormat::DEFAULT),
         }

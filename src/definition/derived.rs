@@ -6,13 +6,13 @@ use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use super::declaration::MAX_GOALS;
-use super::frames::Frames;
 use super::goal::Goal;
 use super::inventory::Inventory;
 use super::notation::{CellSet, Notation};
 use super::pattern::{complete, filled_patterns, spare_pieces};
 use super::presentation::{DrawingStyle, JudgeFormat, Picture};
-use super::puzzle::{Definition, Problem};
+use super::puzzle::{Definition, QuestionKind};
+use super::puzzle_orientations::PuzzleOrientations;
 use super::rules::Rules;
 use super::state::{State, Value};
 use crate::support::count::multinomial;
@@ -31,25 +31,28 @@ impl Definition {
     ///
     /// If the new puzzle would have more than a million goals.
     pub fn table_puzzle(&self) -> Result<Self> {
-        match &self.problem {
-            Problem::Goals | Problem::FromStart(_) | Problem::Forward { .. } => Ok(self.clone()),
-            Problem::Pairs => self.paired(),
-            Problem::AnyColour(cells) => self.one_colour(cells, cells.len()),
+        match &self.question_kind {
+            QuestionKind::Goals | QuestionKind::FromStart(_) | QuestionKind::Forward { .. } => {
+                Ok(self.clone())
+            }
+            QuestionKind::Pairs => self.paired(),
+            QuestionKind::AnyColour(cells) => self.one_colour(cells, cells.len()),
         }
     }
 
     /// The puzzle whose one search finds every state of this one's graph. Of pairs, it also finds
     /// those that are forbidden, since others may lie behind them.
     pub(crate) fn graph_puzzle(&self) -> Result<Self> {
-        match &self.problem {
-            Problem::Goals | Problem::Forward { .. } => Ok(self.clone()),
-            Problem::FromStart(_) => {
-                Ok(Self { problem: Problem::Forward { has_start: true }, ..self.clone() })
-            }
-            Problem::Pairs => {
+        match &self.question_kind {
+            QuestionKind::Goals | QuestionKind::Forward { .. } => Ok(self.clone()),
+            QuestionKind::FromStart(_) => Ok(Self {
+                question_kind: QuestionKind::Forward { has_start: true },
+                ..self.clone()
+            }),
+            QuestionKind::Pairs => {
                 Ok(self.with_rules(Rules { forbidden: Vec::new(), ..self.rules.clone() }))
             }
-            Problem::AnyColour(cells) => {
+            QuestionKind::AnyColour(cells) => {
                 Ok(self.with_rules(self.rules.with_goals(self.filled_boards(cells)?)))
             }
         }
@@ -57,12 +60,13 @@ impl Definition {
 
     /// Whether a state is a goal for every instance. Pairs have no such state.
     pub(crate) fn has_goal_at(&self, state: &State) -> bool {
-        self.problem != Problem::Pairs && self.is_goal(state)
+        self.question_kind != QuestionKind::Pairs && self.is_goal(state)
     }
 
     /// Where the goal is any one colour: the number of boards, solvable or not.
     pub(crate) fn count_boards(&self) -> Option<BigUint> {
-        matches!(self.problem, Problem::AnyColour(_)).then(|| multinomial(self.colour_sizes()))
+        matches!(self.question_kind, QuestionKind::AnyColour(_))
+            .then(|| multinomial(self.colour_sizes()))
     }
 
     /// Every board on which some colour fills these cells.
@@ -89,7 +93,7 @@ impl Definition {
 
     /// The same puzzle without its start, if its goals are a list that any engine can take.
     pub(crate) fn without_start(&self) -> Option<Self> {
-        let Problem::FromStart(Goal::Listed(goals)) = &self.problem else { return None };
+        let QuestionKind::FromStart(Goal::Listed(goals)) = &self.question_kind else { return None };
         let allowed = goals.iter().filter(|goal| self.rules.allows(goal)).cloned().collect_vec();
         let is_plain = self.board.is_none() && !allowed.is_empty();
         is_plain.then(|| self.with_rules(self.rules.with_goals(allowed)))
@@ -99,9 +103,9 @@ impl Definition {
         Self {
             inventories: Inventory::of_goals(&rules.goals, &rules.values),
             rules,
-            problem: Problem::Goals,
+            question_kind: QuestionKind::Goals,
             solved: None,
-            frames: Frames::default(),
+            puzzle_orientations: PuzzleOrientations::default(),
             judge_format: JudgeFormat::built_in(JudgeFormat::DEFAULT),
             ..self.clone()
         }

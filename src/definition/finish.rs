@@ -14,7 +14,7 @@ use super::goal::Goal;
 use super::inventory::Inventory;
 use super::move_list::MoveList;
 use super::moves::NamedMove;
-use super::puzzle::{Definition, Problem};
+use super::puzzle::{Definition, QuestionKind};
 use super::rules::Rules;
 use super::source::Source;
 use crate::support::error::{Error, Result, Setting};
@@ -47,7 +47,8 @@ impl Declaration {
         rules.forbid(self.forbidden);
         rules.illegal = self.illegal;
         rules.barred = self.barred;
-        let goal = if let Problem::FromStart(goal) = &self.problem { Some(goal) } else { None };
+        let goal =
+            if let QuestionKind::FromStart(goal) = &self.question_kind { Some(goal) } else { None };
         let costs = Costs::of(rules.costs().chain(costs_on_board.iter().copied()));
         let board = self
             .board
@@ -61,10 +62,10 @@ impl Declaration {
             board,
             rules,
             costs,
-            problem: self.problem,
+            question_kind: self.question_kind,
             metric: source.overrides.metric.unwrap_or(self.metric),
             only: self.only,
-            frames: self.frames,
+            puzzle_orientations: self.puzzle_orientations,
             stickers: self.stickers,
             solved: self.solved,
             about: self.about,
@@ -107,13 +108,13 @@ impl Declaration {
 fn check_forbidden_states(definition: &Definition) -> std::result::Result<(), String> {
     let rules = &definition.rules;
     // With pairs, the goal only says which states there are.
-    if definition.problem != Problem::Pairs
+    if definition.question_kind != QuestionKind::Pairs
         && let Some(goal) = rules.goals.iter().find(|goal| !rules.allows(goal))
     {
         let role = if definition.start_state().is_some() { "start" } else { "goal" };
         return Err(format!("the {role} {} is forbidden", quoted(&definition.format(goal))));
     }
-    if let Problem::FromStart(Goal::Listed(goals)) = &definition.problem
+    if let QuestionKind::FromStart(Goal::Listed(goals)) = &definition.question_kind
         && let [goal] = &goals[..]
         && !rules.allows(goal)
     {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::declaration::Declaration;
-use super::puzzle::{Definition, Problem};
+use super::puzzle::{Definition, QuestionKind};
 use super::ranges::has_range;
 use super::source::{FormatSource, GoalFile, Overrides, Source};
 use super::{catalog, readers};
@@ -88,7 +88,7 @@ impl Definition {
 
     /// Refuses a puzzle that has no list of goals to search from.
     pub(crate) fn check_has_goals(&self) -> Result<()> {
-        if matches!(self.problem, Problem::AnyColour(_)) {
+        if matches!(self.question_kind, QuestionKind::AnyColour(_)) {
             return Err(Error::Input(format!(
                 "{}: its goal is any one colour, so only its one-colour form has a table; it can \
                  be opened and analyzed",

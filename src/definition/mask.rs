@@ -9,7 +9,7 @@ use super::declaration::{Declaration, most_goals};
 use super::marks::Mark;
 use super::notation::{CellSet, Label, LabelStyle};
 use super::pattern::{Pattern, complete, stock_of};
-use super::puzzle::Problem;
+use super::puzzle::QuestionKind;
 use super::state::{State, Value};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, quoted};
@@ -42,7 +42,7 @@ impl Declaration {
         self.solved = states.contains(&solved).then_some(solved);
         self.goals = states;
         self.condition = None;
-        self.problem = Problem::Goals;
+        self.question_kind = QuestionKind::Goals;
         self.stickers.show_as(&self.goals);
         Ok(())
     }

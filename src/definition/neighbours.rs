@@ -7,37 +7,39 @@ use std::sync::Arc;
 use super::goal::Goal;
 use super::move_list::Move;
 use super::pattern::fits;
-use super::puzzle::{Definition, Problem};
+use super::puzzle::{Definition, QuestionKind};
 use super::state::State;
 
 impl Definition {
     /// The solved states, in order. The list is empty if the goal is only a condition.
     pub(crate) fn listed_goals(&self) -> Arc<Vec<State>> {
-        match &self.problem {
-            Problem::FromStart(Goal::Listed(goals)) => goals.clone(),
-            Problem::FromStart(_) | Problem::Forward { has_start: true } => Arc::default(),
+        match &self.question_kind {
+            QuestionKind::FromStart(Goal::Listed(goals)) => goals.clone(),
+            QuestionKind::FromStart(_) | QuestionKind::Forward { has_start: true } => {
+                Arc::default()
+            }
             _ => self.rules.goals.clone(),
         }
     }
 
     pub(crate) fn is_goal(&self, state: &State) -> bool {
-        match &self.problem {
-            Problem::AnyColour(_) => self.filling_colour(state).is_some(),
-            Problem::FromStart(Goal::Listed(goals)) => goals.binary_search(state).is_ok(),
-            Problem::FromStart(Goal::Patterns(patterns)) => {
+        match &self.question_kind {
+            QuestionKind::AnyColour(_) => self.filling_colour(state).is_some(),
+            QuestionKind::FromStart(Goal::Listed(goals)) => goals.binary_search(state).is_ok(),
+            QuestionKind::FromStart(Goal::Patterns(patterns)) => {
                 patterns.iter().any(|pattern| fits(pattern, &state.0))
             }
-            Problem::FromStart(Goal::OfBoard) => {
+            QuestionKind::FromStart(Goal::OfBoard) => {
                 self.own_board().is_some_and(|board| board.is_goal(&state.0))
             }
-            Problem::Goals | Problem::Pairs | Problem::Forward { .. } => {
+            QuestionKind::Goals | QuestionKind::Pairs | QuestionKind::Forward { .. } => {
                 self.rules.is_goal(&state.0)
             }
         }
     }
 
     pub(crate) fn is_forward(&self) -> bool {
-        matches!(self.problem, Problem::Forward { .. })
+        matches!(self.question_kind, QuestionKind::Forward { .. })
     }
 
     pub(crate) fn is_reversible(&self) -> bool {

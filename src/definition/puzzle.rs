@@ -8,7 +8,6 @@ use super::action::Action;
 use super::bandages::Glued;
 use super::board::{Board, BoardPlay};
 use super::costs::Costs;
-use super::frames::Frames;
 use super::goal::Goal;
 use super::inventory::Inventory;
 use super::move_list::{Move, MoveList};
@@ -16,6 +15,7 @@ use super::moves::{Metric, NamedMove};
 use super::notation::Notation;
 use super::pattern::{Pattern, fits};
 use super::presentation::{JudgeFormat, Picture};
+use super::puzzle_orientations::PuzzleOrientations;
 use super::rules::Rules;
 use super::source::{Overrides, Source};
 use super::state::{State, Value};
@@ -25,7 +25,7 @@ use crate::support::phrases::{counted, quoted};
 
 /// What an instance of the puzzle asks.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Problem {
+pub(crate) enum QuestionKind {
     /// From a state to the nearest goal.
     Goals,
     /// From a start to a target, both among the states that can reach the goal.
@@ -38,7 +38,7 @@ pub(crate) enum Problem {
     Forward { has_start: bool },
 }
 
-impl Problem {
+impl QuestionKind {
     /// Whether it has a start, which is then the only goal of its rules.
     pub(crate) fn has_start(&self) -> bool {
         matches!(self, Self::FromStart(_) | Self::Forward { has_start: true })
@@ -67,7 +67,7 @@ pub struct Definition {
     pub(crate) name: String,
     pub(crate) rules: Rules,
     pub(crate) costs: Costs,
-    pub(crate) problem: Problem,
+    pub(crate) question_kind: QuestionKind,
     /// For pieces that are not moved by actions. A cell of the rules is then a piece, and its value
     /// is the piece's place.
     pub(crate) board: Option<Arc<BoardPlay>>,
@@ -76,7 +76,7 @@ pub struct Definition {
     pub(crate) only: Vec<Pattern>,
     /// Of the goals that a mask has made, the one that the whole puzzle's goal is.
     pub(super) solved: Option<State>,
-    pub(super) frames: Frames,
+    pub(super) puzzle_orientations: PuzzleOrientations,
     pub(super) stickers: StickerMask,
     /// Its rules in words, if anyone has given them.
     pub(crate) about: String,
@@ -122,7 +122,7 @@ impl Definition {
 
     /// Whether an instance is a start and a target.
     pub fn has_pairs(&self) -> bool {
-        self.problem == Problem::Pairs
+        self.question_kind == QuestionKind::Pairs
     }
 
     /// Reads a state, written as the puzzle's goal is.
@@ -146,7 +146,7 @@ impl Definition {
     /// which colour each face must get. Moves that solve the result also solve the puzzle as it is
     /// held. Any other state comes back as it is. A [`Judge`](crate::Judge) reads cases so.
     pub fn recoloured(&self, state: State) -> State {
-        self.frames.recoloured(state)
+        self.puzzle_orientations.recoloured(state)
     }
 
     /// The instance that a judge takes a state for.
@@ -303,8 +303,8 @@ impl Definition {
     }
 
     /// The number of ways to lay out the pieces of a board that has no start, if that is known.
-    pub(crate) fn count_layouts(&self) -> Option<u64> {
-        self.own_board().filter(|_| self.start_state().is_none())?.count_layouts()
+    pub(crate) fn count_positions(&self) -> Option<u64> {
+        self.own_board().filter(|_| self.start_state().is_none())?.count_positions()
     }
 
     /// About the most moves that one state has.
@@ -313,7 +313,7 @@ impl Definition {
     }
 
     pub(crate) fn start_state(&self) -> Option<&State> {
-        self.problem.has_start().then(|| &self.rules.goals[0])
+        self.question_kind.has_start().then(|| &self.rules.goals[0])
     }
 
     /// Whether a state's successors are those of the rules' actions, in their order. The name of a
@@ -346,7 +346,7 @@ impl Definition {
 
     /// The colour that fills the cells of an any-colour goal.
     pub(crate) fn filling_colour(&self, state: &State) -> Option<Value> {
-        let Problem::AnyColour(cells) = &self.problem else { return None };
+        let QuestionKind::AnyColour(cells) = &self.question_kind else { return None };
         cells.iter().map(|&cell| state.0[cell]).all_equal_value().ok()
     }
 
@@ -370,8 +370,8 @@ impl Definition {
             return Ok(());
         }
         let pieces = Inventory::of(state, values);
-        match &self.problem {
-            Problem::AnyColour(cells) => pieces.check_fills(cells.len(), &self.notation),
+        match &self.question_kind {
+            QuestionKind::AnyColour(cells) => pieces.check_fills(cells.len(), &self.notation),
             _ => pieces.check_among(&self.inventories, &self.notation),
         }
     }
@@ -406,11 +406,11 @@ impl Definition {
                 rules = format!("{rules} at {}", blake3::hash(&play.costs).to_hex());
             }
         }
-        match &self.problem {
-            Problem::AnyColour(cells) => format!("{rules} in {}", cells.iter().join(" ")),
-            Problem::Goals | Problem::Pairs => rules,
-            Problem::FromStart(goal) => format!("{rules} to {}", goal.fingerprint()),
-            Problem::Forward { .. } => format!("{rules} forwards"),
+        match &self.question_kind {
+            QuestionKind::AnyColour(cells) => format!("{rules} in {}", cells.iter().join(" ")),
+            QuestionKind::Goals | QuestionKind::Pairs => rules,
+            QuestionKind::FromStart(goal) => format!("{rules} to {}", goal.fingerprint()),
+            QuestionKind::Forward { .. } => format!("{rules} forwards"),
         }
     }
 }

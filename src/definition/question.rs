@@ -6,7 +6,7 @@ use super::goal::Goal;
 use super::inventory::Inventory;
 use super::marks::{Mark, Unnamed};
 use super::pattern::{Pattern, filled_patterns, spare_pieces, stock_of};
-use super::puzzle::Problem;
+use super::puzzle::QuestionKind;
 use super::source::Overrides;
 use super::state::State;
 use crate::support::error::{Error, Result, Setting};
@@ -37,7 +37,7 @@ impl Declaration {
         // The user's own states mean their colours as they are written.
         if !overrides.goals.is_empty() || !overrides.forbidden.is_empty() || self.start.is_some() {
             // Without its frames, the puzzle cannot be scrambled by turns that move its fixed corner.
-            if std::mem::take(&mut self.frames).has_several() {
+            if std::mem::take(&mut self.puzzle_orientations).has_several() {
                 self.scramble_moves.retain(|named| named.branches[0].steps().is_empty());
             }
         }
@@ -45,7 +45,7 @@ impl Declaration {
             Some(start) => self.begin_at(start, overrides)?,
             None => self.begin_at_goals()?,
         }
-        self.fit_restrictions_to_problem()?;
+        self.fit_restrictions_to_question()?;
         if let Err(cause) = self.check_format_suits() {
             self.judge_format.give_way(cause, overrides)?;
         }
@@ -125,7 +125,7 @@ impl Declaration {
             self.check_against_start(&own[0]).map_err(wrong(Setting::Goal, text))?;
             patterns.extend(own);
         }
-        self.problem = Problem::Goals;
+        self.question_kind = QuestionKind::Goals;
         self.set_goal(Goal::of_patterns(patterns));
         self.stickers.show_as(&self.goals);
         Ok(())
@@ -170,8 +170,8 @@ impl Declaration {
         }
         let values = &self.notation.values;
         let pieces = Inventory::of(start, values);
-        match &self.problem {
-            Problem::AnyColour(cells) => pieces.check_fills(cells.len(), &self.notation),
+        match &self.question_kind {
+            QuestionKind::AnyColour(cells) => pieces.check_fills(cells.len(), &self.notation),
             _ => pieces.check_among(&Inventory::of_goals(&self.goals, values), &self.notation),
         }
     }
@@ -182,24 +182,24 @@ impl Declaration {
             Error::Override { setting: Setting::Start, value, cause }
         })?;
         let listed = std::mem::replace(&mut self.goals, vec![start]);
-        let goal = match (&self.problem, self.condition.take()) {
+        let goal = match (&self.question_kind, self.condition.take()) {
             _ if self.forward => {
-                self.problem = Problem::Forward { has_start: true };
+                self.question_kind = QuestionKind::Forward { has_start: true };
                 return Ok(());
             }
-            (Problem::Pairs, _) => {
+            (QuestionKind::Pairs, _) => {
                 return Err(Error::input(
                     "an instance of this puzzle is any start with any target, so one start needs \
                      a goal too, or to be counted forwards",
                 ));
             }
-            (Problem::AnyColour(cells), _) => {
+            (QuestionKind::AnyColour(cells), _) => {
                 Goal::of_patterns(filled_patterns(&self.notation, cells))
             }
             (_, Some(condition)) => condition,
             (_, None) => Goal::listed(listed),
         };
-        self.problem = Problem::FromStart(goal);
+        self.question_kind = QuestionKind::FromStart(goal);
         Ok(())
     }
 
@@ -211,13 +211,13 @@ impl Declaration {
             }
             (Some(_), _) => return Err(Error::input("a goal with `?` needs a start here")),
         }
-        if matches!(self.problem, Problem::AnyColour(_)) && self.forward {
+        if matches!(self.question_kind, QuestionKind::AnyColour(_)) && self.forward {
             return Err(Error::input(
                 "the goal is any one colour, so counting forwards needs a start or a goal",
             ));
         }
         if self.forward {
-            self.problem = Problem::Forward { has_start: false };
+            self.question_kind = QuestionKind::Forward { has_start: false };
         }
         Ok(())
     }

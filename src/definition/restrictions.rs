@@ -6,7 +6,7 @@ use super::marks::Unnamed;
 use super::pattern::{
     self, Pattern, as_state, complete, facts_of, of_facts, spare_pieces, stock_of,
 };
-use super::puzzle::Problem;
+use super::puzzle::QuestionKind;
 use super::state::{Cell, State, Value};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, quoted};
@@ -88,8 +88,9 @@ impl Declaration {
     }
 
     /// Refuses what the problem cannot take, once that is settled.
-    pub(super) fn fit_restrictions_to_problem(&mut self) -> Result<()> {
-        let is_whole_graph = matches!(self.problem, Problem::Pairs | Problem::AnyColour(_));
+    pub(super) fn fit_restrictions_to_question(&mut self) -> Result<()> {
+        let is_whole_graph =
+            matches!(self.question_kind, QuestionKind::Pairs | QuestionKind::AnyColour(_));
         if is_whole_graph && !self.only.is_empty() {
             return Err(Error::input(
                 "all pairs, and all boards of colours, cannot be narrowed to a pattern; give a \
@@ -98,12 +99,12 @@ impl Declaration {
         }
         let forbids =
             !(self.forbidden.is_empty() && self.illegal.is_empty() && self.barred.is_empty());
-        match self.problem {
-            Problem::AnyColour(_) if forbids => Err(Error::input(
+        match self.question_kind {
+            QuestionKind::AnyColour(_) if forbids => Err(Error::input(
                 "boards cannot be forbidden when the goal is any one colour: each colour is \
                  solved on its own",
             )),
-            Problem::Pairs => self.list_forbidden_patterns(),
+            QuestionKind::Pairs => self.list_forbidden_patterns(),
             _ => Ok(()),
         }
     }

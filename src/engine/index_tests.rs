@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::BlockIndex;
+use super::CosetIndex;
 use super::dense::{MultisetRanker, PairRanker};
 use crate::definition::Definition;
 use crate::graph::Ranking;
-use crate::index::{BlockLayout, Keys, PackedMoves, PackedState, binomial, set_rank, sets};
-use crate::reduce::{ReducedState, Reduction, Survey};
+use crate::index::{CosetLayout, Keys, PackedMoves, PackedState, binomial, set_rank, sets};
+use crate::reduce::{ReducedState, Reduction, StateBounds};
 use crate::testing::{Toy, cases};
 
 fn assert_numbers_each_once(ranking: &impl Ranking<ReducedState>, states: &[ReducedState]) {
@@ -58,8 +58,8 @@ proptest! {
                 _ => assert_batches_agree::<u128>(&ranker, &reduction, &states),
             }
         }
-        let layout = BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 200);
-        let index = BlockIndex::new(&reduction, &layout, processes, |_| true).unwrap();
+        let layout = CosetLayout::choose(StateBounds::of(&reduction, u64::MAX).relabellings(), &reduction, 200);
+        let index = CosetIndex::new(&reduction, &layout, processes, |_| true).unwrap();
         assert_numbers_each_once(&index, &states);
     }
 }
@@ -77,11 +77,14 @@ fn the_dense_index_leaves_out_what_a_twist_sum_forbids() {
 #[test]
 fn nine_pancakes_make_nine_blocks_with_vector_lanes() {
     let reduction = Reduction::of(&Definition::open("pancake:9").unwrap().rules).unwrap();
-    let layout =
-        BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 1 << 16);
-    let index = BlockIndex::new(&reduction, &layout, 1, |_| true).unwrap();
+    let layout = CosetLayout::choose(
+        StateBounds::of(&reduction, u64::MAX).relabellings(),
+        &reduction,
+        1 << 16,
+    );
+    let index = CosetIndex::new(&reduction, &layout, 1, |_| true).unwrap();
     assert_eq!((index.blocks(), index.group.order(), index.group.lane_bits()), (9, 40_320, 128));
-    assert!(BlockIndex::new(&reduction, &layout, 1, |blocks| blocks < 9).is_none());
+    assert!(CosetIndex::new(&reduction, &layout, 1, |blocks| blocks < 9).is_none());
 }
 
 #[test]

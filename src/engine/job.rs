@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use crate::group::{Perm, generators_within};
 use crate::index::{INDEX_VERSION, Layout, Numbering, SearchSpace};
-use crate::reduce::{Keep, Reduction, Survey, symmetry_generators};
+use crate::reduce::{Keep, Reduction, StateBounds, symmetry_generators};
 use crate::search::{Context, Event, LevelCounts, Resume, run_saved_levels};
 use crate::storage::{CheckpointStore, SavedJob, StoredIndex};
 use crate::support::count::StateCount;
@@ -24,7 +24,7 @@ pub(crate) struct Job<'a, 'p> {
     pub(crate) space: &'a SearchSpace<'p>,
     pub(crate) context: &'a Context,
     /// What is proven of the states of a graph that has rules. It is there only while planning.
-    pub(crate) survey: Option<&'a Survey>,
+    pub(crate) state_bounds: Option<&'a StateBounds>,
     /// The most states that the search can find, if that is known.
     pub(crate) total: Option<u64>,
     /// About the most moves that a state has.
@@ -49,15 +49,18 @@ impl<'a> Job<'a, '_> {
     pub(crate) const DEEP: u32 = 200;
 
     /// The reduced rules with their survey, or else why an `engine` that needs them is unsuited.
-    pub(super) fn rules_for(&self, engine: &'static str) -> Result<(&'a Reduction, &'a Survey)> {
+    pub(super) fn rules_for(
+        &self,
+        engine: &'static str,
+    ) -> Result<(&'a Reduction, &'a StateBounds)> {
         self.rules().ok_or_else(|| {
             self.unsuited(engine, "its moves are not given as permutations of cells")
         })
     }
 
     /// The reduced rules with their survey, if they describe the whole search.
-    pub(crate) fn rules(&self) -> Option<(&'a Reduction, &'a Survey)> {
-        Some((self.space.whole_reduction()?, self.survey?))
+    pub(crate) fn rules(&self) -> Option<(&'a Reduction, &'a StateBounds)> {
+        Some((self.space.whole_reduction()?, self.state_bounds?))
     }
 
     /// Whether the levels must keep whole distances. Distances mod 3 lead to a goal only if every
@@ -70,8 +73,8 @@ impl<'a> Job<'a, '_> {
 
     /// Bounds on the number of states, from the survey or else from the puzzle's own ranking.
     pub(crate) fn count(&self) -> Option<StateCount> {
-        match self.survey {
-            Some(survey) => Some(survey.count.clone()),
+        match self.state_bounds {
+            Some(state_bounds) => Some(state_bounds.count.clone()),
             None => self.space.ranked().map(|ranked| StateCount::up_to(ranked.size().into())),
         }
     }
@@ -86,7 +89,7 @@ impl<'a> Job<'a, '_> {
     /// Whether one-way moves may reach very few of many arrangements, as the jumps of pegs do. No
     /// survey can tell whether they do.
     pub(super) fn may_reach_few(&self) -> bool {
-        self.survey.is_some_and(|Survey { count, .. }| {
+        self.state_bounds.is_some_and(|StateBounds { count, .. }| {
             count.high >= self.context.options.tuning.trial_from.into()
                 && &count.low * RANKS_PER_ENTRY < count.high
                 && !self.space.is_reversible()

@@ -17,7 +17,7 @@ mod index_tests;
 
 pub(crate) use backend::{Backend, EnginePlan, Finished, StoredRanks};
 #[cfg(test)]
-pub(crate) use blocks::BlockIndex;
+pub(crate) use blocks::CosetIndex;
 pub(crate) use job::Job;
 pub(crate) use levels::{Levels, ListedLevels, RankedRecords, RankedView};
 pub(crate) use planes::least_planes;

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use super::interface::{Graph, Identity, Key};
 use super::question::{CompiledPuzzle, Instances, Question};
 use crate::definition::{
-    Costs, Definition, Move, Problem, Rules, Source, State, Value, state_bytes,
+    Costs, Definition, Move, QuestionKind, Rules, Source, State, Value, state_bytes,
 };
 use crate::support::handle::Handle;
 
 impl<'p> CompiledPuzzle<'p> {
     pub(crate) fn of(definition: Handle<'p, Definition>) -> Self {
-        let instances = match &definition.problem {
-            Problem::Pairs => Instances::Pairs(definition.clone()),
-            Problem::AnyColour(cells) => Instances::AnyColour(definition.clone(), cells.clone()),
+        let instances = match &definition.question_kind {
+            QuestionKind::Pairs => Instances::Pairs(definition.clone()),
+            QuestionKind::AnyColour(cells) => {
+                Instances::AnyColour(definition.clone(), cells.clone())
+            }
             _ => Instances::States,
         };
         let tester = definition.clone();
@@ -117,7 +119,7 @@ impl Graph for DefinitionGraph<'_> {
     }
 
     fn most_states(&self) -> Option<u64> {
-        self.0.count_layouts()
+        self.0.count_positions()
     }
 
     fn identity(&self, target: Option<&State>) -> Identity {

@@ -20,7 +20,7 @@ pub(crate) enum Layout {
     /// Bit planes by the block engine's ranks.
     Blocks {
         #[serde(rename = "recipe")]
-        layout: BlockLayout,
+        layout: CosetLayout,
     },
     /// Bit planes by the dial engine's ranks.
     Dials { digits: DialLayout },
@@ -56,7 +56,7 @@ impl Layout {
 
 /// The block engine's two groups, each given by generators that permute the reduced values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct BlockLayout {
+pub(crate) struct CosetLayout {
     /// Generators of the subgroup whose cosets are the blocks.
     pub(crate) block: Vec<Perm>,
     /// Generators of the smaller subgroup that fills one lane. Each normalises the group of the

@@ -31,7 +31,7 @@ pub(super) fn largest_batch(definition: &Definition) -> usize {
 pub(super) struct Schedule<'a> {
     /// These come first: one at each of some distances, easiest first. They show soon how far the
     /// solver gets, and each is run alone unless the solver is slow to start.
-    pub(super) ladder: VecDeque<Known>,
+    pub(super) warm_up: VecDeque<Known>,
     pub(super) rest: Cases<'a>,
     /// After this time no run of the rest is begun.
     pub(super) deadline: Option<Instant>,
@@ -39,7 +39,7 @@ pub(super) struct Schedule<'a> {
 
 impl Schedule<'_> {
     pub(super) fn count(&self) -> u64 {
-        self.ladder.len() as u64 + self.rest.count
+        self.warm_up.len() as u64 + self.rest.count
     }
 
     pub(super) fn is_late(&self) -> bool {
@@ -102,7 +102,7 @@ impl Examiner<'_> {
         let pace = locked(&self.pace).clone();
         let size = pace.batch_size();
         let rungs = if pace.is_slow_to_start() { size } else { 1 };
-        batch.extend(schedule.ladder.drain(..rungs.min(schedule.ladder.len())));
+        batch.extend(schedule.warm_up.drain(..rungs.min(schedule.warm_up.len())));
         if !batch.is_empty() || schedule.is_late() {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::doubts::{Doubts, EmptyFields};
 use super::titles::{IF_A_TITLE, Vocabulary};
-use crate::definition::{Definition, Framing, Notation, Problem, State, Value};
+use crate::definition::{Definition, Framing, Notation, QuestionKind, State, Value};
 use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::lines::Lines;
@@ -72,7 +72,7 @@ impl<'a> CellReader<'a> {
     }
 
     fn has_targets(&self) -> bool {
-        matches!(self.definition.problem, Problem::Pairs)
+        matches!(self.definition.question_kind, QuestionKind::Pairs)
     }
 
     /// Whether a case has been read, and is known not to begin with a count.
@@ -250,7 +250,7 @@ impl<'a> CellReader<'a> {
         if has_rest && !continues_a_state {
             line.clone_into(&mut self.first_line);
         }
-        if self.definition.problem == Problem::Pairs && ended > 0 {
+        if self.definition.question_kind == QuestionKind::Pairs && ended > 0 {
             self.check_pairing(line, ended)?;
         }
         if let Count::Perhaps { cases, line } = self.count {
@@ -386,7 +386,7 @@ impl<'a> CellReader<'a> {
             }
         }
         self.check_fault_without_count()?;
-        if self.definition.problem == Problem::Pairs && self.states_read % 2 == 1 {
+        if self.definition.question_kind == QuestionKind::Pairs && self.states_read % 2 == 1 {
             return Err((
                 began,
                 format!("the start on line {began} has no target: a case is two states"),

@@ -9,11 +9,11 @@ use super::batches::Schedule;
 use super::generate::spread;
 use super::sample::mixed_sample;
 use crate::analysis::{Cases, Known, Source};
-use crate::definition::{Definition, Problem};
+use crate::definition::{Definition, QuestionKind};
 use crate::support::error::Result;
 
 /// The most cases that are run alone, before all others.
-const MAX_LADDER: usize = 32;
+const MAX_WARM_UP: usize = 32;
 
 /// Which cases a solver gets. By default, a sample of about 1,000 with seed 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,27 +67,28 @@ impl Coverage {
         definition: &Definition,
         source: &'a dyn Source,
         max_distance: Option<u32>,
-        wants_ladder: bool,
+        wants_warm_up: bool,
     ) -> Result<Schedule<'a>> {
         let mut rest = Cases { stream: Box::new(std::iter::empty()), count: 0 };
         if self.all {
             rest = all_within(source, max_distance)?;
         }
-        let lists_unsolvable = matches!(definition.problem, Problem::Pairs | Problem::AnyColour(_));
+        let lists_unsolvable =
+            matches!(definition.question_kind, QuestionKind::Pairs | QuestionKind::AnyColour(_));
         let mut sample = Vec::new();
         if !(self.all && lists_unsolvable) {
             sample = mixed_sample(definition, source, max_distance, self.count, self.seed)?;
         }
-        let mut ladder = VecDeque::new();
+        let mut warm_up = VecDeque::new();
         if self.all {
             sample.retain(|known| known.distance.is_none());
-        } else if wants_ladder {
-            ladder = take_ladder(&mut sample);
+        } else if wants_warm_up {
+            warm_up = take_warm_up(&mut sample);
         }
         rest.count += sample.len() as u64;
         rest.stream = Box::new(rest.stream.chain(sample.into_iter().map(Ok)));
         Ok(Schedule {
-            ladder,
+            warm_up,
             rest,
             deadline: self.budget.and_then(|time| Instant::now().checked_add(time)),
         })
@@ -95,15 +96,15 @@ impl Coverage {
 }
 
 /// Takes the first case of each distance, or of some at even steps, out of a sorted sample.
-fn take_ladder(sample: &mut Vec<Known>) -> VecDeque<Known> {
+fn take_warm_up(sample: &mut Vec<Known>) -> VecDeque<Known> {
     let is_first =
         |&place: &usize| place == 0 || sample[place - 1].distance != sample[place].distance;
-    let places = spread((0..sample.len()).filter(is_first).collect(), MAX_LADDER);
-    let mut ladder = VecDeque::new();
+    let places = spread((0..sample.len()).filter(is_first).collect(), MAX_WARM_UP);
+    let mut warm_up = VecDeque::new();
     for place in places.into_iter().rev() {
-        ladder.push_front(sample.remove(place));
+        warm_up.push_front(sample.remove(place));
     }
-    ladder
+    warm_up
 }
 
 /// Every instance but those that are farther than a limit.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::titles::{Vocabulary, has_one_letter_case};
-use crate::definition::{Definition, DrawingStyle, Problem, Value};
+use crate::definition::{Definition, DrawingStyle, QuestionKind, Value};
 use crate::support::phrases::{counted, excerpt, quoted};
 use crate::support::text::{in_ascii_form, is_separator, tokens};
 
@@ -183,7 +183,7 @@ impl Doubts<'_> {
     }
 
     fn case_cells(self) -> usize {
-        if self.0.problem == Problem::Pairs { 2 * self.cells() } else { self.cells() }
+        if self.0.question_kind == QuestionKind::Pairs { 2 * self.cells() } else { self.cells() }
     }
 }
 

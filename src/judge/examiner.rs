@@ -125,7 +125,9 @@ impl Examiner<'_> {
                 let grade = self.blame(&cases[0], Fault { was_alone: true, ..fault })?;
                 Ok(Settled { grades: vec![grade], time: attempt.time })
             }
-            Graded::Failed(fault) => self.settle_parts(cases, fault, attempt.suggests_one_case),
+            Graded::Failed(fault) => {
+                self.deduplicate_parts(cases, fault, attempt.suggests_one_case)
+            }
         }
     }
 
@@ -149,7 +151,7 @@ impl Examiner<'_> {
     ///
     /// If they show none, there are three explanations. We made the batch too large for the time
     /// limit; or the solver reads only one case; or else the fault stands, and the last case gets it.
-    fn settle_parts(
+    fn deduplicate_parts(
         &self,
         cases: &[Known],
         fault: Fault,

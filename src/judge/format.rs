@@ -19,7 +19,7 @@ use crate::table::Distance;
 const OUTPUT_PER_CASE: u64 = 64;
 const OUTPUT_PER_MOVE_BYTE: u64 = 2;
 /// The free moves to allow for between two others.
-const FREE_MOVES_IN_A_ROW: u64 = 256;
+const ZERO_COST_MOVES_IN_A_ROW: u64 = 256;
 
 /// What stands for the case's number in the word for no solution.
 pub(super) const NUMBER: &str = "{number}";
@@ -182,7 +182,7 @@ impl<'a> Format<'a> {
         }
         let mut moves = u64::from(known.distance.unwrap_or(0));
         if self.definition.costs.has_zero() {
-            moves += (moves + 1) * FREE_MOVES_IN_A_ROW;
+            moves += (moves + 1) * ZERO_COST_MOVES_IN_A_ROW;
         }
         let move_bytes = self.definition.longest_move_name() + self.between_moves.len().max(1);
         OUTPUT_PER_CASE + text as u64 + moves * move_bytes as u64 * OUTPUT_PER_MOVE_BYTE

@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::format::Numbered;
-use super::sample::{deal, unsolvable_cases};
+use super::sample::{share_out, unsolvable_cases};
 use super::settings::Judge;
 use crate::analysis::{Distances, Source};
 use crate::definition::Definition;
@@ -215,7 +215,7 @@ fn different_cases(
     }
     levels = spread(levels, count);
     Random::new(seed).shuffle(&mut levels);
-    let shares = deal(count, &levels.iter().map(|level| level.cases.len()).collect_vec());
+    let shares = share_out(count, &levels.iter().map(|level| level.cases.len()).collect_vec());
     let easiest_first = levels.into_iter().zip(shares).sorted_by_key(|(level, _)| level.distance);
     let mut cases = Vec::with_capacity(count);
     for (level, share) in easiest_first {
@@ -241,6 +241,6 @@ pub(super) fn spread<T>(levels: Vec<T>, count: usize) -> Vec<T> {
 
 #[test]
 fn what_small_piles_cannot_take_goes_to_the_others() {
-    assert_eq!(deal(8, &[1, 9, 0, 9]), [1, 4, 0, 3]);
-    assert_eq!(deal(8, &[1, 2]), [1, 2]);
+    assert_eq!(share_out(8, &[1, 9, 0, 9]), [1, 4, 0, 3]);
+    assert_eq!(share_out(8, &[1, 2]), [1, 2]);
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use crate::analysis::{Distances, Known, Source};
-use crate::definition::{Definition, Problem, State, Value};
+use crate::definition::{Definition, QuestionKind, State, Value};
 use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::random::Random;
@@ -31,14 +31,15 @@ pub(super) fn mixed_sample(
     let solvable = levels.iter().flat_map(|level| &level.cases).collect_vec();
     let impossible =
         unsolvable_cases(definition, source, &solvable, count.div_ceil(levels.len() + 1), seed)?;
-    let mut piles =
+    let mut groups =
         levels.into_iter().map(|level| (Some(level.distance), level.cases)).collect_vec();
-    piles.push((None, impossible));
+    groups.push((None, impossible));
 
-    let room = piles.iter().map(|(_, cases)| cases.len()).collect_vec();
+    let room = groups.iter().map(|(_, cases)| cases.len()).collect_vec();
     let one_each = room.iter().filter(|&&room| room > 0).count();
     let mut sample = Vec::new();
-    for ((distance, cases), share) in piles.into_iter().zip(deal(count.max(one_each), &room)) {
+    for ((distance, cases), share) in groups.into_iter().zip(share_out(count.max(one_each), &room))
+    {
         sample.extend(cases.into_iter().take(share).map(|case| Known { case, distance }));
     }
     Ok(sample)
@@ -61,7 +62,7 @@ pub(super) fn unsolvable_cases(
         }
         let Some(case) = random.pick(solvable).copied().or(start.as_ref()) else { break };
         let mut case = case.clone();
-        if matches!(definition.problem, Problem::FromStart(_)) {
+        if matches!(definition.question_kind, QuestionKind::FromStart(_)) {
             walk(definition, &mut case.start, &mut random);
         } else {
             disturb(definition, &mut case.start, &mut random);
@@ -78,7 +79,7 @@ pub(super) fn unsolvable_cases(
 
 /// Deals `count` out one at a time to piles with so much room, so that what small piles cannot
 /// take goes to the others.
-pub(super) fn deal(mut count: usize, room: &[usize]) -> Vec<usize> {
+pub(super) fn share_out(mut count: usize, room: &[usize]) -> Vec<usize> {
     let mut shares = vec![0; room.len()];
     for round in 0..room.iter().copied().max().unwrap_or(0) {
         for (share, &room) in shares.iter_mut().zip(room) {

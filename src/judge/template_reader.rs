@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::board_reader::next_board;
 use super::cell_reader::wrong_count;
-use crate::definition::{Definition, Field, Framing, Part, Problem, State};
+use crate::definition::{Definition, Field, Framing, Part, QuestionKind, State};
 use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::lines::Lines;
@@ -26,7 +26,7 @@ impl<'a> TemplateReader<'a> {
     pub(super) fn new(definition: &'a Definition, lines: &mut Lines<'_>) -> Result<Self> {
         let parts = match &definition.judge_format.case {
             Some(case) => case.lines.join(&Part::Text(" ".to_owned())),
-            None if definition.problem == Problem::Pairs => {
+            None if definition.question_kind == QuestionKind::Pairs => {
                 vec![Part::Field(Field::Start), Part::Field(Field::Target)]
             }
             None => vec![Part::Field(Field::Start)],

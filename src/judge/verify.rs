@@ -78,12 +78,12 @@ impl Judge<'_> {
         coverage: Coverage,
         watcher: &dyn Watcher,
     ) -> Result<Verification> {
-        let wants_ladder = solver.batch.is_none_or(|size| size == 1);
+        let wants_warm_up = solver.batch.is_none_or(|size| size == 1);
         let solver = &self.fitted_to_format(solver)?;
         let context = &self.context();
         let source = &*self.source(context)?;
         let schedule = context.install(|| {
-            coverage.schedule(self.definition, source, self.max_distance, wants_ladder)
+            coverage.schedule(self.definition, source, self.max_distance, wants_warm_up)
         })?;
         let planned = schedule.count();
         let key = AnswerWriter { format: self.format(), source, context };
@@ -115,7 +115,7 @@ impl Judge<'_> {
             Stop::TooSlow
         };
         let mut verification = conclude(tally, planned, stop, &examiner, &key)?;
-        verification.may_be_cut = coverage.may_be_cut() && wants_ladder;
+        verification.may_be_cut = coverage.may_be_cut() && wants_warm_up;
         let table_ends =
             source.stopped_at().filter(|_| self.max_distance.is_none()).map(Stop::TableEnds);
         verification.stop = verification.stop.or(table_ends);

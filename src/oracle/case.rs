@@ -1,6 +1,6 @@
 //! One instance of a puzzle.
 
-use crate::definition::{Definition, Problem, State};
+use crate::definition::{Definition, QuestionKind, State};
 use crate::support::error::{Error, Result};
 
 /// One instance: a state to solve, or a start and a target.
@@ -56,7 +56,10 @@ impl Case {
     pub(crate) fn of_scramble(definition: &Definition, start: State, origin: &State) -> Self {
         // The moves may have turned the corner that tells each face's colour.
         let start = definition.recoloured(start);
-        Self { start, target: (definition.problem == Problem::Pairs).then(|| origin.clone()) }
+        Self {
+            start,
+            target: (definition.question_kind == QuestionKind::Pairs).then(|| origin.clone()),
+        }
     }
 
     /// The target, for a puzzle whose instances are pairs.

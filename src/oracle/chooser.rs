@@ -12,7 +12,7 @@ use super::bidirectional::{
 use super::case::Case;
 use super::full_search::{FullWork, SavedTable, full_oracle};
 use super::interface::Oracle;
-use crate::definition::{Definition, Problem};
+use crate::definition::{Definition, QuestionKind};
 use crate::graph::CompiledPuzzle;
 use crate::search::{Context, Engine};
 use crate::storage::Checkpoints;
@@ -35,7 +35,7 @@ const MULTIPLE_OF_LONGEST: u64 = 64;
 const MOST_WORK_IN_DOUBT: u64 = 1 << 24;
 /// With less work than this allowed, a survey of the rules could take longer than the searches that
 /// it saves.
-const WORTH_A_SURVEY: u64 = 1 << 24;
+const WORTH_PROVING_BOUNDS: u64 = 1 << 24;
 
 const UNLIMITED: u64 = u64::MAX;
 
@@ -115,8 +115,8 @@ impl Chooser {
 
     /// The shortage, if memory has left the last instance without more than a bound.
     pub(crate) fn shortage(&self, case: &Case, name: &str) -> Option<Shortage> {
-        let met = self.last.as_ref().filter(|met| met.case == *case)?;
-        let Finding::OutOfMemory { at_least } = met.finding else { return None };
+        let answer = self.last.as_ref().filter(|answer| answer.case == *case)?;
+        let Finding::OutOfMemory { at_least } = answer.finding else { return None };
         let when =
             format!("with {name} unsolved; its distance is proven to be at least {at_least}");
         Some(self.context.budget.exhausted(&when))
@@ -125,27 +125,27 @@ impl Chooser {
     /// What can answer the first of these cases. The others are to follow it.
     pub(crate) fn find(&mut self, cases: &[Case]) -> Result<&dyn Oracle> {
         let case = &cases[0];
-        let is_met = self.last.as_ref().is_some_and(|met| met.case == *case);
-        if !is_met {
+        let is_answered = self.last.as_ref().is_some_and(|answer| answer.case == *case);
+        if !is_answered {
             self.last = None;
         }
-        if !is_met && !self.has_every_answer {
-            self.context.clone().install(|| self.settle(cases))?;
+        if !is_answered && !self.has_every_answer {
+            self.context.clone().install(|| self.find_answer(cases))?;
         }
         Ok(match &self.last {
-            Some(met) => met,
+            Some(answer) => answer,
             None => self.table().expect("what was not met is in the table"),
         })
     }
 
     /// Answers the first case by bidirectional search, unless a table has its answer or is made for it.
-    fn settle(&mut self, cases: &[Case]) -> Result<()> {
+    fn find_answer(&mut self, cases: &[Case]) -> Result<()> {
         let case = &cases[0];
         self.check_shape(case)?;
         if self.table_answers(case)? {
             return Ok(());
         }
-        let finding = match self.meet(cases)? {
+        let finding = match self.search_from_both_ends(cases)? {
             Attempt::TooLong | Attempt::Found(Finding::OutOfMemory { .. })
                 if self.try_whole(cases)? =>
             {
@@ -153,11 +153,11 @@ impl Chooser {
             }
             Attempt::Found(finding) => finding,
             // The whole search has turned out not to fit, so now nothing limits a bidirectional one.
-            Attempt::TooLong => return self.settle(cases),
+            Attempt::TooLong => return self.find_answer(cases),
         };
         if matches!(finding, Finding::OutOfMemory { at_least: 0 }) {
-            let has_free_moves = self.definition.costs.has_zero();
-            let when = if has_free_moves {
+            let has_zero_cost_moves = self.definition.costs.has_zero();
+            let when = if has_zero_cost_moves {
                 "among the states that free moves reach"
             } else {
                 "at distance 0"
@@ -175,7 +175,7 @@ impl Chooser {
     }
 
     fn check_shape(&self, case: &Case) -> Result<()> {
-        if self.definition.problem == Problem::Pairs {
+        if self.definition.question_kind == QuestionKind::Pairs {
             case.target_in(&self.definition).map(drop)
         } else {
             case.lone_start().map(drop)
@@ -239,7 +239,7 @@ impl Chooser {
         Ok(if would_pass_whole { 0 } else { budget.saturating_sub(total) })
     }
 
-    fn meet(&mut self, cases: &[Case]) -> Result<Attempt> {
+    fn search_from_both_ends(&mut self, cases: &[Case]) -> Result<Attempt> {
         let case = &cases[0];
         let least_work = self.spent.total + WORK_TO_SET_UP_A_SEARCH * cases.len() as u64;
         let unplanned = self.context.options.tuning.unplanned_work.saturating_sub(least_work);
@@ -279,7 +279,9 @@ impl Chooser {
         let mut ending = search.run(unplanned)?;
         if matches!(ending, Ending::Paused) {
             let allowance = self.allowance(cases)?;
-            if allowance >= WORTH_A_SURVEY && self.goal_searches.rule_out(&space, case, &context) {
+            if allowance >= WORTH_PROVING_BOUNDS
+                && self.goal_searches.rule_out(&space, case, &context)
+            {
                 ending = Ending::Unsolvable;
             } else if allowance > 0 {
                 ending = search.run(allowance)?;

@@ -11,7 +11,7 @@ use super::colours::ColourOracle;
 use super::from_start::StartOracle;
 use super::interface::Oracle;
 use super::pairs::{PairOracle, SavedPairs};
-use crate::definition::{Definition, Problem};
+use crate::definition::{Definition, QuestionKind};
 use crate::plan::{PairsPlan, SearchPlan, one_colour_plan};
 use crate::search::{Context, Method};
 use crate::support::count::saturated;
@@ -51,11 +51,11 @@ pub(super) fn full_oracle(
 ) -> Result<Box<dyn Oracle>> {
     let whole = &context.helper_with_checkpoints(None);
     context.install(|| -> Result<Box<dyn Oracle>> {
-        Ok(match &definition.problem {
-            Problem::Goals | Problem::Forward { .. } => {
+        Ok(match &definition.question_kind {
+            QuestionKind::Goals | QuestionKind::Forward { .. } => {
                 Box::new(goal_table(definition, context, saved)?)
             }
-            Problem::FromStart(_) => {
+            QuestionKind::FromStart(_) => {
                 match saved.is_none().then(|| plan_without_start(definition, whole)).flatten() {
                     Some(plan) => Box::new(GraphTable::whole(plan)?),
                     None => {
@@ -63,11 +63,11 @@ pub(super) fn full_oracle(
                     }
                 }
             }
-            Problem::Pairs => {
+            QuestionKind::Pairs => {
                 let plan = PairsPlan::new(definition, whole)?;
                 Box::new(PairOracle::new(plan, saved.map(SavedTable::for_pairs))?)
             }
-            Problem::AnyColour(cells) => {
+            QuestionKind::AnyColour(cells) => {
                 Box::new(ColourOracle::new(definition, cells, whole, saved.map(|own| own.table))?)
             }
         })
@@ -114,17 +114,17 @@ impl FullWork {
 
     fn planned(definition: &Definition, cases: &[Case], context: &Context) -> Result<Self> {
         let own_plan = || SearchPlan::of(definition.clone().into(), context.clone());
-        Ok(match &definition.problem {
-            Problem::Goals | Problem::Forward { .. } => Self::of_plan(&own_plan()?, 1),
-            Problem::AnyColour(cells) => Self::of_plan(
+        Ok(match &definition.question_kind {
+            QuestionKind::Goals | QuestionKind::Forward { .. } => Self::of_plan(&own_plan()?, 1),
+            QuestionKind::AnyColour(cells) => Self::of_plan(
                 &one_colour_plan(definition, cells, cells.len(), context.helper())?,
                 1,
             ),
-            Problem::FromStart(_) => match plan_without_start(definition, context) {
+            QuestionKind::FromStart(_) => match plan_without_start(definition, context) {
                 Some(plan) => Self::of_plan(&plan, 1),
                 None => own_plan().map(|_| Self::Unknown)?,
             },
-            Problem::Pairs => {
+            QuestionKind::Pairs => {
                 let plan = PairsPlan::new(definition, context)?;
                 if PairOracle::lists_the_graph(&plan) {
                     let edges = saturated(&plan.states.high) * definition.most_moves() as u64;

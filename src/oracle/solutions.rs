@@ -34,7 +34,7 @@ impl Solutions<'_> {
         let graph = &self.oracle.puzzle().graph;
         Descent {
             slope: self,
-            has_free_moves: graph.costs().has_zero(),
+            has_zero_cost_moves: graph.costs().has_zero(),
             room: Room::new(self.oracle.spare_memory(), graph.state_bytes(), self.context),
         }
     }
@@ -56,7 +56,7 @@ impl Solutions<'_> {
     /// take as long as a search.
     pub(crate) fn first_in_order(&self) -> Result<Vec<Move>> {
         let descent = self.descent();
-        if self.oracle.puzzle().question.is_forward && !descent.has_free_moves {
+        if self.oracle.puzzle().question.is_forward && !descent.has_zero_cost_moves {
             let mut first = Vec::new();
             descent.each_from_the_end(&self.case.start, self.distance, &mut |moves| {
                 first = moves.to_vec();

@@ -8,9 +8,9 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::engine::BlockIndex;
-use crate::index::BlockLayout;
-use crate::reduce::{Reduction, Survey};
+use crate::engine::CosetIndex;
+use crate::index::CosetLayout;
+use crate::reduce::{Reduction, StateBounds};
 use crate::table::LongSolutions;
 use crate::testing::{Distances, Toy, cases, histogram, replay};
 use crate::{Definition, Distance, Engine, Error, Kernel, Search, Table};
@@ -22,7 +22,7 @@ pub(crate) fn small(engine: Engine) -> Search {
     search.options.tuning.symmetry_from = 0;
     search.options.tuning.block_symmetry_from = 0;
     search.options.tuning.dials_from = 0;
-    search.options.tuning.thin_limit = Some(0);
+    search.options.tuning.small_frontier_limit = Some(0);
     search.options.tuning.long_from = 0;
     search
 }
@@ -33,14 +33,14 @@ impl Search {
         self
     }
 
-    pub(crate) fn thin_limit(mut self, states: u64) -> Self {
-        self.options.tuning.thin_limit = Some(states);
+    pub(crate) fn small_frontier_limit(mut self, states: u64) -> Self {
+        self.options.tuning.small_frontier_limit = Some(states);
         self
     }
 
     /// Puts the planes on disk, with so many bytes of staging. The sparse engine gets hardly more.
-    pub(crate) fn staging(mut self, bytes: Option<u64>) -> Self {
-        self.links.hooks.forced_staging = bytes;
+    pub(crate) fn frontier_cache(mut self, bytes: Option<u64>) -> Self {
+        self.links.hooks.forced_frontier_cache = bytes;
         self
     }
 }
@@ -57,10 +57,10 @@ fn variants() -> Vec<Search> {
     }
     // Thin levels alone, and in turn with others.
     for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
-        searches.extend([u64::MAX, 12].map(|states| small(engine).thin_limit(states)));
+        searches.extend([u64::MAX, 12].map(|states| small(engine).small_frontier_limit(states)));
     }
     // Threads that share the visited set, and lists that only some levels fit, between thin ones.
-    let mut shared = small(Engine::Dense).threads(3).thin_limit(3);
+    let mut shared = small(Engine::Dense).threads(3).small_frontier_limit(3);
     shared.options.tuning.cached_words = 0;
     shared.options.tuning.most_listed = 500;
     searches.extend([shared.clone().symmetry(false), shared]);
@@ -245,9 +245,13 @@ fn check_disk_and_limit(((toy, naive), limit): ((Toy, Distances), u32)) -> Vec<E
 
     let folder = tempfile::tempdir().unwrap();
     let mut engines = vec![Engine::Sparse];
-    for thin_limit in [0, 20] {
+    for small_frontier_limit in [0, 20] {
         let search = small(Engine::Sparse).max_distance(limit).work_dir(folder.path());
-        let table = search.thin_limit(thin_limit).staging(Some(1 << 13)).run(&puzzle).unwrap();
+        let table = search
+            .small_frontier_limit(small_frontier_limit)
+            .frontier_cache(Some(1 << 13))
+            .run(&puzzle)
+            .unwrap();
         assert_eq!(digest(&table), digest(&reference));
     }
     for engine in [Engine::Dense, Engine::Blocks] {
@@ -256,7 +260,8 @@ fn check_disk_and_limit(((toy, naive), limit): ((Toy, Distances), u32)) -> Vec<E
         if !in_memory.is_ok_and(|plan| plan.estimate().memory <= 12 << 20) {
             continue;
         }
-        let search = small(engine).max_distance(limit).work_dir(folder.path()).staging(Some(24));
+        let search =
+            small(engine).max_distance(limit).work_dir(folder.path()).frontier_cache(Some(24));
         let Some(table) = run_if_able(&search, &puzzle) else { continue };
         assert_eq!(digest(&table), digest(&reference));
         engines.push(engine);
@@ -284,9 +289,12 @@ fn the_random_puzzles_reach_many_blocks_and_every_width_of_lane() {
     for _ in 0..250 {
         let (toy, _) = Toy::solved(1..=6_000).new_tree(&mut runner).unwrap().current();
         let reduction = Reduction::of(&toy.definition().rules).unwrap();
-        let layout =
-            BlockLayout::choose(Survey::of(&reduction, u64::MAX).relabellings(), &reduction, 512);
-        let index = BlockIndex::new(&reduction, &layout, 1, |_| true).unwrap();
+        let layout = CosetLayout::choose(
+            StateBounds::of(&reduction, u64::MAX).relabellings(),
+            &reduction,
+            512,
+        );
+        let index = CosetIndex::new(&reduction, &layout, 1, |_| true).unwrap();
         widths.push(index.group.lane_bits());
         with_many_blocks += usize::from(index.blocks() >= 64 && index.group.order() > 1);
     }

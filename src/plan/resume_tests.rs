@@ -52,7 +52,9 @@ fn a_run_resumes_after_a_failure_at_any_step_of_saving() {
         ("lx:4", Overrides::new()),
         ("burnt-pancake:3", costs),
     ];
-    for ((spec, overrides), (engine, staging)) in puzzles.into_iter().cartesian_product(homes) {
+    for ((spec, overrides), (engine, frontier_cache)) in
+        puzzles.into_iter().cartesian_product(homes)
+    {
         let puzzle = Definition::open_with(spec, overrides).unwrap();
         if engine == Engine::Blocks && !puzzle.costs.are_unit() {
             continue;
@@ -61,14 +63,18 @@ fn a_run_resumes_after_a_failure_at_any_step_of_saving() {
         let mut resumed = 0;
         for writes in 0.. {
             let folder = tempfile::tempdir().unwrap();
-            let search = small(engine).work_dir(folder.path()).block_states(128).thin_limit(4);
-            let failing =
-                search.clone().write_budget(Arc::new(AtomicI64::new(writes))).staging(staging);
+            let search =
+                small(engine).work_dir(folder.path()).block_states(128).small_frontier_limit(4);
+            let failing = search
+                .clone()
+                .write_budget(Arc::new(AtomicI64::new(writes)))
+                .frontier_cache(frontier_cache);
             match failing.threads(1).run(&puzzle) {
                 Ok(_) => break,
                 Err(error) => assert!(matches!(error, Error::Io { .. }), "{error}"),
             }
-            let (search, first_level) = search.staging(staging.xor(Some(8))).noting_first_level();
+            let (search, first_level) =
+                search.frontier_cache(frontier_cache.xor(Some(8))).noting_first_level();
             assert_eq!(
                 digest(&search.run(&puzzle).unwrap()),
                 expected,
@@ -136,7 +142,8 @@ fn damage_to_planes_on_disk_is_neither_looked_up_nor_saved() {
     let puzzle = Definition::load("pancake:7").unwrap();
     for engine in [Engine::Dense, Engine::Blocks] {
         let folder = tempfile::tempdir().unwrap();
-        let table = small(engine).work_dir(folder.path()).staging(Some(8)).run(&puzzle).unwrap();
+        let table =
+            small(engine).work_dir(folder.path()).frontier_cache(Some(8)).run(&puzzle).unwrap();
         damage_data(folder.path());
         let distance = table.distance(&puzzle.parse("2134567").unwrap());
         assert!(matches!(distance, Err(Error::Damaged { .. })), "{distance:?}");
@@ -209,14 +216,17 @@ fn a_checkpoint_keeps_its_layout_when_the_planner_would_choose_another() {
 #[test]
 fn processes_find_what_one_does() {
     let jobs = [(2, None), (3, None), (3, Some(16))];
-    for (spec, (count, staging)) in
+    for (spec, (count, frontier_cache)) in
         ["burnt-pancake:5", "lx:6", "sliding:2x3", "pancake:4"].into_iter().cartesian_product(jobs)
     {
         let puzzle = Definition::load(spec).unwrap();
         let folder = tempfile::tempdir().unwrap();
         let expected = digest(&Search::new().run(&puzzle).unwrap());
         threads_as_processes(count, |processes| {
-            let search = small(Engine::Blocks).threads(2).work_dir(folder.path()).staging(staging);
+            let search = small(Engine::Blocks)
+                .threads(2)
+                .work_dir(folder.path())
+                .frontier_cache(frontier_cache);
             if processes.is_root() {
                 let table = search.among(processes).run(&puzzle).unwrap();
                 assert_eq!(digest(&table), expected, "{spec} on {count} processes");

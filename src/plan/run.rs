@@ -43,7 +43,7 @@ impl<'p> SearchPlan<'p> {
         let job = Job {
             space: &space,
             context: &context.with_budget(planned_budget),
-            survey: None,
+            state_bounds: None,
             total: profile.count.as_ref().and_then(|count| count.high.to_u64()),
             moves: profile.moves,
         };

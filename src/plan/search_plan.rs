@@ -7,7 +7,7 @@ use crate::definition::State;
 use crate::engine::{EnginePlan, Job};
 use crate::graph::{CompiledPuzzle, Key};
 use crate::index::{Aim, SearchSpace};
-use crate::reduce::{Relabelled, Survey};
+use crate::reduce::{Relabelled, StateBounds};
 use crate::search::{Context, Engine, Estimate, Method};
 use crate::support::budget::Budget;
 use crate::support::count::StateCount;
@@ -37,7 +37,7 @@ pub(crate) struct Profile {
     /// The sets of states that differ only in the names of their pieces.
     pub(crate) relabelled: Relabelled,
     /// The survey of the rules. A plan keeps it only for a search that stops early.
-    pub(crate) survey: Option<Survey>,
+    pub(crate) state_bounds: Option<StateBounds>,
     /// The states on which the methods of a Rust puzzle have been tested.
     pub(crate) sample: Vec<State>,
 }
@@ -48,13 +48,13 @@ impl Profile {
         let graph = space.graph();
         let mut moves = graph.most_moves();
         if let Some((rules, reduction)) = graph.rules().zip(space.whole_reduction()) {
-            let survey = Survey::of(reduction, context.budget.spare());
+            let state_bounds = StateBounds::of(reduction, context.budget.spare());
             return Ok(Self {
-                count: Some(survey.count.clone()),
+                count: Some(state_bounds.count.clone()),
                 moves,
                 graph: GraphMemory::new(2 * rules.cells(), moves),
-                relabelled: survey.relabelled(),
-                survey: Some(survey),
+                relabelled: state_bounds.relabelled(),
+                state_bounds: Some(state_bounds),
                 sample: Vec::new(),
             });
         }
@@ -69,7 +69,7 @@ impl Profile {
             moves,
             graph: GraphMemory::new(size_of::<Key>() + 8 * space.keys().words(), moves),
             relabelled: Relabelled::default(),
-            survey: None,
+            state_bounds: None,
             sample,
         })
     }
@@ -100,23 +100,23 @@ impl<'p> SearchPlan<'p> {
             choose_engine(&Job {
                 space: &space,
                 context: &context,
-                survey: None,
+                state_bounds: None,
                 total: None,
                 moves: 0,
             })?;
         }
         let mut profile = Profile::of(&space, &context)?;
-        let keeps_survey = context.options.max_distance.is_some();
-        let survey_bytes =
-            profile.survey.as_ref().filter(|_| keeps_survey).map_or(0, Survey::bytes);
+        let keeps_bounds = context.options.max_distance.is_some();
+        let bounds_bytes =
+            profile.state_bounds.as_ref().filter(|_| keeps_bounds).map_or(0, StateBounds::bytes);
         let state_bytes = profile.relabelled.representatives.len() as u64 * space.state_bytes();
-        space.keep(context.budget.record(survey_bytes + state_bytes));
+        space.keep(context.budget.record(bounds_bytes + state_bytes));
 
         let planned_budget = context.budget.snapshot();
         let job = Job {
             space: &space,
             context: &context.with_budget(planned_budget.clone()),
-            survey: profile.survey.as_ref(),
+            state_bounds: profile.state_bounds.as_ref(),
             total: None,
             moves: profile.moves,
         };
@@ -134,7 +134,7 @@ impl<'p> SearchPlan<'p> {
             return Err(shortage.into());
         }
         check_agreement(space.graph(), method, engine.shared_layout.as_ref(), &context)?;
-        profile.survey.take_if(|_| !keeps_survey);
+        profile.state_bounds.take_if(|_| !keeps_bounds);
         Ok(Self { space, context, profile, engine, planned_budget, following })
     }
 

@@ -9,7 +9,7 @@ use proptest::test_runner::TestRunner;
 use super::Work;
 use super::engine_tests::{assert_has_distances, digest, small};
 use super::resume_tests::interrupted;
-use crate::engine::BlockIndex;
+use crate::engine::CosetIndex;
 use crate::index::Layout;
 use crate::storage::threads_as_processes;
 use crate::support::random::Random;
@@ -152,7 +152,8 @@ fn assert_agree_everywhere(searches: &[Search], toy: &Toy, naive: &Distances) {
     assert!(saved.states().map(Result::unwrap).eq(reference.states().map(Result::unwrap)));
 
     threads_as_processes(2, |processes| {
-        let search = search.clone().threads(1).work_dir(folder.path()).staging(Some(1 << 10));
+        let search =
+            search.clone().threads(1).work_dir(folder.path()).frontier_cache(Some(1 << 10));
         if processes.is_root() {
             assert_eq!(digest(&search.among(processes).run(&puzzle).unwrap()), expected);
         } else {
@@ -166,10 +167,10 @@ fn assert_agree_everywhere(searches: &[Search], toy: &Toy, naive: &Distances) {
 }
 
 /// The index that a search would build.
-fn block_index(search: &Search, puzzle: &Definition) -> Option<BlockIndex> {
+fn block_index(search: &Search, puzzle: &Definition) -> Option<CosetIndex> {
     let Work::Search(plan) = search.plan(puzzle).ok()?.inner.work else { return None };
     let Some(Layout::Blocks { layout }) = &plan.engine.shared_layout else { return None };
-    BlockIndex::new(plan.space.reduction.as_ref()?, layout, 1, |_| true)
+    CosetIndex::new(plan.space.reduction.as_ref()?, layout, 1, |_| true)
 }
 
 #[test]
@@ -184,15 +185,18 @@ fn symmetries_between_blocks_agree_with_a_naive_search_on_every_kernel() {
     let check = |(toy, naive): (Toy, Distances)| {
         let index = block_index(&search, &toy.definition()).unwrap();
         let order = index.conjugations().count() + 1;
-        let sizes = index.class_sizes();
+        let sizes = index.orbit_sizes();
         with_fixed_blocks.update(|count| {
             count + usize::from(sizes.iter().any(|&size| usize::from(size) < order))
         });
         with_free_blocks.update(|count| count + usize::from(sizes.iter().any(|&size| size > 1)));
         with_thirds.update(|count| count + usize::from(order.is_multiple_of(3)));
 
-        let mut searches =
-            vec![search.clone(), search.clone().thin_limit(40), search.clone().block_states(128)];
+        let mut searches = vec![
+            search.clone(),
+            search.clone().small_frontier_limit(40),
+            search.clone().block_states(128),
+        ];
         searches
             .extend(Kernel::available().into_iter().map(|kernel| search.clone().kernel(kernel)));
         assert_agree_everywhere(&searches, &toy, &naive);
@@ -212,7 +216,7 @@ proptest! {
     ) {
         let search = small(Engine::Dials);
         let searches = [900, 1 << 16, 30, 1].map(|states| search.clone().block_states(states));
-        assert_agree_everywhere(&[&searches[..], &[search.thin_limit(40)]].concat(), &toy, &naive);
+        assert_agree_everywhere(&[&searches[..], &[search.small_frontier_limit(40)]].concat(), &toy, &naive);
     }
 }
 

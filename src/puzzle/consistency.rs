@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::interface::{Puzzle, has_move_at_cost, symmetry_class};
+use super::interface::{Puzzle, has_move_at_cost, orbit_of};
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 
@@ -214,9 +214,9 @@ impl<P: Puzzle> Checker<'_, P> {
     }
 
     /// The costs of a state's moves, each with the least state of the class that it leads to.
-    fn costs_to_classes(&self, state: &P::State) -> BTreeSet<(u8, P::State)> {
+    fn costs_to_orbits(&self, state: &P::State) -> BTreeSet<(u8, P::State)> {
         let moves = self.puzzle.successors(state).into_iter();
-        let least = |next: &P::State| symmetry_class(self.puzzle, next).swap_remove(0);
+        let least = |next: &P::State| orbit_of(self.puzzle, next).swap_remove(0);
         moves.map(|(played, next)| (self.puzzle.cost(state, &played), least(&next))).collect()
     }
 
@@ -227,17 +227,17 @@ impl<P: Puzzle> Checker<'_, P> {
         is_goal: impl Fn(&P::State) -> bool,
         neighbours: fn(&P, &P::State) -> Vec<P::State>,
     ) -> Result<()> {
-        let classes_around = |state| self.classes_of(&neighbours(self.puzzle, state));
-        let class = symmetry_class(self.puzzle, state);
+        let orbits_around = |state| self.orbits_of(&neighbours(self.puzzle, state));
+        let class = orbit_of(self.puzzle, state);
         for image in class.iter().filter(|&image| image != state) {
-            let difference = if symmetry_class(self.puzzle, image) != class {
+            let difference = if orbit_of(self.puzzle, image) != class {
                 "they are not symmetric to the same states"
             } else if is_goal(image) != is_goal(state) {
                 "only one of them is a goal"
-            } else if classes_around(image) != classes_around(state) {
+            } else if orbits_around(image) != orbits_around(state) {
                 "their moves are not symmetric"
             } else if self.puzzle.costs() != [1]
-                && self.costs_to_classes(image) != self.costs_to_classes(state)
+                && self.costs_to_orbits(image) != self.costs_to_orbits(state)
             {
                 "their moves have other costs"
             } else {
@@ -250,8 +250,8 @@ impl<P: Puzzle> Checker<'_, P> {
     }
 
     /// The least state of the class of each.
-    fn classes_of(&self, states: &[P::State]) -> BTreeSet<P::State> {
-        states.iter().map(|state| symmetry_class(self.puzzle, state).swap_remove(0)).collect()
+    fn orbits_of(&self, states: &[P::State]) -> BTreeSet<P::State> {
+        states.iter().map(|state| orbit_of(self.puzzle, state).swap_remove(0)).collect()
     }
 
     /// A rank and a packing lead back to the state.

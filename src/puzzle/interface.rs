@@ -278,7 +278,7 @@ pub(super) fn has_move_at_cost<P: Puzzle + ?Sized>(
 }
 
 /// The state and those that are symmetric to it, in order.
-pub(super) fn symmetry_class<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
+pub(super) fn orbit_of<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
     let mut class = vec![state.clone()];
     puzzle.each_symmetric(state, &mut |image| class.push(image));
     class.sort_unstable();

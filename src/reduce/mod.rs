@@ -8,16 +8,16 @@ mod invariants;
 mod move_group;
 mod reduction;
 mod relabelling;
+mod state_bounds;
 mod state_set;
 mod stickers;
-mod survey;
 mod symmetry;
 mod symmetry_search;
 
 pub(crate) use invariants::{Invariants, Tally};
 pub(crate) use reduction::{ReducedRules, ReducedState, Reduction};
+pub(crate) use state_bounds::{HOPELESS_BITS, Relabelled, StateBounds};
 pub(crate) use state_set::StateSet;
-pub(crate) use survey::{HOPELESS_BITS, Relabelled, Survey};
 pub(crate) use symmetry::{Symmetry, SymmetryGroup};
 pub(crate) use symmetry_search::{
     Keep, cell_symmetries, solution_symmetry_generators, symmetry_generators,

@@ -29,7 +29,7 @@ pub struct Report {
     pub(super) terms: Terms,
     pub(super) distribution: Distribution,
     /// For a board without a start: the ways to lay out its pieces, solvable or not.
-    pub(super) layouts: Option<u64>,
+    pub(super) positions: Option<u64>,
     /// Unless there is none, or distances are counted from it.
     pub(super) start: Option<Written>,
     pub(super) start_sketch: Option<Sketch>,
@@ -130,7 +130,7 @@ impl GraphAnalysis<'_> {
             terms: presentation.terms(),
             distribution: self.distribution.clone(),
             figures: page.figures(),
-            layouts: presentation.positions(),
+            positions: presentation.positions(),
             start_sketch: start.as_ref().and_then(|_| sketch_of(0)),
             sketch: sketch_of(usize::from(start.is_some())),
             start,

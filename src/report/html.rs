@@ -56,8 +56,8 @@ fn headline(report: &Report) -> Markup {
     let unsolvable = distribution.unsolvable().unwrap_or(0);
     html! {
         @if report.start.is_some() { "The start " strong { (report.start_in_words()) } ". " }
-        @if let Some(layouts) = report.layouts {
-            "The pieces have " strong { (counted(layouts, "layout")) } ". "
+        @if let Some(positions) = report.positions {
+            "The pieces have " strong { (counted(positions, "layout")) } ". "
         }
         @if let Some(origin) = report.subject.origin {
             strong { (counted(total, unit)) } " can be reached from " (origin) " in at most "

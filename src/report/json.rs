@@ -16,7 +16,7 @@ impl Report {
     }
 
     fn to_value(&self) -> Value {
-        let Self { subject, distribution, hardest, start, layouts, .. } = self;
+        let Self { subject, distribution, hardest, start, positions, .. } = self;
         let solved_start = distribution.start_distance().and(start.as_ref());
         let levels = levels(distribution).map(|level| {
             json!({
@@ -50,7 +50,7 @@ impl Report {
             "unsolvable": distribution.unsolvable().map(|count| count.to_string()),
             "start": start.as_ref().map(|start| &start.instance),
             "start_solution": solved_start.map(|start| &start.solution),
-            "layouts": layouts.map(|count| count.to_string()),
+            "layouts": positions.map(|count| count.to_string()),
             "distribution": levels.collect::<Value>(),
             "hardest": hardest.collect::<Value>(),
         })

@@ -102,7 +102,7 @@ impl Presentation for &Definition {
     }
 
     fn positions(&self) -> Option<u64> {
-        self.count_layouts()
+        self.count_positions()
     }
 
     fn sketch(&self, state: &State) -> Option<Sketch> {

@@ -39,10 +39,10 @@ pub(super) fn title(subject: &Subject) -> String {
 
 impl Summary<'_> {
     fn write_figures(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Report { subject, distribution, layouts, start, .. } = self.report;
+        let Report { subject, distribution, positions, start, .. } = self.report;
         let unit = subject.unit;
-        if let Some(layouts) = layouts {
-            writeln!(f, "  layouts           {} in all", grouped(layouts))?;
+        if let Some(positions) = positions {
+            writeln!(f, "  layouts           {} in all", grouped(positions))?;
         }
         if start.is_some() {
             writeln!(f, "  the start         {}", self.report.start_in_words())?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::subject::LINE;
-use crate::definition::{Definition, Goal, Metric, Problem, State, as_state, of_facts};
+use crate::definition::{Definition, Goal, Metric, QuestionKind, State, as_state, of_facts};
 use crate::graph::CompiledPuzzle;
 use crate::support::phrases::{counted, excerpt};
 
@@ -61,14 +61,14 @@ impl Terms {
     }
 
     pub(super) fn of_definition(definition: &Definition) -> Self {
-        let Definition { rules, notation, only, legend, costs, problem, .. } = definition;
+        let Definition { rules, notation, only, legend, costs, question_kind, .. } = definition;
         let names = definition.moves().map(|played| definition.move_name(played)).join(" ");
         let one_way = match (definition.is_reversible(), costs.are_unit()) {
             (true, _) => "",
             (false, true) => " (some are one-way)",
             (false, false) => " (some cannot be undone at their cost)",
         };
-        let has_pieces = matches!(problem, Problem::AnyColour(_));
+        let has_pieces = matches!(question_kind, QuestionKind::AnyColour(_));
         let pattern_text = |pattern| match definition.own_board() {
             Some(_) => written(definition, &as_state(pattern).expect("a board's has no `?`")),
             None => excerpt(&notation.format_pattern(pattern), LINE),
@@ -107,26 +107,26 @@ fn with_others(first: String, count: usize) -> String {
 fn goal_in_words(definition: &Definition) -> String {
     let goals = &definition.rules.goals;
     let first = written(definition, &goals[0]);
-    match &definition.problem {
-        Problem::Pairs => {
+    match &definition.question_kind {
+        QuestionKind::Pairs => {
             format!("any state: an instance is a start and a target, each written like {first}")
         }
-        Problem::AnyColour(cells) => {
+        QuestionKind::AnyColour(cells) => {
             format!("any one colour in cells {}", cells.iter().map(|cell| cell + 1).join(" "))
         }
-        Problem::Goals => with_others(first, goals.len()),
-        Problem::Forward { has_start: true } => NO_GOAL.to_owned(),
-        Problem::Forward { has_start: false } => {
+        QuestionKind::Goals => with_others(first, goals.len()),
+        QuestionKind::Forward { has_start: true } => NO_GOAL.to_owned(),
+        QuestionKind::Forward { has_start: false } => {
             with_others(first, goals.len()) + "; distances are from there"
         }
-        Problem::FromStart(Goal::Listed(goals)) => {
+        QuestionKind::FromStart(Goal::Listed(goals)) => {
             with_others(written(definition, &goals[0]), goals.len())
         }
-        Problem::FromStart(Goal::Patterns(patterns)) => {
+        QuestionKind::FromStart(Goal::Patterns(patterns)) => {
             let first = definition.notation.format_pattern(&patterns[0]);
             with_others(excerpt(&first, LINE), patterns.len())
         }
-        Problem::FromStart(Goal::OfBoard) => {
+        QuestionKind::FromStart(Goal::OfBoard) => {
             excerpt(&definition.own_board().expect("a board has that goal").goal_in_words(), LINE)
         }
     }

@@ -102,8 +102,8 @@ impl Context {
 
     /// The bytes of frontier cache with which a test has forced the levels onto disk.
     #[cfg(test)]
-    pub(crate) fn forced_staging(&self) -> Option<u64> {
-        self.links.hooks.forced_staging.filter(|_| self.budget.disk.is_some())
+    pub(crate) fn forced_frontier_cache(&self) -> Option<u64> {
+        self.links.hooks.forced_frontier_cache.filter(|_| self.budget.disk.is_some())
     }
 
     pub(crate) fn emit(&self, event: Event<'_>) {

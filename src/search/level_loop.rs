@@ -45,7 +45,7 @@ impl LevelLoop {
     /// Each level, with each cost that leads from it to a level that is yet to be made.
     pub(crate) fn open_sources(&self) -> Vec<SourceLevel> {
         let later = self.next_distance()..self.next_distance() + self.costs.greatest();
-        later.flat_map(|distance| self.paid_sources(distance)).collect()
+        later.flat_map(|distance| self.positive_cost_sources(distance)).collect()
     }
 
     /// The sizes of the levels from which a move can lead to a later one.
@@ -64,7 +64,7 @@ impl LevelLoop {
         monitor: &dyn Monitor,
     ) -> Result<Expanded> {
         let distance = self.next_distance();
-        let mut sources = self.paid_sources(distance);
+        let mut sources = self.positive_cost_sources(distance);
         let mut frontier = sources.iter().map(|source| self.counts[source.distance as usize]).sum();
         let mut count = 0;
         while frontier > 0 || (distance == 0 && count == 0) {
@@ -87,7 +87,7 @@ impl LevelLoop {
     }
 
     /// The levels with states from which a paid move leads to the one at `distance`.
-    fn paid_sources(&self, distance: u32) -> Vec<SourceLevel> {
+    fn positive_cost_sources(&self, distance: u32) -> Vec<SourceLevel> {
         let sources = self.costs.positive().iter().filter_map(|&cost| {
             Some(SourceLevel { distance: distance.checked_sub(cost.into())?, cost })
         });

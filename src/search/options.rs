@@ -73,7 +73,7 @@ pub(crate) struct Tuning {
     /// The fewest states for which the dial engine is worth setting up.
     pub(crate) dials_from: u64,
     /// The most states of a thin level, in place of the engine's own choice.
-    pub(crate) thin_limit: Option<u64>,
+    pub(crate) small_frontier_limit: Option<u64>,
     /// A visited set of up to this many words lives in the cache, where threads that shared it would
     /// keep taking its lines from each other.
     pub(crate) cached_words: usize,
@@ -108,7 +108,7 @@ impl Default for Options {
                 symmetry_from: 100_000,
                 block_symmetry_from: 1 << 29,
                 dials_from: 1 << 20,
-                thin_limit: None,
+                small_frontier_limit: None,
                 cached_words: 1 << 20,
                 most_listed: 8 << 20,
                 trial_from: 1 << 24,

@@ -43,7 +43,7 @@ pub(crate) struct Links {
 #[derive(Clone, Default)]
 pub(crate) struct TestHooks {
     /// Puts the planes on disk, with so many bytes of staging.
-    pub(crate) forced_staging: Option<u64>,
+    pub(crate) forced_frontier_cache: Option<u64>,
     pub(crate) write_budget: Option<crate::storage::WriteBudget>,
 }
 

@@ -28,7 +28,7 @@ use crate::support::cpu::ones;
 use crate::support::error::Result;
 
 /// The planes of remainders.
-const REMAINDERS: usize = 3;
+const PLANES_MOD_3: usize = 3;
 /// The frontier's ranks are handed out about this many at a time.
 const RANKS_AT_A_TIME: usize = 256;
 
@@ -82,7 +82,7 @@ impl LevelPlanes {
     ) -> Result<Self> {
         let owned = geometry.shard(processes.own(), processes.count());
         let mut planes = Planes::new(geometry, placement, owned, store);
-        planes.grow_to(REMAINDERS)?;
+        planes.grow_to(PLANES_MOD_3)?;
         Ok(Self {
             workers: None,
             planes,
@@ -134,12 +134,12 @@ impl LevelPlanes {
     }
 
     pub(crate) fn roles(&self, distance: u32) -> PlaneRoles {
-        let own = distance as usize % REMAINDERS;
-        let mut written = vec![own, (own + 1) % REMAINDERS];
+        let own = distance as usize % PLANES_MOD_3;
+        let mut written = vec![own, (own + 1) % PLANES_MOD_3];
         if self.whole_distances {
-            written.extend(ones(distance / 3).map(|digit| REMAINDERS + digit));
+            written.extend(ones(distance / 3).map(|digit| PLANES_MOD_3 + digit));
         }
-        PlaneRoles { source: (own + 2) % REMAINDERS, written }
+        PlaneRoles { source: (own + 2) % PLANES_MOD_3, written }
     }
 
     /// Adds the planes that the level at `distance` needs. Returns false if they do not fit.
@@ -222,14 +222,14 @@ impl LevelPlanes {
 
     /// The frontier's plane, if all of it is in memory. It holds no state that is farther.
     pub(crate) fn whole_frontier_plane(&self) -> Option<&[u64]> {
-        self.planes.in_memory(self.distance as usize % REMAINDERS, 0..self.geometry().words())
+        self.planes.in_memory(self.distance as usize % PLANES_MOD_3, 0..self.geometry().words())
     }
 
     /// Sets the bit of every state found so far in a segment.
     pub(crate) fn copy_found(&self, segment: usize, out: &mut [u64]) -> Result<()> {
         out.fill(0);
         let mut scratch = Vec::new();
-        for plane in 0..REMAINDERS {
+        for plane in 0..PLANES_MOD_3 {
             let words = self.view(plane, self.geometry().segment_range(segment), &mut scratch)?;
             for (found, word) in out.iter_mut().zip(words) {
                 *found |= word;
@@ -250,13 +250,13 @@ impl LevelPlanes {
             bits |= (word >> (rank % 64) & 1) << plane;
         }
         debug_assert_ne!(bits & 0b111, 0b111, "no state is in all three planes");
-        let [low, high] = decode_remainders([bits & 1, bits >> 1 & 1, bits >> 2 & 1]);
+        let [low, high] = decode_mod_3([bits & 1, bits >> 1 & 1, bits >> 2 & 1]);
         let remainder = (low | high << 1).checked_sub(1);
-        Ok(remainder.map(|remainder| (remainder + 3 * (bits >> REMAINDERS)) as u32))
+        Ok(remainder.map(|remainder| (remainder + 3 * (bits >> PLANES_MOD_3)) as u32))
     }
 
     /// Visits each 64 ranks of a segment, with their place in it: the two words of their
-    /// remainders as [`decode_remainders`] gives them, and then those of any digits.
+    /// remainders as [`decode_mod_3`] gives them, and then those of any digits.
     pub(crate) fn each_record(
         &self,
         segment: usize,
@@ -271,8 +271,8 @@ impl LevelPlanes {
         let mut record = Vec::new();
         for index in 0..range.len() {
             record.clear();
-            record.extend(decode_remainders([0, 1, 2].map(|plane| strips[plane][index])));
-            record.extend(strips[REMAINDERS..].iter().map(|digits| digits[index]));
+            record.extend(decode_mod_3([0, 1, 2].map(|plane| strips[plane][index])));
+            record.extend(strips[PLANES_MOD_3..].iter().map(|digits| digits[index]));
             visit(index, &record)?;
         }
         Ok(())
@@ -284,9 +284,9 @@ impl LevelPlanes {
         segment: usize,
         visit: impl FnMut(&[u64]) -> Result<()>,
     ) -> Result<()> {
-        let own = self.distance as usize % REMAINDERS;
+        let own = self.distance as usize % PLANES_MOD_3;
         self.each_rank_with(
-            &[(own, true), ((own + 1) % REMAINDERS, true)],
+            &[(own, true), ((own + 1) % PLANES_MOD_3, true)],
             segment,
             &self.lines,
             visit,
@@ -316,11 +316,12 @@ impl LevelPlanes {
         visit: impl FnMut(&[u64]) -> Result<()>,
     ) -> Result<()> {
         assert!(self.whole_distances, "remainders do not tell one level from another");
-        let own = distance as usize % REMAINDERS;
+        let own = distance as usize % PLANES_MOD_3;
         let third = u64::from(distance / 3);
-        let mut bits = vec![(own, true), ((own + 2) % REMAINDERS, false)];
+        let mut bits = vec![(own, true), ((own + 2) % PLANES_MOD_3, false)];
         bits.extend(
-            (REMAINDERS..self.count()).map(|plane| (plane, third >> (plane - REMAINDERS) & 1 == 1)),
+            (PLANES_MOD_3..self.count())
+                .map(|plane| (plane, third >> (plane - PLANES_MOD_3) & 1 == 1)),
         );
         self.each_rank_with(&bits, segment, lines, visit)
     }
@@ -387,7 +388,7 @@ fn common_bits(strips: &[(&[u64], u64)], words: Range<usize>) -> [u64; LINE_WORD
 
 /// From a word of each plane of remainders, for 64 states at once: the low and the high bit of 0
 /// for a state that is not found, and else of 1 + its remainder.
-fn decode_remainders([zero, one, two]: [u64; 3]) -> [u64; 2] {
+fn decode_mod_3([zero, one, two]: [u64; 3]) -> [u64; 2] {
     let is_zero = zero & !two;
     let is_one = one & !zero;
     let is_two = two & !one;
@@ -397,7 +398,7 @@ fn decode_remainders([zero, one, two]: [u64; 3]) -> [u64; 2] {
 #[test]
 fn a_states_own_plane_is_the_first_of_its_bits() {
     let code = |planes: [u64; 3]| {
-        let [low, high] = decode_remainders(planes);
+        let [low, high] = decode_mod_3(planes);
         low | high << 1
     };
     assert_eq!(code([0, 0, 0]), 0);

@@ -4,15 +4,15 @@
 
 mod checkpoint;
 mod cluster;
+mod frontier_cache;
 mod geometry;
 mod keyed;
 mod level_planes;
 mod planes;
 mod records;
 mod slots;
+mod small_level;
 mod snapshot;
-mod staging;
-mod thin;
 
 pub use checkpoint::Checkpoints;
 #[cfg(test)]
@@ -23,13 +23,13 @@ pub(crate) use cluster::Mpi;
 pub(crate) use cluster::Processes;
 #[cfg(test)]
 pub(crate) use cluster::threads_as_processes;
+pub(crate) use frontier_cache::FrontierCache;
 pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, MAX_BLOCK_WORDS};
 pub(crate) use keyed::{
-    BUCKETS, Chunk, DiskTable, KeyPiles, KeyedLevels, Log, Overflow, Shard, bucket_of, chunks_for,
-    hash_keys, unhash_keys,
+    Chunk, DiskTable, KeyedLevels, Log, Overflow, SHARDS, Shard, ThreadBuffer, chunks_for,
+    hash_keys, shard_of, unhash_keys,
 };
 pub(crate) use level_planes::{LevelPlanes, PlaneRoles};
 pub(crate) use planes::{Placement, chunks_at};
 pub(crate) use records::each_within;
-pub(crate) use staging::Staging;
-pub(crate) use thin::ThinLevel;
+pub(crate) use small_level::SmallLevel;

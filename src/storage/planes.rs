@@ -19,7 +19,7 @@ pub(crate) struct Placement {
     pub(crate) on_disk: bool,
     /// Bytes for the part of the frontier that is fetched from disk or from other processes, or
     /// for the dense engine's visited set.
-    pub(crate) staging: u64,
+    pub(crate) frontier_cache: u64,
     /// The most bytes that planes in memory may come to.
     pub(crate) resident_budget: u64,
 }

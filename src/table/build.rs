@@ -63,7 +63,7 @@ impl<'p> GraphTable<'p> {
         {
             table.stopped_at = stopped_at;
             table.shortage = shortage;
-            table.survey = profile.survey.take();
+            table.state_bounds = profile.state_bounds.take();
         }
         let mut sample = std::mem::take(&mut profile.sample);
         let space = &table.space;

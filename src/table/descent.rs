@@ -98,7 +98,7 @@ type Reached = IndexMap<State, Option<(usize, Move)>, FxBuildHasher>;
 
 pub(crate) struct Descent<'a> {
     pub(crate) slope: &'a dyn Slope,
-    pub(crate) has_free_moves: bool,
+    pub(crate) has_zero_cost_moves: bool,
     pub(crate) room: Room<'a>,
 }
 
@@ -145,13 +145,13 @@ impl Descent<'_> {
             if self.is_end(state, distance) {
                 break;
             }
-            let (free, paid): (Vec<_>, Vec<_>) =
+            let (zero_cost, costly): (Vec<_>, Vec<_>) =
                 self.steps(state, distance)?.into_iter().partition(|step| step.left == distance);
-            if let Some(step) = paid.into_iter().next() {
+            if let Some(step) = costly.into_iter().next() {
                 way.push(step);
                 break;
             }
-            for Step { played, next, .. } in free {
+            for Step { played, next, .. } in zero_cost {
                 reached.entry(next).or_insert(Some((place, played)));
             }
             self.room.check(reached.len(), "while a way through free moves was sought", None)?;
@@ -215,7 +215,7 @@ impl Descent<'_> {
     }
 
     fn check_solutions_end(&self, state: &State, distance: u32) -> Result<()> {
-        if self.has_free_moves && self.count(state, distance)?.is_none() {
+        if self.has_zero_cost_moves && self.count(state, distance)?.is_none() {
             return Err(Error::input(
                 "its shortest solutions are endless, since free moves can go round in a circle",
             ));
@@ -230,7 +230,7 @@ impl Descent<'_> {
         let mut pending = BTreeMap::from([(distance, first)]);
         let mut solutions = BigUint::ZERO;
         while let Some((distance, mut ways)) = pending.pop_last() {
-            let Some(order) = self.in_order_of_free_moves(ways.keys(), distance)? else {
+            let Some(order) = self.in_order_of_zero_cost_moves(ways.keys(), distance)? else {
                 return Ok(None);
             };
             let mut held = order.len() + pending.values().map(FxHashMap::len).sum::<usize>();
@@ -259,12 +259,12 @@ impl Descent<'_> {
 
     /// These states and all that free steps reach, each before those that it has a step to. `None`
     /// if some steps make a circle.
-    fn in_order_of_free_moves<'s>(
+    fn in_order_of_zero_cost_moves<'s>(
         &self,
         states: impl Iterator<Item = &'s State>,
         distance: u32,
     ) -> Result<Option<Vec<State>>> {
-        if !self.has_free_moves {
+        if !self.has_zero_cost_moves {
             return Ok(Some(states.cloned().collect()));
         }
         let mut is_finished: FxHashMap<State, bool> = FxHashMap::default();

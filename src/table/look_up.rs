@@ -8,7 +8,7 @@ use super::descent::{Descent, Room, Slope, Step};
 use crate::definition::{Move, State};
 use crate::engine::Levels;
 use crate::index::SearchSpace;
-use crate::reduce::Survey;
+use crate::reduce::StateBounds;
 use crate::search::Context;
 use crate::storage::Checkpoints;
 use crate::support::budget::Reservation;
@@ -29,7 +29,7 @@ pub(crate) struct GraphTable<'p> {
     /// Why memory ended the search early, if it did.
     pub(crate) shortage: Option<Shortage>,
     /// For an incomplete table of rules: the survey, which proves some states unsolvable.
-    pub(super) survey: Option<Survey>,
+    pub(super) state_bounds: Option<StateBounds>,
     pub(crate) checkpoints: Checkpoints,
     /// What the first search found, if the table is of the states that a start reaches.
     pub(super) explored: Option<Explored>,
@@ -88,7 +88,7 @@ impl<'p> GraphTable<'p> {
             levels,
             stopped_at: None,
             shortage: None,
-            survey: None,
+            state_bounds: None,
             checkpoints: Checkpoints::default(),
             explored: None,
             path: None,
@@ -155,7 +155,9 @@ impl<'p> GraphTable<'p> {
     fn is_ruled_out(&self, state: &State) -> bool {
         let Some(reduction) = self.space.whole_reduction() else { return false };
         let Some(state) = reduction.reduce(&state.0) else { return true };
-        self.survey.as_ref().is_some_and(|survey| survey.rules_out(&state, reduction))
+        self.state_bounds
+            .as_ref()
+            .is_some_and(|state_bounds| state_bounds.rules_out(&state, reduction))
     }
 
     pub(crate) fn solve(&self, state: &State) -> Result<Option<Vec<Move>>> {
@@ -228,7 +230,7 @@ impl<'p> GraphTable<'p> {
 
     pub(crate) fn descent(&self) -> Descent<'_> {
         let room = Room::new(self.spare_memory(), self.space.state_bytes(), &self.context);
-        Descent { slope: self, has_free_moves: self.space.costs.has_zero(), room }
+        Descent { slope: self, has_zero_cost_moves: self.space.costs.has_zero(), room }
     }
 
     fn no_way_down(&self, state: &State) -> Error {

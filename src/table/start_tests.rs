@@ -158,12 +158,12 @@ fn tables<'p, P: Puzzle>(
 ) -> Vec<Table<'p, P>> {
     let mut searches = vec![
         Search::new(),
-        small(Engine::Sparse).thin_limit(3),
+        small(Engine::Sparse).small_frontier_limit(3),
         small(Engine::Dense),
         small(Engine::Blocks),
     ];
     if can_be_stored {
-        searches.push(small(Engine::Sparse).work_dir(folder).staging(Some(1 << 13)));
+        searches.push(small(Engine::Sparse).work_dir(folder).frontier_cache(Some(1 << 13)));
     }
     let mut tables = Vec::new();
     for (number, search) in searches.iter().enumerate() {

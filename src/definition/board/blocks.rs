@@ -8,7 +8,7 @@ use super::drawing::{Drawing, Fault};
 use super::floor::{DIRECTIONS, Floor, Place};
 use super::interface::Board;
 use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL, first_out_of_order};
-use super::layouts::Layouts;
+use super::positions::Positions;
 use super::scenery::{Ground, Look, Scenery};
 use super::wanted::{Wanted, read_goal};
 use crate::definition::moves::Metric;
@@ -119,8 +119,8 @@ impl SlidingBlocks {
         BlockText { floor: &self.floor, kinds: &self.kinds, are_cars: self.are_cars }
     }
 
-    fn layouts(&self) -> Layouts<'_> {
-        Layouts { places: self.floor.places.len(), kinds: &self.kinds }
+    fn positions(&self) -> Positions<'_> {
+        Positions { places: self.floor.places.len(), kinds: &self.kinds }
     }
 
     /// A car's move is its letter and how far it goes right or down: `A+2`. Blocks may look alike,
@@ -334,12 +334,12 @@ impl Board for SlidingBlocks {
         }
     }
 
-    fn solved_layouts(&self, limit: usize) -> Option<Vec<State>> {
-        self.layouts().solved(&self.goals, limit)
+    fn solved_positions(&self, limit: usize) -> Option<Vec<State>> {
+        self.positions().solved(&self.goals, limit)
     }
 
-    fn count_layouts(&self) -> Option<u64> {
-        self.layouts().count()
+    fn count_positions(&self) -> Option<u64> {
+        self.positions().count()
     }
 
     fn symmetries(&self) -> usize {

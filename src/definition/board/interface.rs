@@ -75,10 +75,10 @@ pub(crate) trait Board: Debug + Send + Sync {
     fn keep_order_of(&mut self, _pieces: &[Value]) {}
 
     /// Every layout of the pieces that is a goal. `None` if they are more than `limit`.
-    fn solved_layouts(&self, limit: usize) -> Option<Vec<State>>;
+    fn solved_positions(&self, limit: usize) -> Option<Vec<State>>;
 
     /// The number of all layouts, unless they are too many to count.
-    fn count_layouts(&self) -> Option<u64>;
+    fn count_positions(&self) -> Option<u64>;
 
     /// The number of its symmetries but the identity. They take moves to moves and goals to goals.
     fn symmetries(&self) -> usize;
@@ -142,7 +142,7 @@ pub(in crate::definition) fn all_goals(
     board: &dyn Board,
     forbidden: &[State],
 ) -> Result<Vec<State>> {
-    let Some(goals) = board.solved_layouts(MAX_SOLVED) else {
+    let Some(goals) = board.solved_positions(MAX_SOLVED) else {
         let cause = format!(
             "more than the limit of {} layouts are solved; a start would do without their list",
             grouped(MAX_SOLVED)

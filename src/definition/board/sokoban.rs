@@ -267,7 +267,7 @@ impl Board for Sokoban {
         "sokoban"
     }
 
-    fn solved_layouts(&self, limit: usize) -> Option<Vec<State>> {
+    fn solved_positions(&self, limit: usize) -> Option<Vec<State>> {
         let mut states = Vec::new();
         for crates in self.targets().combinations(self.crates) {
             for player in self.places().filter(|place| !crates.contains(place)) {
@@ -280,7 +280,7 @@ impl Board for Sokoban {
         Some(states)
     }
 
-    fn count_layouts(&self) -> Option<u64> {
+    fn count_positions(&self) -> Option<u64> {
         multinomial([1, self.crates, self.floor.places.len() - 1 - self.crates]).to_u64()
     }
 

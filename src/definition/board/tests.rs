@@ -32,7 +32,7 @@ fn drawn(rows: i32, columns: i32, between: &str, sign: impl Fn(Cell) -> char) ->
 /// Every engine that can, with and without symmetry, on disk, and from a file.
 fn assert_counts<S>(puzzle: &Definition, naive: &Explored<S>, text: impl Fn(&S) -> String) {
     let folder = tempfile::tempdir().unwrap();
-    let on_disk = small(Engine::Sparse).work_dir(folder.path()).staging(Some(1 << 14));
+    let on_disk = small(Engine::Sparse).work_dir(folder.path()).frontier_cache(Some(1 << 14));
     let mut tables = [Search::new(), small(Engine::Auto).symmetry(false), on_disk]
         .map(|search| search.run(puzzle).unwrap())
         .into_iter()
@@ -152,23 +152,23 @@ impl Tray {
     }
 
     /// `None` if there are too many.
-    fn layouts(&self) -> Option<BTreeSet<Blocks>> {
-        let mut layouts = BTreeSet::from([Blocks::new()]);
+    fn positions(&self) -> Option<BTreeSet<Blocks>> {
+        let mut positions = BTreeSet::from([Blocks::new()]);
         for (label, cells) in
             self.start.iter().sorted_by_key(|block| std::cmp::Reverse(block.1.len()))
         {
             let places = self.places(cells);
-            let pairs = layouts.iter().cartesian_product(&places);
+            let pairs = positions.iter().cartesian_product(&places);
             let free = pairs
                 .filter(|(layout, place)| layout.iter().all(|block| block.1.is_disjoint(place)));
-            layouts = free
+            positions = free
                 .map(|(layout, place)| layout | &Blocks::from([(*label, place.clone())]))
                 .collect();
-            if layouts.len() > 2_000 {
+            if positions.len() > 2_000 {
                 return None;
             }
         }
-        Some(layouts)
+        Some(positions)
     }
 }
 
@@ -206,9 +206,9 @@ fn check_tray(seed: u64, are_cars: bool, metric: Metric) -> Result<(), TestCaseE
     let puzzle = puzzle.unwrap().with(overrides.clone()).unwrap();
     assert_counts(&puzzle, &naive.unwrap(), |blocks| tray.text(blocks));
 
-    if let Some(layouts) = tray.layouts().filter(|layouts| layouts.iter().any(is_goal)) {
+    if let Some(positions) = tray.positions().filter(|positions| positions.iter().any(is_goal)) {
         let puzzle = puzzle.with(overrides.no_start()).unwrap();
-        let mut naive = explore(layouts, successors, is_goal, usize::MAX).unwrap();
+        let mut naive = explore(positions, successors, is_goal, usize::MAX).unwrap();
         // Layouts are the same if only the letters of cars that no goal names differ.
         let mut seen = BTreeSet::new();
         naive.distances.retain(|blocks, _| {
@@ -216,7 +216,7 @@ fn check_tray(seed: u64, are_cars: bool, metric: Metric) -> Result<(), TestCaseE
                 blocks.iter().map(|(label, cells)| (*label == Some('A'), cells.clone()));
             seen.insert(BTreeSet::from_iter(unlettered))
         });
-        assert_eq!(puzzle.count_layouts(), Some(naive.distances.len() as u64));
+        assert_eq!(puzzle.count_positions(), Some(naive.distances.len() as u64));
         assert_eq!(Search::new().run(&puzzle).unwrap().counts(), naive.counts());
     }
     Ok(())
@@ -227,7 +227,7 @@ fn cars_of_one_length_in_one_lane_agree_with_a_naive_search() {
     let has_twins = |&seed: &u64| {
         let tray = Tray::random(&mut Random::new(seed), true);
         let others = tray.start.iter().filter(|block| block.0 != Some('A'));
-        !others.map(|(_, cells)| tray.places(cells)).all_unique() && tray.layouts().is_some()
+        !others.map(|(_, cells)| tray.places(cells)).all_unique() && tray.positions().is_some()
     };
     let checked =
         (0..).filter(has_twins).filter(|&seed| check_tray(seed, true, Metric::Step).is_ok());
@@ -291,12 +291,12 @@ fn check_level(seed: u64) -> Result<(), TestCaseError> {
     let by_pushes = puzzle.with(Overrides::new().metric(Metric::Push)).unwrap();
     assert_eq!(Search::new().run(&by_pushes).unwrap().counts(), naive.counts());
 
-    let layouts = floor.iter().copied().combinations(crates).map(Cells::from_iter);
-    let layouts = layouts
+    let positions = floor.iter().copied().combinations(crates).map(Cells::from_iter);
+    let positions = positions
         .flat_map(|boxes| (&floor - &boxes).into_iter().map(move |player| (player, boxes.clone())));
-    let naive = explore(layouts, successors, is_goal, usize::MAX).unwrap();
+    let naive = explore(positions, successors, is_goal, usize::MAX).unwrap();
     let puzzle = puzzle.with(Overrides::new().no_start()).unwrap();
-    assert_eq!(puzzle.count_layouts(), Some(naive.distances.len() as u64));
+    assert_eq!(puzzle.count_positions(), Some(naive.distances.len() as u64));
     assert_eq!(Search::new().run(&puzzle).unwrap().counts(), naive.counts());
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use super::family::{Built, Family};
 use crate::definition::{
-    Action, CellSet, Declaration, JudgeFormat, NamedMove, Notation, Problem, State,
+    Action, CellSet, Declaration, JudgeFormat, NamedMove, Notation, QuestionKind, State,
 };
 use crate::support::phrases::number_within;
 
@@ -43,7 +43,7 @@ fn lock(arguments: &mut Arguments) -> Built {
     }
     let declaration = Declaration::new(notation, State::of(vec![0; wheels]), moves);
     Ok(Declaration {
-        problem: Problem::Pairs,
+        question_kind: QuestionKind::Pairs,
         judge_format: JudgeFormat::built_in("lock"),
         ..declaration
     })

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::arguments::Arguments;
 use super::family::{Built, Family};
 use crate::definition::{
-    Action, Cell, CellSet, Declaration, DrawingStyle, Frames, Metric, NamedMove, Notation, Picture,
-    Point, State, Step, StickerMask, Value,
+    Action, Cell, CellSet, Declaration, DrawingStyle, Metric, NamedMove, Notation, Picture, Point,
+    PuzzleOrientations, State, Step, StickerMask, Value,
 };
 use crate::group::{Perm, members_of};
 
@@ -175,8 +175,12 @@ fn cube333(arguments: &mut Arguments) -> Built {
     let sets = vec![CellSet::plain(goal.0.len(), labels).called("face")];
     let mut notation = Notation::new(sets)?.without_wildcard();
     notation.joined = true;
-    let mut declaration =
-        Declaration { notation, goals: vec![goal], frames: Frames::default(), ..whole };
+    let mut declaration = Declaration {
+        notation,
+        goals: vec![goal],
+        puzzle_orientations: PuzzleOrientations::default(),
+        ..whole
+    };
     declaration.stickers.show_as(&declaration.goals);
     Ok(declaration)
 }
@@ -365,14 +369,14 @@ fn twisty(
             .collect(),
     );
     let actions = declaration.moves.iter().flat_map(|named| &named.branches);
-    let frames = Frames::new(recolourings, &declaration.goals[0], actions);
+    let puzzle_orientations = PuzzleOrientations::new(recolourings, &declaration.goals[0], actions);
     let places = (0..stickers.len()).into_group_map_by(|&cell| stickers[cell].piece);
     let stickers = StickerMask::new(places.into_values().collect(), declaration.goals[0].clone());
     Ok(Declaration {
         inverses: true,
         metric: Metric::Half,
         is_case_sensitive: true,
-        frames,
+        puzzle_orientations,
         stickers,
         picture,
         ..declaration

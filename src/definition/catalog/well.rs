@@ -6,7 +6,7 @@ use super::arguments::Arguments;
 use super::family::{Built, Family};
 use crate::definition::{
     Action, CellSet, Declaration, Decoration, DrawingStyle, JudgeFormat, NamedMove, Notation,
-    Picture, Problem, State, Value,
+    Picture, QuestionKind, State, Value,
 };
 
 pub(super) const FAMILIES: &[Family] = &[
@@ -79,7 +79,7 @@ fn well(arguments: &mut Arguments, arm: usize, judge_format: JudgeFormat) -> Bui
         moves,
     );
     Ok(Declaration {
-        problem: Problem::AnyColour(centre),
+        question_kind: QuestionKind::AnyColour(centre),
         judge_format,
         picture: picture(DrawingStyle::Colours),
         ..declaration

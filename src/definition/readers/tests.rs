@@ -463,7 +463,7 @@ fn assert_reports(puzzle: &Definition) {
     }
     // All pairs, or a census, would take too long for each of thousands of files.
     let searched = match puzzle.check_has_goals() {
-        Ok(()) if puzzle.problem == crate::definition::Problem::Goals => puzzle.clone(),
+        Ok(()) if puzzle.question_kind == crate::definition::QuestionKind::Goals => puzzle.clone(),
         Ok(()) => puzzle.towards(puzzle.rules.goals[0].clone()),
         Err(_) => puzzle.table_puzzle().unwrap(),
     };

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::file::{File, drawing};
 use crate::definition::board::all_goals;
 use crate::definition::pattern::of_state;
-use crate::definition::{Board, Declaration, Goal, Pattern, Problem, State};
+use crate::definition::{Board, Declaration, Goal, Pattern, QuestionKind, State};
 
 /// Blocks, cars or boxes. Without a start they are drawn in `any_layout`.
 pub(super) fn write_board(
@@ -14,21 +14,25 @@ pub(super) fn write_board(
     any_layout: &State,
     file: &mut File,
 ) {
-    let Declaration { problem, goals, .. } = declaration;
+    let Declaration { question_kind, goals, .. } = declaration;
     let drawn = |state: &State| {
         drawing(board.rows_in(&board.format(&state.0)).expect("a board reads what it writes"))
     };
-    file.set(board.key(), drawn(if problem.has_start() { &goals[0] } else { any_layout }));
-    if !problem.has_start() {
+    file.set(board.key(), drawn(if question_kind.has_start() { &goals[0] } else { any_layout }));
+    if !question_kind.has_start() {
         file.set("start", false);
     }
-    match problem {
+    match question_kind {
         _ if board.takes_pictured_goals() => {
             file.set_each("goal", board.goal_pictures().into_iter().map(drawing));
         }
-        Problem::FromStart(Goal::Listed(listed)) => file.set_each("goal", listed.iter().map(drawn)),
+        QuestionKind::FromStart(Goal::Listed(listed)) => {
+            file.set_each("goal", listed.iter().map(drawn))
+        }
         // Without a start the board's own goal is a list too, which need not be written.
-        _ if !problem.has_start() && !are_all_solved(goals, board, &declaration.forbidden) => {
+        _ if !question_kind.has_start()
+            && !are_all_solved(goals, board, &declaration.forbidden) =>
+        {
             file.set_each("goal", goals.iter().map(drawn));
         }
         _ => {}
@@ -40,7 +44,7 @@ fn are_all_solved(goals: &[State], board: &dyn Board, forbidden: &[State]) -> bo
 }
 
 pub(super) fn write_pegs(declaration: &Declaration, file: &mut File) {
-    let Declaration { problem, goals, picture, notation, .. } = declaration;
+    let Declaration { question_kind, goals, picture, notation, .. } = declaration;
     let drawn = |pattern: &Pattern| {
         let sign = |cell: usize| pattern[cell].map_or("?", |value| notation.text(value));
         drawing(picture.rows.iter().map(|row| {
@@ -54,13 +58,13 @@ pub(super) fn write_pegs(declaration: &Declaration, file: &mut File) {
     if holes.into_iter().all(|column| column % 2 == 0) {
         file.set("grid", "square");
     }
-    if !problem.has_start() {
+    if !question_kind.has_start() {
         file.set("start", false);
     }
-    let patterns = match problem {
-        Problem::FromStart(Goal::Patterns(patterns)) => patterns.clone(),
-        Problem::FromStart(Goal::Listed(listed)) => listed.iter().map(of_state).collect(),
-        Problem::Forward { has_start: true } => Vec::new(),
+    let patterns = match question_kind {
+        QuestionKind::FromStart(Goal::Patterns(patterns)) => patterns.clone(),
+        QuestionKind::FromStart(Goal::Listed(listed)) => listed.iter().map(of_state).collect(),
+        QuestionKind::Forward { has_start: true } => Vec::new(),
         _ => goals.iter().map(of_state).collect(),
     };
     file.set_each("goal", patterns.iter().map(drawn));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::file::{File, drawing};
 use crate::definition::pattern::{of_facts, of_state, spare_pieces};
 use crate::definition::{
-    CellSet, Declaration, DrawingStyle, Goal, LabelStyle, Notation, Pattern, Picture, Problem,
+    CellSet, Declaration, DrawingStyle, Goal, LabelStyle, Notation, Pattern, Picture, QuestionKind,
     State, Value, stock_of,
 };
 
@@ -67,7 +67,7 @@ pub(super) fn write_restrictions(declaration: &Declaration, file: &mut File) -> 
 
 pub(super) fn write_cells(declaration: &Declaration, file: &mut File) {
     write_sets(&declaration.notation.sets, file);
-    write_problem(declaration, file);
+    write_question(declaration, file);
     write_picture(declaration, file);
 }
 
@@ -85,15 +85,15 @@ fn write_sets(sets: &[CellSet], file: &mut File) {
     }
 }
 
-fn write_problem(declaration: &Declaration, file: &mut File) {
-    let Declaration { notation, goals, problem, .. } = declaration;
+fn write_question(declaration: &Declaration, file: &mut File) {
+    let Declaration { notation, goals, question_kind, .. } = declaration;
     let pieces_of = |state: &State| text(notation, &of_state(state), Role::NamesPieces);
-    match problem {
-        Problem::AnyColour(cells) => {
+    match question_kind {
+        QuestionKind::AnyColour(cells) => {
             file.set("pieces", pieces_of(&goals[0]));
             file.set("fill", cells.iter().map(|&cell| cell as i64 + 1).collect_vec());
         }
-        Problem::FromStart(Goal::Patterns(patterns)) => {
+        QuestionKind::FromStart(Goal::Patterns(patterns)) => {
             let stock = stock_of(&goals[0].0, &notation.values);
             let possible = patterns
                 .iter()
@@ -101,15 +101,15 @@ fn write_problem(declaration: &Declaration, file: &mut File) {
             file.set("pieces", pieces_of(&goals[0]));
             file.set_each("goal", possible.map(|pattern| text(notation, pattern, Role::Instance)));
         }
-        Problem::FromStart(Goal::Listed(listed)) => {
+        QuestionKind::FromStart(Goal::Listed(listed)) => {
             file.set_each("goal", listed.iter().map(pieces_of));
         }
         _ => file.set_each("goal", goals.iter().map(pieces_of)),
     }
-    if *problem == Problem::Pairs {
+    if *question_kind == QuestionKind::Pairs {
         file.set("pairs", true);
     }
-    if problem.has_start() {
+    if question_kind.has_start() {
         file.set("start", text(notation, &of_state(&goals[0]), Role::Instance));
     }
 }

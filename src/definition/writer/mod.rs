@@ -15,7 +15,7 @@ use super::all_moves::AllMoves;
 use super::branches::Stock;
 use super::declaration::Declaration;
 use super::moves::Metric;
-use super::puzzle::{Definition, Problem};
+use super::puzzle::{Definition, QuestionKind};
 use super::source::{Overrides, Source};
 use crate::support::error::{Error, Result};
 
@@ -87,7 +87,7 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
         file.set("about", declaration.about.as_str());
     }
     file.set("metric", declaration.metric.to_string());
-    if matches!(declaration.problem, Problem::Forward { .. }) {
+    if matches!(declaration.question_kind, QuestionKind::Forward { .. }) {
         file.set("forward", true);
     }
     if let Err(cause) = cells::write_restrictions(&declaration, &mut file) {

@@ -5,13 +5,13 @@ use num_integer::Integer;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::expand::BlockEngine;
-use super::index::{BlockIndex, MAX_SYMMETRIES, SymmetricChoice, VECTOR_LANE};
+use super::index::{CosetIndex, MAX_SYMMETRIES, SymmetricChoice, VECTOR_LANE};
 use super::memory::{BlockMemory, building_memory};
 use crate::engine::backend::{Backend, EnginePlan, Finished, StoredRanks};
 use crate::engine::job::Job;
 use crate::engine::planes::{PlaneStart, least_planes};
 use crate::group::generators_within;
-use crate::index::{BlockLayout, Layout, SearchSpace, StateIndex, index_of_states};
+use crate::index::{CosetLayout, Layout, SearchSpace, StateIndex, index_of_states};
 use crate::reduce::{HOPELESS_BITS, Keep, symmetry_generators};
 use crate::search::{Event, Method, Monitor, Options};
 use crate::support::budget::Budget;
@@ -49,11 +49,11 @@ impl Backend for Blocks {
     }
 
     fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
-        let Some((_, survey)) = job.rules() else { return Ok(None) };
+        let Some((_, state_bounds)) = job.rules() else { return Ok(None) };
         let plain = match plain_layout(job) {
             Ok(plain) => plain,
             // Another engine's objection would hide why a puzzle of distinct pieces has no cosets.
-            Err(error) if !survey.relabellings().is_known() => return Err(error),
+            Err(error) if !state_bounds.relabellings().is_known() => return Err(error),
             Err(_) => return Ok(None),
         };
         if *self != Self::Small && plain.has_vector_lanes() != (*self == Self::WithVectorLanes) {
@@ -62,7 +62,7 @@ impl Backend for Blocks {
         let layout = with_symmetries(job, &plain).unwrap_or(plain);
         let states = layout.states();
         let pays = if *self == Self::Small {
-            survey.count.high <= BigUint::from(states) * FEW_COSETS
+            state_bounds.count.high <= BigUint::from(states) * FEW_COSETS
                 || states >= WORTHWHILE_COSET && job.context.options.max_distance.is_none()
         } else {
             states >= VECTOR_LANE && layout.bits() <= 2 * states
@@ -100,21 +100,21 @@ impl Backend for Blocks {
             &format!("the index of {} needs", stored.path.display()),
         )?;
         let fits_the_file = |blocks: usize| blocks as u64 <= stored.records;
-        let index = BlockIndex::new(reduction, layout, stored.processes, fits_the_file);
+        let index = CosetIndex::new(reduction, layout, stored.processes, fits_the_file);
         Ok(index.map(|index| index_of_states(reduction, index)))
     }
 
     fn layout_of_format_1(&self, job: &Job<'_, '_>, _: &str) -> Option<Layout> {
-        let (reduction, survey) = job.rules()?;
-        let layout = BlockLayout::choose(survey.relabellings(), reduction, COSET_OF_FORMAT_1);
+        let (reduction, state_bounds) = job.rules()?;
+        let layout = CosetLayout::choose(state_bounds.relabellings(), reduction, COSET_OF_FORMAT_1);
         Some(Layout::Blocks { layout })
     }
 }
 
 /// Chooses the cosets, without regard to symmetries between them.
-fn plain_layout(job: &Job<'_, '_>) -> Result<BlockLayout> {
-    let (reduction, survey) = job.rules_for(NAME)?;
-    let group = survey.relabellings();
+fn plain_layout(job: &Job<'_, '_>) -> Result<CosetLayout> {
+    let (reduction, state_bounds) = job.rules_for(NAME)?;
+    let group = state_bounds.relabellings();
     let cause = if !job.space.costs.are_unit() {
         "its moves have costs"
     } else if !group.is_known() {
@@ -122,17 +122,17 @@ fn plain_layout(job: &Job<'_, '_>) -> Result<BlockLayout> {
     } else if group.chain().is_empty() {
         "a block is made of the relabellings of distinct pieces, and its moves make none"
     } else {
-        return Ok(BlockLayout::choose(group, reduction, job.context.options.tuning.block_states));
+        return Ok(CosetLayout::choose(group, reduction, job.context.options.tuning.block_states));
     };
     Err(job.unsuited(NAME, cause))
 }
 
 /// Returns a layout with symmetries between its cosets, if one is quicker than the `plain` layout.
-fn with_symmetries(job: &Job<'_, '_>, plain: &BlockLayout) -> Option<BlockLayout> {
-    let (reduction, survey) = job.rules()?;
+fn with_symmetries(job: &Job<'_, '_>, plain: &CosetLayout) -> Option<CosetLayout> {
+    let (reduction, state_bounds) = job.rules()?;
     let Options { symmetry, tuning, .. } = &job.context.options;
-    let work = saturated(&(&survey.count.high * reduction.rules.actions.len()));
-    let relabellings = survey.relabellings();
+    let work = saturated(&(&state_bounds.count.high * reduction.rules.actions.len()));
+    let relabellings = state_bounds.relabellings();
     if !symmetry
         || !plain.has_vector_lanes()
         || work < tuning.block_symmetry_from
@@ -153,19 +153,19 @@ fn with_symmetries(job: &Job<'_, '_>, plain: &BlockLayout) -> Option<BlockLayout
     best.filter(|layout| tuning.block_symmetry_from == 0 || choice.pays(layout, plain))
 }
 
-fn plan_with(job: &Job<'_, '_>, layout: BlockLayout) -> Result<EnginePlan> {
-    let (reduction, survey) = job.rules_for(NAME)?;
+fn plan_with(job: &Job<'_, '_>, layout: CosetLayout) -> Result<EnginePlan> {
+    let (reduction, state_bounds) = job.rules_for(NAME)?;
     let coset = layout.states();
     let share = layout.stored_share(reduction);
     let blocks = |states: &BigUint| {
         stored_cosets(saturated(&Integer::div_ceil(states, &coset.into())), share)
     };
-    let most = BlockIndex::max_blocks(&reduction.rules);
-    if blocks(&survey.count.low) > most {
+    let most = CosetIndex::max_blocks(&reduction.rules);
+    if blocks(&state_bounds.count.low) > most {
         let cause = format!(
             "{} {} for their distances, and more than the limit of {} blocks",
             job.states_need(),
-            bytes(least_planes(&survey.count)),
+            bytes(least_planes(&state_bounds.count)),
             grouped(most)
         );
         return Err(Shortage::past_limit(cause).into());
@@ -173,7 +173,7 @@ fn plan_with(job: &Job<'_, '_>, layout: BlockLayout) -> Result<EnginePlan> {
     // Where only bounds on the count are known, the index is built until it is whole or too large.
     let memory = BlockMemory::new(job, &layout);
     let place = |states| memory.of(blocks(states)).place(job.context);
-    let fit = place(&survey.count.high).or_else(|_| place(&survey.count.low));
+    let fit = place(&state_bounds.count.high).or_else(|_| place(&state_bounds.count.low));
     let fit = fit.map_err(|lack| job.too_large(lack))?;
     let mut reason =
         format!("relabellings of its distinct pieces make blocks of {} states", grouped(coset));
@@ -198,7 +198,7 @@ fn stored_cosets(all: u64, share: f64) -> u64 {
     (typical + sampling_error + 2 * all.isqrt()).min(all)
 }
 
-fn search<'p>(job: &Job<'_, 'p>, layout: BlockLayout) -> Result<Finished<'p>> {
+fn search<'p>(job: &Job<'_, 'p>, layout: CosetLayout) -> Result<Finished<'p>> {
     let (reduction, context) = (job.reduction(), job.context);
     let memory = BlockMemory::new(job, &layout);
     let index = build_index(job, &layout, &memory)?;
@@ -218,16 +218,16 @@ fn search<'p>(job: &Job<'_, 'p>, layout: BlockLayout) -> Result<Finished<'p>> {
     let shape = (engine.geometry(), placement);
     let start =
         PlaneStart::of_rules(job, &index, Layout::Blocks { layout }, version_1_method, shape)?;
-    let searched = PlaneStart { weights: index.class_sizes(), ..start }.run(job, engine)?;
+    let searched = PlaneStart { weights: index.orbit_sizes(), ..start }.run(job, engine)?;
     Ok(searched.with_index(index_of_states(reduction, index)))
 }
 
 /// Builds the index as far as it fits, which is all of it if the plan knew the number of states.
 fn build_index(
     job: &Job<'_, '_>,
-    layout: &BlockLayout,
+    layout: &CosetLayout,
     memory: &BlockMemory,
-) -> Result<BlockIndex> {
+) -> Result<CosetIndex> {
     let context = job.context;
     if job.total.is_some_and(|states| states / layout.states() as u64 > MANY_COSETS) {
         context.emit(Event::Note("first, the list of its blocks"));
@@ -235,7 +235,7 @@ fn build_index(
     let may_hold = |blocks: usize| {
         context.check_cancelled().is_ok() && memory.of(blocks as u64).place(context).is_ok()
     };
-    let index = BlockIndex::new(job.reduction(), layout, context.processes().count(), may_hold);
+    let index = CosetIndex::new(job.reduction(), layout, context.processes().count(), may_hold);
     context.check_cancelled()?;
     index.ok_or_else(|| {
         let when = format!("while the blocks of {} were listed", job.space.graph().title());

@@ -1,7 +1,7 @@
 //! Making a level of the block engine: each coset pulls in the frontiers of the cosets that have a
 //! move to it, and a kernel permutes their bits on the way.
 
-use super::index::{BlockIndex, Conjugation, Inflow, VECTOR_LANE};
+use super::index::{Conjugation, CosetIndex, Inflow, VECTOR_LANE};
 use super::kernel::{Shuffler, SourceBlock};
 use crate::engine::planes::{
     BlockSource, Candidates, Frontier, LevelStep, PlaneEngine, expand_small_by_ranks,
@@ -10,7 +10,7 @@ use crate::engine::planes::{
 use crate::graph::Ranking;
 use crate::reduce::ReducedRules;
 use crate::search::{Kernel, Monitor, NextLevel};
-use crate::storage::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, ThinLevel};
+use crate::storage::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, SmallLevel};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
@@ -19,7 +19,7 @@ const MAX_LANES: usize = MAX_BLOCK_BITS / VECTOR_LANE;
 const LANES_OF_A_LINE: usize = 64 * LINE_WORDS / VECTOR_LANE;
 
 pub(crate) struct BlockEngine<'a> {
-    index: &'a BlockIndex,
+    index: &'a CosetIndex,
     rules: &'a ReducedRules,
     /// The conjugation table of each symmetry except the identity.
     conjugations: Vec<&'a Conjugation>,
@@ -29,7 +29,7 @@ pub(crate) struct BlockEngine<'a> {
 impl<'a> BlockEngine<'a> {
     /// With `kernel`, or else the fastest one that this processor has.
     pub(crate) fn new(
-        index: &'a BlockIndex,
+        index: &'a CosetIndex,
         rules: &'a ReducedRules,
         kernel: Option<Kernel>,
     ) -> Result<Self> {
@@ -106,15 +106,20 @@ impl PlaneEngine for BlockEngine<'_> {
         step.extend(next.distance, 0..self.geometry().segments(), self, monitor)
     }
 
-    fn thin_limit(&self) -> u64 {
+    fn small_frontier_limit(&self) -> u64 {
         small_frontier_of_blocks(self.index.blocks(), self.rules.actions.len())
     }
 
-    fn extend_thin(&mut self, frontier: &[u64], _: bool, level: &mut ThinLevel<'_>) -> Result<()> {
+    fn extend_small_frontier(
+        &mut self,
+        frontier: &[u64],
+        _: bool,
+        level: &mut SmallLevel<'_>,
+    ) -> Result<()> {
         expand_small_by_ranks(frontier, level, |ranks, before| {
             for &rank in ranks {
                 for state in self.rules.legal_predecessors(&self.index.unrank(rank)) {
-                    self.index.push_ranks_of_class(&state, before);
+                    self.index.push_ranks_of_orbit(&state, before);
                 }
             }
             Ok(())

@@ -1,9 +1,9 @@
 //! The memory that the block engine's index and planes take. Sizes are in bytes.
 
-use super::index::BlockIndex;
+use super::index::CosetIndex;
 use crate::engine::job::Job;
 use crate::engine::planes::{Fit, PlaneMemory, plane_count};
-use crate::index::BlockLayout;
+use crate::index::CosetLayout;
 use crate::reduce::ReducedRules;
 use crate::search::Context;
 use crate::storage::{LevelPlanes, Placement};
@@ -20,10 +20,10 @@ pub(super) struct BlockMemory {
 }
 
 impl BlockMemory {
-    pub(super) fn new(job: &Job<'_, '_>, layout: &BlockLayout) -> Self {
+    pub(super) fn new(job: &Job<'_, '_>, layout: &CosetLayout) -> Self {
         Self {
             block_bytes: layout.bits() as u64 / 8,
-            index_per_block: BlockIndex::bytes_per_block(&job.reduction().rules, layout),
+            index_per_block: CosetIndex::bytes_per_block(&job.reduction().rules, layout),
             planes: plane_count(job),
         }
     }
@@ -40,7 +40,7 @@ impl BlockMemory {
 
     /// Places the planes of an index that has been built, or else returns the memory that they need.
     /// Only now is it known how many different edge labels the index must store.
-    pub(super) fn place(&self, index: &BlockIndex, context: &Context) -> Result<Placement, u64> {
+    pub(super) fn place(&self, index: &CosetIndex, context: &Context) -> Result<Placement, u64> {
         let blocks = index.blocks() as u64;
         let Ok(Fit { mut placement, memory, .. }) = self.of(blocks).place(context) else {
             unreachable!("an index is built only as far as it fits")
@@ -48,8 +48,8 @@ impl BlockMemory {
         let excess = index.bytes().saturating_sub(blocks * self.index_per_block);
         let mut unplanned = excess.saturating_sub(LEAST_SPARE);
         if placement.on_disk {
-            let taken = excess.min(placement.staging / 2);
-            placement.staging -= taken;
+            let taken = excess.min(placement.frontier_cache / 2);
+            placement.frontier_cache -= taken;
             unplanned = unplanned.saturating_sub(taken);
         }
         placement.resident_budget = placement.resident_budget.saturating_sub(unplanned);
@@ -61,6 +61,6 @@ impl BlockMemory {
 }
 
 /// The peak memory while an index of this many blocks is built.
-pub(super) fn building_memory(rules: &ReducedRules, layout: &BlockLayout, blocks: u64) -> u64 {
-    blocks.saturating_mul(BUILDING_FACTOR * BlockIndex::bytes_per_block(rules, layout))
+pub(super) fn building_memory(rules: &ReducedRules, layout: &CosetLayout, blocks: u64) -> u64 {
+    blocks.saturating_mul(BUILDING_FACTOR * CosetIndex::bytes_per_block(rules, layout))
 }

@@ -15,4 +15,4 @@ mod memory;
 
 pub(super) use backend::Blocks;
 #[cfg(test)]
-pub(crate) use index::BlockIndex;
+pub(crate) use index::CosetIndex;

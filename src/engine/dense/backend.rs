@@ -44,10 +44,10 @@ impl Backend for Dense {
     }
 
     fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
-        let Some((reduction, survey)) = job.rules() else {
+        let Some((reduction, state_bounds)) = job.rules() else {
             return plan_for(job, "it has a ranking").map(Some);
         };
-        if survey.arrangements > &survey.count.high * RANKS_PER_ENTRY {
+        if state_bounds.arrangements > &state_bounds.count.high * RANKS_PER_ENTRY {
             return Err(job.unsuited(NAME, "few of the arrangements of its pieces can be reached"));
         }
         let plan = plan_for(
@@ -62,7 +62,7 @@ impl Backend for Dense {
             return Sparse::plan_all_levels(job, "one-way moves may reach few states").map(Some);
         }
         // Finding out costs a small part of what large planes would: two bits for each rank.
-        let memory = survey.arrangements.to_u64().expect("the arrangements have ranks") / 4;
+        let memory = state_bounds.arrangements.to_u64().expect("the arrangements have ranks") / 4;
         Ok(Some(Sparse::on_trial(memory, plan)))
     }
 
@@ -94,7 +94,7 @@ impl Backend for Dense {
 
 fn plan_for(job: &Job<'_, '_>, reason: &str) -> Result<EnginePlan> {
     let speed = LEAST_SPEED.max(STATES_FOR_A_SPARSE_MOVE * job.moves as u64);
-    let Some((reduction, survey)) = job.rules() else {
+    let Some((reduction, state_bounds)) = job.rules() else {
         let ranked = job.space.ranked().ok_or_else(|| job.unsuited(NAME, "it has no ranking"))?;
         let fit = place(job, ranked.size(), 0)?;
         let estimate = fit.estimate(job, Method::Dense, reason);
@@ -105,7 +105,7 @@ fn plan_for(job: &Job<'_, '_>, reason: &str) -> Result<EnginePlan> {
     let unranked = || job.unsuited(NAME, "its states are too wide or too many to rank");
     let packing = BytePacking::of(reduction).ok_or_else(unranked)?;
     let tables = packing.move_table_bytes(reduction.rules.actions.len());
-    let ranks = survey.arrangements.to_u64().ok_or_else(unranked)?;
+    let ranks = state_bounds.arrangements.to_u64().ok_or_else(unranked)?;
     if ranks > MultisetRanker::MAX_SIZE || tables > MAX_MOVE_TABLES {
         return Err(unranked());
     }
@@ -151,7 +151,7 @@ fn search_packed<W: PackedState>(
 ) -> Result<Searched> {
     let reduction = job.reduction();
     // A state's images lie all over the visited set, so symmetries need all of it at once.
-    let is_whole = start.placement.staging >= 8 * start.geometry.words() as u64;
+    let is_whole = start.placement.frontier_cache >= 8 * start.geometry.words() as u64;
     let generators = if is_whole { job.symmetries(MAX_SYMMETRIES) } else { Vec::new() };
     let group = SymmetryGroup::generated_by(&generators, reduction, MAX_SYMMETRIES);
     let group = group.expect("the generators were chosen to fit");
@@ -197,18 +197,19 @@ fn search(
 fn visited_size(job: &Job<'_, '_>, start: &PlaneStart) -> VisitedSize {
     let PlaneStart { geometry, placement, .. } = start;
     let Context { budget, options, .. } = job.context;
-    let fitting = placement.staging as usize / 8;
+    let fitting = placement.frontier_cache as usize / 8;
     if fitting < geometry.words() {
         let segments = (fitting / geometry.segment_words()).max(1);
         return VisitedSize { segments, copies: 1, list_bytes: 0 };
     }
     // Half of what the planned planes leave is kept for further planes, in case the search is deep.
-    let planned = plane_count(job) * placement.staging;
+    let planned = plane_count(job) * placement.frontier_cache;
     let spare = placement.resident_budget.saturating_sub(planned) / 2;
-    let other_copies = (budget.threads as u64 - 1) * placement.staging;
+    let other_copies = (budget.threads as u64 - 1) * placement.frontier_cache;
     let has_copies = geometry.words() <= options.tuning.cached_words && other_copies <= spare;
     let for_lists = if has_copies { spare - other_copies } else { spare };
-    let list_bytes = (for_lists / 2).min(4 * placement.staging).min(options.tuning.most_listed);
+    let list_bytes =
+        (for_lists / 2).min(4 * placement.frontier_cache).min(options.tuning.most_listed);
     VisitedSize {
         segments: geometry.segments(),
         copies: if has_copies { budget.threads } else { 1 },

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::support::sync::locked;
 
 /// There are at most so many bands, and more than half as many.
-pub(super) const BANDS: usize = 256;
+pub(super) const RANK_RANGES: usize = 256;
 /// A node may take this many quarters of its size: a share that has just grown has room for twice
 /// its nodes, while others still have the room for five quarters of those of the level before.
 const QUARTERS_OF_A_NODE: usize = 8 + 5;
@@ -22,7 +22,7 @@ pub(super) struct FrontierList<N> {
     /// Each thread's share of each band.
     shares: Vec<Mutex<Vec<Vec<N>>>>,
     /// A band has 2 to this power of ranks.
-    band_shift: u32,
+    range_shift: u32,
     count: AtomicUsize,
     most: usize,
 }
@@ -32,8 +32,8 @@ impl<N: Copy> FrontierList<N> {
     pub(super) fn new(ranks: u64, bytes: usize) -> Self {
         let threads = rayon::current_num_threads();
         Self {
-            shares: (0..threads).map(|_| Mutex::new(vec![Vec::new(); BANDS])).collect(),
-            band_shift: ranks.div_ceil(BANDS as u64).next_power_of_two().ilog2(),
+            shares: (0..threads).map(|_| Mutex::new(vec![Vec::new(); RANK_RANGES])).collect(),
+            range_shift: ranks.div_ceil(RANK_RANGES as u64).next_power_of_two().ilog2(),
             count: AtomicUsize::new(0),
             most: bytes / size_of::<N>() * 4 / QUARTERS_OF_A_NODE,
         }
@@ -42,8 +42,8 @@ impl<N: Copy> FrontierList<N> {
     /// Gives each share room for a quarter more than it has in the list of the level before.
     pub(super) fn reserve_like(&self, before: &Self) {
         for (own, other) in self.shares.iter().zip(&before.shares) {
-            for (band, earlier) in locked(own).iter_mut().zip(locked(other).iter()) {
-                band.reserve_exact(earlier.len() + earlier.len() / 4);
+            for (rank_range, earlier) in locked(own).iter_mut().zip(locked(other).iter()) {
+                rank_range.reserve_exact(earlier.len() + earlier.len() / 4);
             }
         }
     }
@@ -54,9 +54,9 @@ impl<N: Copy> FrontierList<N> {
             return;
         }
         let thread = rayon::current_thread_index().unwrap_or(0);
-        let bands = &mut locked(&self.shares[thread])[..];
+        let rank_ranges = &mut locked(&self.shares[thread])[..];
         for &(rank, node) in new {
-            bands[(rank >> self.band_shift) as usize].push(node);
+            rank_ranges[(rank >> self.range_shift) as usize].push(node);
         }
     }
 
@@ -66,9 +66,9 @@ impl<N: Copy> FrontierList<N> {
     }
 
     /// Moves the nodes of a band to `nodes`.
-    pub(super) fn take_band(&self, band: usize, nodes: &mut Vec<N>) {
+    pub(super) fn take_range(&self, rank_range: usize, nodes: &mut Vec<N>) {
         for share in &self.shares {
-            let taken = std::mem::take(&mut locked(share)[band]);
+            let taken = std::mem::take(&mut locked(share)[rank_range]);
             nodes.extend(taken);
         }
     }

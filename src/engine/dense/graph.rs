@@ -2,7 +2,7 @@
 
 use super::frontier_list::NewNodes;
 use super::visited::Visited;
-use crate::storage::ThinLevel;
+use crate::storage::SmallLevel;
 use crate::support::error::Result;
 
 /// The moves of a puzzle, played on the ranks of its states.
@@ -32,14 +32,14 @@ pub(crate) trait DenseGraph: Sync {
         new: &mut NewNodes<'_, Self::Node>,
     );
 
-    /// As [`PlaneEngine::extend_thin`](crate::engine::planes::PlaneEngine::extend_thin), by the moves of
+    /// As [`PlaneEngine::extend_small_frontier`](crate::engine::planes::PlaneEngine::extend_small_frontier), by the moves of
     /// one cost.
-    fn extend_thin(
+    fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
         cost: u8,
         is_own: bool,
-        level: &mut ThinLevel<'_>,
+        level: &mut SmallLevel<'_>,
     ) -> Result<()>;
 }
 

@@ -9,7 +9,7 @@ use crate::definition::State;
 use crate::engine::planes::expand_small_by_ranks;
 use crate::graph::{Graph, RankedGraph, Ranking};
 use crate::index::StateIndex;
-use crate::storage::ThinLevel;
+use crate::storage::SmallLevel;
 use crate::support::error::Result;
 
 /// How many ranks are expanded in one call, so that their predecessors stay in the cache.
@@ -65,12 +65,12 @@ impl DenseGraph for &dyn RankedGraph {
         Ok(())
     }
 
-    fn extend_thin(
+    fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
         cost: u8,
         _: bool,
-        level: &mut ThinLevel<'_>,
+        level: &mut SmallLevel<'_>,
     ) -> Result<()> {
         expand_small_by_ranks(frontier, level, |ranks, before| self.expand(ranks, cost, before))
     }

@@ -10,12 +10,12 @@ use super::ranker::MultisetRanker;
 use super::visited::Visited;
 use crate::index::{ByCost, ByteMap, Images, PackedBars, PackedMoves, PackedState};
 use crate::reduce::{ReducedRules, SymmetryGroup};
-use crate::storage::ThinLevel;
+use crate::storage::SmallLevel;
 use crate::support::cpu::{keep, vectorized};
 use crate::support::error::Result;
 
 /// How many states of a thin level are expanded at a time.
-const THIN_STEP: usize = 64;
+const SMALL_FRONTIER_STEP: usize = 64;
 /// How many ranks have their words of the visited set on the way to the cache at once.
 const CANDIDATES_AT_ONCE: usize = 256;
 const IMAGES_AT_ONCE: usize = 512;
@@ -30,7 +30,7 @@ pub(crate) struct PackedGraph<'a, W> {
     images: Images<W>,
     symmetries: Vec<ByteMap<W>>,
     /// One state of each class of the last thin level, which need not be unranked then.
-    thin: Vec<W>,
+    small_level: Vec<W>,
 }
 
 /// Lists that are used again from one batch of states to the next.
@@ -69,7 +69,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
             bars: PackedBars::new(packing, rules),
             images: Images::new(packing, group),
             symmetries: symmetries.collect(),
-            thin: Vec::new(),
+            small_level: Vec::new(),
         }
     }
 
@@ -234,25 +234,25 @@ impl<W: PackedState> DenseGraph for PackedGraph<'_, W> {
         Ok(())
     }
 
-    fn extend_thin(
+    fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
         cost: u8,
         is_own: bool,
-        level: &mut ThinLevel<'_>,
+        level: &mut SmallLevel<'_>,
     ) -> Result<()> {
         let Some(backwards) = self.backwards.get(cost) else { return Ok(()) };
-        let mut states = std::mem::take(&mut self.thin);
+        let mut states = std::mem::take(&mut self.small_level);
         if !is_own {
             states = self.representatives(frontier);
         }
         let mut made = Vec::with_capacity(2 * states.len());
-        let mut before = Vec::with_capacity(4 * THIN_STEP);
-        let mut images = Vec::with_capacity(THIN_STEP);
+        let mut before = Vec::with_capacity(4 * SMALL_FRONTIER_STEP);
+        let mut images = Vec::with_capacity(SMALL_FRONTIER_STEP);
         let others = self.symmetries.len();
         level.ranks.reserve(2 * frontier.len());
         // Each loop asks for the words that the next one needs.
-        for some in states.chunks(THIN_STEP) {
+        for some in states.chunks(SMALL_FRONTIER_STEP) {
             before.clear();
             for &state in some {
                 backwards.each(state, |state| {
@@ -280,7 +280,7 @@ impl<W: PackedState> DenseGraph for PackedGraph<'_, W> {
                 }
             }
         }
-        self.thin = made;
+        self.small_level = made;
         Ok(())
     }
 

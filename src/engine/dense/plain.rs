@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::frontier_list::{BANDS, FrontierList, NewNodes};
+use super::frontier_list::{FrontierList, NewNodes, RANK_RANGES};
 use super::graph::DenseGraph;
 use super::visited::VisitedCopies;
 use crate::engine::planes::LevelStep;
 use crate::engine::planes::PlaneEngine;
 use crate::search::{Monitor, NextLevel};
-use crate::storage::{Geometry, LevelPlanes, ThinLevel};
+use crate::storage::{Geometry, LevelPlanes, SmallLevel};
 use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
@@ -22,7 +22,7 @@ const PULLED: u64 = 4096;
 /// block as the second number. The list of a thin frontier is kept small.
 const STATES_FOR_THE_POOL: u64 = 256;
 const STATES_FOR_A_BLOCK: u64 = 160;
-const MOST_THIN: u64 = 1 << 15;
+const LARGEST_SMALL_FRONTIER: u64 = 1 << 15;
 
 /// How much of the visited set is in memory. The plan decides it.
 #[derive(Clone, Copy)]
@@ -133,20 +133,20 @@ impl<G: DenseGraph> PlaneEngine for DenseEngine<G> {
         Ok(())
     }
 
-    fn thin_limit(&self) -> u64 {
+    fn small_frontier_limit(&self) -> u64 {
         let blocks = Geometry::of_ranks(self.ranks).blocks as u64;
-        (STATES_FOR_THE_POOL + STATES_FOR_A_BLOCK * blocks).min(MOST_THIN)
+        (STATES_FOR_THE_POOL + STATES_FOR_A_BLOCK * blocks).min(LARGEST_SMALL_FRONTIER)
     }
 
     // The visited set misses what is found so. That is safe, since the planes have the last word.
-    fn extend_thin(
+    fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
         is_own: bool,
-        level: &mut ThinLevel<'_>,
+        level: &mut SmallLevel<'_>,
     ) -> Result<()> {
         self.listed = None;
-        self.graph.extend_thin(frontier, 1, is_own, level)
+        self.graph.extend_small_frontier(frontier, 1, is_own, level)
     }
 }
 
@@ -170,9 +170,9 @@ impl<G: DenseGraph> Round<'_, G> {
 
     fn push_listed(&self, listed: &FrontierList<G::Node>) -> Result<()> {
         self.new.reserve_like(listed);
-        (0..BANDS).into_par_iter().try_for_each_init(Vec::new, |nodes, band| {
+        (0..RANK_RANGES).into_par_iter().try_for_each_init(Vec::new, |nodes, rank_range| {
             nodes.clear();
-            listed.take_band(band, nodes);
+            listed.take_range(rank_range, nodes);
             self.push(nodes)
         })
     }

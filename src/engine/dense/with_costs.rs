@@ -127,13 +127,13 @@ impl<G: DenseGraph> DenseWithCosts<G> {
     }
 
     /// Makes a round on one thread, and returns its ranks.
-    fn thin_round(&mut self, next: NextLevel<'_>) -> Result<Vec<u64>> {
+    fn small_round(&mut self, next: NextLevel<'_>) -> Result<Vec<u64>> {
         let OnPlanes { engine, step, .. } = &mut self.inner;
         let lists = next.sources.iter().map(|&source| self.recent.ranks(source, &step.planes));
         let lists: Vec<Vec<u64>> = lists.collect::<Result<_>>()?;
-        step.add_thin_level(next.distance, |level| {
+        step.add_small_level(next.distance, |level| {
             for (source, ranks) in next.sources.iter().zip(&lists) {
-                engine.graph.extend_thin(ranks, source.cost, false, level)?;
+                engine.graph.extend_small_frontier(ranks, source.cost, false, level)?;
             }
             Ok(())
         })
@@ -204,8 +204,8 @@ impl<G: DenseGraph> Expand for DenseWithCosts<G> {
         let count = if next.sources.is_empty() {
             self.inner.step.seed(&mut self.inner.goals, monitor)?;
             self.inner.step.finish(0, monitor)
-        } else if next.frontier <= self.inner.thin_limit && planes.are_at_hand() {
-            let ranks = self.thin_round(next)?;
+        } else if next.frontier <= self.inner.small_frontier_limit && planes.are_at_hand() {
+            let ranks = self.small_round(next)?;
             let count = ranks.len() as u64;
             monitor.advance(count);
             self.remember(next.distance, Whereabouts::Listed(ranks));

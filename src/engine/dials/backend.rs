@@ -77,16 +77,16 @@ impl Backend for Dials {
 
 /// Returns a plan if it is likely to be quicker than the dense engine.
 fn plan_if_it_pays(job: &Job<'_, '_>) -> Option<EnginePlan> {
-    let (reduction, survey) = job.rules()?;
-    if survey.count.high < job.context.options.tuning.dials_from.into()
-        || survey.arrangements > &survey.count.high * ARRANGEMENTS_OF_A_STATE
+    let (reduction, state_bounds) = job.rules()?;
+    if state_bounds.count.high < job.context.options.tuning.dials_from.into()
+        || state_bounds.arrangements > &state_bounds.count.high * ARRANGEMENTS_OF_A_STATE
         || job.may_reach_few()
     {
         return None;
     }
     let rules = &reduction.rules;
     let index = DialIndex::new(reduction, choose_layout(job).ok()?);
-    if &survey.arrangements * RANKS_OF_AN_ARRANGEMENT < index.size().into()
+    if &state_bounds.arrangements * RANKS_OF_AN_ARRANGEMENT < index.size().into()
         || has_narrow_levels(rules)
     {
         return None;

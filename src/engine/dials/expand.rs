@@ -13,7 +13,7 @@ use crate::engine::planes::{
 use crate::graph::Ranking;
 use crate::reduce::ReducedRules;
 use crate::search::{Monitor, NextLevel};
-use crate::storage::{Geometry, LINE_WORDS, ThinLevel};
+use crate::storage::{Geometry, LINE_WORDS, SmallLevel};
 use crate::support::cpu::{ones, prefetch, vectorized};
 use crate::support::error::Result;
 
@@ -139,11 +139,16 @@ impl PlaneEngine for DialEngine<'_> {
         step.extend(next.distance, 0..Self::geometry(self.index).segments(), self, monitor)
     }
 
-    fn thin_limit(&self) -> u64 {
+    fn small_frontier_limit(&self) -> u64 {
         small_frontier_of_blocks(self.index.blocks, self.rules.actions.len())
     }
 
-    fn extend_thin(&mut self, frontier: &[u64], _: bool, level: &mut ThinLevel<'_>) -> Result<()> {
+    fn extend_small_frontier(
+        &mut self,
+        frontier: &[u64],
+        _: bool,
+        level: &mut SmallLevel<'_>,
+    ) -> Result<()> {
         expand_small_by_ranks(frontier, level, |ranks, before| {
             for &rank in ranks {
                 let state = self.index.unrank(rank);

@@ -2,11 +2,11 @@
 
 use super::step::LevelStep;
 use crate::search::{Expand, Expanded, Monitor, NextLevel, Resume};
-use crate::storage::{CheckpointStore, LevelPlanes, ThinLevel};
+use crate::storage::{CheckpointStore, LevelPlanes, SmallLevel};
 use crate::support::error::Result;
 
 /// How many ranks of a thin frontier are expanded at a time.
-const THIN_STEP: usize = 256;
+const SMALL_FRONTIER_STEP: usize = 256;
 /// Waking the threads costs about as much as ranking the results of this many moves, and passing
 /// over this many idle blocks as expanding one state.
 const MOVES_FOR_THE_POOL: usize = 64;
@@ -23,15 +23,15 @@ pub(crate) trait PlaneEngine {
     ) -> Result<()>;
 
     /// The most states of a frontier that one thread expands sooner, a rank at a time.
-    fn thin_limit(&self) -> u64;
+    fn small_frontier_limit(&self) -> u64;
 
     /// Adds the predecessors of a thin frontier to the level. The frontier `is_own` if the last
     /// call made it.
-    fn extend_thin(
+    fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
         is_own: bool,
-        level: &mut ThinLevel<'_>,
+        level: &mut SmallLevel<'_>,
     ) -> Result<()>;
 }
 
@@ -43,11 +43,11 @@ pub(crate) fn small_frontier_of_blocks(blocks: usize, actions: usize) -> u64 {
 /// Adds what `predecessors` appends for a few ranks of a frontier at a time.
 pub(crate) fn expand_small_by_ranks(
     frontier: &[u64],
-    level: &mut ThinLevel<'_>,
+    level: &mut SmallLevel<'_>,
     predecessors: impl Fn(&[u64], &mut Vec<u64>) -> Result<()>,
 ) -> Result<()> {
     let mut before = Vec::new();
-    for ranks in frontier.chunks(THIN_STEP) {
+    for ranks in frontier.chunks(SMALL_FRONTIER_STEP) {
         before.clear();
         predecessors(ranks, &mut before)?;
         for &rank in &before {
@@ -67,7 +67,7 @@ pub(crate) struct OnPlanes<E> {
     pub(crate) goals: Vec<u64>,
     pub(crate) memory_limit: u64,
     /// A frontier of up to this many states is *thin*.
-    pub(crate) thin_limit: u64,
+    pub(crate) small_frontier_limit: u64,
     /// The last level, if it came of a thin one and the planes do not have it as their frontier.
     pub(crate) unmarked: Option<Unmarked>,
 }
@@ -94,7 +94,7 @@ impl<E> OnPlanes<E> {
 impl<E: PlaneEngine> OnPlanes<E> {
     /// Makes the level after a thin one, and returns its size. That costs what the two hold: it
     /// wakes no thread and passes over no block.
-    fn expand_thin(&mut self, distance: u32) -> Result<u64> {
+    fn expand_small_frontier(&mut self, distance: u32) -> Result<u64> {
         let mut listed = Vec::new();
         if self.unmarked.is_none() {
             for segment in 0..self.step.planes.geometry().segments() {
@@ -105,8 +105,8 @@ impl<E: PlaneEngine> OnPlanes<E> {
             }
         }
         let frontier = self.unmarked.as_ref().map_or(&listed, |last| &last.ranks);
-        let ranks = self.step.add_thin_level(distance, |level| {
-            self.engine.extend_thin(frontier, self.unmarked.is_some(), level)
+        let ranks = self.step.add_small_level(distance, |level| {
+            self.engine.extend_small_frontier(frontier, self.unmarked.is_some(), level)
         })?;
         let count = self.step.states_of(&ranks);
         if count > 0 {
@@ -122,8 +122,11 @@ impl<E: PlaneEngine> Expand for OnPlanes<E> {
         if !self.step.planes.processes().all(has_room) {
             return Ok(Expanded::NoRoom);
         }
-        if next.distance > 0 && next.frontier <= self.thin_limit && self.step.planes.are_at_hand() {
-            let count = self.expand_thin(next.distance)?;
+        if next.distance > 0
+            && next.frontier <= self.small_frontier_limit
+            && self.step.planes.are_at_hand()
+        {
+            let count = self.expand_small_frontier(next.distance)?;
             monitor.advance(count);
             return Ok(Expanded::States(count));
         }

@@ -91,9 +91,14 @@ impl PlaneStart {
         let planes =
             LevelPlanes::new(geometry, placement, job.needs_whole_distances(), processes, store)?;
         let most = MOST_MOVES_OF_A_SMALL_FRONTIER / job.moves.max(1) as u64;
-        let own_limit = engine.thin_limit().min(most);
+        let own_limit = engine.small_frontier_limit().min(most);
         Ok(OnPlanes {
-            thin_limit: job.context.options.tuning.thin_limit.unwrap_or(own_limit),
+            small_frontier_limit: job
+                .context
+                .options
+                .tuning
+                .small_frontier_limit
+                .unwrap_or(own_limit),
             unmarked: None,
             engine,
             step: LevelStep::new(planes, forbidden, weights),

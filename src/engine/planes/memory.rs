@@ -11,10 +11,10 @@ const PLANES_MOD_3: u64 = 3;
 /// A plan allows this many planes for whole distances, which is enough for 191 levels.
 const PLANES_OF_WHOLE_DISTANCES: u64 = 9;
 /// The smallest frontier cache with which a search on disk makes headway.
-const LEAST_STAGING: u64 = 7 * MIB;
+const LEAST_FRONTIER_CACHE: u64 = 7 * MIB;
 /// The largest frontier cache, if the system's file cache can hold the whole frontier. The file
 /// cache makes better use of any further memory.
-const STAGING_BESIDE_FILE_CACHE: u64 = 256 * MIB;
+const FRONTIER_CACHE_BESIDE_FILE_CACHE: u64 = 256 * MIB;
 
 /// The memory that an engine with bit planes needs.
 pub(crate) struct PlaneMemory {
@@ -79,18 +79,18 @@ impl PlaneMemory {
             return Err(Lack::Disk { needed: disk, free });
         }
         #[cfg(test)]
-        if let Some(staging) = context.forced_staging() {
-            let placement = Placement { on_disk: true, staging, resident_budget: 0 };
+        if let Some(frontier_cache) = context.forced_frontier_cache() {
+            let placement = Placement { on_disk: true, frontier_cache, resident_budget: 0 };
             return Ok(Fit { placement, memory: 0, disk });
         }
 
-        let staging = self.staging_in_memory(own, context);
-        let memory = self.peak_with(own.saturating_add(staging), context);
-        let least = self.peak_with(self.disk_buffers(context) + LEAST_STAGING, context);
+        let frontier_cache = self.frontier_cache_in_memory(own, context);
+        let memory = self.peak_with(own.saturating_add(frontier_cache), context);
+        let least = self.peak_with(self.disk_buffers(context) + LEAST_FRONTIER_CACHE, context);
         let has_folder = budget.disk.is_some();
         if memory <= budget.limit {
-            let resident_budget = budget.available() - self.index - staging;
-            let placement = Placement { on_disk: false, staging, resident_budget };
+            let resident_budget = budget.available() - self.index - frontier_cache;
+            let placement = Placement { on_disk: false, frontier_cache, resident_budget };
             Ok(Fit { placement, memory, disk: if has_folder { disk } else { 0 } })
         } else if has_folder && least <= budget.limit {
             Ok(self.on_disk(disk, context))
@@ -108,7 +108,7 @@ impl PlaneMemory {
     }
 
     /// The size of the frontier cache, where this process holds its `own` planes in memory.
-    fn staging_in_memory(&self, own: u64, context: &Context) -> u64 {
+    fn frontier_cache_in_memory(&self, own: u64, context: &Context) -> u64 {
         match processes(context) {
             1 => self.visited,
             // With room for the other process's whole frontier, nothing is sent twice in a level.
@@ -129,12 +129,12 @@ impl PlaneMemory {
         let buffers = self.disk_buffers(context);
         // A process that serves others reads as much for them as it caches for itself.
         let caches = processes(context).min(2);
-        let mut staging = ((room - buffers) / caches).min(self.plane);
+        let mut frontier_cache = ((room - buffers) / caches).min(self.plane);
         if self.visited == 0 && self.plane < room {
-            staging = staging.min(STAGING_BESIDE_FILE_CACHE);
+            frontier_cache = frontier_cache.min(FRONTIER_CACHE_BESIDE_FILE_CACHE);
         }
-        let placement = Placement { on_disk: true, staging, resident_budget: 0 };
-        Fit { placement, memory: self.peak_with(buffers + staging * caches, context), disk }
+        let placement = Placement { on_disk: true, frontier_cache, resident_budget: 0 };
+        Fit { placement, memory: self.peak_with(buffers + frontier_cache * caches, context), disk }
     }
 }
 

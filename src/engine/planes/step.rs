@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::merge::{Candidates, keep_new};
 use crate::search::Monitor;
-use crate::storage::{Geometry, LevelPlanes, PlaneRoles, Staging, ThinLevel, chunks_at};
+use crate::storage::{FrontierCache, Geometry, LevelPlanes, PlaneRoles, SmallLevel, chunks_at};
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
@@ -38,14 +38,14 @@ pub(crate) struct Frontier<'a> {
     block_words: usize,
     resident_blocks: Range<usize>,
     resident: &'a [u64],
-    staging: &'a Staging,
+    frontier_cache: &'a FrontierCache,
 }
 
 impl Frontier<'_> {
     #[inline]
     pub(crate) fn block(&self, block: usize) -> &[u64] {
         if !self.resident_blocks.contains(&block) {
-            return self.staging.block(block, self.block_words);
+            return self.frontier_cache.block(block, self.block_words);
         }
         let start = (block - self.resident_blocks.start) * self.block_words;
         &self.resident[start..][..self.block_words]
@@ -54,7 +54,7 @@ impl Frontier<'_> {
 
 pub(crate) struct LevelStep {
     pub(crate) planes: LevelPlanes,
-    staging: Staging,
+    frontier_cache: FrontierCache,
     /// Ranks that may not be entered, sorted.
     forbidden: Vec<u64>,
     /// How many symmetric blocks each stands for. Empty if that is always 1.
@@ -73,7 +73,7 @@ struct Window {
 impl LevelStep {
     pub(crate) fn new(planes: LevelPlanes, mut forbidden: Vec<u64>, weights: Vec<u8>) -> Self {
         forbidden.sort_unstable();
-        Self { planes, staging: Staging::default(), forbidden, weights, gained: 0 }
+        Self { planes, frontier_cache: FrontierCache::default(), forbidden, weights, gained: 0 }
     }
 
     pub(crate) fn forbidden(&self) -> &[u64] {
@@ -112,9 +112,9 @@ impl LevelStep {
         // A process that has finished goes on serving the others, with empty windows.
         let mut rest = &active[..];
         while self.planes.processes().any(!rest.is_empty()) {
-            let window = self.next_window(rest, source);
+            let window = self.next_segment_batch(rest, source);
             let (now, later) = rest.split_at(window.segments);
-            self.staging.fetch(&self.planes, roles.source, window.sources)?;
+            self.frontier_cache.fetch(&self.planes, roles.source, window.sources)?;
             self.gained += self.write_segments(now, &roles, source, monitor)?;
             rest = later;
         }
@@ -122,12 +122,12 @@ impl LevelStep {
     }
 
     /// Adds the level that `fill` makes a rank at a time, and returns its ranks.
-    pub(crate) fn add_thin_level(
+    pub(crate) fn add_small_level(
         &mut self,
         distance: u32,
-        fill: impl FnOnce(&mut ThinLevel<'_>) -> Result<()>,
+        fill: impl FnOnce(&mut SmallLevel<'_>) -> Result<()>,
     ) -> Result<Vec<u64>> {
-        self.planes.add_thin_level(distance, &self.forbidden, fill)
+        self.planes.add_small_level(distance, &self.forbidden, fill)
     }
 
     /// Ends the level at `distance` on all processes, and returns its size.
@@ -152,7 +152,7 @@ impl LevelStep {
     }
 
     /// The first few of these segments, and at least one.
-    fn next_window(&self, segments: &[usize], source: &impl BlockSource) -> Window {
+    fn next_segment_batch(&self, segments: &[usize], source: &impl BlockSource) -> Window {
         let blocks = self.planes.geometry().blocks;
         let resident = self.planes.resident_blocks();
         if resident.len() == blocks {
@@ -169,7 +169,7 @@ impl LevelStep {
                     window.sources.push(block as u32);
                 }
             }
-            if window.segments > 0 && window.sources.len() > Staging::capacity(&self.planes) {
+            if window.segments > 0 && window.sources.len() > FrontierCache::capacity(&self.planes) {
                 window.sources.truncate(before);
                 break;
             }
@@ -188,14 +188,14 @@ impl LevelStep {
         monitor: &dyn Monitor,
     ) -> Result<u64> {
         let geometry = self.planes.geometry();
-        let Self { planes, staging, forbidden, weights, .. } = self;
+        let Self { planes, frontier_cache, forbidden, weights, .. } = self;
         let open = planes.open(segments, roles);
         let frontier = Frontier {
             lines: open.frontier_lines,
             block_words: geometry.block_words,
             resident_blocks: open.resident_blocks,
             resident: open.resident_source,
-            staging,
+            frontier_cache,
         };
         let lines = chunks_at(open.next_lines, geometry.segment_blocks, segments.iter().copied());
         let found = chunks_at(open.found, geometry.segment_blocks, segments.iter().copied());

@@ -186,7 +186,7 @@ fn search_keys<'p>(
     let goals = space.goals().iter().flat_map(|goal| graph.key(goal).expect("a goal has a key"));
     let memory = context.budget.spare_beside(graph.bytes());
     #[cfg(test)]
-    let memory = context.forced_staging().map_or(memory, |bytes| FORCED_MEMORY + bytes);
+    let memory = context.forced_frontier_cache().map_or(memory, |bytes| FORCED_MEMORY + bytes);
     let settings = KeyedSettings {
         graph: HashedGraph {
             keys: graph.clone(),
@@ -197,7 +197,7 @@ fn search_keys<'p>(
         costs: space.costs.clone(),
         lookback: Lookback::of(space),
         memory,
-        thin_limit: context.options.tuning.thin_limit,
+        small_frontier_limit: context.options.tuning.small_frontier_limit,
         earlier_keys: Some(earlier_keys),
     };
     let mut engine = KeyedEngine::new(settings, store.clone());

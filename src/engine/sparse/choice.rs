@@ -5,7 +5,7 @@
 //! Otherwise the shards are [held](super::held).
 
 use super::keyed::{KeyedEngine, Lookback, Made};
-use super::partition::Dealer;
+use super::partition::Partitioner;
 use crate::search::{Expand, Expanded, Monitor, NextLevel};
 use crate::support::error::Result;
 use crate::support::memory::{MIB, hand_back_freed};
@@ -76,7 +76,7 @@ impl KeyedEngine<'_> {
 
     fn is_large(&self) -> bool {
         let keys = self.frontier_words() / self.levels.words as u64;
-        keys > self.settings.thin_limit.map_or(LARGE, |keys| keys.saturating_mul(4))
+        keys > self.settings.small_frontier_limit.map_or(LARGE, |keys| keys.saturating_mul(4))
     }
 
     /// Has the shards hold the levels from this one on. Returns false if those do not fit.
@@ -91,7 +91,7 @@ impl KeyedEngine<'_> {
         if needed > self.room() / 2 {
             return Ok(false);
         }
-        self.dealer = Dealer::default();
+        self.partitioner = Partitioner::default();
         self.levels.hold_from(first)?;
         self.shard_bytes = self.levels.shard_bytes();
         Ok(true)

@@ -59,7 +59,7 @@ impl HashedGraph<'_> {
     }
 
     /// Adds the keys that are new and admitted to the shard, and to `new`.
-    pub(super) fn settle(
+    pub(super) fn deduplicate(
         &self,
         shard: &mut Shard,
         keys: &[u64],
@@ -67,7 +67,7 @@ impl HashedGraph<'_> {
         new: &mut Vec<u64>,
     ) -> Result<()> {
         let Some(admits) = self.admits else {
-            shard.settle(keys, distance, new);
+            shard.deduplicate(keys, distance, new);
             return Ok(());
         };
         let words = self.keys.words();
@@ -77,7 +77,7 @@ impl HashedGraph<'_> {
             let mut plain = Key::from_slice(key);
             unhash_keys(&mut plain, words);
             if admits(&plain)? {
-                shard.settle(key, distance, new);
+                shard.deduplicate(key, distance, new);
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::key_graph::{KeyGraph, OwnKeys};
-use super::partition::THIN;
+use super::partition::SMALL_FRONTIER_MOVES;
 use crate::definition::State;
 use crate::engine::job::Job;
 use crate::engine::levels::{Levels, ListedLevels};
@@ -42,7 +42,7 @@ pub(super) fn bytes_per_interned(interner: &dyn Interner) -> u64 {
 pub(super) struct InternedEngine<'p> {
     keys: OwnKeys<'p>,
     /// The most states of a frontier that one thread expands alone.
-    thin_limit: u64,
+    small_frontier_limit: u64,
     /// The memory for the map, the levels and a batch.
     memory: u64,
     /// The process's memory before the search.
@@ -83,10 +83,15 @@ fn mark(distances: &mut Vec<u32>, key: u64, distance: u32) -> bool {
 
 impl<'p> InternedEngine<'p> {
     pub(super) fn new(keys: OwnKeys<'p>, job: &Job<'_, '_>) -> Self {
-        let own_limit = THIN / job.moves.max(1) as u64;
+        let own_limit = SMALL_FRONTIER_MOVES / job.moves.max(1) as u64;
         Self {
             keys,
-            thin_limit: job.context.options.tuning.thin_limit.unwrap_or(own_limit),
+            small_frontier_limit: job
+                .context
+                .options
+                .tuning
+                .small_frontier_limit
+                .unwrap_or(own_limit),
             memory: job.context.budget.available(),
             baseline: resident(),
             distances: vec![Vec::new(); INTERNER_SHARDS],
@@ -192,11 +197,12 @@ impl<'p> InternedEngine<'p> {
 impl Expand for InternedEngine<'_> {
     fn expand(&mut self, next: NextLevel<'_>, monitor: &dyn Monitor) -> Result<Expanded> {
         // Small levels cannot afford to ask the system each time, so they ask once in many states.
-        let is_due = next.found / THIN != (next.found - next.frontier) / THIN;
+        let is_due = next.found / SMALL_FRONTIER_MOVES
+            != (next.found - next.frontier) / SMALL_FRONTIER_MOVES;
         let made = if self.found > self.most_keys() || is_due && self.measured_bytes() > self.memory
         {
             None
-        } else if next.frontier <= self.thin_limit {
+        } else if next.frontier <= self.small_frontier_limit {
             Some(self.expand_alone(next, monitor)?)
         } else {
             let mut distances = std::mem::take(&mut self.distances);

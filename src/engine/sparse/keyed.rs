@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::hashed_graph::HashedGraph;
 use super::key_graph::KeyGraph;
 use super::look_up::KeyedTable;
-use super::partition::Dealer;
+use super::partition::Partitioner;
 use super::rounds::Rounds;
 use crate::definition::Costs;
 use crate::graph::Key;
@@ -14,9 +14,9 @@ use crate::storage::{CheckpointStore, Chunk, KeyedLevels, Log};
 use crate::support::error::Result;
 
 /// A pass may deal this many words however small the shards are.
-pub(super) const LEAST_PASS: u64 = 1 << 22;
+pub(super) const LEAST_BATCH: u64 = 1 << 22;
 /// Piles get one part in this many of the memory. As much again is left for the gaps between lists.
-pub(super) const PILE_SHARE: u64 = 8;
+pub(super) const BUFFER_SHARE: u64 = 8;
 
 /// Which earlier levels can have the predecessors of the last one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,7 +66,7 @@ pub(crate) struct KeyedSettings<'a> {
     pub(crate) memory: u64,
     /// In place of the engine's own choices: the most keys of a thin frontier, and past four times
     /// as many it is large.
-    pub(crate) thin_limit: Option<u64>,
+    pub(crate) small_frontier_limit: Option<u64>,
     /// `None` for a search that never resumes.
     pub(crate) earlier_keys: Option<EarlierKeys<'a>>,
 }
@@ -81,7 +81,7 @@ pub(crate) struct KeyedEngine<'a> {
     pub(super) released: u32,
     /// The memory of the shards.
     pub(super) shard_bytes: u64,
-    pub(super) dealer: Dealer,
+    pub(super) partitioner: Partitioner,
     /// The work that a table on disk would have saved since it was last brought up to date.
     pub(super) wasted_reading: u64,
 }
@@ -102,22 +102,22 @@ impl<'a> KeyedEngine<'a> {
             sources: Vec::new(),
             released: 0,
             shard_bytes: 0,
-            dealer: Dealer::default(),
+            partitioner: Partitioner::default(),
             wasted_reading: 0,
         }
     }
 
     /// The levels, ready for look-ups in a third of the memory that is left.
     pub(crate) fn into_table<'p>(self, graph: Arc<dyn KeyGraph + 'p>) -> Result<KeyedTable<'p>> {
-        let Self { settings, mut levels, rounds, dealer, .. } = self;
-        drop(dealer);
+        let Self { settings, mut levels, rounds, partitioner, .. } = self;
+        drop(partitioner);
         levels.prepare_look_ups(settings.memory.saturating_sub(levels.log.bytes()) / 3)?;
         Ok(KeyedTable { levels, rounds, graph })
     }
 
     /// The memory for the shards and the level in the making.
     pub(super) fn room(&self) -> u64 {
-        (self.settings.memory / PILE_SHARE * (PILE_SHARE - 2))
+        (self.settings.memory / BUFFER_SHARE * (BUFFER_SHARE - 2))
             .saturating_sub(self.levels.log.bytes())
     }
 
@@ -126,7 +126,7 @@ impl<'a> KeyedEngine<'a> {
     }
 
     /// The words of a pass that would ideally have so many, and may have one `share` of the memory.
-    pub(super) fn pass_words(&self, wanted: u64, share: u64) -> u64 {
+    pub(super) fn batch_words(&self, wanted: u64, share: u64) -> u64 {
         let all = self.frontier_words().saturating_mul(self.settings.graph.moves as u64);
         // Piles are made again when they grow, so they grow in steps.
         wanted.min(all).next_power_of_two().min(self.settings.memory / share / 8).max(1)

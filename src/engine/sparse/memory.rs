@@ -6,7 +6,7 @@ use super::interned::bytes_per_interned;
 use super::keyed::Lookback;
 use crate::engine::job::Lack;
 use crate::index::SearchSpace;
-use crate::storage::{BUCKETS, Shard};
+use crate::storage::{SHARDS, Shard};
 use crate::support::budget::Budget;
 use crate::support::count::saturated;
 use crate::support::memory::MIB;
@@ -61,7 +61,7 @@ impl SparseMemory {
             return Ok(false);
         }
         // Each thread holds a shard twice over, in a third of the memory.
-        let shard = self.bytes(keys) / BUCKETS as u64;
+        let shard = self.bytes(keys) / SHARDS as u64;
         let least = budget.total_with(shard.saturating_mul(6 * budget.threads as u64).max(MIB));
         match (self.disk(keys), budget.disk) {
             (Some(needed), Some(free)) if needed > free => Err(Lack::Disk { needed, free }),

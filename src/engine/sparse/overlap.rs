@@ -5,10 +5,10 @@
 use rayon::prelude::*;
 
 use super::keyed::KeyedEngine;
-use super::partition::Dealer;
+use super::partition::Partitioner;
 use crate::graph::Key;
 use crate::search::{Monitor, SourceLevel};
-use crate::storage::{bucket_of, hash_keys, unhash_keys};
+use crate::storage::{hash_keys, shard_of, unhash_keys};
 use crate::support::error::Result;
 
 /// So many words are gone through sooner than the threads wake.
@@ -58,7 +58,7 @@ impl KeyedEngine<'_> {
 
     /// Frees what only the making of a level needs.
     pub(crate) fn rest(&mut self) {
-        self.dealer = Dealer::default();
+        self.partitioner = Partitioner::default();
     }
 
     pub(crate) fn distance(&self, key: &[u64]) -> Option<u32> {
@@ -69,7 +69,7 @@ impl KeyedEngine<'_> {
 
     #[inline]
     fn distance_of_hashed(&self, key: &[u64]) -> Option<u32> {
-        self.rounds.distance(self.levels.shards[bucket_of(key)].distance(key)?)
+        self.rounds.distance(self.levels.shards[shard_of(key)].distance(key)?)
     }
 
     /// The keys of the level at `distance` that the other search has.

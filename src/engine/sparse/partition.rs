@@ -6,69 +6,69 @@ use rayon::prelude::*;
 
 use super::hashed_graph::{HashedGraph, Task};
 use crate::search::Monitor;
-use crate::storage::KeyPiles;
+use crate::storage::ThreadBuffer;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
 /// A level is *thin* if it deals about this many nodes at most. One thread then settles them one
 /// by one, and touches no other bucket.
-pub(super) const THIN: u64 = 1 << 13;
+pub(super) const SMALL_FRONTIER_MOVES: u64 = 1 << 13;
 
 /// What came of a *pass*.
 #[derive(Default)]
-pub(super) struct Pass {
-    pub(super) dealt: u64,
+pub(super) struct Batch {
+    pub(super) words: u64,
     /// Whether no task is left.
     pub(super) is_last: bool,
 }
 
 /// The piles of keys of all threads.
 #[derive(Default)]
-pub(super) struct Dealer {
-    piles: Vec<KeyPiles>,
+pub(super) struct Partitioner {
+    buffers: Vec<ThreadBuffer>,
     /// The words that they have room for.
     room: u64,
 }
 
-impl Dealer {
+impl Partitioner {
     /// Deals about so many words, or all that the tasks have left.
-    pub(super) fn pass(
+    pub(super) fn batch(
         &mut self,
         words: u64,
         graph: &HashedGraph<'_>,
         tasks: &mut (impl Iterator<Item = Result<Task>> + Send),
         monitor: &dyn Monitor,
-    ) -> Result<Pass> {
+    ) -> Result<Batch> {
         let threads = rayon::current_num_threads();
         if self.room < words {
-            self.piles.clear();
+            self.buffers.clear();
             for _ in 0..threads {
-                self.piles.push(KeyPiles::new(words as usize / threads, graph.keys.words())?);
+                self.buffers.push(ThreadBuffer::new(words as usize / threads, graph.keys.words())?);
             }
             self.room = words;
         }
         let share = self.room / threads as u64;
         let tasks = Mutex::new(tasks);
-        let passes = self.piles.par_iter_mut().with_max_len(1).map(|piles| {
-            piles.clear();
-            let mut pass = Pass::default();
-            while pass.dealt <= share {
+        let batches = self.buffers.par_iter_mut().with_max_len(1).map(|buffers| {
+            buffers.clear();
+            let mut batch = Batch::default();
+            while batch.words <= share {
                 monitor.check_cancelled()?;
                 let Some(task) = locked(&tasks).next() else {
-                    return Ok(Pass { is_last: true, ..pass });
+                    return Ok(Batch { is_last: true, ..batch });
                 };
                 let before = graph.predecessors(task?)?;
-                piles.add(&before);
-                pass.dealt += before.len() as u64;
+                buffers.add(&before);
+                batch.words += before.len() as u64;
             }
-            Ok(pass)
+            Ok(batch)
         });
-        passes.try_reduce(Pass::default, |one, other| {
-            Ok(Pass { dealt: one.dealt + other.dealt, is_last: one.is_last || other.is_last })
+        batches.try_reduce(Batch::default, |one, other| {
+            Ok(Batch { words: one.words + other.words, is_last: one.is_last || other.is_last })
         })
     }
 
-    pub(super) fn piles(&self, bucket: usize) -> impl Iterator<Item = &[u64]> {
-        self.piles.iter().flat_map(move |piles| piles.of(bucket))
+    pub(super) fn buffers(&self, shard_number: usize) -> impl Iterator<Item = &[u64]> {
+        self.buffers.iter().flat_map(move |buffers| buffers.of(shard_number))
     }
 }

@@ -6,18 +6,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::keyed::{KeyedEngine, LEAST_PASS, Lookback, Made, PILE_SHARE};
+use super::keyed::{BUFFER_SHARE, KeyedEngine, LEAST_BATCH, Lookback, Made};
 use crate::search::Monitor;
-use crate::storage::{BUCKETS, CheckpointStore, Chunk, DiskTable, Overflow, chunks_for};
+use crate::storage::{CheckpointStore, Chunk, DiskTable, Overflow, SHARDS, chunks_for};
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
 /// A pass makes every shard again, so it deals this many times their words.
-const DEALT_PER_WORD: u64 = 2;
+const BATCH_PER_WORD: u64 = 2;
 /// On disk no level needs the memory, so piles get more. A pass that deals this many times the
 /// frontier is mostly the only one.
-const DISK_PILE_SHARE: u64 = 3;
-const DISK_PASS: u64 = 16;
+const DISK_BUFFER_SHARE: u64 = 3;
+const DISK_BATCH: u64 = 16;
 /// A shard is made for a level of this many times the frontier, and grows if that is too few.
 const EXPECTED_GROWTH: usize = 4;
 /// Work on disk is counted in words that are read in order. Reading one chunk takes about this much
@@ -35,19 +35,19 @@ impl KeyedEngine<'_> {
         let graph = self.settings.graph.clone();
         let room = self.room();
         let recalled = self.levels.log.words_from(earlier.start) + self.frontier_words();
-        let words = self.pass_words((DEALT_PER_WORD * recalled).max(LEAST_PASS), PILE_SHARE);
+        let words = self.batch_words((BATCH_PER_WORD * recalled).max(LEAST_BATCH), BUFFER_SHARE);
         let mut tasks = graph.tasks(&self.levels.log, &self.sources);
-        let mut buckets = vec![Vec::new(); BUCKETS];
+        let mut by_shard = vec![Vec::new(); SHARDS];
         let taken = AtomicU64::new(0);
         let mut states = 0;
         let mut is_last = false;
         while !is_last {
-            is_last = self.dealer.pass(words, &graph, &mut tasks, monitor)?.is_last;
-            let found = buckets.par_iter_mut().enumerate().map(|(bucket, known)| {
+            is_last = self.partitioner.batch(words, &graph, &mut tasks, monitor)?.is_last;
+            let found = by_shard.par_iter_mut().enumerate().map(|(shard_number, known)| {
                 if taken.load(Relaxed) > room {
                     return Ok(0);
                 }
-                let new = self.new_in_bucket(bucket, &earlier, known, None)?;
+                let new = self.new_in_shard(shard_number, &earlier, known, None)?;
                 taken.fetch_add(8 * new.len() as u64, Relaxed);
                 known.reserve_exact(new.len());
                 known.extend_from_slice(&new);
@@ -60,7 +60,7 @@ impl KeyedEngine<'_> {
             monitor.advance(found);
             states += found;
         }
-        Ok(Some(Made { chunks: self.levels.chunks_of_buckets(buckets)?, states }))
+        Ok(Some(Made { chunks: self.levels.chunks_of_shards(by_shard)?, states }))
     }
 
     /// Deals the whole level first, so that each bucket is recalled once and written at once.
@@ -79,26 +79,26 @@ impl KeyedEngine<'_> {
             return Ok(None);
         }
         let graph = self.settings.graph.clone();
-        let words =
-            self.pass_words((DISK_PASS * self.frontier_words()).max(LEAST_PASS), DISK_PILE_SHARE);
+        let words = self
+            .batch_words((DISK_BATCH * self.frontier_words()).max(LEAST_BATCH), DISK_BUFFER_SHARE);
         let mut tasks = graph.tasks(&self.levels.log, &self.sources);
         let mut overflow = Overflow::new(store.folder())?;
-        let mut dealt = 0;
+        let mut generated = 0;
         loop {
-            let pass = self.dealer.pass(words, &graph, &mut tasks, monitor)?;
-            dealt += pass.dealt;
-            if pass.is_last {
+            let batch = self.partitioner.batch(words, &graph, &mut tasks, monitor)?;
+            generated += batch.words;
+            if batch.is_last {
                 break;
             }
-            overflow.add(|bucket| self.dealer.piles(bucket))?;
+            overflow.add(|shard_number| self.partitioner.buffers(shard_number))?;
         }
 
-        let count = chunks_for(dealt / 2);
+        let count = chunks_for(generated / 2);
         let chunks = (0..count).into_par_iter().map(|chunk| {
             monitor.check_cancelled()?;
             let mut new = Vec::new();
-            for bucket in chunk * BUCKETS / count..(chunk + 1) * BUCKETS / count {
-                new.append(&mut self.new_in_bucket(bucket, &earlier, &[], Some(&overflow))?);
+            for shard_number in chunk * SHARDS / count..(chunk + 1) * SHARDS / count {
+                new.append(&mut self.new_in_shard(shard_number, &earlier, &[], Some(&overflow))?);
             }
             if let Some(table) = self.levels.disk_table.as_ref().filter(|_| uses_table) {
                 new = locked(table).add_new(&new, earlier.end)?;
@@ -125,7 +125,7 @@ impl KeyedEngine<'_> {
     ) -> Result<bool> {
         let log = &self.levels.log;
         let words = self.levels.words as u64;
-        let reads = (earlier.len() * BUCKETS) as u64;
+        let reads = (earlier.len() * SHARDS) as u64;
         let reading = log.words_from(earlier.start) + WORK_OF_A_READ * reads;
         let look_ups = self.frontier_words() / words * self.settings.graph.moves as u64;
         let saved = reading.saturating_sub(WORK_OF_A_LOOK_UP * look_ups);
@@ -145,31 +145,31 @@ impl KeyedEngine<'_> {
     }
 
     /// The keys that were dealt to a bucket, and are neither `known` nor in the `earlier` levels.
-    fn new_in_bucket(
+    fn new_in_shard(
         &self,
-        bucket: usize,
+        shard_number: usize,
         earlier: &Range<u32>,
         known: &[u64],
         overflow: Option<&Overflow>,
     ) -> Result<Vec<u64>> {
         let mut new = Vec::new();
-        let piled: usize = self.dealer.piles(bucket).map(<[_]>::len).sum();
-        let overflowed = overflow.map_or(0, |overflow| overflow.words() as usize / BUCKETS);
-        if piled == 0 && overflow.is_none_or(|overflow| overflow.words() == 0) {
+        let buffered: usize = self.partitioner.buffers(shard_number).map(<[_]>::len).sum();
+        let overflowed = overflow.map_or(0, |overflow| overflow.words() as usize / SHARDS);
+        if buffered == 0 && overflow.is_none_or(|overflow| overflow.words() == 0) {
             return Ok(new);
         }
-        let expected = (piled + overflowed)
-            .min(EXPECTED_GROWTH * self.frontier_words().div_ceil(BUCKETS as u64) as usize);
+        let expected = (buffered + overflowed)
+            .min(EXPECTED_GROWTH * self.frontier_words().div_ceil(SHARDS as u64) as usize);
         let more = (2 * known.len() + expected) / self.levels.words;
-        let mut shard = self.levels.recall(bucket, earlier.clone(), more)?;
+        let mut shard = self.levels.recall(shard_number, earlier.clone(), more)?;
         // Known keys go into the shard, but are not new again.
-        shard.settle(known, earlier.end, &mut new);
+        shard.deduplicate(known, earlier.end, &mut new);
         new.clear();
-        for keys in overflow.into_iter().flat_map(|overflow| overflow.lists(bucket)) {
-            self.settings.graph.settle(&mut shard, &keys?, earlier.end, &mut new)?;
+        for keys in overflow.into_iter().flat_map(|overflow| overflow.lists(shard_number)) {
+            self.settings.graph.deduplicate(&mut shard, &keys?, earlier.end, &mut new)?;
         }
-        for keys in self.dealer.piles(bucket) {
-            self.settings.graph.settle(&mut shard, keys, earlier.end, &mut new)?;
+        for keys in self.partitioner.buffers(shard_number) {
+            self.settings.graph.deduplicate(&mut shard, keys, earlier.end, &mut new)?;
         }
         Ok(new)
     }

@@ -1,11 +1,11 @@
 //! Setting up the search from the goals for each kind of question, and keeping it for the next instance.
 
 use super::goal_search::GoalSearch;
-use crate::definition::{Definition, Problem, State};
+use crate::definition::{Definition, QuestionKind, State};
 use crate::graph::CompiledPuzzle;
 use crate::index::SearchSpace;
 use crate::oracle::case::Case;
-use crate::reduce::Survey;
+use crate::reduce::StateBounds;
 use crate::search::Context;
 use crate::support::error::Result;
 
@@ -18,7 +18,7 @@ pub(crate) struct GoalSearches {
     /// The last goal_search, with the target that it leads to if instances have one.
     last: Option<(GoalSearch, Option<State>)>,
     /// That of the last goal_search's space, once it is needed.
-    survey: Option<Survey>,
+    state_bounds: Option<StateBounds>,
 }
 
 impl GoalSearches {
@@ -27,20 +27,20 @@ impl GoalSearches {
         let puzzle = definition.without_start().unwrap_or_else(|| definition.clone());
         Self {
             has_listed_goals: !matches!(
-                puzzle.problem,
-                Problem::FromStart(_) | Problem::AnyColour(_)
+                puzzle.question_kind,
+                QuestionKind::FromStart(_) | QuestionKind::AnyColour(_)
             ),
             puzzle: puzzle.into(),
             space: None,
             last: None,
-            survey: None,
+            state_bounds: None,
         }
     }
 
     /// Frees the levels that it has kept.
     pub(crate) fn forget(&mut self) {
         self.last = None;
-        self.survey = None;
+        self.state_bounds = None;
     }
 
     /// The goal_search of an instance, and whether it had to be made.
@@ -86,8 +86,11 @@ impl GoalSearches {
         let (Some(reduction), true) = (space.whole_reduction(), self.has_listed_goals) else {
             return false;
         };
-        let survey =
-            self.survey.get_or_insert_with(|| Survey::of(reduction, context.budget.spare() / 4));
-        reduction.reduce(&case.start.0).is_none_or(|state| survey.rules_out(&state, reduction))
+        let state_bounds = self
+            .state_bounds
+            .get_or_insert_with(|| StateBounds::of(reduction, context.budget.spare() / 4));
+        reduction
+            .reduce(&case.start.0)
+            .is_none_or(|state| state_bounds.rules_out(&state, reduction))
     }
 }

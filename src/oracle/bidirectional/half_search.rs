@@ -39,7 +39,7 @@ impl HalfSearch {
             costs: costs.clone(),
             lookback: Lookback::All,
             memory: 0,
-            thin_limit: None,
+            small_frontier_limit: None,
             earlier_keys: None,
         };
         Self {

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::pieces::{self, stack_width};
 use super::sprite::{CELL, LAYER, MARGIN, Placed, View, scaled};
-use crate::definition::{Decoration, Definition, DrawingStyle, Point, Problem, State, Value};
+use crate::definition::{Decoration, Definition, DrawingStyle, Point, QuestionKind, State, Value};
 
 pub(super) struct CellDrawing<'a> {
     definition: &'a Definition,
@@ -158,7 +158,7 @@ impl<'a> CellDrawing<'a> {
         let width = self.view().width - 2 * MARGIN;
         html! {
             @for decoration in &self.decorations { (drawn(decoration)) }
-            @match (self.definition.picture.style, &self.definition.problem) {
+            @match (self.definition.picture.style, &self.definition.question_kind) {
                 (DrawingStyle::Stack, _) => {
                     rect.frame y=(floor + 1) width=(width) height="4" rx="2" {}
                 }
@@ -173,7 +173,7 @@ impl<'a> CellDrawing<'a> {
                         text.small x=(x + CELL / 2) y=(y + CELL / 2) { (name) }
                     }
                 }
-                (_, Problem::AnyColour(cells)) => {
+                (_, QuestionKind::AnyColour(cells)) => {
                     @for (x, y) in cells.iter().map(|&cell| self.corners[cell]) {
                         rect.goal x=(x - 2) y=(y - 2) width=(CELL + 4) height=(CELL + 4) rx="8" {}
                     }

@@ -3,8 +3,8 @@
 //! A *hashed key* has its first word replaced by a mix of all its words. The top bits of that are
 //! its bucket. Checkpoints hold hashed keys, so none of this may change.
 
-pub(super) const BUCKET_BITS: u32 = 10;
-pub(crate) const BUCKETS: usize = 1 << BUCKET_BITS;
+pub(super) const SHARD_BITS: u32 = 10;
+pub(crate) const SHARDS: usize = 1 << SHARD_BITS;
 
 /// 2^64 over the golden ratio. It is odd, so it has an inverse modulo 2^64.
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -24,8 +24,8 @@ fn mix_of_all(words: &[u64]) -> u64 {
 
 /// The bucket of a hashed key.
 #[inline(always)]
-pub(crate) fn bucket_of(key: &[u64]) -> usize {
-    (key[0] >> (u64::BITS - BUCKET_BITS)) as usize
+pub(crate) fn shard_of(key: &[u64]) -> usize {
+    (key[0] >> (u64::BITS - SHARD_BITS)) as usize
 }
 
 /// Hashes a list of keys, each of so many words.
@@ -50,8 +50,8 @@ fn hashing_can_be_undone_and_spreads_similar_keys() {
         let plain: Vec<u64> = (0..30_000 * words as u64).map(|number| number << 20).collect();
         let mut keys = plain.clone();
         hash_keys(&mut keys, words);
-        let mut sizes = [0; BUCKETS];
-        keys.chunks(words).for_each(|key| sizes[bucket_of(key)] += 1);
+        let mut sizes = [0; SHARDS];
+        keys.chunks(words).for_each(|key| sizes[shard_of(key)] += 1);
         assert!(sizes.iter().all(|size| (8..60).contains(size)), "{sizes:?}");
         unhash_keys(&mut keys, words);
         assert_eq!(keys, plain);

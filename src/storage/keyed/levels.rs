@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::disk_table::DiskTable;
-use super::hashing::{BUCKETS, bucket_of};
+use super::hashing::{SHARDS, shard_of};
 use super::log::{Chunk, Log};
 use super::shard::Shard;
 use crate::support::error::Result;
@@ -30,7 +30,7 @@ const WASTEFUL_READ: u64 = 8;
 
 /// Into how many chunks a level of so many words is split.
 pub(crate) fn chunks_for(words: u64) -> usize {
-    1 << (words / CHUNK_WORDS).clamp(1, BUCKETS as u64).ilog2()
+    1 << (words / CHUNK_WORDS).clamp(1, SHARDS as u64).ilog2()
 }
 
 pub(crate) struct KeyedLevels {
@@ -55,13 +55,13 @@ impl KeyedLevels {
     pub(crate) fn new(words: usize, log: Log) -> Self {
         Self {
             words,
-            shards: (0..BUCKETS).map(|_| Shard::new(words)).collect(),
+            shards: (0..SHARDS).map(|_| Shard::new(words)).collect(),
             first_held: log.len(),
             log,
             recalled: DashMap::with_hasher(FxBuildHasher),
             recall_memory: 0,
             disk_table: None,
-            last_missed: (0..rayon::current_num_threads()).map(|_| BUCKETS.into()).collect(),
+            last_missed: (0..rayon::current_num_threads()).map(|_| SHARDS.into()).collect(),
         }
     }
 
@@ -96,10 +96,10 @@ impl KeyedLevels {
         self.forget();
         for distance in first..self.log.len() {
             let chunks = self.log.chunks(distance);
-            let groups = self.shards.par_chunks_mut(BUCKETS / chunks.len());
+            let groups = self.shards.par_chunks_mut(SHARDS / chunks.len());
             groups.zip(chunks).try_for_each(|(shards, chunk)| -> Result<()> {
                 for key in self.log.read(chunk)?.chunks_exact(self.words) {
-                    shards[bucket_of(key) % shards.len()].insert(key, distance);
+                    shards[shard_of(key) % shards.len()].insert(key, distance);
                 }
                 Ok(())
             })?;
@@ -109,10 +109,15 @@ impl KeyedLevels {
     }
 
     /// A bucket's shard of some levels, with room for so many more keys.
-    pub(crate) fn recall(&self, bucket: usize, levels: Range<u32>, more: usize) -> Result<Shard> {
+    pub(crate) fn recall(
+        &self,
+        shard_number: usize,
+        levels: Range<u32>,
+        more: usize,
+    ) -> Result<Shard> {
         let mut lists = Vec::new();
         for distance in levels.clone() {
-            lists.push(self.log.bucket(distance, bucket, self.words)?);
+            lists.push(self.log.shard_number(distance, shard_number, self.words)?);
         }
         let keys = lists.iter().map(|keys| keys.len()).sum::<usize>() / self.words;
         let mut shard = Shard::new(self.words);
@@ -121,14 +126,14 @@ impl KeyedLevels {
         let mut all = Vec::new();
         for (distance, keys) in levels.zip(lists) {
             all.clear();
-            shard.settle(&keys, distance, &mut all);
+            shard.deduplicate(&keys, distance, &mut all);
         }
         Ok(shard)
     }
 
     /// The most memory that recalling a bucket takes, for the levels from this one on.
     pub(crate) fn bytes_to_recall(&self, distance: u32) -> u64 {
-        3 * self.bytes_to_hold(distance) / BUCKETS as u64
+        3 * self.bytes_to_hold(distance) / SHARDS as u64
     }
 
     /// The chunks of a level, from its hashed keys in any order.
@@ -139,18 +144,18 @@ impl KeyedLevels {
         }
         let mut lists = vec![Vec::new(); count];
         for key in keys.chunks_exact(self.words) {
-            lists[bucket_of(key) * count / BUCKETS].extend(key.iter().copied());
+            lists[shard_of(key) * count / SHARDS].extend(key.iter().copied());
         }
         lists.into_iter().map(|keys| self.log.chunk(keys)).collect()
     }
 
     /// The same from the keys of each bucket.
-    pub(crate) fn chunks_of_buckets(&self, mut buckets: Vec<Vec<u64>>) -> Result<Vec<Chunk>> {
-        let count = chunks_for(buckets.iter().map(|keys| keys.len() as u64).sum());
-        if count < BUCKETS {
-            buckets = buckets.chunks(BUCKETS / count).map(<[_]>::concat).collect();
+    pub(crate) fn chunks_of_shards(&self, mut by_shard: Vec<Vec<u64>>) -> Result<Vec<Chunk>> {
+        let count = chunks_for(by_shard.iter().map(|keys| keys.len() as u64).sum());
+        if count < SHARDS {
+            by_shard = by_shard.chunks(SHARDS / count).map(<[_]>::concat).collect();
         }
-        buckets.into_iter().map(|keys| self.log.chunk(keys)).collect()
+        by_shard.into_iter().map(|keys| self.log.chunk(keys)).collect()
     }
 
     /// Adds a level whose keys the shards have.
@@ -177,9 +182,9 @@ impl KeyedLevels {
         if let Some(table) = &self.disk_table {
             return locked(table).catch_up(&self.log);
         }
-        let is_thin = self.log.words_read_for_a_bucket() * BUCKETS as u64
+        let has_small_frontier = self.log.words_read_for_a_shard() * SHARDS as u64
             > WASTEFUL_READ * self.log.words_from(0);
-        if is_thin && self.bytes_to_hold(0) <= memory {
+        if has_small_frontier && self.bytes_to_hold(0) <= memory {
             return self.hold_from(0);
         }
         self.forget();
@@ -188,30 +193,30 @@ impl KeyedLevels {
     }
 
     fn bytes_to_keep_all_recalled(&self) -> u64 {
-        self.bytes_to_recall(0) * BUCKETS as u64 / 2
+        self.bytes_to_recall(0) * SHARDS as u64 / 2
     }
 
     /// Whether this thread missed the same bucket last time, as one does that goes through its keys
     /// bucket by bucket. A shard costs as much as many scans, and then pays.
-    fn is_missed_again(&self, bucket: usize) -> bool {
+    fn is_missed_again(&self, shard_number: usize) -> bool {
         let thread = rayon::current_thread_index().unwrap_or(0) % self.last_missed.len();
-        self.last_missed[thread].swap(bucket, Relaxed) == bucket
+        self.last_missed[thread].swap(shard_number, Relaxed) == shard_number
     }
 
     /// The distance of a hashed key.
     pub(crate) fn distance(&self, key: &[u64]) -> Result<Option<u32>> {
-        let bucket = bucket_of(key);
+        let shard_number = shard_of(key);
         if self.holds_from(0) {
-            return Ok(self.shards[bucket].distance(key).filter(|&own| own < self.log.len()));
+            return Ok(self.shards[shard_number].distance(key).filter(|&own| own < self.log.len()));
         }
         if let Some(table) = &self.disk_table {
             return locked(table).level_of(key);
         }
-        if let Some(shard) = self.recalled.get(&bucket) {
+        if let Some(shard) = self.recalled.get(&shard_number) {
             return Ok(shard.distance(key));
         }
         let would_stay = self.recall_memory == self.bytes_to_keep_all_recalled();
-        if !would_stay && !self.is_missed_again(bucket) {
+        if !would_stay && !self.is_missed_again(shard_number) {
             for distance in 0..self.log.len() {
                 if self.scan(key, distance)? {
                     return Ok(Some(distance));
@@ -219,24 +224,24 @@ impl KeyedLevels {
             }
             return Ok(None);
         }
-        let shard = Arc::new(self.recall(bucket, 0..self.log.len(), 0)?);
+        let shard = Arc::new(self.recall(shard_number, 0..self.log.len(), 0)?);
         if self.recalled.len() as u64 * shard.bytes() > self.recall_memory {
             self.recalled.clear();
         }
-        self.recalled.insert(bucket, shard.clone());
+        self.recalled.insert(shard_number, shard.clone());
         Ok(shard.distance(key))
     }
 
     /// Whether a hashed key has this distance, which takes one chunk for a stray key.
     pub(crate) fn is_at(&self, key: &[u64], distance: u32) -> Result<bool> {
-        let bucket = bucket_of(key);
+        let shard_number = shard_of(key);
         if distance >= self.log.len() {
             return Ok(false);
         }
         if self.holds_from(0)
             || self.disk_table.is_some()
-            || self.recalled.contains_key(&bucket)
-            || self.is_missed_again(bucket)
+            || self.recalled.contains_key(&shard_number)
+            || self.is_missed_again(shard_number)
         {
             return Ok(self.distance(key)? == Some(distance));
         }
@@ -245,7 +250,7 @@ impl KeyedLevels {
 
     /// Whether a level of the log has a hashed key.
     fn scan(&self, key: &[u64], distance: u32) -> Result<bool> {
-        let keys = self.log.read(self.log.chunk_with(distance, bucket_of(key)))?;
+        let keys = self.log.read(self.log.chunk_with(distance, shard_of(key)))?;
         if self.words == 1 {
             return Ok(keys.contains(&key[0]));
         }
@@ -254,7 +259,7 @@ impl KeyedLevels {
 
     /// Into how many lists [`each_in`](Self::each_in) splits the keys.
     pub(crate) fn lists(&self) -> usize {
-        BUCKETS
+        SHARDS
     }
 
     /// Visits the hashed keys of a list, each with its distance.
@@ -269,7 +274,7 @@ impl KeyedLevels {
         }
         for distance in 0..self.log.len() {
             // The thin levels of a long search are spread over the lists.
-            let Some(chunk) = self.log.chunks(distance).get((list + distance as usize) % BUCKETS)
+            let Some(chunk) = self.log.chunks(distance).get((list + distance as usize) % SHARDS)
             else {
                 continue;
             };

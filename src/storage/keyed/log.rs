@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::hashing::{BUCKETS, bucket_of};
+use super::hashing::{SHARDS, shard_of};
 use crate::storage::checkpoint::CheckpointStore;
 use crate::support::error::Result;
 
@@ -82,7 +82,7 @@ impl Log {
     }
 
     /// About the words that are read to find one bucket of every level.
-    pub(super) fn words_read_for_a_bucket(&self) -> u64 {
+    pub(super) fn words_read_for_a_shard(&self) -> u64 {
         self.levels.iter().filter_map(|level| level.chunks.first()).map(Chunk::words).sum()
     }
 
@@ -117,10 +117,10 @@ impl Log {
     }
 
     /// The chunk of a level that has a bucket's keys.
-    pub(super) fn chunk_with(&self, distance: u32, bucket: usize) -> &Chunk {
+    pub(super) fn chunk_with(&self, distance: u32, shard_number: usize) -> &Chunk {
         let chunks = self.chunks(distance);
         assert!(!chunks.is_empty(), "a level that was released is not read again");
-        &chunks[bucket * chunks.len() / BUCKETS]
+        &chunks[shard_number * chunks.len() / SHARDS]
     }
 
     pub(crate) fn read<'a>(&self, chunk: &'a Chunk) -> Result<Cow<'a, [u64]>> {
@@ -139,17 +139,17 @@ impl Log {
     }
 
     /// The hashed keys, of so many words, that a level has in a bucket.
-    pub(super) fn bucket(
+    pub(super) fn shard_number(
         &self,
         distance: u32,
-        bucket: usize,
+        shard_number: usize,
         words: usize,
     ) -> Result<Cow<'_, [u64]>> {
-        let keys = self.read(self.chunk_with(distance, bucket))?;
-        if self.chunks(distance).len() == BUCKETS {
+        let keys = self.read(self.chunk_with(distance, shard_number))?;
+        if self.chunks(distance).len() == SHARDS {
             return Ok(keys);
         }
-        let own = keys.chunks_exact(words).filter(|key| bucket_of(key) == bucket);
+        let own = keys.chunks_exact(words).filter(|key| shard_of(key) == shard_number);
         Ok(own.flatten().copied().collect())
     }
 
@@ -179,7 +179,7 @@ impl Log {
         let misfit = || store.damaged("has another layout");
         let mut log = Self::new(Some(store.clone()), *record.split_off_first().ok_or_else(misfit)?);
         while let Some(&count) = record.split_off_first() {
-            if !count.is_power_of_two() || count > BUCKETS as u64 {
+            if !count.is_power_of_two() || count > SHARDS as u64 {
                 return Err(misfit());
             }
             let numbers = record.split_off(..3 * count as usize).ok_or_else(misfit)?;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use positioned_io::ReadAt;
 
-use super::hashing::BUCKETS;
+use super::hashing::SHARDS;
 use crate::support::error::{AtPath, Result};
 
 const BUFFER: usize = 1 << 16;
@@ -19,14 +19,14 @@ pub(crate) struct Overflow {
     file: File,
     folder: PathBuf,
     /// Where each pass starts, and where the file ends, in words.
-    passes: Vec<u64>,
+    batches: Vec<u64>,
     end: u64,
 }
 
 impl Overflow {
     pub(crate) fn new(folder: &Path) -> Result<Self> {
         let file = tempfile::tempfile_in(folder).at(folder)?;
-        Ok(Self { file, folder: folder.to_owned(), passes: Vec::new(), end: 0 })
+        Ok(Self { file, folder: folder.to_owned(), batches: Vec::new(), end: 0 })
     }
 
     /// Adds a pass, which has some lists of keys for each bucket.
@@ -34,16 +34,16 @@ impl Overflow {
         &mut self,
         lists_of: impl Fn(usize) -> L,
     ) -> Result<()> {
-        self.passes.push(self.end);
-        self.end += BUCKETS as u64 + 1;
+        self.batches.push(self.end);
+        self.end += SHARDS as u64 + 1;
         let mut starts = vec![self.end];
-        for bucket in 0..BUCKETS {
-            self.end += lists_of(bucket).map(|keys| keys.len() as u64).sum::<u64>();
+        for shard_number in 0..SHARDS {
+            self.end += lists_of(shard_number).map(|keys| keys.len() as u64).sum::<u64>();
             starts.push(self.end);
         }
         let mut out = BufWriter::with_capacity(BUFFER, &self.file);
         out.write_all(bytemuck::cast_slice(&starts)).at(&self.folder)?;
-        for keys in (0..BUCKETS).flat_map(lists_of) {
+        for keys in (0..SHARDS).flat_map(lists_of) {
             out.write_all(bytemuck::cast_slice(keys)).at(&self.folder)?;
         }
         out.flush().at(&self.folder)
@@ -58,10 +58,10 @@ impl Overflow {
     }
 
     /// The keys that each pass had for a bucket.
-    pub(crate) fn lists(&self, bucket: usize) -> impl Iterator<Item = Result<Vec<u64>>> {
-        self.passes.iter().map(move |&pass| {
+    pub(crate) fn lists(&self, shard_number: usize) -> impl Iterator<Item = Result<Vec<u64>>> {
+        self.batches.iter().map(move |&batch| {
             let mut ends = [0; 2];
-            self.read(pass + bucket as u64, &mut ends)?;
+            self.read(batch + shard_number as u64, &mut ends)?;
             let mut keys = vec![0; (ends[1] - ends[0]) as usize];
             self.read(ends[0], &mut keys)?;
             Ok(keys)

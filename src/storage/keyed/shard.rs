@@ -4,10 +4,10 @@
 //! place, which is 0 if it is empty and else tells the distance. So a distance takes no room until
 //! it passes what a tag can hold.
 
-use super::hashing::BUCKET_BITS;
+use super::hashing::SHARD_BITS;
 use crate::support::cpu::prefetch;
 
-const TAG: u64 = (1 << BUCKET_BITS) - 1;
+const TAG: u64 = (1 << SHARD_BITS) - 1;
 /// A tag is 1 more than the distance's remainder by this.
 const LAP: u32 = TAG as u32;
 /// How many keys have their slots on the way to the cache at once.
@@ -80,20 +80,20 @@ impl Shard {
         if self.len == 0 {
             return None;
         }
-        Some(self.distance_in(self.probe(key[0] << BUCKET_BITS, &key[1..]).ok()?))
+        Some(self.distance_in(self.probe(key[0] << SHARD_BITS, &key[1..]).ok()?))
     }
 
     /// Gives the hashed keys that it lacks this distance, and appends them to `new`.
-    pub(crate) fn settle(&mut self, keys: &[u64], distance: u32, new: &mut Vec<u64>) {
+    pub(crate) fn deduplicate(&mut self, keys: &[u64], distance: u32, new: &mut Vec<u64>) {
         match self.words {
-            1 => self.settle_words(keys, distance, new),
-            2 => self.settle_keys(keys, 2, distance, new),
-            words => self.settle_keys(keys, words, distance, new),
+            1 => self.deduplicate_words(keys, distance, new),
+            2 => self.deduplicate_keys(keys, 2, distance, new),
+            words => self.deduplicate_keys(keys, words, distance, new),
         }
     }
 
     #[inline(always)]
-    fn settle_keys(&mut self, keys: &[u64], words: usize, distance: u32, new: &mut Vec<u64>) {
+    fn deduplicate_keys(&mut self, keys: &[u64], words: usize, distance: u32, new: &mut Vec<u64>) {
         for some in keys.chunks(AT_ONCE * words) {
             self.prefetch_all(some, words);
             for key in some.chunks_exact(words) {
@@ -105,9 +105,9 @@ impl Shard {
     }
 
     /// A processor cannot predict which keys are new, so only those that collide take a branch.
-    fn settle_words(&mut self, keys: &[u64], distance: u32, new: &mut Vec<u64>) {
+    fn deduplicate_words(&mut self, keys: &[u64], distance: u32, new: &mut Vec<u64>) {
         if distance >= LAP || keys.len() < AT_ONCE / 8 {
-            return self.settle_keys(keys, 1, distance, new);
+            return self.deduplicate_keys(keys, 1, distance, new);
         }
         let tag = u64::from(distance + 1);
         let mut fresh = [0; AT_ONCE];
@@ -121,7 +121,7 @@ impl Shard {
             let mut collided = 0;
             let slots = &mut self.slots[..];
             for &key in batch {
-                let head = key << BUCKET_BITS;
+                let head = key << SHARD_BITS;
                 let home = home_among(slots.len(), head);
                 let found = slots[home];
                 let is_empty = found == 0;
@@ -151,7 +151,7 @@ impl Shard {
     #[inline(always)]
     fn prefetch_all(&self, keys: &[u64], words: usize) {
         for key in keys.chunks_exact(words) {
-            if let Some(slot) = self.slots.get(self.home(key[0] << BUCKET_BITS) * words) {
+            if let Some(slot) = self.slots.get(self.home(key[0] << SHARD_BITS) * words) {
                 prefetch(slot);
             }
         }
@@ -161,7 +161,7 @@ impl Shard {
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: &[u64], distance: u32) -> bool {
         self.make_room(1);
-        let head = key[0] << BUCKET_BITS;
+        let head = key[0] << SHARD_BITS;
         let Err(slot) = self.probe(head, &key[1..]) else { return false };
         self.fill(slot, head | u64::from(distance % LAP + 1), &key[1..], distance / LAP);
         self.len += 1;
@@ -213,13 +213,13 @@ impl Shard {
         }
     }
 
-    /// Visits each hashed key with its distance. The shard must be that of `bucket`.
-    pub(crate) fn each(&self, bucket: usize, mut visit: impl FnMut(&[u64], u32)) {
+    /// Visits each hashed key with its distance. The shard must be that of `shard_number`.
+    pub(crate) fn each(&self, shard_number: usize, mut visit: impl FnMut(&[u64], u32)) {
         let mut key = vec![0; self.words];
         for (slot, words) in self.slots.chunks_exact(self.words).enumerate() {
             if words[0] != 0 {
                 key.copy_from_slice(words);
-                key[0] = (words[0] & !TAG | bucket as u64).rotate_right(BUCKET_BITS);
+                key[0] = (words[0] & !TAG | shard_number as u64).rotate_right(SHARD_BITS);
                 visit(&key, self.distance_in(slot));
             }
         }
@@ -247,7 +247,7 @@ fn a_shard_is_a_map_to_the_first_distance_of_each_key() {
                 });
             }
             let mut new = Vec::new();
-            shard.settle(&keys, distance, &mut new);
+            shard.deduplicate(&keys, distance, &mut new);
             assert!(new.chunks(words).sorted().eq(expected.chunks(words).sorted()));
         }
         assert!(plain.iter().all(|(key, &distance)| shard.distance(key) == Some(distance)));

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::source_text::SourceText;
 use crate::definition::{
-    Declaration, DrawingStyle, Field, Metric, Overrides, Picture, Price, Problem, slides,
+    Declaration, DrawingStyle, Field, Metric, Overrides, Picture, Price, QuestionKind, slides,
 };
 use crate::support::error::Result;
 use crate::support::phrases::quoted;
@@ -125,7 +125,7 @@ fn cells_and_moves(fields: &Fields<'_>, overrides: &Overrides) -> Result<Declara
     if declaration.moves.is_empty() {
         return Err(fields.missing("the puzzle has no moves: list them under [moves]"));
     }
-    declaration.problem = problem(fields, &declaration)?;
+    declaration.question_kind = question_kind(fields, &declaration)?;
     Ok(declaration)
 }
 
@@ -183,18 +183,18 @@ fn add_blank(item: Item<'_>, declaration: &mut Declaration, has_layout: bool) ->
 }
 
 /// What an instance asks.
-fn problem(fields: &Fields<'_>, declaration: &Declaration) -> Result<Problem> {
+fn question_kind(fields: &Fields<'_>, declaration: &Declaration) -> Result<QuestionKind> {
     if let Some(item) = fields.get("pairs")
         && item.flag()?
     {
         if fields.get("fill").is_some() {
             return Err(item.error("`pairs` and `fill` cannot go together"));
         }
-        return Ok(Problem::Pairs);
+        return Ok(QuestionKind::Pairs);
     }
     match fields.get("fill") {
-        Some(item) => Ok(Problem::AnyColour(cells_to_fill(item, declaration)?)),
-        None => Ok(Problem::Goals),
+        Some(item) => Ok(QuestionKind::AnyColour(cells_to_fill(item, declaration)?)),
+        None => Ok(QuestionKind::Goals),
     }
 }
 
@@ -231,12 +231,14 @@ fn cells_to_fill(item: Item<'_>, declaration: &Declaration) -> Result<Vec<usize>
 /// Refuses the name of a built-in format that is for another kind of problem.
 fn check_built_in(
     item: Item<'_>,
-    Declaration { judge_format, problem, .. }: &Declaration,
+    Declaration { judge_format, question_kind, .. }: &Declaration,
 ) -> Result<()> {
-    if judge_format.has_targets() && *problem != Problem::Pairs {
+    if judge_format.has_targets() && *question_kind != QuestionKind::Pairs {
         return Err(item.error("this judge format needs `pairs = true`"));
     }
-    if judge_format.answer.has(Field::Colour) && !matches!(problem, Problem::AnyColour(_)) {
+    if judge_format.answer.has(Field::Colour)
+        && !matches!(question_kind, QuestionKind::AnyColour(_))
+    {
         return Err(item.error("this judge format needs `fill`"));
     }
     Ok(())

@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 use super::layout::{VECTOR_LANE, lane_bits};
 use crate::definition::Value;
 use crate::group::{Group, SetOrbit, solvable_subgroup};
-use crate::index::BlockLayout;
+use crate::index::CosetLayout;
 use crate::reduce::Reduction;
 use crate::storage::MAX_BLOCK_BITS;
 
@@ -28,7 +28,7 @@ const TOO_SMALL: usize = 64;
 /// The most images of a set whose stabiliser is sought.
 const MAX_IMAGES: usize = 60_000;
 
-impl BlockLayout {
+impl CosetLayout {
     /// A layout for blocks of at most `largest` states.
     pub(crate) fn choose(relabellings: &Group, reduction: &Reduction, largest: usize) -> Self {
         let mut group = relabellings.clone();
@@ -42,7 +42,7 @@ impl BlockLayout {
 }
 
 /// The layout with this block group, if that is small enough and has a lane group.
-fn with_lanes(group: &Group, largest: usize) -> Option<BlockLayout> {
+fn with_lanes(group: &Group, largest: usize) -> Option<CosetLayout> {
     let order = group.order().to_usize().filter(|&order| order <= largest)?;
     for lane_order in LANE_ORDERS.into_iter().chain((1..24).rev()) {
         if order.is_multiple_of(lane_order)
@@ -50,7 +50,7 @@ fn with_lanes(group: &Group, largest: usize) -> Option<BlockLayout> {
             && (lane_order >= 8 || order < WORTH_FULL_BYTES)
             && let Some(lane) = solvable_subgroup(group, lane_order)
         {
-            return Some(BlockLayout {
+            return Some(CosetLayout {
                 block: group.generators().to_vec(),
                 lane,
                 symmetries: Vec::new(),

@@ -2,30 +2,30 @@
 
 use rayon::prelude::*;
 
-use super::classes::{Classes, Origin};
-use super::group::BlockGroup;
+use super::coset_orbits::{CosetOrbits, Origin};
+use super::group::Subgroup;
 use super::order::{places_in, stored_order};
 use crate::reduce::{ReducedRules, StateSet};
 
 /// A search goes backwards, from the *source* block's states to their predecessors in the
 /// *target* block. Their members are conjugated by the symmetry, and then multiplied.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct BlockEdge {
+pub(super) struct CosetEdge {
     pub(super) target: u32,
     pub(super) source: u32,
-    pub(super) multiplier: u16,
+    pub(super) edge_label: u16,
     pub(super) symmetry: u8,
 }
 
-pub(super) struct BlockGraph {
+pub(super) struct CosetGraph {
     /// The representatives of the stored blocks, in their order.
     pub(super) blocks: StateSet,
-    pub(super) edges: Vec<BlockEdge>,
+    pub(super) edges: Vec<CosetEdge>,
 }
 
 pub(super) struct GraphBuilder<'a> {
     pub(super) rules: &'a ReducedRules,
-    pub(super) group: &'a BlockGroup,
+    pub(super) group: &'a Subgroup,
     pub(super) processes: usize,
     /// Tells whether so many blocks may be stored.
     pub(super) may_hold: &'a dyn Fn(usize) -> bool,
@@ -33,8 +33,8 @@ pub(super) struct GraphBuilder<'a> {
 
 impl GraphBuilder<'_> {
     /// The graph of all blocks. One walk finds them and their edges.
-    pub(super) fn of_blocks(&self) -> Option<BlockGraph> {
-        let Self { rules, group: BlockGroup { orbits, .. }, .. } = *self;
+    pub(super) fn of_blocks(&self) -> Option<CosetGraph> {
+        let Self { rules, group: Subgroup { orbits, .. }, .. } = *self;
         let mut found = StateSet::new(rules.cells());
         for goal in rules.goals.iter() {
             found.insert(&orbits.split(goal, &rules.values).0);
@@ -48,7 +48,7 @@ impl GraphBuilder<'_> {
                 predecessors.map(|before| orbits.split(&before, &rules.values)).collect()
             },
             |source, target, number| {
-                edges.push(BlockEdge { target, source, multiplier: number as u16, symmetry: 0 })
+                edges.push(CosetEdge { target, source, edge_label: number as u16, symmetry: 0 })
             },
         );
         if !finished {
@@ -60,11 +60,11 @@ impl GraphBuilder<'_> {
             edge.target = places[edge.target as usize];
             edge.source = places[edge.source as usize];
         }
-        Some(BlockGraph { blocks: found.reordered(&order), edges })
+        Some(CosetGraph { blocks: found.reordered(&order), edges })
     }
 
     /// The graph of one block of each class, which it also adds to `classes`.
-    pub(super) fn of_classes(&self, classes: &mut Classes) -> Option<BlockGraph> {
+    pub(super) fn of_classes(&self, classes: &mut CosetOrbits) -> Option<CosetGraph> {
         let Self { rules, group, .. } = *self;
         let found = classes.find(rules, group, self.may_hold)?;
         let order = stored_order(&found, &group.orbits, &rules.values, self.processes);
@@ -73,7 +73,7 @@ impl GraphBuilder<'_> {
         let targets = (0..blocks.len() as u32).into_par_iter();
         let edges =
             targets.flat_map_iter(|target| edges_into(target, &blocks, classes, group, rules));
-        Some(BlockGraph { edges: edges.collect(), blocks })
+        Some(CosetGraph { edges: edges.collect(), blocks })
     }
 }
 
@@ -82,10 +82,10 @@ impl GraphBuilder<'_> {
 fn edges_into(
     target: u32,
     blocks: &StateSet,
-    classes: &Classes,
-    group: &BlockGroup,
+    classes: &CosetOrbits,
+    group: &Subgroup,
     rules: &ReducedRules,
-) -> Vec<BlockEdge> {
+) -> Vec<CosetEdge> {
     let values = &rules.values;
     let representative = blocks.state(target as usize);
     let mut edges = Vec::new();
@@ -96,9 +96,9 @@ fn edges_into(
         let image = classes.image(&blocks.state(source as usize), symmetry);
         let before =
             undo.play(&image, values).expect("an action is legal on all of a block or none");
-        let (own, multiplier) = group.orbits.split(&before, values);
+        let (own, edge_label) = group.orbits.split(&before, values);
         assert_eq!(own, representative, "a symmetry takes a block to one block");
-        edges.push(BlockEdge { target, source, multiplier: multiplier as u16, symmetry });
+        edges.push(CosetEdge { target, source, edge_label: edge_label as u16, symmetry });
     }
     edges
 }

@@ -6,7 +6,7 @@ use super::layout::{VECTOR_LANE, lane_bits};
 use super::orbits::Orbits;
 use crate::definition::{CellValues, Value};
 use crate::group::{Perm, compose, conjugate, identity, series_members};
-use crate::index::BlockLayout;
+use crate::index::CosetLayout;
 use crate::reduce::ReducedState;
 
 /// The member at a bit is `lane[bit % width]` after `cosets[bit / width]`: each lane is a coset
@@ -14,7 +14,7 @@ use crate::reduce::ReducedState;
 ///
 /// So multiplying by a member is known from its *row*: the bit that it takes the first bit of each
 /// lane to.
-pub(crate) struct BlockGroup {
+pub(crate) struct Subgroup {
     pub(super) orbits: Orbits,
     lane: Vec<Perm>,
     cosets: Vec<Perm>,
@@ -36,9 +36,9 @@ pub(crate) struct Conjugation {
     pub(crate) places: Vec<u8>,
 }
 
-impl BlockGroup {
+impl Subgroup {
     /// The group of a layout, on `degree` values. Cosets are numbered breadth first.
-    pub(crate) fn new(layout: &BlockLayout, degree: usize) -> Self {
+    pub(crate) fn new(layout: &CosetLayout, degree: usize) -> Self {
         let orbits = Orbits::new(&layout.block, degree);
         let group = &orbits.group;
         let lane = series_members(&layout.lane, degree);
@@ -60,17 +60,17 @@ impl BlockGroup {
         let bits: Vec<u16> =
             bits.into_iter().map(|bit| bit.expect("the cosets cover the group")).collect();
 
-        let times = |members: &[Perm], multiplier: &Perm| -> Vec<u16> {
-            let products = members.iter().map(|member| (member, multiplier));
+        let times = |members: &[Perm], edge_label: &Perm| -> Vec<u16> {
+            let products = members.iter().map(|member| (member, edge_label));
             group.numbers_of_products(products).into_iter().map(|number| bits[number]).collect()
         };
         let mut shuffles = vec![0; width * width];
-        for (shuffle, multiplier) in shuffles.chunks_mut(width).zip(&lane) {
-            for (place, bit) in shuffle.iter_mut().zip(times(&lane, multiplier)) {
+        for (shuffle, edge_label) in shuffles.chunks_mut(width).zip(&lane) {
+            for (place, bit) in shuffle.iter_mut().zip(times(&lane, edge_label)) {
                 *place = bit as u8;
             }
         }
-        let row = |multiplier: &Perm| times(&cosets, multiplier);
+        let row = |edge_label: &Perm| times(&cosets, edge_label);
         let transversals = group.chain().iter().map(|stabiliser| &stabiliser.transversal);
         let factors = transversals.map(|members| members.iter().map(row).collect()).collect();
         Self { orbits, lane, cosets, lane_shift: width.ilog2(), bits, shuffles, factors }

@@ -6,7 +6,7 @@
 //! a lane by a member is one byte shuffle and three masked swaps.
 
 use crate::group::{Group, Perm, is_permutation, members_of};
-use crate::index::BlockLayout;
+use crate::index::CosetLayout;
 use crate::reduce::{Reduction, SymmetryGroup};
 use crate::storage::MAX_BLOCK_BITS;
 
@@ -17,7 +17,7 @@ const TABLE_LANE: usize = 32;
 /// The most symmetries between blocks: a word has a bit for each.
 pub(crate) const MAX_SYMMETRIES: usize = 64;
 
-impl BlockLayout {
+impl CosetLayout {
     /// The number of states in a block.
     pub(crate) fn states(&self) -> usize {
         order(&self.block)

@@ -5,10 +5,10 @@
 //! goes to one block, and its members are all multiplied by the *multiplier* `m`.
 //! `docs/architecture.md` works this by hand for four pancakes.
 //!
-//! With symmetries, only one block of each [class](classes) is stored.
+//! With symmetries, only one block of each [class](coset_orbits) is stored.
 
 mod choice;
-mod classes;
+mod coset_orbits;
 mod edges;
 mod group;
 mod layout;
@@ -18,7 +18,7 @@ mod orbits;
 mod order;
 mod symmetric_choice;
 
-pub(crate) use group::{BlockGroup, Conjugation};
+pub(crate) use group::{Conjugation, Subgroup};
 pub(crate) use layout::{MAX_SYMMETRIES, VECTOR_LANE};
-pub(crate) use numbering::{BlockIndex, Inflow};
+pub(crate) use numbering::{CosetIndex, Inflow};
 pub(crate) use symmetric_choice::SymmetricChoice;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::group::BlockGroup;
+use super::group::Subgroup;
 use crate::definition::{Action, Values};
 use crate::index::{Links, RankDistances, RankMoves};
 use crate::reduce::{ReducedRules, StateSet};
@@ -25,8 +25,8 @@ struct Edges {
     edges: Vec<Edge>,
 }
 
-pub(super) struct BlockMoves<'a> {
-    group: &'a BlockGroup,
+pub(super) struct CosetMoves<'a> {
+    group: &'a Subgroup,
     forwards: Edges,
     backwards: Edges,
     block_bits: u64,
@@ -34,11 +34,11 @@ pub(super) struct BlockMoves<'a> {
     rows: Vec<u16>,
 }
 
-impl<'a> BlockMoves<'a> {
+impl<'a> CosetMoves<'a> {
     /// `None` if they take more than this much memory.
     pub(super) fn new(
         blocks: &StateSet,
-        group: &'a BlockGroup,
+        group: &'a Subgroup,
         rules: &ReducedRules,
         memory: u64,
     ) -> Option<Self> {
@@ -50,14 +50,14 @@ impl<'a> BlockMoves<'a> {
         for edge in forwards.edges.iter().chain(&backwards.edges) {
             is_used[usize::from(edge.row)] = true;
         }
-        let multipliers = is_used.into_iter().positions(|used| used).collect_vec();
-        if (multipliers.len() * group.lanes() * size_of::<u16>()) as u64 > memory / 4 {
+        let edge_labels = is_used.into_iter().positions(|used| used).collect_vec();
+        if (edge_labels.len() * group.lanes() * size_of::<u16>()) as u64 > memory / 4 {
             return None;
         }
         for edge in forwards.edges.iter_mut().chain(&mut backwards.edges) {
-            edge.row = multipliers.partition_point(|&other| other < edge.row.into()) as u16;
+            edge.row = edge_labels.partition_point(|&other| other < edge.row.into()) as u16;
         }
-        let rows = multipliers.par_iter().flat_map_iter(|&number| group.row(number)).collect();
+        let rows = edge_labels.par_iter().flat_map_iter(|&number| group.row(number)).collect();
         Some(Self { group, forwards, backwards, block_bits: group.block_bits() as u64, rows })
     }
 
@@ -69,7 +69,7 @@ impl<'a> BlockMoves<'a> {
     }
 }
 
-impl RankMoves for BlockMoves<'_> {
+impl RankMoves for CosetMoves<'_> {
     fn link(&self, ranks: Range<u64>, distances: &RankDistances, links: &Links<'_>) {
         for block in ranks.start / self.block_bits..ranks.end.div_ceil(self.block_bits) {
             let first = block * self.block_bits;
@@ -108,7 +108,7 @@ impl Edges {
     fn of(
         actions: &[Action],
         blocks: &StateSet,
-        group: &BlockGroup,
+        group: &Subgroup,
         values: &Values,
         most: usize,
     ) -> Option<Self> {
@@ -117,9 +117,9 @@ impl Edges {
             let representative = blocks.state(block);
             for (action, played) in (0..).zip(actions) {
                 let Some(next) = played.play(&representative, values) else { continue };
-                let (other, multiplier) = group.orbits.split(&next, values);
+                let (other, edge_label) = group.orbits.split(&next, values);
                 if let Some(block) = blocks.find(&other) {
-                    all.edges.push(Edge { action, block: block as u32, row: multiplier as u16 });
+                    all.edges.push(Edge { action, block: block as u32, row: edge_label as u16 });
                 }
             }
             all.starts.push(all.edges.len());

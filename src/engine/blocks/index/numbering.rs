@@ -3,26 +3,26 @@
 use itertools::{Itertools, izip};
 use rayon::prelude::*;
 
-use super::classes::{Classes, Origin};
-use super::edges::{BlockEdge, BlockGraph, GraphBuilder};
-use super::group::{BlockGroup, Conjugation};
-use super::moves::BlockMoves;
+use super::coset_orbits::{CosetOrbits, Origin};
+use super::edges::{CosetEdge, CosetGraph, GraphBuilder};
+use super::group::{Conjugation, Subgroup};
+use super::moves::CosetMoves;
 use crate::definition::{Value, Values};
 use crate::graph::Ranking;
-use crate::index::BlockLayout;
+use crate::index::CosetLayout;
 use crate::index::{RankMoves, ReducedIndex};
 use crate::reduce::{ReducedRules, ReducedState, Reduction, StateSet};
 
 /// A source, a row and a symmetry.
 const EDGE_BYTES: usize = 7;
 
-pub(crate) struct BlockIndex {
-    pub(crate) group: BlockGroup,
+pub(crate) struct CosetIndex {
+    pub(crate) group: Subgroup,
     values: Values,
     /// The representative of each stored block.
     blocks: StateSet,
     /// `None` if all blocks are stored.
-    classes: Option<Classes>,
+    classes: Option<CosetOrbits>,
     /// Where each target block's edges start in the next three lists.
     starts: Vec<u32>,
     sources: Vec<u32>,
@@ -40,24 +40,24 @@ pub(crate) struct Inflow<'a> {
     pub(crate) row: &'a [u16],
 }
 
-impl BlockIndex {
+impl CosetIndex {
     /// Finds the blocks that can reach a goal, and orders them for so many processes.
     ///
     /// `None` once `may_hold` refuses the number that are stored.
     pub(crate) fn new(
         reduction: &Reduction,
-        layout: &BlockLayout,
+        layout: &CosetLayout,
         processes: usize,
         may_hold: impl Fn(usize) -> bool,
     ) -> Option<Self> {
         let rules = &reduction.rules;
-        let group = BlockGroup::new(layout, rules.values.count());
+        let group = Subgroup::new(layout, rules.values.count());
         let may_hold = &|blocks| blocks as u64 <= Self::max_blocks(rules) && may_hold(blocks);
         let builder = GraphBuilder { rules, group: &group, processes, may_hold };
         let mut classes = None;
-        let BlockGraph { blocks, mut edges } = match layout.all_symmetries() {
+        let CosetGraph { blocks, mut edges } = match layout.all_symmetries() {
             Some(members) => {
-                builder.of_classes(classes.insert(Classes::new(&members, &group, reduction)?))
+                builder.of_classes(classes.insert(CosetOrbits::new(&members, &group, reduction)?))
             }
             None => builder.of_blocks(),
         }?;
@@ -66,14 +66,14 @@ impl BlockIndex {
 
         let mut is_used = vec![false; group.order()];
         for edge in &edges {
-            is_used[usize::from(edge.multiplier)] = true;
+            is_used[usize::from(edge.edge_label)] = true;
         }
-        let multipliers = is_used.into_iter().positions(|used| used).collect_vec();
+        let edge_labels = is_used.into_iter().positions(|used| used).collect_vec();
         let row_number =
-            |edge: &BlockEdge| multipliers.partition_point(|&other| other < edge.multiplier.into());
+            |edge: &CosetEdge| edge_labels.partition_point(|&other| other < edge.edge_label.into());
         let start = |block: u32| edges.partition_point(|edge| edge.target < block) as u32;
-        let mut rows = vec![0; multipliers.len() * group.lanes()];
-        let pairs = rows.par_chunks_mut(group.lanes()).zip(&multipliers);
+        let mut rows = vec![0; edge_labels.len() * group.lanes()];
+        let pairs = rows.par_chunks_mut(group.lanes()).zip(&edge_labels);
         pairs.for_each(|(row, &number)| row.copy_from_slice(&group.row(number)));
         Some(Self {
             starts: (0..=blocks.len() as u32).map(start).collect(),
@@ -94,7 +94,7 @@ impl BlockIndex {
     }
 
     /// About the memory that the index keeps for each stored block.
-    pub(crate) fn bytes_per_block(rules: &ReducedRules, layout: &BlockLayout) -> u64 {
+    pub(crate) fn bytes_per_block(rules: &ReducedRules, layout: &CosetLayout) -> u64 {
         // With conditions, the goal may have only half of the moves that other states have.
         let at_goal = rules.legal_predecessors(&rules.goals[0]).count();
         let edges = if rules.is_group() { at_goal } else { 2 * at_goal };
@@ -120,13 +120,13 @@ impl BlockIndex {
     }
 
     /// The number of blocks that each stored one stands for. Empty if all are stored.
-    pub(crate) fn class_sizes(&self) -> Vec<u8> {
-        self.classes.as_ref().map(Classes::sizes).unwrap_or_default()
+    pub(crate) fn orbit_sizes(&self) -> Vec<u8> {
+        self.classes.as_ref().map(CosetOrbits::sizes).unwrap_or_default()
     }
 
     /// That of each symmetry but the identity, which has the number 0.
     pub(crate) fn conjugations(&self) -> impl Iterator<Item = &Conjugation> {
-        self.classes.iter().flat_map(Classes::conjugations).skip(1)
+        self.classes.iter().flat_map(CosetOrbits::conjugations).skip(1)
     }
 
     #[inline]
@@ -146,7 +146,7 @@ impl BlockIndex {
     }
 
     /// Appends the rank of the state, and of each of its images that lies in the same stored block.
-    pub(crate) fn push_ranks_of_class(&self, state: &ReducedState, ranks: &mut Vec<u64>) {
+    pub(crate) fn push_ranks_of_orbit(&self, state: &ReducedState, ranks: &mut Vec<u64>) {
         let rank = self.rank(state).expect("an index has each block's predecessors");
         let block = self.block_of(rank);
         let Some(classes) = self.classes.as_ref().filter(|classes| classes.is_fixed(block)) else {
@@ -179,7 +179,7 @@ fn other_block_bytes(cells: usize) -> usize {
     representative_bytes(cells) + size_of::<u32>()
 }
 
-impl ReducedIndex for BlockIndex {
+impl ReducedIndex for CosetIndex {
     fn bytes(&self) -> u64 {
         self.bytes()
     }
@@ -223,20 +223,20 @@ impl ReducedIndex for BlockIndex {
     }
 
     fn moves(&self, rules: &ReducedRules, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
-        let Some(Classes { others, .. }) = &self.classes else {
-            return Some(Box::new(BlockMoves::new(&self.blocks, &self.group, rules, memory)?));
+        let Some(CosetOrbits { others, .. }) = &self.classes else {
+            return Some(Box::new(CosetMoves::new(&self.blocks, &self.group, rules, memory)?));
         };
         let rest = memory.checked_sub(self.bytes())?;
         let mut all = self.blocks.clone();
         for other in 0..others.len() {
             all.insert(&others.state(other));
         }
-        Some(Box::new(BlockMoves::new(&all, &self.group, rules, rest)?))
+        Some(Box::new(CosetMoves::new(&all, &self.group, rules, rest)?))
     }
 }
 
 /// A state of a block that is not stored has the rank of one of its images.
-impl Ranking<ReducedState> for BlockIndex {
+impl Ranking<ReducedState> for CosetIndex {
     fn size(&self) -> u64 {
         self.blocks() as u64 * self.group.block_bits() as u64
     }

@@ -17,7 +17,7 @@ pub(super) fn stored_order(
     values: &Values,
     processes: usize,
 ) -> Vec<u32> {
-    dealt(&sorted_by_fixed_pieces(blocks, orbits, values), processes)
+    interleaved(&sorted_by_fixed_pieces(blocks, orbits, values), processes)
 }
 
 /// Each block's place in an order.
@@ -51,7 +51,7 @@ fn sorted_by_fixed_pieces(blocks: &StateSet, orbits: &Orbits, values: &Values) -
 
 /// Deals runs of blocks into a shard for each process, one after the other, so that each has its
 /// share of every level.
-fn dealt(order: &[u32], processes: usize) -> Vec<u32> {
+fn interleaved(order: &[u32], processes: usize) -> Vec<u32> {
     let shard = |process| order.chunks(DEALT_TOGETHER).skip(process).step_by(processes).flatten();
     (0..processes).flat_map(shard).copied().collect()
 }

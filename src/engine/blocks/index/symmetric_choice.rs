@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::layout::{MAX_SYMMETRIES, VECTOR_LANE};
 use super::orbits::Orbits;
 use crate::group::{Group, NormalisedSearch, Perm, members_of, series_through, solvable_subgroup};
-use crate::index::BlockLayout;
+use crate::index::CosetLayout;
 use crate::reduce::{Reduction, Symmetry};
 use crate::support::random::Random;
 
@@ -55,7 +55,7 @@ pub(crate) struct SymmetricChoice<'a> {
 
 impl SymmetricChoice<'_> {
     /// The quickest layout that is found with any of the symmetries that these generate.
-    pub(crate) fn best(&self, generators: &[Perm]) -> Option<BlockLayout> {
+    pub(crate) fn best(&self, generators: &[Perm]) -> Option<CosetLayout> {
         let members = members_of(generators, generators.first()?.len(), MAX_SYMMETRIES)?;
         let mut candidates = Vec::new();
         for (map, on_facts) in Symmetry::all_of(&members, self.reduction).iter().zip(members) {
@@ -74,7 +74,7 @@ impl SymmetricChoice<'_> {
         let mut layouts = Vec::new();
         for outer in outer_groups.dedup_by(|one, other| one.len() == other.len()) {
             layouts.extend(self.best_for(&outer, &candidates));
-            let is_quick = |layout: &BlockLayout| {
+            let is_quick = |layout: &CosetLayout| {
                 self.work / (layout.symmetry_order() as u64) < self.least_work
             };
             if layouts.iter().any(is_quick) {
@@ -85,20 +85,20 @@ impl SymmetricChoice<'_> {
     }
 
     /// Whether a layout with symmetries is clearly quicker than the `plain` one.
-    pub(crate) fn pays(&self, symmetric: &BlockLayout, plain: &BlockLayout) -> bool {
+    pub(crate) fn pays(&self, symmetric: &CosetLayout, plain: &CosetLayout) -> bool {
         let plain_cost = 1.0 + COST_OF_A_SPLIT / plain.states() as f64;
         self.cost(symmetric, symmetric.stored_share(self.reduction)) < WORTHWHILE * plain_cost
     }
 
     /// The layout with the largest blocks that some attempts find, for one outer group.
-    fn best_for(&self, outer: &[Perm], candidates: &[Candidate]) -> Option<BlockLayout> {
+    fn best_for(&self, outer: &[Perm], candidates: &[Candidate]) -> Option<CosetLayout> {
         let attempts = (LEAST_ATTEMPTS + self.work / WORK_OF_AN_ATTEMPT).min(MOST_ATTEMPTS);
         // A search of seconds does not notice an index that is twice as large.
         let enough = self.largest / if attempts == MOST_ATTEMPTS { 2 } else { 4 };
-        let mut best: Option<BlockLayout> = None;
+        let mut best: Option<CosetLayout> = None;
         for seed in 0..attempts {
             let found = self.attempt(outer, candidates, seed);
-            best = found.into_iter().chain(best).max_by_key(BlockLayout::states);
+            best = found.into_iter().chain(best).max_by_key(CosetLayout::states);
             if best.as_ref().is_some_and(|layout| layout.states() > enough) {
                 break;
             }
@@ -106,7 +106,7 @@ impl SymmetricChoice<'_> {
         best
     }
 
-    fn attempt(&self, outer: &[Perm], candidates: &[Candidate], seed: u64) -> Option<BlockLayout> {
+    fn attempt(&self, outer: &[Perm], candidates: &[Candidate], seed: u64) -> Option<CosetLayout> {
         let mut search = NormalisedSearch::new(self.relabellings, outer, seed);
         let trivial = Group::trivial(self.relabellings.degree());
         let byte = search.two_group(&trivial, BYTE, TRIES_FOR_A_STEP)?;
@@ -118,7 +118,7 @@ impl SymmetricChoice<'_> {
                 symmetries.add(on_facts.clone());
             }
         }
-        (symmetries.small_order() > 1).then(|| BlockLayout {
+        (symmetries.small_order() > 1).then(|| CosetLayout {
             block: block.generators().to_vec(),
             lane: series_through(&[&byte, &lane]),
             symmetries: symmetries.generators().to_vec(),
@@ -126,12 +126,12 @@ impl SymmetricChoice<'_> {
     }
 
     /// The cost if no symmetry fixed any block.
-    fn nominal_cost(&self, layout: &BlockLayout) -> f64 {
+    fn nominal_cost(&self, layout: &CosetLayout) -> f64 {
         self.cost(layout, 1.0 / layout.symmetry_order() as f64)
     }
 
     /// For each state and move, if this share of the blocks is stored.
-    fn cost(&self, layout: &BlockLayout, share: f64) -> f64 {
+    fn cost(&self, layout: &CosetLayout, share: f64) -> f64 {
         let symmetries = layout.symmetry_order() as f64;
         let moves = self.reduction.rules.actions.len() as f64;
         // A stored block is split once for each symmetry, and three times for each move.
@@ -140,7 +140,7 @@ impl SymmetricChoice<'_> {
     }
 }
 
-impl BlockLayout {
+impl CosetLayout {
     /// About the share of all blocks that are stored, from the classes along a random walk.
     pub(crate) fn stored_share(&self, reduction: &Reduction) -> f64 {
         let rules = &reduction.rules;

@@ -14,7 +14,7 @@ pub(super) use source::SourceBlock;
 use tables::ByteTables;
 use vector::{Networks, Scatter};
 
-use super::index::{BlockGroup, Conjugation, VECTOR_LANE};
+use super::index::{Conjugation, Subgroup, VECTOR_LANE};
 use crate::engine::planes::Candidates;
 use crate::search::Kernel;
 use crate::support::error::{Error, Result};
@@ -58,7 +58,7 @@ impl Shuffler {
     /// With `wanted`, or else the fastest kernel that this processor has and runs rightly. The
     /// `conjugations` are those of the symmetries from number 1 on.
     pub(super) fn new(
-        group: &BlockGroup,
+        group: &Subgroup,
         conjugations: &[&Conjugation],
         wanted: Option<Kernel>,
     ) -> Result<Self> {
@@ -144,8 +144,8 @@ fn scatter_plainly(
 mod tests {
     use super::*;
     use crate::definition::Definition;
-    use crate::index::BlockLayout;
-    use crate::reduce::{Reduction, Survey};
+    use crate::index::CosetLayout;
+    use crate::reduce::{Reduction, StateBounds};
     use crate::storage::MAX_BLOCK_BITS;
     use crate::support::random::Random;
 
@@ -162,9 +162,10 @@ mod tests {
             "topspin:5",
         ] {
             let reduction = Reduction::of(&Definition::open(spec).unwrap().rules).unwrap();
-            let survey = Survey::of(&reduction, u64::MAX);
-            let layout = BlockLayout::choose(survey.relabellings(), &reduction, MAX_BLOCK_BITS);
-            let group = BlockGroup::new(&layout, reduction.rules.values.count());
+            let state_bounds = StateBounds::of(&reduction, u64::MAX);
+            let layout =
+                CosetLayout::choose(state_bounds.relabellings(), &reduction, MAX_BLOCK_BITS);
+            let group = Subgroup::new(&layout, reduction.rules.values.count());
             let shuffles = group.lane_shuffles();
             let width = group.lane_bits();
             widths.push(width);

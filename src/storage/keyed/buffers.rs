@@ -3,36 +3,36 @@
 //! Hashes spread evenly, so each bucket gets an equal part of one array. That takes a few huge
 //! pages, where a list for each bucket would take a thousand small ones.
 
-use super::hashing::{BUCKETS, bucket_of};
+use super::hashing::{SHARDS, shard_of};
 use crate::support::buffer::Buffer;
 use crate::support::cpu::prefetch;
 use crate::support::error::Result;
 
 const LINE_WORDS: usize = 8;
 
-pub(crate) struct KeyPiles {
+pub(crate) struct ThreadBuffer {
     /// The words of a key.
     words: usize,
     array: Buffer,
     /// The words of each bucket's part of the array, and how many of them are filled.
     stride: usize,
-    filled: Box<[u32; BUCKETS]>,
+    filled: Box<[u32; SHARDS]>,
     /// What each part had no room for.
     excess: Vec<Vec<u64>>,
 }
 
-impl KeyPiles {
+impl ThreadBuffer {
     /// Piles for about `room` words in all, of keys of so many words.
     pub(crate) fn new(room: usize, words: usize) -> Result<Self> {
         // An odd number of lines keeps the piles' ends out of each other's place in the cache.
-        let lines = (room / BUCKETS * 9 / 8).div_ceil(LINE_WORDS).min(1 << 28) | 1;
+        let lines = (room / SHARDS * 9 / 8).div_ceil(LINE_WORDS).min(1 << 28) | 1;
         let stride = lines * LINE_WORDS;
         Ok(Self {
             words,
-            array: Buffer::zeroed(BUCKETS * stride + 2 * LINE_WORDS)?,
+            array: Buffer::zeroed(SHARDS * stride + 2 * LINE_WORDS)?,
             stride,
-            filled: Box::new([0; BUCKETS]),
-            excess: vec![Vec::new(); BUCKETS],
+            filled: Box::new([0; SHARDS]),
+            excess: vec![Vec::new(); SHARDS],
         })
     }
 
@@ -53,21 +53,24 @@ impl KeyPiles {
     fn add_keys(&mut self, keys: &[u64], words: usize) {
         let array = &mut self.array[..];
         for key in keys.chunks_exact(words) {
-            let bucket = bucket_of(key);
-            let filled = self.filled[bucket] as usize;
+            let shard_number = shard_of(key);
+            let filled = self.filled[shard_number] as usize;
             if filled + words > self.stride {
-                self.excess[bucket].extend_from_slice(key);
+                self.excess[shard_number].extend_from_slice(key);
                 continue;
             }
-            let rest = &mut array[bucket * self.stride + filled..][..words + LINE_WORDS];
+            let rest = &mut array[shard_number * self.stride + filled..][..words + LINE_WORDS];
             rest[..words].copy_from_slice(key);
             prefetch(&rest[LINE_WORDS]);
-            self.filled[bucket] += words as u32;
+            self.filled[shard_number] += words as u32;
         }
     }
 
     /// The keys of a bucket.
-    pub(crate) fn of(&self, bucket: usize) -> [&[u64]; 2] {
-        [&self.array[bucket * self.stride..][..self.filled[bucket] as usize], &self.excess[bucket]]
+    pub(crate) fn of(&self, shard_number: usize) -> [&[u64]; 2] {
+        [
+            &self.array[shard_number * self.stride..][..self.filled[shard_number] as usize],
+            &self.excess[shard_number],
+        ]
     }
 }

@@ -31,7 +31,7 @@ const FEW_ACTIONS: usize = 16;
 const MAX_REPRESENTATIVES: usize = 1 << 14;
 
 /// What the structure of reduced rules tells without a search.
-pub(crate) struct Survey {
+pub(crate) struct StateBounds {
     pub(crate) count: StateCount,
     /// The number of arrangements that keep the invariants, each of which has a dense rank.
     pub(crate) arrangements: BigUint,
@@ -54,28 +54,28 @@ pub(crate) struct Relabelled {
     pub(crate) class_size: u64,
 }
 
-impl Survey {
+impl StateBounds {
     /// With less `memory` it may prove less.
     pub(crate) fn of(reduction: &Reduction, memory: u64) -> Self {
         let rules = &reduction.rules;
         let arrangements: BigUint =
             Invariants::of(reduction).iter().map(Invariants::arrangements).product();
-        let mut survey = Self {
+        let mut state_bounds = Self {
             count: StateCount::up_to(arrangements.clone()),
             arrangements,
             relabellings: Relabellings::new(reduction, memory),
             covers_all: false,
             group_memory: memory / 4,
         };
-        if survey.relabellings.are_possible() {
-            survey.count_with_free_pieces(reduction);
+        if state_bounds.relabellings.are_possible() {
+            state_bounds.count_with_free_pieces(reduction);
         } else {
-            survey.count_without_free_pieces(reduction);
+            state_bounds.count_without_free_pieces(reduction);
         }
-        survey.bound_by_orders(rules);
-        assert!(survey.count.low <= survey.count.high, "proven bounds do not cross");
-        survey.count.obstructed = !rules.forbidden.is_empty();
-        survey
+        state_bounds.bound_by_orders(rules);
+        assert!(state_bounds.count.low <= state_bounds.count.high, "proven bounds do not cross");
+        state_bounds.count.obstructed = !rules.forbidden.is_empty();
+        state_bounds
     }
 
     /// The walk over patterns is always made, since blocks are made of what it finds.
@@ -231,21 +231,21 @@ mod tests {
     use super::*;
     use crate::definition::Definition;
 
-    fn survey(spec: &str) -> Survey {
-        Survey::of(&Reduction::of(&Definition::open(spec).unwrap().rules).unwrap(), u64::MAX)
+    fn state_bounds(spec: &str) -> StateBounds {
+        StateBounds::of(&Reduction::of(&Definition::open(spec).unwrap().rules).unwrap(), u64::MAX)
     }
 
     #[test]
     fn parity_and_twist_sums_need_no_special_case() {
-        assert_eq!(survey("cube222").count.with_proof(), "3,674,160 (exact)");
-        assert_eq!(survey("sliding:4x4").count.with_proof(), "10,461,394,944,000 (exact)");
-        assert_eq!(survey("lights-out:5x5").count.with_proof(), "8,388,608 (exact)");
+        assert_eq!(state_bounds("cube222").count.with_proof(), "3,674,160 (exact)");
+        assert_eq!(state_bounds("sliding:4x4").count.with_proof(), "10,461,394,944,000 (exact)");
+        assert_eq!(state_bounds("lights-out:5x5").count.with_proof(), "8,388,608 (exact)");
     }
 
     #[test]
     fn the_eight_puzzle_has_a_pattern_for_each_place_of_the_blank() {
-        let survey = survey("sliding:3x3");
-        assert_eq!(survey.relabelled().representatives.len(), 9);
-        assert_eq!(survey.relabellings().order(), 20_160_u32.into());
+        let state_bounds = state_bounds("sliding:3x3");
+        assert_eq!(state_bounds.relabelled().representatives.len(), 9);
+        assert_eq!(state_bounds.relabellings().order(), 20_160_u32.into());
     }
 }

@@ -10,14 +10,14 @@ use crate::group::{Partition, Perm};
 
 /// By default there is one way, and no state is changed.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Frames {
+pub(super) struct PuzzleOrientations {
     /// What each turn of the whole puzzle does to the colours. The identity comes first.
     recolourings: Vec<Perm>,
     /// For each cell, the colours that moves can bring there from the goal.
     colours: Vec<Vec<Value>>,
 }
 
-impl Frames {
+impl PuzzleOrientations {
     pub(super) fn new<'a>(
         recolourings: Vec<Perm>,
         goal: &State,

@@ -9,7 +9,7 @@ use crate::support::cpu::prefetch;
 use crate::support::error::Result;
 
 /// The level in the making.
-pub(crate) struct ThinLevel<'a> {
+pub(crate) struct SmallLevel<'a> {
     /// The plane of its remainder, and those of the other two.
     own: &'a mut [u64],
     others: [&'a [u64]; 2],
@@ -19,7 +19,7 @@ pub(crate) struct ThinLevel<'a> {
     pub(crate) ranks: Vec<u64>,
 }
 
-impl ThinLevel<'_> {
+impl SmallLevel<'_> {
     /// Starts to fetch what [`lacks`](Self::lacks) reads.
     #[inline(always)]
     pub(crate) fn prefetch(&self, rank: u64) {
@@ -62,11 +62,11 @@ impl LevelPlanes {
     }
 
     /// Adds the level that `fill` makes, and returns its ranks.
-    pub(crate) fn add_thin_level(
+    pub(crate) fn add_small_level(
         &mut self,
         distance: u32,
         forbidden: &[u64],
-        fill: impl FnOnce(&mut ThinLevel<'_>) -> Result<()>,
+        fill: impl FnOnce(&mut SmallLevel<'_>) -> Result<()>,
     ) -> Result<Vec<u64>> {
         let geometry = self.geometry();
         let roles = self.roles(distance);
@@ -76,7 +76,7 @@ impl LevelPlanes {
             .expect("a plane has one role")
             .map(|plane| &mut plane[..]);
         let ranks = Vec::new();
-        let mut level = ThinLevel { own, others: [previous, following], forbidden, ranks };
+        let mut level = SmallLevel { own, others: [previous, following], forbidden, ranks };
         fill(&mut level)?;
         let ranks = level.ranks;
         if !ranks.is_empty() {

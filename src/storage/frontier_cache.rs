@@ -8,17 +8,17 @@ use crate::support::buffer::Buffer;
 use crate::support::error::Result;
 
 #[derive(Default)]
-pub(crate) struct Staging {
+pub(crate) struct FrontierCache {
     /// The blocks that it holds, in rising order.
     blocks: Vec<u32>,
     /// `None` until some block is fetched.
     buffer: Option<Buffer>,
 }
 
-impl Staging {
+impl FrontierCache {
     /// How many blocks it may hold.
     pub(crate) fn capacity(levels: &LevelPlanes) -> usize {
-        levels.planes.placement.staging as usize / 8 / levels.geometry().block_words
+        levels.planes.placement.frontier_cache as usize / 8 / levels.geometry().block_words
     }
 
     /// The words of a block that has been fetched.

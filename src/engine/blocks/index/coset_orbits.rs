@@ -9,7 +9,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::group::{BlockGroup, Conjugation};
+use super::group::{Conjugation, Subgroup};
 use crate::definition::{Values, state_bytes};
 use crate::group::{Perm, invert};
 use crate::reduce::{ReducedRules, ReducedState, Reduction, StateSet, Symmetry};
@@ -32,7 +32,7 @@ pub(super) struct Origin {
     pub(super) symmetry: u8,
 }
 
-pub(super) struct Classes {
+pub(super) struct CosetOrbits {
     /// The identity comes first.
     symmetries: Vec<BlockSymmetry>,
     /// The representatives of the blocks that are not stored, and the origin of each.
@@ -42,9 +42,9 @@ pub(super) struct Classes {
     images: Vec<u64>,
 }
 
-impl Classes {
+impl CosetOrbits {
     /// No classes yet, under these symmetries.
-    pub(super) fn new(members: &[Perm], group: &BlockGroup, reduction: &Reduction) -> Option<Self> {
+    pub(super) fn new(members: &[Perm], group: &Subgroup, reduction: &Reduction) -> Option<Self> {
         let mut symmetries = Vec::new();
         for (map, member) in Symmetry::all_of(members, reduction).into_iter().zip(members) {
             let undo = invert(member);
@@ -63,7 +63,7 @@ impl Classes {
     pub(super) fn find(
         &mut self,
         rules: &ReducedRules,
-        group: &BlockGroup,
+        group: &Subgroup,
         may_hold: impl Fn(usize) -> bool,
     ) -> Option<StateSet> {
         let representative = |state: &ReducedState| group.orbits.split(state, &rules.values).0;
@@ -185,7 +185,7 @@ impl Classes {
         words: &mut Vec<u64>,
         record_words: usize,
         stored: &StateSet,
-        group: &BlockGroup,
+        group: &Subgroup,
         values: &Values,
     ) {
         let block_words = group.block_bits() / 64 * record_words;

@@ -12,7 +12,7 @@ use crate::definition::state::{State, Value, in_order};
 /// The most partial layouts whose number of completions is kept. Past that, counting gives up.
 const MAX_PARTIAL: usize = 1 << 19;
 
-pub(super) struct Layouts<'a> {
+pub(super) struct Positions<'a> {
     /// The number of the floor's places.
     pub(super) places: usize,
     pub(super) kinds: &'a [Kind],
@@ -34,7 +34,7 @@ type Laid = (usize, Value);
 /// The number of completions of each partial layout.
 type Completions = FxHashMap<Partial, u64>;
 
-impl Layouts<'_> {
+impl Positions<'_> {
     /// The empty floor, or the one with what a goal wants. `None` if that leaves too little room.
     fn beginning(&self, goal: Option<&Wanted>) -> Option<Partial> {
         let covered: usize = self.kinds.iter().map(Kind::area).sum();
