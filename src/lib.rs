@@ -112,7 +112,7 @@ pub use definition::{
 pub use graph::{Packing, Ranking};
 pub use judge::{
     Answer, CaseReader, Checker, Coverage, Failure, Input, Judge, Objection, Score, Solver, Stop,
-    TestInput, TestSet, Timing, Verdict, Verification,
+    TestInput, TestSet, Timing, Verdict, Verification, Watcher,
 };
 pub use oracle::{AnswerKey, Case, Pathfinder};
 pub use puzzle::Puzzle;
@@ -133,6 +133,6 @@ pub use table::{Distance, TableFile};
 /// What only the program and the Python module need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::judge::{Watcher, clean_up_for_exit};
+    pub use crate::judge::clean_up_for_exit;
     pub use crate::support::limits::share_arenas_if_limited;
 }

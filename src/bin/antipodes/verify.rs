@@ -4,8 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use antipodes::internal::Watcher;
-use antipodes::{Coverage, Failure, FailureFolder, Result, Solver};
+use antipodes::{Coverage, Failure, FailureFolder, Result, Solver, Watcher};
 use clap::{Args, value_parser};
 
 use super::choices::seconds;
