@@ -22,7 +22,8 @@ pub(crate) struct Condition {
     pub(crate) holds: bool,
 }
 
-/// Both lists are sorted and hold nothing idle, so equal actions compare equal.
+/// A permutation of cells with its conditions and cost. Both lists are sorted, and no step leaves
+/// its cell unchanged, so equal actions compare equal.
 ///
 /// The methods that compose actions take `orientations`: each cell's number of orientations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +56,7 @@ impl Action {
         Self::new(cells.iter().zip(next).map(|(&from, &to)| Step { to, from, twist: 0 }))
     }
 
-    /// Turns pieces where they are.
+    /// An action that twists the pieces in `cells` without moving them.
     pub(crate) fn twisting(cells: impl IntoIterator<Item = usize>, twist: u16) -> Self {
         Self::new(cells.into_iter().map(|cell| Step {
             to: cell as Cell,
@@ -74,7 +75,8 @@ impl Action {
         Self { cost, ..self }
     }
 
-    /// Has its conditions name each value's entry in `renamed`, which keeps their order.
+    /// Replaces each value in the conditions by its entry in `renamed`, which must
+    /// keep their order.
     pub(super) fn rename_values(&mut self, renamed: &[Value]) {
         for rule in &mut self.conditions {
             rule.value = renamed[usize::from(rule.value)];
@@ -116,7 +118,7 @@ impl Action {
         self.conditions.iter().all(|rule| rule.cell != cell || (rule.value == value) == rule.holds)
     }
 
-    /// The value that a condition asks of `cell`.
+    /// The value that the conditions require in `cell`, if any.
     pub(crate) fn needed_in(&self, cell: Cell) -> Option<Value> {
         let from_cell =
             &self.conditions[self.conditions.partition_point(|rule| rule.cell < cell)..];
@@ -124,12 +126,12 @@ impl Action {
         own.find(|rule| rule.holds).map(|rule| rule.value)
     }
 
-    /// Whether its conditions say what each cell that it changes holds.
+    /// Whether the conditions fix the value of every cell that the action changes.
     pub(crate) fn is_pinned(&self) -> bool {
         self.steps.iter().all(|step| self.needed_in(step.from).is_some())
     }
 
-    /// Its steps as a definition file writes them: `(1 2+1 3)(4 5)`.
+    /// The steps in the cycle notation of definition files, such as `(1 2+1 3)(4 5)`.
     pub(crate) fn cycles(&self) -> String {
         let mut leaving: BTreeMap<Cell, Step> =
             self.steps.iter().map(|&step| (step.from, step)).collect();
@@ -149,13 +151,13 @@ impl Action {
         text
     }
 
-    /// About the memory that it holds.
+    /// The approximate memory that the action holds.
     pub(crate) fn bytes(&self) -> u64 {
         (size_of::<Self>() + size_of_val(&self.steps[..]) + size_of_val(&self.conditions[..]))
             as u64
     }
 
-    /// Whether it can be played on these cells, and gives one of them another value.
+    /// Whether the action can be played on `cells` and changes at least one of them.
     #[inline]
     pub(crate) fn changes(&self, cells: &[Value], values: &Values) -> bool {
         let arriving = |step: &Step| values.twisted(cells[usize::from(step.from)], step.twist);
@@ -181,7 +183,7 @@ impl Action {
         Some(S::new(next))
     }
 
-    /// Makes `after`, a copy of `before`, what this action leaves, whatever its conditions.
+    /// Applies the steps to `after`, which must be a copy of `before`. Conditions are ignored.
     #[inline(always)]
     pub(crate) fn rearrange(&self, before: &[Value], after: &mut [Value], values: &Values) {
         for step in &self.steps {
@@ -224,7 +226,7 @@ impl Action {
         }))
     }
 
-    /// This action `exponent` times over, at the cost of one. It squares repeatedly.
+    /// This action repeated `exponent` times, by repeated squaring. The cost is that of one play.
     pub(crate) fn power(&self, exponent: u64, orientations: &[u16]) -> Self {
         let mut power = Self::default();
         for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
@@ -236,7 +238,7 @@ impl Action {
         power.at_cost(self.cost)
     }
 
-    /// How many times it takes to change nothing, or `None` if more than `limit`.
+    /// The least number of repetitions that gives the identity, or `None` if it exceeds `limit`.
     pub(crate) fn order(&self, orientations: &[u16], limit: u64) -> Option<u64> {
         let mut seen = vec![false; orientations.len()];
         let mut order: u64 = 1;
@@ -251,7 +253,7 @@ impl Action {
                 length += 1;
                 twist += u64::from(step.twist);
             }
-            // The pieces of a cycle go round until their twists add up to nothing too.
+            // A cycle is back at the identity only once its twists also add up to zero.
             let modulus = u64::from(orientations[usize::from(start.to)]);
             order = order.lcm(&(length.max(1) * (modulus / modulus.gcd(&twist))));
             if order > limit {

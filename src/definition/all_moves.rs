@@ -1,4 +1,4 @@
-//! From a declaration's moves to those that are played: chosen, with their powers and their costs.
+//! Turns the declared moves into the playable moves, by choosing some and adding powers and costs.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,20 +12,20 @@ use super::source::{Overrides, Source};
 use super::twins::{declared_twins, is_no_shortcut};
 use crate::support::error::{Error, Result, Setting};
 
-/// All that count as one move, sorted by name, and other names for them.
+/// Everything that counts as one move, sorted by name, with the aliases of those moves.
 #[derive(Default)]
 pub(super) struct AllMoves {
     pub(super) moves: Vec<NamedMove>,
     pub(super) aliases: Vec<Alias>,
-    /// The names of those `moves` that only repeat a declared move. Nobody can play or count them.
+    /// The names of the `moves` that only repeat a declared move, and are never played or counted.
     /// Their actions stay in the rules, because the fingerprints in stored files include them.
     pub(super) repeats: FxHashSet<String>,
     pub(super) glued: Vec<Glued>,
 }
 
 impl Declaration {
-    /// Gives the declared moves their costs, which their powers will share. The prices of other
-    /// names stay.
+    /// Gives the declared moves their costs, which their powers will share. Costs for any other
+    /// name stay in `prices`.
     pub(super) fn price_declared_moves(&mut self, source: &Source) {
         for (name, cost) in &source.overrides.costs {
             self.prices.push(Price { name: name.trim().to_owned(), cost: *cost, line: None });
@@ -83,8 +83,8 @@ impl Declaration {
         Ok(AllMoves { moves, aliases, repeats: twins.into_keys().collect(), glued })
     }
 
-    /// Makes each inverse or power that does what a declared move does into that move. Returns the
-    /// names that have become aliases, each with the name of its declared move.
+    /// Merges each inverse or power into its twin, the declared move that has the same effect.
+    /// Returns a map from each name that has become an alias to the name of its twin.
     fn merge_twins(
         &self,
         moves: &mut [NamedMove],
@@ -146,7 +146,8 @@ impl Declaration {
         Ok(())
     }
 
-    /// Calls `work` with the expansion of its moves, and the names of those that the user wants.
+    /// Calls `work` with the expansion of the declared moves and the move names
+    /// that the user chose.
     fn with_expansion<T>(
         &self,
         overrides: &Overrides,

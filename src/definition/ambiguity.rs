@@ -1,4 +1,4 @@
-//! Judge formats whose cases or answers could be read in two ways.
+//! Detects judge formats whose cases or answers could be read in two ways.
 
 use itertools::Itertools;
 
@@ -10,8 +10,8 @@ use crate::support::text::{is_separator, tokens};
 type Checked = Result<(), String>;
 
 impl Definition {
-    /// The names in the moves of an answer. Blanks, commas and the format's own sign separate
-    /// them. Where every move is one letter, they may be joined.
+    /// Splits the moves of an answer into names, at blanks, commas and the format's own separator.
+    /// If every move is one letter, the names need no separator.
     pub(crate) fn names_in_answer<'t>(&'t self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let has_letters = self.has_letter_moves();
         let sign = Some(self.judge_format.between_moves.trim()).filter(|sign| !sign.is_empty());
@@ -22,12 +22,12 @@ impl Definition {
         })
     }
 
-    /// Whether a text is some moves, legal or not.
+    /// Whether `text` is a non-empty list of move names, legal or not.
     pub(crate) fn reads_as_moves(&self, text: &str) -> bool {
         !text.is_empty() && self.names_in_answer(text).all(|name| self.find_move(name).is_some())
     }
 
-    /// Says how its format could be read in two ways, if it could.
+    /// Refuses an ambiguous judge format, and says what is ambiguous.
     pub(super) fn check_has_one_reading(&self) -> Checked {
         self.check_cases()?;
         let lines = self.judge_format.answer.filled_lines();
@@ -64,7 +64,8 @@ impl Definition {
                 return Err("in `case`, a state needs a blank or a comma beside it".to_owned());
             }
         }
-        // A built-in format takes its mark for a label, where it is one.
+        // A built-in format is exempt: it reads its end mark as a label if the
+        // puzzle has that label.
         if let Framing::EndMark(mark) = &format.framing
             && !format.is_built_in()
             && self.could_begin_a_case(mark)
@@ -121,7 +122,7 @@ impl Definition {
         Ok(())
     }
 
-    /// Moves that have lines of their own may take none, or many. Something must tell which.
+    /// Refuses a format in which a reader cannot tell how many lines the moves of an answer take.
     fn check_line_of_moves(&self, lines: &[&[Part]]) -> Checked {
         let format = &self.judge_format;
         let place = lines.iter().position(|line| **line == [Part::Field(Field::Moves)]);
@@ -157,7 +158,7 @@ impl Definition {
     fn check_unsolvable(&self) -> Checked {
         let format = &self.judge_format;
         let word = &format.unsolvable;
-        // A contest's own word is known never to be a solution.
+        // A built-in format's word for "unsolvable" is known never to be a solution.
         if format.is_built_in() {
             return Ok(());
         }

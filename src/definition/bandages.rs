@@ -1,7 +1,7 @@
-//! Pieces that are glued together, so that a move takes all of them or none.
+//! Bandages: pieces that are glued together, so that a move takes all of them or none.
 //!
-//! One piece of a bandage is its *anchor*: where that is, and how it is turned, tells where the
-//! others are. So a bandage comes down to places that its anchor must not be in, for each move.
+//! One piece of a bandage is its *anchor*, whose cell and orientation tell where the others are. A
+//! bandage therefore becomes conditions on each move, which say where the anchor must not be.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -12,15 +12,15 @@ use super::notation::Notation;
 use super::state::{Cell, State, Value, Values};
 use crate::support::error::{Error, Result};
 
-/// More than any anchor could tell apart.
+/// A bandage with more placements than this is taken not to be rigid.
 const MAX_PLACEMENTS: usize = 1 << 15;
 
 /// Pieces that a move takes all or none of.
 #[derive(Clone, Debug)]
 pub(super) struct Bandage {
-    /// Each is upright.
+    /// The upright value of each piece.
     pub(super) pieces: Vec<Value>,
-    /// Where its file declares it.
+    /// The line of the file that declares the bandage.
     pub(super) line: usize,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Glued {
 }
 
 impl Glued {
-    /// Whether the state has the pieces in one of the placements.
+    /// Whether `state` has the bandage's pieces in one of the known placements.
     pub(super) fn fits(&self, state: &State, values: &Values) -> bool {
         self.bandage.placement_in(state, values).is_some_and(|own| self.placements.contains(&own))
     }
@@ -62,7 +62,7 @@ fn moved(placement: &Placement, action: &Action, values: &Values) -> Placement {
     placement.iter().map(follow).collect()
 }
 
-/// The first piece whose cell and value tell the cells of all.
+/// The first piece whose cell and value determine the cells of the whole bandage.
 fn anchor_of(placements: &IndexSet<Placement>) -> Option<usize> {
     let cells =
         |placement: &Placement| placement.iter().map(|&(cell, _)| cell).sorted().collect_vec();
@@ -73,7 +73,7 @@ fn anchor_of(placements: &IndexSet<Placement>) -> Option<usize> {
 }
 
 impl Bandage {
-    /// `None` unless the state has exactly one of each piece.
+    /// The bandage's placement in `state`, or `None` unless each piece occurs exactly once.
     fn placement_in(&self, state: &State, values: &Values) -> Option<Placement> {
         let find = |&piece: &Value| {
             let facts = (0..).zip(state.values().iter().copied());
@@ -82,7 +82,7 @@ impl Bandage {
         self.pieces.iter().map(find).collect()
     }
 
-    /// Finds every placement that the moves can make of those in some states.
+    /// Finds every placement that the moves can reach from the placements in `states`.
     fn glued(
         &self,
         states: &[State],
@@ -110,8 +110,8 @@ impl Bandage {
     }
 }
 
-/// Gives each move the conditions under which it tears no bandage. The moves have all their
-/// powers and inverses, and no conditions yet.
+/// Gives each move the conditions under which it tears no bandage. `moves` must already include all
+/// powers and inverses, and have no conditions yet.
 pub(super) fn bandage(
     moves: &mut [NamedMove],
     bandages: &[Bandage],
@@ -136,7 +136,8 @@ pub(super) fn bandage(
         torn.map(|(cell, value)| Condition { cell, value, holds: false }).collect_vec()
     };
     for action in moves.iter_mut().flat_map(|named| &mut named.branches) {
-        // Those of its inverse rule out nothing more, but let the engines see that it is undone.
+        // The inverse's conditions rule out nothing more, but let the engines see that the
+        // action can be undone.
         let back = action.inverse(&orientations, values);
         let mirrored = back.clone().when(conditions(&back)).inverse(&orientations, values);
         let both = conditions(action).into_iter().chain(mirrored.conditions().iter().copied());

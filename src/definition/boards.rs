@@ -1,4 +1,4 @@
-//! The declarations of boards, for the catalog and the readers alike.
+//! Declarations of board puzzles, shared by the catalog and the file readers.
 
 use super::board::{
     Board, Drawing, Fault, HOLE_LABELS, PegBoard, SlidingBlocks, Sokoban, rush_hour, usual_goals,
@@ -31,13 +31,13 @@ pub(super) fn rows_of(text: &str) -> Vec<&str> {
     text.split(['\n', '/']).filter(|row| !row.trim().is_empty()).collect()
 }
 
-/// The user's metric if it is one for boards, and else the puzzle's own.
+/// The user's metric if it applies to boards, or else the puzzle's `own` metric.
 pub(super) fn board_metric(own: Metric, overrides: &Overrides) -> Metric {
     overrides.metric.filter(|metric| BOARD_METRICS.contains(metric)).unwrap_or(own)
 }
 
 impl Declaration {
-    /// A board that plays its own moves, in this metric.
+    /// Declares a puzzle whose moves `board` generates, counted in `metric`.
     pub(super) fn of_board(board: impl Board + 'static, start: State, metric: Metric) -> Self {
         let places = CellSet::plain(start.0.len(), board.place_names()).called("place");
         let notation = Notation::new(vec![places]).expect("a board has few enough places");
@@ -53,7 +53,7 @@ impl Declaration {
         }
     }
 
-    /// Sliding blocks. A fault comes with the one of the `goals` that has it, if any does.
+    /// Declares a sliding-block puzzle. An error has the index of the goal at fault, if any.
     pub(super) fn of_blocks(
         start: &Drawing,
         goals: &[Drawing],
@@ -79,8 +79,8 @@ impl Declaration {
         Ok(Self { about: BLOCK_RULES.to_owned(), legend, ..Self::of_board(board, state, metric) })
     }
 
-    /// The cars of a board that is written as one word. Its `goals` are such words with `?`, if
-    /// the usual one is not wanted.
+    /// Declares a Rush Hour puzzle from a position that is written as one word. Any `goals` are
+    /// such words with `?`, and replace the usual goal.
     pub(super) fn of_cars(
         word: &str,
         goals: &[String],
@@ -97,7 +97,7 @@ impl Declaration {
         })
     }
 
-    /// A Sokoban level, by pushes if that is the metric, and else by steps.
+    /// Declares a Sokoban level, counted in pushes if that is the metric, or else in steps.
     pub(super) fn of_sokoban(rows: &[String], metric: Metric) -> Result<Self, Fault> {
         let (mut level, start) = Sokoban::new(rows)?;
         level.is_walking_free = metric == Metric::Push;
@@ -110,8 +110,8 @@ impl Declaration {
         })
     }
 
-    /// Peg solitaire, towards these goals or else the usual ones. Those are for the `other_start`,
-    /// if that will take the place of the drawing's.
+    /// Declares a peg solitaire puzzle. Without `goals` it gets the usual goals for its start,
+    /// which is `other_start` if that is given to replace the drawing's.
     pub(super) fn of_pegs(
         board: &PegBoard,
         goals: Option<Vec<Pattern>>,

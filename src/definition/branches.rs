@@ -1,6 +1,6 @@
-//! Which branches of one move can apply to the same state.
+//! Decides which branches of a move can apply to the same state.
 //!
-//! The manual and the messages call a branch a *case* of the move.
+//! A *branch* is one of a move's actions. The manual and the messages call it a *case*.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,7 @@ use super::action::{Action, Condition, Step};
 use super::notation::Notation;
 use super::state::{Cell, State, Value};
 
-/// What every state of a puzzle has in common with some goal: the pieces that it is made of.
+/// The pieces that a state can have, which limit the conditions that can hold at once.
 pub(super) struct Stock<'a> {
     notation: &'a Notation,
     /// For each upright value, the most pieces of its kind that any goal has.
@@ -34,14 +34,14 @@ impl<'a> Stock<'a> {
         Self { notation, most }
     }
 
-    /// The places of two branches that can apply at once, if there are any.
+    /// The indices of two branches that can apply to one state, if there are any.
     pub(super) fn first_overlap(&self, branches: &[Action]) -> Option<[usize; 2]> {
         let rivals = self.rivals(branches);
         let mut pairs = rivals.iter().flat_map(|group| group.iter().copied().array_combinations());
         pairs.find(|&[first, second]| self.may_overlap(&branches[first], &branches[second]))
     }
 
-    /// A bound on how many of the branches apply to one state.
+    /// An upper bound on how many of the branches apply to one state.
     pub(super) fn most_results(&self, branches: &[Action]) -> usize {
         let mut most = 1;
         for group in self.rivals(branches) {
@@ -97,8 +97,9 @@ impl<'a> Stock<'a> {
         })
     }
 
-    /// The branches' places, in groups that exclude each other. A blank's thousands of branches
-    /// each need it in another cell, and are not worth comparing in pairs.
+    /// Groups the indices of the branches, so that branches in different groups exclude each
+    /// other. A blank's thousands of branches each need it in another cell, and are not worth
+    /// comparing in pairs.
     fn rivals(&self, branches: &[Action]) -> Vec<Vec<usize>> {
         for rule in branches.first().map_or(&[][..], Action::conditions) {
             if !rule.holds || self.most[usize::from(self.notation.values.upright(rule.value))] > 1 {
@@ -113,7 +114,8 @@ impl<'a> Stock<'a> {
         vec![(0..branches.len()).collect()]
     }
 
-    /// False if no cell can suit both, or if together they need more of a piece than there are.
+    /// Whether both actions might apply to one state. They cannot if their conditions conflict in a
+    /// cell, or together need more of some piece than a state has.
     fn may_overlap(&self, one: &Action, other: &Action) -> bool {
         let both = one.conditions().iter().merge(other.conditions());
         let rules: SmallVec<[Condition; 8]> = both.copied().collect();

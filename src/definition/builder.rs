@@ -1,7 +1,7 @@
 //! Building a definition in code.
 //!
-//! The builder writes a definition file and reads it back. So it has the reader's meaning and
-//! limits, and its tables carry their puzzle as any others do.
+//! The builder writes a definition file and reads it back. A built puzzle therefore has the same
+//! meaning and limits as a file, and is stored in its tables in the same way.
 
 use itertools::Itertools;
 use toml::{Table, Value};
@@ -13,7 +13,7 @@ use crate::group::is_permutation;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::quoted;
 
-/// A [`Definition`] in the making. Its methods are the keys of a definition file.
+/// Builds a [`Definition`] in code. The methods match the keys of a definition file.
 ///
 /// ```
 /// use antipodes::{Definition, Search};
@@ -33,7 +33,7 @@ pub struct DefinitionBuilder {
     keys: Table,
     moves: Table,
     costs: Table,
-    /// The first thing that was wrong.
+    /// The first error in the calls so far, which `build` reports.
     fault: Option<String>,
 }
 
@@ -58,12 +58,12 @@ impl DefinitionBuilder {
         self
     }
 
-    /// The rules in a few sentences, for a reader of its report.
+    /// Describes the rules in a few sentences, for readers of the puzzle's report.
     pub fn about(self, rules: &str) -> Self {
         self.set("about", rules)
     }
 
-    /// Counts only the states that this one reaches. Goals with `?` are then never listed.
+    /// Counts only the states that `state` reaches. Goals with `?` are then tested, never listed.
     pub fn start(self, state: &str) -> Self {
         self.set("start", state)
     }
@@ -85,22 +85,22 @@ impl DefinitionBuilder {
         self
     }
 
-    /// All the pieces, for goals with `?` and for [`fill`](Self::fill).
+    /// Lists all the pieces, which goals with `?` and [`fill`](Self::fill) need.
     pub fn pieces(self, state: &str) -> Self {
         self.set("pieces", state)
     }
 
-    /// In place of goals: any one colour fills these cells, counted from 1.
+    /// Makes the goal that any one colour fills these cells, counted from 1.
     pub fn fill(self, cells: &[u16]) -> Self {
         self.set("fill", cells.iter().map(|&cell| i64::from(cell)).collect_vec())
     }
 
-    /// Makes an instance a start and a target.
+    /// Makes each instance a pair of a start and a target.
     pub fn pairs(self) -> Self {
         self.set("pairs", true)
     }
 
-    /// How many ways a piece can be turned: one number, or one for each set.
+    /// Sets how many orientations a piece has: one number, or one for each set of cells.
     pub fn orientations(self, counts: &[u8]) -> Self {
         self.set("orientations", counts.to_vec())
     }
@@ -110,33 +110,33 @@ impl DefinitionBuilder {
         self.set("dials", positions.to_vec())
     }
 
-    /// Whether each move can also be played backwards, as it can by default.
+    /// Sets whether each move can also be played backwards, as it can by default.
     pub fn inverses(self, inverses: bool) -> Self {
         self.set("inverses", inverses)
     }
 
-    /// Which powers of a move count as one. The quarter metric is the default.
+    /// Sets which powers of a move count as one move. The quarter metric is the default.
     pub fn metric(self, metric: Metric) -> Self {
         self.set("metric", metric.to_string())
     }
 
-    /// Cell numbers on a grid, a row on each line, with `.` for a gap.
+    /// Arranges the cell numbers on a grid, with a row on each line and `.` for a gap.
     pub fn layout(self, rows: &str) -> Self {
         self.set("layout", rows)
     }
 
-    /// The label of an empty cell, which slides on the layout by `u`, `d`, `l` and `r`.
+    /// Sets the label of the empty cell, which slides on the grid by `u`, `d`, `l` and `r`.
     pub fn blank(self, label: &str) -> Self {
         self.set("blank", label)
     }
 
-    /// How to draw pieces, such as `tiles` or `ring`.
+    /// Sets how pieces are drawn, such as `tiles` or `ring`.
     pub fn look(self, style: &str) -> Self {
         self.set("look", style)
     }
 
-    /// The judge format, such as `lines` or `eight`. [`Overrides::judge_text`](crate::Overrides::judge_text)
-    /// gives any other.
+    /// Sets a built-in judge format, such as `lines` or `eight`. For any other format, use
+    /// [`Overrides::judge_text`](crate::Overrides::judge_text).
     pub fn judge(self, format: &str) -> Self {
         self.set("judge", format)
     }
@@ -176,7 +176,7 @@ impl DefinitionBuilder {
         self
     }
 
-    /// The definition file that it stands for.
+    /// The text of the equivalent definition file.
     pub fn to_toml(&self) -> String {
         let mut file = self.keys.clone();
         file.insert("moves".into(), self.moves.clone().into());
@@ -186,7 +186,7 @@ impl DefinitionBuilder {
         file.to_string()
     }
 
-    /// The definition.
+    /// Checks the puzzle and returns its definition.
     ///
     /// # Errors
     ///
@@ -201,7 +201,7 @@ impl DefinitionBuilder {
         let stem = parts.join("-").to_lowercase();
         let file = format!("{}.toml", if stem.is_empty() { "puzzle" } else { &stem });
         Definition::from_text(&file, &self.to_toml()).map_err(|error| match error {
-            // The user has seen no file, so its line means nothing.
+            // The user has seen no file, so a line number would mean nothing.
             Error::Syntax { cause, .. } => Error::Input(format!("{}: {cause}", self.name)),
             other => other,
         })

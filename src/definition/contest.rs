@@ -1,4 +1,4 @@
-//! Laying a judge format over a puzzle.
+//! Applies a judge format, which says how a contest writes cases and answers, to a puzzle.
 
 use itertools::Itertools;
 
@@ -36,8 +36,9 @@ impl JudgeFormat {
         }
     }
 
-    /// What is done about a fault of the format. A puzzle's own built-in one gives way to the
-    /// default, since the user's changes may have made it unfit. Any other is refused.
+    /// Handles a format that does not suit the puzzle. The puzzle's own built-in format is
+    /// replaced by the default, since the user's changes may have made it unfit. Any other
+    /// format is refused.
     pub(super) fn give_way(&mut self, cause: String, overrides: &Overrides) -> Result<()> {
         if !self.is_built_in() || overrides.judge.is_some() {
             return Err(self.error(cause));
@@ -48,7 +49,7 @@ impl JudgeFormat {
 }
 
 impl Declaration {
-    /// Takes the user's format if there is one, and makes the changes that its format asks for.
+    /// Takes the user's format if there is one, then makes the changes that the format asks for.
     pub(super) fn adopt_format(&mut self, overrides: &Overrides) -> Result<()> {
         if let Some(source) = &overrides.judge {
             self.judge_format = JudgeFormat::of_source(source)?;
@@ -119,7 +120,7 @@ impl Declaration {
         }
     }
 
-    /// Refuses a format whose fields are not those of the problem, once that is settled.
+    /// Refuses a format whose fields do not suit the question, which must already be decided.
     pub(super) fn check_format_suits(&self) -> Checked {
         let format = &self.judge_format;
         if let Some(case) = &format.case {

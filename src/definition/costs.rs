@@ -34,8 +34,8 @@ impl Costs {
         self.least() == 0
     }
 
-    /// Returns the nearest level that a search still needs after a round at `distance`. With
-    /// zero-cost moves a later round may not fit, and the level before is then the last.
+    /// The lowest level that a search still needs after finding states at `distance`. With
+    /// zero-cost moves the rest of that level may not fit, so the search may end a level earlier.
     pub(crate) fn nearest_needed_after(&self, distance: u32) -> u32 {
         (distance + u32::from(!self.has_zero())).saturating_sub(self.greatest())
     }

@@ -28,27 +28,27 @@ pub(super) const MAX_MOVES: usize = 2_000;
 /// The most cells of all goals together.
 const MAX_GOAL_CELLS: usize = 32 * MAX_GOALS;
 
-/// The most states of so many cells that may be listed.
+/// The most states that may be listed for a puzzle with this many cells.
 pub(super) fn most_goals(cells: usize) -> usize {
     MAX_GOALS.min(MAX_GOAL_CELLS / cells)
 }
 
-/// What a reader or a family fills in.
+/// A puzzle as a file reader or a family fills it in, before it becomes a definition.
 ///
 /// Every state must have a value of its notation for each cell, and every action must permute
 /// cells within their sets. [`finish`](Self::finish) checks what needs the whole puzzle.
 pub(super) struct Declaration {
     pub(super) name: String,
-    /// Its rules in words, if anyone has given them.
+    /// The puzzle's rules in words, or empty if none were given.
     pub(super) about: String,
     pub(super) notation: Notation,
     pub(super) moves: Vec<NamedMove>,
     pub(super) aliases: Vec<Alias>,
     /// Moves that a scramble may have and a solution may not, such as rotations of the whole puzzle.
     pub(super) scramble_moves: Vec<NamedMove>,
-    /// Whether `r` is another move than `R`, as it is for twisty puzzles.
+    /// Whether `r` and `R` are different moves, as they are in twisty puzzles.
     pub(super) is_case_sensitive: bool,
-    /// What the file says that is not applied, as sentences for the user.
+    /// A sentence for the user about each rule of the file that is not applied.
     pub(super) notes: Vec<String>,
     pub(super) bandages: Vec<Bandage>,
     /// Costs that are asked for by name, and have not been given to their moves yet.
@@ -58,22 +58,22 @@ pub(super) struct Declaration {
     /// Whether each move can also be played backwards.
     pub(super) inverses: bool,
     pub(super) metric: Metric,
-    /// All that it can be counted in.
+    /// The metrics that the puzzle supports.
     pub(super) metrics: &'static [Metric],
-    /// Not empty. Beside a `condition`, they only tell which pieces there are.
+    /// The goals, never empty. If there is a `condition`, they only tell which pieces there are.
     pub(super) goals: Vec<State>,
     pub(super) condition: Option<Goal>,
-    /// Of the goals that a mask has made, the one that the whole puzzle's goal is.
+    /// If a goal with `?` has made several goals, the image of the unmasked goal among them.
     pub(super) solved: Option<State>,
     pub(super) start: Option<State>,
     pub(super) forward: bool,
-    /// What plays the moves, which then have no actions.
+    /// The board that generates the moves, if any. The moves then have no actions.
     pub(super) board: Option<Box<dyn Board>>,
     pub(super) forbidden: Vec<State>,
     pub(super) illegal: Vec<(Cell, Value)>,
-    /// Patterns that no state may fit, of more than one cell.
+    /// Forbidden patterns that name more than one cell.
     pub(super) barred: Vec<Facts>,
-    /// Patterns of the states that are counted. Without any, all are.
+    /// Patterns of the states that are counted. If there are none, every state is counted.
     pub(super) only: Vec<Pattern>,
     pub(super) question_kind: QuestionKind,
     pub(super) puzzle_orientations: PuzzleOrientations,
@@ -122,7 +122,7 @@ impl Declaration {
         }
     }
 
-    /// Takes a move's name for this line of a file, or says why it cannot be had.
+    /// Records that `line` of a file declares the move `name`, or says why it may not.
     pub(super) fn declare(&mut self, name: &str, line: usize) -> Result<(), String> {
         check_move_name(name)?;
         if let Some(earlier) = self.move_lines.insert(name.to_owned(), line) {
@@ -134,7 +134,7 @@ impl Declaration {
         Ok(())
     }
 
-    /// Takes a list as its goals, and anything else as a condition.
+    /// Stores a list of states in `goals`, and any other kind of goal in `condition`.
     pub(super) fn set_goal(&mut self, goal: Goal) {
         match goal {
             Goal::Listed(states) => {

@@ -1,4 +1,4 @@
-//! Puzzles that are made from another, to answer its problem by a search towards goals.
+//! Puzzles that are derived from another, to answer its question by a search towards goals.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -40,8 +40,8 @@ impl Definition {
         }
     }
 
-    /// The puzzle whose one search finds every state of this one's graph. Of pairs, it also finds
-    /// those that are forbidden, since others may lie behind them.
+    /// The puzzle whose single search finds every state of this puzzle's graph. For pairs, the
+    /// search also finds the forbidden states, since other states may lie behind them.
     pub(crate) fn graph_puzzle(&self) -> Result<Self> {
         match &self.question_kind {
             QuestionKind::Goals | QuestionKind::Forward { .. } => Ok(self.clone()),
@@ -63,13 +63,13 @@ impl Definition {
         self.question_kind != QuestionKind::Pairs && self.is_goal(state)
     }
 
-    /// Where the goal is any one colour: the number of boards, solvable or not.
+    /// The number of positions, solvable or not, if the goal is any one colour.
     pub(crate) fn count_boards(&self) -> Option<BigUint> {
         matches!(self.question_kind, QuestionKind::AnyColour(_))
             .then(|| multinomial(self.colour_sizes()))
     }
 
-    /// Every board on which some colour fills these cells.
+    /// Every position in which some colour fills `cells`.
     fn filled_boards(&self, cells: &[usize]) -> Result<Vec<State>> {
         let Self { notation, rules, .. } = self;
         let mut boards = Vec::new();
@@ -86,12 +86,12 @@ impl Definition {
         Ok(boards)
     }
 
-    /// The same moves, towards one other goal.
+    /// A puzzle with the same moves, whose only goal is `goal`.
     pub(crate) fn towards(&self, goal: State) -> Self {
         self.with_rules(self.rules.with_goals(vec![goal]))
     }
 
-    /// The same puzzle without its start, if its goals are a list that any engine can take.
+    /// This puzzle without its start, if its goals are a list that any engine can take.
     pub(crate) fn without_start(&self) -> Option<Self> {
         let QuestionKind::FromStart(Goal::Listed(goals)) = &self.question_kind else { return None };
         let allowed = goals.iter().filter(|goal| self.rules.allows(goal)).cloned().collect_vec();
@@ -111,8 +111,8 @@ impl Definition {
         }
     }
 
-    /// The puzzle that tells `count` pieces, written `1`, from the rest, and is solved when
-    /// they fill `cells`. Value 1 is that colour, and value 0 the rest.
+    /// The two-colour puzzle that is solved when a colour with `count` pieces fills `cells`. That
+    /// colour has the value and label `1`, and all other pieces have `0`.
     pub(crate) fn one_colour(&self, cells: &[usize], count: usize) -> Result<Self> {
         let size = self.notation.cells();
         let others = (0..size).filter(|cell| !cells.contains(cell));
@@ -160,8 +160,8 @@ impl Definition {
         Ok(Self { notation, ..self.with_rules(rules) })
     }
 
-    /// The states of a puzzle of pairs: those that could reach the goal if none were forbidden,
-    /// less the forbidden ones.
+    /// The states of a puzzle of pairs: every allowed state that can reach the goal, even if only
+    /// through forbidden states.
     fn targets(&self) -> Result<Vec<State>> {
         let mut states: IndexSet<State, FxBuildHasher> = self.rules.goals.iter().cloned().collect();
         let mut next = 0;

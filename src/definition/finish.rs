@@ -30,7 +30,7 @@ impl Declaration {
         let costs_on_board = self.costs_on_board(&source)?;
         let declared: FxHashSet<&str> =
             self.moves.iter().map(|named| named.name.as_str()).collect();
-        // The branches of declared moves have been checked.
+        // A declared move has one result, since its branches were checked not to overlap.
         let results = |named: &NamedMove| {
             if declared.contains(named.name.as_str()) {
                 1
@@ -104,7 +104,7 @@ impl Declaration {
     }
 }
 
-/// Refuses a forbidden state that is a goal, or that has other pieces than a goal.
+/// Refuses a forbidden start or goal, and a forbidden state whose pieces match no goal's.
 fn check_forbidden_states(definition: &Definition) -> std::result::Result<(), String> {
     let rules = &definition.rules;
     // With pairs, the goal only says which states there are.

@@ -1,4 +1,5 @@
-//! What solves a puzzle that has a start. It can be a condition, since a search need only test it.
+//! The goal of a puzzle that has a start. The goal may be a condition, since a
+//! search only tests it.
 
 use std::sync::Arc;
 
@@ -7,11 +8,11 @@ use super::state::{State, Value, in_order};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
-    /// One of these states, which are sorted.
+    /// Any of these states, which are sorted.
     Listed(Arc<Vec<State>>),
-    /// Any state that fits one of these.
+    /// Any state that fits one of these patterns.
     Patterns(Vec<Pattern>),
-    /// What the puzzle's board says.
+    /// Any state that the puzzle's board accepts as solved.
     OfBoard,
 }
 
@@ -20,7 +21,7 @@ impl Goal {
         Self::Listed(Arc::new(in_order(states)))
     }
 
-    /// A list of states, if the patterns leave no cell open.
+    /// The goal of fitting any of `patterns`. It is a list of states if they leave no cell open.
     pub(super) fn of_patterns(mut patterns: Vec<Pattern>) -> Self {
         if patterns.iter().flatten().all(Option::is_some) {
             let states = patterns.into_iter().map(|whole| State::of(whole.into_iter().flatten()));
@@ -31,7 +32,7 @@ impl Goal {
         Self::Patterns(patterns)
     }
 
-    /// A hash that tells it from others. Files store it.
+    /// A hash that identifies the goal. Stored files contain it.
     pub(super) fn fingerprint(&self) -> String {
         let mut hasher = blake3::Hasher::new();
         let mut add =

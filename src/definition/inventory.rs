@@ -17,7 +17,7 @@ impl Inventory {
         Self(kinds)
     }
 
-    /// Those of the goals, without repeats.
+    /// The distinct inventories of `goals`.
     pub(super) fn of_goals(goals: &[State], values: &Values) -> Vec<Self> {
         goals.iter().map(|goal| Self::of(goal, values)).unique().collect()
     }
@@ -30,7 +30,7 @@ impl Inventory {
         self.0.iter().filter(|&&other| other == kind).count()
     }
 
-    /// Refuses pieces that no goal has.
+    /// Refuses an inventory that is not one of `goals`.
     pub(super) fn check_among(&self, goals: &[Self], notation: &Notation) -> Result<(), String> {
         if goals.contains(self) {
             return Ok(());
@@ -39,7 +39,7 @@ impl Inventory {
         let kinds = self.0.iter().chain(&goal.0).copied();
         let kind = kinds
             .filter(|&kind| self.count(kind) != goal.count(kind))
-            // A `?` in an instance is only what was read for another label.
+            // Blame a `?` last, since in an instance it only stands in for some other label.
             .min_by_key(|&kind| notation.label(kind) == "?")
             .expect("different inventories differ in some kind");
         Err(format!(
@@ -50,7 +50,7 @@ impl Inventory {
         ))
     }
 
-    /// Refuses a board on which no colour has `needed` cells.
+    /// Refuses a position in which no colour has at least `needed` cells.
     pub(super) fn check_fills(&self, needed: usize, notation: &Notation) -> Result<(), String> {
         let colours = 0..notation.values.count() as Value;
         if colours.clone().any(|colour| self.count(colour) >= needed) {

@@ -12,12 +12,12 @@ use crate::support::memory::MIB;
 use crate::support::phrases::{bytes, excerpt};
 use crate::support::text::{decode, open, read_all};
 
-/// The largest definition file.
+/// The size limit of a definition file, in bytes.
 pub(crate) const MAX_FILE: u64 = 16 * MIB;
 
 impl Definition {
-    /// A family such as `pancake:9` or `magic-well`, or the path of a `.toml`, `.tws`, `.def`,
-    /// `.ksolve`, `.json`, `.gap`, `.xsb`, `.sok` or `.txt` file.
+    /// Opens a family such as `pancake:9` or `magic-well`, or the path of a `.toml`, `.tws`,
+    /// `.def`, `.ksolve`, `.json`, `.gap`, `.xsb`, `.sok` or `.txt` file.
     ///
     /// # Errors
     ///
@@ -26,8 +26,8 @@ impl Definition {
         Self::open_with(spec, Overrides::new())
     }
 
-    /// [`open`](Self::open) and [`with`](Self::with) in one step, which also takes a puzzle that
-    /// is valid only once it is changed.
+    /// Does [`open`](Self::open) and [`with`](Self::with) in one step, so it also accepts a puzzle
+    /// that is valid only with the overrides.
     pub fn open_with(spec: &str, overrides: Overrides) -> Result<Self> {
         if has_range(spec) {
             return Err(Error::Input(format!(
@@ -43,7 +43,7 @@ impl Definition {
         Self::from_source(Source { spec: spec.to_owned(), text, overrides })
     }
 
-    /// The text of a definition file. The extension of `name` tells its format.
+    /// Reads the text of a definition file. The extension of `name` tells its format.
     ///
     /// ```
     /// use antipodes::Definition;
@@ -63,12 +63,13 @@ impl Definition {
         Self::from_source(Source { spec: name.to_owned(), text, overrides: Overrides::new() })
     }
 
-    /// The puzzle with other goals, moves or metric. These take the place of any earlier changes.
+    /// Returns the puzzle with other goals, moves or metric. `overrides` replaces any earlier ones.
     pub fn with(&self, overrides: Overrides) -> Result<Self> {
         Self::from_source(Source { overrides, ..self.source.clone() })
     }
 
-    /// [`open`](Self::open), for a puzzle that [`Search::run`](crate::Search::run) can take.
+    /// Like [`open`](Self::open), but only for puzzles that
+    /// [`Search::run`](crate::Search::run) takes.
     ///
     /// # Errors
     ///
@@ -80,7 +81,7 @@ impl Definition {
         Ok(definition)
     }
 
-    /// Another board of the catalog, in this one's metric and judge format.
+    /// Opens another board of the catalog, with this puzzle's overrides of metric and judge format.
     pub(crate) fn other_board(&self, spec: &str) -> Result<Self> {
         let Overrides { metric, judge, .. } = self.overrides().clone();
         Self::open_with(spec, Overrides { metric, judge, ..Overrides::new() })
@@ -101,7 +102,7 @@ impl Definition {
     pub(crate) fn from_source(source: Source) -> Result<Self> {
         let mut definition = Declaration::of_source(&source)?.finish(source)?;
         if definition.source.text.is_some() {
-            // A table carries its source to other machines, where this one's folders mean nothing.
+            // A table carries its source to other machines, where local folders mean nothing.
             let spec = &mut definition.source.spec;
             *spec = Path::new(spec).file_name().unwrap_or_default().to_string_lossy().into_owned();
         }
@@ -137,12 +138,12 @@ impl Declaration {
 }
 
 impl Overrides {
-    /// [`goal`](Self::goal), unless the text ends in `.json`. That is the file of a KPuzzle pattern,
-    /// which takes the place of the `defaultPattern`.
+    /// Adds a goal as [`goal`](Self::goal) does, unless the text ends in `.json`. Such a text names
+    /// the file of a KPuzzle pattern, which replaces the `defaultPattern`.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, or is the second.
+    /// If the file cannot be read, or a goal file was already given.
     pub fn goal_or_file(self, goal: &str) -> Result<Self> {
         if !readers::has_extension(goal, &["json"]) {
             return Ok(self.goal(goal));
@@ -157,8 +158,8 @@ impl Overrides {
         Ok(Self { goal_file: Some(GoalFile { name, text }), ..self })
     }
 
-    /// Writes cases and answers in another judge format: a built-in one such as `eight`, or that of
-    /// a `.toml` file. States and moves then have the names that it gives them.
+    /// Writes cases and answers in another judge format: a built-in one such as `eight`, or one
+    /// from a `.toml` file. States and moves then have the names that the format gives them.
     ///
     /// # Errors
     ///
@@ -173,7 +174,7 @@ impl Overrides {
         Ok(self.judge_text(&path.file_name().unwrap_or_default().to_string_lossy(), &text))
     }
 
-    /// The same, from the text of such a file. Messages call it by this name.
+    /// Like [`judge`](Self::judge), but takes the text of a format file. Messages call it `name`.
     ///
     /// ```
     /// use antipodes::{Definition, Input, Judge, Overrides, Search};

@@ -8,7 +8,7 @@ use super::state::Value;
 
 /// The most patterns that open orientations may stand for.
 const MAX_PATTERNS: usize = 1_000;
-/// No notation has this value.
+/// Stands for an open cell while parsing. No notation has this value.
 const OPEN: Value = Value::MAX;
 
 /// What is written for one cell.
@@ -21,7 +21,7 @@ pub(super) enum Mark {
 }
 
 impl Mark {
-    /// That of its piece, unless the cell is open.
+    /// The value of the marked piece, or `None` if the cell is open.
     pub(super) fn value(&self) -> Option<Value> {
         match *self {
             Self::Piece(value) | Self::Turned(value) => Some(value),
@@ -40,7 +40,7 @@ pub(super) enum Unnamed {
 impl Notation {
     /// Reads exactly one state.
     pub(super) fn parse_marks(&self, text: &str, unnamed: Unnamed) -> Result<Vec<Mark>, String> {
-        // The two readings differ just where an orientation is open.
+        // The two parses differ exactly where an orientation is open.
         let upright = self.also_reading(|set| self.open_texts(set, unnamed, true)).parse(text)?;
         let open = self.also_reading(|set| self.open_texts(set, unnamed, false)).parse(text)?;
         let marks = upright.0.iter().zip(&open.0).map(|(&value, &other)| match value {
@@ -61,7 +61,8 @@ impl Notation {
         choices.multi_cartesian_product()
     }
 
-    /// The same patterns, unless they are too many to test each state against.
+    /// Collects [`Self::each_pattern`], and refuses more patterns than a state can
+    /// be tested against.
     pub(super) fn patterns_of(&self, marks: &[Mark]) -> Result<Vec<Pattern>, String> {
         let patterns = self.each_pattern(marks).take(MAX_PATTERNS + 1).collect_vec();
         if patterns.len() > MAX_PATTERNS {
@@ -70,7 +71,8 @@ impl Notation {
         Ok(patterns)
     }
 
-    /// The texts with a `?` in a set. Those of an orientation are the piece `as_upright`, or open.
+    /// The texts with a `?` that `set` should read, with their values. `a:?` reads as the upright
+    /// piece `a` if `as_upright`, and otherwise as open.
     fn open_texts(&self, set: usize, unnamed: Unnamed, as_upright: bool) -> Vec<(String, Value)> {
         let cell = self.sets[..set].iter().map(|earlier| earlier.cells).sum();
         let mut texts = Vec::new();

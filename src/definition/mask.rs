@@ -1,7 +1,7 @@
-//! A goal with `?` and no start: the pieces that it does not name come to look alike.
+//! Masks a puzzle that has a goal with `?` and no start: pieces that the goal omits look alike.
 //!
-//! That makes a pattern database of any puzzle. Pieces that a rule names, such as a blank, stay as
-//! they are, and may end in any open cell. So may a dial be in any position.
+//! Masking makes a pattern database of any puzzle. Pieces that a rule names, such as a blank, stay
+//! distinct and may end in any open cell. A dial in an open cell may end in any position.
 
 use itertools::Itertools;
 
@@ -15,7 +15,7 @@ use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, quoted};
 
 impl Declaration {
-    /// Takes these as its goals, with the notation and the rules that they call for.
+    /// Takes `goals` as the puzzle's goals, and coarsens the notation and the rules to match.
     pub(super) fn mask(&mut self, goals: &[Vec<Mark>]) -> Result<()> {
         let is_ruled = self.ruled_kinds();
         let kept = self.kept_pieces(goals)?;
@@ -63,8 +63,8 @@ impl Declaration {
         stock_of(&named, &self.notation.values).into_iter().map(|count| count > 0).collect()
     }
 
-    /// The pieces that do not become `?`: as many of a kind as any goal names, and all of a kind
-    /// that a condition names, or a restriction alone.
+    /// The pieces that do not become `?`. A kind is kept whole if a condition names it, or if a
+    /// restriction names it and no goal does. Otherwise as many are kept as any goal names.
     fn kept_pieces(&self, goals: &[Vec<Mark>]) -> Result<Vec<Value>> {
         let values = &self.notation.values;
         let named = |marks: &Vec<Mark>| marks.iter().filter_map(Mark::value).collect_vec();
@@ -86,7 +86,7 @@ impl Declaration {
         Ok(kept)
     }
 
-    /// A set with only the labels that still matter.
+    /// The cell set at `index`, with only the labels that still matter after masking.
     fn masked_set(&self, index: usize, goals: &[Vec<Mark>], is_ruled: &[bool]) -> Result<CellSet> {
         let notation = &self.notation;
         let set = &notation.sets[index];
@@ -125,7 +125,8 @@ impl Declaration {
         Ok(CellSet { labels, ..set.clone() })
     }
 
-    /// The pieces for a pattern's open cells: those of the `kept` that it does not place, and `?`s.
+    /// Counts, by kind, the pieces for a pattern's open cells: the unplaced `kept`
+    /// pieces, and `?`s.
     fn fillers(&self, pattern: &Pattern, kept: &[Value]) -> Vec<usize> {
         let notation = &self.notation;
         let mut spare = stock_of(kept, &notation.values);

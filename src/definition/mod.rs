@@ -1,8 +1,8 @@
 //! Puzzles of cells and pieces, as data.
 //!
-//! A family of the [`catalog`] or one of the [`readers`] fills in a [`Declaration`]. With the
-//! user's [`Overrides`], that becomes a [`Definition`]: its [`Rules`], which are all that distances
-//! depend on, and beside them its names, its [`Notation`] and its presentation.
+//! A family of the [`catalog`] or one of the [`readers`] fills in a [`Declaration`]. Together with
+//! the user's [`Overrides`], the declaration becomes a [`Definition`]. A definition holds its
+//! [`Rules`], which determine all distances, and also its names, [`Notation`] and presentation.
 
 mod action;
 mod all_moves;

@@ -11,38 +11,38 @@ use super::moves::{Alias, NamedMove, stem, take_free_name};
 use crate::support::phrases::escaped;
 use crate::support::text::in_ascii_form;
 
-/// A move of a [`Definition`](super::Definition), which knows its
+/// A move of a [`Definition`](super::Definition). Ask the definition for the move's
 /// [name](super::Definition::move_name).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(pub(crate) usize);
 
-/// What a name stands for: one result of some actions of the rules.
+/// A named move, which stands for one result of a range of the rules' actions.
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub(super) name: String,
     pub(super) branches: Range<usize>,
-    /// Which of the branches that can be played, from 0.
+    /// Which of the branches that are playable in a state the move takes, counted from 0.
     pub(super) result: usize,
-    /// The cost of its branches, if they all have one.
+    /// The cost of the branches, if they all cost the same.
     pub(super) cost: Option<u8>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct MoveList {
-    /// Sorted, since solutions go by the order of names.
+    /// The moves, sorted by name, since solutions are ordered by the names of their moves.
     pub(super) entries: Vec<Entry>,
     pub(super) longest_name: usize,
     by_name: FxHashMap<String, Move>,
-    /// The same in lower case, with `None` for a name that could mean several moves.
+    /// The moves by lower-case name, with `None` for a name that could mean several moves.
     by_folded_name: FxHashMap<String, Option<Move>>,
     /// Every name that the puzzle declares, whether its move is in use or not.
     declared: FxHashSet<String>,
 }
 
 impl MoveList {
-    /// For rules whose actions are the branches of `moves`, in order. The `repeats` among them get no entry.
-    /// Where a move `A'` may have
-    /// several `results`, the later ones are the moves `A'~2`, `A'~3` and so on.
+    /// Lists the moves of rules whose actions are the branches of `moves`, in order. The `repeats`
+    /// get no entry. If a move `A'` may have several `results`, the later ones become the moves
+    /// `A'~2`, `A'~3` and so on.
     pub(super) fn new(
         moves: &[NamedMove],
         aliases: &[Alias],
@@ -89,12 +89,12 @@ impl MoveList {
         Self { entries, longest_name, by_name, by_folded_name, declared }
     }
 
-    /// The move with this name, in just this letter case.
+    /// The move with this name, in exactly this letter case.
     pub(super) fn find_exactly(&self, name: &str) -> Option<Move> {
         self.by_name.get(name).or_else(|| self.by_name.get(&in_ascii_form(name))).copied()
     }
 
-    /// The move with this name, in another letter case too if that can mean only one.
+    /// The move with this name. Another letter case matches too if it can mean only one move.
     pub(super) fn find(&self, name: &str) -> Option<Move> {
         if let Some(&exact) = self.by_name.get(name) {
             return Some(exact);

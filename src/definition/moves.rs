@@ -1,4 +1,4 @@
-//! From the moves that a definition declares to all that count as one move.
+//! Expands the declared moves into everything that counts as one move, such as inverses and powers.
 
 use std::fmt;
 
@@ -19,7 +19,7 @@ pub(super) const MAX_UNIT_MOVES: usize = 10_000;
 /// The most cells that all moves together may touch.
 const MAX_STEPS: usize = 5_000_000;
 
-/// What counts as one move. The first two are for moves that are declared, and the rest for boards.
+/// What counts as one move. `Half` and `Quarter` are for declared moves, and the rest for boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -33,7 +33,7 @@ pub enum Metric {
     Move,
     /// A piece goes to the next cell, or a peg makes one jump.
     Step,
-    /// In Sokoban, a push costs 1, and walking is free.
+    /// In Sokoban, a push costs 1, and walking costs 0.
     Push,
 }
 
@@ -49,8 +49,9 @@ impl fmt::Display for Metric {
     }
 }
 
-/// A move with its name. At most one branch of a declared move applies to any state. If two can end
-/// in the same state, its inverse has several results there.
+/// A move with its name and its branches, which are alternative actions. At most one branch of a
+/// declared move applies to any state. If two branches can end in the same state, the move's
+/// inverse has several results there.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct NamedMove {
     pub(super) name: String,
@@ -67,7 +68,7 @@ pub(super) struct Alias {
 /// What a name means once every alias in it is replaced: `B'` is `R'` if `B` is `A` and `A` is `R`.
 pub(super) fn without_aliases(name: &str, aliases: &[Alias], declared: &[NamedMove]) -> String {
     let mut name = name.to_owned();
-    // An alias is listed after those that it uses.
+    // An alias is listed after the aliases that it uses.
     for alias in aliases.iter().rev() {
         let Some(suffix) = name.strip_prefix(&alias.name) else { continue };
         let is_plain = !alias.meaning.ends_with(|c: char| c.is_ascii_digit() || c == '\'');
@@ -88,9 +89,9 @@ pub(super) fn stem(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit() || "'^~".contains(c))
 }
 
-/// What is wrong with the move that has this name.
+/// An error in the move called `name`.
 pub(super) enum MoveError {
-    /// It was asked for, and the puzzle lacks it.
+    /// The user asked for a move that the puzzle lacks.
     NotDeclared {
         name: String,
         cause: String,
@@ -122,7 +123,7 @@ impl NamedMove {
         )))
     }
 
-    /// Its one action, if it can always be played.
+    /// The move's only action, if that action has no conditions.
     pub(super) fn unconditional(&self) -> Option<&Action> {
         match &self.branches[..] {
             [action] if action.conditions().is_empty() => Some(action),
@@ -139,7 +140,7 @@ impl NamedMove {
         self.name.ends_with(|c: char| c.is_ascii_digit())
     }
 
-    /// What follows its name to name a power. `U1` squared is `U1^2`, not `U12`.
+    /// The suffix that names a power of this move. `U1` squared is `U1^2`, not `U12`.
     fn suffix(&self, exponent: u64) -> String {
         match exponent {
             1 => String::new(),
@@ -196,7 +197,7 @@ pub(super) fn power_by_name(
     Some(NamedMove { name: name.to_owned(), branches })
 }
 
-/// Decides what counts as one move. Stored files depend on the names that it gives them.
+/// Decides what counts as one move. Stored files depend on the names that it gives the moves.
 pub(super) struct Expansion<'a> {
     pub(super) declared: &'a [NamedMove],
     pub(super) metric: Metric,
@@ -205,7 +206,7 @@ pub(super) struct Expansion<'a> {
     pub(super) values: &'a Values,
 }
 
-/// A power of a move, with what follows the move's name to name it.
+/// A power of a move, with the suffix that it adds to the move's name.
 struct Power {
     suffix: String,
     branches: Vec<Action>,
@@ -315,8 +316,8 @@ impl Expansion<'_> {
     }
 }
 
-/// Each power of `base`, counted forwards and backwards: a cube's `R2` is `R2'` too, and `R'` is
-/// `R3`. `powers` are all from the second on.
+/// Names each power of `base` both forwards and backwards: a cube's `R2` is also `R2'`, and `R'` is
+/// `R3`. `powers` must hold every power from the second on.
 fn other_spellings(base: &NamedMove, powers: &[Power]) -> Vec<NamedMove> {
     let order = powers.len() as u64 + 2;
     let all = [&base.branches].into_iter().chain(powers.iter().map(|power| &power.branches));
@@ -335,7 +336,7 @@ fn names_by_effect(moves: &[NamedMove]) -> FxHashMap<Vec<Action>, String> {
     moves.iter().rev().map(|named| (named.branches.clone(), named.name.clone())).collect()
 }
 
-/// The base's name and the suffix, with as many carets between them as make it a new name.
+/// Joins `base` and `suffix` with enough carets to make an unused name, and adds it to `taken`.
 pub(super) fn take_free_name(base: &str, suffix: &str, taken: &mut FxHashSet<String>) -> String {
     let mut carets = String::new();
     loop {
@@ -371,7 +372,7 @@ pub(super) fn slides(grid: &[Vec<Option<usize>>], blank: Value, longest: usize) 
     moves
 }
 
-/// The cells from a place to `length` steps away, if the grid has them all.
+/// The cells from a grid square to the square `length` steps away, if the grid has them all.
 fn path(
     grid: &[Vec<Option<usize>>],
     [row, column]: [usize; 2],

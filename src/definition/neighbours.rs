@@ -1,6 +1,6 @@
 //! A definition's goals, and the moves into and out of each state.
 //!
-//! Outside the crate these are the methods of the `Puzzle` trait.
+//! Outside the crate, these functions are reached through the `Puzzle` trait.
 
 use std::sync::Arc;
 
@@ -97,7 +97,8 @@ impl Definition {
         })
     }
 
-    /// Visits the images of a board's state. The symmetries of rules are found by each search.
+    /// Visits the symmetric images of a board's state. For other puzzles it visits nothing, since
+    /// each search finds the symmetries of the rules itself.
     pub(crate) fn each_symmetric(&self, state: &State, visit: &mut dyn FnMut(State)) {
         if let Some(play) = &self.board {
             play.each_symmetric(state, visit);

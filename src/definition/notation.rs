@@ -75,7 +75,7 @@ impl CellSet {
 struct LabelReader {
     values: Range<Value>,
     by_text: FxHashMap<String, Value>,
-    /// The one-character labels among ASCII, which is nearly all that is ever read.
+    /// A fast table of the one-character ASCII labels, which are nearly all that is ever read.
     by_byte: [Option<Value>; 128],
     joinable: bool,
     /// The `?` piece, which stands for any label that the goal does not name.
@@ -94,18 +94,18 @@ pub(crate) struct Notation {
     set_of: Vec<usize>,
     /// How each value is written.
     spellings: Vec<Spelling>,
-    /// The same if each is one byte, and else nothing.
+    /// The byte of each value if every value is written as one byte, and otherwise empty.
     bytes: Vec<u8>,
-    /// One for each set.
+    /// The label reader of each set.
     readers: Vec<LabelReader>,
 }
 
 #[derive(Clone, Debug)]
 struct Spelling {
-    /// With its orientation.
+    /// The label with its orientation.
     text: String,
     label: String,
-    /// The text, padded with spaces, unless it is too long. A copy of a fixed size is far quicker.
+    /// The text padded with spaces, unless it is too long. A fixed-size copy is far quicker.
     padded: Option<[u8; PADDED]>,
 }
 
@@ -164,7 +164,7 @@ impl Notation {
         Ok(())
     }
 
-    /// Has values from `first` on written without control characters, and read in both ways.
+    /// Escapes control characters in the values from `first` on. Both spellings can then be read.
     fn escape_labels(
         &mut self,
         first: usize,
@@ -224,8 +224,8 @@ impl Notation {
         accepted
     }
 
-    /// Also reads the usual signs for a blank as this value of the first set, unless they could be
-    /// other pieces.
+    /// Also reads `x`, `0`, `_` and `.` as `blank` in the first set, unless they could
+    /// mean other pieces.
     pub(crate) fn alias_blank(&mut self, blank: Value) {
         let reader = &mut self.readers[0];
         for sign in ["x", "0", "_", "."] {
@@ -253,7 +253,7 @@ impl Notation {
         self.readers[self.set_of[cell]].values.clone()
     }
 
-    /// The piece `?` of a cell's set, if that has one.
+    /// The `?` piece of the set that `cell` is in, if the set has one.
     pub(crate) fn unnamed_piece(&self, cell: usize) -> Option<Value> {
         self.readers[self.set_of[cell]].by_text.get("?").copied()
     }
@@ -267,7 +267,7 @@ impl Notation {
         &self.spellings[usize::from(value)].label
     }
 
-    /// Appends a state as UTF-8. It has no comma, quote or control character.
+    /// Appends a state as UTF-8. The text has no comma, quote or control character.
     #[inline]
     pub(crate) fn write(&self, mut cells: &[Value], out: &mut Vec<u8>) {
         if self.joined && self.sets.len() == 1 && !self.bytes.is_empty() {
@@ -320,7 +320,7 @@ impl Notation {
         self.readers[set].by_text.iter().map(|(text, &value)| (text.as_str(), value))
     }
 
-    /// What any other text is read as in `cell`.
+    /// The value that an unknown label reads as in `cell`, if unknown labels are accepted.
     pub(super) fn wildcard(&self, cell: usize) -> Option<Value> {
         self.readers[self.set_of[cell]].any
     }
@@ -373,15 +373,15 @@ impl Notation {
         Ok(())
     }
 
-    /// The state that a line is, if it has a character for each cell and nothing else. That is most
-    /// of a long input, and needs no tokens.
+    /// Reads a line that has one character for each cell and nothing else. Most lines of a long
+    /// input are like this, and need not be split into tokens.
     #[inline]
     pub(crate) fn read_joined(&self, line: &str) -> Option<State> {
         let mut state = State::of([]);
         self.read_joined_into(line.as_bytes(), &mut state).map(|()| state)
     }
 
-    /// The same into an empty state that is where it will stay.
+    /// Like [`Self::read_joined`], but fills an empty `state` in place to avoid moving it.
     #[inline]
     pub(crate) fn read_joined_into(&self, line: &[u8], state: &mut State) -> Option<()> {
         let [reader] = &self.readers[..] else { return None };
@@ -394,7 +394,7 @@ impl Notation {
         Some(())
     }
 
-    /// The set of the cell that comes after so many have been read.
+    /// The set of the next cell, once `read` cells have been read.
     #[inline]
     fn set_after(&self, read: usize) -> usize {
         if self.sets.len() == 1 { 0 } else { self.set_of[read % self.cells()] }
@@ -433,8 +433,8 @@ impl Notation {
         format!("unknown {noun} {}{place}; the {noun}s are {known}", quoted(text))
     }
 
-    /// The text with each repetition of a whole word written out, as far as one state and a cell
-    /// more. The [original](super::source::Reading::Original) reading takes `ab*2` for `ab ab`.
+    /// Writes out each repetition of a whole word, up to one more time than a state has cells. The
+    /// [original](super::source::Reading::Original) reading takes `ab*2` for `ab ab`.
     pub(super) fn with_words_repeated(&self, text: &str) -> String {
         if self.has_starred_labels() {
             return text.to_owned();
@@ -461,7 +461,7 @@ impl Notation {
         Ok(State::from_values(&cells[..]))
     }
 
-    /// The same notation, which also reads each of these texts in a set as a value.
+    /// A copy of this notation that also reads the texts in `texts(set)` as their paired values.
     pub(super) fn also_reading(&self, texts: impl Fn(usize) -> Vec<(String, Value)>) -> Self {
         let mut notation = self.clone();
         for (set, reader) in notation.readers.iter_mut().enumerate() {
@@ -473,8 +473,8 @@ impl Notation {
         notation
     }
 
-    /// A notation for these sets, which have fewer labels, and what each value becomes in it. It
-    /// reads all that this one does.
+    /// Returns a notation for `sets`, which have fewer labels, and the new value of each old value.
+    /// The new notation reads every text that this one does.
     pub(super) fn coarser(&self, sets: Vec<CellSet>) -> Result<(Self, Vec<Value>), String> {
         let mut coarser =
             Self { joined: self.joined, row_starts: self.row_starts.clone(), ..Self::new(sets)? };
@@ -501,7 +501,7 @@ impl Notation {
         Ok((coarser, renamed))
     }
 
-    /// The notation of these sets, which differ from its own only in the texts of their labels.
+    /// The notation of `sets`, which must differ from this notation's only in their label texts.
     pub(super) fn with_labels_of(&self, sets: Vec<CellSet>) -> Result<Self, String> {
         let mut notation = Self { row_starts: self.row_starts.clone(), ..Self::new(sets)? };
         notation.joined = self.joined && notation.can_be_joined();
@@ -511,13 +511,13 @@ impl Notation {
         Ok(notation)
     }
 
-    /// The same, where a label that it lacks is a mistake, and not a `?`.
+    /// Makes an unknown label an error, instead of reading it as the `?` piece.
     pub(super) fn without_wildcard(mut self) -> Self {
         self.readers.iter_mut().for_each(|reader| reader.any = None);
         self
     }
 
-    /// A pattern as it is read.
+    /// Writes a pattern as it is typed, with `?` for each open cell.
     pub(crate) fn format_pattern(&self, pattern: &[Option<Value>]) -> String {
         let mut cells = pattern.iter().map(|value| value.map_or("?", |value| self.text(value)));
         let between = if self.joined { "" } else { " " };

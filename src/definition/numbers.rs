@@ -22,19 +22,19 @@ use crate::support::phrases::counted;
 #[derive(Clone, Debug)]
 pub struct NumberNotation {
     definition: Definition,
-    /// For each set of cells.
+    /// For each set of cells, the value that each number stands for.
     values: Vec<FxHashMap<i64, Value>>,
-    /// For each value, unless some value is not written as a number.
+    /// The number of each value, or `None` for a board or if some label is not a number.
     numbers: Option<Vec<i64>>,
 }
 
-/// `07` and `+7` are other labels than `7`.
+/// The number that `label` spells in its plain form. The labels `07` and `+7` are not `7`.
 fn number_in(label: &str) -> Option<i64> {
     label.parse().ok().filter(|number: &i64| number.to_string() == label)
 }
 
 impl NumberNotation {
-    /// That of a puzzle.
+    /// Makes the number notation of `definition`.
     pub fn of(definition: &Definition) -> Self {
         let notation = &definition.notation;
         let numbered = |(label, value): (&str, Value)| Some((number_in(label)?, value));
@@ -79,7 +79,7 @@ impl NumberNotation {
         Ok(state)
     }
 
-    /// The label of each cell. `None` for all states of a puzzle that has other labels than numbers.
+    /// The label of each cell, or `None` if the puzzle is a board or has any non-numeric label.
     pub fn write(&self, state: &State) -> Option<Vec<i64>> {
         let numbers = self.numbers.as_ref()?;
         Some(state.values().iter().map(|&value| numbers[usize::from(value)]).collect())

@@ -24,7 +24,7 @@ pub(super) fn of_state(state: &State) -> Pattern {
     state.0.iter().copied().map(Some).collect()
 }
 
-/// `None` if a cell is open.
+/// The state that `pattern` describes, or `None` if a cell is open.
 pub(crate) fn as_state(pattern: &Pattern) -> Option<State> {
     pattern.iter().copied().collect::<Option<_>>().map(State)
 }
@@ -58,7 +58,7 @@ pub(crate) fn stock_of(pieces: &[Value], values: &Values) -> Vec<usize> {
     stock
 }
 
-/// What a stock leaves for the open cells, or else a piece that it has too few of.
+/// Subtracts the pattern's pieces from the counts in `stock`. The error is a piece that runs out.
 pub(super) fn spare_pieces(
     mut stock: Vec<usize>,
     pattern: &Pattern,
@@ -71,8 +71,8 @@ pub(super) fn spare_pieces(
     Ok(stock)
 }
 
-/// Adds every way to fill the pattern's open cells from the `spare` pieces. Returns false if the
-/// states then pass `limit`.
+/// Adds to `states` every way to fill the pattern's open cells from the `spare` pieces. Returns
+/// false as soon as there are more than `limit` states.
 pub(super) fn complete(
     notation: &Notation,
     pattern: &Pattern,
@@ -111,7 +111,7 @@ pub(crate) struct Filling<'a> {
 }
 
 impl Filling<'_> {
-    /// Visits each way to fill the cells, and `None` for each try that has come to a dead end.
+    /// Visits each way to fill the cells, and visits `None` at each dead end of the backtracking.
     pub(crate) fn each<B>(
         self,
         mut visit: impl FnMut(Option<&[Value]>) -> ControlFlow<B>,

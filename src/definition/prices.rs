@@ -8,15 +8,15 @@ use super::notation::Notation;
 use super::state::Cell;
 use crate::support::phrases::{hint, quoted};
 
-/// The name that stands for every move, wherever it changes only `?` pieces and blanks.
+/// A cost for this name applies to any move, in states where it changes only `?` pieces and blanks.
 pub(super) const UNNAMED: &str = "?";
 
-/// A cost for the move that has a name.
+/// A cost that is requested for a move by its name.
 #[derive(Clone, Debug)]
 pub(super) struct Price {
     pub(super) name: String,
     pub(super) cost: u8,
-    /// The line of a file that asks for it, unless the user does.
+    /// The line of the file that sets the cost, or `None` if the user's overrides set it.
     pub(super) line: Option<usize>,
 }
 
@@ -26,7 +26,7 @@ impl NamedMove {
     }
 }
 
-/// The place of the move that has this name, in another letter case too if only one has.
+/// The index of the move called `name`. Another letter case matches if it fits only one move.
 pub(super) fn place_of(name: &str, moves: &[NamedMove], aliases: &[Alias]) -> Option<usize> {
     let alias = aliases.iter().find(|alias| alias.name == name);
     let name = alias.map_or(name, |alias| &alias.meaning);
@@ -39,8 +39,8 @@ pub(super) fn unknown_move(name: &str, moves: &[NamedMove]) -> String {
     format!("unknown move {}{}", quoted(name), hint(name, moves.iter().map(|named| &named.name)))
 }
 
-/// Gives this cost to each move where it changes only `?` pieces, and those that it names itself,
-/// such as a blank. Its other cases keep theirs.
+/// Gives `cost` to each move in states where it changes only `?` pieces and pieces that its own
+/// conditions require, such as a blank. In other states the move keeps its cost.
 pub(super) fn price_unnamed(
     moves: &mut [NamedMove],
     cost: u8,
@@ -56,8 +56,8 @@ pub(super) fn price_unnamed(
     Ok(())
 }
 
-/// The cases of an action: one for each cell that can be the first to hold a named piece, and one
-/// at this cost for when none does.
+/// Splits an action into cases: one for each cell that can be the first to hold a named piece, and
+/// one at `cost` for when all those cells hold `?`.
 fn split(action: Action, cost: u8, notation: &Notation) -> Vec<Action> {
     let changed = action.steps().iter().map(|step| step.from);
     let open: Vec<Cell> = changed.filter(|&cell| action.needed_in(cell).is_none()).collect();

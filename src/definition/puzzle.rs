@@ -30,16 +30,16 @@ pub(crate) enum QuestionKind {
     Goals,
     /// From a start to a target, both among the states that can reach the goal.
     Pairs,
-    /// From a board to any one colour in these cells. The goal only lists the pieces.
+    /// From a position to one where any colour fills these cells. The goal only lists the pieces.
     AnyColour(Vec<usize>),
     /// From a state that the start reaches to this goal. The rules have the start as their goal.
     FromStart(Goal),
-    /// From the rules' goals to a state. If the puzzle `has_start`, that is their only one.
+    /// From the rules' goals to a state. If the puzzle `has_start`, the start is their only goal.
     Forward { has_start: bool },
 }
 
 impl QuestionKind {
-    /// Whether it has a start, which is then the only goal of its rules.
+    /// Whether the question has a start, which is then the only goal of the rules.
     pub(crate) fn has_start(&self) -> bool {
         matches!(self, Self::FromStart(_) | Self::Forward { has_start: true })
     }
@@ -47,7 +47,7 @@ impl QuestionKind {
 
 /// A puzzle from the catalog, a definition file or a [builder](Self::builder).
 ///
-/// The engines can see its structure, so it searches as fast as it does in the program.
+/// The engines can see a definition's structure, so a search is as fast as in the program.
 ///
 /// ```
 /// use antipodes::{Definition, Search};
@@ -68,17 +68,17 @@ pub struct Definition {
     pub(crate) rules: Rules,
     pub(crate) costs: Costs,
     pub(crate) question_kind: QuestionKind,
-    /// For pieces that are not moved by actions. A cell of the rules is then a piece, and its value
-    /// is the piece's place.
+    /// The board that generates the moves, if actions do not. A cell of the rules is then a piece,
+    /// and its value is the piece's place.
     pub(crate) board: Option<Arc<BoardPlay>>,
     pub(crate) metric: Metric,
-    /// Patterns of the states that are counted. Without any, all are.
+    /// Patterns of the states that are counted. If there are none, every state is counted.
     pub(crate) only: Vec<Pattern>,
-    /// Of the goals that a mask has made, the one that the whole puzzle's goal is.
+    /// If a goal with `?` has made several goals, the image of the unmasked goal among them.
     pub(super) solved: Option<State>,
     pub(super) puzzle_orientations: PuzzleOrientations,
     pub(super) stickers: StickerMask,
-    /// Its rules in words, if anyone has given them.
+    /// The puzzle's rules in words, or empty if none were given.
     pub(crate) about: String,
     /// What the moves do, where their names leave that open.
     pub(crate) legend: String,
@@ -87,7 +87,7 @@ pub struct Definition {
     pub(super) glued: Vec<Glued>,
     /// Moves that a scramble may have and a solution may not, such as rotations of the whole puzzle.
     pub(super) scramble_moves: Vec<NamedMove>,
-    /// Whether `r` is another move than `R` in a scramble.
+    /// Whether `r` and `R` are different moves, as they are in twisty puzzles.
     pub(super) is_case_sensitive: bool,
     pub(super) notes: Vec<String>,
     /// The pieces of each goal, without repeats.
@@ -103,7 +103,7 @@ impl Definition {
         &self.name
     }
 
-    /// The changes that it was opened with.
+    /// The overrides that the puzzle was opened with.
     pub fn overrides(&self) -> &Overrides {
         &self.source.overrides
     }
@@ -114,8 +114,8 @@ impl Definition {
         &self.notes
     }
 
-    /// What its name says of a member of a family: `n` and `k` for `topspin:9,k=4`, each with its
-    /// value.
+    /// The parameters in the name of a family's member, with their values: `n` and `k` for
+    /// `topspin:9,k=4`.
     pub fn parameters(&self) -> Vec<(String, String)> {
         super::Parameters::of(self.name()).values
     }
@@ -140,16 +140,17 @@ impl Definition {
         Ok(state)
     }
 
-    /// The same scramble in the goal's colours, for a twisty puzzle that is held another way up.
+    /// Recolours `state` to the goal's colours, for a twisty puzzle that is held another way up.
     ///
-    /// The moves of `cube222`, `skewb` and the pyramids leave some corners in place, and those tell
-    /// which colour each face must get. Moves that solve the result also solve the puzzle as it is
-    /// held. Any other state comes back as it is. A [`Judge`](crate::Judge) reads cases so.
+    /// The moves of `cube222`, `skewb` and the pyramids leave some corners in place, and those
+    /// corners tell which colour each face must get. Moves that solve the result also solve the
+    /// puzzle as it is held. Any other state is returned unchanged. A [`Judge`](crate::Judge)
+    /// recolours every case that it reads.
     pub fn recoloured(&self, state: State) -> State {
         self.puzzle_orientations.recoloured(state)
     }
 
-    /// The instance that a judge takes a state for.
+    /// Checks a state that a judge has read, and masks and recolours it to make the instance.
     #[inline]
     pub(crate) fn instance(&self, mut state: State) -> std::result::Result<State, String> {
         if self.stickers.has_stickers() {
@@ -168,7 +169,7 @@ impl Definition {
         !self.stickers.has_stickers() && self.glued.is_empty() && self.check_pieces(state).is_ok()
     }
 
-    /// Whether a state with these values is one of those that are counted, listed and tested.
+    /// Whether the state `cells` passes the `only` patterns, and so is counted, listed and tested.
     pub(crate) fn is_counted(&self, cells: &[Value]) -> bool {
         self.only.is_empty() || self.only.iter().any(|pattern| fits(pattern, cells))
     }
@@ -180,7 +181,7 @@ impl Definition {
         String::from_utf8(text).expect("labels are text")
     }
 
-    /// Appends the same as UTF-8. It has no comma, quote or control character.
+    /// Appends a state's text as UTF-8. The text has no comma, quote or control character.
     #[inline]
     pub(crate) fn write(&self, cells: &[Value], out: &mut Vec<u8>) {
         match &self.board {
@@ -189,7 +190,8 @@ impl Definition {
         }
     }
 
-    /// What each cell holds, as it is written. Of blocks, cars and crates: where each one is.
+    /// The label in each cell. For blocks, cars and crates, the labels are the
+    /// places of the pieces.
     pub fn labels(&self, state: &State) -> Vec<&str> {
         state.0.iter().map(|&value| self.notation.text(value)).collect()
     }
@@ -198,7 +200,8 @@ impl Definition {
     ///
     /// # Errors
     ///
-    /// [`Error::Input`] if they are not the pieces of a goal, each in a cell that can hold it.
+    /// [`Error::Input`] unless the values are the pieces of a goal, each in a cell
+    /// that can hold it.
     pub fn state(&self, values: &[u16]) -> Result<State> {
         let cells = self.notation.cells();
         if values.len() != cells {
@@ -218,7 +221,7 @@ impl Definition {
         Ok(state)
     }
 
-    /// All that count as one move, in the alphabetical order of their names.
+    /// Everything that counts as one move, in the alphabetical order of the names.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + use<> {
         (0..self.moves.entries.len()).map(Move)
     }
@@ -250,13 +253,15 @@ impl Definition {
         branches.iter().filter_map(|branch| self.rules.play(branch, state)).nth(entry.result)
     }
 
-    /// Whether the glued pieces of a state lie as moves can bring them from the start or a goal.
+    /// Whether each bandage in `state` has a placement that moves can reach from the
+    /// start or a goal.
     #[inline]
     fn fits_bandages(&self, state: &State) -> bool {
         self.glued.iter().all(|glued| glued.fits(state, &self.rules.values))
     }
 
-    /// Plays an action by the bandages themselves, in place of the conditions that stand for them.
+    /// Plays an action by testing the bandages directly, instead of the conditions
+    /// that encode them.
     fn play_unless_torn(&self, action: &Action, state: &State) -> Option<State> {
         let values = &self.rules.values;
         let mut next = state.clone();
@@ -270,12 +275,12 @@ impl Definition {
         self.rules.allows(state) && self.fits_bandages(state)
     }
 
-    /// The board, where it plays the moves.
+    /// The board that generates the moves, if the puzzle has one.
     pub(crate) fn own_board(&self) -> Option<&dyn Board> {
         self.board.as_ref().map(|play| &*play.board)
     }
 
-    /// The costs that a move has in its cases.
+    /// The distinct costs of a move's branches, in rising order.
     pub(crate) fn costs_of(&self, which: Move) -> Vec<u8> {
         match &self.board {
             Some(play) => vec![play.cost(which)],
@@ -287,12 +292,13 @@ impl Definition {
         &self.rules.actions[self.moves.entries[which.0].branches.clone()]
     }
 
-    /// Whether it is a board whose moves cost what its metric says.
+    /// Whether the puzzle is a board whose moves cost what its metric says.
     pub(crate) fn has_own_costs(&self) -> bool {
         self.board.as_ref().is_some_and(|play| play.has_own_costs)
     }
 
-    /// A text that is the same just for definitions of one board, whatever their starts.
+    /// A text that two definitions share exactly when they have the same board,
+    /// whatever the starts.
     pub(crate) fn board_identity(&self) -> String {
         let board = self.own_board().expect("only a board has one");
         format!(
@@ -302,12 +308,12 @@ impl Definition {
         )
     }
 
-    /// The number of ways to lay out the pieces of a board that has no start, if that is known.
+    /// The number of positions of a board that has no start, if that number is known.
     pub(crate) fn count_positions(&self) -> Option<u64> {
         self.own_board().filter(|_| self.start_state().is_none())?.count_positions()
     }
 
-    /// About the most moves that one state has.
+    /// An estimate of the most moves that one state has.
     pub(crate) fn most_moves(&self) -> usize {
         self.own_board().map_or(self.moves.entries.len(), Board::most_moves)
     }
@@ -325,7 +331,8 @@ impl Definition {
             && entries.is_sorted_by_key(|entry| (entry.branches.start, entry.result))
     }
 
-    /// `None` if an action's move depends on the state, or the moves are in another order.
+    /// The move that each action belongs to. `None` if that depends on the state, or if the moves
+    /// are not in the order of the actions.
     pub(crate) fn move_of_each_action(&self) -> Option<Vec<Move>> {
         let entries = &self.moves.entries;
         if !self.keeps_order_of_actions() || entries.iter().any(|entry| entry.result > 0) {
@@ -339,7 +346,7 @@ impl Definition {
         self.moves.entries.iter().all(|entry| entry.name.chars().count() == 1)
     }
 
-    /// In bytes.
+    /// The length of the longest move name, in bytes.
     pub(crate) fn longest_move_name(&self) -> usize {
         self.moves.longest_name
     }
@@ -376,8 +383,8 @@ impl Definition {
         }
     }
 
-    /// Refuses a state that could be solved, but whose bandages the moves have no conditions for.
-    /// That takes a start whose bandages can never lie as those of the goal do.
+    /// Refuses a state that might be solvable, but whose bandages the moves have no conditions for.
+    /// This happens only if the start's bandages can never lie as a goal's do.
     fn check_bandages(&self, state: &State) -> std::result::Result<(), String> {
         let fits_a_goal = || self.listed_goals().iter().any(|goal| self.fits_bandages(goal));
         if !self.fits_bandages(state) && !fits_a_goal() {
@@ -397,7 +404,7 @@ impl Definition {
         blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
     }
 
-    /// A hash of all that its results depend on.
+    /// A hash of everything that the puzzle's results depend on.
     pub(crate) fn fingerprint(&self) -> String {
         let mut rules = self.rules.fingerprint();
         if let Some(play) = &self.board {

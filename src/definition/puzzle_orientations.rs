@@ -1,17 +1,17 @@
-//! The ways to hold a puzzle whose moves leave some pieces where they are.
+//! Orientations of the whole puzzle, for puzzles whose moves leave some pieces in place.
 //!
-//! A 2x2x2 cube is turned by R, U and F, so one corner never moves, and tells each face's colour.
-//! A cube that is held otherwise has another corner there. It is solved by the same moves as the
-//! cube whose colours are renamed to suit that corner.
+//! A 2x2x2 cube is turned by R, U and F, so one corner never moves, and tells each face's colour. A
+//! cube that is held another way has a different corner there. The same moves solve that cube and
+//! the cube whose colours are renamed to suit the corner.
 
 use super::action::Action;
 use super::state::{State, Value};
 use crate::group::{Partition, Perm};
 
-/// By default there is one way, and no state is changed.
+/// The ways to hold the whole puzzle. The default has one way, and changes no state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct PuzzleOrientations {
-    /// What each turn of the whole puzzle does to the colours. The identity comes first.
+    /// How each rotation of the whole puzzle permutes the colours. The identity comes first.
     recolourings: Vec<Perm>,
     /// For each cell, the colours that moves can bring there from the goal.
     colours: Vec<Vec<Value>>,
@@ -40,7 +40,7 @@ impl PuzzleOrientations {
         self.recolourings.len() > 1
     }
 
-    /// The state in the colours that its unmoved pieces call for, if there are such colours.
+    /// Recolours `state` to suit its unmoved pieces. If no recolouring fits, `state` is unchanged.
     pub(super) fn recoloured(&self, state: State) -> State {
         for recolouring in &self.recolourings {
             let image = state.0.iter().map(|&colour| recolouring[usize::from(colour)]);

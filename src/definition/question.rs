@@ -1,4 +1,4 @@
-//! What a declaration and the user's changes ask: from which start, towards what, and which way.
+//! Decides the question from a declaration and the user's overrides: its start, goal and direction.
 
 use super::board::all_goals;
 use super::declaration::Declaration;
@@ -12,13 +12,13 @@ use super::state::State;
 use crate::support::error::{Error, Result, Setting};
 use crate::support::phrases::quoted;
 
-/// Makes the error for a cause why this text of the user's does not fit.
+/// Returns a function that turns a cause into the error for the user's `text` of `setting`.
 fn wrong(setting: Setting, text: &str) -> impl Fn(String) -> Error {
     move |cause| Error::Override { setting, value: text.to_owned(), cause }
 }
 
 impl Declaration {
-    /// Settles the problem. Afterwards `goals` are what the rules' first search begins from.
+    /// Decides the question. Afterwards `goals` holds the states that the first search begins from.
     pub(super) fn settle_question(&mut self, overrides: &Overrides) -> Result<()> {
         let overrides = &self.as_read(overrides);
         self.override_start(overrides)?;
@@ -36,7 +36,8 @@ impl Declaration {
         self.forward |= overrides.forward;
         // The user's own states mean their colours as they are written.
         if !overrides.goals.is_empty() || !overrides.forbidden.is_empty() || self.start.is_some() {
-            // Without its frames, the puzzle cannot be scrambled by turns that move its fixed corner.
+            // Without the orientations of the whole puzzle, a scramble may not move
+            // the fixed corner.
             if std::mem::take(&mut self.puzzle_orientations).has_several() {
                 self.scramble_moves.retain(|named| named.branches[0].steps().is_empty());
             }
@@ -52,7 +53,7 @@ impl Declaration {
         Ok(())
     }
 
-    /// The overrides, with their patterns spelled so that they keep the meaning of their reading.
+    /// A copy of `overrides` with [`Self::pattern_as_read`] applied to each pattern.
     fn as_read(&self, overrides: &Overrides) -> Overrides {
         let mut own = overrides.clone();
         let texts = own.goals.iter_mut().chain(&mut own.forbidden).chain(&mut own.only);
@@ -60,7 +61,7 @@ impl Declaration {
         own
     }
 
-    /// A pattern, spelled so that it keeps the meaning of the reading that the overrides name.
+    /// Respells a pattern from an older table so that it keeps its meaning under today's parser.
     pub(super) fn pattern_as_read(&self, text: &str, overrides: &Overrides) -> String {
         if overrides.has_original_reading() && self.board.is_none() {
             self.notation.with_words_repeated(text)
@@ -104,7 +105,8 @@ impl Declaration {
         Ok(())
     }
 
-    /// The user's goals, unless the board was made with them: there they tell which blocks look alike.
+    /// Parses the user's goals. Returns none for a board that was already built from them, to tell
+    /// which of its blocks look alike.
     fn goals_of(&self, overrides: &Overrides) -> Result<Vec<Vec<Mark>>> {
         if self.board.as_ref().is_some_and(|board| board.takes_pictured_goals()) {
             return Ok(Vec::new());
@@ -145,7 +147,7 @@ impl Declaration {
         }
     }
 
-    /// Refuses a goal that has more of some piece than the start has, if there is one.
+    /// Refuses a goal that has more of some piece than the start has. Without a start, any passes.
     fn check_against_start(&self, goal: &Pattern) -> std::result::Result<(), String> {
         let (Some(start), None) = (&self.start, &self.board) else { return Ok(()) };
         let values = &self.notation.values;

@@ -53,12 +53,12 @@ fn without_spaces(spec: &str) -> String {
     spec.split_whitespace().collect()
 }
 
-/// Whether it is the name of a family, with a range in it.
+/// Whether `spec` is the name of a family with a range in it.
 pub(super) fn has_range(spec: &str) -> bool {
     !readers::has_reader(spec) && Split::of(&without_spaces(spec)).is_some()
 }
 
-/// The name with each combination of numbers in place of its ranges.
+/// The names that `spec` stands for, one for each combination of numbers from its ranges.
 pub(super) fn expanded(spec: &str) -> Result<Vec<String>> {
     let wrong = |cause: String| Error::Input(format!("{}: {cause}", excerpt(spec, 300)));
     let typed = without_spaces(spec);

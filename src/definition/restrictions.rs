@@ -1,4 +1,4 @@
-//! The states that may not be entered, and those that are counted. A `?` in either is any piece.
+//! Restrictions say which states are forbidden and which are counted. A `?` in either is any piece.
 
 use super::declaration::{Declaration, most_goals};
 use super::inventory::Inventory;
@@ -35,7 +35,8 @@ impl Declaration {
         Ok(())
     }
 
-    /// Where `?` is also a piece, a whole state that has it means just what its pattern would.
+    /// Parses a restriction into patterns. If `?` is also a piece, a whole state that contains it
+    /// is read as a state, which means the same as its pattern would.
     fn parse_restriction(&self, text: &str) -> Parsed<Vec<Pattern>> {
         let has_open_cells = text.contains('?');
         match self.parse(text) {
@@ -56,7 +57,7 @@ impl Declaration {
         Ok(patterns)
     }
 
-    /// Each set of pieces that a state can have.
+    /// The piece counts, by kind, of each distinct set of pieces that a state can have.
     fn stocks(&self) -> Vec<Vec<usize>> {
         let values = &self.notation.values;
         let states = self.start.as_ref().map_or(&self.goals[..], std::slice::from_ref);
@@ -79,7 +80,7 @@ impl Declaration {
         Err(format!("it fits no state: it has more of {label} than the puzzle has"))
     }
 
-    /// Whether a state is neither forbidden, nor fits a pattern that is.
+    /// Whether `state` is not forbidden, either by itself or by a pattern.
     pub(super) fn allows(&self, state: &State) -> bool {
         let holds = |&(cell, value): &(Cell, Value)| state.0[usize::from(cell)] == value;
         !self.forbidden.contains(state)
@@ -87,7 +88,7 @@ impl Declaration {
             && !self.barred.iter().any(|facts| facts.iter().all(holds))
     }
 
-    /// Refuses what the problem cannot take, once that is settled.
+    /// Refuses or adapts the restrictions that do not suit the question, which must be decided.
     pub(super) fn fit_restrictions_to_question(&mut self) -> Result<()> {
         let is_whole_graph =
             matches!(self.question_kind, QuestionKind::Pairs | QuestionKind::AnyColour(_));
@@ -109,7 +110,8 @@ impl Declaration {
         }
     }
 
-    /// The states of pairs are found through those that are forbidden, so those must be a list.
+    /// Lists the states that fit the forbidden patterns. The states of a puzzle of pairs are found
+    /// by searching through forbidden states, which works only for listed ones.
     fn list_forbidden_patterns(&mut self) -> Result<()> {
         let limit = most_goals(self.notation.cells());
         let single = self.illegal.drain(..).map(|fact| vec![fact]);

@@ -1,4 +1,4 @@
-//! A puzzle's rules without its names: all that distances depend on.
+//! A puzzle's rules without its names: everything that distances depend on.
 
 use std::sync::Arc;
 
@@ -12,13 +12,13 @@ use super::state::{Arrangement, Cell, State, Value, Values, in_order, state_byte
 /// Cells, pieces, actions and goals, over a definition's own states or its reduced ones.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules<S = State> {
-    /// Each cell's number of orientations. That of every kind in the cell divides it.
+    /// Each cell's number of orientations, a multiple of that of every kind that the cell can hold.
     pub(crate) orientations: Vec<u16>,
     pub(crate) values: Values,
     pub(crate) actions: Vec<Action>,
     /// The inverse of each action.
     pub(crate) undos: Vec<Action>,
-    /// Sorted, and not empty. There may be a million, so copies of the rules share them.
+    /// The goals, sorted and not empty. There may be a million, so copies of the rules share them.
     pub(crate) goals: Arc<Vec<S>>,
     /// States that may not be entered, sorted.
     pub(crate) forbidden: Vec<S>,
@@ -54,7 +54,7 @@ impl<S: Arrangement> Rules<S> {
         Self { goals: Arc::new(in_order(goals)), ..self.clone() }
     }
 
-    /// The rules in which each action does what undid it.
+    /// The rules with each action replaced by its inverse.
     pub(crate) fn reversed(self) -> Self {
         Self { actions: self.undos, undos: self.actions, ..self }
     }
@@ -67,7 +67,7 @@ impl<S: Arrangement> Rules<S> {
         self.orientations.len()
     }
 
-    /// About the memory that the rules hold.
+    /// The approximate memory that the rules hold.
     pub(crate) fn bytes(&self) -> u64 {
         let states = (self.goals.len() + self.forbidden.len()) as u64 * state_bytes(self.cells());
         states + 2 * self.actions.iter().map(Action::bytes).sum::<u64>()
@@ -77,7 +77,7 @@ impl<S: Arrangement> Rules<S> {
         self.goals.binary_search_by(|goal| goal.cells().cmp(cells)).is_ok()
     }
 
-    /// Whether it has no illegal or barred values. A legal state may still be forbidden.
+    /// Whether `state` has no illegal or barred values. A legal state may still be forbidden.
     pub(crate) fn is_legal(&self, state: &S) -> bool {
         let holds = |&(cell, value): &(Cell, Value)| state.cells()[usize::from(cell)] == value;
         !self.illegal.iter().any(holds) && !self.barred.iter().any(|facts| facts.iter().all(holds))
@@ -97,7 +97,8 @@ impl<S: Arrangement> Rules<S> {
         self.undos.iter().filter_map(move |undo| self.play(undo, state))
     }
 
-    /// Those by actions of one cost, but for the state itself: a large puzzle would copy it in vain.
+    /// The predecessors of `state` by actions of this `cost`. Actions that leave `state` unchanged
+    /// are skipped, since a large puzzle would copy it in vain.
     pub(crate) fn other_predecessors<'a>(
         &'a self,
         state: &'a S,
@@ -110,12 +111,13 @@ impl<S: Arrangement> Rules<S> {
         undos.filter_map(move |undo| self.play(undo, state))
     }
 
-    /// The legal predecessors, forbidden or not: single states do not shape an index.
+    /// The legal predecessors, including forbidden ones, since an index ignores single
+    /// forbidden states.
     pub(crate) fn legal_predecessors<'a>(&'a self, state: &'a S) -> impl Iterator<Item = S> + 'a {
         self.legal_steps_back(state).map(|(_, before)| before)
     }
 
-    /// The same, each with the action that leads back to it.
+    /// The legal predecessors, each with the inverse action that turns `state` into it.
     pub(crate) fn legal_steps_back<'a>(
         &'a self,
         state: &'a S,
@@ -136,17 +138,18 @@ impl<S: Arrangement> Rules<S> {
         self.undos.iter().all(|undo| actions.contains(undo))
     }
 
-    /// The sum of a state's orientations, such as its number of pegs.
+    /// The grade of a state: the sum of its orientations, such as its number of pegs.
     pub(crate) fn grade(&self, cells: &[Value]) -> u64 {
         cells.iter().map(|&value| u64::from(self.values.orientation(value))).sum()
     }
 
-    /// Whether every action costs 1, and changes the grade by one amount.
+    /// Whether every action costs 1 and changes the [grade](Self::grade) by the
+    /// same nonzero amount.
     pub(crate) fn is_graded(&self) -> bool {
         self.grade_step().is_some()
     }
 
-    /// That amount, without its sign.
+    /// The absolute amount by which every action changes the grade, if the rules are graded.
     pub(crate) fn grade_step(&self) -> Option<u64> {
         let orientation = |value: Value| i64::from(self.values.orientation(value));
         let change = |action: &Action| -> Option<i64> {
@@ -161,7 +164,8 @@ impl<S: Arrangement> Rules<S> {
         (step != 0 && self.costs().all(|cost| cost == 1)).then_some(step.unsigned_abs())
     }
 
-    /// Whether no condition or illegal value ever blocks an action, so that they form a group.
+    /// Whether no condition or illegal value ever blocks an action, so the actions
+    /// generate a group.
     pub(crate) fn is_group(&self) -> bool {
         self.constrained().next().is_none()
     }

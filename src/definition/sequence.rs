@@ -17,16 +17,16 @@ use crate::support::text::{ascii_form, in_ascii_form, tokens};
 
 /// The greatest exponent of a move whose powers the metric does not list.
 const MAX_EXPONENT: usize = 1_000;
-/// The most moves that repeated groups may make of a sequence.
+/// The most moves that a sequence may have once its repeated groups are written out.
 const MAX_TURNS: usize = 1_000_000;
 
 type Parsed<T> = std::result::Result<T, String>;
 
-/// One name in a sequence.
+/// One move name in a sequence.
 #[derive(Clone, Copy)]
 struct Turn<'t> {
     name: &'t str,
-    /// Whether it is played backwards, as it is in a group with a prime.
+    /// Whether the move is played backwards, as it is in a group with a prime.
     is_undone: bool,
 }
 
@@ -46,7 +46,7 @@ impl Definition {
         self.with_every_move()?.played(moves, origin.clone()).map_err(Error::Input)
     }
 
-    /// The same puzzle, without the user's choice among its moves.
+    /// This puzzle with all its moves, even if the user chose only some.
     pub(crate) fn with_every_move(&self) -> Result<Cow<'_, Self>> {
         if self.overrides().moves.is_empty() {
             return Ok(Cow::Borrowed(self));
@@ -56,8 +56,8 @@ impl Definition {
         self.with(overrides).map(Cow::Owned)
     }
 
-    /// The state that scrambles are played from: the first goal, or the start where no goal is
-    /// listed or can be left.
+    /// The state that scrambles are played from. This is the first goal, or the start if no goal is
+    /// listed or no move leaves that goal.
     pub(crate) fn scrambled_from(&self) -> Result<State> {
         let listed = self.listed_goals();
         let goal = self.solved.as_ref().or(listed.first()).filter(|goal| self.is_goal(goal));
@@ -71,7 +71,7 @@ impl Definition {
         })
     }
 
-    /// The state after the moves of a text, or what is wrong with one of them.
+    /// Plays the moves in `text` from `state`. An error says which move is wrong.
     pub(crate) fn played(&self, text: &str, mut state: State) -> Parsed<State> {
         if has_commutator(text) {
             return Err("commutators such as `[R, U]` are not read; write out their moves".into());
@@ -110,7 +110,7 @@ impl Definition {
         }
     }
 
-    /// The state after one turn. An error is the rest of a sentence that begins with its number.
+    /// The state after one turn. An error continues a sentence that begins with the turn's number.
     fn after(&self, Turn { name, is_undone }: Turn<'_>, mut state: State) -> Parsed<State> {
         let is_illegal = |state: &State| {
             let state = excerpt(&self.format(state), 200);
@@ -145,7 +145,7 @@ impl Definition {
         candidates.find(|&other| self.board.is_none() && steps(self.branches(other)) == undone)
     }
 
-    /// What a name does that only a scramble may have, such as a rotation or a power of one.
+    /// The action of a name that only a scramble may use, such as a rotation or a power of one.
     fn scramble_move(&self, name: &str) -> Option<Action> {
         if self.scramble_moves.is_empty() || self.find_move(name).is_some() {
             return None;
@@ -156,7 +156,7 @@ impl Definition {
             .pop()
     }
 
-    /// Every name that a scramble may have, but for further powers.
+    /// Every move name that a scramble may use, except for further powers.
     pub(crate) fn scramble_names(&self) -> impl Iterator<Item = &str> {
         let own = self.moves().map(|own| self.move_name(own));
         own.chain(self.scramble_moves.iter().map(|named| named.name.as_str()))
@@ -167,12 +167,12 @@ impl Definition {
         if !self.is_case_sensitive {
             return format!("unknown move {}{}", quoted(name), hint(name, known));
         }
-        // To a cuber, the move whose name is nearest is quite another move.
+        // Give no hint: on a twisty puzzle, the most similar name is quite a different move.
         let known = excerpt(&known.join(" "), 400);
         format!("unknown move {}; the moves are {known}, and their powers", quoted(name))
     }
 
-    /// Whether a word names some moves.
+    /// Whether `word` consists only of move names.
     pub(crate) fn names_moves(&self, word: &str) -> bool {
         self.move_names_in(word).all(|name| self.names_a_move(name))
     }
@@ -181,8 +181,8 @@ impl Definition {
         self.find_power(name).is_some() || self.scramble_move(name).is_some()
     }
 
-    /// The names in a text, without the `.` that marks a pause. Where every move is one letter, they
-    /// may be joined.
+    /// The move names in `text`, without the `.` that marks a pause. If every move is one letter,
+    /// the names need no separator.
     fn move_names_in<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let has_letters = self.has_letter_moves();
         let words = tokens(text).filter(|&word| word != "." || self.names_a_move(word));
@@ -192,7 +192,7 @@ impl Definition {
         })
     }
 
-    /// The move that a name stands for, and how many times.
+    /// The move that `name` stands for, and how many times it is played.
     fn find_power(&self, name: &str) -> Option<(Move, usize)> {
         if let Some(which) = self.find_move(name) {
             return Some((which, 1));
@@ -210,7 +210,7 @@ impl Definition {
     }
 }
 
-/// A group as its suffix has it: repeated, undone or both. It may make at most so many turns.
+/// Repeats or inverts `group`, or both, as `suffix` says. Repetition may make up to `most` turns.
 fn repeated<'t>(mut group: Vec<Turn<'t>>, suffix: &str, most: usize) -> Parsed<Vec<Turn<'t>>> {
     let digits = suffix.trim_end_matches('\'');
     if digits != suffix {
@@ -224,7 +224,7 @@ fn repeated<'t>(mut group: Vec<Turn<'t>>, suffix: &str, most: usize) -> Parsed<V
     Ok(group.repeat(times))
 }
 
-/// Whether some square brackets have two parts. A list of names in quotes is none.
+/// Whether some square brackets hold two parts, as in `[R, U]`. Lists of quoted names do not count.
 fn has_commutator(text: &str) -> bool {
     let mut insides = text.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
     insides.any(|inside| inside.matches(',').count() == 1 && !inside.contains('"'))

@@ -11,7 +11,7 @@ use crate::support::text::tokens;
 
 /// Changes that turn a puzzle into another question about it.
 ///
-/// It displays as the flags that the program takes for them, as reports show it.
+/// `Display` writes the overrides as the program's flags, which is how reports show them.
 ///
 /// ```
 /// use antipodes::{Definition, Metric, Overrides, Search};
@@ -21,7 +21,7 @@ use crate::support::text::tokens;
 /// assert_eq!(Search::new().run(&cube)?.max_distance(), 17);
 /// # Ok::<(), antipodes::Error>(())
 /// ```
-// Tables store it, so a field that a file lacks takes its default.
+// Tables store their overrides, so a field that a file lacks takes its default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[must_use]
@@ -68,7 +68,7 @@ pub(super) struct GoalFile {
     pub(super) text: String,
 }
 
-/// The name of a built-in judge format, or that of a file with its text.
+/// A judge format: either the name of a built-in one, or a file's name with its text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct FormatSource {
     pub(super) name: String,
@@ -76,15 +76,15 @@ pub(super) struct FormatSource {
 }
 
 impl Overrides {
-    /// No changes.
+    /// Makes overrides that change nothing.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Searches towards this state instead of the puzzle's goals. Call it again for several.
     ///
-    /// With `?` in some cells, the pieces that it does not name look alike, which makes a pattern
-    /// database. If there is a start they stay distinct, and a `?` is any of them.
+    /// With `?` in some cells, the pieces that the goal does not name look alike, which makes a
+    /// pattern database. If there is a start, they stay distinct and a `?` matches any of them.
     pub fn goal(mut self, state: impl Into<String>) -> Self {
         self.goals.push(state.into());
         self
@@ -122,22 +122,22 @@ impl Overrides {
         Self { metric: Some(metric), ..self }
     }
 
-    /// Gives a move this cost, and with it the inverse or the powers that the metric adds. The name
-    /// of one of those, such as `R2`, stands for it alone. A distance is then the least total cost.
+    /// Gives `cost` to a move, and to the inverse or powers that the metric adds. Naming an added
+    /// move, such as `R2`, sets its cost alone. A distance is then the least total cost.
     ///
-    /// The name `?` stands for any move, where it changes only `?` pieces and a blank.
+    /// The name `?` stands for any move, in states where it changes only `?` pieces and a blank.
     pub fn cost(mut self, name: impl Into<String>, cost: u8) -> Self {
         self.costs.push((name.into(), cost));
         self
     }
 
-    /// Counts only the states that this one reaches. Distances are still to a goal.
+    /// Counts only the states that `state` reaches. Distances are still to a goal.
     pub fn start(self, state: impl Into<String>) -> Self {
         Self { start: Some(state.into()), no_start: false, ..self }
     }
 
-    /// Drops the puzzle's start, and counts every state that can be solved: for a board, every
-    /// layout of its pieces.
+    /// Drops the puzzle's start, and counts every state that can be solved. For a board, every
+    /// position of its pieces is considered.
     pub fn no_start(self) -> Self {
         Self { start: None, no_start: true, ..self }
     }
@@ -157,12 +157,12 @@ impl Overrides {
         self.reading == Reading::Original
     }
 
-    /// Whether there is a start, where the puzzle `has_its_own` or not.
+    /// Whether the puzzle has a start after these overrides, given whether it `has_its_own`.
     pub(super) fn leave_a_start(&self, has_its_own: bool) -> bool {
         self.start.is_some() || has_its_own && !self.no_start
     }
 
-    /// Whether they name no state or move, and so suit any board of a kind.
+    /// Whether the overrides suit any board, as they set no goal, cost, direction or `forbid`.
     pub(crate) fn suit_any_board(&self) -> bool {
         self.goals.is_empty() && self.forbidden.is_empty() && self.costs.is_empty() && !self.forward
     }
@@ -206,12 +206,12 @@ fn bare_if_plain(value: &str) -> String {
     if is_plain { value.to_owned() } else { shell_word(value) }
 }
 
-/// All that it takes to make a definition again. A table carries it.
+/// Everything needed to rebuild a definition. A table stores its source.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Source {
     /// A family with its options, or a file's name, whose extension tells its format.
     pub(crate) spec: String,
-    /// The file's text.
+    /// The file's text, or `None` for a family.
     pub(crate) text: Option<String>,
     #[serde(rename = "tweaks")]
     pub(crate) overrides: Overrides,

@@ -14,14 +14,14 @@ pub(crate) type Value = u16;
 /// A value for each cell. Up to 32 cells need no allocation.
 pub(crate) type CellValues = SmallVec<[Value; 32]>;
 
-/// The memory of a state of so many cells, with what it points to.
+/// The memory of a state with this many cells, including its heap allocation.
 pub(crate) fn state_bytes(cells: usize) -> u64 {
     let is_inline = cells <= CellValues::new().inline_size();
     let on_heap = if is_inline { 0 } else { size_of::<Value>() * cells + ALLOCATION_OVERHEAD };
     (size_of::<CellValues>() + on_heap) as u64
 }
 
-/// Sorted, without repeats.
+/// Sorts `states` and removes repeats.
 pub(crate) fn in_order<S: Ord>(mut states: Vec<S>) -> Vec<S> {
     states.sort_unstable();
     states.dedup();
@@ -31,15 +31,15 @@ pub(crate) fn in_order<S: Ord>(mut states: Vec<S>) -> Vec<S> {
 /// What an allocator adds to each block, on average.
 const ALLOCATION_OVERHEAD: usize = 16;
 
-/// A type of state. A definition's own states and its reduced ones are two, so that neither can
-/// be given where the other is due.
+/// A type of state. A definition's own states and its reduced states have different types, so that
+/// neither can be passed in place of the other.
 pub(crate) trait Arrangement: Clone + Ord + Hash + Send + Sync {
     fn new(values: CellValues) -> Self;
 
     fn cells(&self) -> &[Value];
 }
 
-/// A position of a [`Definition`](super::Definition), which reads and writes its text form.
+/// A state of a [`Definition`](super::Definition). The definition reads and writes its text form.
 ///
 /// Get one from [`Definition::parse`](super::Definition::parse) or
 /// [`Definition::state`](super::Definition::state). A definition may panic on a state that is not
@@ -50,7 +50,7 @@ pub struct State(pub(crate) CellValues);
 impl State {
     /// A number for each cell, which stands for its piece and that piece's orientation.
     ///
-    /// In a puzzle of one set without orientations, it is the place of the label in their order.
+    /// In a puzzle with one set of cells and no orientations, the number is the label's index.
     pub fn values(&self) -> &[u16] {
         &self.0
     }

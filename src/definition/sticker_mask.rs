@@ -1,20 +1,21 @@
-//! Reading a whole twisty puzzle as a state of one whose goal hides some stickers.
+//! Reads a fully coloured twisty puzzle as a state of a puzzle whose goal hides some stickers.
 //!
-//! A sticker's colour does not tell whether it is hidden, since a face has several. The colours of
-//! its piece do: they tell where it belongs, and so what the goal shows of it.
+//! A sticker's colour does not tell whether it is hidden, since a face has several stickers. The
+//! colours of its piece tell where the piece belongs, and so which stickers the goal shows.
 
 use rustc_hash::FxHashMap;
 
 use super::state::{State, Value};
 
-/// By default a puzzle has no stickers, and no state is changed.
+/// What the goal shows of each sticker. The default has no stickers, and changes no state.
 #[derive(Clone, Debug)]
 pub(super) struct StickerMask {
     /// The cells of each place that a piece can be in.
     places: Vec<Vec<usize>>,
     /// The solved puzzle with nothing hidden.
     solved: State,
-    /// What is shown of each sticker, by the set of its piece's colours and its own.
+    /// The value shown for a sticker, keyed by the bit set of its piece's colours
+    /// and its own colour.
     shown: FxHashMap<(u64, Value), Value>,
 }
 
@@ -25,7 +26,7 @@ impl Default for StickerMask {
 }
 
 impl StickerMask {
-    /// One that hides nothing.
+    /// Makes a mask that hides nothing.
     pub(super) fn new(places: Vec<Vec<usize>>, solved: State) -> Self {
         Self { places, solved, shown: FxHashMap::default() }
     }
@@ -34,8 +35,8 @@ impl StickerMask {
         !self.places.is_empty()
     }
 
-    /// Shows each sticker as this goal does. Nothing is hidden unless the goal is the solved puzzle
-    /// with other values, past its colours, in some cells.
+    /// Makes the mask show each sticker as the goal does. Nothing is hidden unless there is one
+    /// goal, which differs from the solved puzzle only by values that are not colours.
     pub(super) fn show_as(&mut self, goals: &[State]) {
         self.shown.clear();
         let colours = self.solved.0.iter().max().map_or(0, |last| last + 1);
@@ -51,7 +52,7 @@ impl StickerMask {
         }
     }
 
-    /// The state as the goal would show it, if it has the pieces of the whole puzzle.
+    /// Masks `state` as the goal is masked. A state without the whole puzzle's pieces is unchanged.
     pub(super) fn applied(&self, state: State) -> State {
         if self.shown.is_empty() {
             return state;

@@ -1,4 +1,4 @@
-//! A family in one request: ranges in its name, and several metrics.
+//! Sweeps: many puzzles of a family in one request, from ranges in its name and several metrics.
 
 use std::fmt;
 
@@ -32,19 +32,20 @@ pub struct Sweep {
     members: Vec<Member>,
 }
 
-/// One puzzle of a [`Sweep`], which may yet turn out to be invalid. It displays as it would be
-/// typed.
+/// One puzzle of a [`Sweep`], which may turn out to be invalid when opened. `Display` writes the
+/// member as a user would type it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
     spec: String,
     overrides: Overrides,
     is_from_range: bool,
-    /// Its metric, if the sweep has the same puzzle in others.
+    /// The member's metric, if the sweep also has the same puzzle in other metrics.
     variant: Option<Metric>,
 }
 
 impl Sweep {
-    /// The members of `spec`, each with these changes. Without `metrics` they have their own.
+    /// Lists the members of `spec`, each with `overrides`. An empty `metrics` leaves
+    /// the metric as is.
     ///
     /// # Errors
     ///
@@ -85,17 +86,18 @@ impl IntoIterator for Sweep {
 }
 
 impl Member {
-    /// Its definition, as [`Definition::open_with`] gives it.
+    /// Opens the member's definition, as [`Definition::open_with`] does.
     pub fn open(&self) -> Result<Definition> {
         Definition::open_with(&self.spec, self.overrides.clone())
     }
 
-    /// Whether a range or a list of metrics has made it. If not, it was asked for by its name.
+    /// Whether the member came from a range or a list of metrics, instead of being named directly.
     pub fn is_swept(&self) -> bool {
         self.is_from_range || self.variant.is_some()
     }
 
-    /// Whether it is the other but for a greater size. If that is far too large, so is this.
+    /// Whether this member is `other` with a greater size `n`. If `other` is far too large to run,
+    /// so is this member.
     pub fn is_larger_than(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|member| Parameters::of(&member.spec));
         let size = |parameters: &Parameters| parameters.value("n")?.parse::<u32>().ok();
@@ -106,7 +108,7 @@ impl Member {
         is_alike && size(&own).zip(size(&others)).is_some_and(|(own, others)| own > others)
     }
 
-    /// What tells it from the members that are the same puzzle, if there are any: its metric.
+    /// The member's metric, if the sweep also has the same puzzle in other metrics.
     pub fn variant(&self) -> Option<String> {
         self.variant.map(|metric| metric.to_string())
     }
@@ -118,19 +120,19 @@ impl fmt::Display for Member {
     }
 }
 
-/// The members of sweeps that could not be run, while the others go on.
+/// The members of sweeps that failed and were skipped, each with its error.
 #[derive(Debug, Default)]
 pub struct Skipped {
     members: Vec<(Member, Error)>,
 }
 
 impl Skipped {
-    /// Notes why a member failed, and lends that back.
+    /// Records why `member` failed, and returns a reference to the stored error.
     ///
     /// # Errors
     ///
-    /// The same error, if it must end the whole run. Only a member that is invalid or too large
-    /// leaves the others a chance.
+    /// Returns `error` itself if it must end the whole run. The run can go on only after a member
+    /// that is invalid or too large.
     pub fn add(&mut self, member: &Member, error: Error) -> Result<&Error> {
         let is_own_fault = matches!(error.kind(), ErrorKind::Input | ErrorKind::TooLarge)
             && !matches!(error, Error::Unreadable { .. });
@@ -141,8 +143,8 @@ impl Skipped {
         Ok(&self.members[self.members.len() - 1].1)
     }
 
-    /// The error of a smaller member that no machine could run. Planning this one would take long,
-    /// and end the same.
+    /// The error of a smaller member that no machine could run, if any. Planning `member` would
+    /// take long and fail in the same way.
     pub fn ruling_out(&self, member: &Member) -> Option<&Error> {
         let mut smaller = self.members.iter().filter(|(other, _)| member.is_larger_than(other));
         smaller.find_map(|(_, error)| match error {

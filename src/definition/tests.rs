@@ -43,7 +43,7 @@ fn cases_toml(relation: &Relation, positions: usize, cost: u8, random: &mut Rand
     format!("[{}]", written.join(", "))
 }
 
-/// Some moves undo themselves or each other, at the same cost or another.
+/// Checks a puzzle in which some moves undo themselves or each other, at equal or different costs.
 fn check_inverses(seed: u64) {
     let mut random = Random::new(seed);
     let positions = 2 + random.below(2);
@@ -97,7 +97,7 @@ fn check_inverses(seed: u64) {
     }
 }
 
-/// A file with `pieces`, whose goal leaves some cells and some orientations open.
+/// Checks a file with `pieces`, whose goal leaves some cells and some orientations open.
 fn check_open_goal(toy: &Toy, seed: u64) {
     let mut random = Random::new(seed);
     let start = &toy.goals[0];
@@ -125,7 +125,7 @@ fn check_open_goal(toy: &Toy, seed: u64) {
     let Some(naive) = explore([start.clone()], |own| toy.successors(own), is_goal, 2_000) else {
         return;
     };
-    // Few enough cells are open that the goals can be listed.
+    // Go on only if few enough cells are open that the goals can be listed.
     if marks.iter().filter(|&&mark| mark < 3).count() > 4 {
         return;
     }
@@ -136,7 +136,7 @@ fn check_open_goal(toy: &Toy, seed: u64) {
     assert!(goals.eq(naive.distances.keys().map(is_goal)), "{text}");
 }
 
-/// Two wheels with a glued pair of pieces, from any arrangement.
+/// Checks two wheels with a glued pair of pieces, from a random state.
 fn check_bandage(seed: u64) {
     let mut random = Random::new(seed);
     let cycles: [&[usize]; 2] = [&[0, 1, 2, 3], &[3, 4, 5, 6]];

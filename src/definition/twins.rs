@@ -1,4 +1,4 @@
-//! Inverses and powers that do what a declared move does, and so are that move.
+//! Finds *twins*: declared moves that have the same effect as an added inverse or power.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
