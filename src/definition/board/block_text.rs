@@ -13,10 +13,10 @@ use crate::definition::state::{State, Value};
 use crate::support::phrases::{counted, quoted};
 use crate::support::text::{is_separator, tokens};
 
-/// The most rows of a board of cars. Each word that is longer is a whole board.
+/// The most rows that a board of cars may have. A word with more cells is read as a whole board.
 pub(super) const MAX_CAR_ROWS: usize = 12;
 
-/// The letters of the red car: on ThinkFun's cards, and else in Michael Fogleman's database.
+/// The red car is `X` on ThinkFun's cards, and `A` in Michael Fogleman's database.
 pub(super) const RED_CARS: [&str; 2] = ["X", "A"];
 
 pub(super) struct BlockText<'a> {
@@ -25,7 +25,8 @@ pub(super) struct BlockText<'a> {
     pub(super) are_cars: bool,
 }
 
-/// Rows of cars, with the signs of blocks. A board without capitals may have small letters.
+/// Reads rows of cars, and translates `o` and `x` to the signs that blocks use. Cars may be small
+/// letters if the board has no capitals.
 pub(super) fn drawing_of_cars(rows: &[String]) -> Result<Drawing, Fault> {
     let has_capitals = rows.iter().any(|row| row.contains(|c: char| c.is_ascii_uppercase()));
     let drawing = Drawing::read(rows)?;
@@ -48,8 +49,8 @@ pub(super) fn drawing_of_cars(rows: &[String]) -> Result<Drawing, Fault> {
     }))
 }
 
-/// Cars have no `#`, so one begins a comment. Among cells it may be meant for a wall, and stays to
-/// be refused.
+/// Strips a `#` comment from a line of cars. A `#` among cells may be meant as a wall, so it is
+/// kept, and refused later.
 fn without_comment(line: &str) -> &str {
     let Some((data, rest)) = line.split_once('#') else { return line };
     let has_more_cells =
@@ -58,7 +59,7 @@ fn without_comment(line: &str) -> &str {
     if is_comment { data } else { line }
 }
 
-/// The rows of a square that is written as one word.
+/// Splits a square board that is written as one word into its rows.
 pub(super) fn square_rows(word: &str) -> Result<Vec<String>, String> {
     let cells = word.chars().collect_vec();
     let side = cells.len().sqrt();
@@ -97,7 +98,7 @@ impl BlockText<'_> {
         }
     }
 
-    /// A line of the database has the board between two numbers.
+    /// The rows of cars on a line. Numbers are skipped, as Fogleman's database puts two on a line.
     fn rows_of_cars(&self, line: &str) -> Option<Vec<String>> {
         let words = tokens(without_comment(line)).flat_map(|word| word.split('/'));
         let words = words.filter(|word| !word.chars().all(|c| c.is_ascii_digit())).collect_vec();
@@ -121,7 +122,7 @@ impl BlockText<'_> {
             .then(|| vec![cells])
     }
 
-    /// Nine cells are a board of three rows if that has a red car, and else a row of a large board.
+    /// Reads nine cells as a 3x3 board if that board has a red car. Otherwise they are one row.
     pub(super) fn as_whole_board(&self, row: &str) -> Option<Vec<String>> {
         if !self.are_cars || self.floor.rows == 9 {
             return None;
@@ -166,7 +167,8 @@ impl BlockText<'_> {
         self.state_of(&Block::all_in(&drawing, self.noun())?)
     }
 
-    /// Blocks that look alike may have any labels, and so may one whose shape no other has.
+    /// The state that has these blocks. Labels are ignored for blocks that look alike, and for a
+    /// block with a unique shape that is not a car.
     pub(super) fn state_of(&self, blocks: &[Block]) -> Result<State, Fault> {
         let mut anchors: Vec<Vec<Value>> = vec![Vec::new(); self.kinds.len()];
         for block in blocks {

@@ -1,4 +1,5 @@
-//! Sliding blocks of any shape, between walls. Cars are such blocks that keep to their lanes.
+//! Sliding blocks of any shape, between walls. A car is a block that stays in its lane, which is
+//! one row or column. A block's anchor is its first cell in reading order.
 
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -22,17 +23,17 @@ pub(crate) struct SlidingBlocks {
     /// Whether one move takes a block any distance.
     goes_far: bool,
     are_cars: bool,
-    /// The moves of each car, or of all blocks: for two anchors, the number of the one between
-    /// them.
+    /// The move numbers, indexed by `from * places + to` for two anchors. Each car has its own
+    /// table, while blocks share one.
     moves: Vec<Vec<Option<u32>>>,
     move_names: Vec<String>,
     symmetries: Vec<Symmetry>,
 }
 
-/// For each kind: the kind that it becomes, and what each of its anchors becomes.
+/// For each kind of block, the kind that it maps to and the image of each anchor.
 type Symmetry = Vec<(usize, Vec<Value>)>;
 
-/// The floor of a drawing, which is all but its walls.
+/// The floor of a drawing: every place that is not a wall.
 pub(super) fn floor_of(drawing: &Drawing) -> Result<Floor, Fault> {
     let floor = Floor::new(drawing.rows(), drawing.columns(), |place| drawing.label(place) != WALL);
     if let Some(&place) = floor.places.get(Places::MAX) {
@@ -47,10 +48,9 @@ pub(super) fn floor_of(drawing: &Drawing) -> Result<Floor, Fault> {
 }
 
 impl SlidingBlocks {
-    /// The blocks of a drawing, and where they are. A fault comes with the goal that has it, if
-    /// any.
+    /// Builds the board and its start from drawings. A fault in a goal comes with its index.
     ///
-    /// A block that some goal names is a kind of its own. Others look alike if they have one shape.
+    /// A block that some goal names is a kind of its own. Other blocks of equal shape look alike.
     pub(in crate::definition) fn new(
         start: &Drawing,
         goals: &[Drawing],
@@ -123,8 +123,8 @@ impl SlidingBlocks {
         Positions { places: self.floor.places.len(), kinds: &self.kinds }
     }
 
-    /// A car's move is its letter and how far it goes right or down: `A+2`. Blocks may look alike,
-    /// so a block's move is where its anchor is and where it goes: `b4-b5`.
+    /// Names the moves. A car's move is its letter and its distance right or down: `A+2`. Blocks
+    /// may look alike, so a block's move is its anchor before and after: `b4-b5`.
     fn name_moves(&mut self) {
         let places = self.floor.places.len();
         let mut names = indexmap::IndexSet::new();
@@ -150,7 +150,7 @@ impl SlidingBlocks {
         self.move_names = names.into_iter().collect();
     }
 
-    /// The symmetry that takes each place to its image, if that keeps the blocks and the goals.
+    /// The symmetry that maps each place to its image, if it preserves the blocks and the goals.
     fn symmetry(&self, images: &[Value]) -> Option<Symmetry> {
         let image_of =
             |places: Places| Places::of(places.numbers().map(|own| images[usize::from(own)]));
@@ -196,7 +196,7 @@ impl SlidingBlocks {
         covered.fold(Places::default(), |all, own| all | own)
     }
 
-    /// The other anchors that one move can give a block, among `others`.
+    /// The anchors that a block can reach in one move, when the other blocks cover `others`.
     #[inline]
     fn destinations(&self, kind: &Kind, from: Value, others: Places) -> SmallVec<[Value; 16]> {
         let mut reached = SmallVec::<[Value; 16]>::new();
@@ -328,7 +328,7 @@ impl Board for SlidingBlocks {
         let cars = (0..pieces.len()).filter(|&car| !is_wanted(car));
         let cars = cars.sorted_by_key(|&car| pieces[car]).collect_vec();
         for (place, &car) in cars.iter().enumerate() {
-            // Cars cover the same places just if they have one length and one lane.
+            // Two cars have equal `covers` exactly if they have the same length and lane.
             let is_alike = |&other: &usize| self.kinds[other].covers == self.kinds[car].covers;
             self.kinds[car].follows = cars[..place].iter().copied().rfind(is_alike);
         }

@@ -6,10 +6,10 @@ use super::floor::{MAX_SIDE, Place};
 use crate::support::phrases::counted;
 use crate::support::text::{in_ascii_form, is_separator};
 
-/// What stands between the rows of a board that is written on one line.
+/// The characters that separate the rows of a board that is written on one line.
 pub(super) const ROW_BREAKS: [char; 2] = ['/', '|'];
 
-/// What is wrong with a board, and in which of its rows, counted from 0.
+/// An error in a board, with the row where it occurs, counted from 0.
 #[derive(Debug)]
 pub(crate) struct Fault {
     pub(crate) row: usize,
@@ -69,7 +69,7 @@ impl Drawing {
         let text = in_ascii_form(text.trim_matches(|c| is_separator(c) && !is_bracket(c)));
         let is_enclosed = text.starts_with(['[', '(']) && text.ends_with([']', ')']);
         let rows = rows.iter().map(|row| labels_of(row.as_ref(), !is_enclosed)).collect_vec();
-        // The odd row out is the one to blame.
+        // Take the most common width as right, so that the error names the row that differs.
         let widths = rows.iter().map(Vec::len).counts();
         let Some(width) = rows.iter().rev().map(Vec::len).max_by_key(|width| widths[width]) else {
             return Err(Fault::in_row(0, "the board has no rows"));
@@ -98,7 +98,7 @@ impl Drawing {
         &self.rows[place.row as usize][place.column as usize]
     }
 
-    /// In reading order.
+    /// Each place with its label, in reading order.
     pub(super) fn cells(&self) -> impl Iterator<Item = (Place, &str)> {
         self.rows.iter().enumerate().flat_map(|(row, labels)| {
             let labels = labels.iter().enumerate();

@@ -1,18 +1,18 @@
-//! The places of a board on which a piece can stand, and the ways to turn it over.
+//! The floor of a board, which is the set of places where a piece can stand, and its symmetries.
 
 use crate::definition::state::Value;
 
 /// The most rows and columns of a board.
 pub(super) const MAX_SIDE: usize = 100;
 
-/// Counted from the top left, in reading order.
+/// A row and a column, counted from 0 at the top left. Places sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place {
     pub(crate) row: i32,
     pub(crate) column: i32,
 }
 
-/// Down, left, right and up. The opposite of each is as far from the other end.
+/// Down, left, right and up. The opposite of direction `i` is direction `3 - i`.
 pub(super) const DIRECTIONS: [Place; 4] = [
     Place { row: 1, column: 0 },
     Place { row: 0, column: -1 },
@@ -33,13 +33,13 @@ impl Place {
         Self { row: self.row - other.row, column: self.column - other.column }
     }
 
-    /// As on a chessboard, but with row 1 at the top: `b3`.
+    /// The place's name as on a chessboard, but with row 1 at the top: `b3`.
     pub(super) fn name(self) -> String {
         format!("{}{}", column_name(self.column as usize), self.row + 1)
     }
 }
 
-/// `a` to `z`, and then `aa`.
+/// Columns are named `a` to `z`, then `aa`, `ab` and so on.
 pub(crate) fn column_name(column: usize) -> String {
     let last = char::from(b'a' + (column % 26) as u8);
     if column < 26 { last.to_string() } else { format!("{}{last}", column_name(column / 26 - 1)) }
@@ -53,15 +53,15 @@ pub(super) struct Isometry {
     flips_columns: bool,
 }
 
-/// Places are numbered in reading order, and a piece's value is the number of its place.
+/// The places where a piece can stand, numbered in reading order. A piece's value is such a number.
 #[derive(Clone, Debug)]
 pub(super) struct Floor {
     pub(super) rows: usize,
     pub(super) columns: usize,
     pub(super) places: Vec<Place>,
-    /// For each place of the rectangle.
+    /// The number of each place of the rectangle, or `None` if the place is not floor.
     numbers: Vec<Option<Value>>,
-    /// For each place, the next one in each of the [`DIRECTIONS`].
+    /// For each place, its neighbour in each of the [`DIRECTIONS`].
     neighbours: Vec<[Option<Value>; 4]>,
 }
 
@@ -94,7 +94,7 @@ impl Floor {
         self.neighbours[usize::from(number)][direction]
     }
 
-    /// Where a place goes. The rectangle is the least that has the floor, whatever lies around it.
+    /// The image of a place under an isometry of the floor's bounding box, from `first` to `last`.
     fn image(&self, isometry: Isometry, place: Place, [first, last]: [Place; 2]) -> Place {
         let mut offset = place.minus(first);
         if isometry.flips_rows {
@@ -109,7 +109,7 @@ impl Floor {
         first.plus(offset)
     }
 
-    /// Each isometry but the identity that takes the floor to itself, as the image of each place.
+    /// The isometries that preserve the floor, except the identity. Each lists every place's image.
     pub(super) fn symmetries(&self) -> Vec<Vec<Value>> {
         let (Some(top), Some(bottom)) = (self.places.first(), self.places.last()) else {
             return Vec::new();

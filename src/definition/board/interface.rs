@@ -1,4 +1,4 @@
-//! What each kind of board must tell.
+//! The trait that each kind of board implements. A position is any legal placement of the pieces.
 
 use std::fmt::Debug;
 
@@ -12,11 +12,11 @@ use crate::support::error::{Error, Result};
 use crate::support::phrases::grouped;
 use crate::support::shortage::Shortage;
 
-/// The most solved layouts that a search without a start begins from.
+/// The most solved positions that a search without a start may begin from.
 const MAX_SOLVED: usize = 1_000_000;
 
 pub(crate) trait Board: Debug + Send + Sync {
-    /// A text with all that distances depend on. Files store its hash.
+    /// A text that describes everything that distances depend on. Stored files hold its hash.
     fn identity(&self) -> String;
 
     /// The name of each place.
@@ -25,23 +25,23 @@ pub(crate) trait Board: Debug + Send + Sync {
     /// The name of each move, by its number.
     fn move_names(&self) -> Vec<String>;
 
-    /// About the most moves that one state has.
+    /// An estimate of the most legal moves that a state can have.
     fn most_moves(&self) -> usize;
 
     /// Visits the number of each legal move, with the state after it.
     fn each_move(&self, pieces: &[Value], visit: &mut dyn FnMut(usize, State));
 
-    /// What the move of this number costs in the board's metric. Its symmetries keep that.
+    /// The cost of a move in the board's metric. The board's symmetries preserve costs.
     fn cost(&self, _number: usize) -> u8 {
         1
     }
 
     fn is_reversible(&self) -> bool;
 
-    /// Visits each state that has a move to this one.
+    /// Visits each predecessor of a state.
     fn each_before(&self, pieces: &[Value], visit: &mut dyn FnMut(State));
 
-    /// The same, each with the number of that move.
+    /// Visits each predecessor of a state, with the number of the move that leads from it.
     fn each_move_to(&self, pieces: &[Value], visit: &mut dyn FnMut(usize, State)) {
         self.each_before(pieces, &mut |before| {
             self.each_move(&before.0, &mut |number, next| {
@@ -57,30 +57,30 @@ pub(crate) trait Board: Debug + Send + Sync {
     /// Words that complete "the goal is".
     fn goal_in_words(&self) -> String;
 
-    /// The key under which a definition file draws it.
+    /// The key under which a definition file draws this board.
     fn key(&self) -> &'static str;
 
-    /// The rows of each picture that it has for a goal.
+    /// The rows of each goal's picture. Empty if the board's goals are not pictures.
     fn goal_pictures(&self) -> Vec<Vec<String>> {
         Vec::new()
     }
 
-    /// Whether it is made with the user's goals, which are pictures.
+    /// Whether the board is built from the user's goals, which are given as pictures.
     fn takes_pictured_goals(&self) -> bool {
         false
     }
 
-    /// Prepares a search of all layouts. Pieces that look alike and can never pass each other then
-    /// keep the order that they have in this state, because trading them makes no new layout.
+    /// Prepares a search of all positions. Pieces that look alike and can never pass each other
+    /// keep the order that they have in this state, because swapping them makes no new position.
     fn keep_order_of(&mut self, _pieces: &[Value]) {}
 
-    /// Every layout of the pieces that is a goal. `None` if they are more than `limit`.
+    /// Every position that is a goal, or `None` if there are more than `limit`.
     fn solved_positions(&self, limit: usize) -> Option<Vec<State>>;
 
-    /// The number of all layouts, unless they are too many to count.
+    /// The number of positions, or `None` if there are too many to count.
     fn count_positions(&self) -> Option<u64>;
 
-    /// The number of its symmetries but the identity. They take moves to moves and goals to goals.
+    /// The number of symmetries, without the identity. Each maps moves to moves and goals to goals.
     fn symmetries(&self) -> usize;
 
     fn image(&self, symmetry: usize, pieces: &[Value]) -> State;
@@ -88,7 +88,7 @@ pub(crate) trait Board: Debug + Send + Sync {
     /// The state that has its pieces in these places, if they can all be there.
     fn arranged(&self, pieces: &[Value]) -> Option<State>;
 
-    /// The rows that a line gives: one, or several that it joins. `None` if it is other text.
+    /// The row or rows of a board that a line holds, or `None` if the line is other text.
     fn rows_in(&self, line: &str) -> Option<Vec<String>>;
 
     /// Whether the puzzle's own picture has this word in a cell.
@@ -101,28 +101,28 @@ pub(crate) trait Board: Debug + Send + Sync {
         false
     }
 
-    /// The rows of a small board, if this one row could just as well be all of that board.
+    /// The rows of a small board, if `row` can also be read as that whole board.
     fn as_whole_board(&self, _row: &str) -> Option<Vec<String>> {
         None
     }
 
-    /// The number of rows of a board that begins with this one.
+    /// The number of rows of a board that begins with `first_row`.
     fn height(&self, first_row: &str) -> usize;
 
     fn read(&self, rows: &[String]) -> std::result::Result<State, Fault>;
 
-    /// The name, in the catalog, of another board of this kind that has these rows, or why they
-    /// make none. `None` if the catalog has no others.
+    /// The catalog name of the board of this kind that has these rows, or why the rows are invalid.
+    /// `None` if the catalog cannot name other boards of this kind.
     fn name_of_other(&self, _rows: &[String]) -> Option<std::result::Result<String, Fault>> {
         None
     }
 
-    /// A state on one line.
+    /// Writes a state on one line.
     fn format(&self, pieces: &[Value]) -> String;
 
     fn scenery(&self) -> Scenery;
 
-    /// For each piece, its look among the scenery's, and where it is.
+    /// For each piece, its index in [`Scenery::looks`] and its place.
     fn scene(&self, pieces: &[Value]) -> Vec<(usize, Place)>;
 }
 
@@ -137,7 +137,7 @@ impl dyn Board + '_ {
     }
 }
 
-/// The goals of a search without a start.
+/// Lists the goals of a search without a start: the solved positions that are not forbidden.
 pub(in crate::definition) fn all_goals(
     board: &dyn Board,
     forbidden: &[State],

@@ -1,4 +1,4 @@
-//! The kinds of sliding blocks: their shapes, and where each can lie.
+//! Sliding blocks and their kinds. Blocks of one kind have the same shape and are interchangeable.
 
 use std::ops::{BitOr, BitXor, Range};
 
@@ -11,7 +11,7 @@ use crate::support::phrases::{is_unprintable, quoted};
 
 pub(super) const EMPTY: &str = ".";
 pub(super) const WALL: &str = "#";
-/// In a goal: anything.
+/// The label of a goal's cell that may hold anything.
 pub(super) const OPEN: &str = "?";
 
 /// A set of places of the floor.
@@ -27,7 +27,7 @@ impl Places {
         places
     }
 
-    /// Returns whether it was new.
+    /// Adds a place, and returns whether it was new to the set.
     #[inline]
     pub(super) fn insert(&mut self, number: Value) -> bool {
         let is_new = !self.contains(number);
@@ -68,17 +68,17 @@ impl BitXor for Places {
     }
 }
 
-/// The cells of a drawing that have one label.
+/// The cells of a drawing that share a label.
 pub(super) struct Block {
     pub(super) label: String,
-    /// Its first cell in reading order, which is where it is said to be.
+    /// The block's first cell in reading order. A state records this place for the block.
     pub(super) anchor: Place,
-    /// Each cell, from there.
+    /// The offset of each cell from the anchor.
     pub(super) shape: Vec<Place>,
 }
 
 impl Block {
-    /// Those of a drawing, in the order of their anchors. Each is called a `noun`.
+    /// The blocks of a drawing, in the order of their anchors. Errors call a block a `noun`.
     pub(super) fn all_in(drawing: &Drawing, noun: &str) -> Result<Vec<Self>, Fault> {
         let mut by_label: IndexMap<&str, Vec<Place>> = IndexMap::new();
         for (place, label) in drawing.cells() {
@@ -114,7 +114,7 @@ impl Block {
     }
 }
 
-/// The first of some sorted cells that no steps over them join to the first of all.
+/// The first cell that is not connected to `cells[0]`. The cells must be sorted.
 fn first_apart(cells: &[Place]) -> Option<Place> {
     let mut is_joined = vec![false; cells.len()];
     let mut pending = vec![cells[0]];
@@ -128,24 +128,24 @@ fn first_apart(cells: &[Place]) -> Option<Place> {
     is_joined.iter().position(|&is_joined| !is_joined).map(|index| cells[index])
 }
 
-/// The first kind whose car lies before the one that it must follow. Each car is one of the `pieces`.
+/// The first car that lies before the car that it must follow. Each car is one kind and one piece.
 pub(super) fn first_out_of_order(kinds: &[Kind], pieces: &[Value]) -> Option<usize> {
     (0..kinds.len()).find(|&car| kinds[car].follows.is_some_and(|own| pieces[own] > pieces[car]))
 }
 
-/// Blocks that look alike, or one that looks like no other.
+/// A set of blocks that look alike, or a single block that looks like no other.
 #[derive(Debug)]
 pub(super) struct Kind {
     pub(super) shape: Vec<Place>,
-    /// One for each block. They are given out in reading order.
+    /// One label for each block. The blocks of a state get the labels in reading order.
     pub(super) labels: Vec<String>,
-    /// Whether it is one block that keeps its label.
+    /// Whether the kind is a single block that keeps its label.
     pub(super) is_named: bool,
     /// The kind of the car that must lie before this one in their lane, if they keep their order.
     pub(super) follows: Option<usize>,
-    /// Which of a state's pieces its blocks are.
+    /// The range of a state's pieces that holds the blocks of this kind.
     pub(super) pieces: Range<usize>,
-    /// For each anchor, the places that a block covers there, if it can be there at all.
+    /// For each anchor, the places that a block covers, or `None` if it cannot lie there.
     pub(super) covers: Vec<Option<Places>>,
 }
 
@@ -171,7 +171,7 @@ impl Kind {
         self.covers[usize::from(anchor)]
     }
 
-    /// The number of places that all its blocks cover.
+    /// The number of places that all blocks of this kind cover together.
     pub(super) fn area(&self) -> usize {
         self.labels.len() * self.shape.len()
     }

@@ -1,9 +1,9 @@
 //! Boards whose pieces are not moved by actions: sliding blocks, cars, and Sokoban's crates.
 //!
-//! A block that goes along any path is no fixed rearrangement of cells, so a [`Board`] plays its
-//! own moves. Its state is the place of each piece, with pieces that look alike in the order of
-//! their places. A definition holds it in a [`BoardPlay`], and is then searched as a Rust puzzle
-//! is.
+//! A block that slides along any path is not a fixed permutation of cells, so a [`Board`] generates
+//! its own moves. A state lists the place of each piece, and pieces that look alike are sorted by
+//! place. A definition holds its board in a [`BoardPlay`], and is compiled to a `Graph` in
+//! `src/graph/of_definition.rs`.
 
 mod block_text;
 mod blocks;

@@ -1,7 +1,7 @@
 //! Peg solitaire on a drawn board, square or triangular.
 //!
-//! A jump is a fixed change of three holes, so pegs need no [`Board`](super::Board): each hole is a
-//! dial, and every engine can take them.
+//! A jump is a fixed change of three holes, so pegs need no [`Board`](super::Board). Each hole is a
+//! dial, a cell whose value changes in place, so every engine can search the puzzle.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -20,9 +20,9 @@ pub(in crate::definition) const HOLE_LABELS: [&str; 2] = [".", "o"];
 const EMPTY: Value = 0;
 const PEG: Value = 1;
 const MAX_HOLES: usize = 1_000;
-/// The most series of jumps, those that end alike included.
+/// The limit on series of jumps by one peg. Series that have the same effect all count.
 const MAX_SERIES: usize = 100_000;
-/// With its rows pushed to the left, a triangular board has these directions too.
+/// The two extra directions of a triangular board, whose rows are stored without their slant.
 const DIAGONALS: [Place; 2] = [Place { row: 1, column: 1 }, Place { row: -1, column: -1 }];
 
 /// How the holes of a board lie. On a triangular grid, each hole has six neighbours.
@@ -33,10 +33,10 @@ pub(in crate::definition) enum PegGrid {
 }
 
 pub(in crate::definition) struct PegBoard {
-    /// In reading order.
+    /// The places of the holes, in reading order.
     holes: Vec<Place>,
     is_triangular: bool,
-    /// What each hole has in the drawing. `None` for a `?`.
+    /// The content of each hole in the drawing, or `None` for a `?`.
     pub(in crate::definition) pegs: Pattern,
 }
 
@@ -82,8 +82,8 @@ impl PegBoard {
         Ok(Self { holes, is_triangular, pegs })
     }
 
-    /// The board on the grid that its file names. A file must name one if its picture could be a
-    /// triangular board whose rows were typed without their indentation.
+    /// Puts the board on the grid that its file names. A file must name the grid if its picture
+    /// could be a triangular board whose rows were typed without their indentation.
     pub(in crate::definition) fn on_grid(mut self, grid: Option<PegGrid>) -> Result<Self, Fault> {
         let fault = |cause: &str| Err(Fault::in_row(0, cause));
         match (grid, self.is_triangular, self.centred()) {
@@ -122,7 +122,7 @@ impl PegBoard {
         let mut holes = Vec::new();
         let mut first = 0;
         for (number, row) in rows.iter().enumerate() {
-            // With the rows pushed to the left, only a shorter row begins further right.
+            // The rows are stored without their slant, so only a shorter row begins further right.
             first += i32::from(number > 0 && row.len() < rows[number - 1].len());
             holes.extend((first..).zip(*row).map(|(column, hole)| Place { column, ..*hole }));
         }
@@ -140,7 +140,7 @@ impl PegBoard {
         self.holes == other.holes && self.is_triangular == other.is_triangular
     }
 
-    /// The jumps from a hole: over which, and into which.
+    /// The jumps from a hole, each as the hole that is jumped over and the hole landed in.
     fn jumps(&self, from: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
         let diagonals = if self.is_triangular { &DIAGONALS[..] } else { &[] };
         DIRECTIONS.iter().chain(diagonals).filter_map(move |&direction| {
@@ -152,9 +152,9 @@ impl PegBoard {
         })
     }
 
-    /// Each jump, or in the move metric each series of jumps by one peg. A move is named after the
-    /// holes that its peg visits: `d2-d4-f4`. Series that end alike are one move, under the least
-    /// name.
+    /// The moves: single jumps, or in the move metric series of jumps by one peg. A move is named
+    /// after the holes that its peg visits: `d2-d4-f4`. Series with the same effect are one move,
+    /// which has the least of their names. The other names become aliases.
     pub(in crate::definition) fn moves(
         &self,
         metric: Metric,
@@ -205,7 +205,7 @@ impl PegBoard {
 
     pub(in crate::definition) fn picture(&self) -> Picture {
         let last_row = self.holes[self.holes.len() - 1].row;
-        // In half steps, so that the rows of a triangular board lie between each other.
+        // Columns count half steps, so that the rows of a triangular board can be staggered.
         let across = |hole: &Place| {
             2 * hole.column + if self.is_triangular { last_row - hole.row } else { 0 }
         };
@@ -226,7 +226,7 @@ impl PegBoard {
     }
 }
 
-/// One peg in the start's only empty hole, or anywhere if it has several.
+/// The default goals: one last peg in the start's only empty hole, or else in any hole.
 pub(in crate::definition) fn usual_goals(start: &State) -> Vec<Pattern> {
     let all = 0..start.0.len();
     let last_holes = match start.0.iter().positions(|&value| value == EMPTY).exactly_one() {
@@ -238,7 +238,7 @@ pub(in crate::definition) fn usual_goals(start: &State) -> Vec<Pattern> {
     last_holes.map(goal).collect()
 }
 
-/// The places of signs that are drawn at these characters, and whether they lie in triangles.
+/// Converts places in the text to places on the grid, and tells whether the grid is triangular.
 fn lattice(drawn: &[Place]) -> Result<(Vec<Place>, bool), Fault> {
     let joined = drawn.iter().tuple_windows().find(|&(a, b)| b.minus(*a) == Place::at(0, 1));
     if let Some((&joined, _)) = joined {

@@ -1,4 +1,4 @@
-//! A board in a definition: with its moves in the order of their names, and its states packed.
+//! A board as a definition uses it, with moves in the order of their names and packed states.
 
 use smallvec::SmallVec;
 
@@ -11,24 +11,24 @@ use crate::definition::state::{State, Value, in_order};
 #[derive(Debug)]
 pub(crate) struct BoardPlay {
     pub(crate) board: Box<dyn Board>,
-    /// A hash of the board's.
+    /// The hash of [`Board::identity`].
     pub(crate) identity: String,
-    /// The move that each of the board's numbers stands for.
+    /// The definition's move for each of the board's move numbers.
     moves: Vec<Move>,
-    /// The cost of each number, and of each move.
+    /// The costs by the board's move number. `costs_of_moves` has the same costs by [`Move`].
     pub(in crate::definition) costs: Vec<u8>,
     costs_of_moves: Vec<u8>,
-    /// Whether those are the board's own, and not the user's.
+    /// Whether the costs equal the board's own, so that the user has changed none.
     pub(in crate::definition) has_own_costs: bool,
-    /// Those of its symmetries that keep the costs, and every state that the definition names.
+    /// The board's symmetries that preserve the costs and the definition's lists of states.
     symmetries: Vec<usize>,
     pieces: usize,
-    /// The bits of a packed piece. None is split between two words.
+    /// The number of bits of a packed piece. No piece is split between two words.
     piece_bits: usize,
 }
 
 impl BoardPlay {
-    /// `goal` is that of a puzzle with a start.
+    /// `goal` is given only for a puzzle that has a start.
     pub(in crate::definition) fn new(
         board: Box<dyn Board>,
         costs: Vec<u8>,
@@ -121,7 +121,7 @@ impl BoardPlay {
         self.costs_of_moves[played.0]
     }
 
-    /// The user's costs may differ between a move and the one that undoes it.
+    /// False if the user has changed the costs, as a move and its inverse may then differ in cost.
     pub(in crate::definition) fn is_reversible(&self) -> bool {
         self.has_own_costs && self.board.is_reversible()
     }
@@ -136,7 +136,7 @@ impl BoardPlay {
         }
     }
 
-    /// Refuses values that are no state of the board.
+    /// Refuses values that are not a state of the board.
     pub(in crate::definition) fn check(&self, state: &State) -> Result<(), String> {
         if self.board.arranged(&state.0).as_ref() != Some(state) {
             return Err("its pieces overlap, or those that look alike are out of order".to_owned());

@@ -1,7 +1,7 @@
-//! Every way to lay a set of blocks on a floor.
+//! Counting and listing positions, the ways to place a set of blocks on a floor.
 //!
-//! Places are decided in reading order: the first open one stays empty, or is the anchor of a
-//! block. That meets each layout once, whichever blocks look alike.
+//! Places are decided in reading order: the first undecided place stays empty, or becomes the
+//! anchor (first cell) of a block. Each position is reached once, even if blocks look alike.
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,7 @@ use super::kinds::{Kind, Places};
 use super::wanted::Wanted;
 use crate::definition::state::{State, Value, in_order};
 
-/// The most partial layouts whose number of completions is kept. Past that, counting gives up.
+/// Counting gives up once it has cached the counts of more than this many partial positions.
 const MAX_PARTIAL: usize = 1 << 19;
 
 pub(super) struct Positions<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Positions<'a> {
     pub(super) kinds: &'a [Kind],
 }
 
-/// A layout as far as some place, with no more than what its completions depend on.
+/// A position that is decided up to some place. It holds only what its completions depend on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Partial {
     /// The places that have a block, or are to stay empty.
@@ -31,11 +31,11 @@ struct Partial {
 /// A block's kind and anchor.
 type Laid = (usize, Value);
 
-/// The number of completions of each partial layout.
+/// The number of completions of each partial position.
 type Completions = FxHashMap<Partial, u64>;
 
 impl Positions<'_> {
-    /// The empty floor, or the one with what a goal wants. `None` if that leaves too little room.
+    /// The empty floor, or the floor with what a goal requires. `None` if too little room is left.
     fn beginning(&self, goal: Option<&Wanted>) -> Option<Partial> {
         let covered: usize = self.kinds.iter().map(Kind::area).sum();
         let mut partial = Partial {
@@ -64,8 +64,8 @@ impl Positions<'_> {
         Some(next)
     }
 
-    /// Each way to decide the first open place, with the block that it lays.
-    /// `None` if every block has been laid.
+    /// Each way to decide the first undecided place, with the block that it lays, if any. `None` if
+    /// every block has been laid.
     fn choices(&self, partial: &Partial) -> Option<Vec<(Partial, Option<Laid>)>> {
         if partial.left.iter().all(|&left| left == 0) {
             return None;
@@ -85,7 +85,7 @@ impl Positions<'_> {
         Some(choices)
     }
 
-    /// `None` if they are too many, or too hard to count.
+    /// Counts the completions of `partial`. `None` if the count overflows or the cache is full.
     fn completions(&self, partial: &Partial, known: &mut Completions) -> Option<u64> {
         if let Some(&count) = known.get(partial) {
             return Some(count);
@@ -103,7 +103,7 @@ impl Positions<'_> {
         self.completions(&self.beginning(None)?, &mut Completions::default())
     }
 
-    /// The layouts that have what some goal wants. `None` if they are more than `limit`.
+    /// The positions that satisfy some goal, or `None` if there are more than `limit`.
     pub(super) fn solved(&self, goals: &[Wanted], limit: usize) -> Option<Vec<State>> {
         let mut states = Vec::new();
         let mut known = Completions::default();
@@ -117,7 +117,7 @@ impl Positions<'_> {
         Some(in_order(states))
     }
 
-    /// Appends the completions of a layout that has the blocks `laid`. They must have been counted.
+    /// Appends the completions of `partial`, whose blocks are `laid`. `known` has their counts.
     fn list(
         &self,
         partial: &Partial,

@@ -13,8 +13,8 @@ use crate::definition::state::State;
 use crate::support::phrases::quoted;
 use crate::support::text::tokens;
 
-/// The cars of a board that is written as one word, and where they are. The `goals` are such
-/// words with `?` in them, if the red car at the right edge is not what is wanted.
+/// Builds the board and its start from cars that are written as one word. Each of the `goals` is
+/// such a word with `?` in it. Without any, the goal is the red car at the right edge.
 pub(in crate::definition) fn rush_hour(
     word: &str,
     goals: &[String],
@@ -33,7 +33,7 @@ pub(in crate::definition) fn rush_hour(
     let floor = floor_of(&drawing).map_err(|fault| fault.cause)?;
     let cars = Block::all_in(&drawing, "car").map_err(|fault| fault.cause)?;
     let mut kinds = Vec::new();
-    // By their letters, so that all states of one puzzle make the same one.
+    // Sort the cars by letter, so that every state of a puzzle builds the same board.
     for Block { label, anchor, shape } in cars.iter().sorted_by_key(|car| &car.label) {
         let lies_across = shape.iter().all(|offset| offset.row == 0);
         let at = format!("car {}, at {},", quoted(label), anchor.name());
@@ -72,7 +72,7 @@ pub(in crate::definition) fn rush_hour(
     Ok((board, start))
 }
 
-/// The first car with one of these letters that lies in a row.
+/// The red car: the first car that has one of these letters and lies in a row.
 fn red_car(kinds: &[Kind], letters: &[&str]) -> Result<usize, String> {
     let car = |letter: &&str| kinds.iter().position(|kind| kind.labels[0] == *letter);
     let candidates = letters.iter().filter_map(car).collect_vec();

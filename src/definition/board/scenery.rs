@@ -15,11 +15,11 @@ pub(crate) enum Ground {
 #[derive(Clone, Debug)]
 pub(crate) enum Look {
     Block {
-        /// From its first cell.
+        /// The offset of each cell from the block's first cell.
         shape: Vec<Place>,
-        /// Empty for a block that looks like others.
+        /// The block's label. It is empty for a block that looks like others.
         label: String,
-        /// Whether a goal names it.
+        /// Whether a goal names the block.
         is_wanted: bool,
     },
     Crate {
@@ -28,7 +28,7 @@ pub(crate) enum Look {
     Player,
 }
 
-/// All that is the same for every state.
+/// The parts of a board's picture that are the same for every state.
 pub(crate) struct Scenery {
     pub(crate) ground: Vec<Vec<Ground>>,
     pub(crate) looks: Vec<Look>,

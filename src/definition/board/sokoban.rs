@@ -11,9 +11,9 @@ use crate::definition::state::{State, Value};
 use crate::support::count::multinomial;
 use crate::support::phrases::{counted, quoted};
 
-/// All that a row may have. The last three are floor.
+/// The signs that a row may have. The last three all mean floor.
 pub(in crate::definition) const SOKOBAN_SIGNS: &str = "#@+$*. -_";
-/// The letters that the SOK format allows for the first four signs after the wall.
+/// The letters that the SOK format allows in place of `@`, `+`, `$` and `*`.
 pub(in crate::definition) const SOKOBAN_LETTERS: &str = "pPbB";
 /// The steps in the order of the [`DIRECTIONS`], and then the pushes.
 const MOVES: &str = "dlruDLRU";
@@ -21,13 +21,13 @@ const MAX_CRATES: usize = 1_000;
 
 #[derive(Debug)]
 pub(crate) struct Sokoban {
-    /// All that the player could reach if there were no crates.
+    /// The places that the player could reach if there were no crates.
     floor: Floor,
     ground: Vec<Vec<Ground>>,
-    /// For each place.
+    /// Whether each place of the floor is a target.
     is_target: Vec<bool>,
     crates: usize,
-    /// The image of each place.
+    /// For each symmetry, the image of each place.
     symmetries: Vec<Vec<Value>>,
     pub(in crate::definition) is_walking_free: bool,
 }
@@ -84,7 +84,7 @@ impl Signs {
         }
     }
 
-    /// The places that walls enclose with the player's, sorted.
+    /// The places that the player could reach if there were no crates, sorted.
     fn inside(&self) -> Result<Vec<Place>, Fault> {
         let mut inside = indexmap::IndexSet::from([self.player()?]);
         let mut next = 0;
@@ -109,7 +109,7 @@ impl Signs {
 }
 
 impl Sokoban {
-    /// The level that has these rows, and its start.
+    /// Builds the level that has these rows, and its start.
     pub(in crate::definition) fn new(rows: &[String]) -> Result<(Self, State), Fault> {
         let signs = Signs::of(rows)?;
         let inside = signs.inside()?;
@@ -177,7 +177,7 @@ fn check_crates(crates: &[Place], targets: usize) -> Result<(), Fault> {
     }
 }
 
-/// The state with the player at a place, and perhaps one crate moved to another.
+/// The state with the player at `player`. `pushed` gives a crate's index and its new place.
 #[inline]
 fn moved(pieces: &[Value], player: Value, pushed: Option<(usize, Value)>) -> State {
     let mut state = State::from_values(pieces);
@@ -365,7 +365,7 @@ impl Board for Sokoban {
         ))
     }
 
-    /// Floor is `_`: a space would be lost, and a spreadsheet would take a `-` for a formula.
+    /// Writes floor as `_`: a space would be lost, and a spreadsheet would take `-` for a formula.
     fn format(&self, pieces: &[Value]) -> String {
         let mut rows = self
             .ground

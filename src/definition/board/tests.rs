@@ -12,7 +12,7 @@ use crate::{Definition, Engine, Metric, Overrides, Puzzle, Search, Table};
 
 type Cell = (i32, i32);
 type Cells = BTreeSet<Cell>;
-/// Each block's cells, after its label if it looks like no other.
+/// Each block's cells, with its label if the block looks like no other.
 type Blocks = BTreeSet<(Option<char>, Cells)>;
 
 const STEPS: [Cell; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
@@ -29,7 +29,7 @@ fn drawn(rows: i32, columns: i32, between: &str, sign: impl Fn(Cell) -> char) ->
     (0..rows).map(|row| (0..columns).map(|column| sign((row, column))).join("")).join(between)
 }
 
-/// Every engine that can, with and without symmetry, on disk, and from a file.
+/// Checks the counts of every suitable engine, with and without symmetry, on disk, and from a file.
 fn assert_counts<S>(puzzle: &Definition, naive: &Explored<S>, text: impl Fn(&S) -> String) {
     let folder = tempfile::tempdir().unwrap();
     let on_disk = small(Engine::Sparse).work_dir(folder.path()).frontier_cache(Some(1 << 14));
@@ -139,7 +139,7 @@ impl Tray {
         successors
     }
 
-    /// Each place of a block, in its lane if it is a car.
+    /// Every placement of a block. A car stays in its lane.
     fn places(&self, cells: &Cells) -> Vec<Cells> {
         let lies_across = cells.iter().map(|cell| cell.0).all_equal();
         let shifts = (-5..5).cartesian_product(-5..5);
@@ -151,7 +151,7 @@ impl Tray {
         places.filter(|place| place.is_subset(&self.floor)).collect()
     }
 
-    /// `None` if there are too many.
+    /// All positions, or `None` if there are too many.
     fn positions(&self) -> Option<BTreeSet<Blocks>> {
         let mut positions = BTreeSet::from([Blocks::new()]);
         for (label, cells) in
@@ -209,7 +209,7 @@ fn check_tray(seed: u64, are_cars: bool, metric: Metric) -> Result<(), TestCaseE
     if let Some(positions) = tray.positions().filter(|positions| positions.iter().any(is_goal)) {
         let puzzle = puzzle.with(overrides.no_start()).unwrap();
         let mut naive = explore(positions, successors, is_goal, usize::MAX).unwrap();
-        // Layouts are the same if only the letters of cars that no goal names differ.
+        // Positions are the same if only the letters of cars that no goal names differ.
         let mut seen = BTreeSet::new();
         naive.distances.retain(|blocks, _| {
             let unlettered =
@@ -314,7 +314,7 @@ fn check_pegs(seed: u64, is_triangular: bool, metric: Metric) -> Result<(), Test
     prop_assume!(holes.iter().map(|hole| hole.0).unique().count() == 4);
     let mut empty = 1 + random.below(3);
     if !is_triangular && random.below(2) == 0 {
-        // A board and a start that look the same in a mirror, or in two.
+        // Make the board and the start symmetric under one reflection, or under two.
         let both_ways = random.below(2) == 0;
         let images = |(row, column): Cell| {
             let other = if both_ways { 3 - row } else { row };

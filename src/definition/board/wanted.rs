@@ -8,7 +8,7 @@ use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL};
 use crate::definition::state::Value;
 use crate::support::phrases::quoted;
 
-/// One way to be solved.
+/// One goal: where some blocks must be, and which places must be empty.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Wanted {
     /// Each named kind with the anchor that its block must have, sorted.
@@ -17,7 +17,7 @@ pub(super) struct Wanted {
 }
 
 impl Wanted {
-    /// The rows that [`read_goal`] makes it from.
+    /// The goal as the rows of a picture, which [`read_goal`] reads back.
     pub(super) fn picture(&self, floor: &Floor, kinds: &[Kind]) -> Vec<String> {
         let mut rows = vec![vec![OPEN; floor.columns]; floor.rows];
         let mut draw = |places: Places, label| {

@@ -6,13 +6,13 @@ use crate::definition::Overrides;
 use crate::support::phrases::{number_within, quoted, unknown};
 
 pub(super) struct Arguments {
-    /// What has not been taken yet. The size has the key `""`.
+    /// The arguments that have not been taken yet. The size has the key `""`.
     given: Vec<(String, String)>,
     /// The options that the family has asked for.
     known: Vec<&'static str>,
-    /// The size or variant, in its own letter case.
+    /// The size or variant, in the letter case that the user typed.
     as_typed: Option<String>,
-    /// What the user changes. A board is made for its metric and its goals.
+    /// The user's changes to the puzzle. A board needs them, as it is built for a metric and goals.
     pub(super) overrides: Overrides,
 }
 
@@ -55,7 +55,7 @@ impl Arguments {
         number_within(key, &self.take(key).unwrap_or_else(|| default.to_string()), range)
     }
 
-    /// One of `choices`, the first by default.
+    /// Takes an option whose value must be one of `choices`. The first choice is the default.
     pub(super) fn choice(
         &mut self,
         key: &'static str,
@@ -76,7 +76,7 @@ impl Arguments {
         number_within("the size", &size, range).map_err(|cause| cause + hint)
     }
 
-    /// A size such as `3x4`.
+    /// Takes a size such as `3x4`.
     pub(super) fn dimensions(
         &mut self,
         range: RangeInclusive<usize>,
@@ -90,7 +90,7 @@ impl Arguments {
         ))
     }
 
-    /// Refuses what is left over.
+    /// Refuses any argument that the family has not taken.
     pub(super) fn finish(&self) -> Result<(), String> {
         match self.given.first() {
             None => Ok(()),

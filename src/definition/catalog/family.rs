@@ -11,9 +11,9 @@ pub(super) type Built = Result<Declaration, String>;
 pub struct Family {
     example: &'static str,
     about: &'static str,
-    /// Its rules in whole sentences, for a reader who has not seen it. A board tells its own.
+    /// The rules in whole sentences, for a reader new to the puzzle. A board describes its own.
     pub(super) rules: &'static str,
-    /// What the two numbers of a size such as `3x4` are.
+    /// The names of the two numbers in a size such as `3x4`.
     pub(super) dimensions: [&'static str; 2],
     pub(super) build: fn(&mut Arguments) -> Built,
 }
@@ -35,7 +35,7 @@ impl Family {
         Self { dimensions, ..self }
     }
 
-    /// Its name, such as `topspin`.
+    /// The family's name, such as `topspin`.
     pub fn name(&self) -> &'static str {
         self.example.split_once(':').map_or(self.example, |(name, _)| name)
     }
@@ -45,7 +45,7 @@ impl Family {
         self.example
     }
 
-    /// Its rules, in a few words.
+    /// The family's rules, in a few words.
     pub fn about(&self) -> &'static str {
         self.about
     }

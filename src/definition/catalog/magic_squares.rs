@@ -18,7 +18,7 @@ pub(super) const FAMILIES: &[Family] = &[Family::new(
      clockwise. A solution leads from the goal to the state.",
 )];
 
-/// For each move, the cell whose square each cell gets.
+/// The moves, each as a permutation: cell `i` gets the square from the cell at entry `i`.
 const MOVES: [(&str, [u16; 8]); 3] = [
     ("A", [7, 6, 5, 4, 3, 2, 1, 0]),
     ("B", [3, 0, 1, 2, 5, 6, 7, 4]),

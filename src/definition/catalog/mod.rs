@@ -25,7 +25,7 @@ use super::source::Overrides;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{excerpt, hint};
 
-/// The built-in families, each of which [`Definition::open`](crate::Definition::open) takes.
+/// The built-in families. [`Definition::open`](crate::Definition::open) opens their members.
 pub fn families() -> impl Iterator<Item = &'static Family> {
     let files = [
         lock::FAMILIES,
@@ -54,7 +54,7 @@ pub(super) fn family_of(spec: &str) -> Result<(&'static Family, String)> {
     Ok((family, arguments.to_owned()))
 }
 
-/// Builds the member that such a text names.
+/// Builds the puzzle that `family[:size][,option=value]...` names.
 pub(super) fn build(spec: &str, overrides: &Overrides) -> Result<Declaration> {
     let typed: String = spec.split_whitespace().collect();
     let (family, arguments) = family_of(spec)?;

@@ -1,9 +1,9 @@
-//! What the name of a family's member tells, for reports that compare members.
+//! The parameters in the name of a family's member, for reports that compare members.
 
 /// A name such as `topspin:9,k=4`, taken apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Parameters {
-    /// Empty if the name is not from the catalog.
+    /// The family's name. It is empty if the puzzle is not from the catalog.
     pub(crate) family: &'static str,
     /// Each parameter that is written, with its value. A size is `n`, or `rows` and `columns`.
     pub(crate) values: Vec<(String, String)>,

@@ -54,7 +54,7 @@ fn rings(arguments: &mut Arguments) -> Built {
     })
 }
 
-/// The balls on two equal circles. Each ring comes with the slot of its second crossing.
+/// Draws the balls on two equal circles. Each ring is its cells and its second crossing's slot.
 fn two_circles(
     rings: [(Vec<usize>, usize); 2],
     balls: usize,

@@ -45,7 +45,7 @@ pub(super) const FAMILIES: &[Family] = &[
          A state lists the stickers face by face, each by the face that it belongs on."),
 ];
 
-/// Right, up, and towards the viewer.
+/// Coordinates to the right, upwards, and towards the viewer.
 type Vector = [i32; 3];
 type Axis = (&'static str, Vector);
 
@@ -85,21 +85,21 @@ const ALL_NINE: [(i32, i32); 9] =
     [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0), (1, 1)];
 const EDGES: [(i32, i32); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 
-/// How far apart the faces of a cube are drawn: their side, and a gap.
+/// The distance between the faces of a cube in a picture: the side of a face, plus a gap.
 const FACE_PITCH: f64 = 2.1;
 
 struct Sticker {
     piece: Vector,
     normal: Vector,
     face: usize,
-    /// Its row and column in the picture.
+    /// The sticker's row and column in the picture.
     place: (usize, usize),
     corners: Vec<Point>,
 }
 
 impl Sticker {
-    /// Whether it is the one of a cube's edge that only quarter turns of F and B take to another
-    /// such place: that on U or D, or else that on F or B.
+    /// Whether this is an edge's reference sticker: the sticker on U or D, or else on F or B. Only
+    /// quarter turns of F and B take such a sticker to a place that is not a reference.
     fn tells_edge_orientation(&self) -> bool {
         let [_, up, front] = self.normal;
         dot(self.piece, self.piece) == 2 && (up != 0 || self.piece[1] == 0 && front != 0)
@@ -114,7 +114,7 @@ fn cross(a: Vector, b: Vector) -> Vector {
     [0, 1, 2].map(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
 }
 
-/// A clockwise quarter turn about a face's axis, or third of a turn about a vertex's.
+/// Rotates `vector` clockwise: a quarter turn about a face's axis, or a third about a vertex's.
 fn turned(vector: Vector, axis: Vector, order: usize) -> Vector {
     let along = dot(axis, vector);
     let across = cross(axis, vector);
@@ -219,7 +219,7 @@ fn cube_stickers(pattern: &[(i32, i32)]) -> Vec<Sticker> {
     stickers
 }
 
-/// The corners of one of nine square stickers, on a face that reaches from -1 to 1.
+/// The corners of one of nine square stickers, on a face whose coordinates run from -1 to 1.
 fn ninth(x: i32, y: i32) -> Vec<Point> {
     let corners = [(-1, -1), (1, -1), (1, 1), (-1, 1)];
     corners
@@ -227,7 +227,7 @@ fn ninth(x: i32, y: i32) -> Vec<Point> {
         .to_vec()
 }
 
-/// The same on a face that has fewer.
+/// The corners of a sticker on a face with four or five stickers, in coordinates from -1 to 1.
 fn square_part(x: i32, y: i32, side: usize) -> Vec<Point> {
     let corners = match (x, y) {
         (0, 0) => vec![(0, -1), (1, 0), (0, 1), (-1, 0)],
@@ -285,8 +285,8 @@ fn pyramid(centres: bool) -> Built {
     Ok(declaration)
 }
 
-/// A sticker's corners, as shares of the three tips of its face. It leans towards the tips whose
-/// `weights` are greatest, and cuts run `depth` away from each side.
+/// A sticker's corners, in barycentric coordinates of its face's three tips. The sticker lies
+/// nearest to the tips with the greatest `weights`. The cuts run `depth` away from each side.
 fn triangle_part(weights: [i32; 3], depth: f64) -> Vec<[f64; 3]> {
     let order = (0..3).sorted_by_key(|&tip| -weights[tip]).collect_vec();
     let inner = 1.0 - 2.0 * depth;
@@ -310,7 +310,7 @@ fn triangle_part(weights: [i32; 3], depth: f64) -> Vec<[f64; 3]> {
     by_tip
 }
 
-/// Turns the stickers on the near side of the plane across `axis`.
+/// The turn of all stickers on the half of the puzzle that `axis` points to.
 fn turn(stickers: &[Sticker], axis: Vector, order: usize) -> Action {
     let mut steps = Vec::new();
     for (from, sticker) in (0..).zip(stickers) {
@@ -329,7 +329,7 @@ fn turn(stickers: &[Sticker], axis: Vector, order: usize) -> Action {
     Action::new(steps)
 }
 
-/// Where each rotation of the whole puzzle takes each face. Turns about these axes generate them.
+/// The rotations of the whole puzzle, as permutations of faces. Turns about `axes` generate them.
 fn recolourings(stickers: &[Sticker], axes: &[Axis], order: usize) -> Vec<Perm> {
     let normals = stickers.iter().map(|sticker| sticker.normal).dedup().collect_vec();
     let mut generators = Vec::new();

@@ -34,7 +34,7 @@ pub(super) const FAMILIES: &[Family] = &[
     ),
 ];
 
-/// The board whose lines stick out by `arm` cells at each end.
+/// Builds the puzzle whose lines stick out by `arm` cells at each end.
 fn well(arguments: &mut Arguments, arm: usize, judge_format: JudgeFormat) -> Built {
     let one_colour =
         arguments.choice("", &["all-colours", "one-colour", "one-color"])? != "all-colours";

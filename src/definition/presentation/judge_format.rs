@@ -10,13 +10,13 @@ use crate::support::phrases::{counted, excerpt, quoted};
 /// What surrounds the cases of an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Framing {
-    /// Nothing: they run to the end.
+    /// Nothing surrounds the cases, which run to the end of the input.
     Bare,
-    /// Nothing, and a solver gets only one.
+    /// The input is a single case.
     One,
-    /// Their number comes first.
+    /// The number of cases comes first.
     Count,
-    /// This token comes after them.
+    /// This token follows the last case.
     EndMark(String),
 }
 
@@ -33,7 +33,7 @@ pub enum Accept {
 }
 
 impl Accept {
-    /// By their names in a file.
+    /// Each variant with its name in a file.
     pub(crate) const ALL: &[(&str, Self)] =
         &[("any", Self::Any), ("shortest", Self::Shortest), ("first", Self::First)];
 }
@@ -41,9 +41,9 @@ impl Accept {
 /// Where a format is written down.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// Among the built-in ones, under this name.
+    /// The format is built in, under this name.
     BuiltIn(&'static str),
-    /// In a user's file, from this line on.
+    /// The format is in a user's file, from this line on.
     File { name: String, line: usize },
 }
 
@@ -62,7 +62,7 @@ impl NamedFiles {
                 Path::new(name).components().exactly_one(),
                 Ok(Component::Normal(own)) if own == name.as_str()
             );
-            // What other systems take for a folder or a drive is refused on all of them.
+            // Refuse the folder and drive separators of every system, not only of this one.
             if !is_one_name || name.contains(['/', '\\', ':']) || name.contains(char::is_control) {
                 return Err(format!(
                     "{} must be a file's name alone, with no folder",
@@ -82,38 +82,39 @@ impl NamedFiles {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct JudgeFormat {
     pub(crate) origin: Origin,
-    /// What `info` says of it, if that is given.
+    /// The description that `info` prints, if the format gives one.
     pub(crate) about: Option<String>,
     pub(crate) framing: Framing,
     /// The most cases of an input, if the problem's statement limits them.
     pub(crate) max_cases: Option<usize>,
-    /// `None` for a line that has the case as reports write it.
+    /// The template of a case. `None` means one line that has the case as reports write it.
     pub(crate) case: Option<Template>,
-    /// What stands between two cells, and how many a line has, if a state is not written as usual.
+    /// The text between two cells, and the cells per line. `None` keeps a state's usual form.
     pub(crate) between_cells: Option<String>,
     pub(crate) cells_per_line: Option<usize>,
     pub(crate) answer: Template,
     pub(crate) between_moves: String,
-    /// What stands for a solution without moves.
+    /// The text that stands for a solution without moves.
     pub(crate) no_moves: String,
-    /// What takes the place of an answer's results, if there is no solution.
+    /// The text that replaces an answer's results if the case has no solution.
     pub(crate) unsolvable: String,
     pub(crate) accept: Accept,
     pub(crate) files: NamedFiles,
     pub(crate) changes: Changes,
 }
 
-/// What a format changes in the puzzle that it is laid over.
+/// The changes that a format makes to the puzzle that it is used with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Changes {
     /// Whether the moves of an answer lead from the goal to the case.
     pub(crate) leads_from_goal: bool,
-    /// Labels and moves, each with the contest's name for it.
+    /// The puzzle's labels, each with the contest's name for it. `names` does the same for moves.
     pub(crate) labels: Vec<(String, String)>,
     pub(crate) names: Vec<(String, String)>,
 }
 
-/// An instance a line, answered by its moves. Every key that a file leaves out is as here.
+/// The default format has one instance a line, answered by its moves. It also supplies every key
+/// that a file leaves out.
 impl Default for JudgeFormat {
     fn default() -> Self {
         Self {
@@ -156,7 +157,7 @@ impl JudgeFormat {
         self.case.as_ref().is_some_and(|case| case.has(Field::Target))
     }
 
-    /// Whether an input is states and nothing else, as people may type them in any layout.
+    /// Whether an input has only states, so that people may spread them over lines as they like.
     pub(crate) fn has_plain_cases(&self) -> bool {
         let parts = self.case.iter().flat_map(|case| case.lines.iter().flatten());
         let fields = parts.filter(|part| !part.is_blank()).map(Part::field).collect_vec();
@@ -170,7 +171,7 @@ impl JudgeFormat {
             && self.cells_per_line.is_none()
     }
 
-    /// Whether the first case begins with a `#`, and this line begins as it does.
+    /// Whether the format's first case opens with a `#`, and `line` has the same opening.
     pub(crate) fn is_marked_case(&self, line: &str) -> bool {
         let Some(case) = &self.case else { return false };
         let Some(&first_line) = case.filled_lines().first() else { return false };
@@ -188,7 +189,7 @@ impl JudgeFormat {
         self.between_moves.contains('\n')
     }
 
-    /// What joins moves where they must keep to one line.
+    /// The separator for moves that must stay on one line.
     pub(crate) fn between_moves_in_line(&self) -> &str {
         if self.has_a_line_for_each_move() { " " } else { &self.between_moves }
     }

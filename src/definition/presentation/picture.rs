@@ -2,7 +2,7 @@
 
 use crate::definition::notation::{LabelStyle, Notation};
 
-/// The widest row of a board that has no layout of its own.
+/// The most cells in a row of the picture, if the puzzle has no `layout`.
 const ROW: usize = 12;
 /// The most colours that a picture tells apart.
 const COLOURS: usize = 8;
@@ -15,7 +15,7 @@ pub(crate) enum DrawingStyle {
     Colours,
     /// The stickers of a twisty puzzle, in its usual colours.
     Stickers,
-    /// Dials that are on or off.
+    /// Cells that are on or off.
     Lights,
     /// The wheels of a combination lock.
     Wheels,
@@ -25,7 +25,7 @@ pub(crate) enum DrawingStyle {
     Pegs,
     /// Beads round a ring.
     Ring,
-    /// The holes of peg solitaire, whose rows have a place for each half step.
+    /// The holes of peg solitaire. The grid has a column for each half step.
     Holes,
 }
 
@@ -34,15 +34,15 @@ pub(crate) struct Picture {
     pub(crate) style: DrawingStyle,
     /// The cell at each place of a grid.
     pub(crate) rows: Vec<Vec<Option<usize>>>,
-    /// For a page, each cell's corners, or else its middle alone. Empty if the grid will do.
+    /// Each cell's corners on a web page, or only its centre. Empty if the grid is enough.
     pub(crate) outlines: Vec<Vec<Point>>,
-    /// What moves call each cell, if they name cells.
+    /// The name of each cell, if the names of moves refer to cells.
     pub(crate) names: Vec<String>,
-    /// What a page draws behind the cells.
+    /// The shapes that a web page draws behind the cells.
     pub(crate) decorations: Vec<Decoration>,
 }
 
-/// Right and down, in cells of the grid.
+/// Coordinates to the right and downwards, in cells of the grid.
 pub(crate) type Point = (f64, f64);
 
 #[derive(Clone, Debug)]
@@ -56,13 +56,13 @@ impl Picture {
         Self { style, rows, outlines: Vec::new(), names: Vec::new(), decorations: Vec::new() }
     }
 
-    /// The cells in reading order.
+    /// A full rectangle, with the cells in reading order.
     pub(crate) fn grid(style: DrawingStyle, rows: usize, columns: usize) -> Self {
         let row = |row| (0..columns).map(|column| Some(row * columns + column)).collect();
         Self::new(style, (0..rows).map(row).collect())
     }
 
-    /// A style that suits the pieces, on `layout` or else with each set on rows of its own.
+    /// A picture whose style suits the pieces. Without a `layout`, each set has rows of its own.
     pub(crate) fn suited_to(notation: &Notation, layout: Option<Vec<Vec<Option<usize>>>>) -> Self {
         let style = DrawingStyle::suited_to(notation, layout.is_some());
         Self::new(style, layout.unwrap_or_else(|| rows_by_set(notation)))
@@ -70,7 +70,7 @@ impl Picture {
 }
 
 impl DrawingStyle {
-    /// Those that a definition file can ask for, by their names there.
+    /// The styles that a definition file can ask for, with their names in the file.
     pub(crate) const LOOKS: &[(&str, Self)] = &[
         ("tiles", Self::Tiles),
         ("colours", Self::Colours),
@@ -82,7 +82,8 @@ impl DrawingStyle {
         ("ring", Self::Ring),
     ];
 
-    /// Whether these pieces can be drawn so. Discs on pegs are dials of one kind.
+    /// Whether this style can draw the pieces. `Pegs` needs a single set of dials, which are cells
+    /// whose value changes in place.
     pub(crate) fn can_show(self, notation: &Notation) -> bool {
         let is_one_dial = notation.sets.len() == 1
             && notation.values.kind(0).len() == notation.values.count()

@@ -7,7 +7,7 @@ pub(crate) enum Field {
     /// The case's state, or its start if it also has a target.
     Start,
     Target,
-    /// The case's place in its input, from 1.
+    /// The case's number in its input, from 1.
     Number,
     Distance,
     Moves,
@@ -30,7 +30,7 @@ impl Field {
         ("number", Self::Number),
     ];
 
-    /// Whether a case without a solution lacks it.
+    /// Whether the field is part of a solution, so that an unsolvable case lacks it.
     pub(crate) fn is_result(self) -> bool {
         matches!(self, Self::Distance | Self::Moves | Self::Colour)
     }
@@ -61,25 +61,25 @@ impl Part {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Template {
-    /// As a file writes it.
+    /// The template as a file writes it.
     pub(crate) text: String,
-    /// Each ends with a line break when it is written. No two texts are next to each other.
+    /// The parts of each line, without its line break. No two `Text` parts are adjacent.
     pub(crate) lines: Vec<Vec<Part>>,
 }
 
 impl Template {
-    /// One that may have these fields. `{{` and `}}` stand for braces.
+    /// Parses a template that may use these `fields`. `{{` and `}}` stand for braces.
     pub(crate) fn parse(text: &str, fields: &[(&str, Field)]) -> Result<Self, String> {
         let lines = text.lines().map(|line| parts_of(line, fields)).collect::<Result<_, _>>()?;
         Ok(Self { text: text.to_owned(), lines })
     }
 
-    /// An answer that is one field on a line.
+    /// The template of an answer that is one field on a line.
     pub(crate) fn of_answer(text: &str) -> Self {
         Self::parse(text, Field::OF_ANSWERS).expect("it is a field of answers")
     }
 
-    /// In their order.
+    /// The fields, in the order in which they appear.
     pub(crate) fn fields(&self) -> impl Iterator<Item = Field> + '_ {
         self.lines.iter().flatten().filter_map(Part::field)
     }
@@ -88,7 +88,7 @@ impl Template {
         self.fields().any(|own| own == field)
     }
 
-    /// Those that are not blank, each without the blanks at its ends. Only they are read.
+    /// The lines that are not blank, without blank parts at their ends. Only these lines are read.
     pub(crate) fn filled_lines(&self) -> Vec<&[Part]> {
         let mut filled = Vec::new();
         for line in &self.lines {

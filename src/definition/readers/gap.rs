@@ -14,14 +14,14 @@ type Parsed<T> = std::result::Result<T, String>;
 const STATEMENTS: &str = "only `NAME := (1,2)(3,4,5);`, `Gen := [A, B];`, `G := Group(A, B);` and \
                           `ip := [[1,2],[3]];` are read";
 
-/// CayleyPy's files mark their moves so.
+/// CayleyPy's files begin the name of each move with this prefix.
 const MOVE_PREFIX: &str = "M_";
 const LISTS_OF_MOVES: [&str; 3] = ["Gen", "Gens", "Generators"];
 
 #[derive(Clone)]
 struct Generator {
     line: usize,
-    /// Of points from 0.
+    /// The cycles, with points counted from 0.
     cycles: Vec<Vec<usize>>,
 }
 
@@ -30,14 +30,14 @@ struct Listing {
     variable: String,
     line: usize,
     generators: Vec<(String, Generator)>,
-    /// Whether its name, or a group made of it, says that these are the moves.
+    /// Whether the list holds the moves, as shown by its name or by a `Group` that is made of it.
     is_of_moves: bool,
 }
 
 #[derive(Default)]
 struct Assignments {
     permutations: IndexMap<String, Generator>,
-    /// Without one, all permutations are moves.
+    /// The list of moves. Without a list, the moves are the permutations themselves.
     listing: Option<Listing>,
     look_alikes: Option<Vec<Vec<usize>>>,
 }
@@ -75,7 +75,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     Ok(Declaration { inverses: true, is_case_sensitive: true, ..declaration })
 }
 
-/// Each piece is labelled with the least point that looks like it, from 1.
+/// A puzzle without moves yet. Each piece's label is the least point that looks like it, from 1.
 fn solved(points: usize, look_alikes: &[Vec<usize>]) -> Declaration {
     let mut labels = (1..=points).collect_vec();
     for class in look_alikes {
@@ -110,7 +110,7 @@ impl Assignments {
             (Some(classes), ..) if variable.eq_ignore_ascii_case("ip") => {
                 self.look_alikes.replace(disjoint_lists(classes, '[', ']')?).is_none()
             }
-            // The usual way to make the group of a list.
+            // `G := Group(Gen);` makes a group of the earlier list, so that list holds the moves.
             (_, Some(argument), Some(listing)) if argument == listing.variable => {
                 listing.is_of_moves = true;
                 true
@@ -137,7 +137,7 @@ impl Assignments {
         if is_new { Ok(()) } else { Err(format!("{} is assigned twice", quoted(variable))) }
     }
 
-    /// Or a line and its fault, if the file does not make clear which permutations are moves.
+    /// Returns the moves, or a line and an error if it is unclear which permutations are moves.
     fn into_moves(self) -> std::result::Result<Vec<(String, Generator)>, (usize, String)> {
         let unclear = |variable: &str| {
             format!(
@@ -159,7 +159,7 @@ impl Assignments {
         }
     }
 
-    /// Variables and permutations, between commas. A permutation in second place is called `g2`.
+    /// Parses a list of variables and permutations. An unnamed second entry is called `g2`.
     fn generators(&self, members: &str, line: usize) -> Parsed<Vec<(String, Generator)>> {
         let mut is_in_cycle = false;
         let members = members.split(|c: char| {
@@ -185,11 +185,11 @@ fn inside(text: &str, open: char, close: char) -> Option<&str> {
     Some(text.trim().strip_prefix(open)?.strip_suffix(close)?.trim())
 }
 
-/// Lists of points in these brackets, counted from 0.
+/// Parses disjoint lists of points in these brackets. The returned points count from 0.
 fn disjoint_lists(text: &str, open: char, close: char) -> Parsed<Vec<Vec<usize>>> {
     let mut lists = Vec::new();
     for list in text.trim().split_inclusive(close) {
-        // Commas part lists, and never the cycles of a permutation.
+        // Commas may separate lists, but not the cycles of a permutation.
         let list = if open == '[' { list.trim_start().trim_start_matches(',') } else { list };
         let points = inside(list, open, close).ok_or_else(|| {
             format!("expected points such as {open}1,2,3{close}, not {}; products and powers are not supported", quoted(list.trim()))

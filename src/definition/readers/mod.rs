@@ -73,7 +73,7 @@ pub(super) fn read(name: &str, text: &str, overrides: &Overrides) -> Result<Decl
     })
 }
 
-/// The judge format that a file of this name has.
+/// Reads a judge format from the text of the file `name`.
 pub(super) fn read_format(name: &str, text: &str) -> Result<JudgeFormat> {
     toml::read_format(SourceText { name, text, overrides: &Overrides::new() })
 }

@@ -1,32 +1,32 @@
-//! What the formats of twisty puzzles share: sets of numbered pieces, and rotations among the moves.
+//! What the formats of twisty puzzles share: sets of numbered pieces, and whole-puzzle rotations.
 
 use std::collections::BTreeMap;
 
 use crate::definition::{CellSet, Declaration, Label, LabelStyle, Metric, Notation, State};
 
-/// A piece of a state. Those with one number look alike.
+/// A piece of a state. Pieces with the same number look alike.
 #[derive(Clone, Copy)]
 pub(super) struct Piece {
     pub(super) number: usize,
-    /// `None` if it is ignored.
+    /// The piece's orientation, or `None` if the puzzle ignores it.
     pub(super) orientation: Option<u16>,
 }
 
 impl Piece {
-    /// As a state's text has it.
+    /// The piece as it is written in a state: `number:orientation`.
     pub(super) fn text(self) -> String {
         format!("{}:{}", self.number, self.orientation.unwrap_or(0))
     }
 }
 
-/// A set of cells, and what it holds in the solved state.
+/// A set of cells that exchange pieces, and its solved pieces. KPuzzle calls such a set an orbit.
 pub(super) struct Orbit {
     set: CellSet,
     solved: Vec<Piece>,
 }
 
 impl Orbit {
-    /// Or the number of some look-alikes, of which only some have their orientation ignored.
+    /// Fails with a piece number if only some pieces of that number have their orientation ignored.
     pub(super) fn new(solved: Vec<Piece>, orientations: u16) -> Result<Self, usize> {
         let mut blind_by_number = BTreeMap::new();
         for piece in &solved {

@@ -8,25 +8,25 @@ use crate::definition::{Declaration, Metric};
 use crate::support::error::{Error, Result, Setting};
 use crate::support::phrases::counted;
 
-/// The most signs that run-length encoding may make of one line. No level within the limits has more.
+/// The most signs that a run-length encoded line may expand to. No valid level has more.
 const MAX_SIGNS: usize = 20_000;
 
 #[derive(Default)]
 struct Level<'a> {
-    /// The lines that have its rows, each with its number.
+    /// The lines that hold the level's rows, each with its line number.
     lines: Vec<(usize, &'a str)>,
-    /// The last line of text above it, and the last that is no `Key: value`.
+    /// The last line of text above the level. `heading` is the last that is not a `Key: value`.
     last_text: Option<&'a str>,
     heading: Option<&'a str>,
-    /// The value of the `Title:` beside it.
+    /// The value of the `Title:` next to the level.
     title: Option<&'a str>,
-    /// The lines above it, if nothing but [fillers](Line::Filler) part it from the rows before.
+    /// The [fillers](Line::Filler) above the level, if only they separate it from earlier rows.
     fillers: Vec<(usize, &'a str)>,
 }
 
 impl Level<'_> {
-    /// Whether a title or a heading is this text. A heading may begin with the level's number,
-    /// which is left out unless the match must be `exact`.
+    /// Whether the level's title or heading is `wanted`. A heading may begin with the level's
+    /// number, which is ignored unless the match must be `exact`.
     fn is_called(&self, wanted: &str, exact: bool) -> bool {
         let is_wanted =
             |text: &str| unquoted(text).to_lowercase() == unquoted(wanted).to_lowercase();
@@ -43,7 +43,7 @@ impl Level<'_> {
         self.lines.iter().any(|(_, line)| line.contains(['@', '+', 'p', 'P']))
     }
 
-    /// Joins the rows below to this level, unless text parts them or both have a player.
+    /// Joins the rows below to this level, unless text separates them or both have a player.
     #[expect(clippy::result_large_err, reason = "`coalesce` takes both levels back")]
     fn joined(mut self, below: Self) -> std::result::Result<Self, (Self, Self)> {
         if below.fillers.is_empty() || self.has_player() && below.has_player() {
@@ -63,14 +63,15 @@ fn unquoted(text: &str) -> &str {
 enum Line {
     /// Rows with a wall or a piece.
     Rows,
-    /// Only floor, or boxes on targets. Such a line is a row where it lies between two rows of one level.
+    /// A line with only floor or boxes on targets. It counts as a row between two rows of a level.
     Filler,
     Text,
 }
 
 impl Line {
-    /// A line with a mistyped sign is still meant for rows if it begins with a wall, and ends with one
-    /// or `is_in_level`. So it is refused, and does not cut its level in two.
+    /// Classifies a line. A line with a mistyped sign still counts as rows if it begins with a
+    /// wall, and ends with a wall or `is_in_level`. The typo then causes an error, and splits no
+    /// level.
     fn of(line: &str, is_in_level: bool, has_original_reading: bool) -> Self {
         let line = line.trim();
         let is_sign = |c: char| {
@@ -99,7 +100,7 @@ impl Line {
 /// The line with its run-length encoding written out: `3#` is `###`, and `2(#-)` is `#-#-`.
 fn expanded(line: &str) -> std::result::Result<String, &'static str> {
     let mut signs = String::new();
-    // For each group that is open: where it begins among the signs, and how often it stands.
+    // For each open group, its start in `signs` and its repeat count.
     let mut groups = Vec::new();
     let mut count: Option<usize> = None;
     for c in line.chars() {
@@ -145,8 +146,8 @@ fn uncommented_lines(text: &str) -> Vec<(usize, &str)> {
     lines
 }
 
-/// A `Title:` is that of the level which it touches, with no empty line between. If it touches two,
-/// it is the upper one's, unless that has one.
+/// Splits a collection into levels. A `Title:` belongs to the level that it touches, with no empty
+/// line between. If it touches two, it belongs to the upper level, unless that level has a title.
 fn levels(source: SourceText<'_>) -> Vec<Level<'_>> {
     let has_original_reading = source.overrides.has_original_reading();
     let mut levels: Vec<Level<'_>> = Vec::new();
@@ -178,7 +179,7 @@ fn levels(source: SourceText<'_>) -> Vec<Level<'_>> {
         let words = unquoted(line.trim_start_matches([';', ' ']));
         if line.trim().is_empty() {
             touches_last = false;
-            // Above the first level, it can be no other's.
+            // A title above the first level can belong to no other level.
             if levels.is_empty() {
                 next.heading = next.title.or(next.heading);
             }
@@ -196,13 +197,13 @@ fn levels(source: SourceText<'_>) -> Vec<Level<'_>> {
         }
     }
     let mut levels = levels.into_iter().coalesce(Level::joined).collect_vec();
-    // A banner has walls, and nothing to play with.
+    // Drop banners, which are drawn with walls but have no player, box or target.
     let is_a_plaything = |c: char| "@+$*.".contains(c) || "pP".contains(c) && !has_original_reading;
     levels.retain(|level| level.lines.iter().any(|(_, line)| line.contains(is_a_plaything)));
     levels
 }
 
-/// The place of the level that has this number, or else this title.
+/// The index of the level that has this number, or else this title.
 fn chosen(levels: &[Level<'_>], wanted: &str) -> std::result::Result<usize, String> {
     let count = counted(levels.len(), "level");
     if let Ok(number) = wanted.trim().parse::<usize>() {

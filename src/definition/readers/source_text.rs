@@ -10,12 +10,12 @@ use crate::support::error::Error;
 pub(in crate::definition) struct SourceText<'a> {
     pub(super) name: &'a str,
     pub(super) text: &'a str,
-    /// What the user changes. A reader may need to know: which level, or whether there is a start.
+    /// The user's changes. A reader may need the chosen level, or to know if there is a start.
     pub(super) overrides: &'a Overrides,
 }
 
 impl<'a> SourceText<'a> {
-    /// Definition format 1 lets a file end in Ctrl-Z, as DOS marks it.
+    /// Drops a final Ctrl-Z, the end-of-file mark of DOS, which definition format 1 allows.
     pub(super) fn new(name: &'a str, text: &'a str, overrides: &'a Overrides) -> Self {
         Self { name, text: text.trim_end_matches('\u{1a}'), overrides }
     }

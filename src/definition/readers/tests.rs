@@ -33,7 +33,7 @@ const GAP: &str = include_str!("../../../tests/data/puzzles/two-wheels.gap");
 const KSOLVE: &str = include_str!("../../../tests/data/puzzles/bandaged.def");
 const SCRAMBLES: &str = include_str!("../../../tests/data/puzzles/wheels.scr");
 const ONE_LINE: &str = include_str!("../../../tests/data/puzzles/one-line.toml");
-/// With a centre that a move marks, a bandage between sets, and hints.
+/// A ksolve file with a centre that a move marks, a bandage between sets, and solver hints.
 const MARKED: &str = "Set E 4 2\nSet C 2 1\nSolved\nE\n1 2 3 4\nC\n1 2\nEnd\n\
     Move A\nE\n2 3 1 4\n1 1 0 0\nC\n1 2\n1 0\nEnd\nMove B\nE\n1 2 4 3\nC\n1 2\n0 1\nEnd\n\
     Block\nE\n1\nC\n1\nEnd\nIgnore\nE\n1 0 0 0\nEnd\nForbiddenPairs\nA B\nEnd\n";
@@ -447,7 +447,7 @@ fn edited(text: &str, random: &mut Random) -> String {
     parts.concat()
 }
 
-/// What is still a puzzle must also be described, searched and reported.
+/// Checks that a file that still loads can also be described, searched and reported.
 fn assert_reports(puzzle: &Definition) {
     assert!(puzzle.description().contains("moves"));
     puzzle.goal_picture(true);

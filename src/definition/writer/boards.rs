@@ -1,4 +1,4 @@
-//! Boards, which a file draws.
+//! Writing the puzzles that a file draws: blocks, cars, Sokoban and pegs.
 
 use itertools::Itertools;
 
@@ -7,7 +7,7 @@ use crate::definition::board::all_goals;
 use crate::definition::pattern::of_state;
 use crate::definition::{Board, Declaration, Goal, Pattern, QuestionKind, State};
 
-/// Blocks, cars or boxes. Without a start they are drawn in `any_layout`.
+/// Writes a board of blocks, cars or boxes. Without a start, the position drawn is `any_layout`.
 pub(super) fn write_board(
     declaration: &Declaration,
     board: &dyn Board,
@@ -29,7 +29,7 @@ pub(super) fn write_board(
         QuestionKind::FromStart(Goal::Listed(listed)) => {
             file.set_each("goal", listed.iter().map(drawn))
         }
-        // Without a start the board's own goal is a list too, which need not be written.
+        // Without a start, the goals need writing only if they are not all the solved positions.
         _ if !question_kind.has_start()
             && !are_all_solved(goals, board, &declaration.forbidden) =>
         {

@@ -1,4 +1,4 @@
-//! The keys that tell a puzzle's cells, pieces and goals, and how it is shown.
+//! Writing the keys for a puzzle's cells, pieces, goals and picture.
 
 use itertools::Itertools;
 
@@ -9,14 +9,14 @@ use crate::definition::{
     State, Value, stock_of,
 };
 
-/// Whether a text says which pieces there are, or is read once that is known.
+/// Whether a written state declares the pieces, or is read after the pieces are known.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     NamesPieces,
     Instance,
 }
 
-/// A value as a file writes it. A file has no signs for pieces that are upside down.
+/// A value as a file writes it. A piece that is upside down gets `:1`, as files have no minus sign.
 pub(super) fn token(notation: &Notation, cell: usize, value: Value) -> String {
     let style = &notation.sets[notation.set_of(cell)].style;
     match notation.values.orientation(value) {
@@ -39,13 +39,13 @@ fn text(notation: &Notation, pattern: &Pattern, role: Role) -> String {
     notation.sets.iter().map(|set| tokens.by_ref().take(set.cells).join(between)).join(" | ")
 }
 
-/// `forbid` and `only`. Fails on a pattern whose `?` would mean two things.
+/// Writes `forbid` and `only`. Fails if a pattern needs `?` both for an open cell and for a piece.
 pub(super) fn write_restrictions(declaration: &Declaration, file: &mut File) -> Result<(), String> {
     let Declaration { notation, forbidden, illegal, barred, only, board, .. } = declaration;
     let mut refused = forbidden.iter().map(of_state).collect_vec();
     refused.extend(illegal.iter().map(|&fact| of_facts(&[fact], notation.cells())));
     refused.extend(barred.iter().map(|facts| of_facts(facts, notation.cells())));
-    // A goal with `?` may have left too few of some piece for a pattern, which a file then refuses.
+    // A goal with `?` may leave too few of some piece for a pattern, which a file then refuses.
     refused.retain(|pattern| declaration.check_can_fit(pattern).is_ok());
     for (key, patterns) in [("forbid", &refused), ("only", only)] {
         let mut texts = Vec::new();
@@ -114,7 +114,7 @@ fn write_question(declaration: &Declaration, file: &mut File) {
     }
 }
 
-/// `look` and `layout`, where a file without them would be drawn in another way.
+/// Writes `look` and `layout`, if the puzzle would be drawn differently without them.
 fn write_picture(Declaration { notation, picture, .. }: &Declaration, file: &mut File) {
     let has_layout = picture.rows != Picture::suited_to(notation, None).rows;
     if has_layout {

@@ -4,18 +4,18 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use toml::Value;
 
-/// A list that is longer than this gets a line for each entry.
+/// A list that makes its line longer than this many bytes is written with a line for each entry.
 const LINE: usize = 100;
 
 #[derive(Default)]
 pub(super) struct File {
-    /// The entries above all tables, and those of each table.
+    /// The entries above the first table.
     settings: IndexMap<String, Value>,
     tables: IndexMap<&'static str, Vec<(String, Value)>>,
 }
 
 impl File {
-    /// Takes the place of an earlier value.
+    /// Sets a top-level key, replacing any earlier value.
     pub(super) fn set(&mut self, key: &str, value: impl Into<Value>) {
         self.settings.insert(key.to_owned(), value.into());
     }
@@ -46,7 +46,7 @@ pub(super) fn one_or_list(values: Vec<Value>) -> Value {
     <[Value; 1]>::try_from(values).map_or_else(Value::Array, |[only]| only)
 }
 
-/// Rows, as one text that has a line for each.
+/// Joins rows into one text, with a line for each row.
 pub(super) fn drawing(rows: impl IntoIterator<Item = String>) -> String {
     rows.into_iter().map(|row| format!("{}\n", row.trim_end())).collect()
 }

@@ -1,4 +1,4 @@
-//! A judge format, whose changes have been made to the puzzle itself.
+//! Writing a judge format. Its `Changes` are left out, as the written puzzle already has them.
 
 use super::file::File;
 use crate::definition::{Accept, Framing, JudgeFormat, Origin};

@@ -20,8 +20,8 @@ use super::source::{Overrides, Source};
 use crate::support::error::{Error, Result};
 
 impl Definition {
-    /// The text of a definition file that has the same states and distances, to start one's own
-    /// from. The [`overrides`](Self::overrides) are written into it.
+    /// Writes the puzzle as a TOML definition with the same states and distances, as a starting
+    /// point for your own file. The [`overrides`](Self::overrides) are written into the text.
     ///
     /// ```
     /// use antipodes::{Definition, Search};
@@ -58,7 +58,7 @@ impl Definition {
     }
 }
 
-/// The file, or else why there can be none.
+/// The text of the file. The inner error says why the puzzle cannot be written.
 fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     let mut declaration = Declaration::of_source(source)?;
     let any_layout = declaration.goals[0].clone();
@@ -68,7 +68,7 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
         declaration.choose_moves(source)?;
         declaration.metric = source.overrides.metric.unwrap_or(declaration.metric);
     } else {
-        // Each power has conditions of its own, so it is written as a move.
+        // With bandages, each power of a move has its own conditions, so it is written as a move.
         let stock = Stock::of(&declaration.goals, &declaration.notation);
         let AllMoves { mut moves, repeats, .. } = declaration.all_moves(source, &stock)?;
         moves.retain(|named| !repeats.contains(&named.name));
@@ -79,7 +79,7 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     }
 
     let mut file = File::default();
-    // A family's name would pass the file off as a member, whatever is changed in it.
+    // Omit a catalog name, which would pass the file off as that puzzle even after edits.
     if source.text.is_some() {
         file.set("name", declaration.name.as_str());
     }

@@ -14,7 +14,7 @@ pub(super) fn write_moves(declaration: &Declaration, file: &mut File) {
     if !declaration.inverses {
         file.set("inverses", false);
     }
-    // Some pegs' jumps are written as any other moves, which have no metric of a board.
+    // Peg jumps that are written as ordinary moves cannot keep their board's metric.
     if declaration.metric != Metric::Half {
         file.set("metric", Metric::Quarter.to_string());
     }
@@ -32,7 +32,7 @@ pub(super) fn write_moves(declaration: &Declaration, file: &mut File) {
     }
 }
 
-/// The label of a blank, if its slides on the layout are all the moves.
+/// The label of the blank, if the puzzle's moves are exactly that blank's slides on the `layout`.
 fn sliding_blank(
     Declaration { notation, moves, picture, goals, .. }: &Declaration,
 ) -> Option<&str> {
@@ -43,7 +43,7 @@ fn sliding_blank(
     (is_plain && *moves == slides(&picture.rows, blank, 1)).then(|| notation.text(blank))
 }
 
-/// Its cycles alone, unless it has conditions or a cost.
+/// One case of a move: a string of cycles, or a table if the case has conditions or a cost.
 fn case(action: &Action, notation: &Notation) -> Value {
     let mut fields = Table::new();
     if !action.conditions().is_empty() {
@@ -68,7 +68,7 @@ fn conditions(action: &Action, notation: &Notation) -> String {
     written.join(" ")
 }
 
-/// The costs that no declared move carries: those of powers, of `?`, and on a board.
+/// Writes the costs that no written move carries: the costs of powers, of `?`, and on a board.
 pub(super) fn write_prices(declaration: &Declaration, file: &mut File) {
     let mut prices = Vec::new();
     if declaration.has_pegs() {
@@ -77,12 +77,12 @@ pub(super) fn write_prices(declaration: &Declaration, file: &mut File) {
             .extend(costs.filter(|&(_, cost)| cost != 1).map(|(name, cost)| (name.clone(), cost)));
         prices.sort_unstable();
     }
-    // A goal's open cells may all be filled by pieces that rules name.
+    // The goals lack a `?` piece if pieces that the rules name fill all their open cells.
     let pieces = declaration.goals.iter().flat_map(State::values);
     let has_unnamed = pieces.unique().any(|&value| declaration.notation.label(value) == UNNAMED);
     let asked = declaration.prices.iter().filter(|price| price.name != UNNAMED || has_unnamed);
     prices.extend(asked.map(|price| (declaration.meaning_of(&price.name), price.cost)));
-    // The last price of a name is the one that holds.
+    // If a name has several costs, the last cost holds.
     for (name, cost) in IndexMap::<String, u8>::from_iter(prices) {
         file.add_to("cost", &name, i64::from(cost));
     }

@@ -1,4 +1,4 @@
-//! Written files, against the puzzles that they were written from.
+//! Tests that compare written files with the puzzles that they were written from.
 
 use proptest::prelude::*;
 

@@ -8,11 +8,11 @@ use crate::support::phrases::{quoted, unknown};
 
 type Parsed<T> = Result<T, String>;
 
-/// Brackets, and moves that are derived from each other, nest at most so deep.
+/// The deepest nesting of brackets, and of moves that are derived from each other.
 const MAX_DEPTH: usize = 200;
 
 pub(super) struct Algs<'a> {
-    /// The moves that are worked out.
+    /// The moves whose actions have been computed.
     pub(super) known: IndexMap<&'a str, Action>,
     derived: &'a IndexMap<String, String>,
     orientations: Vec<u16>,
@@ -20,7 +20,7 @@ pub(super) struct Algs<'a> {
     depth: usize,
 }
 
-/// Takes a sign off the front of a text, if it is there after any blanks.
+/// Removes `sign` and any blanks before it from the front of `rest`. Returns whether it was there.
 fn take(rest: &mut &str, sign: char) -> bool {
     rest.trim_start().strip_prefix(sign).map(|after| *rest = after).is_some()
 }
@@ -46,7 +46,7 @@ impl<'a> Algs<'a> {
         }
     }
 
-    /// What a move does. As in cubing.js, an entry of `moves` comes before a derived one.
+    /// The action of a named move. As in cubing.js, an entry of `moves` overrides a derived move.
     pub(super) fn named(&mut self, name: &str) -> Parsed<Action> {
         if let Some(action) = self.known.get(name) {
             return Ok(action.clone());
@@ -71,7 +71,7 @@ impl<'a> Algs<'a> {
         Ok(action)
     }
 
-    /// The product of all that comes before a sign that begins no move.
+    /// Parses moves up to the first character that begins no move, and returns their product.
     fn sequence(&mut self, rest: &mut &str) -> Parsed<Action> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
@@ -85,7 +85,7 @@ impl<'a> Algs<'a> {
         Ok(product)
     }
 
-    /// A move or some brackets, with a power and a prime.
+    /// Parses a move or a bracketed group, with an optional power and prime.
     fn unit(&mut self, rest: &mut &str) -> Parsed<Option<Action>> {
         *rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '.');
         let action = if take(rest, '(') {
@@ -131,7 +131,7 @@ impl<'a> Algs<'a> {
             .ok_or_else(|| format!("expected `{closing}` at {}", quoted(rest)))
     }
 
-    /// What follows a `[`.
+    /// Parses `A: B]` or `A, B]`, after the opening `[`.
     fn conjugate_or_commutator(&mut self, rest: &mut &str) -> Parsed<Action> {
         let first = self.sequence(rest)?;
         let is_commutator = take(rest, ',');

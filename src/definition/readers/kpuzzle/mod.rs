@@ -1,4 +1,6 @@
 //! KPuzzle JSON, the definition format of cubing.js and twips.
+//!
+//! In this format an orbit is a set of cells that exchange pieces, such as a cube's corners.
 
 mod algs;
 mod schema;
@@ -19,7 +21,7 @@ use schema::{Entries, KPuzzle, OrbitPattern, OrbitShape, Pattern, Transformation
 
 type Parsed<T> = std::result::Result<T, String>;
 
-/// A place in a file: the end of the last of some keys, each of which is the first after the one before.
+/// An offset in a file, for errors. Each call of `at` advances it past the next use of a key.
 #[derive(Clone, Copy)]
 struct Place<'a> {
     source: SourceText<'a>,
@@ -78,7 +80,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
         declaration.declare(name, place(name).line()).map_err(|cause| place(name).error(cause))?;
         algs.named(name).map_err(|cause| fault(name, cause))?;
     }
-    // Only now that all moves are known does each name show whether it is ambiguous.
+    // A name can be checked for ambiguity only now that all moves are known.
     for name in names {
         algs.spelled(&derived[name]).map_err(|cause| fault(name, cause))?;
     }
@@ -108,8 +110,8 @@ fn check_shapes(shapes: &[OrbitShape]) -> Parsed<()> {
     }
 }
 
-/// Refuses an entry that is for no orbit, where it may be a misspelling of one that is missing. A
-/// puzzle is often made of another by dropping an orbit from `orbits` alone, which twips allows.
+/// Refuses an entry for an unknown orbit, but only if an orbit is missing, which suggests a typo. A
+/// puzzle is often made from another by dropping an orbit from `orbits` alone, which twips allows.
 fn check_names<T>(entries: &Entries<T>, shapes: &[OrbitShape], place: Place<'_>) -> Result<()> {
     let names = || shapes.iter().map(|shape| &shape.orbit_name);
     if names().all(|name| entries.0.contains_key(name)) {
@@ -178,7 +180,7 @@ fn orbit(pattern: &OrbitPattern, shape: &OrbitShape) -> Parsed<Orbit> {
     })
 }
 
-/// Each cell takes the piece of the one that `permutation` names there. An orbit that is left out stays.
+/// A move's action. Cell `i` takes the piece from cell `permutation[i]`. Omitted orbits stay still.
 fn action(
     orbits: &Entries<Transformation>,
     shapes: &[OrbitShape],
@@ -197,7 +199,7 @@ fn action(
     Ok(Action::new(steps))
 }
 
-/// For an orbit that begins at the cell `first`.
+/// The steps of a move within one orbit, whose cells begin at `first`.
 fn steps_of(change: &Transformation, shape: &OrbitShape, first: usize) -> Parsed<Vec<Step>> {
     let sources = numbers("permutation", Some(&change.permutation), shape, shape.num_pieces)?;
     if let Some(source) = sources.iter().duplicates().next() {

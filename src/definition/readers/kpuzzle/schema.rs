@@ -88,7 +88,7 @@ pub(super) struct Transformation {
     pub(super) orientation_delta: Option<Vec<usize>>,
 }
 
-/// An object in its own order. A plain map would drop the first of two equal keys.
+/// A JSON object that keeps its order and refuses duplicate keys, which a plain map would drop.
 pub(super) struct Entries<T>(pub(super) IndexMap<String, T>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {

@@ -21,15 +21,15 @@ type BoardReader = fn(Item<'_>, &Fields<'_>, &Overrides) -> Result<Declaration>;
 pub(super) const KINDS: [(&str, BoardReader); 4] =
     [("board", blocks), ("cars", cars), ("pegs", pegs), ("sokoban", sokoban)];
 
-/// A drawing's rows, which know their lines.
+/// The rows of a drawing, with their source, so that an error can point at a row's line.
 struct Rows<'a> {
     item: Item<'a>,
-    /// Each with the entry of a list that it is from.
+    /// Each row, with the TOML value that it comes from.
     rows: Vec<(Item<'a>, &'a str)>,
 }
 
 impl<'a> Rows<'a> {
-    /// From one text, or a list with a text for each row.
+    /// Reads the rows from one text, or from a list with a text for each row.
     fn of(item: Item<'a>) -> Result<Self> {
         let mut rows = Vec::new();
         for part in item.one_or_many() {
@@ -38,7 +38,7 @@ impl<'a> Rows<'a> {
         Ok(Self { item, rows })
     }
 
-    /// One for each goal. A list of single rows is one goal.
+    /// Reads the rows of each goal. A list of single rows is one goal.
     fn of_goals(item: Item<'a>, height: usize) -> Result<Vec<Self>> {
         let all = Self::of(item)?;
         if all.rows.len() <= height || height > 1 && all.rows.len() == item.one_or_many().len() {
@@ -63,7 +63,7 @@ impl<'a> Rows<'a> {
         self.rows.iter().map(|&(_, row)| row).collect()
     }
 
-    /// All of its cells, with nothing between them.
+    /// All cells of the drawing, with nothing between them.
     fn as_word(&self) -> String {
         self.texts().into_iter().flat_map(tokens).collect()
     }

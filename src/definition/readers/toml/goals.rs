@@ -1,4 +1,7 @@
 //! The cells, pieces and goals of a TOML definition.
+//!
+//! An open cell is a `?` in a goal, and may hold anything. A dial is a cell whose value changes in
+//! place. The stock is the list of all pieces, from the key `pieces`.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -19,13 +22,13 @@ use crate::support::text::{repetition, split_repetition, tokens};
 struct Written<'a> {
     item: Item<'a>,
     sets: Vec<Vec<String>>,
-    /// Whether it is one token, with a character for each cell.
+    /// Whether the state is written as one token, with a character for each cell.
     joined: bool,
 }
 
 impl<'a> Written<'a> {
-    /// Only if the puzzle `has_short_labels`, of one character, is `ab*3` sure to be `a b b b`.
-    /// Otherwise `ab` is a label, unless a `?` or a further run in the word shows that it is none.
+    /// Reads a state. `ab*3` means `a b b b` if the puzzle `has_short_labels`, of one character.
+    /// Otherwise `ab` is one label, unless the word also has a `?` or continues after the count.
     fn read(item: Item<'a>, has_short_labels: bool, overrides: &Overrides) -> Result<Self> {
         let text = item.text()?.trim();
         let is_one_word = tokens(text).count() == 1 && !text.contains([':', '|', '-']);
@@ -88,7 +91,7 @@ impl<'a> Written<'a> {
     }
 }
 
-/// Each character of a word, with the number of times that it stands.
+/// Each character of a word, with its repeat count.
 fn characters_of(mut word: &str) -> Vec<(&str, usize)> {
     let mut characters = Vec::new();
     while !word.is_empty() {
@@ -102,12 +105,13 @@ fn characters_of(mut word: &str) -> Vec<(&str, usize)> {
 
 pub(super) struct Goals {
     pub(super) notation: Notation,
-    /// For `fill`, and beside a condition, they only list the pieces.
+    /// The goal states. With `fill` or a `condition`, these states only list the pieces.
     pub(super) states: Vec<State>,
     pub(super) condition: Option<Goal>,
 }
 
-/// Goals with open cells stay a condition if the puzzle `has_start`.
+/// Reads the goals. If the puzzle `has_start`, goals with open cells become a condition, and are
+/// not expanded into states.
 pub(super) fn read(fields: &Fields<'_>, has_start: bool, overrides: &Overrides) -> Result<Goals> {
     let pieces =
         fields.get("pieces").map(|item| Written::read(item, false, overrides)).transpose()?;
@@ -169,7 +173,7 @@ struct Marked<'a> {
     marks: Vec<Mark>,
 }
 
-/// States with the pieces of the goals, and the goals as a condition.
+/// Returns states that list the pieces of the goals, and the goals as a condition.
 fn as_condition(
     goals: &[Marked<'_>],
     stock: Option<&[Value]>,
@@ -244,7 +248,7 @@ fn setting<'a>(
     }
 }
 
-/// The set at `index` of the states that name the pieces.
+/// Builds the set of cells at `index`, with the labels that the `named` states use.
 fn set(fields: &Fields<'_>, named: &[&Written<'_>], index: usize) -> Result<CellSet> {
     let sets = named[0].sets.len();
     let cells = named[0].sets[index].len();

@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 use crate::support::phrases::{number_within, quoted, unknown};
 use crate::support::text::tokens;
 
-/// The table that a whole file is.
+/// Parses a whole file into its top-level table.
 pub(super) fn parse<'a>(source: SourceText<'a>) -> Result<Spanned<DeTable<'a>>> {
     DeTable::parse(source.text).map_err(|error| {
         let span = error.span().unwrap_or_default();
@@ -37,19 +37,19 @@ impl<'a> Item<'a> {
         self.source.error(self.line(), cause)
     }
 
-    /// An error at the line of a long string that has `part`.
+    /// An error at the line where `part` first occurs in this multi-line string.
     pub(super) fn error_in(self, part: &str, cause: impl Display) -> Error {
         let span = self.value.span();
         let offset = self.source.text[span.clone()].find(part).unwrap_or(0);
         self.source.error(self.source.line_at(span.start + offset), cause)
     }
 
-    /// An error at the line of a long string that `part` is a slice of.
+    /// An error at the line of `part`, which must be a slice of this multi-line string.
     pub(super) fn error_at(self, part: &str, cause: impl Display) -> Error {
         let text = self.value.get_ref().as_str().unwrap_or_default();
         let written = &self.source.text[self.value.span()];
         let offset = (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize);
-        // Lines are counted back from its end, since the break after its opening quotes is dropped.
+        // Count lines from the string's end, since TOML drops a break after the opening quotes.
         let later = text.get(offset..).unwrap_or_default().matches('\n').count();
         self.source.error(self.line() + written.matches('\n').count().saturating_sub(later), cause)
     }
@@ -80,7 +80,7 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// A number is given as its digits.
+    /// The text of a string, or the digits of an integer.
     pub(super) fn text_or_number(self) -> Result<String> {
         self.value
             .get_ref()
@@ -137,7 +137,7 @@ impl<'a> Item<'a> {
         Ok(Fields::lenient(self.source, table).items)
     }
 
-    /// The entries of a table with these keys, or `None` if this is no table.
+    /// The entries of a table that may have only these keys, or `None` if the value is no table.
     pub(super) fn fields(self, keys: &[&str]) -> Result<Option<Fields<'a>>> {
         self.value
             .get_ref()
@@ -164,7 +164,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Refuses other keys than these.
+    /// The fields of a table. Refuses a duplicate key, and any key that is not in `keys`.
     pub(super) fn of(
         source: SourceText<'a>,
         table: &'a DeTable<'a>,

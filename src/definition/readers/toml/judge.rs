@@ -1,5 +1,5 @@
 //! A judge format in TOML: the table `[judge]` of a definition, or a file of its own.
-//! `docs/contests.md` describes it. The built-in ones are such files too.
+//! `docs/contests.md` describes the keys. The built-in formats are such files too.
 
 use itertools::Itertools;
 
@@ -42,7 +42,7 @@ const KEYS: &[&str] = &[
     "output_file",
 ];
 const WAYS: &[(&str, bool)] = &[("to-goal", false), ("from-goal", true)];
-/// The most bytes of a text. Each is repeated for every case, or for every move.
+/// The most bytes of a text in a format, limited as the text is repeated for every case or move.
 const MAX_TEXT: usize = 1_000;
 
 impl JudgeFormat {
@@ -62,7 +62,7 @@ impl JudgeFormat {
     }
 }
 
-/// A file that has a format's keys, by themselves or in the table `[judge]`.
+/// Reads a file that has a format's keys, at the top level or in the table `[judge]`.
 pub(in crate::definition) fn read_file(source: SourceText<'_>) -> Result<JudgeFormat> {
     let table = parse(source)?;
     let fields = Fields::lenient(source, table.get_ref());
@@ -76,7 +76,7 @@ pub(in crate::definition) fn read_file(source: SourceText<'_>) -> Result<JudgeFo
     }
 }
 
-/// The name of a built-in format, or a table.
+/// Reads the value of `judge`: the name of a built-in format, or a table.
 pub(super) fn read(item: Item<'_>, source: SourceText<'_>) -> Result<JudgeFormat> {
     match item.fields(KEYS)? {
         Some(fields) => of_fields(&fields, source.name, item.line()),
@@ -170,7 +170,7 @@ fn template(item: Item<'_>, known: &[(&str, Field)]) -> Result<Template> {
     Ok(template)
 }
 
-/// A table such as `{ x = "0" }`.
+/// Reads a table of new names, such as `{ x = "0" }`.
 fn new_names(item: Item<'_>) -> Result<Vec<(String, String)>> {
     let entries = item.entries()?.into_iter();
     entries.map(|entry| Ok((entry.key.to_owned(), line_of_text(entry)?))).collect()

@@ -29,7 +29,7 @@ pub(super) const KEYS: &[&str] = &[
     "moves",
 ];
 
-/// Those that may stand beside the key of a board's drawing.
+/// The keys that a file may have besides the key that draws its board.
 pub(super) const BOARD_KEYS: &[&str] = &[
     "version", "name", "about", "goal", "start", "forward", "forbid", "only", "metric", "cost",
     "judge",

@@ -23,7 +23,7 @@ use keys::{BOARD_KEYS, KEYS};
 
 const VERSION: usize = 1;
 const METRICS: &[(&str, Metric)] = &[("quarter", Metric::Quarter), ("half", Metric::Half)];
-/// A colour's cells are the bits of one word.
+/// The most cells of a puzzle with `fill`, since a colour's cells are the bits of one word.
 const MAX_FILL_CELLS: usize = 64;
 /// The most rows and columns of a layout.
 const MAX_SIDE: usize = 256;
@@ -75,7 +75,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     Ok(declaration)
 }
 
-/// A state, or `false` to drop the start that a drawing is.
+/// Reads `start`: a state, or `false` to stop a drawn board from being the start.
 fn set_start(item: Item<'_>, declaration: &mut Declaration) -> Result<()> {
     if item.is_flag() {
         if item.flag()? && declaration.start.is_none() {
@@ -91,7 +91,7 @@ fn set_start(item: Item<'_>, declaration: &mut Declaration) -> Result<()> {
     Ok(())
 }
 
-/// A puzzle that lists its cells and its moves.
+/// Reads a puzzle that lists its cells and its moves, and draws no board.
 fn cells_and_moves(fields: &Fields<'_>, overrides: &Overrides) -> Result<Declaration> {
     if let Some(item) = fields.get("grid") {
         return Err(item.error("`grid` is for a board of `pegs`; other puzzles have a `layout`"));
@@ -129,7 +129,7 @@ fn cells_and_moves(fields: &Fields<'_>, overrides: &Overrides) -> Result<Declara
     Ok(declaration)
 }
 
-/// Cell numbers and dots, a row on each line.
+/// Reads `layout`: a row on each line, with cell numbers and a dot for each gap.
 fn layout(item: Item<'_>, cells: usize) -> Result<Vec<Vec<Option<usize>>>> {
     let mut rows = Vec::new();
     let mut placed = vec![false; cells];
@@ -182,7 +182,7 @@ fn add_blank(item: Item<'_>, declaration: &mut Declaration, has_layout: bool) ->
     Ok(())
 }
 
-/// What an instance asks.
+/// The kind of question that an instance asks, from the keys `pairs` and `fill`.
 fn question_kind(fields: &Fields<'_>, declaration: &Declaration) -> Result<QuestionKind> {
     if let Some(item) = fields.get("pairs")
         && item.flag()?
@@ -228,7 +228,7 @@ fn cells_to_fill(item: Item<'_>, declaration: &Declaration) -> Result<Vec<usize>
     Ok(cells)
 }
 
-/// Refuses the name of a built-in format that is for another kind of problem.
+/// Refuses a built-in format that is for another kind of question.
 fn check_built_in(
     item: Item<'_>,
     Declaration { judge_format, question_kind, .. }: &Declaration,

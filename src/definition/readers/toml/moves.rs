@@ -39,7 +39,7 @@ pub(super) fn read(table: Item<'_>, declaration: &mut Declaration) -> Result<()>
     Ok(())
 }
 
-/// A list that gives each cell the piece of the cell that it names there. Cells count from 0.
+/// Reads a one-line permutation: cell `i` gets the piece of the cell at entry `i`, counted from 0.
 fn one_line(item: Item<'_>, notation: &Notation) -> Result<Action> {
     let wrong = |cause: String| item.error(format!("move {}: {cause}", quoted(item.key)));
     let cells = notation.cells();
@@ -64,7 +64,7 @@ fn one_line(item: Item<'_>, notation: &Notation) -> Result<Action> {
     }
 }
 
-/// Cycles, or a table of `cycles`, `when` and `cost`.
+/// Reads one case of a move: a string of cycles, or a table of `cycles`, `when` and `cost`.
 fn action(item: Item<'_>, notation: &Notation) -> Result<Action> {
     let wrong = |part: Item<'_>, cause: String| {
         let hint = if KEYS.contains(&item.key) { " (settings go above [moves])" } else { "" };
@@ -92,7 +92,7 @@ fn action(item: Item<'_>, notation: &Notation) -> Result<Action> {
     Ok(action.when(conditions))
 }
 
-/// A cell's number, from 1, as its index.
+/// Parses a cell's number, counted from 1, into its index.
 pub(super) fn cell(token: &str, cells: usize) -> Parsed<usize> {
     match token.parse::<u64>() {
         Ok(number) if (1..=cells as u64).contains(&number) => Ok(number as usize - 1),
@@ -103,7 +103,7 @@ pub(super) fn cell(token: &str, cells: usize) -> Parsed<usize> {
     }
 }
 
-/// `(1 2+ 3-2)(4+)`: each piece goes to the next cell named, and turns by what is written there.
+/// Parses `(1 2+ 3-2)(4+)`. Each piece goes to the next cell, and gets the twist written there.
 fn cycles(text: &str, notation: &Notation) -> Parsed<Action> {
     let text = in_ascii_form(text);
     let mut rest = text.as_str();
@@ -132,7 +132,7 @@ fn cycles(text: &str, notation: &Notation) -> Parsed<Action> {
     Ok(Action::new(steps))
 }
 
-/// A cell with its twist.
+/// Parses one entry of a cycle, such as `2+`, into a cell and its twist.
 fn entry(token: &str, notation: &Notation) -> Parsed<(usize, u16)> {
     let (number, twist) =
         token.split_at(token.find(['+', '-']).filter(|&sign| sign > 0).unwrap_or(token.len()));
@@ -157,7 +157,7 @@ fn entry(token: &str, notation: &Notation) -> Parsed<(usize, u16)> {
     Ok((cell, twist.rem_euclid(orientations) as u16))
 }
 
-/// `3=x` or `3!=x`.
+/// Parses a condition: `3=x` or `3!=x`.
 fn condition(token: &str, notation: &Notation) -> Parsed<Condition> {
     let (place, label) = token.split_once('=').ok_or_else(|| {
         format!("expected a condition such as 3=x or 3!=x, not {}", quoted(token))

@@ -1,4 +1,4 @@
-//! What ksolve+ has beyond twsearch: bandages, and hints to its own solver.
+//! What ksolve+ has beyond twsearch: bandages (pieces glued together), and hints to its solver.
 
 use itertools::Itertools;
 use num_integer::Integer;
@@ -24,7 +24,7 @@ fn is_keyword(word: &str) -> bool {
 
 #[derive(Default)]
 pub(super) struct Extensions {
-    /// For each move: the cells that it takes along without changing them, such as a face's centre.
+    /// For each move, its marked cells, which it carries along unchanged, like a face's centre.
     pub(super) marked: Vec<Vec<Cell>>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> TwsReader<'a> {
     pub(super) fn ksolve_block(&mut self, opened: usize, keyword: &str) -> Result<()> {
         match keyword {
             "Block" => self.bandage(opened),
-            // It only lists what a scramble may leave open.
+            // `Ignore` only lists what a scramble may leave open.
             "Ignore" => self.block(opened).map(drop),
             "ForbiddenPairs" | "ForbiddenGroups" => {
                 if !self.lines_until_end(opened)?.is_empty() {
@@ -45,7 +45,7 @@ impl<'a> TwsReader<'a> {
                 }
                 Ok(())
             }
-            // ksolve skips these too.
+            // ksolve skips the remaining blocks too.
             _ => self.lines_until_end(opened).map(drop),
         }
     }
@@ -54,7 +54,7 @@ impl<'a> TwsReader<'a> {
         self.lines_naming(&[], opened)
     }
 
-    /// The lines up to `End`. A keyword shows that it is missing, unless it is one of these names.
+    /// Reads the lines up to `End`. A keyword means that `End` is missing, unless it is in `names`.
     fn lines_naming(&mut self, names: &[&str], opened: usize) -> Result<Vec<Line<'a>>> {
         let is_name = |word: &str| names.iter().any(|name| name.eq_ignore_ascii_case(word));
         let mut lines = Vec::new();
@@ -69,7 +69,7 @@ impl<'a> TwsReader<'a> {
         self.fail(opened, "this block has no `End`")
     }
 
-    /// The names of sets, each followed by a line of its pieces.
+    /// Reads a `Block`: the names of sets, each followed by a line of its glued pieces.
     fn bandage(&mut self, opened: usize) -> Result<()> {
         let names = self.sets.iter().map(|set| set.name).collect_vec();
         let lines = self.lines_naming(&names, opened)?;
@@ -99,8 +99,8 @@ impl<'a> TwsReader<'a> {
 }
 
 impl Extensions {
-    /// Has each move turn its marked pieces, so that all its powers take them along too. Their sets
-    /// get orientations for that, which no piece shows.
+    /// Makes each move twist its marked pieces, so that all its powers carry them along too. The
+    /// sets of those pieces get orientations for this purpose, which no piece shows.
     pub(super) fn keep_marks(
         &self,
         declaration: &mut Declaration,

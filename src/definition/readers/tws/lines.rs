@@ -1,8 +1,8 @@
 //! Splitting a file into words.
 //!
-//! Whatever twsearch reads is split as twsearch does: at blanks, and in a sequence at commas too.
-//! What it would refuse is read only where that has one meaning: a comment after a statement, other
-//! separators among numbers, and parentheses that merely group a sequence.
+//! A file that twsearch accepts is split as twsearch splits it: at blanks, and in a sequence at
+//! commas too. Other syntax is accepted only where it is unambiguous: a comment after a statement,
+//! other separators among numbers, and parentheses that merely group a sequence.
 
 use itertools::Itertools;
 
@@ -52,7 +52,7 @@ fn without_comment<'a>(line: &'a str, names: &[&str]) -> &'a str {
     let mut start = 0;
     for word in line.split_inclusive(|c: char| c.is_whitespace() || c == ',' || c == '(') {
         let named = names.iter().filter(|name| word.starts_with(**name)).map(|name| name.len());
-        // In the first column, twsearch takes it for a comment whatever follows.
+        // In the first column, twsearch takes `#` for a comment whatever follows.
         let skipped = if line.starts_with('#') { 0 } else { named.max().unwrap_or(0) };
         if let Some(offset) = word[skipped..].find('#') {
             return &line[..start + skipped + offset];
@@ -62,8 +62,8 @@ fn without_comment<'a>(line: &'a str, names: &[&str]) -> &'a str {
     line
 }
 
-/// Other brackets stay in their words, which then name no move. So do parentheses with a comma
-/// inside, which could be a commutator.
+/// Splits a `MoveSequence` at blanks, commas and parentheses. Other brackets stay in their words,
+/// which then name no move. Parentheses stay too if a pair holds a comma, as in a commutator.
 fn words_of_sequence(statement: &str) -> Vec<&str> {
     let mut groups =
         statement.split('(').skip(1).map(|rest| rest.split(')').next().unwrap_or(rest));

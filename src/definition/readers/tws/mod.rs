@@ -40,7 +40,7 @@ struct DeclaredSet<'a> {
     orientations: u16,
 }
 
-/// What a block says of one set: nothing, a line of pieces, or that and one of orientations.
+/// A set's lines in a block: none, a line of pieces, or lines of pieces and of orientations.
 type SetLines<'a> = Vec<Line<'a>>;
 
 /// What is known once the solved state has been read.
@@ -58,7 +58,7 @@ struct TwsReader<'a> {
     solved: Option<Solved>,
     /// Sequences and aliases, which may use moves from further down.
     derived: Vec<Line<'a>>,
-    /// `None` in a file of twsearch.
+    /// The data that only ksolve's format has, or `None` in a file of twsearch.
     ksolve: Option<Extensions>,
 }
 
@@ -107,7 +107,7 @@ impl<'a> TwsReader<'a> {
         Ok(reader)
     }
 
-    /// Goes on with the lines of this text.
+    /// Makes the reader continue with the lines of `source`.
     fn begin(&mut self, source: SourceText<'a>) {
         let mut lines = lines::split(source.text);
         if self.ksolve.is_some() {
@@ -184,7 +184,7 @@ impl<'a> TwsReader<'a> {
         Ok(())
     }
 
-    /// The set with this name, in another letter case too if that can mean only one.
+    /// The index of the set with this name. Letter case is ignored if that leaves a single match.
     fn find_set(&self, line: usize, name: &str) -> Result<usize> {
         if let Some(exact) = self.sets.iter().position(|set| set.name == name) {
             return Ok(exact);
@@ -194,7 +194,7 @@ impl<'a> TwsReader<'a> {
         alike.exactly_one().or_else(|_| self.fail(line, unknown("set", name, names)))
     }
 
-    /// The lines of each set, up to `End`.
+    /// Reads a block up to its `End`, and returns the lines of each set.
     fn block(&mut self, opened: usize) -> Result<Vec<SetLines<'a>>> {
         let mut block: Vec<SetLines<'a>> = vec![Vec::new(); self.sets.len()];
         let mut current: Option<usize> = None;
@@ -243,7 +243,7 @@ impl<'a> TwsReader<'a> {
         self.fail(line.number, format!("found {found}, but set {} has {wanted}", set.name))
     }
 
-    /// A set's pieces, whose numbers must be in `range`. If it is left out, each is in its place.
+    /// Reads a set's pieces, which must be in `range`. An omitted set has each piece in its place.
     fn pieces(
         &self,
         set: &DeclaredSet<'_>,
@@ -271,7 +271,7 @@ impl<'a> TwsReader<'a> {
             if is_state && token == "?" {
                 orientations.push(None);
             } else {
-                // In ksolve a move may turn a piece that has no orientations, to say that it takes it.
+                // In ksolve, twisting a piece without orientations marks it as carried along.
                 let can_mark = self.ksolve.is_some() && !is_state && set.orientations == 1;
                 let range = 0..=if can_mark {
                     MAX_SET_ORIENTATIONS
@@ -320,8 +320,9 @@ impl<'a> TwsReader<'a> {
         self.declaration().declare(name, line).or_else(|cause| self.fail(line, cause))
     }
 
-    /// In a `Move` pieces count from 1, and a twist belongs to the slot that a piece leaves. In a
-    /// `MoveTransformation` they count from 0, and it belongs to the slot that is entered.
+    /// Reads a move. In a `Move`, pieces count from 1 and a twist belongs to the slot that a piece
+    /// leaves. In a `MoveTransformation`, pieces count from 0 and a twist belongs to the slot
+    /// entered.
     fn base_move(&mut self, line: usize, name: &str, is_move: bool) -> Result<()> {
         self.declare(line, name)?;
         let first = usize::from(is_move);
@@ -352,7 +353,7 @@ impl<'a> TwsReader<'a> {
         Ok(())
     }
 
-    /// As in twsearch, piece 1 is the set's least label, piece 2 the next, and so on.
+    /// Reads `Illegal`. As in twsearch, piece `n` is the set's `n`th smallest label.
     fn illegal(&mut self, line: usize, set: &str, position: &str, pieces: &[&str]) -> Result<()> {
         let place = self.find_set(line, set)?;
         let cells = self.sets[place].cells.clone();

@@ -27,7 +27,7 @@ fn keyword_of(line: &Line<'_>) -> Option<&'static str> {
     KEYWORDS.into_iter().find(|known| known.eq_ignore_ascii_case(line.tokens[0]))
 }
 
-/// As in `#1 R U`, which ksolve would take for a comment.
+/// Whether a line is a numbered case such as `#1 R U`, which ksolve would take for a comment.
 fn is_numbered(line: &str) -> bool {
     let after_mark = line.trim_start().strip_prefix('#');
     after_mark.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
@@ -59,13 +59,13 @@ fn names_a_set(line: &Line<'_>, definition: &str) -> bool {
 }
 
 impl Definition {
-    /// Whether it is from a file that has the names of sets, which a scramble file uses.
+    /// Whether the definition is from a twsearch or ksolve file, whose sets a scramble can name.
     pub(crate) fn takes_scramble_files(&self) -> bool {
         self.source.text.is_some() && has_extension(&self.source.spec, &["tws", "def", "ksolve"])
     }
 
-    /// Whether an input that begins so is a scramble file. `None` if only more of it can tell,
-    /// which a case must rule out: its writer may wait for the answer.
+    /// Whether an input with this beginning is a scramble file, or `None` if more input is needed.
+    /// A complete case must never give `None`, because its writer may be waiting for the answer.
     pub(crate) fn is_scramble_file(&self, beginning: &str, cases_are_moves: bool) -> Option<bool> {
         let own = self.source.text.as_deref().expect("it takes scramble files");
         let beginning = beginning.trim_end_matches('\u{1a}').replace('\r', "\n");
@@ -74,7 +74,7 @@ impl Definition {
         if has_end {
             return Some(keyword_of(&lines[0]).is_some());
         }
-        // These lines are not among the others, as a scramble file has them for comments.
+        // Cases that begin with `#` are missing from `lines`, which treats them as comments.
         let is_marked_case = |line: &str| {
             if cases_are_moves { is_numbered(line) } else { self.judge_format.is_marked_case(line) }
         };
@@ -90,7 +90,7 @@ impl Definition {
         let Source { spec, text: own, overrides } = &self.source;
         let own = own.as_deref().expect("it takes scramble files");
         let dialect = (!has_extension(spec, &["tws"])).then(Extensions::default);
-        // The reader of the definition knows the sets, and goes on with this file.
+        // Read the definition again to learn its sets, and then continue with the scramble file.
         let mut reader = TwsReader::of(SourceText::new(spec, own, overrides), dialect)?;
         reader.begin(SourceText::new(name, text.trim_end(), overrides));
         let with_every_move = self.with_every_move()?;
@@ -141,8 +141,8 @@ fn check_setting(line: &Line<'_>, metric: Metric) -> std::result::Result<(), Str
 }
 
 impl TwsReader<'_> {
-    /// The state of a block whose pieces count from `first_piece`, whatever those of the solved
-    /// state do. As in twsearch, a set that is left out has the pieces of the solved state, upright.
+    /// Reads a state whose pieces count from `first_piece`, however the solved state numbers them.
+    /// As in twsearch, an omitted set has the pieces of the solved state, with orientation 0.
     fn scrambled_state(
         &mut self,
         opened: usize,

@@ -18,7 +18,7 @@ pub(super) fn add(
     while !lines.is_empty() {
         let known = Known { moves, orientations: &orientations, values: &notation.values };
         let is_ready = |line: &Line<'_>| line.tokens[2..].iter().all(|name| known.has(name));
-        // If none is ready, the first one gets the error.
+        // If no line is ready, take the first, which then reports the error.
         let Line { number, tokens } = lines.remove(lines.iter().position(is_ready).unwrap_or(0));
         let mut product = Action::default();
         for name in &tokens[2..] {
@@ -45,7 +45,7 @@ impl Known<'_> {
         self.as_elsewhere(name).is_some() || self.as_in_twsearch(name).is_some()
     }
 
-    /// What a name in a sequence does, unless it has two readings.
+    /// The action of a name in a sequence. Fails if the name is unknown or ambiguous.
     fn action(&self, name: &str) -> std::result::Result<Action, String> {
         match (self.as_elsewhere(name), self.as_in_twsearch(name)) {
             (Some(own), Some((base, theirs))) if own != theirs => Err(format!(
@@ -71,7 +71,7 @@ impl Known<'_> {
         power_by_name(name, self.moves, self.orientations, self.values)?.branches.pop()
     }
 
-    /// twsearch takes the first move that has a power of this name. Returns that move's name too.
+    /// The base move and the action that twsearch reads: the first move with a power of this name.
     fn as_in_twsearch(&self, name: &str) -> Option<(&str, Action)> {
         self.moves.iter().find_map(|base| {
             let suffix = name.strip_prefix(&base.name)?;
@@ -79,7 +79,7 @@ impl Known<'_> {
         })
     }
 
-    /// twsearch counts a power the shorter way round, and forwards if both are as short.
+    /// The power that `suffix` names. twsearch counts the shorter way round, forwards on a tie.
     fn power(&self, action: &Action, suffix: &str) -> Option<Action> {
         if suffix.is_empty() {
             return Some(action.clone());

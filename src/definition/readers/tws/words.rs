@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use super::lines::Line;
 
-/// The same words, with each statement, set name and list of numbers on a line of its own, and with
-/// the solved state right after the sets. `sets` has the name and size of each set that is known.
+/// Rearranges the words so that each statement, set name and list of numbers has its own line, and
+/// the solved state follows the sets. `sets` has the name and size of each set that is known.
 pub(super) fn in_usual_layout<'a>(
     lines: Vec<Line<'a>>,
     mut sets: Vec<(&'a str, usize)>,
@@ -35,7 +35,7 @@ pub(super) fn in_usual_layout<'a>(
         };
         let opens_position = ["move", "solved", "ignore", "scramble"].contains(&keyword.as_str());
         if let Some(length) = length {
-            // A list of numbers that is short takes no name from the line after it.
+            // A list of numbers that is too short must not absorb a name from the next line.
             while line.tokens.len() < length
                 && lines.front().is_some_and(|next| !is_in_position || is_number(next.tokens[0]))
             {
