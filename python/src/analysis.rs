@@ -37,7 +37,7 @@ struct Instance {
 
 pub(crate) struct Counted {
     puzzle: Puzzle,
-    /// What tells its folder from that of the same puzzle in another metric.
+    /// The variant that tells this report's folder from another folder of the same puzzle.
     variant: Option<String>,
     pub(crate) report: Report,
     hardest: Vec<Hardest<State, Move>>,

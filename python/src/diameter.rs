@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::options::Settings;
 use crate::puzzle::{Puzzle, PyState};
 
-/// Some thirty years.
+/// The cap on a time limit: about thirty years.
 const MAX_SECONDS: f64 = 1e9;
 
 /// The fields of Python's `Diameter` that are figures.
@@ -47,7 +47,7 @@ pub(crate) fn diameter(
     let job = Job::new(settings);
     let mut found =
         job.run(watcher, || job.search.analyze(&*puzzle.definition)?.diameter(time_limit))?;
-    // The files go when their last handle does.
+    // Checkpoint files are deleted only with their last handle, so take it out of the result.
     std::mem::take(&mut found.checkpoints).remove();
     Ok(Diameter { puzzle: puzzle.clone(), found })
 }

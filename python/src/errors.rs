@@ -39,7 +39,7 @@ pub(crate) fn exception(error: &Error) -> PyErr {
     }
 }
 
-/// From the number, Python picks a class such as `FileNotFoundError`.
+/// Makes an `OSError`. From the errno, Python picks a subclass such as `FileNotFoundError`.
 fn of_system(error: &Error, path: &Path, source: &io::Error) -> PyErr {
     match source.raw_os_error().filter(|_| cfg!(unix)) {
         Some(number) => {

@@ -11,11 +11,11 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use crate::errors::{OrRaise, TooLargeError};
 use crate::options::Settings;
 
-/// How often signals are looked for, and progress is told.
+/// How often signals are checked and progress is reported.
 const TICK: Duration = Duration::from_millis(50);
-/// How often an interrupted call looks whether it can be stopped yet.
+/// How often an interrupted call checks whether its work can be cancelled yet.
 const PAUSE: Duration = Duration::from_millis(1);
-/// As much as a program's main thread has.
+/// The stack of each worker thread: as large as that of a program's main thread.
 const STACK_BYTES: usize = 8 << 20;
 
 /// The fields of Python's `Progress`.
@@ -49,13 +49,13 @@ fn locked(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
 
 /// Runs a search, and later the long methods of its table.
 pub(crate) struct Job {
-    /// The settings, which report to this job.
+    /// The search settings, with this job's progress observer and cancellation.
     pub(crate) search: Search,
     threads: usize,
     cancellation: Cancellation,
     progress: Arc<Mutex<Progress>>,
-    /// Each call that is to go on reads this. The cancellation would stop them all, so it is raised
-    /// only by a writer.
+    /// Every call that should keep running holds a read lock. Cancelling would stop all calls, so
+    /// it is done only under the write lock.
     calls: RwLock<()>,
 }
 
@@ -69,8 +69,8 @@ impl Job {
         Self { search, threads: settings.threads, cancellation, progress, calls: RwLock::new(()) }
     }
 
-    /// Does `work` without the interpreter's lock, and tells `watcher` how far it is. An exception
-    /// of that or of a signal's handler stops the work, and is raised.
+    /// Does `work` without the interpreter's lock, and reports progress to `watcher`. An exception
+    /// from `watcher` or from a signal handler stops the work, and is raised.
     pub(crate) fn run<T: Send>(
         &self,
         watcher: &Bound<'_, PyAny>,
@@ -100,7 +100,7 @@ impl Job {
         Ok(result)
     }
 
-    /// While this is held, no other call's interruption stops the table's methods.
+    /// While the returned guard is held, interrupting another call cannot cancel this call.
     pub(crate) fn begin_call(&self) -> RwLockReadGuard<'_, ()> {
         self.calls.read().unwrap_or_else(PoisonError::into_inner)
     }
@@ -116,7 +116,7 @@ impl Job {
         }
     }
 
-    /// Until the channel closes, as it also does when the work panics.
+    /// Polls signals and reports progress until `finished` closes, as it does even on a panic.
     fn wait(&self, finished: &Receiver<()>, watcher: &Py<PyAny>) -> PyResult<()> {
         while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
             Python::attach(|py| py.check_signals().and_then(|()| self.tell(watcher.bind(py))))?;
@@ -133,8 +133,8 @@ impl Job {
     }
 }
 
-/// The pool's threads have ended on return. Those of the global pool would stay, and hang every
-/// process that is forked later.
+/// Runs `work` with a new pool, whose threads have ended on return. The global pool's threads would
+/// stay, and hang every process that is forked later.
 fn with_own_pool<T>(
     threads: usize,
     work: impl FnOnce(&ThreadPool) -> T,
@@ -151,8 +151,8 @@ fn with_own_pool<T>(
     result
 }
 
-/// For work on the calling thread: passes so many states on, and does between them what a job does
-/// while it waits.
+/// Passes `states` through for work on the calling thread, checking signals and reporting progress
+/// every [`TICK`]. `total` is the number of states.
 pub(crate) fn watched<T>(
     states: impl Iterator<Item = T>,
     total: u64,

@@ -16,7 +16,7 @@ const ENGINES: [Engine; 5] =
 const MAX_THREADS: i128 = 1024;
 const LEAST_MEMORY: u64 = 1024;
 
-/// The choice that is written so, in any letter case.
+/// Returns the choice called `name`, in any letter case. `keyword` is for the error message.
 fn chosen<T: Copy + Display>(keyword: &str, name: &str, choices: &[T]) -> PyResult<T> {
     let names: Vec<String> = choices.iter().map(T::to_string).collect();
     match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {

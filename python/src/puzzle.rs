@@ -11,7 +11,7 @@ use crate::errors::{InputError, OrRaise};
 use crate::job::Job;
 use crate::options::{Changes, Settings};
 
-/// A state in Python: a list of numbers where all labels are such, and else text.
+/// A state in Python: a list of numbers if all labels are numbers, and otherwise text.
 #[derive(Clone, FromPyObject, IntoPyObject)]
 pub(crate) enum PyState {
     Text(String),
@@ -35,7 +35,7 @@ impl From<Definition> for Puzzle {
 }
 
 impl Puzzle {
-    /// A twisty puzzle may be held any way up, as in the program.
+    /// Reads a state. A twisty puzzle may be given in any orientation, as in the program.
     pub(crate) fn read(&self, state: &PyState) -> PyResult<State> {
         let state = match state {
             PyState::Text(text) => self.definition.parse(text),
@@ -56,7 +56,7 @@ impl Puzzle {
     }
 }
 
-/// Opening a large definition takes long enough to let other threads run.
+/// Makes a puzzle without the interpreter's lock, since a large definition is slow to open.
 fn made(
     py: Python<'_>,
     make: impl FnOnce() -> Result<Definition, Error> + Send,
@@ -100,7 +100,7 @@ impl Puzzle {
                     format!("move `{name}` lists {found} cells, but the puzzle has {cells}");
                 return Err(InputError::new_err(cause));
             }
-            // No puzzle has so many cells, so the builder refuses it with the rule.
+            // No puzzle has a cell `u16::MAX`, so the builder refuses it and states the rule.
             let cell = |&source: &i128| u16::try_from(source).unwrap_or(u16::MAX);
             builder = builder.permutation(name, &sources.iter().map(cell).collect::<Vec<u16>>());
         }
@@ -146,7 +146,7 @@ impl Puzzle {
     }
 }
 
-/// The name, an example and the rules of each.
+/// The name, an example and the rules of each built-in family.
 #[pyfunction]
 pub(crate) fn families() -> Vec<(&'static str, &'static str, &'static str)> {
     antipodes::families().map(|family| (family.name(), family.example(), family.about())).collect()

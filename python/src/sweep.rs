@@ -18,9 +18,9 @@ use crate::puzzle::Puzzle;
 pub(crate) enum Entry<'py> {
     /// A name or a path, which may have ranges.
     Spec(String),
-    /// It has its changes already.
+    /// A puzzle object, whose changes are already applied.
     Made(Bound<'py, Puzzle>),
-    /// The title of one that could not be made, and the cause.
+    /// The title of a puzzle that could not be made, and the cause.
     Invalid(String, String),
 }
 
@@ -33,10 +33,10 @@ enum Task {
 #[pyclass(frozen, module = "antipodes._native")]
 #[derive(Default)]
 pub(crate) struct Sweep {
-    /// Each with the place of the entry that it came from.
+    /// Each analysis, with the position of its entry in the user's list.
     #[pyo3(get)]
     results: Vec<(usize, Analysis)>,
-    /// Each member that could not be run, as it would be typed.
+    /// Each puzzle that could not be run, named as it would be typed, with its exception.
     failures: Vec<(String, PyErr)>,
     overview: Overview,
 }
@@ -98,7 +98,7 @@ impl Runner<'_> {
     }
 }
 
-/// Each with the place of its entry.
+/// Expands the entries into one task per puzzle, each with the position of its entry.
 fn tasks_of(entries: &[Entry<'_>], changes: &Changes) -> Result<Vec<(usize, Task)>> {
     let mut tasks = Vec::new();
     for (place, entry) in entries.iter().enumerate() {

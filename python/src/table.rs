@@ -12,7 +12,7 @@ use crate::job::{Job, watched};
 use crate::options::{Settings, within};
 use crate::puzzle::{Puzzle, PyState};
 
-/// In an array of distances.
+/// The value that marks an unsolvable state in an array of distances.
 const NO_SOLUTION: i64 = -1;
 
 /// What a user's solver says of a state, unless it says `None`.
@@ -30,7 +30,7 @@ pub(crate) struct Table {
     table: antipodes::Table<'static, Definition>,
     #[pyo3(get)]
     puzzle: Puzzle,
-    /// The one that made it, which the table still reports to.
+    /// The job that made the table. The table still reports its progress to this job.
     job: Job,
 }
 
@@ -39,7 +39,7 @@ impl Table {
         Self { puzzle: table.puzzle().clone().into(), table, job }
     }
 
-    /// The distance that an answer stands for. Moves that do not solve the state stand for none.
+    /// The distance that an answer claims, or `None` if its moves do not solve the state.
     fn distance_in(&self, answer: &Answer, state: &State) -> Option<u32> {
         match answer {
             Answer::Distance(distance) => u32::try_from(*distance).ok(),
@@ -50,13 +50,13 @@ impl Table {
         }
     }
 
-    /// The solver runs on the calling thread, as any Python function expects.
+    /// Checks `solver` on `states`. It runs on the calling thread, as any Python function expects.
     fn verify_on(
         &self,
         states: impl Iterator<Item = PyResult<antipodes::Result<(State, u32)>>>,
         solver: &Py<PyAny>,
     ) -> PyResult<Option<Failure>> {
-        // The library's errors cannot carry an exception, so that waits here while it unwinds.
+        // The library's errors cannot carry an exception, so it waits here until the call ends.
         let raised = Cell::new(None);
         let stop = |exception: PyErr| {
             raised.set(Some(exception));
@@ -136,7 +136,7 @@ impl Table {
         Ok(solution.map(|moves| self.puzzle.names(&moves)))
     }
 
-    /// The array is in C's order, with a state in each row.
+    /// Returns the distance of each row of `states`, which must be a C-contiguous array.
     fn distances<'py>(
         &self,
         states: PyReadonlyArray2<'py, i64>,

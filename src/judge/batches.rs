@@ -1,4 +1,4 @@
-//! Feeding cases to a solver in batches, on several processes.
+//! Feeding cases to a solver on several processes. A batch is the cases of one solver run.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -14,11 +14,11 @@ use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
-/// A batch has at most this many cases, and this many cells.
+/// The most cases in a batch, and the most cells in all of those cases together.
 const MAX_BATCH: usize = 1 << 18;
 const MAX_BATCH_CELLS: usize = 1 << 22;
-/// A thread's memory is in this many shares: two for its batch, one for spare output, and one for
-/// failures.
+/// Each thread's memory is split into this many shares: two for its batch, one for surplus solver
+/// output, and one for failures.
 pub(super) const SHARES: u64 = 4;
 
 /// The most cases of a batch, as memory and the judge format allow.
@@ -29,11 +29,11 @@ pub(super) fn largest_batch(definition: &Definition) -> usize {
 
 /// The cases that are to be run.
 pub(super) struct Schedule<'a> {
-    /// These come first: one at each of some distances, easiest first. They show soon how far the
-    /// solver gets, and each is run alone unless the solver is slow to start.
+    /// The warm-up cases run first: one at each of some distances, easiest first. They soon show
+    /// how far the solver gets. Each runs alone unless the solver is slow to start.
     pub(super) warm_up: VecDeque<Known>,
     pub(super) rest: Cases<'a>,
-    /// After this time no run of the rest is begun.
+    /// No batch of `rest` is started after this time.
     pub(super) deadline: Option<Instant>,
 }
 
@@ -48,7 +48,7 @@ impl Schedule<'_> {
 }
 
 impl Examiner<'_> {
-    /// Runs the cases, unless the solver keeps failing whole runs, or it is told to stop.
+    /// Runs the cases, and ends early if whole runs keep failing or `should_stop` returns true.
     pub(super) fn run_all(&self, schedule: &Mutex<Schedule<'_>>) -> Result<Tally> {
         let memory = self.share * self.context.budget.threads as u64;
         let tally = Mutex::new(Tally::within(memory, 2 * self.state_bytes()));
@@ -61,7 +61,7 @@ impl Examiner<'_> {
         state_bytes(self.grader.format.definition.notation.cells())
     }
 
-    /// Workers mostly wait, so they are threads of their own, and leave the pool to look-ups.
+    /// Workers mostly wait, so they get their own threads and leave the pool to the oracle.
     fn run_workers(&self, schedule: &Mutex<Schedule<'_>>, tally: &Mutex<Tally>) -> Result<()> {
         std::thread::scope(|scope| {
             let mut workers = Vec::new();
@@ -96,8 +96,8 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    /// Moves the next cases to the batch. If the user has left its size to us, they are no more than
-    /// fit the memory and the time.
+    /// Moves the next cases into `batch`. Unless the batch size is fixed, the batch ends once it
+    /// has used up its memory or its expected time.
     fn fill(&self, batch: &mut Vec<Known>, schedule: &mut Schedule<'_>) -> Result<()> {
         let pace = locked(&self.pace).clone();
         let size = pace.batch_size();

@@ -12,7 +12,7 @@ use crate::support::lines::Lines;
 use crate::support::phrases::counted;
 use crate::support::text::{ZERO_BYTE, tokens};
 
-/// A word that is longer could be a small board that lacks some cells.
+/// A word longer than this could be a small board that lacks some cells, so it is no title.
 const LONGEST_WORD: usize = 13;
 /// A line that could be a whole board waits for the next line, which may show it to be only a row.
 /// The wait is as good as endless, so that the speed of the input cannot change what it means.
@@ -21,12 +21,12 @@ const NEXT_ROW_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 /// A board of the input, which has not been compared with the puzzle yet.
 pub(super) struct DrawnCase {
     pub(super) rows: Vec<String>,
-    /// The line of each row.
+    /// The input line number of each row.
     lines: Vec<usize>,
 }
 
 impl DrawnCase {
-    /// The case, on this board. `input` names its file.
+    /// Reads the rows as a case of `board`. `input` is the file name for error messages.
     pub(super) fn read(&self, board: &dyn Board, input: &str) -> Result<Case> {
         board.read(&self.rows).map(Case::new).map_err(|fault| self.error(input, fault))
     }
@@ -37,7 +37,7 @@ impl DrawnCase {
 }
 
 impl Vocabulary for dyn Board + '_ {
-    /// Any block may have a capital or a digit for its label. Cars also have `o` and `x`.
+    /// Any piece may be labelled with a capital or a digit. Boards of cars also use `o` and `x`.
     fn is_symbol(&self, text: &str) -> bool {
         let is_a_sign = |c: char| c.is_ascii() && (!c.is_lowercase() || "ox".contains(c));
         match text.chars().exactly_one() {
@@ -56,7 +56,7 @@ impl Vocabulary for dyn Board + '_ {
             || lengths.iter().any(|(&length, &rows)| {
                 length > 2 && rows + 1 >= words.len().max(4) && rows.abs_diff(length) <= 1
             });
-        // A row has a block of several cells, or an empty cell, or is as long as the rows beside it.
+        // A row has a piece of several cells, or an empty cell, or is as long as its neighbours.
         let is_a_row = words[0].chars().tuple_windows().any(|(a, b)| a == b || b == '.')
             || words.len() > 1 && lengths.len() == 1;
         words.iter().any(has_a_board)
@@ -77,7 +77,7 @@ enum Line {
 
 impl Line {
     fn of(board: &dyn Board, line: &str) -> Self {
-        // A spreadsheet may have quoted it, or given it empty fields.
+        // A spreadsheet may have quoted the line, or added empty fields to it.
         let line = line.trim_end().trim_end_matches([',', ';', '"']);
         let line = line.trim_start_matches(['"', '\'', '\u{feff}']);
         let rows = board.rows_in(line);
@@ -93,7 +93,7 @@ impl Line {
     }
 }
 
-/// Whether a `#` at the start of a line begins a comment, and is no wall of a row.
+/// Whether a `#` at the start of a line begins a comment, rather than being a wall in a row.
 fn is_comment(board: &dyn Board, line: &str, could_be_rows: bool) -> bool {
     let Some(text) = line.strip_prefix("# ") else { return false };
     let labels = tokens(line).filter(|token| token.chars().count() == 1 || board.has_label(token));
@@ -105,7 +105,8 @@ fn is_comment(board: &dyn Board, line: &str, could_be_rows: bool) -> bool {
     is_mostly_words || has_prose || board.rows_in(text).is_some_and(|rows| rows.len() > 1)
 }
 
-/// The rows of the small board that a first row is, unless the next line goes on with a large one.
+/// Splits a first row into the rows of a small board written on one line. Returns `None` if it
+/// cannot be such a board, or if the next line continues a larger board.
 fn as_whole_board(
     board: &dyn Board,
     row: &str,
@@ -120,9 +121,9 @@ fn as_whole_board(
     Ok((!is_a_further_row).then_some(rows))
 }
 
-/// What is wrong with a line that has no rows.
+/// Explains why a line cannot be read as rows of a board.
 fn objection(board: &dyn Board, line: &str) -> String {
-    // Where a case may be any board, the size of the puzzle's own is beside the point.
+    // If a case may be any board, an error about the puzzle's own board size would mislead.
     let longest = tokens(line).max_by_key(|token| token.len()).unwrap_or(line);
     if let Some(Err(fault)) = board.name_of_other(&[longest.to_owned()]) {
         return fault.cause;
@@ -130,8 +131,8 @@ fn objection(board: &dyn Board, line: &str) -> String {
     board.parse(line).err().unwrap_or_else(|| "it has more beside".to_owned())
 }
 
-/// The next board, or `None` at the end. Only the first board is given `titles`, which gets the
-/// number of each title above it.
+/// Reads the next board, or returns `None` at the end. Pass `titles` only for the first board, to
+/// collect the line numbers of the titles above it.
 pub(super) fn next_board(
     board: &dyn Board,
     lines: &mut Lines<'_>,

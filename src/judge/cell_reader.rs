@@ -1,4 +1,4 @@
-//! Reading states of cells as people type them: one may take many lines, and a line may hold many.
+//! Reading states as people type them: a state may span lines, and a line may hold many states.
 
 use std::collections::VecDeque;
 
@@ -11,9 +11,9 @@ use crate::support::lines::Lines;
 use crate::support::phrases::{counted, grouped, quoted};
 use crate::support::text::{ZERO_BYTE, in_ascii_form, tokens};
 
-/// What is wrong with the current line.
+/// An error says what is wrong with the current line.
 type LineResult = std::result::Result<(), String>;
-/// The number of an earlier line, and what is wrong with that.
+/// An error holds the number of an earlier line, and what is wrong with that line.
 type Checked = std::result::Result<(), (usize, String)>;
 
 pub(super) struct CellReader<'a> {
@@ -25,13 +25,13 @@ pub(super) struct CellReader<'a> {
     /// The cells of a state that is not whole yet, and the line on which it began.
     cells: Vec<Value>,
     began: usize,
-    /// The text of that line, if the state goes on past it.
+    /// The text of line `began`, if the state continues past that line.
     first_line: String,
     states_read: u64,
     count: Count,
-    /// What is wrong with the input, and on which line, if it turns out to have no count.
+    /// The line number and error to report if the input turns out to have no count of cases.
     fault_without_count: Option<(usize, String)>,
-    /// Those of the line of a start whose target is still to come.
+    /// The empty fields on the line of a start whose target is still to come.
     fields_of_start: EmptyFields,
     /// The line of the mark that ends the input.
     end_mark: Option<usize>,
@@ -46,7 +46,7 @@ enum Count {
         cases: u64,
         line: usize,
     },
-    /// The first state is this count instead, if an odd number of states shows that.
+    /// The first token may be a state or the count. The number of states that follow decides.
     Perhaps {
         cases: u64,
         line: usize,
@@ -82,7 +82,7 @@ impl<'a> CellReader<'a> {
             && !matches!(self.count, Count::Perhaps { .. })
     }
 
-    /// The next case, or `None` at the end. Lines of words above the first go to the `titles`.
+    /// Reads the next case, or returns `None` at the end. `titles` collects title line numbers.
     #[inline]
     pub(super) fn next(
         &mut self,
@@ -104,8 +104,8 @@ impl<'a> CellReader<'a> {
         Ok(Some(Case { start, target }))
     }
 
-    /// Adds cases up to the `limit` for as long as they are at hand, and each state is a line of joined
-    /// labels. That is nearly all of a long input, and none of it is copied.
+    /// The fast path: adds buffered cases, up to `limit`, while each state is one line of joined
+    /// labels. Nearly all of a long input has this form, and none of its text is copied.
     pub(super) fn take_plain_cases(
         &mut self,
         lines: &mut Lines<'_>,
@@ -130,7 +130,7 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    /// Fills a case from the start of a text. Returns the lines and the bytes that it has taken.
+    /// Fills `case` from the start of `text`. Returns the numbers of lines and bytes consumed.
     #[inline]
     fn read_plain_case(&self, text: &[u8], case: &mut Case) -> Option<(usize, usize)> {
         let cells = self.notation().cells();
@@ -175,8 +175,8 @@ impl<'a> CellReader<'a> {
         self.read_line(data, titles).map_err(|cause| self.better_cause(cause, data))
     }
 
-    /// An empty line follows each case. So two lines above the first are a case, and three are a
-    /// count and a case.
+    /// Decides whether the first token was a count. An empty line follows each case, so two lines
+    /// before the first empty line are a case, and three are a count and a case.
     fn settle_count_at_empty_line(&mut self) {
         let Count::Perhaps { cases, line } = self.count else { return };
         match (self.line - line, self.states_read) {
@@ -194,7 +194,7 @@ impl<'a> CellReader<'a> {
         Doubts(self.definition)
     }
 
-    /// The cause for refusing a line, with what the line seems to be instead.
+    /// Improves the error `cause` for a line that looks like a list of moves or a title.
     fn better_cause(&self, cause: String, line: &str) -> String {
         if let Some(cause) = self.doubts().as_moves(line) {
             return cause;
@@ -264,7 +264,7 @@ impl<'a> CellReader<'a> {
         Ok(())
     }
 
-    /// Refuses a line that has `ended` so many states, if a missing one would shift the pairs.
+    /// Refuses a line that completes `ended` states, if a missing state would shift the pairs.
     fn check_pairing(&mut self, line: &str, ended: usize) -> LineResult {
         let leaves_a_start = self.states_read % 2 == 1;
         let cause = if ended > 1 && (ended % 2 == 1 || leaves_a_start) {
@@ -285,8 +285,8 @@ impl<'a> CellReader<'a> {
         Ok(())
     }
 
-    /// Whether a line with one state is a row that lacks its start, or the second in turn that
-    /// lacks its target.
+    /// Whether a line with one state is a spreadsheet row that lacks its start, or the second
+    /// consecutive row that lacks its target.
     fn lacks_a_field(&mut self, line: &str, is_a_start: bool) -> bool {
         let fields = EmptyFields::of(line);
         if is_a_start {
@@ -341,7 +341,7 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    /// The first state was the count.
+    /// Takes what was read as the first state to be the count of cases instead.
     fn confirm_count(&mut self, cases: u64, line: usize) {
         self.states.pop_front();
         self.states_read -= 1;
@@ -367,7 +367,7 @@ impl<'a> CellReader<'a> {
         Ok(())
     }
 
-    /// Refuses an input that ends where it does.
+    /// Refuses an input that ends within a case, or whose count of cases is wrong.
     fn check_end(&mut self) -> Checked {
         let began = self.began;
         if !self.cells.is_empty() {
@@ -401,7 +401,7 @@ impl<'a> CellReader<'a> {
     }
 }
 
-/// The states that an input seems to have, if its count of so many pairs is read as one.
+/// How many states an input of `cases` pairs seems to have if its count is read as a state.
 fn states_with_count(cases: u64) -> u64 {
     cases.saturating_mul(2).saturating_add(1)
 }

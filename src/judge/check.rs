@@ -20,7 +20,7 @@ use crate::support::phrases::{counted, excerpt};
 use crate::support::text::read_all;
 use crate::table::Distance;
 
-/// The largest output, and what any may have beside its answers.
+/// The largest output, and the bytes that any output may have beyond its answers.
 pub(super) const MAX_OUTPUT: u64 = 256 * MIB;
 const LEAST_OUTPUT: u64 = 1 << 16;
 
@@ -43,7 +43,7 @@ pub struct Checker<'a> {
     chooser: Chooser,
     context: Context,
     cases: Vec<Known>,
-    /// Those of the cases that no table has, if they are wanted.
+    /// The alphabetically first solution of each case solved without a table, for `Accept::First`.
     first_solutions: FxHashMap<Case, Vec<Move>>,
     /// The most bytes of an output.
     max_output: u64,
@@ -53,9 +53,9 @@ pub struct Checker<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Objection {
-    /// What kind of thing.
+    /// The kind of fault.
     pub verdict: Verdict,
-    /// Which case, and why, for the contestant.
+    /// A message for the contestant that says which case is wrong, and why.
     pub reason: String,
     /// Whether the output has nothing but white space.
     pub is_blank: bool,
@@ -98,7 +98,7 @@ impl<'a> Judge<'a> {
             max_output: 0,
         };
         checker.solve(&cases, &name)?;
-        // Memory may be short of the limit on outputs, but never of a right answer.
+        // Little memory may lower the output limit, but never below the size of a right answer.
         let needed: u64 = checker.cases.iter().map(|known| self.format().output_for(known)).sum();
         let spare = checker.chooser.spare_memory().saturating_sub(cases.len() as u64 * case_bytes);
         checker.max_output = (spare / COPIES_OF_OUTPUT).max(needed + LEAST_OUTPUT).min(MAX_OUTPUT);
@@ -107,7 +107,7 @@ impl<'a> Judge<'a> {
 }
 
 impl Checker<'_> {
-    /// Finds the distance of each case of the input that has this name.
+    /// Finds the distance of each case. `name` is the input's name, for error messages.
     fn solve(&mut self, cases: &[Case], name: &str) -> Result<()> {
         let format = self.judge.format();
         if let Some(table) = self.chooser.whole() {
@@ -161,8 +161,10 @@ impl Checker<'_> {
         self.chooser.checkpoints()
     }
 
-    /// Judges an output. One that cannot be read, or passes 256 MiB, is malformed. So is
-    /// one that is too large for the memory, and far larger than a right one.
+    /// Judges an output, and returns `None` if it is right.
+    ///
+    /// An output is malformed if it cannot be read or exceeds 256 MiB. It is also malformed if it
+    /// is both too large for the memory and far larger than a right output.
     pub fn check(&self, output: Input<'_>) -> Result<Option<Objection>> {
         let output = match read_all(Path::new(&output.name), output.stream, self.max_output) {
             Ok(output) => output,

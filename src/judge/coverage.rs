@@ -12,7 +12,7 @@ use crate::analysis::{Cases, Known, Source};
 use crate::definition::{Definition, QuestionKind};
 use crate::support::error::Result;
 
-/// The most cases that are run alone, before all others.
+/// The most warm-up cases, which run before all others to show how far the solver gets.
 const MAX_WARM_UP: usize = 32;
 
 /// Which cases a solver gets. By default, a sample of about 1,000 with seed 0.
@@ -22,7 +22,7 @@ pub struct Coverage {
     count: usize,
     seed: u64,
     all: bool,
-    /// Whether the user has asked for this many cases. The default sample may be cut by a budget.
+    /// Whether the user asked for these cases. Only the default sample may be cut by a time budget.
     is_required: bool,
     budget: Option<Duration>,
 }
@@ -34,34 +34,34 @@ impl Default for Coverage {
 }
 
 impl Coverage {
-    /// About this many, with at least one at every distance, and some that are unsolvable.
+    /// About `count` cases, with at least one at every distance, and some that are unsolvable.
     pub fn sample(count: usize) -> Self {
         Self { count, seed: 0, all: false, is_required: true, budget: None }
     }
 
-    /// Every instance. Where only solvable ones can be listed, a sample stands for the others.
+    /// Every instance. If the unsolvable instances cannot be listed, a sample of them is used.
     pub fn all() -> Self {
         Self { all: true, is_required: true, ..Self::default() }
     }
 
-    /// Draws the sample by this seed.
+    /// Sets the random seed of the sample.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Begins no run after this time, but for one case of a sample at each distance. If that leaves
-    /// cases out, the verification is [incomplete](crate::Verification::is_complete), unless it has
-    /// the default sample.
+    /// Starts no solver run after `time`, except for the warm-up cases, which are a sample's first
+    /// case at each of up to 32 distances. If cases are left out, the verification is
+    /// [incomplete](crate::Verification::is_complete), unless it uses the default sample.
     pub fn budget(self, time: Duration) -> Self {
         Self { budget: Some(time), ..self }
     }
 
-    /// Whether a case at each distance is enough, once the budget is used up.
+    /// Whether the warm-up cases are enough for a pass once the time budget is used up.
     pub(super) fn may_be_cut(self) -> bool {
         !self.is_required
     }
 
-    /// It has a ladder if that is wanted, and the cases are a sample.
+    /// Lists the cases to run. Only a sample has warm-up cases, and only if `wants_warm_up`.
     pub(super) fn schedule<'a>(
         self,
         definition: &Definition,
@@ -95,7 +95,7 @@ impl Coverage {
     }
 }
 
-/// Takes the first case of each distance, or of some at even steps, out of a sorted sample.
+/// Removes the warm-up cases from a sorted sample: the first case at evenly spaced distances.
 fn take_warm_up(sample: &mut Vec<Known>) -> VecDeque<Known> {
     let is_first =
         |&place: &usize| place == 0 || sample[place - 1].distance != sample[place].distance;
@@ -107,7 +107,7 @@ fn take_warm_up(sample: &mut Vec<Known>) -> VecDeque<Known> {
     warm_up
 }
 
-/// Every instance but those that are farther than a limit.
+/// Every instance, except for the solvable ones whose distance exceeds `limit`.
 fn all_within(source: &dyn Source, limit: Option<u32>) -> Result<Cases<'_>> {
     let Some(limit) = limit else { return source.all() };
     let within = || -> Result<_> {

@@ -1,4 +1,4 @@
-//! Lines that have two readings.
+//! Detecting ambiguous input lines.
 //!
 //! The reader skips comments and titles, and joins lines into one state. Where a line could instead
 //! be a case of its own, that would lose the case in silence, so the line is refused.
@@ -22,12 +22,12 @@ const DELIMITERS: [char; 3] = [',', ';', '\t'];
 /// A title may by chance have as many words as a state of up to this many cells.
 const FEW_CELLS: usize = 8;
 
-/// Tells what else a line of a puzzle's input could mean. An error is the cause for refusing it.
+/// Checks a puzzle's input lines for ambiguity. An error says why the line is refused.
 #[derive(Clone, Copy)]
 pub(super) struct Doubts<'a>(pub(super) &'a Definition);
 
 impl Doubts<'_> {
-    /// The line up to its comment, unless that could be a case with a spreadsheet's error in it.
+    /// Strips a line's comment. Fails if the line could be a case with a spreadsheet error in it.
     pub(super) fn uncommented(self, line: &str) -> Result<&str, String> {
         let Some((data, comment)) = line.split_once('#') else { return Ok(line) };
         let text = comment.trim_start_matches('#');
@@ -50,11 +50,11 @@ impl Doubts<'_> {
         Ok(data)
     }
 
-    /// Whether a line has about a word for each cell of a case, or is codes with a letter for each.
+    /// Whether a line has about one word or letter for each cell of a state or case.
     pub(super) fn is_shaped_like_a_case(self, line: &str) -> bool {
         let words = tokens(line).collect_vec();
         let labels = words.iter().filter(|word| self.is_label(word)).count();
-        // Where labels are joined, a few words without any are no way to write a state.
+        // If labels are written joined, a few words that include no label cannot be a state.
         let could_be_labels = labels > 0 || !self.0.notation.joined || self.cells() > FEW_CELLS;
         let has_a_word_each = |cells: usize| {
             words.len() == cells && could_be_labels
@@ -140,9 +140,9 @@ impl Doubts<'_> {
             .is_some_and(|cells| cells > 0 && cells.is_multiple_of(self.case_cells()))
     }
 
-    /// The cause for a line that is no state, if it is a list of moves instead.
+    /// Returns an error message if the line is a list of moves rather than a state.
     pub(super) fn as_moves(self, line: &str) -> Option<String> {
-        // A cuber also turns the faces that this puzzle's moves leave still.
+        // A cuber's scramble may also turn faces that this puzzle has no moves for.
         let is_move = |word: &str| {
             word.contains(char::is_alphabetic)
                 && (self.0.find_move(word).is_some()
@@ -204,7 +204,7 @@ impl Vocabulary for Doubts<'_> {
     }
 }
 
-/// Where a row of a spreadsheet has an empty field.
+/// Whether the first and the last field of a spreadsheet row are empty.
 #[derive(Clone, Copy, Default)]
 pub(super) struct EmptyFields {
     pub(super) first: bool,
@@ -212,7 +212,7 @@ pub(super) struct EmptyFields {
 }
 
 impl EmptyFields {
-    /// A list in brackets is no such row, and a tab at the start only indents.
+    /// A list in brackets is not a spreadsheet row, and a leading tab only indents.
     pub(super) fn of(line: &str) -> Self {
         if line.contains(['[', ']', '(', ')']) {
             return Self::default();

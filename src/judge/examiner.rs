@@ -17,9 +17,10 @@ use crate::support::sync::locked;
 
 /// Into how many parts a batch is split when its run fails as a whole.
 const PARTS: usize = 8;
-/// The job stops early once failed runs add up to this. A hang or a flood costs a third of it.
+/// Verification stops early once the penalties for failed runs add up to this. Too much output, or
+/// a timeout on several cases, costs a third of it. Any other failed run costs 1.
 const PATIENCE: usize = 99;
-/// The output that a run may have beyond what its answers take: in any case, and if memory allows.
+/// The lower and upper bounds on the output that a run may print beyond its answers.
 const LEAST_SPARE_OUTPUT: u64 = 256 << 10;
 const SPARE_OUTPUT: u64 = 16 << 20;
 
@@ -27,10 +28,10 @@ pub(super) struct Examiner<'a> {
     pub(super) grader: Grader<'a>,
     pub(super) solver: &'a Solver,
     pub(super) context: &'a Context,
-    /// The memory for each of a thread's needs: half of its batch, spare output, or failures.
+    /// One share of a thread's memory, in bytes. See [`SHARES`](super::batches::SHARES).
     pub(super) share: u64,
     pub(super) should_stop: &'a (dyn Fn() -> bool + Sync),
-    /// Is told of the first failure, when that is found.
+    /// Called with the first failure, as soon as it is found.
     pub(super) on_failure: &'a (dyn Fn(&Known, &Fault) -> Result<()> + Sync),
     pub(super) has_failed: AtomicBool,
     pub(super) pace: Mutex<Pace>,
@@ -51,11 +52,11 @@ impl Settled {
     }
 }
 
-/// What has come of one run.
+/// The result of one run of the solver.
 pub(super) struct Attempt {
     pub(super) graded: Graded,
     pub(super) time: Duration,
-    /// Whether it failed as a solver does that takes its whole input for one case.
+    /// Whether the run failed as if the solver had taken its whole input for one case.
     suggests_one_case: bool,
 }
 
@@ -68,7 +69,7 @@ impl Examiner<'_> {
         self.trouble.store(PATIENCE, Relaxed);
     }
 
-    /// One run of the solver. `None` if it was stopped.
+    /// Runs the solver once on `cases`. Returns `None` if `should_stop` ended the run.
     pub(super) fn run_once(&self, cases: &[Known]) -> Result<Option<Attempt>> {
         self.context.check_cancelled()?;
         let format = self.grader.format;
@@ -80,8 +81,8 @@ impl Examiner<'_> {
         let output = match output {
             Ok(output) => output,
             Err(fault) => {
-                // With a count or an end mark, a solver knows that there may be more. One that was
-                // killed may have had answers in its buffer.
+                // With a count or an end mark, a solver knows that several cases may come. A solver
+                // that was killed may have had answers in its buffer.
                 let is_bare = format.definition.judge_format.framing == Framing::Bare;
                 let suggests_one_case = is_bare && !was_killed && fault.got.is_empty();
                 return Ok(Some(Attempt {
@@ -104,7 +105,7 @@ impl Examiner<'_> {
         Ok(Some(Attempt { graded, time, suggests_one_case: false }))
     }
 
-    /// Grades the cases. Some are skipped if the solver is too slow for them, or patience runs out.
+    /// Runs and grades the cases. Some are skipped if the solver is too slow or keeps failing.
     pub(super) fn settle(&self, cases: &[Known]) -> Result<Settled> {
         let is_hopeless = {
             let pace = locked(&self.pace);
@@ -147,10 +148,10 @@ impl Examiner<'_> {
         Ok(settled)
     }
 
-    /// Looks for the cause of a batch's `fault` in its parts.
+    /// Reruns a failed batch in parts, to find the case that caused its `fault`.
     ///
-    /// If they show none, there are three explanations. We made the batch too large for the time
-    /// limit; or the solver reads only one case; or else the fault stands, and the last case gets it.
+    /// If no part fails, there are three explanations: the batch was too large for the time limit;
+    /// the solver reads only one case; or the fault is real, and the last case is blamed.
     fn deduplicate_parts(
         &self,
         cases: &[Known],
@@ -185,10 +186,10 @@ impl Examiner<'_> {
         Ok(settled)
     }
 
-    /// Gives a case the fault of a whole run.
+    /// Blames one case for the fault of a whole run.
     fn blame(&self, known: &Known, fault: Fault) -> Result<Grade> {
         let is_costly = matches!(fault.verdict, Verdict::TimeLimit | Verdict::TooMuchOutput);
-        // Such a case is not run again at its distance, and easier ones are still worth running.
+        // A case that times out alone rules out its distance, but easier cases are worth running.
         let is_too_slow = fault.verdict == Verdict::TimeLimit && fault.was_alone;
         self.trouble.fetch_add(if is_costly && !is_too_slow { PATIENCE / 3 } else { 1 }, Relaxed);
         self.tell_if_first(known, &fault)?;

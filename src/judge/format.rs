@@ -14,14 +14,13 @@ use crate::search::Context;
 use crate::support::error::Result;
 use crate::table::Distance;
 
-/// The output that a right answer may take beside its format's text: for each case, and for each
-/// byte of its moves.
+/// The bytes allowed for an answer beyond its template: per case, and per byte of its moves.
 const OUTPUT_PER_CASE: u64 = 64;
 const OUTPUT_PER_MOVE_BYTE: u64 = 2;
-/// The free moves to allow for between two others.
+/// How many zero-cost moves to allow for between two positive-cost moves.
 const ZERO_COST_MOVES_IN_A_ROW: u64 = 256;
 
-/// What stands for the case's number in the word for no solution.
+/// The placeholder for the case's number in the text that means "unsolvable".
 pub(super) const NUMBER: &str = "{number}";
 
 static DISTANCE: LazyLock<Template> = LazyLock::new(|| Template::of_answer("{distance}"));
@@ -46,22 +45,22 @@ pub enum Answer {
 pub(super) struct Format<'a> {
     pub(super) definition: &'a Definition,
     pub(super) answer: Answer,
-    /// The lines of that answer, and whether they have moves.
+    /// The template of the requested answer, and whether the template includes moves.
     pub(super) template: &'a Template,
     pub(super) has_moves: bool,
-    /// What stands for a solution without moves, for no solution, and between two moves.
+    /// The texts for a solution without moves, for an unsolvable case, and between two moves.
     pub(super) no_moves: &'a str,
     pub(super) unsolvable: &'a str,
     pub(super) between_moves: &'a str,
-    /// A case that is farther than this is only said to be.
+    /// A case beyond this distance is answered with a bound only.
     max_distance: Option<u32>,
-    /// Whether ways from the goal are sought in alphabetical order, which a table does not do.
+    /// Whether a forward question needs its alphabetically first solution, not just any.
     pub(super) orders_forwards: bool,
-    /// Whether the word for no solution is a whole answer, rather than the end of a numbered line.
+    /// Whether the text for "unsolvable" is a whole answer, rather than the end of a numbered line.
     pub(super) is_unsolvable_alone: bool,
 }
 
-/// A case, with its place in the input from 1.
+/// A case, with its number in the input, counted from 1.
 #[derive(Clone, Copy)]
 pub(super) struct Numbered<'a> {
     pub(super) case: &'a Case,
@@ -109,7 +108,7 @@ impl<'a> Format<'a> {
         moves.iter().map(|&played| self.definition.move_name(played)).join(between)
     }
 
-    /// An input of these cases.
+    /// Returns the text of an input that holds these cases.
     pub(super) fn input<'c>(&self, cases: impl ExactSizeIterator<Item = &'c Case>) -> String {
         let mut text = Vec::new();
         self.write_input(cases, &mut text).expect("a list takes all that is written");
@@ -173,7 +172,7 @@ impl<'a> Format<'a> {
         out.extend_from_slice(rows.join("\n").as_bytes());
     }
 
-    /// More output than any shortest answer to this case has.
+    /// An upper bound on the bytes of any shortest answer to this case.
     #[inline]
     pub(super) fn output_for(&self, known: &Known) -> u64 {
         let text = self.template.text.len() + self.unsolvable.len() + self.no_moves.len();
@@ -198,7 +197,7 @@ impl<'a> Format<'a> {
         out: &mut Vec<u8>,
     ) -> Result<()> {
         let solution = if self.has_moves { self.solution(oracle, case, context)? } else { None };
-        // With remainders, finding a distance again would cost as much as the solution did.
+        // If a table holds distances mod 3, finding the distance costs as much as the solution did.
         let distance = match &solution {
             Some(moves) if self.definition.costs.are_unit() => {
                 Distance::Exactly(moves.len() as u32)
@@ -239,8 +238,8 @@ impl<'a> Format<'a> {
         Ok(())
     }
 
-    /// Unless the word is alone, it ends the first line that has a result, and later such lines are
-    /// left out.
+    /// Writes an answer that has `word` in place of a distance or moves. Unless the word is a whole
+    /// answer, it ends the first line that has a result, and later lines with results are left out.
     fn write_without_results(&self, word: &str, number: usize, out: &mut Vec<u8>) {
         if self.is_unsolvable_alone {
             out.extend(word.replace(NUMBER, &number.to_string()).bytes());
@@ -267,7 +266,7 @@ impl<'a> Format<'a> {
         }
     }
 
-    /// `None` if there is none within the greatest distance.
+    /// Returns a shortest solution, or `None` if there is none within `max_distance`.
     fn solution(
         &self,
         oracle: &dyn Oracle,
@@ -292,7 +291,7 @@ impl<'a> Format<'a> {
         Ok(oracle.locate(case)?.within(self.max_distance))
     }
 
-    /// A distance, or what stands for an answer where there is none.
+    /// The text for a distance, for a bound on it, or for an unsolvable case.
     pub(super) fn distance_text(&self, distance: Distance) -> String {
         match distance {
             Distance::Exactly(distance) => distance.to_string(),

@@ -18,7 +18,7 @@ use crate::support::owned::{OwnedFolder, Written};
 use crate::support::phrases::{counted, grouped};
 use crate::support::random::Random;
 
-/// The most inputs of a folder, and the most cases of all of them.
+/// The most inputs in a folder, and the most cases in all of those inputs together.
 const MAX_FILES: usize = 1_000;
 const MAX_CASES: usize = 1_000_000;
 
@@ -33,22 +33,22 @@ pub struct TestInput {
 }
 
 impl TestInput {
-    /// So many cases with seed 0, from all distances, and some unsolvable ones if the puzzle has any.
+    /// `count` cases with seed 0, from all distances, with some unsolvable ones if there are any.
     pub fn new(count: usize) -> Self {
         Self { count, distances: Distances::All, seed: 0, files: None }
     }
 
-    /// Draws them from these distances.
+    /// Draws the cases from these distances.
     pub fn distances(self, distances: Distances) -> Self {
         Self { distances, ..self }
     }
 
-    /// The same seed gives the same cases.
+    /// Sets the random seed. Equal seeds give equal cases.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Has [`Judge::generate_tests`] write so many inputs, each with that many cases.
+    /// Makes [`Judge::generate_tests`] write `files` inputs, each with the full count of cases.
     pub fn files(self, files: usize) -> Self {
         Self { files: Some(files), ..self }
     }
@@ -60,18 +60,18 @@ impl TestInput {
 pub struct TestSet {
     /// The number of inputs.
     pub files: usize,
-    /// The number of cases in all of them.
+    /// The number of cases in all inputs together.
     pub cases: usize,
-    /// How many of those differ. Some repeat only if no more were found.
+    /// The number of distinct cases. Cases repeat only if too few were found.
     pub different: usize,
-    /// Whether the folder has an input with the next number, from some earlier set.
+    /// Whether the folder also holds an input with the next number, left by an earlier set.
     pub has_leftovers: bool,
 }
 
 impl Judge<'_> {
     /// Writes an input, with its easiest cases first.
     ///
-    /// Returns how many of them differ. Some repeat only if no more were found.
+    /// Returns the number of distinct cases. Cases repeat only if too few were found.
     pub fn generate(&self, input: TestInput, out: &mut dyn Write) -> Result<usize> {
         if input.count > 1 && self.definition.judge_format.framing == Framing::One {
             return Err(Error::input(
@@ -91,8 +91,8 @@ impl Judge<'_> {
     /// Writes `01.in`, `01.ans`, `02.in` and so on into a folder, from one search. Later inputs have
     /// harder cases. Where the format has one case in an input, each case gets its own.
     ///
-    /// The files are written together, or not at all. They replace only those that an earlier call
-    /// wrote for the same puzzle, and any other file of such a name is an error before the search.
+    /// The files are written together, or not at all. They replace only files that an earlier call
+    /// wrote for the same puzzle. Any other file of such a name is an error before the search.
     pub fn generate_tests(&self, input: TestInput, folder: impl AsRef<Path>) -> Result<TestSet> {
         let cases = input.count.saturating_mul(input.files.unwrap_or(1));
         let each =
@@ -152,7 +152,7 @@ impl Judge<'_> {
         }
     }
 
-    /// A puzzle that is too large to finish is searched only as far as the distances go.
+    /// Finds a source of cases. A puzzle too large to finish is searched only up to `distances`.
     fn source_of(&self, distances: Distances) -> Result<(Box<dyn Source>, Context)> {
         let mut context = self.context();
         let (_, last) = distances.ends(u32::MAX);
@@ -175,8 +175,8 @@ pub(super) fn too_many_cases(cases: usize, most: usize) -> Error {
     Error::Input(format!("an input of this format has at most {most}, not {}", grouped(cases)))
 }
 
-/// As many as are wanted, or all that were found, easiest first and unsolvable ones last. There is
-/// at least one.
+/// Returns up to `input.count` distinct cases, easiest first and unsolvable ones last. Finding no
+/// case is an error.
 fn different_cases(
     definition: &Definition,
     source: &dyn Source,
@@ -225,7 +225,7 @@ fn different_cases(
     Ok(cases)
 }
 
-/// At most `count` of the levels, at even steps from the first to the last. One alone is the last.
+/// Picks at most `count` evenly spaced levels, from first to last. A count of 1 picks the last.
 pub(super) fn spread<T>(levels: Vec<T>, count: usize) -> Vec<T> {
     if count >= levels.len() {
         return levels;

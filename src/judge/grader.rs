@@ -15,11 +15,11 @@ use crate::support::phrases::{counted, quoted};
 
 /// The memory for grading a case, beside the case and its output.
 pub(super) const GRADING_BYTES: u64 = 128;
-/// An output is held as bytes in a list that has grown, and as text.
+/// The memory for an output, as a multiple of its size: a vector that has grown, and the text.
 pub(super) const COPIES_OF_OUTPUT: u64 = 4;
 
 pub(super) enum Grade {
-    /// With the answer's number, or 0 if it has none.
+    /// A right answer, with the number that the solver gave, or 0 if it gave none.
     Right(f64),
     Wrong(Box<Fault>),
     /// The solver was not asked.
@@ -44,11 +44,11 @@ impl Grade {
     }
 }
 
-/// What came of a whole output.
+/// The result of grading a whole output.
 pub(super) enum Graded {
     /// A grade for each case.
     Cases(Vec<Grade>),
-    /// There is no answer to grade.
+    /// The run failed as a whole, so there is no answer to grade.
     Failed(Fault),
 }
 
@@ -73,7 +73,7 @@ struct Played {
 /// Gives the alphabetically first shortest solution of a case that has one.
 pub(super) type FirstSolution<'a> = &'a (dyn Fn(&Known) -> Result<Vec<Move>> + Sync);
 
-/// That solution, from what knows the case's distance.
+/// Returns the alphabetically first shortest solution of a solvable case, using `oracle`.
 pub(super) fn first_in(oracle: &dyn Oracle, known: &Known, context: &Context) -> Result<Vec<Move>> {
     let distance = known.distance.expect("only a case that can be solved has a first solution");
     Solutions { oracle, case: &known.case, distance, context }.first_in_order()
@@ -143,7 +143,7 @@ impl Grader<'_> {
         verdict.because(format!("it says {said}, but {}", truth(known)))
     }
 
-    /// What is wrong with moves that do solve the case, and are `said` to have some length.
+    /// Checks moves that do solve the case. `said` is the length that the solver claimed, if any.
     fn fault_of_solution(
         &self,
         known: &Known,
@@ -182,8 +182,8 @@ impl Grader<'_> {
         Ok(None)
     }
 
-    /// Where distances are counted forwards, the moves lead to the case, from the start or from any
-    /// goal. The fault is that of the first of those.
+    /// Replays a solver's moves. In a forward question they lead to the case, from the start or
+    /// from any goal. If they fail from every origin, the first origin's fault is returned.
     fn replay_from_any_origin(
         &self,
         case: &Case,
@@ -203,7 +203,7 @@ impl Grader<'_> {
         replays.find_or_first(std::result::Result::is_ok).expect("a puzzle has a goal")
     }
 
-    /// The moves, if they are legal and end at a goal with the colour claimed.
+    /// Plays the moves in `text`. Fails unless they are legal and reach a goal of the given colour.
     fn replay(
         &self,
         case: &Case,

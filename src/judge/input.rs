@@ -30,8 +30,7 @@ impl<'a> Input<'a> {
         Self { is_ready, ..Self::stream("standard input", std::io::stdin()) }
     }
 
-    /// Any other source, such as a string's bytes. Many cases are read from it before any is
-    /// answered.
+    /// Wraps any reader, such as a string's bytes. Many cases are read before any is answered.
     pub fn stream(name: impl Into<String>, stream: impl Read + 'a) -> Self {
         Self { name: name.into(), stream: Box::new(stream), is_ready: Box::new(|_| true) }
     }
@@ -51,7 +50,7 @@ fn readiness<'a>(source: impl std::os::fd::AsFd + 'a) -> Readiness<'a> {
     })
 }
 
-/// Where the system cannot be asked, cases are answered as often as a read has brought some.
+/// Without `poll`, no input counts as ready, so cases are answered after each read that has some.
 #[cfg(not(unix))]
 fn readiness<'a, T>(_: T) -> Readiness<'a> {
     Box::new(|_| false)

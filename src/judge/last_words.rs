@@ -1,9 +1,9 @@
 //! The line of a solver's standard error that says what went wrong.
 
-/// What the runtimes of common languages write in that line.
+/// Words that the runtimes of common languages print in an error message.
 const SIGNS: [&str; 5] = ["exception", "error", "panic", "assert", "terminate called"];
 
-/// The last line that names a fault and is no frame of a stack, or else the last of all.
+/// Returns the last line that names an error and is not a stack frame, or else the very last line.
 pub(super) fn last_words(errors: &str) -> Option<String> {
     let lines: Vec<&str> = errors.lines().filter(|line| !line.trim().is_empty()).collect();
     let names_a_fault = |line: &&str| {

@@ -1,7 +1,8 @@
 //! Contests: reading and writing a puzzle's judge format, running a solver, and verdicts.
 //!
-//! A format is data, in the definition. A [`Judge`] does five jobs by it, each in a file of its
-//! own: [`solve`], [`generate`], [`validate`], [`check`] and [`verify`].
+//! A judge format is data in the puzzle's definition. A case is one instance in an input, and a
+//! solver is the program under test. A [`Judge`] does five jobs, each in a file of its own:
+//! [`solve`], [`generate`], [`validate`], [`check`] and [`verify`].
 
 mod batches;
 mod board_reader;

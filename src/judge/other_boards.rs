@@ -97,7 +97,7 @@ fn case_of(board: &Definition) -> Case {
     Case::new(board.start_state().expect("a board is read as its start").clone())
 }
 
-/// The cases after so many have been `answered`, until they make the `most` groups.
+/// Reads cases into at most `most` groups. `answered` is the number of earlier cases.
 fn groups(cases: &mut CaseReader<'_>, most: usize, answered: usize) -> Result<Vec<Group>> {
     let mut groups: IndexMap<String, Group> = IndexMap::new();
     let mut place = answered;

@@ -1,4 +1,7 @@
-//! What a solver's runs have shown of its speed and its habits, and so how large a batch may be.
+//! Measuring a solver's speed, to choose the size of its batches.
+//!
+//! A run's work is its time minus the solver's startup time. A case's hardness is its distance,
+//! with unsolvable cases last.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -14,11 +17,11 @@ const GROWTH: usize = 4;
 const LEAST_BATCHES: usize = 16;
 /// A solver that takes this long for its quickest run should be started as seldom as possible.
 const SLOW_START: Duration = Duration::from_millis(200);
-/// Beside starting, a batch should take this long, or as long as starting does. But it takes at most
-/// one part in so many of what the time limit leaves.
+/// A batch should take `USUAL_WORK` after startup, or as long as startup if that is longer. It
+/// should take at most `1 / TIME_LIMIT_SHARE` of the time limit that is left after startup.
 const USUAL_WORK: Duration = Duration::from_millis(1250);
 const TIME_LIMIT_SHARE: u32 = 8;
-/// Runs of one case differ by this much, and by half of their time, for no cause of the case's.
+/// Timing noise is taken to be this much, plus half of the startup time.
 const LEAST_NOISE: Duration = Duration::from_millis(50);
 
 /// How many cases of an input a solver answers.
@@ -33,7 +36,7 @@ pub(super) enum Reading {
 pub(super) struct Pace {
     pub(super) reading: Reading,
     timeout: Duration,
-    /// The size that the user or the format has fixed.
+    /// The batch size, if the user or the format has fixed it.
     fixed_size: Option<usize>,
     size: usize,
     largest: usize,
@@ -43,7 +46,7 @@ pub(super) struct Pace {
     pub(super) startup: Option<Duration>,
     /// The time of one case alone, by its hardness.
     times: BTreeMap<u32, Duration>,
-    /// The hardness of each case that has passed the time limit by itself.
+    /// The hardness of each case that exceeded the time limit when run alone.
     too_slow: BTreeSet<u32>,
 }
 
@@ -74,7 +77,7 @@ impl Pace {
         self.startup.is_some_and(|startup| startup >= SLOW_START)
     }
 
-    /// What a run has taken beside starting.
+    /// The time of a run minus the startup time.
     pub(super) fn work_in(&self, time: Duration) -> Duration {
         time.saturating_sub(self.startup.unwrap_or(time))
     }
@@ -89,12 +92,12 @@ impl Pace {
         USUAL_WORK.max(startup).min(self.timeout.saturating_sub(startup) / TIME_LIMIT_SHARE)
     }
 
-    /// Whether any case has taken a time that stands out.
+    /// Whether any case, run alone, has timed out or taken clearly longer than startup.
     pub(super) fn has_slow_cases(&self) -> bool {
         !self.too_slow.is_empty() || self.times.values().any(|&time| self.stands_out(time))
     }
 
-    /// The work that a case like this has been seen to take.
+    /// Estimates a case's work from the hardest timed case that is no harder.
     #[inline]
     pub(super) fn work_of(&self, known: &Known) -> Duration {
         match self.times.range(..=hardness(known)).next_back() {
@@ -103,7 +106,8 @@ impl Pace {
         }
     }
 
-    /// One slow distance may be a fault there. With two, all beyond them are taken to be slow too.
+    /// Whether to skip a case because of earlier timeouts. A timeout at one distance may be a bug
+    /// there. After timeouts at two distances, all greater distances count as too slow.
     #[inline]
     pub(super) fn is_too_slow(&self, known: &Known) -> bool {
         self.too_slow.contains(&hardness(known))
@@ -114,7 +118,7 @@ impl Pace {
         self.too_slow.insert(hardness(known));
     }
 
-    /// Takes in a run that has answered these cases.
+    /// Records the time of a run that answered these cases.
     pub(super) fn note_run(&mut self, cases: &[Known], time: Duration) {
         self.startup = Some(self.startup.map_or(time, |least| least.min(time)));
         if let [known] = cases {
@@ -122,7 +126,7 @@ impl Pace {
         }
     }
 
-    /// Sizes the next batch by the last, which had so many cases.
+    /// Sizes the next batch from the number of `cases` and the `time` of the last batch.
     pub(super) fn note_batch(&mut self, cases: usize, time: Duration) {
         let work = self.work_in(time).max(Duration::from_micros(1));
         let fitting = (cases as f64 * self.wanted_work().div_duration_f64(work)) as usize;
@@ -130,7 +134,7 @@ impl Pace {
         if !self.is_slow_to_start() {
             size = size.min((self.planned / LEAST_BATCHES).max(GROWTH));
         } else if !self.stands_out(time) {
-            // The run has shown no work beside starting, so its time says nothing of a case's.
+            // The run took no longer than startup, so its time says nothing about a case's time.
             size = GROWTH * cases.max(self.size).min(GROWTH * cases);
         }
         self.size = size.clamp(1, self.largest);

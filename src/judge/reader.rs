@@ -14,8 +14,8 @@ use crate::oracle::Case;
 use crate::support::error::Result;
 use crate::support::lines::Lines;
 
-/// How long the first cases wait for more. A whole input in a pipe has come by then, so that a
-/// mistake in it shows before any answer.
+/// How long the first batch waits for more cases. A whole piped input has arrived by then, so a
+/// mistake in it is reported before any answer.
 const FIRST_WAIT: Duration = Duration::from_millis(20);
 
 /// The cases of an input, as a stream, from [`Judge::read`].
@@ -26,7 +26,7 @@ pub struct CaseReader<'a> {
     grammar: Grammar<'a>,
     /// The first case, which is read before it is asked for.
     first: Option<Case>,
-    /// How long cases wait for more.
+    /// How long to wait for more input before the cases read so far are answered.
     wait: Duration,
 }
 
@@ -34,9 +34,9 @@ enum Grammar<'a> {
     Cells(Box<CellReader<'a>>),
     Template(TemplateReader<'a>),
     Scrambles(Box<Scrambles<'a>>),
-    /// Those of a scramble file, which is read whole.
+    /// The states of a scramble file, which is read whole.
     Listed(std::vec::IntoIter<State>),
-    /// With the first one, until that is asked for. It may be of another puzzle.
+    /// Drawn boards. The first is held here until it is asked for, and may be of another puzzle.
     Boards(&'a dyn Board, Option<DrawnCase>),
 }
 
@@ -98,8 +98,8 @@ impl<'a> CaseReader<'a> {
         Ok(cases)
     }
 
-    /// Makes `cases` the next ones, as many as have come, up to the `limit`. Only at the end are
-    /// there none.
+    /// Replaces `cases` with the next cases that have arrived, up to `limit`. `cases` is left empty
+    /// only at the end of the input.
     pub(super) fn refill(&mut self, cases: &mut Vec<Case>, limit: usize) -> Result<()> {
         cases.clear();
         while cases.len() < limit
@@ -115,7 +115,7 @@ impl<'a> CaseReader<'a> {
         Ok(())
     }
 
-    /// Whether reading on takes no waiting for whoever writes the input.
+    /// Whether more input is at hand, or arrives within `wait`.
     #[inline]
     pub(super) fn has_more(&mut self) -> Result<bool> {
         Ok(self.holds_a_case() || self.lines.has_more_within(self.wait)?)
@@ -154,7 +154,7 @@ impl<'a> CaseReader<'a> {
         matches!(&self.grammar, Grammar::Boards(board, Some(case)) if board.name_of_other(&case.rows).is_some())
     }
 
-    /// The puzzle that starts from the next case, where it [can be one](Self::has_other_boards).
+    /// Reads the next case as a puzzle of its own. Requires [`Self::has_other_boards`].
     pub(super) fn next_puzzle(&mut self) -> Result<Option<Definition>> {
         let Some((board, case)) = self.next_drawn()? else { return Ok(None) };
         let fail = |fault| case.error(&self.lines.name, fault);

@@ -1,4 +1,4 @@
-//! Reading anyone's output. An error says why it is malformed.
+//! Splitting a solver's output into one reply per case. An error says why the output is malformed.
 
 use itertools::Itertools;
 
@@ -117,14 +117,14 @@ impl Format<'_> {
     }
 }
 
-/// The line of each reply, for cases that are `solved` or not. Those that are have empty lines.
+/// Returns the line of each reply. A case that is already `solved` is answered by an empty line.
 fn lines_of_moves<'t>(text: &'t str, solved: &[bool], accept: Accept) -> Vec<&'t str> {
     if text.lines().count() > solved.len()
         && let Some(replies) = spaced_out(text, solved)
     {
         return replies;
     }
-    // Where any solution will do, a solved case may be answered with moves that come back.
+    // If any solution is accepted, a solved case may be answered with moves that return to a goal.
     let filled = text.lines().map(str::trim).filter(|line| !line.is_empty());
     if accept == Accept::Any && filled.clone().count() == solved.len() {
         return filled.collect();
@@ -139,8 +139,8 @@ fn lines_of_moves<'t>(text: &'t str, solved: &[bool], accept: Accept) -> Vec<&'t
     replies
 }
 
-/// The same where there are empty lines to spare, if each solved state has one in its place and
-/// each other case a line with words.
+/// Returns the line of each reply in an output with extra empty lines. Returns `None` unless each
+/// solved case has an empty line in its place, and each other case has a line with words.
 fn spaced_out<'t>(text: &'t str, solved: &[bool]) -> Option<Vec<&'t str>> {
     let mut lines = text.lines().map(str::trim);
     let mut replies = Vec::new();

@@ -7,7 +7,7 @@ use crate::definition::{JudgeFormat, Value};
 pub(super) enum Claim<'a> {
     Unsolvable,
     Number(f64),
-    /// With the colour that they bring, and their length or cost, where the answer has those.
+    /// A solution, with its final colour and its length or cost if the answer states them.
     Moves {
         moves: &'a str,
         colour: Option<Value>,
@@ -26,20 +26,20 @@ impl Format<'_> {
         has_same_words(text, self.unsolvable)
     }
 
-    /// Whether a distance is -1 for no solution, which it may be unless the format has its own word.
+    /// Whether `distance` is a `-1` that means unsolvable. A format with its own word refuses it.
     pub(super) fn takes_minus_one(&self, distance: &str) -> bool {
         distance == "-1" && self.unsolvable == JudgeFormat::UNSOLVABLE
     }
 }
 
-/// Letter case, and the blanks between words, are free.
+/// Whether two texts are equal, ignoring letter case and the amount of space between words.
 pub(super) fn has_same_words(text: &str, expected: &str) -> bool {
     let [mut found, mut wanted] = [text, expected].map(str::split_whitespace);
     wanted.all(|word| found.next().is_some_and(|own| own.eq_ignore_ascii_case(word)))
         && found.next().is_none()
 }
 
-/// Whether it is written as judges want it: digits alone, or after a minus, without leading zeros.
+/// Whether a token is an integer as judges want it: an optional minus, and no leading zeros.
 #[inline]
 pub(super) fn is_whole_number(token: &str) -> bool {
     let digits = token.strip_prefix('-').unwrap_or(token);

@@ -10,13 +10,12 @@ use crate::support::error::Result;
 use crate::support::random::Random;
 use crate::table::Distance;
 
-/// Changing a solvable case is tried this often for each unsolvable one that is wanted, and so
-/// many times more.
+/// The attempts to make unsolvable cases: `TRIES_EACH` per case wanted, plus `MORE_TRIES`.
 const TRIES_EACH: usize = 8;
 const MORE_TRIES: usize = 64;
 /// One change in this many turns a piece, and the others swap two.
 const TURN_ODDS: usize = 4;
-/// A walk has fewer moves than this.
+/// A random walk has fewer moves than this.
 const LONGEST_WALK: usize = 24;
 
 /// About `count` cases, from every distance, easiest first, and then some that are unsolvable.
@@ -77,8 +76,7 @@ pub(super) fn unsolvable_cases(
     Ok(found.into_iter().collect())
 }
 
-/// Deals `count` out one at a time to piles with so much room, so that what small piles cannot
-/// take goes to the others.
+/// Splits `count` as evenly as possible into shares, where share `i` is at most `room[i]`.
 pub(super) fn share_out(mut count: usize, room: &[usize]) -> Vec<usize> {
     let mut shares = vec![0; room.len()];
     for round in 0..room.iter().copied().max().unwrap_or(0) {
@@ -92,7 +90,8 @@ pub(super) fn share_out(mut count: usize, room: &[usize]) -> Vec<usize> {
     shares
 }
 
-/// Plays a few moves. Only what the start reaches is known to be unsolvable if it has no distance.
+/// Plays a few random moves. In a question with a start, a state without a distance is known to be
+/// unsolvable only if the start reaches it.
 fn walk(definition: &Definition, state: &mut State, random: &mut Random) {
     for _ in 0..random.below(LONGEST_WALK) {
         if let Some((_, next)) = random.pick(&definition.successors(state)) {
@@ -101,7 +100,7 @@ fn walk(definition: &Definition, state: &mut State, random: &mut Random) {
     }
 }
 
-/// Swaps two pieces or turns one; on a board, puts one somewhere else.
+/// Swaps two random pieces or turns one. On a board, moves one piece to a random place.
 fn disturb(definition: &Definition, state: &mut State, random: &mut Random) {
     let notation = &definition.notation;
     let cell = random.below(notation.cells());

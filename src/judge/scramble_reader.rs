@@ -11,7 +11,7 @@ use crate::support::text::{ZERO_BYTE, tokens};
 
 pub(super) struct Scrambles<'a> {
     definition: &'a Definition,
-    /// A scramble may have moves that its solution may not.
+    /// The puzzle with all of its moves, since a scramble may use moves that a solution may not.
     with_every_move: Cow<'a, Definition>,
     origin: State,
 }
@@ -25,8 +25,8 @@ impl<'a> Scrambles<'a> {
         })
     }
 
-    /// The next case, or `None` at the end. Only the first case is given `titles`, which gets the
-    /// number of each title above it.
+    /// Reads the next case, or returns `None` at the end. Pass `titles` only for the first case, to
+    /// collect the line numbers of the titles above it.
     pub(super) fn next(
         &self,
         lines: &mut Lines<'_>,
@@ -58,7 +58,7 @@ impl<'a> Scrambles<'a> {
         Ok(None)
     }
 
-    /// What follows a number such as `12.`, `12)` or `#12`, and a time, as timers write them.
+    /// Strips a timer's prefix: a number such as `12.`, `12)` or `#12`, and then any solve time.
     fn after_number<'l>(&self, line: &'l str) -> Option<&'l str> {
         let line = line.trim_start();
         let digits = line.strip_prefix('#').unwrap_or(line);
@@ -106,8 +106,8 @@ fn split_off_time(text: &str) -> Option<(&str, &str)> {
     is_a_time.then(|| text.split_at(end))
 }
 
-/// A line without its comment after `#` or `//`, or a timer's date after `@`. A move's name may have
-/// a `#` or an `@` in it, so those must begin a word.
+/// Strips a comment after `#` or `//`, or a timer's date after `@`. A move's name may contain `#`
+/// or `@`, so these two marks count only at the start of a word.
 fn uncommented(line: &str) -> &str {
     let starts_a_word = |&start: &usize| start == 0 || line[..start].ends_with(char::is_whitespace);
     let is_a_date = |start: usize| line[start + 1..].starts_with(|c: char| c.is_ascii_digit());

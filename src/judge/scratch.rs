@@ -19,7 +19,7 @@ const MOST_COPIED: u64 = 8 * MIB;
 /// The folders that an interrupt must remove.
 static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Removes them, and lets no more be made.
+/// Removes every scratch folder, and keeps the lock so that no more can be made.
 pub(super) fn abandon_scratch_folders() {
     let folders = locked(&IN_USE);
     for folder in folders.iter() {
@@ -28,8 +28,8 @@ pub(super) fn abandon_scratch_folders() {
     std::mem::forget(folders);
 }
 
-/// It has the input, and all else that is in the current folder, so that the solver's command finds
-/// its own files.
+/// A temporary folder for one run. It holds the input file and mirrors the current folder, so that
+/// the solver's command finds its own files.
 pub(super) struct Scratch {
     folder: TempDir,
     output: Option<PathBuf>,
@@ -70,7 +70,7 @@ impl Scratch {
                 fs::metadata(entry.path()).ok().filter(is_data).map(|data| data.len());
             match copied_length {
                 Some(length) if length <= room.min(LARGEST_COPY) => {
-                    // What cannot be read here could not be read by the solver either.
+                    // A file that cannot be read here could not be read by the solver either.
                     room -= fs::copy(entry.path(), target).map_or(0, |_| length);
                 }
                 _ => link(&entry.path(), &target)?,
@@ -87,7 +87,8 @@ impl Scratch {
     }
 }
 
-/// A program is not copied: it could not be started while another thread's child has it open.
+/// Whether a file may be copied. A copied program could not be started while another thread's child
+/// process has the copy open.
 fn is_data(file: &fs::Metadata) -> bool {
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::mode(file) & 0o111 != 0 {
@@ -101,7 +102,7 @@ fn link(original: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(original, link)
 }
 
-/// Links take rights there that a user may lack.
+/// Makes no link, because outside Unix a link needs rights that the user may lack.
 #[cfg(not(unix))]
 fn link(_: &Path, _: &Path) -> io::Result<()> {
     Ok(())

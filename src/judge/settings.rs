@@ -12,9 +12,9 @@ use crate::support::error::Result;
 
 /// Solves, makes and judges a puzzle's instances, in its contest's format.
 ///
-/// It is settings alone. To make cases, a job searches the whole puzzle, unless it is given a
-/// [`table`](Self::table) or a [`max_distance`](Self::max_distance). To answer cases, it meets in the
-/// middle where that is cheaper.
+/// A judge holds only settings. To make cases, it searches the whole puzzle, unless it is given a
+/// [`table`](Self::table) or a [`max_distance`](Self::max_distance). To answer cases, it uses
+/// bidirectional search where that is cheaper.
 ///
 /// ```
 /// use antipodes::{Definition, Input, Judge, Search};
@@ -34,7 +34,7 @@ pub struct Judge<'a> {
     search: Search,
     pub(super) table: Option<PathBuf>,
     pub(super) answer: Answer,
-    /// In place of the contest's own choice.
+    /// Which solutions to accept, in place of the contest's own choice.
     accept: Option<Accept>,
     pub(super) max_distance: Option<u32>,
     pub(super) all_solutions: bool,
@@ -67,8 +67,8 @@ impl<'a> Judge<'a> {
         Self { answer, ..self }
     }
 
-    /// Takes these solutions for right, whatever the contest says. An answer that has no moves must
-    /// still be the distance.
+    /// Sets which solutions are accepted, whatever the contest says. An answer that has no moves
+    /// must still be the distance.
     pub fn accept(self, accept: Accept) -> Self {
         Self { accept: Some(accept), ..self }
     }
@@ -105,7 +105,7 @@ impl<'a> Judge<'a> {
         source_of_cases(self.definition, context, self.table.as_deref())
     }
 
-    /// At most the memory of one case.
+    /// An upper bound on the memory of one case.
     pub(super) fn case_bytes(&self) -> u64 {
         2 * state_bytes(self.definition.notation.cells())
     }

@@ -11,11 +11,11 @@ use crate::support::error::{AtPath, Error, OUTPUT, Result};
 const BATCH: usize = 1 << 14;
 
 impl Judge<'_> {
-    /// Writes the right answer to each case, a batch at a time. It never waits for more cases
-    /// of a pipe while it has some.
+    /// Writes the right answer to each case, a batch at a time. When reading from a pipe, it
+    /// answers the cases that have arrived instead of waiting for a full batch.
     ///
-    /// For Rush Hour the cases may be any boards, unless the judge has a table, or its puzzle has
-    /// goals or forbidden states of the user's or counts forwards.
+    /// For Rush Hour each case may be any board, unless the judge has a table, the user has set
+    /// goals or forbidden states, or the puzzle counts distances forwards.
     ///
     /// # Errors
     ///

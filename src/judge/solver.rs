@@ -1,4 +1,4 @@
-//! Running a solver once, whatever it does: it cannot hang us, flood us or outlive us.
+//! Running a solver once, with limits on its time and output. No solver outlives its run.
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read, Write};
@@ -22,13 +22,13 @@ use crate::support::shortage::{Remedy, Shortage};
 use crate::support::sync::locked;
 use crate::support::text::{open, read_all};
 
-/// The most that a run may print on standard error, and how much of the end of that is kept: enough
-/// for the deepest stack that Java prints.
+/// The most bytes that a run may print on standard error, and how many of the last bytes are kept.
+/// The tail is long enough for the deepest stack trace that Java prints.
 const MAX_ERRORS: usize = 64 << 20;
 const ERROR_TAIL: usize = 128 << 10;
-/// How long output is awaited after the solver has ended, from a child that left its group.
+/// How long to await output after the solver exits, in case a child has left its process group.
 const GRACE: Duration = Duration::from_millis(500);
-/// How often a solver is looked at: while its pipes are open, and once it has closed them.
+/// How often a solver is polled: while its pipes are open, and once it has closed them.
 const POLL: Duration = Duration::from_millis(5);
 const POLL_CLOSED: Duration = Duration::from_micros(200);
 
@@ -40,8 +40,8 @@ static RUNNING: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 /// Ends every [`Solver`] that is running, and removes every scratch folder, and every file that
 /// is half written.
 ///
-/// It is for a program's interrupt handler, which must exit next: from then on, any job that
-/// starts a solver or writes a file waits for ever. To stop a job and go on, use a
+/// Call this only from an interrupt handler that exits next. Afterwards, any job that starts a
+/// solver or writes a file waits for ever. To stop a job and go on, use a
 /// [`Cancellation`](crate::Cancellation).
 pub fn clean_up_for_exit() {
     let running = locked(&RUNNING);
@@ -54,7 +54,7 @@ pub fn clean_up_for_exit() {
 }
 
 fn end(child: &Child) {
-    // It fails only if all of them have ended already.
+    // Killing fails only if the solver and all of its children have already ended.
     let _ = locked(child).start_kill();
 }
 
@@ -82,10 +82,10 @@ pub struct Solver {
 }
 
 pub(super) struct Run {
-    /// What it printed, if it ended well.
+    /// The solver's output, or the fault if the run failed.
     pub(super) output: std::result::Result<Vec<u8>, Fault>,
     pub(super) time: Duration,
-    /// Whether a signal ended it, ours or the system's.
+    /// Whether a signal ended the solver, ours or the system's.
     pub(super) was_killed: bool,
 }
 
@@ -100,14 +100,14 @@ struct Observed {
     output: Vec<u8>,
     error_tail: Vec<u8>,
     error_bytes: usize,
-    /// The length of its output file.
+    /// The length of the solver's output file.
     file_bytes: usize,
     /// How the solver ended, and after how long.
     exit: Option<(ExitStatus, Duration)>,
 }
 
 impl Solver {
-    /// The program, with 10 seconds for each run. No shell sees it or its arguments.
+    /// A solver that runs `program` directly, without a shell, for at most 10 seconds a run.
     pub fn new(program: impl Into<OsString>) -> Self {
         Self {
             program: program.into(),
@@ -134,20 +134,20 @@ impl Solver {
         Self { batch: Some(cases.max(1)), ..self }
     }
 
-    /// Also gives it its input as a file of this name, whatever the judge format says. Each run then
-    /// has a scratch folder of its own, with copies of what is in the current one, or links to that.
+    /// Also gives the solver its input as a file of this name, whatever the judge format says. Each
+    /// run then gets a scratch folder, with copies of or links to the current folder's files.
     pub fn input_file(mut self, name: impl Into<String>) -> Self {
         self.files.input = Some(name.into());
         self
     }
 
-    /// Takes its answers from a file of this name in such a folder, if it writes one.
+    /// Takes the answers from a file of this name in the scratch folder, if the solver writes one.
     pub fn output_file(mut self, name: impl Into<String>) -> Self {
         self.files.output = Some(name.into());
         self
     }
 
-    /// `None` if it `should_stop` before it has ended.
+    /// Runs the solver on `input`. Returns `None` if `should_stop` ends the run early.
     pub(super) fn run(
         &self,
         input: Vec<u8>,
@@ -244,7 +244,7 @@ fn seen_from_scratch(word: &OsStr) -> OsString {
 }
 
 impl Observed {
-    /// Takes in what has been printed, waiting a little. Returns whether both pipes are closed.
+    /// Waits briefly for output, and stores it. Returns whether both pipes are closed.
     fn receive(&mut self, chunks: &Receiver<Chunk>) -> bool {
         match chunks.recv_timeout(POLL) {
             Ok(Chunk::Output(chunk)) => self.output.extend(chunk),

@@ -14,20 +14,20 @@ use crate::table::Distance;
 /// Into how many tasks the cases that a table answers are split.
 const TASKS: usize = 64;
 
-/// The answering of one input.
+/// The state kept while the cases of one input are answered.
 pub(super) struct Solving<'a> {
     all_solutions: bool,
     format: Format<'a>,
     chooser: Chooser,
     context: &'a Context,
-    /// The number of cases of the input that come before the next.
+    /// The number of the input's cases that come before the next case to answer.
     pub(super) answered: usize,
-    /// Why the first of them that has only a bound has no more.
+    /// The shortage that first left a case with only a bound on its distance.
     shortage: Option<Shortage>,
 }
 
 impl<'a> Solving<'a> {
-    /// For cases of this definition, which is the judge's own or another board of its kind.
+    /// Prepares to answer cases of `definition`: the judge's own, or another board of its kind.
     pub(super) fn new(
         judge: &Judge<'_>,
         definition: &'a Definition,
@@ -47,13 +47,13 @@ impl<'a> Solving<'a> {
         self.chooser.spare_memory()
     }
 
-    /// Fails if some case has got only a bound, for want of memory.
+    /// Removes the checkpoints. Fails if a lack of memory left some case with only a bound.
     pub(super) fn finish(self) -> Result<()> {
         self.chooser.checkpoints().remove();
         self.shortage.map_or(Ok(()), |shortage| Err(shortage.into()))
     }
 
-    /// One case at a time, until there is a table that threads can share.
+    /// Answers cases one at a time until there is a whole table, and then the rest in parallel.
     pub(super) fn answer(&mut self, mut cases: &[Case], out: &mut dyn Write) -> Result<()> {
         if let Some(table) = self.chooser.whole() {
             self.context.install(|| table.prepare(cases))?;
@@ -95,7 +95,7 @@ impl<'a> Solving<'a> {
         if self.shortage.is_none() {
             self.shortage = self.chooser.shortage(case, &name);
         }
-        // The next case may take long.
+        // Flush now, because the next case may take long.
         if self.all_solutions || self.chooser.whole().is_none() {
             out.flush().at(OUTPUT)?;
         }
@@ -126,7 +126,7 @@ struct Answers<'a> {
     oracle: &'a dyn Oracle,
     context: &'a Context,
     cases: &'a [Case],
-    /// The number of cases of the input that come before them.
+    /// The number of the input's cases that come before `cases`.
     answered: usize,
 }
 

@@ -10,7 +10,7 @@ use crate::analysis::Known;
 
 /// How many of the simplest failures are kept, if memory allows.
 const KEPT: usize = 10_000;
-/// About the memory of a failure's words, with its right answer.
+/// The approximate memory of a failure's text, including its right answer.
 const FAILURE_BYTES: u64 = 512;
 /// How many cases are kept to be timed alone.
 const SUSPECTS: usize = 6;
@@ -19,13 +19,13 @@ const SUSPECTS: usize = 6;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Score {
-    /// The right answers.
+    /// The number of cases that passed.
     pub passed: u64,
-    /// The others.
+    /// The number of cases that failed.
     pub failed: u64,
     /// The sum of the right answers, where they are numbers.
     pub sum: f64,
-    /// How many of those numbers were the distance itself.
+    /// How many right answers were numbers equal to the distance.
     pub exact: u64,
 }
 
@@ -45,10 +45,10 @@ pub(super) struct Failed {
     pub(super) fault: Fault,
 }
 
-/// The hardest right case of a slow batch.
+/// The hardest correctly answered case of a slow batch, kept to be timed alone.
 pub(super) struct Suspect {
     pub(super) known: Known,
-    /// The number of the batch's cases, its time, and what it took beside starting.
+    /// The batch's number of cases, its time, and its time minus the solver's startup time.
     pub(super) cases: usize,
     pub(super) time: Duration,
     work: Duration,
@@ -66,13 +66,13 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    /// One whose failures take about this much memory. Twice as many are held as are kept.
+    /// A tally whose failures take about `memory` bytes. It holds up to twice as many as it keeps.
     pub(super) fn within(memory: u64, case_bytes: u64) -> Self {
         let fitting = memory / 2 / (FAILURE_BYTES + 2 * case_bytes);
         Self { kept: (fitting as usize).clamp(1, KEPT), ..Self::default() }
     }
 
-    /// Takes in a batch that took `time`, of which `work` was not spent on starting.
+    /// Records a batch that took `time`, of which `work` was not spent on startup.
     pub(super) fn add(
         &mut self,
         cases: &[Known],
@@ -128,7 +128,7 @@ impl Tally {
     }
 }
 
-/// Unsolvable cases count as the hardest.
+/// The key that orders cases by difficulty: the distance, with unsolvable cases last.
 pub(super) fn hardness(known: &Known) -> u32 {
     known.distance.unwrap_or(u32::MAX)
 }

@@ -1,4 +1,4 @@
-//! Reading cases by a format's own `case`, word by word. Only blanks and empty lines are free.
+//! Reading cases word by word against a format's `case` template. Spacing and empty lines may vary.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ use crate::support::text::{ZERO_BYTE, in_ascii_form, tokens};
 
 pub(super) struct TemplateReader<'a> {
     definition: &'a Definition,
-    /// Those of a case, with blanks for its line breaks.
+    /// The parts of the case template, with spaces in place of its line breaks.
     parts: Vec<Part>,
     /// The rest of the current line.
     words: VecDeque<String>,

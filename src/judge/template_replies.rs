@@ -1,4 +1,4 @@
-//! Reading answers by their format's lines. Empty lines are passed over.
+//! Reading a solver's answers against the lines of the answer template. Empty lines are skipped.
 
 use super::format::{Format, NUMBER};
 use super::reply::{Claim, Reply, has_same_words, is_whole_number};
@@ -19,7 +19,7 @@ struct Said<'t> {
 
 pub(super) struct AnswerReader<'a, 't> {
     format: &'a Format<'a>,
-    /// Those of an answer.
+    /// The non-empty lines of the answer template.
     lines: Vec<&'a [Part]>,
     /// The output that has not been read. It does not start with a blank.
     rest: &'t str,
@@ -42,7 +42,7 @@ impl<'a, 't> AnswerReader<'a, 't> {
         Ok(line)
     }
 
-    /// All that has been read since this was the rest.
+    /// Returns the text consumed since `rest` was `earlier`.
     fn read_since(&self, earlier: &'t str) -> &'t str {
         earlier[..earlier.len() - self.rest.len()].trim_end()
     }
@@ -76,7 +76,7 @@ impl<'a, 't> AnswerReader<'a, 't> {
         Ok(Reply { claim, text: self.read_since(earlier) })
     }
 
-    /// Moves that have lines of their own: none, one, or one each.
+    /// Reads moves that stand on their own lines: no line, one line, or a line for each move.
     fn read_lines_of_moves(&mut self, place: usize, said: &mut Said<'t>) -> Result<(), String> {
         let format = self.format;
         let has_moves = said.distance.is_some_and(|distance| distance > 0.0);
@@ -101,13 +101,13 @@ impl<'a, 't> AnswerReader<'a, 't> {
         self.read_line(MOVES_ALONE, line, said)
     }
 
-    /// Whether a line is not the moves, which are at this place of the answer, but what comes next.
+    /// Whether `line` is what follows the moves, which the template expects on its line `place`.
     fn could_follow_moves(&self, line: &'t str, place: usize, said: &Said<'t>) -> bool {
         let is_first_result = said.distance.is_none() && said.colour.is_none();
         if self.lines.len() == 1 || is_first_result && self.format.says_unsolvable(line) {
             return false;
         }
-        // The distance has told that there are no moves.
+        // A distance of 0 has already said that there are no moves.
         if said.distance == Some(0.0)
             && self.format.no_moves.is_empty()
             && !self.format.definition.costs.has_zero()
@@ -208,8 +208,8 @@ fn split_number(text: &str) -> Option<(f64, &str)> {
     is_whole_number(digits).then_some((digits.parse().ok()?, after))
 }
 
-/// What follows these words at the start of a text, in any letter case. Where they have blanks, the
-/// text has some too, or ends.
+/// Strips `words` from the start of `text`, ignoring letter case. Wherever `words` has a space,
+/// `text` must have a space too, or end.
 fn after_words<'t>(mut text: &'t str, words: &str) -> Option<&'t str> {
     for spaced in words.trim_start().split_inclusive(char::is_whitespace) {
         let word = spaced.trim_end();
@@ -223,7 +223,7 @@ fn after_words<'t>(mut text: &'t str, words: &str) -> Option<&'t str> {
     Some(text)
 }
 
-/// The same at its end.
+/// Strips `words` from the end of `text`, ignoring letter case.
 fn before_words<'t>(mut text: &'t str, words: &str) -> Option<&'t str> {
     for word in words.split_whitespace().rev() {
         text = text.trim_end();

@@ -14,7 +14,7 @@ pub(super) const IF_A_TITLE: &str = "if it is a title, start it with `# `";
 /// What programs write for a value that is missing.
 const MISSING: [&str; 6] = ["na", "n/a", "nan", "nil", "none", "null"];
 
-/// What one way of writing cases knows of its own words.
+/// What an input notation knows about its own words, so that titles can be told from cases.
 pub(super) trait Vocabulary {
     /// Whether a text is one label or one move.
     fn is_symbol(&self, text: &str) -> bool;
@@ -32,8 +32,8 @@ pub(super) trait Vocabulary {
             && !self.could_be_a_case(line, &words)
     }
 
-    /// Whether a word is capitalised like `Card`, or at least two letters and half of it are no
-    /// symbols. No word of prose has one letter three times in a row.
+    /// Whether a word looks like prose: it is capitalised like `Card`, or at least two and at least
+    /// half of its characters are letters that are not symbols. Prose never triples a letter.
     fn is_prose(&self, word: &str) -> bool {
         let is_strange = |c: &char| c.is_alphabetic() && !self.is_symbol(&c.to_string());
         let strange = word.chars().filter(is_strange).count();

@@ -13,12 +13,12 @@ use crate::support::phrases::{counted, quoted};
 use crate::support::text::read_all;
 
 impl Judge<'_> {
-    /// The number of an input's cases, if it is byte for byte what [`generate`](Self::generate)
-    /// would write for them. It searches nothing.
+    /// Checks that an input is byte for byte what [`generate`](Self::generate) would write for its
+    /// cases, and returns the number of cases. No search is run.
     ///
     /// # Errors
     ///
-    /// [`Error::Syntax`] with the first line that differs, among others.
+    /// An input that differs gives [`Error::Syntax`] with the first line that differs.
     pub fn validate(&self, input: Input<'_>) -> Result<usize> {
         let name = input.name;
         let bytes = read_all(Path::new(&name), input.stream, MAX_OUTPUT)?;

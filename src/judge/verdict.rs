@@ -21,11 +21,11 @@ pub enum Verdict {
     IllegalMove,
     /// The moves do not solve the case.
     GoalNotReached,
-    /// They bring another colour than the one claimed.
+    /// The moves bring a different colour to the goal than the answer claims.
     WrongColour,
     /// There is a shorter solution.
     NotShortest,
-    /// There is one as short that comes first, and that matters.
+    /// The alphabetically first shortest solution is required, and this is a later one.
     NotFirst,
     /// A lower bound is above the distance.
     BoundTooHigh,
@@ -33,9 +33,9 @@ pub enum Verdict {
     Malformed,
     /// The solver ended with an error.
     Crash,
-    /// It ran for too long.
+    /// The solver exceeded its time limit.
     TimeLimit,
-    /// It printed far more than any answer needs.
+    /// The solver printed far more than any answer needs.
     TooMuchOutput,
 }
 
@@ -69,7 +69,7 @@ pub(super) struct Fault {
     pub(super) reason: String,
     /// What the solver printed.
     pub(super) got: String,
-    /// Whether it had this case and no other.
+    /// Whether the run had this case and no other.
     pub(super) was_alone: bool,
 }
 

@@ -8,7 +8,7 @@ use super::tally::Score;
 use super::verdict::Verdict;
 use crate::storage::Checkpoints;
 
-/// How a solver did. It displays as the program prints it.
+/// How a solver did. `Display` gives the text that the program prints.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verification {
@@ -18,11 +18,11 @@ pub struct Verification {
     pub planned: u64,
     /// Why some cases were not run, if there are such cases.
     pub stop: Option<Stop>,
-    /// Whether the cases that were run are enough for a pass, even if the budget has left others out.
+    /// Whether the cases that were run are enough for a pass if the time budget left others out.
     pub(crate) may_be_cut: bool,
-    /// Its score at each distance, from 0.
+    /// The solver's score at each distance, from 0.
     pub by_distance: Vec<Score>,
-    /// Its score on unsolvable cases.
+    /// The solver's score on unsolvable cases.
     pub unsolvable: Score,
     /// How many cases got each verdict.
     pub verdicts: BTreeMap<Verdict, u64>,
@@ -30,20 +30,20 @@ pub struct Verification {
     pub failures: Vec<Failure>,
     /// Whether the simplest failure passes when it is run alone.
     pub leaks_state: bool,
-    /// Whether that has been tried. After an interrupt it is not.
+    /// Whether the simplest failure has been run alone. An interrupt prevents that run.
     pub(crate) was_run_alone: bool,
     /// Whether the solver turned out to answer only one case of an input, and so got a run for each.
     pub reads_one_case: bool,
     /// Whether the format says how many cases an input has, so that a judge would give it several.
     pub(crate) is_framed: bool,
-    /// The time of its quickest run, which is about what it takes to start.
+    /// The time of the solver's quickest run, which is about its startup time.
     pub startup: Option<Duration>,
-    /// A few right cases that take clearly longer than that, slowest first.
+    /// A few correctly answered cases that take clearly longer than `startup`, slowest first.
     pub slowest: Vec<Timing>,
-    /// An input that has the failures, or the simplest alone if the solver gets one case at a time.
-    /// It is empty if there are none.
+    /// An input with the failed cases, or with only the simplest if the solver gets one case a run.
+    /// The input is empty if no case failed.
     pub test_input: String,
-    /// The right output for that input.
+    /// The right output for `test_input`.
     pub test_answer: String,
     /// The search's files in its work folder, to remove once the results are safe.
     pub checkpoints: Checkpoints,
@@ -53,15 +53,15 @@ pub struct Verification {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
-    /// Its [`Watcher`](crate::Watcher) asked for that.
+    /// The [`Watcher`](crate::Watcher) asked to stop.
     Interrupted,
     /// The solver kept failing whole runs.
     KeptFailing,
     /// The [budget](crate::Coverage::budget) was used up.
     OutOfTime,
-    /// The solver had passed its time limit on cases that are no harder.
+    /// The solver had exceeded its time limit on cases that are no harder.
     TooSlow,
-    /// All instances were asked for, but the table ends at this distance.
+    /// No maximum distance was set, but the table ends at this distance.
     TableEnds(u32),
 }
 
@@ -71,13 +71,13 @@ pub enum Stop {
 pub struct Failure {
     /// The case, as reports write it.
     pub instance: String,
-    /// Its distance, or `None` if it is unsolvable.
+    /// The case's distance, or `None` if it is unsolvable.
     pub distance: Option<u32>,
     /// An input with this case alone.
     pub input: String,
     /// What is wrong.
     pub verdict: Verdict,
-    /// The same in more words.
+    /// An explanation of the verdict.
     pub reason: String,
     /// A right answer.
     pub expected: String,
@@ -91,7 +91,7 @@ pub struct Failure {
 pub struct Timing {
     /// The case, as reports write it.
     pub instance: String,
-    /// Its distance, or `None` if it is unsolvable.
+    /// The case's distance, or `None` if it is unsolvable.
     pub distance: Option<u32>,
     /// The time of the whole run.
     pub time: Duration,
@@ -110,7 +110,7 @@ impl Verification {
         self.is_complete() && self.failures.is_empty()
     }
 
-    /// Its score on all cases.
+    /// The solver's score on all cases.
     pub fn total(&self) -> Score {
         self.by_distance.iter().copied().chain([self.unsolvable]).sum()
     }

@@ -24,7 +24,7 @@ use crate::search::Context;
 use crate::support::error::{Error, Result};
 use crate::support::sync::locked;
 
-/// A run that took so long owes little of that to chance, and is not timed again.
+/// A case whose own run took this long after startup is clearly slow, and is not timed again.
 const SURELY_SLOW: Duration = Duration::from_secs(1);
 
 /// Follows a verification as it goes, for [`Judge::verify_watched`]. Any thread may call it.
@@ -37,7 +37,7 @@ pub trait Watcher: Sync {
         let _ = failure;
     }
 
-    /// Whether to end the runs now, and return what is known. It is asked every few milliseconds.
+    /// Whether to end the runs now and return what is known. Polled every few milliseconds.
     fn should_stop(&self) -> bool {
         false
     }
@@ -65,13 +65,14 @@ impl Judge<'_> {
     ///
     /// # Errors
     ///
-    /// If the solver cannot be started. Whatever it does after that gets a
-    /// [`Verdict`](crate::Verdict).
+    /// Fails if the solver cannot be started. Whatever the solver does once it has started gets a
+    /// [`Verdict`](crate::Verdict) instead.
     pub fn verify(&self, solver: &Solver, coverage: Coverage) -> Result<Verification> {
         self.verify_watched(solver, coverage, &Unwatched)
     }
 
-    /// The same, with a watcher that sees the first failure at once, and can end it early.
+    /// Like [`verify`](Self::verify), but `watcher` sees the first failure at once, and can stop
+    /// the verification early.
     pub fn verify_watched(
         &self,
         solver: &Solver,
@@ -122,7 +123,7 @@ impl Judge<'_> {
         Ok(verification)
     }
 
-    /// The solver, with the format's files and its one case a run, unless it has its own.
+    /// Fills in the file names and batch size that the format implies, unless the solver has them.
     fn fitted_to_format(&self, solver: &Solver) -> Result<Solver> {
         let format = &self.definition.judge_format;
         let mut solver = solver.clone();
@@ -141,7 +142,8 @@ impl Judge<'_> {
     }
 }
 
-/// Runs the simplest failure and the slowest cases alone. `stop` is why cases are missing, if any are.
+/// Builds the result, after running the simplest failure and the slowest cases alone. `stop` is the
+/// reason to report if some cases were not run.
 fn conclude(
     mut tally: Tally,
     planned: u64,
@@ -196,7 +198,7 @@ fn conclude(
     Ok(verification)
 }
 
-/// Writes what a solver should have.
+/// Writes the answers that a solver should have given.
 struct AnswerWriter<'a> {
     format: Format<'a>,
     source: &'a dyn Source,
@@ -230,7 +232,7 @@ impl AnswerWriter<'_> {
     }
 }
 
-/// Those whose time alone stands out, slowest first.
+/// Times the suspects alone. Returns those clearly slower than startup, slowest first.
 fn timed_alone(
     suspects: Vec<Suspect>,
     pace: &Pace,

@@ -9,7 +9,7 @@ use clap::{ArgMatches, Command};
 
 /// Knows the flags of the command that is running.
 pub(super) struct Advisor {
-    /// Its long flags, and those of them that the user gave.
+    /// The command's long flags, and the subset that the user gave.
     known: Vec<String>,
     given: Vec<String>,
 }
@@ -95,7 +95,7 @@ impl Advisor {
         text
     }
 
-    /// How this command applies a remedy, if it can.
+    /// Words `remedy` in this command's flags, or returns `None` if it has no such flag.
     fn way(&self, remedy: Remedy, shortage: &Shortage) -> Option<String> {
         let (flag, way) = match remedy {
             Remedy::Memory(needed) => ("memory", self.more_memory(needed, shortage.available)),
@@ -121,7 +121,7 @@ impl Advisor {
         self.has(flag).then_some(way)
     }
 
-    /// A higher limit helps only if the machine has that much.
+    /// Advises how to get more memory. A higher `--memory` helps only if the machine has that much.
     fn more_memory(&self, needed: Option<u64>, limit: Option<u64>) -> String {
         let least = needed.or(limit.map(|limit| limit + 1)).unwrap_or(0);
         if !self.was_given("memory") || least > available_memory() {

@@ -1,4 +1,4 @@
-//! `analyze`
+//! The `analyze` command. A member is one puzzle of those that a range or a list stands for.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -66,21 +66,21 @@ fn number_or_all(text: &str) -> std::result::Result<usize, &'static str> {
 struct Job {
     definition: Arc<Definition>,
     plan: Plan<'static, Definition>,
-    /// Its folder, once that is made.
+    /// The puzzle's report folder, once it is reserved.
     place: Option<PuzzleFolder>,
 }
 
 /// What the searches so far have left for the end of the run.
 struct Outcome {
     overview: Overview,
-    /// Kept only to be printed as JSON.
+    /// The reports, which are kept only for `--json`.
     reports: Vec<Report>,
     written: usize,
-    /// The kind of error of each member that was passed over.
+    /// The kind of error of each member that was skipped.
     failures: Vec<ErrorKind>,
-    /// Why the first search that memory cut short was.
+    /// The shortage of the first search that was cut short by memory.
     shortage: Option<Shortage>,
-    /// A terminal that has gone must not cost the other puzzles their reports.
+    /// Any error from printing. It is deferred, so that a closed terminal loses no later report.
     printed: Result<()>,
 }
 
@@ -104,8 +104,8 @@ impl Analyze {
             }
         }
         let is_comparison = members.len() > 1 || members.iter().any(Member::is_swept);
-        // Whatever would make a required puzzle fail is found before any search. The processes of
-        // a cluster could not agree on what to pass over.
+        // Required puzzles are opened and planned before any search, so that they fail early. In a
+        // cluster every puzzle is required, since the processes could not agree on what to skip.
         let mut required = Vec::new();
         for member in &members {
             let is_required = !member.is_swept() || cluster.is_shared();

@@ -1,4 +1,4 @@
-//! `apply`
+//! The `apply` command.
 
 use antipodes::Result;
 use clap::Args;
@@ -25,7 +25,7 @@ pub(super) struct Apply {
 
 impl Apply {
     pub(super) fn run(mut self) -> Result<()> {
-        // Here a start is only a state to play from, which asks nothing of the puzzle.
+        // Here `--start` is only the state to play from, so it does not change the puzzle.
         let start = self.overrides.start.take();
         let definition = self.overrides.open(&self.puzzle)?;
         let start = start.map(|text| definition.parse(&text)).transpose()?;

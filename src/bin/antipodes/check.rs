@@ -1,4 +1,4 @@
-//! `check`
+//! The `check` command. The jury is whoever wrote the contest's input and answer files.
 
 use std::path::{Path, PathBuf};
 
@@ -56,13 +56,13 @@ pub(super) struct Check {
     options: PuzzleOptions,
 }
 
-/// What each of the files is.
+/// The file arguments, by their roles.
 struct Files<'a> {
     input: &'a Path,
-    /// `None` for standard input.
+    /// The contestant's output, or `None` for standard input.
     output: Option<&'a Path>,
     answer: Option<&'a Path>,
-    /// Where the reason goes, and where it does if the jury is at fault.
+    /// The file for the verdict, and the file used instead if the jury is at fault.
     report: Option<PathBuf>,
     error_report: Option<PathBuf>,
 }

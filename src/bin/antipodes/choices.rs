@@ -67,7 +67,7 @@ flag_values!(GraphFormat {
     Dot,
 });
 
-/// `512M`, `1.5G` or `4GiB`, in powers of 1024.
+/// Parses a size such as `512M`, `1.5G` or `4GiB`, in powers of 1024.
 pub(super) fn size(text: &str) -> Result<u64, &'static str> {
     // A calculator may print `.5`.
     let text = format!("0{}", text.trim().trim_start_matches('+'));
@@ -77,7 +77,7 @@ pub(super) fn size(text: &str) -> Result<u64, &'static str> {
     }
 }
 
-/// `R=2`.
+/// Parses a move and its cost, such as `R=2`.
 pub(super) fn cost(text: &str) -> Result<(String, u8), &'static str> {
     let (name, cost) = text.rsplit_once('=').ok_or("expected a move and its cost, such as R=2")?;
     let cost = cost.trim().parse().map_err(|_| "a cost is a whole number from 0 to 255")?;

@@ -4,12 +4,12 @@ use antipodes::{Result, Search};
 
 use super::launcher::{self, has_company};
 
-/// This process's part in a job, if it has company.
+/// This process's membership of an MPI job, if it shares its search with other processes.
 pub(super) struct Cluster(#[cfg(feature = "mpi")] Option<antipodes::Cluster>);
 
 #[cfg(feature = "mpi")]
 impl Cluster {
-    /// Runs `work` as part of the job. If it fails, the launcher ends the other ranks.
+    /// Runs `work` as part of the job. If `work` fails, the launcher ends the other processes.
     pub(super) fn around(alone: bool, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
         let is_shared = has_company() && !alone;
         let cluster = Self(is_shared.then(antipodes::Cluster::join).transpose()?);

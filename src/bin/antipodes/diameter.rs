@@ -1,4 +1,4 @@
-//! `diameter`
+//! The `diameter` command.
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! `graph`
+//! The `graph` command.
 
 use std::io::IsTerminal;
 

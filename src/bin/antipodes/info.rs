@@ -1,4 +1,4 @@
-//! `info` and `list`
+//! The `info` and `list` commands.
 
 use antipodes::{Error, Result, families};
 use clap::Args;
@@ -50,7 +50,7 @@ impl Info {
     }
 }
 
-/// That a puzzle is too large is an answer, not an error.
+/// Describes a puzzle that is too large to search. For `info` this is an answer, not an error.
 fn described_refusal(refusal: Error, advisor: &Advisor) -> Result<String> {
     if let Error::Shortage(shortage) = &refusal
         && let Some(states) = &shortage.states

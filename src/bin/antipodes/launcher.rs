@@ -2,8 +2,8 @@
 
 use antipodes::{Error, Result};
 
-/// The variables that have the size of the job, this process's number, and how many processes
-/// share its machine. A PMIx launcher may give only the number.
+/// The environment variables that hold the size of the job, this process's number, and how many
+/// processes share its machine. A PMIx launcher may give only the number.
 const SIZES: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
 const NUMBERS: [&str; 1] = ["PMIX_RANK"];
 const LOCAL_SIZES: [&str; 2] = ["OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"];
@@ -13,8 +13,8 @@ fn first_number(names: &[&str]) -> Option<u64> {
     names.iter().find_map(|name| std::env::var(name).ok()?.parse().ok())
 }
 
-/// The tasks that Slurm has put on this node. Its list has every node: `2(x3),1` is three nodes with
-/// two tasks each, and then one with a single task.
+/// The number of tasks that Slurm has put on this node. Slurm lists every node: `2(x3),1` is three
+/// nodes with two tasks each, and then one with a single task.
 fn slurm_tasks_on_node() -> Option<u64> {
     let list = std::env::var("SLURM_STEP_TASKS_PER_NODE").ok()?;
     let mut nodes = Vec::new();
@@ -34,17 +34,17 @@ pub(super) fn has_company() -> bool {
     first_number(&SIZES).map_or(first_number(&NUMBERS).is_some(), |size| size > 1)
 }
 
-/// The fewest processes that the launcher has started.
+/// A lower bound on the number of processes that the launcher has started.
 pub(super) fn least_size() -> u64 {
     first_number(&SIZES).or(first_number(&NUMBERS).map(|number| number + 1)).unwrap_or(1)
 }
 
-/// How many of them share this machine's memory, as far as is known.
+/// How many of the job's processes share this machine's memory, as far as is known.
 pub(super) fn on_this_machine() -> u64 {
     first_number(&LOCAL_SIZES).or_else(slurm_tasks_on_node).unwrap_or_else(least_size).max(1)
 }
 
-/// The error for a job that cannot be shared, with the way out.
+/// The error for a job that cannot be shared among processes, with advice to pass `--alone`.
 pub(super) fn refusal(cause: &str) -> Error {
     Error::Input(format!(
         "a launcher has started this process as part of a job, but {cause}\nIf each process has \

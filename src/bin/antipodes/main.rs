@@ -112,7 +112,7 @@ fn main() -> ExitCode {
     }
     let matches = match Cli::command().try_get_matches_from(&arguments) {
         Ok(matches) => matches,
-        // To a judge, the usual code for bad usage would blame the contestant.
+        // A judge would read clap's exit code, 2, as the contestant's presentation error.
         Err(error) if error.use_stderr() && after_check.is_some() => {
             let _ = error.print();
             let mut command = Cli::command();

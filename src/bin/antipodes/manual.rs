@@ -1,4 +1,4 @@
-//! `man` and `completions`
+//! The `man` and `completions` commands.
 
 use std::io::{self, Write};
 
@@ -15,7 +15,7 @@ pub(super) fn completions(mut program: Command, shell: Shell) -> Result<()> {
     print(String::from_utf8_lossy(&script))
 }
 
-/// One page, with a section for each command.
+/// Prints the manual as one page, with a section for each command.
 pub(super) fn page(program: Command) -> Result<()> {
     let mut program = program.disable_help_subcommand(true);
     program.build();

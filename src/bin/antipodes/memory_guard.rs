@@ -13,14 +13,15 @@ use bytesize::{ByteSize, MIB};
 use super::NO_ROOM;
 use super::stopping::stop;
 
-/// About what the code of a release build takes of the limit. Only data is measured, since the
-/// system can drop code and read it again.
+/// The approximate memory that a release build's code takes. The guard measures only data, since
+/// the system can drop code and read it again.
 const CODE: u64 = 6 * MIB;
 /// Even the smallest limit allows this much data, so that a plan can be made and refused.
 const LEAST_DATA: u64 = 4 * MIB;
 /// Until the puzzles are loaded no work can be lost, so the guard acts this much sooner.
 const LOADING_MARGIN: u64 = 4 * MIB;
-/// After that a job may pass the limit by one part in this many, rather than be lost to rounding.
+/// Once the puzzles are loaded, a job may exceed the limit by one part in this many, so that
+/// rounding does not end it.
 const TOLERANCE: u64 = 100;
 /// The fastest that a thread fills memory, in bytes a second, and the bounds of a pause.
 const FILL_RATE: f64 = 4e9;
@@ -31,7 +32,7 @@ static IS_LOADED: AtomicBool = AtomicBool::new(false);
 
 /// Starts to hold the process to the user's limit, if there is one, and to the system's.
 pub(super) fn start(given: Option<u64>) {
-    // The default limit is 7/8 of what is free, and the rest is there for such a case.
+    // The default limit is 7/8 of free memory. The guard allows 15/14 of that, as a reserve.
     let own = given.unwrap_or_else(|| antipodes::available_memory() / 14 * 15);
     let (limit, way_out) = match SystemLimit::read().filter(|system| system.bytes / 8 * 7 < own) {
         Some(system) => {
@@ -58,11 +59,11 @@ pub(super) fn start(given: Option<u64>) {
             std::thread::sleep(pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         }
     };
-    // Without the thread, the plans still hold.
+    // If the thread cannot start, each job is still planned to fit the limit.
     let _ = std::thread::Builder::new().spawn(watch);
 }
 
-/// The puzzles are loaded, and their jobs begin.
+/// Tells the guard that the puzzles are loaded, and that their jobs begin.
 pub(super) fn loaded() {
     IS_LOADED.store(true, Relaxed);
 }

@@ -123,8 +123,8 @@ pub(super) struct ResourceOptions {
 }
 
 impl ResourceOptions {
-    /// Starts the threads and the guard, and returns the settings. Call it once. A job that
-    /// `is_shared` with other processes divides the default memory itself.
+    /// Starts the threads and the memory guard, and returns the settings. Call this only once. A
+    /// job that `is_shared` with other processes divides the default memory itself.
     pub(super) fn start(&self, is_shared: bool) -> Result<Search> {
         antipodes::internal::share_arenas_if_limited();
         memory_guard::start(self.memory);
@@ -168,7 +168,7 @@ pub(super) struct SearchOptions {
 }
 
 impl SearchOptions {
-    /// As [`ResourceOptions::start`].
+    /// Calls [`ResourceOptions::start`], and adds the search flags and the progress display.
     pub(super) fn start(&self, quiet: bool, is_shared: bool) -> Result<Search> {
         let mut search =
             self.resources.start(is_shared)?.engine(self.engine.into()).symmetry(!self.no_symmetry);

@@ -18,7 +18,7 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     }
 }
 
-/// Prints what is all that the command does. If nobody reads it, the command ends.
+/// Prints output that is the command's only effect. If nobody reads it, the command ends.
 pub(super) fn stream<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let written = write(&mut out)?;
@@ -31,7 +31,7 @@ pub(super) fn message(text: impl Display) {
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
-/// Tells which rules of a puzzle's file its solutions do not obey.
+/// Prints the definition's notes, which name the rules of its file that solutions do not obey.
 pub(super) fn tell_notes(definition: &Definition) {
     for note in definition.notes() {
         message(format_args!("note: {note}"));

@@ -12,17 +12,17 @@ use maud::html;
 pub(super) const KATTIS_ACCEPTED: u8 = 42;
 pub(super) const KATTIS_REJECTED: u8 = 43;
 
-/// The puzzle, the input, the jury's answer and the folder for feedback.
+/// Kattis's positional arguments: the puzzle, the input, the jury's answer and the feedback folder.
 const KATTIS_ARGUMENTS: usize = 4;
 
-/// The files of that folder: for a verdict on the contestant, and for a fault of the jury.
+/// The feedback folder's files: for a verdict on the contestant, and for a fault of the jury.
 pub(super) const KATTIS_REPORTS: [&str; 2] = ["judgemessage.txt", "judgeerror.txt"];
 
-/// How a report begins for each [`Ruling`], and how it does as XML.
+/// The first words of a report for each [`Ruling`], and the start of an XML report.
 const OPENINGS: [&str; 4] = ["ok ", "wrong answer ", "wrong output format ", "FAIL "];
 const XML_OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?><result outcome = ";
 
-/// Each is its exit code under testlib.
+/// The checker's decision. Each value is its exit code under testlib.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ruling {
     Accepted = 0,
@@ -77,8 +77,8 @@ pub(super) fn is_report(path: &Path) -> bool {
     read.is_ok() && (text.is_empty() || is_a_verdict || text.starts_with(XML_OPENING))
 }
 
-/// The puzzle and the files among arguments of `check` that could not be parsed. The word after an
-/// unknown flag may be that flag's value, so it is left out.
+/// Picks the puzzle and the files out of a `check` command line that failed to parse. The word
+/// after an unknown flag may be that flag's value, so it is left out.
 pub(super) fn positional_arguments(arguments: &[OsString], check: &Command) -> Vec<PathBuf> {
     let mut positional = Vec::new();
     let mut words = arguments.iter();

@@ -11,12 +11,12 @@ static LEVELS: LevelLog = LevelLog::new();
 static HAS_WORK_DIR: AtomicBool = AtomicBool::new(false);
 /// Whether the last search has its reports, and so no checkpoint any more.
 static IS_REPORTED: AtomicBool = AtomicBool::new(false);
-/// Whether the job ends by itself when it is asked to, and whether it has been.
+/// Whether the job can end by itself on request, and whether a signal has made that request.
 static CAN_BE_ASKED: AtomicBool = AtomicBool::new(false);
 static IS_ASKED: AtomicBool = AtomicBool::new(false);
 static IS_STOPPING: AtomicBool = AtomicBool::new(false);
 
-/// Wraps an observer so that a stop can tell how far the job was, and nothing is shown after that.
+/// Wraps a progress observer, to record how far the job got and to show nothing after a stop.
 pub(super) fn observing(
     shown: Option<impl Fn(Event<'_>) + Send + Sync>,
     has_work_dir: bool,
@@ -35,12 +35,12 @@ pub(super) fn observing(
     }
 }
 
-/// The last search is over, and its reports are written.
+/// Records that the last search is over, and that its reports are written.
 pub(super) fn reported() {
     IS_REPORTED.store(true, Relaxed);
 }
 
-/// From now on the first signal only [asks](is_asked) the job to end, so that it can tell its results.
+/// Makes the first signal only [ask](is_asked) the job to end, so that it can print its results.
 pub(super) fn ask_first() {
     CAN_BE_ASKED.store(true, Relaxed);
 }
@@ -55,7 +55,7 @@ fn on_signal() {
     }
 }
 
-/// Removes what is half written, tells why and how far, and exits.
+/// Removes half-written files, prints `why` and how far the job got, and exits.
 pub(super) fn stop(why: &str, code: u8) -> ! {
     IS_STOPPING.store(true, Relaxed);
     antipodes::internal::clean_up_for_exit();
@@ -77,8 +77,8 @@ fn how_to_resume() -> String {
     }
 }
 
-/// Stops on an interrupt, a termination or a hang-up. A signal that is ignored stays so, as a hang-up
-/// is under `nohup`, and an interrupt is in a script's background job.
+/// Makes SIGINT, SIGTERM and SIGHUP stop the job. An ignored signal stays ignored, such as SIGHUP
+/// under `nohup`, or SIGINT in a script's background job.
 pub(super) fn handle_signals() {
     #[cfg(unix)]
     let mut ignored = vec![libc::SIGINT, libc::SIGTERM, libc::SIGHUP];

@@ -1,4 +1,4 @@
-//! `table`
+//! The `table` command.
 
 use std::path::{Path, PathBuf};
 
@@ -98,7 +98,7 @@ fn checked(path: &Path, resources: &ResourceOptions, quiet: bool) -> Result<Tabl
 fn check(path: &Path, resources: &ResourceOptions, quiet: bool) -> Result<String> {
     let file = checked(path, resources, quiet)?;
     let description = file.to_string();
-    // Opening it shows that it fits the puzzle that it carries.
+    // Loading the table checks that it fits the definition stored with it.
     if file.has_definition() {
         file.into_table()?;
     }

@@ -1,4 +1,4 @@
-//! `validate`
+//! The `validate` command.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `verify`
+//! The `verify` command.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use super::options::{AnswerOptions, JudgeOptions, PuzzleOptions};
 use super::output::{message, print};
 use super::{FAULT_FOUND, INCOMPLETE, INTERRUPTED, stopping};
 
-/// The time for a verification whose size the user has left to us.
+/// The default time budget, used when neither `--all` nor `--sample` is given.
 const USUAL_BUDGET: Duration = Duration::from_secs(60);
 
 /// Check a solver in any language against the full distance table
