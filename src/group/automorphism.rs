@@ -1,8 +1,9 @@
 //! Automorphisms of a relational structure, by individualisation and refinement.
 //!
-//! Each vertex gets a hash of all that tells it from the others. While two vertices have equal
-//! hashes, one is singled out and the hashes are refined again. That gives one path to telling
-//! all vertices apart. Any other path with the same hashes at its end suggests an automorphism.
+//! Each vertex gets a hash of everything that distinguishes it from the others. While two vertices
+//! have equal hashes, one is singled out and the hashes are refined again. These choices form the
+//! *first path*, which ends with all hashes distinct. Any other path that ends with the same hashes
+//! suggests an automorphism.
 //!
 //! Hashes only guide the search. Every map that it returns has been checked against every tuple.
 
@@ -10,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::partition::Partition;
 
-/// How many tuples the search may visit before it settles for what it has found.
+/// How many tuples the search may visit before it stops and returns what it has found.
 const BUDGET: usize = 30_000_000;
 
 /// Three vertices that are in a relation.
@@ -25,7 +26,7 @@ type Hashes = Vec<u64>;
 
 /// Generators of the automorphism group, or of a subgroup if that takes too long to find.
 ///
-/// Only vertices of equal `sorts` are mapped to each other.
+/// `sorts` gives each vertex a colour. Only vertices of the same colour are mapped to each other.
 pub(crate) fn automorphisms(sorts: &[u8], tuples: &[Tuple]) -> Vec<Vec<u32>> {
     let mut finder = Finder {
         tuples,
@@ -38,7 +39,7 @@ pub(crate) fn automorphisms(sorts: &[u8], tuples: &[Tuple]) -> Vec<Vec<u32>> {
         return Vec::new();
     }
 
-    // From the end of the path, so that the generators so far fix all that came before.
+    // Start at the end of the path, so that the generators found so far fix all earlier choices.
     let mut orbits = Partition::new(sorts.len());
     let mut generators = Vec::new();
     for depth in (0..finder.singled_out.len()).rev() {
@@ -64,14 +65,14 @@ struct Finder<'a> {
     members: FxHashSet<Tuple>,
     /// The hashes along the first path. In the last, all are different.
     path: Vec<Hashes>,
-    /// The vertex that leads from each of those to the next.
+    /// The vertex that is singled out at each step of `path`.
     singled_out: Vec<usize>,
     /// How much of the [`BUDGET`] is spent.
     work: usize,
 }
 
 impl Finder<'_> {
-    /// Returns false if the budget ends first.
+    /// Fills in `path` and `singled_out`. Returns false if the [`BUDGET`] runs out first.
     fn walk_first_path(&mut self, sorts: &[u8]) -> bool {
         let mut hashes = self.refine(sorts.iter().map(|&sort| mix(sort.into())).collect());
         while let Some(vertex) = first_ambiguous(&hashes) {
@@ -152,7 +153,7 @@ impl Finder<'_> {
     }
 }
 
-/// The least vertex whose hash another has too.
+/// The least vertex that shares its hash with another vertex.
 fn first_ambiguous(hashes: &Hashes) -> Option<usize> {
     let mut last_with: FxHashMap<u64, usize> = FxHashMap::default();
     hashes.iter().enumerate().filter_map(|(vertex, &hash)| last_with.insert(hash, vertex)).min()
@@ -162,7 +163,7 @@ fn hash_of_multiset(hashes: &Hashes) -> u64 {
     hashes.iter().fold(0, |sum, &hash| sum.wrapping_add(mix(hash)))
 }
 
-/// A wide multiplication by an odd constant, folded.
+/// Hashes a value: multiplies it by an odd constant, and XORs the halves of the 128-bit product.
 fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x2D35_8DCC_AA6C_78A5) * 0x9E37_79B9_7F4A_7C15;
     (product >> 64) as u64 ^ product as u64
@@ -190,7 +191,7 @@ mod tests {
         assert_eq!(count(&[1, 0, 0, 0, 0, 0, 0, 0, 0, 0], &edges), "12");
     }
 
-    /// Refinement alone cannot tell these apart: every vertex has two neighbours.
+    /// Refinement alone cannot tell the two cycles apart: every vertex has two neighbours.
     #[test]
     fn a_triangle_is_not_mapped_into_a_square() {
         let edges = [[0, 1], [1, 2], [2, 0], [3, 4], [4, 5], [5, 6], [6, 3]];

@@ -16,17 +16,17 @@ use smallvec::SmallVec;
 use super::permutation::{Perm, compose, conjugate, identity, invert};
 use crate::support::random::Random;
 
-/// How many points a chain may move while it is built: about a quarter of a second.
+/// The work limit for building a chain, counted in points mapped: about a quarter of a second.
 const BUDGET: usize = 300_000_000;
 
-/// The members that fix all points below `base`, by where they take `base`.
+/// One link of a chain: the members that fix all points below `base`, and their orbit of `base`.
 #[derive(Clone)]
 pub(crate) struct Stabiliser {
     base: usize,
     pub(crate) orbit: Vec<u16>,
     /// For each point of the orbit, a member that takes the base there.
     pub(crate) transversal: Vec<Perm>,
-    /// The inverse of each of those.
+    /// The inverse of each element of `transversal`.
     inverses: Vec<Perm>,
     /// Each point's position in the orbit.
     positions: Vec<Option<u16>>,
@@ -61,7 +61,8 @@ impl Stabiliser {
     }
 }
 
-/// A group whose base is all points in order, so that its orbits depend on the group alone.
+/// A permutation group. Its base is all points in order, so the orbits of its chain depend on the
+/// group alone, and not on the generators.
 #[derive(Clone)]
 pub(crate) struct Group {
     degree: usize,
@@ -71,21 +72,21 @@ pub(crate) struct Group {
     generators: Vec<Vec<Perm>>,
     /// How much of the [`BUDGET`] is spent.
     work: usize,
-    /// How many permutations it holds, and how many it may while it is built.
+    /// The number of permutations stored. `room` is the most that building the chain may store.
     held: usize,
     room: usize,
 }
 
-/// A list, and what the allocator adds to it.
+/// The memory of one permutation, including the allocator's overhead.
 fn permutation_bytes(degree: usize) -> u64 {
     (size_of::<u16>() * degree + 2 * size_of::<Perm>()) as u64
 }
 
-/// Something left to do with an element that fixes all points below a base.
+/// A pending step of the construction, for an element that fixes all points below a base.
 enum Pending {
-    /// Make it a member.
+    /// Make the element a member.
     Include(usize, Perm),
-    /// It is a product of members: see whether it takes the base to a new point.
+    /// Check whether the element, a product of members, takes the base to a new point.
     Reach(usize, Perm),
 }
 
@@ -94,7 +95,7 @@ impl Group {
         Self::within(degree, u64::MAX)
     }
 
-    /// The trivial group, which gives up growing past about so many bytes.
+    /// Creates a trivial group that stops growing once it takes about `bytes` of memory.
     pub(crate) fn within(degree: usize, bytes: u64) -> Self {
         Self {
             degree,
@@ -106,7 +107,7 @@ impl Group {
         }
     }
 
-    /// About the memory that it holds.
+    /// The approximate memory of the group, in bytes.
     pub(crate) fn bytes(&self) -> u64 {
         self.held as u64 * permutation_bytes(self.degree)
     }
@@ -140,7 +141,7 @@ impl Group {
         self.chain.iter().map(|stabiliser| BigUint::from(stabiliser.orbit.len())).product()
     }
 
-    /// The order, or the greatest `usize` if it is past that.
+    /// The group's order, saturating at `usize::MAX`.
     pub(crate) fn small_order(&self) -> usize {
         self.chain.iter().fold(1, |order, stabiliser| stabiliser.orbit.len().saturating_mul(order))
     }
@@ -153,7 +154,7 @@ impl Group {
         self.generators().iter().all(|generator| self.contains(&conjugate(generator, outer)))
     }
 
-    /// Whether `element` is a member. Adds the products that it takes to `products`.
+    /// Whether `element` is a member. Adds the number of multiplications done to `products`.
     fn sift(&self, element: &[u16], products: &mut usize) -> bool {
         let mut rest = element.to_vec();
         *products += 1;
@@ -184,7 +185,7 @@ impl Group {
         (joined.is_known() && fits(&joined)).then_some(joined)
     }
 
-    /// Leaves the chain unfinished once `goes_on` refuses it.
+    /// Adds a generator, but leaves the chain unfinished as soon as `goes_on` returns false.
     fn add_while(&mut self, generator: Perm, goes_on: impl Fn(&Self) -> bool) {
         assert_eq!(generator.len(), self.degree, "a generator permutes the group's points");
         let mut pending = vec![Pending::Include(0, generator)];
@@ -263,7 +264,7 @@ impl Group {
         element
     }
 
-    /// The number of `second` after `first`, which must be a member.
+    /// Numbers the product that applies `first` and then `second`. The product must be a member.
     ///
     /// A member is known by where it takes the bases, so only their images are followed.
     pub(crate) fn number_of_product(&self, second: &[u16], first: &[u16]) -> usize {
@@ -284,8 +285,8 @@ impl Group {
         number
     }
 
-    /// The same for each of many pairs of a `second` and a `first`. They go down the chain side by
-    /// side, so that no look-up waits for the one before.
+    /// Computes [`number_of_product`](Self::number_of_product) for many `(second, first)` pairs.
+    /// The pairs go down the chain together, so that no look-up waits for the one before.
     pub(crate) fn numbers_of_products<'a>(
         &self,
         pairs: impl ExactSizeIterator<Item = (&'a Perm, &'a Perm)> + Clone,

@@ -1,4 +1,4 @@
-//! Permutation groups. Nothing here knows a puzzle.
+//! Permutation groups. Nothing in this module depends on puzzles.
 
 mod automorphism;
 mod chain;

@@ -1,11 +1,12 @@
-//! Subgroups that some *outer* permutations normalise, by a seeded search.
+//! A seeded search for subgroups that are normalised by a given *outer* group of permutations.
 //!
-//! A subgroup grows by an element at a time, with all of that element's conjugates by the outer
-//! group. For a random element those generate nearly everything. So the elements come from a walk,
-//! which replaces one by a power of its commutator with an outer or a known one. The involution
-//! among the powers of two involutions' commutator commutes with both (John Bray, "An improved
-//! method for generating the centralizer of an involution", 2000). So the walk tends to elements
-//! that have few conjugates, and that fit what has been found.
+//! A subgroup grows by one element at a time, together with that element's conjugates under the
+//! outer group. The conjugates of a random element generate nearly the whole group, so the elements
+//! come from a walk instead. Each step replaces the current element by a power of its commutator
+//! with an outer element or with a generator of the subgroup. The involution among the powers of
+//! two involutions' commutator commutes with both (John Bray, "An improved method for generating
+//! the centralizer of an involution", 2000). So the walk tends towards elements that have few
+//! conjugates, and that fit the subgroup found so far.
 
 use itertools::Itertools;
 
@@ -15,11 +16,11 @@ use crate::support::random::Random;
 
 /// The walk starts again from a random member after this many steps.
 const LONGEST_WALK: usize = 8;
-/// The orders that are wanted of an element, each as often as it stands here.
+/// The prime orders to draw from for the next element. A repeated prime is drawn more often.
 const PRIMES: [u64; 4] = [2, 2, 3, 5];
 
 pub(crate) struct NormalisedSearch<'a> {
-    /// It has fewer than 2^64 members.
+    /// The group to search in, which must have fewer than 2^64 members.
     group: &'a Group,
     /// Every member of the outer group, which normalises `group`.
     outer: &'a [Perm],
@@ -34,8 +35,8 @@ impl<'a> NormalisedSearch<'a> {
         Self { group, outer, random: Random::new(seed), walker, steps_left: 0 }
     }
 
-    /// A normalised subgroup above `known` with `order` members, which is a power of 2. `None` if
-    /// so many elements in a row are of no use.
+    /// Grows `known` to a normalised subgroup with `order` members, which must be a power of 2.
+    /// Returns `None` if `tries` elements in a row fail to enlarge the subgroup.
     pub(crate) fn two_group(&mut self, known: &Group, order: usize, tries: usize) -> Option<Group> {
         let mut known = known.clone();
         while known.small_order() < order {
@@ -46,7 +47,7 @@ impl<'a> NormalisedSearch<'a> {
 
     fn larger_two_group(&mut self, known: &Group, limit: usize) -> Option<Group> {
         self.step(known, 2)?;
-        // Most elements fail this, which is far quicker than a chain.
+        // Most elements fail this test of orders, which is far quicker than building a chain.
         let suits = |other: &[u16]| order_of(&compose(other, &self.walker)).is_power_of_two();
         if !known.generators().iter().all(|generator| suits(generator))
             || !self.outer.iter().all(|by| suits(&conjugate(&self.walker, by)))
@@ -57,7 +58,7 @@ impl<'a> NormalisedSearch<'a> {
         known.joined(&conjugates, limit).filter(|larger| larger.small_order().is_power_of_two())
     }
 
-    /// A normalised subgroup above `known` with at most `limit` members, grown by so many tries.
+    /// Grows `known` to a normalised subgroup of at most `limit` members, in up to `tries` steps.
     pub(crate) fn enlarged(&mut self, known: &Group, limit: usize, tries: usize) -> Group {
         let mut known = known.clone();
         for _ in 0..tries {
@@ -74,7 +75,7 @@ impl<'a> NormalisedSearch<'a> {
         known
     }
 
-    /// Takes a step to an element whose order over `known` is `prime`. `None` if this one has none.
+    /// Walks to an element of order `prime` modulo `known`. Returns `None` if this step finds none.
     fn step(&mut self, known: &Group, prime: u64) -> Option<()> {
         let element = if self.steps_left == 0 {
             self.steps_left = LONGEST_WALK;

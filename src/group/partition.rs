@@ -1,4 +1,4 @@
-//! Union-find, for the orbits of some maps.
+//! Union-find, used to compute the orbits of a set of maps.
 
 /// Disjoint classes of numbers, each named by its least member.
 pub(crate) struct Partition {
@@ -7,7 +7,7 @@ pub(crate) struct Partition {
 }
 
 impl Partition {
-    /// Each number below `size` in a class of its own.
+    /// Puts each number below `size` in a class of its own.
     pub(crate) fn new(size: usize) -> Self {
         Self { parents: (0..size as u32).collect() }
     }

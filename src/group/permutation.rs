@@ -1,15 +1,15 @@
-//! Single permutations.
+//! Operations on single permutations.
 
 use num_integer::Integer;
 
-/// The image of each point. Points count from 0.
+/// A permutation, as the image of each point. Points count from 0.
 pub(crate) type Perm = Vec<u16>;
 
 pub(crate) fn identity(degree: usize) -> Perm {
     (0..degree as u16).collect()
 }
 
-/// `second` after `first`.
+/// The permutation that applies `first` and then `second`.
 pub(crate) fn compose(second: &[u16], first: &[u16]) -> Perm {
     first.iter().map(|&point| second[usize::from(point)]).collect()
 }
@@ -22,7 +22,7 @@ pub(crate) fn invert(perm: &[u16]) -> Perm {
     inverse
 }
 
-/// `by` after `perm` after the inverse of `by`.
+/// The permutation that applies the inverse of `by`, then `perm`, then `by`.
 pub(crate) fn conjugate(perm: &[u16], by: &[u16]) -> Perm {
     let mut image = vec![0; perm.len()];
     for (&point, &next) in by.iter().zip(perm) {
@@ -42,7 +42,7 @@ pub(super) fn power(perm: &[u16], exponent: u64) -> Perm {
     result
 }
 
-/// How many times it takes to change nothing, which must be fewer than 2^64.
+/// The order of the permutation, which must be below 2^64.
 pub(super) fn order_of(perm: &[u16]) -> u64 {
     let mut is_seen = vec![false; perm.len()];
     let mut order = 1_u64;

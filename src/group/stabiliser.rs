@@ -1,4 +1,4 @@
-//! The subgroup that keeps a set of points, by Schreier's lemma.
+//! The stabiliser of a set of points, by Schreier's lemma.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -13,7 +13,7 @@ pub(crate) struct SetOrbit {
 }
 
 impl SetOrbit {
-    /// `None` if the set, which must be sorted, has more than `limit` images.
+    /// Computes the orbit of a sorted `set`. Returns `None` if it has more than `limit` images.
     pub(crate) fn of(set: &[u16], group: &Group, limit: usize) -> Option<Self> {
         let mut images: IndexSet<Vec<u16>, FxBuildHasher> = IndexSet::from_iter([set.to_vec()]);
         let mut edges = Vec::new();
@@ -37,9 +37,9 @@ impl SetOrbit {
         self.edges.len()
     }
 
-    /// The members of `group` that keep the set.
+    /// The subgroup of `group` that maps the set to itself.
     ///
-    /// Each edge that leads to an image already seen closes a loop, and those loops generate it.
+    /// Each edge to an image already seen closes a loop, and those loops generate the subgroup.
     pub(crate) fn stabiliser(&self, group: &Group) -> Group {
         let order = group.order() / self.len();
         let mut stabiliser = Group::trivial(group.degree());

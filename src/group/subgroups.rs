@@ -1,7 +1,8 @@
 //! Subgroups that are small enough to list.
 //!
-//! A *series* is a list of generators, each of which normalises the group of those before it and
-//! has prime order over it. So each step multiplies the group's order by a prime.
+//! A *series* is a list of generators, called *steps*. Each step normalises the group that the
+//! earlier steps generate, and has prime order modulo that group. So each step multiplies the
+//! group's order by a prime.
 
 use indexmap::IndexSet;
 use num_integer::Integer;
@@ -13,7 +14,8 @@ use crate::support::random::Random;
 
 /// How many random members are tried for a step that is known to exist.
 const TRIES_FOR_A_CERTAIN_STEP: usize = 50_000;
-/// The same for a step that may not exist, and how often a series is then begun again.
+/// How many random members are tried for a step that may not exist. If none fits, the series is
+/// begun again, with `RESTARTS` attempts in all.
 const TRIES_FOR_A_STEP: usize = 400;
 const RESTARTS: usize = 8;
 
@@ -33,7 +35,7 @@ pub(crate) fn members_of(generators: &[Perm], degree: usize, limit: usize) -> Op
     Some(members.into_iter().collect())
 }
 
-/// As many of the generators, in order, as make a group of at most `limit` members.
+/// Takes the generators in order, skipping any that would grow the group past `limit` members.
 pub(crate) fn generators_within(generators: &[Perm], limit: usize) -> Vec<Perm> {
     let mut chosen = Vec::new();
     for generator in generators {
@@ -59,7 +61,7 @@ pub(crate) fn series_members(series: &[Perm], degree: usize) -> Vec<Perm> {
     members
 }
 
-/// A series whose first steps make each of these 2-groups in turn. Each contains the one before.
+/// Returns a series whose prefixes generate each of these nested 2-groups, smallest first.
 pub(crate) fn series_through(groups: &[&Group]) -> Vec<Perm> {
     let mut series: Vec<Perm> = Vec::new();
     for group in groups {
@@ -76,9 +78,9 @@ pub(crate) fn series_through(groups: &[&Group]) -> Vec<Perm> {
 
 /// The series of a subgroup with `order` members, if a seeded search finds one.
 ///
-/// Where `order` is a power of a prime that divides the group's order, Sylow's theorems promise
-/// that every smaller such subgroup has a next step. For other orders a series can get stuck, and
-/// there may be none.
+/// If `order` is a prime power that divides the group's order, Sylow's theorems guarantee a next
+/// step for every partial series. For other orders a series can get stuck, and the subgroup may not
+/// exist.
 pub(crate) fn solvable_subgroup(group: &Group, order: usize) -> Option<Vec<Perm>> {
     let mut random = Random::new(order as u64);
     if is_prime_power(order) {
@@ -111,7 +113,7 @@ fn normalises(element: &[u16], generators: &[Perm], members: &FxHashSet<Perm>) -
     generators.iter().all(|old| members.contains(&conjugate(old, element)))
 }
 
-/// A power of `element` whose order over `members` is a prime that divides `index`.
+/// A power of `element` whose order modulo `members` is a prime that divides `index`.
 fn power_of_prime_order(element: &Perm, members: &FxHashSet<Perm>, index: usize) -> Option<Perm> {
     let mut powers_outside = Vec::new();
     let mut power = element.clone();

@@ -1,5 +1,5 @@
-//! A map that only moves the bits of a packed state, as a few rotations. Unlike a table, that works
-//! on a whole vector of states at once.
+//! Permutes the bits of a packed state by a few masked rotations. Unlike table look-ups, rotations
+//! work on a whole vector of states at once.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +25,7 @@ impl<W: PackedState> Rotation<W> {
 pub(super) struct BitShuffle<W>(Vec<Rotation<W>>);
 
 impl<W: PackedState> BitShuffle<W> {
-    /// From the place that each bit has, and the place that it goes to. `None` if a table is quicker.
+    /// Builds a shuffle from each bit's source and target. Returns `None` if a table is quicker.
     pub(super) fn new(ways: impl IntoIterator<Item = (u32, u32)>) -> Option<Self> {
         let mut by_distance = BTreeMap::new();
         for (from, to) in ways {

@@ -1,4 +1,4 @@
-//! Tables for the actions of each cost apart, since a level is made by one cost at a time.
+//! A separate table for the actions of each cost, since a level is built one cost at a time.
 
 use itertools::Itertools;
 
@@ -7,7 +7,7 @@ use crate::definition::Action;
 pub(crate) struct ByCost<T>(Vec<(u8, T)>);
 
 impl<T> ByCost<T> {
-    /// `make` gets the actions of one cost, in their order.
+    /// Builds a table for each cost by calling `make` on the actions of that cost, in their order.
     pub(crate) fn new(actions: &[Action], make: impl Fn(&[Action]) -> T) -> Self {
         let mut tables = Vec::new();
         for cost in actions.iter().map(Action::cost).unique() {
@@ -17,7 +17,7 @@ impl<T> ByCost<T> {
         Self(tables)
     }
 
-    /// `None` if no action has this cost: a reduction drops those that change nothing.
+    /// The table for `cost`, if an action has that cost. A reduction drops actions with no effect.
     #[inline]
     pub(crate) fn get(&self, cost: u8) -> Option<&T> {
         self.0.iter().find(|(own, _)| *own == cost).map(|(_, table)| table)

@@ -10,10 +10,10 @@ use crate::group::{Partition, Perm};
 use crate::reduce::cell_symmetries;
 use crate::support::cpu::ones;
 
-/// The most low cells: a chunk of the census then fits the second-level cache. A checkpoint of
-/// format 1 depends on it.
+/// The most low bits in a [`CellOrder`]. The census's *chunk*, the sets that share their high bits,
+/// then fits the second-level cache. A checkpoint of format 1 depends on this value.
 const LOW_CELLS: usize = 16;
-/// How many more high cells than are needed may be taken, to keep an orbit whole.
+/// How many extra cells may become high bits, to keep an orbit whole.
 const SPARE_HIGH_CELLS: usize = 2;
 /// The largest group of a board's symmetries that is used.
 const MAX_SYMMETRIES: usize = 256;
@@ -37,7 +37,7 @@ pub(crate) fn binomial(n: usize, k: usize) -> u64 {
     PASCAL[n][k]
 }
 
-/// A set's place among those of its size, in the order of their masks.
+/// The rank of a set among the sets of its size, in the order of their masks.
 pub(crate) fn set_rank(set: u64) -> usize {
     ones(set).zip(1..).map(|(bit, nth)| binomial(bit, nth)).sum::<u64>() as usize
 }
@@ -53,13 +53,13 @@ fn unrank(size: usize, mut rank: u64) -> u64 {
     set
 }
 
-/// The next number with as many ones, by Gosper's method. The empty set has none.
+/// The next larger mask with equally many ones, by Gosper's method. `None` for the empty set.
 fn next_set(set: u64) -> Option<u64> {
     let carried = set.wrapping_add(set & set.wrapping_neg());
     Some(carried | ((set ^ carried) >> 2).checked_shr(set.trailing_zeros())?)
 }
 
-/// The sets of `size` among `bits` bits, in order, from the one of rank `first`.
+/// Lists the subsets of `bits` bits that have `size` members, in order, starting at rank `first`.
 pub(crate) fn sets(bits: usize, size: usize, first: usize) -> impl Iterator<Item = u64> {
     let left = (binomial(bits, size) as usize).saturating_sub(first);
     std::iter::successors(Some(unrank(size, first as u64)), |&set| next_set(set)).take(left)
@@ -70,7 +70,7 @@ pub(crate) fn sets(bits: usize, size: usize, first: usize) -> impl Iterator<Item
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct CellOrder {
     cells: Vec<usize>,
-    /// How many bits are low.
+    /// The number of low bits. The remaining bits are the high bits.
     pub(crate) low: usize,
     /// A group of the board's symmetries, on cells, with the identity first.
     pub(crate) symmetries: Vec<Perm>,
@@ -118,7 +118,8 @@ impl CellOrder {
         board
     }
 
-    /// The symmetries that keep the high bits, as the image of each, counted from the lowest.
+    /// The symmetries that map the high bits among themselves, as permutations of those bits. The
+    /// lowest high bit has number 0.
     pub(crate) fn high_symmetries(&self) -> Vec<Vec<usize>> {
         let high = &self.cells[self.low..];
         let high_bit = |cell: u16| high.iter().position(|&other| other == usize::from(cell));

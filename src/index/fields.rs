@@ -3,10 +3,10 @@
 use crate::definition::Value;
 use crate::reduce::Reduction;
 
-/// The bits of one cell, within one unit.
+/// The bit field of one cell. A field lies within one *unit*, which is a byte or a word.
 #[derive(Clone, Copy)]
 pub(super) struct Field {
-    /// Which byte or word it is in.
+    /// The index of the byte or word that holds the field.
     pub(super) unit: usize,
     pub(super) shift: u32,
     pub(super) width: u32,
@@ -16,8 +16,8 @@ pub(super) struct Field {
 }
 
 impl Field {
-    /// A field for each cell in turn, at least `least_width` wide. One that would not fit the
-    /// rest of a unit starts the next.
+    /// Lays out a field of at least `least_width` bits for each cell in turn. A field that does not
+    /// fit in the rest of a unit starts the next unit.
     pub(super) fn lay_out(reduction: &Reduction, unit_bits: u32, least_width: u32) -> Vec<Self> {
         let mut fields = Vec::new();
         let mut unit = 0;

@@ -1,4 +1,5 @@
-//! Showing that a stored file is of a search space, and that it numbers states as an index does.
+//! Checks that a stored file matches a search. The *fingerprint* identifies the puzzle and its
+//! goals, and the *index checks*, a few states with their ranks, show that the index is unchanged.
 
 use super::layout::IndexCheck;
 use super::space::{Aim, SearchSpace};
@@ -49,8 +50,8 @@ impl SearchSpace<'_> {
         Ok(hashed(&format!("{puzzle} {:?} {aim}", self.sorted_keys(&self.question().starts))))
     }
 
-    /// Hashes the identity of a Rust puzzle together with its goals and their predecessors. Those
-    /// show most changes to the rules that the identity fails to mention.
+    /// Hashes the identity of a Rust puzzle together with its goals and their predecessors. The
+    /// predecessors reveal most changes to the rules that the identity fails to mention.
     fn fingerprint_with_goals(&self, identity: &str) -> String {
         let mut before = Vec::new();
         for goal in self.goals() {
@@ -101,7 +102,7 @@ impl SearchSpace<'_> {
         checks
     }
 
-    /// Whether an index numbers states as the one did that made a file's `checks`.
+    /// Whether `numbering` gives each state in a file's `checks` the rank that the file records.
     pub(crate) fn agrees_with(&self, checks: &[IndexCheck], numbering: Numbering<'_>) -> bool {
         let graph = self.graph();
         checks.iter().all(|IndexCheck { rank, state }| {

@@ -1,4 +1,5 @@
-//! Listing the states that fit the patterns of a question, where they are few.
+//! Lists the states that match a question's patterns, if there are few. A *pattern* fixes the
+//! values of some cells and leaves the others open.
 
 use std::ops::ControlFlow;
 
@@ -9,8 +10,8 @@ use crate::definition::{Filling, Pattern, State, as_state, in_order, stock_of};
 use crate::reduce::{ReducedState, Reduction};
 
 impl SearchSpace<'_> {
-    /// Lists, in order, every arrangement of the pieces that fits a pattern of the question, solvable
-    /// or not. Returns `None` if there are no patterns, or if listing takes more than `tries` steps.
+    /// Lists, in order, every arrangement that fits a pattern of the question, solvable or not.
+    /// Returns `None` if there are no patterns, or if listing takes more than `tries` steps.
     pub(crate) fn counted_arrangements(&self, mut tries: usize) -> Option<Vec<State>> {
         let patterns = Some(&self.question().only).filter(|patterns| !patterns.is_empty())?;
         let mut states = Vec::new();
@@ -26,7 +27,7 @@ impl SearchSpace<'_> {
     }
 }
 
-/// Appends the states that fit one pattern. It breaks off once it has used up its `tries`.
+/// Appends the states that fit one pattern. Breaks off once `tries` is used up.
 fn add_fitting(
     pattern: &Pattern,
     reduction: &Reduction,

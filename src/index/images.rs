@@ -10,14 +10,14 @@ use crate::support::cpu::keep;
 /// How many images one look-up works on. Four of 64 bits are one vector.
 const LANES: usize = 4;
 
-/// A state's images under a few symmetries.
+/// A state's images under one batch of [`LANES`] symmetries, one image in each *lane*.
 pub(crate) type Lanes<W> = [W; LANES];
 
 pub(crate) struct Images<W> {
     order: usize,
     bytes: usize,
-    /// For each few symmetries and each byte: the bits that its content flips in their images.
-    /// The identity fills the last lanes.
+    /// A table for each batch of [`LANES`] symmetries and each byte of the state, giving the bits
+    /// to flip in each image. The identity fills the spare lanes at the end.
     flips: Vec<[Lanes<W>; 256]>,
 }
 
@@ -31,7 +31,7 @@ pub(crate) fn least_of<W: PackedState>([a, b, c, d]: Lanes<W>) -> W {
     a.min(b).min(c.min(d))
 }
 
-/// A state's images under the few symmetries that have these tables.
+/// A state's images under the batch of symmetries that has these tables.
 #[inline(always)]
 fn images_by<W: PackedState>(tables: &[[Lanes<W>; 256]], state: W) -> Lanes<W> {
     let mut images = [state; LANES];
@@ -75,7 +75,7 @@ impl<W: PackedState> Images<W> {
         self.order
     }
 
-    /// Visits all images, some of them more than once.
+    /// Visits all images of `state`, a batch at a time. Some images may be visited more than once.
     #[inline(always)]
     pub(crate) fn each_few(&self, state: W, mut visit: impl FnMut(Lanes<W>)) {
         let mut rest = &self.flips[..];
@@ -84,8 +84,8 @@ impl<W: PackedState> Images<W> {
         }
     }
 
-    /// Keeps the states that have the least rank among their images. A few symmetries rule most out,
-    /// so each few get a pass of their own.
+    /// Keeps the states that have the least rank in their orbits. The first few symmetries rule out
+    /// most states, so each batch of symmetries gets its own pass.
     #[inline(always)]
     pub(crate) fn keep_first_of_classes(&self, states: &mut Vec<W>) {
         for tables in self.flips.chunks(self.bytes) {
@@ -93,20 +93,20 @@ impl<W: PackedState> Images<W> {
                 states,
                 #[inline(always)]
                 |state| {
-                    // Ranks are in the order of the bytes from the lowest.
+                    // Ranks sort states by their bytes, with the lowest byte most significant.
                     least_of(images_by(tables, state).map(W::swap_bytes)) >= state.swap_bytes()
                 },
             );
         }
     }
 
-    /// Replaces `images` by those of each state in turn, under each symmetry. The state is its last.
+    /// Fills `images` with all images of each state in turn. A state's last image is itself.
     #[inline(always)]
     pub(crate) fn all_of(&self, states: &[W], images: &mut Vec<W>) {
         let count = states.len() * self.order;
         images.resize(count + LANES, W::zero());
-        // Each few symmetries get a pass, in which their tables stay in the cache. The last few come
-        // first, since their spare lanes reach into the next state's place.
+        // Each batch of symmetries gets a pass, in which its tables stay in the cache. The last
+        // batch goes first, since its spare lanes spill into the next state's images.
         for (few, tables) in self.flips.chunks(self.bytes).enumerate().rev() {
             let mut place = few * LANES;
             for &state in states {
@@ -124,7 +124,7 @@ impl<W: PackedState> Images<W> {
         least
     }
 
-    /// The number of different images.
+    /// The size of the orbit of `state`.
     #[inline(always)]
     pub(crate) fn class_size(&self, state: W) -> u64 {
         let mut fixing = 0;
@@ -137,7 +137,7 @@ impl<W: PackedState> Images<W> {
         }
     }
 
-    /// The different images that pass a test.
+    /// The distinct states in the orbit of `state` that pass `test`.
     #[inline(always)]
     pub(crate) fn class(&self, state: W, test: impl Fn(W) -> bool) -> SmallVec<[W; 16]> {
         let mut class = SmallVec::new();

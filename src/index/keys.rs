@@ -27,7 +27,7 @@ impl Keys {
     pub(crate) fn key(&self, state: &ReducedState) -> Key {
         let mut key: Key = SmallVec::from_elem(0, self.words);
         let words = &mut key[..];
-        // The word in the making stays in a register, where reading it back from memory would wait.
+        // Keep the current word in a register, since reading it back from memory would stall.
         let mut word = 0;
         for (field, &value) in self.fields.iter().zip(&state.0[..]) {
             word = if field.shift == 0 { 0 } else { word } | field.bits(value);

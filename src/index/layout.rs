@@ -1,4 +1,4 @@
-//! What a stored file says about the numbers in it.
+//! The metadata that tells how a stored file numbers its states.
 
 use serde::{Deserialize, Serialize};
 
@@ -57,14 +57,16 @@ impl Layout {
 /// The block engine's two groups, each given by generators that permute the reduced values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct CosetLayout {
-    /// Generators of the subgroup whose cosets are the blocks.
+    /// Generators of the subgroup whose cosets are each stored as one block of bits.
     pub(crate) block: Vec<Perm>,
-    /// Generators of the smaller subgroup that fills one lane. Each normalises the group of the
-    /// generators before it, and has prime order over that group.
+    /// Generators of the smaller subgroup that fills one *lane*: the bits that one vector shuffle
+    /// moves together. Each generator normalises the group of the generators before it, and has
+    /// prime order modulo that group.
     #[serde(rename = "word")]
     pub(crate) lane: Vec<Perm>,
-    /// Generators of the symmetries between cosets, as permutations of facts. They normalise both
-    /// subgroups, and also the group of the first three lane generators, which fills a byte.
+    /// Generators of the symmetries between cosets, as permutations of (cell, value) pairs. They
+    /// normalise both subgroups, and the group of the first three lane generators, which fills a
+    /// byte.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) symmetries: Vec<Perm>,
 }

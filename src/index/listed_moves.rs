@@ -1,4 +1,4 @@
-//! The moves among some states, for a graph that can only play its moves forwards.
+//! Stored predecessor lists, for a graph that can only play its moves forwards.
 
 use dashmap::DashMap;
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::definition::State;
 use crate::graph::{Graph, Key};
 
-/// The places, in the list of keys, of the states that have a move to some state.
+/// The predecessors of one state, as positions in the list of keys.
 type Sources = SmallVec<[u32; 4]>;
 
 /// For each state, the states that have a move to it.

@@ -1,4 +1,4 @@
-//! What all engines share to number the states of one search.
+//! The types that all engines share to number the states of one search.
 //!
 //! A [`SearchSpace`] says where a search begins and which way it goes. Each engine then numbers its
 //! states by an *index* of its own, and the traits here let a table use any of them.

@@ -111,7 +111,7 @@ impl<I: ReducedIndex> StateIndex for ThroughReduction<I> {
     }
 }
 
-/// Keys of one length for lists of states, with one key for each state.
+/// Fixed-length keys for lists of states. Each state has exactly one key.
 pub(crate) enum StateKeys<'p> {
     Reduced(Arc<Reduction>, Keys),
     Own(Arc<dyn Graph + 'p>),

@@ -7,16 +7,16 @@ use crate::definition::{Action, Cell, Value};
 use crate::reduce::{ReducedRules, ReducedState, Reduction};
 use crate::support::cpu::ones;
 
-/// What the content of a byte says: the value of each of its cells.
+/// The cells that one byte of a packed state holds, each with its value.
 pub(crate) type ByteFacts = Vec<(Cell, Value)>;
 
-/// A field for each cell. None crosses from one byte into the next.
+/// The layout of a packed state: a bit field for each cell. No field crosses a byte boundary.
 pub(crate) struct BytePacking {
     fields: Vec<Field>,
 }
 
 impl BytePacking {
-    /// `None` if a state needs more than 128 bits, or a cell more than 8.
+    /// Lays out the cells. Returns `None` if a state needs over 128 bits, or a cell over 8.
     pub(crate) fn of(reduction: &Reduction) -> Option<Self> {
         let fields = Field::lay_out(reduction, u8::BITS, 0);
         let fits = Field::units(&fields) <= u128::BYTES
@@ -28,7 +28,7 @@ impl BytePacking {
         Field::units(&self.fields)
     }
 
-    /// The memory of the tables that play so many actions, forwards and backwards.
+    /// The memory of the tables that play this many actions, forwards and backwards.
     pub(crate) fn move_table_bytes(&self, actions: usize) -> u64 {
         let entry = self.bytes().next_power_of_two().max(UNROLLED);
         (2 * actions * self.bytes() * 256 * entry) as u64
@@ -41,7 +41,7 @@ impl BytePacking {
 
     pub(crate) fn pack(&self, state: &ReducedState) -> [u8; u128::BYTES] {
         let mut bytes = [0; u128::BYTES];
-        // The byte in the making stays in a register, where reading it back from memory would wait.
+        // Keep the current byte in a register, since reading it back from memory would stall.
         let mut byte = 0;
         for (field, &value) in self.fields.iter().zip(&state.0[..]) {
             byte = if field.shift == 0 { 0 } else { byte } | field.bits(value) as u8;
@@ -54,7 +54,8 @@ impl BytePacking {
         W::of_words(&bytemuck::cast::<_, [u64; 2]>(self.pack(state)))
     }
 
-    /// What the cells that a pinned action changes hold before it, with all other bits 0.
+    /// Packs the values that an action needs in the cells it changes, with all other bits 0. The
+    /// action must be *pinned*: its conditions fix the value of each of those cells.
     pub(crate) fn pinned_cells<W: PackedState>(&self, action: &Action) -> W {
         action.steps().iter().fold(W::zero(), |bits, step| {
             bits | self.placed(step.from, action.needed_in(step.from).expect("it is pinned"))
@@ -67,7 +68,7 @@ impl BytePacking {
         )
     }
 
-    /// The place of each bit and the place that it goes to, if a map does no more than move bits.
+    /// Returns the source and target position of each bit, if the map `image` only moves bits.
     fn ways_of_bits(
         &self,
         image: impl Fn(Cell, Value) -> (Cell, Value),
@@ -86,7 +87,7 @@ impl BytePacking {
         Some(ways)
     }
 
-    /// What each content of the byte at `index` says: `None` if no state has it.
+    /// Decodes all 256 values of the byte at `index`. An entry is `None` if no state has that byte.
     pub(crate) fn contents(&self, index: usize) -> Vec<Option<ByteFacts>> {
         let fields: Vec<(Cell, &Field)> =
             (0..).zip(&self.fields).filter(|(_, field)| field.unit == index).collect();
@@ -102,7 +103,7 @@ impl BytePacking {
     }
 }
 
-/// An entry for each content of one byte.
+/// A table with an entry for each value of the state's byte at `index`.
 struct ByteTable<T> {
     index: usize,
     entries: [T; 256],
@@ -110,14 +111,14 @@ struct ByteTable<T> {
 
 /// A map on packed states that treats each cell on its own.
 pub(crate) struct ByteMap<W> {
-    /// The bytes that matter, each with the bits that its content flips in the state.
+    /// A table for each byte that the map reads, giving the bits of the state to flip.
     flips: Vec<ByteTable<W>>,
-    /// The same map, if that is quicker for many states.
+    /// The map as bit rotations, if those are quicker than the tables for many states.
     shuffle: Option<BitShuffle<W>>,
 }
 
 impl<W: PackedState> ByteMap<W> {
-    /// `image` tells where a cell's value goes, and what it becomes.
+    /// Builds the tables from `image`, which tells where a cell's value goes and what it becomes.
     pub(crate) fn new(packing: &BytePacking, image: impl Fn(Cell, Value) -> (Cell, Value)) -> Self {
         let bytes = packing.bytes().max(UNROLLED);
         let mut flips = Vec::with_capacity(bytes);
@@ -137,8 +138,8 @@ impl<W: PackedState> ByteMap<W> {
         Self { flips, shuffle: packing.ways_of_bits(image).and_then(BitShuffle::new) }
     }
 
-    /// The bytes that matter, each with the bits that its content flips. An integer of [`UNROLLED`]
-    /// bytes has them all, even those that the packing leaves unused.
+    /// Lists each byte that the map reads, with its table of bits to flip. An integer of
+    /// [`UNROLLED`] bytes has a table for every byte, even a byte that the packing leaves unused.
     pub(crate) fn tables(&self) -> impl Iterator<Item = (usize, &[W; 256])> {
         self.flips.iter().map(|table| (table.index, &table.entries))
     }
@@ -187,7 +188,7 @@ impl<W: PackedState> ByteMap<W> {
 /// The conditions of up to 64 actions, with a bit for each action.
 struct Guard {
     all: u64,
-    /// The bytes that matter, each with the actions that its content permits.
+    /// A table for each byte that a condition reads, giving the actions that the byte permits.
     tables: Vec<ByteTable<u64>>,
 }
 
@@ -224,7 +225,7 @@ impl Guard {
 
 /// What each action of a list does to a packed state.
 enum Effects<W> {
-    /// Each flips the same bits wherever it can be played, as a peg's jump does.
+    /// Each action flips the same bits wherever it can be played, as a peg's jump does.
     Fixed(Vec<W>),
     Mapped(Vec<ByteMap<W>>),
 }
@@ -236,7 +237,7 @@ pub(crate) struct PackedMoves<W> {
 }
 
 impl<W: PackedState> PackedMoves<W> {
-    /// The most memory of the tables for these actions.
+    /// An upper bound on the memory of the tables for these actions.
     pub(crate) fn table_bytes(packing: &BytePacking, actions: &[Action]) -> u64 {
         let guards = actions.len().div_ceil(64) * packing.bytes() * size_of::<ByteTable<u64>>();
         if actions.iter().all(Action::is_pinned) {
@@ -282,7 +283,7 @@ impl<W: PackedState> PackedMoves<W> {
         }
     }
 
-    /// Each action's map, if all may be played on any state.
+    /// The map of each action, if every action may be played on every state.
     pub(crate) fn unconditional(&self) -> Option<&[ByteMap<W>]> {
         match &self.effects {
             Effects::Mapped(maps) if self.guards.iter().all(|guard| guard.tables.is_empty()) => {
@@ -300,10 +301,10 @@ impl<W: PackedState> PackedMoves<W> {
         }
     }
 
-    /// Visits the place of each action that may be played.
+    /// Visits the index of each action that may be played on `state`.
     #[inline(always)]
     pub(crate) fn each_playable(&self, state: W, mut visit: impl FnMut(u32)) {
-        // A processor cannot predict where a loop over bits ends, so one serves two guards.
+        // The end of a loop over bits is hard to predict, so one loop serves two guards.
         for (pair, guards) in self.guards.chunks(2).enumerate() {
             let Some(second) = guards.get(1) else {
                 return ones(guards[0].permitted(state))
@@ -317,7 +318,7 @@ impl<W: PackedState> PackedMoves<W> {
         }
     }
 
-    /// Visits the result of each.
+    /// Visits the result of each action that may be played on `state`.
     #[inline(always)]
     pub(crate) fn each(&self, state: W, mut visit: impl FnMut(W)) {
         self.each_playable(
@@ -337,7 +338,7 @@ impl<W: PackedState> PackedMoves<W> {
         )
     }
 
-    /// The same, where `test` also gets the action's place in the list.
+    /// Like [`any`](Self::any), but `test` also gets the index of the action.
     #[inline(always)]
     pub(crate) fn any_numbered(&self, state: W, mut test: impl FnMut(u32, W) -> bool) -> bool {
         for (chunk, guard) in self.guards.iter().enumerate() {
@@ -352,7 +353,7 @@ impl<W: PackedState> PackedMoves<W> {
     }
 }
 
-/// The barred patterns of some rules: each as the bits of its cells, and what those hold.
+/// The patterns that no legal state may match, each as a mask of its cells and their packed values.
 pub(crate) struct PackedBars<W>(Vec<(W, W)>);
 
 impl<W: PackedState> PackedBars<W> {

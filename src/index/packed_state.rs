@@ -2,7 +2,7 @@
 
 use num_traits::{AsPrimitive, PrimInt};
 
-/// In an integer of this many bytes, looking all of them up is quicker than choosing among them.
+/// For an integer of this many bytes, looking up every byte is quicker than skipping unused ones.
 pub(crate) const UNROLLED: usize = 4;
 
 /// An integer that holds a packed state.
@@ -10,7 +10,7 @@ pub(crate) trait PackedState: PrimInt + AsPrimitive<u8> + Send + Sync + 'static 
     const BYTES: usize = size_of::<Self>();
     const WORDS: usize = Self::BYTES.div_ceil(8);
 
-    /// From its `WORDS` words, the lowest first.
+    /// Builds the integer from `WORDS` words, the lowest first.
     fn of_words(words: &[u64]) -> Self;
 
     fn words(self) -> impl Iterator<Item = u64>;
@@ -20,10 +20,10 @@ pub(crate) trait PackedState: PrimInt + AsPrimitive<u8> + Send + Sync + 'static 
         usize::from((self >> (8 * index)).as_())
     }
 
-    /// Its first two bytes.
+    /// The two lowest bytes of the integer.
     fn first_pair(self) -> u16;
 
-    /// `bits`, starting at the byte `index`.
+    /// Returns `bits` shifted left so that they start at byte `index`.
     fn placed(bits: u16, index: usize) -> Self;
 }
 

@@ -1,4 +1,4 @@
-//! Playing moves on ranks, for walks through a whole table that need not know most of its states.
+//! Plays moves directly on ranks, so that a walk over a whole table need not build most states.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -12,8 +12,9 @@ use crate::support::error::Result;
 
 /// Every rank's distance, in a form that is quick to test.
 ///
-/// Each 64 ranks have a *record* of words, with a bit for each rank in each word: the low and the
-/// high bit of 1 + the distance's remainder by 3, and then any binary digits of its third.
+/// Every 64 ranks share a *record* of words, with one bit per rank in each word. The first two
+/// words hold the low and high bit of 1 + the distance mod 3. If whole distances are stored, the
+/// other words hold the binary digits of the distance divided by 3.
 pub(crate) struct RankDistances {
     pub(crate) words: Vec<u64>,
     pub(crate) record_words: usize,
@@ -21,7 +22,7 @@ pub(crate) struct RankDistances {
 }
 
 impl RankDistances {
-    /// The distance of a rank, or its remainder, plus 1. It is 0 for no state.
+    /// Returns 1 + the rank's distance (mod 3 unless `are_whole`), or 0 if the rank has none.
     #[inline(always)]
     fn code(&self, rank: u64) -> u64 {
         let record = &self.words[(rank / 64) as usize * self.record_words..][..self.record_words];
@@ -30,7 +31,7 @@ impl RankDistances {
         remainder + 3 * record[2..].iter().rev().fold(0, |third, &word| 2 * third + bit(word))
     }
 
-    /// The test for the ranks that are one nearer than this one, if there can be any.
+    /// Returns a test for the ranks one move nearer a goal than `rank`, unless there can be none.
     #[inline(always)]
     pub(crate) fn nearer_than(&self, rank: u64) -> Option<impl Fn(u64) -> bool> {
         let nearer = match self.code(rank) {
@@ -46,14 +47,14 @@ impl RankDistances {
     }
 }
 
-/// For each rank, a bit for each action that is the first move of some state's solution, and leads
-/// from that state to this rank.
+/// The tree of solutions, as one bit for each rank and action. A bit is set if the action leads to
+/// the rank from a state whose solution starts with that action.
 pub(crate) struct ChildActions {
     bits: Buffer,
     actions: u64,
 }
 
-/// The same while threads fill it in.
+/// A view of [`ChildActions`] that several threads can fill in at once.
 pub(crate) struct Links<'a> {
     bits: &'a [AtomicU64],
     actions: u64,
@@ -74,7 +75,7 @@ impl ChildActions {
         Links { bits: self.bits.shared(), actions: self.actions }
     }
 
-    /// Starts to fetch the bits of a rank, which lie anywhere.
+    /// Prefetches the bits of a rank, since ranks are visited in no particular order.
     #[inline]
     pub(crate) fn prefetch(&self, rank: u64) {
         prefetch(&self.bits[(rank * self.actions / 64) as usize]);
@@ -108,24 +109,24 @@ pub(crate) trait RankMoves: Send + Sync {
     /// For each of these ranks, adds the first action that brings it nearer a goal.
     fn link(&self, ranks: Range<u64>, distances: &RankDistances, links: &Links<'_>);
 
-    /// Plays the first action that leads nearer, for as long as there is one, and returns those.
-    /// `is_nearer` gets a rank, and the number of actions before the one that leads to it.
+    /// Repeatedly plays the first action that leads nearer a goal, and returns the actions played.
+    /// `is_nearer` gets a candidate rank and the number of actions played so far.
     ///
-    /// `None` if this index can do that no quicker than the puzzle's own moves can.
+    /// Returns `None` if this index is no quicker at the descent than the puzzle's own moves.
     fn descend(&self, _rank: u64, _is_nearer: &dyn Fn(u64, u32) -> bool) -> Option<Vec<u32>> {
         None
     }
 
-    /// The rank from which an action leads to `rank`. There must be one.
+    /// The rank from which `action` leads to `rank`. Such a rank must exist.
     fn before(&self, rank: u64, action: u32) -> u64;
 }
 
-/// One of the indexes of reduced states.
+/// An index of reduced states.
 ///
-/// A rank may stand for several symmetric states. Then each state also has an *unfolded* rank of its
-/// own, and the index's ranks are the first of those.
+/// A rank may stand for several symmetric states. Each state then also has its own *rank without
+/// symmetry*. The index's ranks are the lowest of the ranks without symmetry.
 pub(crate) trait ReducedIndex: Ranking<ReducedState> + Send {
-    /// The memory that it holds.
+    /// The memory of the index, in bytes.
     fn bytes(&self) -> u64;
 
     /// Visits the states that a rank stands for.
@@ -133,7 +134,7 @@ pub(crate) trait ReducedIndex: Ranking<ReducedState> + Send {
         visit(&self.unrank(rank));
     }
 
-    /// What a cell holds in all those states, if that is quick to tell.
+    /// The value that `cell` has in every state of a rank, if that is quick to tell.
     fn value_at(&self, _rank: u64, _cell: usize) -> Option<Value> {
         None
     }
@@ -146,10 +147,10 @@ pub(crate) trait ReducedIndex: Ranking<ReducedState> + Send {
         self.rank(state)
     }
 
-    /// Extends the records of [`RankDistances`] from its ranks to all unfolded ones.
+    /// Extends the records of [`RankDistances`] to cover all ranks without symmetry.
     fn add_symmetric_records(&self, _words: &mut Vec<u64>, _record_words: usize) {}
 
-    /// The moves of the rules that it was built for, on unfolded ranks, if they fit in this much
-    /// memory.
+    /// Returns the moves on ranks without symmetry, if their tables fit in `memory`. `rules` must
+    /// be the rules that the index was built for.
     fn moves(&self, rules: &ReducedRules, memory: u64) -> Option<Box<dyn RankMoves + '_>>;
 }

@@ -26,7 +26,7 @@ pub(crate) enum Aim {
     Own,
     /// One target state, in place of the question's goals.
     Target,
-    /// The question's starts. This search explores what they reach, and a second one counts it.
+    /// The question's starts. This search finds the states they reach, and a second counts those.
     Starts,
     /// The goals that the starts reach. `all` is true if every listed goal is among them.
     Reached { all: bool },
@@ -41,7 +41,7 @@ pub(crate) struct SearchSpace<'p> {
     pub(crate) puzzle: CompiledPuzzle<'p>,
     pub(crate) costs: Costs,
     pub(crate) aim: Aim,
-    /// Whether the search follows the moves forwards, and so is one of the reversed graph.
+    /// Whether the search follows the moves forwards, and so searches the reversed graph.
     pub(crate) is_forward: bool,
     /// The states at distance 0, in the graph's order.
     goals: Arc<Vec<State>>,
@@ -51,9 +51,9 @@ pub(crate) struct SearchSpace<'p> {
     reduces_goals: bool,
     /// The states that the search may enter, if one-way moves could lead it out of them.
     region: Option<Region<'p>>,
-    /// The moves among the states, if the graph cannot tell their predecessors.
+    /// Stored predecessor lists, if the graph cannot generate predecessors itself.
     pub(crate) listed_moves: Option<Arc<ListedMoves>>,
-    /// The memory of all this, which is given back when the last clone is dropped.
+    /// The memory reserved for this space, which is given back when the last clone is dropped.
     reservations: Vec<Arc<Reservation>>,
 }
 
@@ -97,10 +97,10 @@ impl<'p> SearchSpace<'p> {
         Self { aim: Aim::Target, goals, reduces_goals, ..self.clone() }.with_reduction()
     }
 
-    /// The space of the search that follows an exploration, back from the goals that it has found.
+    /// The space of the search back from the `goals` that a search from the starts has reached.
     ///
-    /// If those are `all` of the listed goals and the moves can be undone, the search is the same as
-    /// one without a start, and any engine can make it.
+    /// `all` is true if every listed goal was reached. If the moves can also be undone, the search
+    /// is the same as one without a start, and any engine can run it.
     pub(crate) fn back_from(&self, goals: Vec<State>, all: bool) -> Result<Self> {
         assert!(self.aim == Aim::Starts, "only what was explored is searched back");
         let space = Self {
@@ -182,7 +182,7 @@ impl<'p> SearchSpace<'p> {
         self.graph().ranked()
     }
 
-    /// Drops those of the reduction's symmetries that do not keep this search's goals.
+    /// Drops the symmetries of the reduction that do not preserve this search's goals.
     pub(crate) fn keeping_goals(&self, symmetries: Vec<Perm>) -> Vec<Perm> {
         let Some(reduction) = self.reduction.as_ref().filter(|_| !self.reduces_goals) else {
             return symmetries;
@@ -209,8 +209,8 @@ impl<'p> SearchSpace<'p> {
         sorted.binary_search_by(|other| self.graph().compare(other, state)).is_ok()
     }
 
-    /// Visits the states that the search goes on to: by any move, or by the moves of one `cost`.
-    /// The search may not [admit](Self::admits) them all.
+    /// Visits a state's predecessors in the search's direction, by any move or by moves of one
+    /// `cost`. The search may not [admit](Self::admits) them all.
     #[inline]
     pub(crate) fn each_predecessor(
         &self,
@@ -236,7 +236,7 @@ impl<'p> SearchSpace<'p> {
         match &self.listed_moves {
             Some(moves) => {
                 moves.each_before(graph, state, None, &mut |before| states.push(before));
-                // Threads have listed the moves in any order, and solutions must not depend on that.
+                // Threads list the moves in any order, and solutions must not depend on that order.
                 states = graph.sorted(states);
             }
             None => graph.each_predecessor(state, None, &mut |before| states.push(before)),

@@ -1,4 +1,4 @@
-//! What the moves keep of one orbit of cells: its pieces, and perhaps a twist sum and a parity.
+//! The invariants of one orbit of cells: its set of pieces, and perhaps a twist sum and a parity.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -9,10 +9,10 @@ use crate::definition::{Action, Step, Value, Values};
 use crate::group::is_odd;
 use crate::support::count::multinomial;
 
-/// What some cells of an orbit hold, as far as the moves keep it.
+/// The pieces, twist sum and parity of some cells of an orbit, as far as moves preserve them.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tally {
-    /// The kinds of the pieces, sorted.
+    /// The *kind* of each piece, which is its value without any twist, in sorted order.
     kinds: Vec<Value>,
     twist: u16,
     odd: bool,
@@ -30,7 +30,7 @@ pub(crate) struct Invariants<'a> {
 }
 
 impl<'a> Invariants<'a> {
-    /// Those of each orbit.
+    /// Returns the invariants of each orbit of cells.
     pub(crate) fn of(reduction: &'a Reduction) -> Vec<Self> {
         reduction.orbits().iter().map(|orbit| Self::of_orbit(&reduction.rules, orbit)).collect()
     }
@@ -65,7 +65,7 @@ impl<'a> Invariants<'a> {
         self.tally(cells).is_some_and(|total| self.is_a_goals(&total))
     }
 
-    /// The tally after one more cell, or `None` if no goal has that many such pieces.
+    /// Adds a cell's value to `tally`. Returns `None` if no goal has that many pieces of its kind.
     pub(crate) fn with(&self, mut tally: Tally, value: Value) -> Option<Tally> {
         let kind = self.values.upright(value);
         let place = tally.kinds.partition_point(|&other| other <= kind);

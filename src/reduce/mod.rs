@@ -1,8 +1,7 @@
-//! What a definition's structure tells without a search: its pieces, its symmetries and its number
-//! of states.
+//! Derives a puzzle's pieces, symmetries and state-count bounds from its rules, without a search.
 //!
-//! A [`Reduction`] comes first. Everything else here, in `index/` and in the engines works on the
-//! reduced rules that it makes.
+//! A [`Reduction`] is computed first. The rest of this module, `index/` and the engines work on its
+//! reduced rules.
 
 mod invariants;
 mod move_group;

@@ -1,4 +1,4 @@
-//! The group that the moves make, and what it tells of the size of a goal's orbit.
+//! The group that the moves generate, and the bounds that it gives on the size of a goal's orbit.
 //!
 //! Here a point is one orientation of one cell. The *goal's stabiliser* is all rearrangements of
 //! points, made by moves or not, that leave the first goal looking as it is.
@@ -25,12 +25,12 @@ pub(super) struct MoveGroup {
 struct Points<'a> {
     rules: &'a ReducedRules,
     cells: Range<usize>,
-    /// The first point of each of those cells.
+    /// The first point of each cell in `cells`.
     firsts: Vec<u16>,
 }
 
 impl Points<'_> {
-    /// For each point, the one that `action` brings there.
+    /// Maps each point to the point that `action` moves onto it.
     fn permutation(&self, action: &Action) -> Perm {
         let mut perm = Perm::new();
         for cell in self.cells.clone() {
@@ -44,7 +44,7 @@ impl Points<'_> {
         perm
     }
 
-    /// Swaps the look-alike pieces that the goal has in two cells, so that nothing shows.
+    /// Swaps the goal's identical pieces in cells `a` and `b`, leaving the goal unchanged.
     fn unseen_swap(&self, a: usize, b: usize) -> Perm {
         let modulus = self.rules.orientations[a];
         let orientation = |cell: usize| self.rules.values.orientation(self.rules.goals[0].0[cell]);
@@ -71,7 +71,7 @@ impl MoveGroup {
         }
         let points = Points { rules, cells: cells.clone(), firsts };
 
-        // Look-alike pieces can trade places, and a piece can turn by as much as does not show.
+        // Identical pieces can swap, and a piece can turn by any twist that does not show.
         let goal = &rules.goals[0].0;
         let mut stabiliser_generators = Vec::new();
         let mut stabiliser_order = BigUint::from(1_u8);
@@ -87,7 +87,7 @@ impl MoveGroup {
                 stabiliser_generators.push(points.unseen_swap(cell, other));
             }
         }
-        // The size of an orbit takes a second group.
+        // Leave half of the memory for the second group that `orbit_size` builds.
         let mut group = Group::within(degree, memory / 2);
         for action in &rules.actions {
             group.add(points.permutation(action));
@@ -99,13 +99,14 @@ impl MoveGroup {
         self.group.is_known().then(|| self.group.order())
     }
 
-    /// The size of the goal's orbit if the moves could make all of its stabiliser.
+    /// A lower bound on the size of the goal's orbit, exact if the group contains the stabiliser.
     pub(super) fn least_orbit_size(&self) -> BigUint {
         Integer::div_ceil(&self.group.order(), &self.stabiliser_order)
     }
 
-    /// The exact size, if the stabiliser normalises the group, as it does where only parity and
-    /// twist sums restrict the moves. The two then generate just their products.
+    /// The exact size of the goal's orbit, if the stabiliser normalises the group. It does so where
+    /// only parity and twist sums restrict the moves. The two groups then generate just the
+    /// products of their members.
     pub(super) fn orbit_size(&self) -> Option<BigUint> {
         if !self.group.is_known() {
             return None;

@@ -46,7 +46,7 @@ impl Arrangement for ReducedState {
 
 pub(crate) type ReducedRules = Rules<ReducedState>;
 
-/// What the cells of one place hold.
+/// The *faces* of a piece: the values that the definition's cells of one place hold.
 type Faces = SmallVec<[Value; 4]>;
 
 /// Reduced cells among which pieces move, and the values of those pieces.
@@ -55,7 +55,7 @@ pub(crate) struct Orbit {
     pub(crate) cells: Range<usize>,
     pub(crate) values: Range<Value>,
     by_faces: FxHashMap<Faces, Value>,
-    /// The same map by the value of a place's only cell: most places have one.
+    /// A quicker form of `by_faces` for places of one cell, as most are, indexed by that value.
     by_value: Vec<Option<Value>>,
 }
 
@@ -71,7 +71,7 @@ impl Orbit {
 #[derive(Clone)]
 pub(crate) struct Reduction {
     pub(crate) rules: ReducedRules,
-    /// For each reduced action, the places of the definition's that do just that.
+    /// For each reduced action, the indices of the definition's actions that reduce to it.
     pub(crate) origins: Vec<Vec<usize>>,
     map: CellMap,
 }
@@ -84,11 +84,11 @@ struct CellMap {
     places: Vec<Vec<Cell>>,
     /// What each reduced value shows in its place's cells.
     faces: Vec<Faces>,
-    /// The bits of one of the definition's values.
+    /// The number of bits in one of the definition's values.
     face_bits: u32,
     /// The cells that are dropped, in order.
     fixed: Vec<Cell>,
-    /// A state of the definition, for the values of those.
+    /// A state of the definition, which supplies the values of the `fixed` cells.
     template: State,
     orientations: Vec<u16>,
     values: Values,
@@ -173,8 +173,8 @@ impl Reduction {
         self.map.reduce(cells)
     }
 
-    /// What a reduced cell's value adds to a number that sorts states as the definition does, as
-    /// far as its first cells tell.
+    /// The bits that a reduced cell's value contributes to a 64-bit sort key. The key orders states
+    /// as the definition does, but only by as many leading cells as fit.
     pub(crate) fn sort_bits(&self, cell: Cell, value: Value) -> u64 {
         let CellMap { places, faces, fixed, face_bits, .. } = &self.map;
         let mut bits = 0;
@@ -187,8 +187,8 @@ impl Reduction {
         bits
     }
 
-    /// The reduced cell that counts most in the order of states, and for each value whether it makes
-    /// a state come after the one with these cells.
+    /// Returns the reduced cell that is most significant in the order of states, and a flag for
+    /// each value: whether a state with that value in that cell must sort after `cells`.
     pub(crate) fn values_after(&self, cells: &[Value]) -> Option<(usize, Vec<bool>)> {
         let CellMap { places, faces, .. } = &self.map;
         let first = *places.iter().flatten().min()?;
@@ -199,8 +199,8 @@ impl Reduction {
         Some((cell, faces.iter().map(is_after).collect()))
     }
 
-    /// For each reduced cell, the values that show what a pattern asks of its place. `None` if the
-    /// pattern asks for a change where there is none.
+    /// For each reduced cell, lists the values whose faces match `pattern`. Returns `None` if the
+    /// pattern asks for another value in a cell that never changes.
     pub(crate) fn values_that_fit(&self, pattern: &Pattern) -> Option<Vec<Vec<Value>>> {
         let CellMap { places, faces, fixed, template, .. } = &self.map;
         let suits =
@@ -281,7 +281,7 @@ impl CellMap {
         if cells.len() != template.len() || !self.fixed.iter().all(is_unmoved) {
             return None;
         }
-        // A copy that is cut short is quicker to make than a list that grows.
+        // Overwriting a truncated copy is quicker than pushing to a growing list.
         let mut reduced = CellValues::from_slice(&cells[..self.places.len()]);
         let values = &mut reduced[..];
         for orbit in &self.orbits {
@@ -305,11 +305,11 @@ fn faces_at(cells: &[Value], place: &[Cell]) -> Faces {
 #[derive(Clone, Copy)]
 struct Seat {
     cell: Cell,
-    /// Its position among the cells of that place.
+    /// The position of the definition's cell among the cells of its place.
     position: u16,
 }
 
-/// Puts rules in terms of a map's places and kinds.
+/// Translates a definition's rules to the reduced cells and values of a [`CellMap`].
 struct Translator<'a> {
     map: &'a CellMap,
     /// `None` for a fixed cell, which no action or condition names.
@@ -366,7 +366,7 @@ impl<'a> Translator<'a> {
         (reduced, origins)
     }
 
-    /// `None` if the action changes nothing, or can never be played.
+    /// Reduces an action. Returns `None` if the action changes nothing, or can never be played.
     fn action(&self, action: &Action, illegal: &[(Cell, Value)]) -> Option<Action> {
         // A piece's first sticker tells where the piece goes, and how it turns.
         let mut steps = Vec::new();

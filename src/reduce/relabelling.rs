@@ -1,8 +1,9 @@
-//! The relabellings of pieces that moves can bring about.
+//! Finds the group of relabellings that moves can bring about.
 //!
-//! A piece is *free* if it has no look-alike and no rule names it. Renaming or twisting free
-//! pieces commutes with every action. A state's *pattern* is the state with its free pieces made
-//! alike, and the states of one pattern that reach a goal differ by the members of one group.
+//! A piece is *free* if it is distinct from all others and no rule names it. A *relabelling*
+//! permutes the names of the free pieces, and may twist them, so it commutes with every action. A
+//! state's *pattern* is the state with its free pieces made alike. The states of one pattern that
+//! reach a goal differ by the members of one group of relabellings.
 
 use itertools::Itertools;
 
@@ -13,23 +14,23 @@ use crate::group::{Group, Perm, identity};
 
 /// How many cells the walk over patterns may visit: a few tenths of a second.
 const BUDGET: usize = 60_000_000;
-/// What finding a pattern costs beside its cells, in those units.
+/// The fixed cost of looking up a pattern, counted in cells as [`BUDGET`] is.
 const LOOK_UP_COST: usize = 16;
-/// The memory of its entry in a hash table that has just grown.
+/// The memory of a pattern's entry in a hash table that has just grown.
 const LOOK_UP_BYTES: usize = 16;
 
 pub(super) struct Relabellings {
-    /// Permutations of values.
+    /// The relabellings found so far, as permutations of values.
     pub(super) group: Group,
     /// A state of each pattern that has been walked.
     pub(super) representatives: Vec<ReducedState>,
-    /// What each value is in a pattern.
+    /// Maps each value of a state to its value in the state's pattern.
     pattern_map: Vec<Value>,
     is_free: Vec<bool>,
     patterns: StateSet,
     /// How much of the [`BUDGET`] is spent.
     work: usize,
-    /// The memory of a pattern with its representative, and the most of them that fit.
+    /// The memory of one pattern with its representative. `most_patterns` of them fit.
     pattern_bytes: u64,
     most_patterns: usize,
 }
@@ -67,7 +68,7 @@ impl Relabellings {
         }
     }
 
-    /// About the memory that it holds.
+    /// The approximate memory of the group and the patterns, in bytes.
     pub(super) fn bytes(&self) -> u64 {
         self.group.bytes() + self.representatives.len() as u64 * self.pattern_bytes
     }
@@ -85,7 +86,7 @@ impl Relabellings {
 
     /// Walks the patterns that reach `goal`, adding the relabelling that each loop makes.
     ///
-    /// Returns false if there are more than `limit`, or too many to walk at once.
+    /// Returns false if there are more than `limit` patterns, or if work or memory runs out.
     pub(super) fn walk(&mut self, rules: &ReducedRules, goal: &ReducedState, limit: usize) -> bool {
         let mut next = self.representatives.len();
         if self.patterns.insert(&self.pattern(goal)) == next {

@@ -1,8 +1,10 @@
-//! How many states can reach a goal, known before any search.
+//! State-count bounds: how many states can reach a goal, proven before any search.
 //!
-//! The count starts as 1 to the number of arrangements that keep the invariants. Two methods then
-//! narrow it: each proves a lower bound, an upper bound or both, and the count is exact just when
-//! the bounds meet.
+//! The bounds start at 1 and at the number of arrangements that keep the invariants. A walk over
+//! patterns and the group of the moves then narrow them, and the count is exact when they meet.
+//!
+//! A *relabelling* permutes the names of the distinct pieces that no rule names. A state's
+//! *pattern* is the state with those pieces made alike.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -15,47 +17,47 @@ use crate::definition::Action;
 use crate::group::{Group, Perm};
 use crate::support::count::{StateCount, saturated};
 
-/// No search could finish a number of states with more bits than this.
+/// A state count with more bits than this is *hopeless*: no search could visit all the states.
 pub(crate) const HOPELESS_BITS: u64 = 60;
-/// How many patterns of such a puzzle are walked, for the sake of its first levels.
+/// How many patterns of a hopeless puzzle are walked, so that its first levels can be searched.
 const HOPELESS_WALK: usize = 1 << 10;
-/// How many single states are walked to tell a small orbit in a huge space.
+/// How many single states are walked to detect a small orbit among a huge number of arrangements.
 const TRIAL_WALK: usize = 1 << 16;
-/// A space up to this size is counted in no time.
+/// With at most this many arrangements, a walk counts the states almost at once.
 const TINY: usize = 1 << 12;
-/// A space up to this size is searched in little more time than a trial walk would take.
+/// With at most this many arrangements, a search takes little longer than a trial walk would.
 const CHEAP: usize = 1 << 26;
-/// Up to this many actions are compared in pairs.
+/// The most actions that are tested in pairs for whether they commute.
 const FEW_ACTIONS: usize = 16;
-/// Nobody could wait for a whole search from each of more representatives than this.
+/// The most representatives that are kept. A full search from each of more would take too long.
 const MAX_REPRESENTATIVES: usize = 1 << 14;
 
-/// What the structure of reduced rules tells without a search.
+/// The bounds on the number of states, and the relabellings found while proving them.
 pub(crate) struct StateBounds {
     pub(crate) count: StateCount,
     /// The number of arrangements that keep the invariants, each of which has a dense rank.
     pub(crate) arrangements: BigUint,
     relabellings: Relabellings,
-    /// Whether the relabellings cover every state that can reach the goal, which is the only one.
+    /// Whether there is a single goal, and the walk has covered every state that can reach it.
     covers_all: bool,
-    /// What is left for the group of the moves.
+    /// The memory that the group of the moves may use.
     group_memory: u64,
 }
 
-/// What a survey knows of the ways in which the graph looks the same from different states.
+/// The relabellings under which the graph looks the same from different states.
 #[derive(Default)]
 pub(crate) struct Relabelled {
     /// Permutations of values that take the graph to itself.
     pub(crate) generators: Vec<Perm>,
-    /// One state of each pattern, if the states are exactly the relabellings of those, and else
-    /// none. All states of a pattern then see the same graph.
+    /// One state of each pattern. Empty unless the graph's states are exactly the relabellings of
+    /// these states, in which case all states of a pattern see the same graph.
     pub(crate) representatives: Vec<ReducedState>,
     /// The number of states of each pattern.
     pub(crate) class_size: u64,
 }
 
 impl StateBounds {
-    /// With less `memory` it may prove less.
+    /// Computes the bounds. With less `memory`, they may be looser.
     pub(crate) fn of(reduction: &Reduction, memory: u64) -> Self {
         let rules = &reduction.rules;
         let arrangements: BigUint =
@@ -78,7 +80,7 @@ impl StateBounds {
         state_bounds
     }
 
-    /// The walk over patterns is always made, since blocks are made of what it finds.
+    /// Always walks the patterns, because the block engine builds its cosets from the result.
     fn count_with_free_pieces(&mut self, reduction: &Reduction) {
         if self.arrangements.bits() > HOPELESS_BITS {
             // The group is the quicker way to learn that a long walk is not worth making.
@@ -94,7 +96,7 @@ impl StateBounds {
         }
     }
 
-    /// Each pattern is a single state, so a walk is a search in all but name.
+    /// Without relabellings each pattern is one state, so a walk costs as much as a search.
     fn count_without_free_pieces(&mut self, reduction: &Reduction) {
         self.bound_by_group(reduction);
         let is_worth_trying = self.arrangements <= TINY.into() || self.arrangements > CHEAP.into();
@@ -116,7 +118,7 @@ impl StateBounds {
         self.relabellings.group.order() * self.relabellings.representatives.len()
     }
 
-    /// The states of a goal's orbit are its patterns times its relabellings.
+    /// Bounds the count by a walk: a goal's orbit has one state per pattern and relabelling.
     fn bound_by_patterns(&mut self, rules: &ReducedRules, limit: usize) {
         let mut finished = self.relabellings.walk(rules, &rules.goals[0], limit);
         // Where a move may have no way back, a relabelling may not be repeatable.
@@ -139,8 +141,8 @@ impl StateBounds {
         }
     }
 
-    /// Where the moves form a group, an orbit has at most as many states as it has members, and
-    /// at least that many divided by the number of ways to rearrange the goal unseen.
+    /// Bounds the count if the moves form a group. A goal's orbit has at most the group's order of
+    /// states, and at least that order divided by the order of the goal's stabiliser.
     fn bound_by_group(&mut self, reduction: &Reduction) {
         let rules = &reduction.rules;
         if !rules.is_group() || self.count.is_exact() {
@@ -166,8 +168,8 @@ impl StateBounds {
         }
     }
 
-    /// Moves that commute make no more states than their orders multiply to. That needs no chain,
-    /// so it also bounds a group on too many points to work out.
+    /// If all moves commute, the product of their orders bounds the size of each goal's orbit. This
+    /// bound needs no stabiliser chain, so it also works for a group on too many points for one.
     fn bound_by_orders(&mut self, rules: &ReducedRules) {
         if !rules.is_group() || self.count.is_exact() || rules.actions.len() > FEW_ACTIONS {
             return;
@@ -193,12 +195,12 @@ impl StateBounds {
         &self.relabellings.group
     }
 
-    /// About the memory that it holds.
+    /// The approximate memory of the relabellings and their patterns, in bytes.
     pub(crate) fn bytes(&self) -> u64 {
         self.relabellings.bytes()
     }
 
-    /// What is worth keeping of the survey while a search runs.
+    /// Extracts the relabellings and representatives that are worth keeping while a search runs.
     pub(crate) fn relabelled(&self) -> Relabelled {
         let Relabellings { group, representatives, .. } = &self.relabellings;
         let mut relabelled =

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::reduction::ReducedState;
 use crate::definition::{CellValues, Value, state_bytes};
 
-/// How many states one parallel step of [`StateSet::close`] expands, and one task.
+/// How many states one parallel step of [`StateSet::close`] expands, in tasks of `TASK` states.
 const STEP: usize = 1024;
 const TASK: usize = 64;
 /// A step is shorter if the neighbours that it holds would take more memory than this.
@@ -23,7 +23,7 @@ pub(crate) struct StateSet {
 }
 
 impl StateSet {
-    /// An empty set, for states of so many cells.
+    /// Creates an empty set for states that have `cells` cells.
     pub(crate) fn new(cells: usize) -> Self {
         Self { cells, flat: Vec::new(), ids: HashTable::new() }
     }
@@ -47,7 +47,7 @@ impl StateSet {
         self.ids.find(FxBuildHasher.hash_one(cells), is_same).map(|&id| id as usize)
     }
 
-    /// The state's number, which is the old [`len`](Self::len) if it is new.
+    /// Adds a state and returns its number. A new state gets the previous [`len`](Self::len).
     pub(crate) fn insert(&mut self, state: &ReducedState) -> usize {
         if let Some(id) = self.find(state) {
             return id;
@@ -60,7 +60,7 @@ impl StateSet {
         id
     }
 
-    /// Adds all that `neighbours` leads to, and calls `edge(from, to, label)` in order of `from`.
+    /// Closes the set under `neighbours`, and calls `edge(from, to, label)` in order of `from`.
     ///
     /// Returns false, leaving the job undone, once `may_hold` refuses the number of states.
     pub(crate) fn close<L: Send>(
@@ -78,7 +78,7 @@ impl StateSet {
                 return true;
             }
             let ids = done..self.len().min(done + step);
-            // A task gathers its states' lists, since memory is slow to free on another thread.
+            // Each task merges its own lists, since memory is slow to free on another thread.
             let tasks = ids.clone().into_par_iter().step_by(TASK).map(|first| {
                 let mut found = Vec::with_capacity(TASK.min(step) * most_neighbours);
                 for from in first..ids.end.min(first + TASK) {
@@ -98,7 +98,7 @@ impl StateSet {
         false
     }
 
-    /// The same states, where `order` has the old number of each.
+    /// Returns a renumbered copy of the set, in which state `i` is the old state `order[i]`.
     pub(crate) fn reordered(&self, order: &[u32]) -> Self {
         let mut reordered = Self {
             cells: self.cells,

@@ -5,25 +5,25 @@
 
 use crate::definition::{Cell, Rules, Step};
 
-/// Above this many cells, no search could finish, and looking for pieces would delay saying so.
-/// Stored ranks depend on it.
+/// The most cells for which stickers are joined into pieces. With more, no search could finish, and
+/// looking for pieces would only delay the refusal. Stored ranks depend on this limit.
 const MAX_CELLS: usize = 1024;
 
 /// The cells of one orbit of pieces.
 pub(super) struct PieceOrbit {
-    /// The cells of each place: rows of `orientations` cells, each in the order in which a twist
-    /// moves them.
+    /// The cells of each *place*, which holds one piece. A place has rows of `orientations` cells,
+    /// each row in the order in which a twist moves its cells.
     pub(super) places: Vec<Vec<Cell>>,
     pub(super) orientations: u16,
 }
 
 impl PieceOrbit {
-    /// Each cell as a piece of its own.
+    /// Treats each cell as a piece of its own.
     pub(super) fn loose(orbit: &[Cell]) -> Self {
         Self { places: orbit.iter().map(|&cell| vec![cell]).collect(), orientations: 1 }
     }
 
-    /// Adds a row to each place: the images of its first row.
+    /// Adds a row to each place: the image of its first row under `link`.
     fn attach(&mut self, link: &[Cell]) {
         for place in &mut self.places {
             for position in 0..usize::from(self.orientations) {
@@ -33,7 +33,7 @@ impl PieceOrbit {
     }
 }
 
-/// Assembles `orbits` of cells, none of which any action twists.
+/// Joins the cells of `orbits` into pieces. No action may twist any of these cells.
 pub(super) fn assemble(rules: &Rules, orbits: Vec<Vec<Cell>>) -> Vec<PieceOrbit> {
     // A condition on one sticker would become a condition on many values of its piece.
     if !rules.is_group() || rules.cells() > MAX_CELLS {
@@ -87,7 +87,7 @@ impl CellMoves {
         best
     }
 
-    /// The map on the orbit of `from` that takes it to `to` and commutes with all actions, if any.
+    /// The map on `from`'s orbit that takes `from` to `to` and commutes with all actions, if any.
     fn commuting_map(&self, from: Cell, to: Cell) -> Option<Vec<Cell>> {
         const UNMAPPED: Cell = Cell::MAX;
         let mut map = vec![UNMAPPED; self.cells];

@@ -1,7 +1,8 @@
-//! Symmetries, ready to apply.
+//! Symmetries in a form that is quick to apply to states.
 //!
-//! A *fact* is a cell with a value in it. A symmetry is a permutation of facts that takes the
-//! facts of one cell to those of one cell. That covers rotations, reflections and relabellings.
+//! A *fact* is a cell with a value in it. A symmetry is a permutation of facts that takes all facts
+//! of a cell to the facts of a single cell. Symmetries include rotations, reflections and
+//! *relabellings*, which permute the pieces' names.
 
 use std::cmp::Ordering;
 
@@ -16,7 +17,7 @@ impl Facts {
     /// Past this many facts no symmetry is sought.
     const MAX: usize = 8192;
 
-    /// `None` if there are too many.
+    /// Lists the facts. Returns `None` if there are more than [`Self::MAX`].
     pub(super) fn of(reduction: &Reduction) -> Option<Self> {
         let mut facts = Vec::new();
         for cell in 0..reduction.rules.cells() {
@@ -46,13 +47,13 @@ impl Facts {
 /// Where one cell of an image comes from.
 struct CellSource {
     cell: usize,
-    /// That cell's first value, and what each of its values becomes.
+    /// The first value of the source cell. `images` has the image of each value from there on.
     first: Value,
     images: Vec<Value>,
 }
 
 impl CellSource {
-    /// Whether relabelling `before` this map does what relabelling `after` it does.
+    /// Whether applying `before` and then this map equals applying this map and then `after`.
     fn intertwines(&self, before: &[Value], after: &[Value]) -> bool {
         let relabelled = &before[usize::from(self.first)..];
         self.images.iter().zip(relabelled).all(|(&image, &value)| {
@@ -62,12 +63,12 @@ impl CellSource {
 }
 
 pub(crate) struct Symmetry {
-    /// One for each cell of the image.
+    /// The source of each cell of the image.
     sources: Vec<CellSource>,
 }
 
 impl Symmetry {
-    /// The symmetries that permute the facts of a reduction in these ways.
+    /// Builds a symmetry from each permutation of the reduction's facts.
     pub(crate) fn all_of(perms: &[Perm], reduction: &Reduction) -> Vec<Self> {
         if perms.is_empty() {
             return Vec::new();
@@ -100,9 +101,9 @@ impl Symmetry {
         ReducedState::of(self.cells(&state.0))
     }
 
-    /// A permutation of values that conjugates each of the `relabellings` as this symmetry does:
-    /// the image of a relabelled state is the image, relabelled by the conjugate. `None` if the
-    /// symmetry makes of one of them something that is not among them.
+    /// Returns a permutation of values that conjugates the `relabellings` as this symmetry does:
+    /// the image of a relabelled state is the state's image, relabelled by the conjugate. Returns
+    /// `None` if the symmetry does not map the group of relabellings to itself in this way.
     pub(crate) fn renaming(&self, relabellings: &Group) -> Option<Perm> {
         // The cells of an orbit differ only by twists, which commute with every relabelling.
         let mut renaming = identity(relabellings.degree());
@@ -129,7 +130,7 @@ impl Symmetry {
     }
 }
 
-/// A group of symmetries, member by member.
+/// A group of symmetries, stored as a list of its members.
 #[derive(Default)]
 pub(crate) struct SymmetryGroup {
     /// All members but the identity.
@@ -137,8 +138,8 @@ pub(crate) struct SymmetryGroup {
 }
 
 impl SymmetryGroup {
-    /// The group of these permutations of facts. `None` if they are none, or make more than
-    /// `limit` members: they may come from a file.
+    /// Generates a group from permutations of facts. The generators may come from a file, so this
+    /// returns `None` if one is not such a permutation, or if the group exceeds `limit` members.
     pub(crate) fn generated_by(
         generators: &[Perm],
         reduction: &Reduction,
@@ -159,10 +160,10 @@ impl SymmetryGroup {
         self.others.len() + 1
     }
 
-    /// The least image of `state`, and the number of its images.
+    /// Returns the least state in the orbit of `state`, and the size of that orbit.
     pub(crate) fn canonical(&self, state: &ReducedState) -> (ReducedState, u64) {
         let mut least = ReducedState(CellValues::from_slice(&state.0));
-        // As many members give the least image as keep the state.
+        // The number of members that give the least image is the order of the state's stabiliser.
         let mut ties = 1;
         for symmetry in &self.others {
             match symmetry.cells(&state.0).cmp(least.0.iter().copied()) {

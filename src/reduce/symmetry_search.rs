@@ -1,7 +1,8 @@
 //! Finding symmetries, from the moves and goals alone. Nothing that a file declares is trusted.
 //!
-//! The rules are written as a structure with a vertex for each fact, cell, goal, forbidden state
-//! and action. Its automorphisms, as they permute the facts, are the symmetries.
+//! The rules are encoded as a relational structure, with a vertex for each cell, goal, forbidden
+//! state, action and *fact* (a cell with a value in it). The symmetries are the automorphisms of
+//! that structure, restricted to the facts.
 
 use itertools::Itertools;
 
@@ -10,7 +11,7 @@ use super::symmetry::Facts;
 use crate::definition::{Action, Rules};
 use crate::group::{Perm, Tuple, automorphisms, generators_within, identity, members_of};
 
-/// Past this size no symmetry is sought.
+/// No symmetry is sought if the encoding of the rules has more tuples than this.
 const MAX_TUPLES: usize = 400_000;
 
 /// What a symmetry must keep.
@@ -33,7 +34,7 @@ enum Sort {
     Cell = 2,
     Goal = 3,
     Forbidden = 4,
-    /// The lightest action. Each further weight or cost takes the next number.
+    /// An action of the least weight and cost. Each further weight or cost takes the next number.
     Action = 5,
 }
 
@@ -53,13 +54,13 @@ pub(crate) fn symmetry_generators(reduction: &Reduction, keep: Keep) -> Vec<Perm
     generators(reduction, keep, &vec![1; reduction.rules.actions.len()])
 }
 
-/// The same for those that also keep the number of ways along each edge, which is more than one
-/// where two moves do the same. Instances that they map to each other have as many solutions.
+/// Like [`symmetry_generators`], but the symmetries also preserve how many moves make each edge.
+/// Instances that these symmetries map to each other have equally many solutions.
 pub(crate) fn solution_symmetry_generators(reduction: &Reduction, keep: Keep) -> Vec<Perm> {
     generators(reduction, keep, &reduction.origins.iter().map(Vec::len).collect_vec())
 }
 
-/// An action is mapped only to one of its own weight and cost.
+/// Finds generators of the symmetries that map each action to one of equal weight and cost.
 fn generators(reduction: &Reduction, keep: Keep, weights: &[usize]) -> Vec<Perm> {
     let Some(facts) = Facts::of(reduction) else { return Vec::new() };
     match Encoding::of(&reduction.rules, &facts, keep, weights) {
@@ -68,7 +69,7 @@ fn generators(reduction: &Reduction, keep: Keep, weights: &[usize]) -> Vec<Perm>
     }
 }
 
-/// Rules as a structure. The first vertices are the facts.
+/// The rules, encoded as a relational structure whose first vertices are the facts.
 struct Encoding<'a> {
     facts: &'a Facts,
     sorts: Vec<u8>,
@@ -76,7 +77,7 @@ struct Encoding<'a> {
 }
 
 impl<'a> Encoding<'a> {
-    /// `None` if it would be too large.
+    /// Encodes the rules. Returns `None` if the encoding would be too large.
     fn of(rules: &ReducedRules, facts: &'a Facts, keep: Keep, weights: &[usize]) -> Option<Self> {
         let goals = if keep == Keep::Goals { &rules.goals[..] } else { &[] };
         if (goals.len() + rules.forbidden.len()) * rules.cells() > MAX_TUPLES {
@@ -102,7 +103,7 @@ impl<'a> Encoding<'a> {
         for state in &rules.forbidden {
             encoding.add_state(state, Sort::Forbidden, Relation::ForbiddenHas);
         }
-        // Such a vertex has fewer facts than that of a whole state, so no symmetry mixes the two.
+        // A barred pattern has fewer facts than a forbidden state, so no symmetry mixes the two.
         for facts in &rules.barred {
             let owner = encoding.vertex(Sort::Forbidden);
             for &(cell, value) in facts {

@@ -1,4 +1,4 @@
-//! The one owner of a job's memory.
+//! Accounts for all of a job's memory in one place.
 //!
 //! Code that is about to hold a lot of data [reserves](Budget::reserve) its bytes, and keeps the
 //! [`Reservation`] beside the data. Code that can work in batches of any size asks what is
@@ -10,15 +10,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::memory::MIB;
 use super::shortage::Shortage;
 
-/// The overhead includes this much for lists and buffers, so a job can always take it.
+/// The memory that a job can always use for lists and buffers, because the fixed overhead of the
+/// process ([`Budget::overhead_of`]) includes it.
 pub(crate) const LEAST_SPARE: u64 = MIB;
-/// The overhead also covers data of up to this size, so an ordinary puzzle changes no plan.
+/// Reservations up to this size count as overhead, so an ordinary puzzle's data changes no plan.
 const WITHIN_OVERHEAD: u64 = 1 << 17;
 
 /// The memory, threads and disk that a job may use. Clones share their reservations.
 #[derive(Clone)]
 pub(crate) struct Budget {
-    /// The most memory of the whole process.
+    /// The memory limit of the whole process.
     pub(crate) limit: u64,
     pub(crate) threads: usize,
     /// The free space in the work folder, if the job has one.

@@ -10,8 +10,8 @@ use super::memory::{MIB, hand_back_freed};
 use super::phrases::bytes;
 use super::shortage::Shortage;
 
-/// Zeroed words, whose memory goes back when they are dropped. Above 1 MiB, only the pages that are
-/// touched take any.
+/// An array of zeroed words, whose memory returns to the system when it is dropped. In an array
+/// above 1 MiB, only the pages that are touched take memory.
 pub(crate) struct Buffer {
     map: MmapMut,
     words: usize,
@@ -25,7 +25,7 @@ impl Buffer {
         }
         let mut options = MmapOptions::new();
         if size as u64 <= MIB {
-            // One call is quicker than the faults of its pages, each of which stops the other threads.
+            // Populating in one call is quicker than page faults, which stop the other threads.
             options.populate();
         }
         let map = options.len(size).map_anon().map_err(|error| {
@@ -37,7 +37,7 @@ impl Buffer {
         Ok(Self { map, words })
     }
 
-    /// The words, for threads to change at once.
+    /// Returns the words as atomics, so that several threads can change them at once.
     #[allow(unsafe_code)]
     pub(crate) fn shared(&mut self) -> &[AtomicU64] {
         // SAFETY: the mapping is page-aligned and holds `words` words, an `AtomicU64` has the

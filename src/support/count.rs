@@ -12,9 +12,9 @@ const TELLING: u64 = 1 << 26;
 /// A number with more digits than this is shown rounded.
 const MAX_DIGITS: usize = 80;
 
-/// What is proven, before any search, of how many states can reach a goal.
+/// Bounds on the number of states that can reach a goal, proven before any search.
 ///
-/// It displays as `362,880`, `at most 720` or `between … and …`.
+/// A count displays as `362,880`, `at most 720` or `between … and …`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StateCount {
     /// The bounds, counted as if no state were forbidden.
@@ -38,19 +38,19 @@ impl StateCount {
         self.low == self.high && !self.obstructed
     }
 
-    /// The upper bound, which is the number itself if that [is exact](Self::is_exact). `None` if
-    /// it passes 2^128.
+    /// The upper bound, or `None` if it overflows a `u128`. If the count [is
+    /// exact](Self::is_exact), the bound is the number of states.
     pub fn at_most(&self) -> Option<u128> {
         self.high.to_u128()
     }
 
-    /// The number, with what kind of number it is: `720 (exact)`.
+    /// Formats the count and says whether it is exact or a bound: `720 (exact)`.
     pub fn with_proof(&self) -> String {
         format!("{self} ({})", if self.is_exact() { "exact" } else { "a bound" })
     }
 
-    /// The count of ordered pairs of these states, of which only those count that have a way from
-    /// one to the other. That is all of them if the graph `is_connected`.
+    /// Bounds the number of ordered pairs of states with a path from the first to the second. Every
+    /// pair has a path if the graph `is_connected`.
     pub(crate) fn pairs(&self, is_connected: bool) -> Self {
         let low = if is_connected { self.low.pow(2) } else { self.low.clone() };
         Self { low, high: self.high.pow(2), obstructed: self.obstructed }
@@ -82,7 +82,7 @@ pub(crate) fn saturated(number: &BigUint) -> u64 {
     number.to_u64().unwrap_or(u64::MAX)
 }
 
-/// The ways to arrange groups of look-alike things of these sizes.
+/// The number of ways to arrange items in a row, given the size of each set of identical items.
 pub(crate) fn multinomial(sizes: impl IntoIterator<Item = usize>) -> BigUint {
     let mut ways = BigUint::one();
     let mut placed = 0_usize;

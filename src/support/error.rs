@@ -1,4 +1,4 @@
-//! The one error type.
+//! The crate's only error type.
 
 use std::fmt;
 use std::io;
@@ -8,7 +8,7 @@ use super::count::StateCount;
 use super::phrases::{excerpt, grouped, quoted};
 use super::shortage::Shortage;
 
-/// What errors call a stream that a job writes to.
+/// The name that error messages give to a job's output stream.
 pub(crate) const OUTPUT: &str = "the output";
 
 /// A result whose error is an [`Error`].
@@ -18,8 +18,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 ///
 /// [`kind`](Self::kind) sorts errors broadly, and the variants' fields give the details.
 /// [`Search::run`](crate::Search::run), [`Definition::load`](crate::Definition::load) and
-/// [`Table::open`](crate::Table::open) promise less: where the kind is `Input` or `TooLarge`, they
-/// return the variant of that name. Each names a function that keeps the details.
+/// [`Table::open`](crate::Table::open) give less detail: where the kind is `Input` or `TooLarge`,
+/// they return the variant of that name. The documentation of each names a function that keeps the
+/// details.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -37,7 +38,7 @@ pub enum Error {
     Damaged {
         /// The file.
         path: PathBuf,
-        /// What is wrong with it.
+        /// What is wrong with the file.
         cause: String,
     },
 
@@ -59,9 +60,9 @@ pub enum Error {
         file: String,
         /// The line's number, from 1.
         line: usize,
-        /// The line, or nothing if it is no longer at hand.
+        /// The text of the line, or an empty string if the text is no longer available.
         text: String,
-        /// What is wrong with it.
+        /// What is wrong with the line.
         cause: String,
     },
 
@@ -75,13 +76,13 @@ pub enum Error {
         source: io::Error,
     },
 
-    /// A name is neither a family of the catalog nor that of a definition file.
+    /// A puzzle's name matches neither a family of the catalog nor a definition file.
     #[error("unknown puzzle {}{hint}", quoted(name))]
     #[non_exhaustive]
     UnknownPuzzle {
         /// The name.
         name: String,
-        /// The nearest family, or the list of them, as the message ends.
+        /// The end of the message, which suggests the nearest family or lists all families.
         hint: String,
     },
 
@@ -89,11 +90,11 @@ pub enum Error {
     #[error("{setting} {}: {cause}", quoted(value))]
     #[non_exhaustive]
     Override {
-        /// Which one.
+        /// The setting that was overridden.
         setting: Setting,
-        /// What it was given.
+        /// The value given for the setting.
         value: String,
-        /// What is wrong with that.
+        /// What is wrong with the value.
         cause: String,
     },
 
@@ -105,7 +106,7 @@ pub enum Error {
         engine: &'static str,
         /// The puzzle's name.
         puzzle: String,
-        /// Why not.
+        /// Why the engine cannot take the puzzle.
         cause: &'static str,
     },
 
@@ -119,17 +120,17 @@ pub enum Error {
     TooManyInstances {
         /// The puzzle's name.
         puzzle: String,
-        /// Their number, in decimal digits.
+        /// The number of instances, in decimal digits.
         count: String,
     },
 
-    /// The work folder holds a search that this one cannot take up.
+    /// The work folder holds a search that this job cannot resume.
     #[error("{}: {conflict}", folder.display())]
     #[non_exhaustive]
     WorkDir {
         /// The folder.
         folder: PathBuf,
-        /// How the two differ.
+        /// Why the job cannot use the folder.
         conflict: Conflict,
     },
 
@@ -143,9 +144,9 @@ pub enum Error {
     OtherPuzzle {
         /// The table's file.
         path: PathBuf,
-        /// The name that it carries, with any changes to the puzzle.
+        /// The puzzle name stored in the table, with any changes to the puzzle.
         built_for: String,
-        /// The name of the puzzle that it was opened for.
+        /// The name of the puzzle that the table was opened for.
         asked_for: String,
     },
 
@@ -155,11 +156,11 @@ pub enum Error {
     Inconsistent {
         /// The method that disagrees with `successors`, or with itself.
         method: &'static str,
-        /// The states that show it.
+        /// The states that show the contradiction.
         evidence: String,
     },
 
-    /// An instance is farther than a search went, or else unsolvable: only a longer search can tell.
+    /// An instance is beyond the distance searched, or unsolvable. Only a longer search can tell.
     #[error("the search stopped at distance {limit}, and has not reached this instance")]
     #[non_exhaustive]
     TooFar {
@@ -176,7 +177,7 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// What was given or asked is wrong.
+    /// The input or the question is wrong.
     Input,
     /// The job does not fit.
     TooLarge,
@@ -229,22 +230,22 @@ impl fmt::Display for Setting {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Conflict {
-    /// Another run has it now.
+    /// Another run is using the folder.
     #[error("another run is using this work folder")]
     InUse,
-    /// It holds a search of the puzzle with this name.
+    /// The folder holds a search of another puzzle, which has this name.
     #[error("this work folder holds another puzzle, {}; use another folder", quoted(.0))]
     OtherPuzzle(String),
-    /// Its search was begun with this engine or method.
+    /// The stored search was begun with this engine or method.
     #[error("its search was begun as `{0}`; resume it with the same options, or empty the folder")]
     OtherMethod(String),
-    /// Its search was begun by this many processes.
+    /// The stored search was begun by this many processes.
     #[error("its search was begun by {0} processes, and needs as many")]
     Processes(usize),
-    /// Its search has reached this distance, which is past the one to stop at.
+    /// The stored search has reached this distance, which is past the requested maximum.
     #[error("its search is already at distance {0}")]
     PastMaxDistance(u32),
-    /// Its checkpoint has a later format or index.
+    /// The folder's checkpoint has a newer format or index version.
     #[error("its checkpoint was written by a newer antipodes")]
     Newer,
 }
@@ -271,7 +272,7 @@ impl Error {
         }
     }
 
-    /// The variant that is named after this error's kind, for functions whose callers match on it.
+    /// Converts the error to the variant named after its kind, for callers that match on variants.
     pub(crate) fn broadened(self) -> Self {
         match self.kind() {
             ErrorKind::Input => Self::Input(self.to_string()),
@@ -280,7 +281,7 @@ impl Error {
         }
     }
 
-    /// The same error, which knows the puzzle's number of states if it is a shortage.
+    /// Attaches the puzzle's number of states to a shortage. Other errors are unchanged.
     pub(crate) fn about_states(self, states: &StateCount) -> Self {
         match self {
             Self::Shortage(shortage) => shortage.with_states(states).into(),

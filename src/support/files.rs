@@ -14,14 +14,14 @@ use super::sync::locked;
 /// The temporary files and new, empty folders that an interrupt must remove, oldest first.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Removes what is half written, and lets no more be written. Waits for a commit under way.
+/// Removes half-written files and blocks all further writes. Waits for a commit under way.
 pub(crate) fn abandon_unfinished() {
     let paths = locked(&UNFINISHED);
     remove_all(&paths);
     std::mem::forget(paths);
 }
 
-/// Removes files, and folders that have gained none, newest first.
+/// Removes the files and the empty folders among `paths`, newest first.
 fn remove_all(paths: &[PathBuf]) {
     for path in paths.iter().rev() {
         let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
@@ -31,10 +31,10 @@ fn remove_all(paths: &[PathBuf]) {
 /// Files of one folder that replace their earlier versions together, on [`FileSet::commit`].
 pub(crate) struct FileSet {
     folder: PathBuf,
-    /// Its entries in [`UNFINISHED`].
+    /// The paths that this set has added to [`UNFINISHED`].
     created: Vec<PathBuf>,
     written: Vec<Written>,
-    /// Files that go when the others come.
+    /// The files that the commit removes.
     outdated: Vec<PathBuf>,
 }
 
@@ -42,7 +42,7 @@ pub(crate) struct FileSet {
 struct Written {
     temporary: TempPath,
     path: PathBuf,
-    /// Waits for the file to reach the disk, while the next one is written.
+    /// The thread that syncs the file to disk while the next file is written.
     sync: JoinHandle<io::Result<()>>,
 }
 
@@ -65,7 +65,7 @@ impl FileSet {
         Ok(files)
     }
 
-    /// A set in the folder of `path`, and the file's name there. A link is followed.
+    /// Returns a set for the folder of `path`, and the file's name in it. Follows a symbolic link.
     pub(crate) fn for_file(path: &Path) -> Result<(Self, PathBuf)> {
         let path = if path.is_symlink() { path.canonicalize().at(path)? } else { path.to_owned() };
         let name = path.file_name().ok_or(io::ErrorKind::IsADirectory.into()).at(&path)?;
@@ -103,7 +103,7 @@ impl FileSet {
     fn new_temporary(&mut self) -> io::Result<NamedTempFile> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(".antipodes-");
-        // The mode of any new file, less the user's mask.
+        // Use the usual mode of a new file, from which the umask is subtracted.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut unfinished = locked(&UNFINISHED);
@@ -121,12 +121,12 @@ impl FileSet {
         &self.folder
     }
 
-    /// Has the commit remove a file, if it is there.
+    /// Marks a file for removal by the commit, if the file exists.
     pub(crate) fn remove(&mut self, name: &str) {
         self.outdated.push(self.folder.join(name));
     }
 
-    /// The name of each file that the commit changes, with its new content unless it is removed.
+    /// Lists each file that the commit changes: its name, and its temporary path unless removed.
     pub(super) fn changes(&self) -> impl Iterator<Item = (&str, Option<&Path>)> {
         let written = self.written.iter().map(|file| (&file.path, Some(&*file.temporary)));
         let all = written.chain(self.outdated.iter().map(|path| (path, None)));

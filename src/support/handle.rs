@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-/// Wraps whatever pointer the user gave, so that a plan, its engine and its table can share it.
+/// Wraps the user's pointer to a puzzle, so that a plan, its engine and its table can share it.
 pub struct Handle<'p, P>(Arc<dyn Deref<Target = P> + Send + Sync + 'p>);
 
 impl<'p, P> Handle<'p, P> {

@@ -7,13 +7,13 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::memory::{MIB, resident};
 
-/// A limit on memory that the process cannot pass without being ended or held up.
+/// A memory limit that the process cannot exceed without being killed or throttled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SystemLimit {
-    /// The memory that it leaves the process, with what that holds already.
+    /// The memory that the limit allows the process, including what the process already holds.
     pub bytes: u64,
-    /// What sets it, such as `` `ulimit -v` ``.
+    /// The origin of the limit, such as `` `ulimit -v` ``.
     pub source: &'static str,
 }
 
@@ -28,8 +28,8 @@ impl SystemLimit {
     }
 }
 
-/// The limit on memory where none is given: 7/8 of what is free now, on the machine and within
-/// the [`SystemLimit`].
+/// Returns the default memory limit: 7/8 of the memory that is free now, both on the machine and
+/// within the [`SystemLimit`].
 pub fn available_memory() -> u64 {
     let limit = SystemLimit::read().map_or(u64::MAX, |limit| limit.bytes);
     free_on_machine().min(limit) / 8 * 7
@@ -38,7 +38,7 @@ pub fn available_memory() -> u64 {
 fn free_on_machine() -> u64 {
     let refresh = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let free = System::new_with_specifics(refresh).available_memory();
-    // Without `/proc`, only what is not even used as file cache is known.
+    // Without `/proc`, the size of the file cache is unknown, so the cache counts as used.
     #[cfg(target_os = "linux")]
     if free == 0 {
         let system = rustix::system::sysinfo();
@@ -49,12 +49,12 @@ fn free_on_machine() -> u64 {
 
 /// The files of a memory controller, in one version of cgroups.
 struct Controller {
-    /// Where it is mounted, below the usual folder. `/proc/self/cgroup` calls it the same.
+    /// The controller's folder under `/sys/fs/cgroup`, and also its name in `/proc/self/cgroup`.
     name: &'static str,
-    /// Each with its name in messages.
+    /// Each file that holds a limit, with the limit's name in messages.
     limits: &'static [(&'static str, &'static str)],
     usage: &'static str,
-    /// The lines of `memory.stat` that count file cache, which would be given up.
+    /// The lines of `memory.stat` that count file cache, which the kernel can reclaim.
     cache: [&'static str; 2],
 }
 
@@ -76,12 +76,13 @@ const CONTROLLERS: [Controller; 2] = [
     },
 ];
 
-/// Version 1 writes "no limit" as a number near 2^63.
+/// Version 1 of cgroups writes "no limit" as a number near 2^63.
 const UNLIMITED: u64 = 1 << 62;
 
-/// What each of the process's `groups`, and each above them, leaves a process that has `own` bytes.
+/// Returns the limits that the cgroups in `groups`, and their ancestors, set on a process that
+/// already holds `own` bytes.
 ///
-/// In a container the path of its group is missing, and the root of the `mount` is that group.
+/// In a container, the path of the process's cgroup is missing, and `mount` itself is that cgroup.
 fn of_cgroups(mount: &Path, groups: &str, own: u64) -> Vec<SystemLimit> {
     let mut limits = Vec::new();
     for controller in &CONTROLLERS {
@@ -118,7 +119,8 @@ impl Controller {
     }
 }
 
-/// A cluster without cgroups ends a job that it finds above its allocation. 0 means the whole node.
+/// Reads Slurm's memory allocation, because a cluster without cgroups still kills a job that
+/// exceeds it. An allocation of 0 means the whole node.
 fn of_slurm(variable: impl Fn(&str) -> Option<u64>) -> Option<SystemLimit> {
     let for_processors =
         || variable("SLURM_MEM_PER_CPU")?.checked_mul(variable("SLURM_CPUS_ON_NODE")?);
@@ -130,7 +132,7 @@ fn of_slurm(variable: impl Fn(&str) -> Option<u64>) -> Option<SystemLimit> {
 fn of_resources() -> Vec<SystemLimit> {
     use rustix::process::{Resource, getrlimit};
 
-    // Stacks, and the allocator's arenas, take room that they never fill.
+    // Stacks and the allocator's arenas take address space that they never fill.
     let resources =
         [(Resource::As, 256 * MIB, "`ulimit -v`"), (Resource::Data, 16 * MIB, "`ulimit -d`")];
     let mut limits = Vec::new();
@@ -150,15 +152,15 @@ fn of_resources() -> Vec<SystemLimit> {
 
 /// Keeps a limit on address space, such as a contest's judge sets, from being used up by threads.
 ///
-/// The GNU allocator reserves 64 MiB for each thread, which counts against `ulimit -v` though it is
-/// never filled. Under such a limit this has threads share a few of those. A program calls it once,
-/// before it starts any.
+/// The GNU allocator reserves a 64 MiB arena for each thread, which counts against `ulimit -v`
+/// though it is never filled. Under such a limit, this function makes threads share a few arenas.
+/// Call it once, before starting any thread.
 #[allow(unsafe_code)]
 pub fn share_arenas_if_limited() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
         const ARENAS: i32 = 2;
-        // SAFETY: it takes no pointer, and only changes where later allocations come from.
+        // SAFETY: `mallopt` takes no pointer, and only changes where later allocations come from.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, ARENAS) };
     }
 }
@@ -176,7 +178,7 @@ pub(crate) fn largest_file() -> u64 {
 mod tests {
     use super::*;
 
-    /// The least that these groups, with these files, leave a process of 10 bytes.
+    /// The tightest limit that these cgroups and files set on a process that holds 10 bytes.
     fn least(groups: &str, files: &[(&str, &str)]) -> Option<u64> {
         let mount = tempfile::tempdir().unwrap();
         for (name, text) in files {

@@ -9,12 +9,12 @@ use super::memory::MIB;
 use super::phrases::bytes;
 use super::text::decoded;
 
-/// The longest line.
+/// The limit on the length of a line, in bytes.
 const MAX_LINE: u64 = 256 * MIB;
-/// The most bytes that are read ahead to tell what kind of input it is.
+/// The most bytes that are read ahead to detect the kind of input.
 const MAX_BEGINNING: usize = 1 << 18;
 
-/// Tells whether a stream can be read without waiting, or comes to be within some time.
+/// Tells whether a stream is readable now, or becomes readable within the given time.
 pub(crate) type Readiness<'a> = Box<dyn Fn(Duration) -> bool + 'a>;
 
 pub(crate) struct Lines<'a> {
@@ -26,7 +26,7 @@ pub(crate) struct Lines<'a> {
     is_ready: Readiness<'a>,
     /// Whether the stream has ended. A terminal would wait if it were asked again.
     is_exhausted: bool,
-    /// Some whole lines of the stream, and where the next one starts in them.
+    /// A buffer of whole lines from the stream. `next` is the offset of the first unread line.
     stretch: String,
     next: usize,
 }
@@ -64,14 +64,14 @@ impl<'a> Lines<'a> {
         Ok(true)
     }
 
-    /// The whole lines that follow, as far as they are at hand.
+    /// The buffered whole lines that follow the current line.
     #[inline]
     pub(crate) fn ahead(&self) -> &[u8] {
         &self.stretch.as_bytes()[self.next..]
     }
 
-    /// What `test` says of the first lines, before any is read. It gets more of them for as long as
-    /// it says `None`, and they are not too many.
+    /// Runs `test` on the first lines without consuming them, adding lines while it returns `None`.
+    /// Returns false if the stream ends, or [`MAX_BEGINNING`] is reached, without an answer.
     pub(crate) fn begins_as(&mut self, test: impl Fn(&str) -> Option<bool>) -> Result<bool> {
         assert!(self.number == 0 && self.stretch.is_empty(), "nothing has been read");
         while !self.is_exhausted && self.stretch.len() < MAX_BEGINNING {
@@ -83,7 +83,7 @@ impl<'a> Lines<'a> {
         Ok(false)
     }
 
-    /// All further lines, which may have so many bytes.
+    /// Reads all remaining lines. Fails if they take more than `limit` bytes.
     pub(crate) fn rest(&mut self, limit: u64) -> Result<String> {
         let mut text = String::new();
         while self.advance()? {
@@ -95,15 +95,14 @@ impl<'a> Lines<'a> {
         Ok(text)
     }
 
-    /// Passes over so many of those lines, which have so many bytes.
+    /// Skips the first `lines` lines of [`ahead`](Self::ahead), which take `bytes` bytes.
     #[inline]
     pub(crate) fn skip(&mut self, lines: usize, bytes: usize) {
         self.number += lines;
         self.next += bytes;
     }
 
-    /// Whether more text, or the end, is at hand or comes within this time. It may pass over blank
-    /// lines.
+    /// Whether more text, or the end of the stream, arrives within `time`. May skip blank lines.
     #[inline]
     pub(crate) fn has_more_within(&mut self, time: Duration) -> Result<bool> {
         while !self.is_exhausted
@@ -135,7 +134,7 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    /// Takes the next line, and all whole ones that have come with it.
+    /// Appends the next line to `stretch`, and every further whole line that is already buffered.
     fn append_lines(&mut self) -> io::Result<()> {
         if (&mut self.input).take(MAX_LINE).read_line(&mut self.stretch)? as u64 == MAX_LINE {
             let cause = format!("line {} is longer than {}", self.number + 1, bytes(MAX_LINE));
@@ -153,7 +152,7 @@ impl<'a> Lines<'a> {
         Error::at_line(&self.name, self.number, &self.line, cause)
     }
 
-    /// An error at an earlier one.
+    /// An error at an earlier line, whose text is no longer available.
     pub(crate) fn error_at(&self, line: usize, cause: impl Display) -> Error {
         Error::at_line(&self.name, line, "", cause)
     }

@@ -1,4 +1,4 @@
-//! What knows nothing of puzzles: errors, text, files, memory, the processor and random numbers.
+//! Helpers that know nothing of puzzles: errors, text, files, memory, the CPU and random numbers.
 
 pub(crate) mod budget;
 pub(crate) mod buffer;

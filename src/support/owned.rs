@@ -1,8 +1,8 @@
 //! Folders in which a command replaces only the files that antipodes itself wrote.
 //!
-//! Such a folder has a manifest, with the hash of each file that antipodes wrote there and the
-//! question that the file answers. A file that the manifest lacks, or that has changed since, is the
-//! user's.
+//! Each such folder has a manifest. For every file that antipodes wrote there, the manifest records
+//! the file's hash and the question that the file answers. A file that is not in the manifest, or
+//! whose hash has changed, belongs to the user.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -16,16 +16,16 @@ use super::error::{AtPath, Error, Result};
 use super::files::FileSet;
 
 const MANIFEST: &str = ".antipodes.json";
-/// How much of a file without an entry is read to recognise it. No page is larger.
+/// The most bytes read to recognise a file that is not in the manifest. No report page is larger.
 const MOST_RECOGNISED: u64 = 4 << 20;
 
-/// What some files are about.
+/// The question that a file was written for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Written {
     /// The question that has this hash.
     For(String),
-    /// No result of their own, as an index has none. Any question may replace them.
+    /// The file holds no result of its own, like an index page. Any question may replace it.
     Replaceable,
 }
 
@@ -38,7 +38,7 @@ struct Entry {
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest(BTreeMap<String, Entry>);
 
-/// Tells from a file's name and text whether antipodes wrote it before folders had manifests.
+/// Tells from its name and text whether antipodes wrote a file that is not in the manifest.
 pub(crate) type Recogniser = fn(&str, &str) -> bool;
 
 impl Manifest {
@@ -63,7 +63,7 @@ pub(crate) struct OwnedFolder {
 }
 
 impl OwnedFolder {
-    /// Makes the folder. It is an error if a file of one of these names may not be replaced.
+    /// Creates the folder. Fails if any file in `names` exists and may not be replaced.
     pub(crate) fn new(
         folder: &Path,
         written: Written,
@@ -118,7 +118,7 @@ impl OwnedFolder {
         self.commit_by(FileSet::commit)
     }
 
-    /// Checks the files once more, as the work may have taken hours, and commits them so.
+    /// Checks the files again, since the work may have taken hours, then commits with `commit`.
     pub(crate) fn commit_by(mut self, commit: fn(FileSet) -> Result<()>) -> Result<()> {
         let _lock = self.lock();
         let mut manifest = Manifest::of(self.files.folder());

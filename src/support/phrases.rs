@@ -1,4 +1,4 @@
-//! Numbers and names, as messages spell them.
+//! Formats numbers and names for messages.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -10,7 +10,7 @@ use thousands::Separable;
 /// The most characters of a user's text that a message quotes.
 const QUOTED: usize = 60;
 
-/// `1234567` as `1,234,567`.
+/// Formats `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
     number.separate_with_commas()
 }
@@ -26,7 +26,7 @@ pub(crate) fn bytes(size: u64) -> String {
     ByteSize(size).display().iec().to_string()
 }
 
-/// `2500000` as `2.5M`, and from a thousand million million on as a power of ten.
+/// Formats `2500000` as `2.5M`. Values from 10^15 up are written with a power of ten.
 pub(crate) fn abbreviated(value: f64) -> String {
     // The small term keeps an exact power of ten from being rounded down.
     let power = (value.max(1.0).log10() + 1e-9) as usize;
@@ -42,7 +42,7 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text, QUOTED))
 }
 
-/// A user's text in the quotes that keep a shell from reading anything into it.
+/// Quotes a user's text so that a shell reads it as one literal word.
 pub(crate) fn shell_word(text: &str) -> String {
     let text = text.split_whitespace().map(escaped).collect::<Vec<_>>().join(" ");
     if text.contains(['"', '$', '`', '\\', '!']) {
@@ -58,7 +58,7 @@ pub(crate) fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// The text with each such character spelled as in TOML: `\u001b`.
+/// Spells each [unprintable](is_unprintable) character as TOML does: `\u001b`.
 pub(crate) fn escaped(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unprintable) {
         return text.into();
@@ -90,7 +90,7 @@ pub(crate) fn excerpt(text: &str, length: usize) -> String {
     shown
 }
 
-/// The number that `text` spells, or the message that says what `what` must be.
+/// Parses `text` as a number in `range`. The error message calls the number `what`.
 pub(crate) fn number_within(
     what: &str,
     text: &str,
@@ -107,7 +107,7 @@ pub(crate) fn number_within(
     }
 }
 
-/// The message for a name that is not among `known`, with the nearest one or else the list.
+/// The message for a name that is not among `known`. It ends with a [`hint`].
 pub(crate) fn unknown<S: AsRef<str>>(
     what: &str,
     name: &str,
@@ -116,7 +116,7 @@ pub(crate) fn unknown<S: AsRef<str>>(
     format!("unknown {what} {}{}", quoted(name), hint(name, known))
 }
 
-/// The end of such a message.
+/// Ends an "unknown name" message: suggests the nearest known name, or else lists them all.
 pub(crate) fn hint<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
     let typed = excerpt(name, QUOTED).to_lowercase();

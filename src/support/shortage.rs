@@ -1,4 +1,4 @@
-//! A job that does not fit, and what would make it fit.
+//! Describes why a job does not fit its resources, and what would make it fit.
 
 use std::fmt;
 
@@ -34,13 +34,13 @@ pub enum Remedy {
     OneGoal,
     /// Asking for fewer instances.
     SmallerSample,
-    /// Leaving out the symmetry classes of the hardest instances.
+    /// Leaving out the symmetry orbits of the hardest instances.
     NoClasses,
-    /// Leaving out their numbers of shortest solutions.
+    /// Leaving out the number of shortest solutions of each instance.
     NoSolutionCounts,
     /// Using fewer threads.
     FewerThreads,
-    /// A work folder, where it is not known how much disk that takes.
+    /// A work folder, when the disk space that the job needs is unknown.
     AnyWorkDir,
 }
 
@@ -53,11 +53,11 @@ pub struct Shortage {
     pub resource: Resource,
     /// The bytes that the job needs, if that is known.
     pub needed: Option<u64>,
-    /// The bytes that it may have.
+    /// The bytes that the job may use, if that is known.
     pub available: Option<u64>,
     /// The puzzle's number of states, if the job was refused when it was planned.
     pub states: Option<StateCount>,
-    /// What would help.
+    /// The changes that would let the job go on.
     pub remedies: Vec<Remedy>,
 }
 
@@ -66,7 +66,7 @@ impl Shortage {
         Self { message, resource, needed: None, available: None, states: None, remedies: vec![] }
     }
 
-    /// A job that passes a stated limit.
+    /// The shortage of a job that exceeds a limit stated in the manual.
     pub(crate) fn past_limit(message: impl Into<String>) -> Self {
         Self::new(Resource::Limit, message.into())
     }
@@ -86,7 +86,7 @@ impl Shortage {
         Self { available: Some(limit), ..shortage }
     }
 
-    /// A plan that the user's limit allows, and the system's does not.
+    /// The shortage of a plan that fits the user's memory limit but not the system's.
     pub(crate) fn of_system_limit(needed: u64, limit: SystemLimit) -> Self {
         let SystemLimit { bytes: left, source } = limit;
         let message = format!(
@@ -97,7 +97,7 @@ impl Shortage {
         Self { needed: Some(needed), available: Some(left), ..Self::new(Resource::Memory, message) }
     }
 
-    /// A file that `ulimit -f` would cut short, if one of this size is.
+    /// Returns a shortage if `ulimit -f` forbids a file of `needed` bytes.
     pub(crate) fn of_file_size(job_needs: &str, needed: u64) -> Option<Self> {
         let most = Some(largest_file()).filter(|&most| needed > most)?;
         let message = format!(
@@ -108,7 +108,7 @@ impl Shortage {
         Some(Self { needed: Some(needed), available: Some(most), ..Self::past_limit(message) })
     }
 
-    /// The system would not give what the limit allows.
+    /// The shortage of a job that is within its limit, but that the system refused memory.
     pub(crate) fn refused_by_system(message: String) -> Self {
         Self::new(Resource::Memory, message)
     }
@@ -119,29 +119,29 @@ impl Shortage {
         Self { needed: Some(needed), available: Some(free), ..Self::new(Resource::Disk, message) }
     }
 
-    /// The same need, where it is so large that no more memory or disk is worth advising.
+    /// Marks the need as too large for any machine, so that no remedy is advised.
     pub(crate) fn beyond_any_machine(self) -> Self {
         Self { resource: Resource::Limit, remedies: Vec::new(), ..self }
     }
 
-    /// The same need, where it is only a part of what the job will turn out to need.
+    /// Advises only more memory, with no amount, because the job will need more than `needed`.
     pub(crate) fn without_a_known_cure(self) -> Self {
         Self { remedies: vec![Remedy::Memory(None)], ..self }
     }
 
-    /// The same, with one more remedy.
+    /// Adds a remedy.
     pub(crate) fn or(mut self, remedy: Remedy) -> Self {
         self.remedies.push(remedy);
         self
     }
 
-    /// The same, for work that is of no use unless it is finished.
+    /// Drops the advice to stop at a distance, for work that is useless unless it finishes.
     pub(crate) fn without_a_partial_result(mut self) -> Self {
         self.remedies.retain(|remedy| !matches!(remedy, Remedy::MaxDistance(_)));
         self
     }
 
-    /// The same, with more words at the end of its message.
+    /// Appends `words` to the message.
     pub(crate) fn with_more(self, words: &str) -> Self {
         Self { message: self.message + words, ..self }
     }

@@ -1,4 +1,4 @@
-//! Values that threads share.
+//! Locking for values that threads share.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,4 +1,4 @@
-//! Text as people save it: UTF-8, or whatever a byte-order mark says, with any line ending.
+//! Reads text in UTF-8, or in the encoding that a byte-order mark names, with any line ending.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,11 +9,11 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::error::{Error, Result};
 use super::phrases::bytes;
 
-/// Why a text with a zero byte is refused. Such a byte is in every line of UTF-16.
+/// The reason for refusing a text with a zero byte. Every line of UTF-16 has such a byte.
 pub(crate) const ZERO_BYTE: &str =
     "it has a zero byte: if it is UTF-16, save it with a byte-order mark, or as UTF-8";
 
-/// The input as UTF-8. Stray bytes become U+FFFD, which is harmless in a comment.
+/// Decodes the input to UTF-8. Invalid bytes become U+FFFD, which is harmless in a comment.
 pub(super) fn decoded(input: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding_rs::UTF_8))
@@ -21,14 +21,14 @@ pub(super) fn decoded(input: impl Read) -> impl Read {
         .build(input)
 }
 
-/// A whole text, with `\n` for every line ending.
+/// Decodes a whole text, and turns every line ending into `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     decoded(bytes).read_to_string(&mut text).expect("a slice can be read, and decodes to UTF-8");
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
-/// Full-width letters and digits, and typographic minus signs and primes, as ASCII.
+/// Maps full-width letters and digits, and typographic minus signs and primes, to ASCII.
 pub(crate) fn ascii_form(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xFEE0) as u8),
@@ -52,7 +52,7 @@ pub(crate) fn uncommented(line: &str) -> &str {
 pub(crate) fn is_separator(c: char) -> bool {
     match ascii_form(c) {
         ',' | ';' | '|' | '"' | '(' | ')' | '[' | ']' | '、' | '\u{200b}' | '“' | '”' => true,
-        // Files that are joined keep their byte-order marks.
+        // Concatenated files keep their byte-order marks.
         '\u{feff}' => true,
         other => other.is_whitespace(),
     }
@@ -63,7 +63,7 @@ pub(crate) fn tokens(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_separator).filter(|token| !token.is_empty())
 }
 
-/// `a*3` as `a` and 3. Any other token stands once.
+/// Splits `a*3` into `a` and 3. Any other token is returned whole, with a count of 1.
 pub(crate) fn repetition(token: &str) -> (&str, usize) {
     if let Some((label, times)) = token.rsplit_once('*')
         && !label.is_empty()
