@@ -30,8 +30,8 @@ impl Cluster {
         self.0.processes.count()
     }
 
-    /// The settings with which all processes make the same plan: the least memory of any. All must
-    /// call it together.
+    /// Returns settings with which all processes make the same plan, by giving each the least
+    /// memory that any has. All processes must call this method together.
     pub fn share(&self, mut search: Search) -> Search {
         let threads = search.options.threads.unwrap_or_else(rayon::current_num_threads);
         let overhead = Budget::overhead_of(threads);

@@ -43,7 +43,7 @@ impl Context {
         SystemLimit::read().filter(|limit| limit.bytes < self.budget.limit)
     }
 
-    /// The same context with another budget.
+    /// A copy of this context with another budget.
     pub(crate) fn with_budget(&self, budget: Budget) -> Self {
         Self { budget, ..self.clone() }
     }
@@ -86,7 +86,7 @@ impl Context {
         context
     }
 
-    /// The same context, but it reports no progress.
+    /// Returns this context without its progress reports.
     pub(crate) fn silent(mut self) -> Self {
         self.links.observer = None;
         self

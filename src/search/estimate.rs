@@ -33,17 +33,17 @@ impl fmt::Display for Method {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The number of states. Of a Rust puzzle, only a ranking's size is known.
+    /// The number of states. For a Rust puzzle, only the size of its ranking is known.
     pub states: Option<StateCount>,
     /// The number of pairs, where an instance is a start and a target.
     pub pairs: Option<StateCount>,
     /// The engine, or other method.
     pub method: Method,
-    /// Why it was chosen, in a few words.
+    /// Why the method was chosen, in a few words.
     pub reason: String,
-    /// The bytes of memory of the whole process. For the sparse engine and the census, the most.
+    /// The whole process's memory in bytes. An upper bound for the sparse engine and the census.
     pub memory: u64,
-    /// The most bytes in the work folder.
+    /// The most bytes that the work folder will hold.
     pub disk: u64,
     /// Whether the levels are kept on disk, since they do not fit the memory.
     pub on_disk: bool,

@@ -14,38 +14,38 @@ pub enum Event<'a> {
     Started {
         /// What the task counts, in the plural.
         unit: &'a str,
-        /// How many there are to be, or at most, if that is known.
+        /// The number of units, or an upper bound on it, if either is known.
         total: Option<u64>,
-        /// Whether each takes about as long, so that the time left can be told. The states of a
-        /// search do not.
+        /// Whether all units take about equally long, so that the time left can be estimated. This
+        /// is false for the states of a search.
         is_even: bool,
     },
-    /// So many more are done.
+    /// This many more units of the task are done.
     Advanced(u64),
     /// A level is complete.
     #[non_exhaustive]
     Level {
-        /// Its distance from the goals.
+        /// The level's distance from the goals.
         distance: u32,
-        /// Its number of states.
+        /// The number of states in the level.
         count: u64,
     },
-    /// A search begins, and the levels that follow are its own.
+    /// A search begins. The levels that follow belong to this search.
     #[non_exhaustive]
     Search {
         /// What is searched: a puzzle, or a part of one.
         of: &'a str,
     },
-    /// It goes on from a checkpoint.
+    /// The search resumes from a checkpoint.
     #[non_exhaustive]
     Resumed {
         /// The number of states at each distance so far.
         counts: &'a [u64],
     },
-    /// Its levels so far are saved in the work folder.
+    /// The search has saved its levels so far in the work folder.
     #[non_exhaustive]
     Saved {
-        /// The last of them.
+        /// The distance of the last saved level.
         distance: u32,
     },
     /// The task is over.
@@ -82,12 +82,12 @@ impl Cancellation {
         self.0.store(true, Relaxed);
     }
 
-    /// Lowers it again, once the jobs have stopped.
+    /// Lowers the flag again. Call this once the jobs have stopped.
     pub fn reset(&self) {
         self.0.store(false, Relaxed);
     }
 
-    /// Whether it is raised.
+    /// Whether the flag is raised.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Relaxed)
     }

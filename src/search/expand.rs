@@ -62,6 +62,6 @@ pub(crate) trait Resume: Expand {
     /// space of the one before.
     fn mark_saved(&mut self);
 
-    /// Takes up the `record` that `save` returned after the level at `distance`.
+    /// Restores the levels from the `record` that `save` returned after the level at `distance`.
     fn restore(&mut self, store: &CheckpointStore, distance: u32, record: &[u64]) -> Result<()>;
 }

@@ -1,4 +1,4 @@
-//! Text that threads make in pieces, written in order and held in bounded memory.
+//! Writing text in order and in bounded memory, while threads make its parts in parallel.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -14,9 +14,9 @@ const PIECES_PER_THREAD: usize = 8;
 /// The most text that a piece makes before it waits for its turn to be written.
 const MOST_TEXT: usize = 1 << 20;
 
-/// A part of an output, of a length that is not known.
+/// A part of the output, whose length is not known in advance.
 pub(crate) trait Piece: Send {
-    /// Appends some more of it, until `text` has `enough` bytes. Returns whether that was all.
+    /// Appends to `text` until it has `enough` bytes. Returns whether the piece is complete.
     fn extend(&mut self, text: &mut Vec<u8>, enough: usize) -> Result<bool>;
 }
 
@@ -34,7 +34,7 @@ pub(crate) fn write_in_order<W: Piece>(
     out: &mut dyn Write,
 ) -> Result<()> {
     let at_once = PIECES_PER_THREAD * context.budget.threads;
-    // A list that grows has up to twice the room that it needs.
+    // A growing `Vec` has up to twice the capacity that it needs.
     let enough = (memory as usize / at_once / 2).clamp(1, MOST_TEXT);
     let mut begun: VecDeque<Begun<W>> = VecDeque::new();
     let mut spare_texts = Vec::new();

@@ -10,26 +10,26 @@ use crate::definition::Costs;
 use crate::storage::CheckpointStore;
 use crate::support::error::Result;
 
-/// What the loop has found.
+/// The result of the level loop.
 pub(crate) struct LevelCounts {
     /// The size of each level, up to the last that has states.
     pub(crate) counts: Vec<u64>,
-    /// The last level that was made, unless it is known that no later one has states.
+    /// The distance of the last level made, or `None` if the search is known to be complete.
     pub(crate) stopped_at: Option<u32>,
-    /// Whether it ended because the next level did not fit.
+    /// Whether the search ended because the next level did not fit in memory.
     pub(crate) out_of_memory: bool,
 }
 
-/// The levels that an engine has made.
+/// The progress of a search: the sizes of the levels that its engine has made.
 pub(crate) struct LevelLoop {
     costs: Costs,
-    /// The size of each, and of all.
+    /// The size of each level. `found` is their sum.
     counts: Vec<u64>,
     found: u64,
 }
 
 impl LevelLoop {
-    /// After levels of these sizes.
+    /// A loop that continues after levels of these sizes.
     pub(crate) fn new(costs: &Costs, counts: Vec<u64>) -> Self {
         Self { costs: costs.clone(), found: counts.iter().sum(), counts }
     }
@@ -42,13 +42,13 @@ impl LevelLoop {
         &self.counts
     }
 
-    /// Each level, with each cost that leads from it to a level that is yet to be made.
+    /// Each pair of a non-empty level and a move cost that leads to a level yet to be made.
     pub(crate) fn open_sources(&self) -> Vec<SourceLevel> {
         let later = self.next_distance()..self.next_distance() + self.costs.greatest();
         later.flat_map(|distance| self.positive_cost_sources(distance)).collect()
     }
 
-    /// The sizes of the levels from which a move can lead to a later one.
+    /// The sizes of the levels from which a move can lead to a level yet to be made.
     pub(crate) fn open_levels(&self) -> &[u64] {
         &self.counts[self.counts.len().saturating_sub(self.costs.greatest() as usize)..]
     }
@@ -86,7 +86,7 @@ impl LevelLoop {
         Ok(Expanded::States(count))
     }
 
-    /// The levels with states from which a paid move leads to the one at `distance`.
+    /// The non-empty levels from which a positive-cost move leads to the level at `distance`.
     fn positive_cost_sources(&self, distance: u32) -> Vec<SourceLevel> {
         let sources = self.costs.positive().iter().filter_map(|&cost| {
             Some(SourceLevel { distance: distance.checked_sub(cost.into())?, cost })
@@ -98,8 +98,8 @@ impl LevelLoop {
             .collect()
     }
 
-    /// Makes levels until the search is over, one does not fit, or the options say stop. Calls
-    /// `after_level` with the sizes so far, for each that has states.
+    /// Makes levels until the search is over, a level does not fit, or the options say stop. After
+    /// each non-empty level, calls `after_level` with the sizes so far.
     fn run<E: Expand + ?Sized>(
         mut self,
         engine: &mut E,
@@ -136,7 +136,7 @@ impl LevelLoop {
     }
 }
 
-/// The size of the level after these, if it grows as the last did.
+/// The size of the next level, if it grows by the last level's factor, rounded down.
 pub(crate) fn forecast(counts: &[u64]) -> u64 {
     match *counts {
         [.., before, last] if before > 0 => last.saturating_mul(last / before),
@@ -153,7 +153,7 @@ pub(crate) fn run_levels(
     LevelLoop::new(costs, Vec::new()).run(engine, context, |_, _| Ok(()))
 }
 
-/// The same from the newest checkpoint in the store, if there is a store, saving new ones.
+/// Like [`run_levels`], but resumes from the newest checkpoint in `store`, and saves new ones.
 pub(crate) fn run_saved_levels(
     engine: &mut dyn Resume,
     costs: &Costs,

@@ -1,8 +1,8 @@
 //! What every search has in common, whichever engine makes its levels.
 //!
-//! A [`Search`] holds the user's settings. A job begins by making a [`Context`] of them, which fixes
-//! its budget. The [`level_loop`] then asks an engine for one level after another, through the
-//! traits in [`expand`].
+//! A [`Search`] holds the user's settings. A job begins by making a [`Context`] of them, which
+//! fixes its budget. The [`level_loop`] then asks an engine for one level after another, through
+//! the traits in [`expand`].
 
 #[cfg(feature = "cluster")]
 mod cluster;

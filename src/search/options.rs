@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::storage::MAX_BLOCK_BITS;
 
-/// What expands a level. The choice never changes a result.
+/// The engine that expands the levels. The choice never changes a result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
@@ -16,7 +16,7 @@ pub enum Engine {
     Sparse,
     /// Bit arrays over a ranking, a state at a time
     Dense,
-    /// Bit arrays over relabellings of distinct pieces, a vector of states at a time
+    /// Bit arrays over cosets of a group of distinct pieces, a vector of states at a time
     Blocks,
     /// Bit arrays over the positions of dials, a vector of states at a time
     Dials,
@@ -55,7 +55,7 @@ pub(crate) struct Options {
     /// Stop before a level whose [`forecast`](super::forecast) is more states than this.
     pub(crate) max_forecast: Option<u64>,
     pub(crate) work_dir: Option<PathBuf>,
-    /// Keep whole distances even where they could be worked out from their remainders.
+    /// Keep whole distances even where the distances mod 3 would be enough.
     pub(crate) whole_distances: bool,
     pub(crate) tuning: Tuning,
 }
@@ -64,29 +64,30 @@ pub(crate) struct Options {
 /// ones.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
-    /// The most states of a block.
+    /// The most states in one block of a bit plane.
     pub(crate) block_states: usize,
     /// The fewest states for which symmetries are worth finding.
     pub(crate) symmetry_from: u64,
-    /// The same between blocks, in states times moves. At 0 they are used even where they do not pay.
+    /// The least work, in states times moves, for which the block engine looks for symmetries. At 0
+    /// it uses them even where they do not pay.
     pub(crate) block_symmetry_from: u64,
     /// The fewest states for which the dial engine is worth setting up.
     pub(crate) dials_from: u64,
-    /// The most states of a thin level, in place of the engine's own choice.
+    /// The most states of a small frontier, in place of the engine's own choice.
     pub(crate) small_frontier_limit: Option<u64>,
-    /// A visited set of up to this many words lives in the cache, where threads that shared it would
-    /// keep taking its lines from each other.
+    /// A visited set of up to this many words lives in the cache, where threads that shared it
+    /// would keep taking its lines from each other.
     pub(crate) cached_words: usize,
-    /// The most bytes of a frontier that the dense engine lists. It finds a larger one in the planes,
-    /// whose order is kinder to the cache.
+    /// The most bytes of a frontier that the dense engine keeps as a list. A larger frontier is
+    /// read from the planes, whose order is kinder to the cache.
     pub(crate) most_listed: u64,
     /// The fewest ranks for which the sparse engine is tried before the dense one.
     pub(crate) trial_from: u64,
-    /// From this distance on, a few solutions pay for finding them on ranks.
+    /// In a table at least this deep, solutions are long enough to be worth tracing on ranks.
     pub(crate) long_from: u32,
-    /// The most arrangements that fit a pattern and are looked up, in place of a pass over a table.
+    /// The most arrangements of a pattern to look up one by one instead of scanning a table.
     pub(crate) most_fitting: usize,
-    /// How many moves meetings may play before a search of the whole puzzle is planned.
+    /// How many moves bidirectional searches may play before a full search is planned.
     pub(crate) unplanned_work: u64,
 }
 

@@ -29,7 +29,7 @@ pub struct Search {
     pub(crate) links: Links,
 }
 
-/// What ties a job to the world around it.
+/// A job's links to the outside: its observer, its cancellation flag and its cluster.
 #[derive(Clone, Default)]
 pub(crate) struct Links {
     pub(crate) observer: Option<Observer>,
@@ -42,13 +42,13 @@ pub(crate) struct Links {
 #[cfg(test)]
 #[derive(Clone, Default)]
 pub(crate) struct TestHooks {
-    /// Puts the planes on disk, with so many bytes of staging.
+    /// Forces the levels onto disk, with a frontier cache of this many bytes.
     pub(crate) forced_frontier_cache: Option<u64>,
     pub(crate) write_budget: Option<crate::storage::WriteBudget>,
 }
 
 impl Search {
-    /// A whole search, on all cores, in most of the free memory.
+    /// The default settings: a complete search, on all cores, in most of the free memory.
     pub fn new() -> Self {
         Self::default()
     }

@@ -9,14 +9,14 @@ use crate::support::error::Result;
 
 #[derive(Default)]
 pub(crate) struct FrontierCache {
-    /// The blocks that it holds, in rising order.
+    /// The cached blocks, in rising order.
     blocks: Vec<u32>,
     /// `None` until some block is fetched.
     buffer: Option<Buffer>,
 }
 
 impl FrontierCache {
-    /// How many blocks it may hold.
+    /// How many blocks the cache may hold.
     pub(crate) fn capacity(levels: &LevelPlanes) -> usize {
         levels.planes.placement.frontier_cache as usize / 8 / levels.geometry().block_words
     }

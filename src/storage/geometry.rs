@@ -1,4 +1,4 @@
-//! How a plane is cut up: into lines, blocks and segments.
+//! How a bit plane is divided into cache lines, blocks and segments.
 
 use std::ops::Range;
 
@@ -13,8 +13,9 @@ const MAX_SEGMENT_WORDS: usize = 1 << 16;
 /// A small plane is cut into at least this many parts, so that threads can share it.
 const PARTS: usize = 64;
 
-/// A *block* is what a level step reads and writes at once. A *segment* of blocks is a thread's
-/// task, a slot on disk, and what a process owns. Checkpoints depend on these sizes.
+/// The sizes of a plane's parts, on which checkpoints depend. A *block* is what a level step reads
+/// and writes at once. A *segment* is a run of blocks, and is the unit of a thread's work, of
+/// storage on disk, and of ownership by a process.
 #[derive(Clone, Copy)]
 pub(crate) struct Geometry {
     pub(crate) blocks: usize,
@@ -31,7 +32,7 @@ impl Geometry {
         Self { blocks, block_words, block_states: block_states as u32, segment_blocks }
     }
 
-    /// Blocks of consecutive ranks.
+    /// The geometry for this many ranks, in blocks of consecutive ranks.
     pub(crate) fn of_ranks(ranks: u64) -> Self {
         let words = ranks.div_ceil(64 * PARTS as u64) as usize;
         let words = words.next_power_of_two().clamp(LINE_WORDS, MAX_BLOCK_WORDS);
@@ -75,7 +76,7 @@ impl Geometry {
         lines
     }
 
-    /// The segments that one of so many processes owns.
+    /// The segments that `process` owns, in a cluster of this many `processes`.
     pub(super) fn shard(&self, process: usize, processes: usize) -> Range<usize> {
         self.segments() * process / processes..self.segments() * (process + 1) / processes
     }

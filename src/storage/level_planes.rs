@@ -3,19 +3,20 @@
 //! Plane `d % 3` holds the states at distance `d`. A level is made by reading one plane anywhere
 //! and writing the other two only where a thread owns them, so no word is read while it changes.
 //!
-//! A new state is also set in the plane after its own. That *frontier bit* tells the newest level
-//! from those 3, 6, … before it, and is cleared when its cache line next gains states of its
-//! plane. So a state has one bit, or two in a row, and its own plane is the first of them:
+//! A new state is also set in the plane after its own. This *frontier bit* tells the newest level
+//! from the levels 3, 6, … before it. The bit is cleared when its *line* (cache line) next gains
+//! states of the same plane. So a state has one bit, or two in a row of which its own is the first:
 //!
 //! | plane 0 | plane 1 | plane 2 | the state is |
 //! | --- | --- | --- | --- |
 //! | 0 | 0 | 0 | not found |
-//! | 1 | either | 0 | at a remainder of 0 |
-//! | 0 | 1 | either | at a remainder of 1 |
-//! | either | 0 | 1 | at a remainder of 2 |
+//! | 1 | either | 0 | at distance 0 mod 3 |
+//! | 0 | 1 | either | at distance 1 mod 3 |
+//! | either | 0 | 1 | at distance 2 mod 3 |
 //!
-//! With reversible moves a neighbour is one nearer, as near or one farther, so remainders lead to
-//! a goal. Otherwise planes 3, 4, … hold the binary digits of `d / 3`.
+//! With reversible moves, a neighbour's distance differs by at most 1, so distances mod 3 are
+//! enough to walk to a goal. Otherwise the distances are kept *whole*: the *digit planes* 3, 4, …
+//! hold the binary digits of `d / 3`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ use super::planes::{Placement, Planes, SegmentWriter};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
-/// The planes of remainders.
+/// The number of planes that hold the distance mod 3.
 const PLANES_MOD_3: usize = 3;
 /// The frontier's ranks are handed out about this many at a time.
 const RANKS_AT_A_TIME: usize = 256;
@@ -36,7 +37,7 @@ const RANKS_AT_A_TIME: usize = 256;
 pub(crate) struct PlaneRoles {
     /// The plane of the level before.
     pub(crate) source: usize,
-    /// The level's own plane, that of its frontier bits, and those of its digits that are 1.
+    /// The level's own plane, the plane of its frontier bits, and the planes of its 1 digits.
     pub(crate) written: Vec<usize>,
 }
 
@@ -53,8 +54,8 @@ pub(crate) struct OpenSegments<'a> {
 }
 
 pub(crate) struct LevelPlanes {
-    /// On the root, after a shared search: the processes that hold the rest. It comes first so
-    /// that they are told before this process's own files go.
+    /// On the root, after a shared search: the processes that hold the other shards. This field is
+    /// dropped first, so that they are told before this process's own files are removed.
     workers: Option<Workers>,
     pub(super) planes: Planes,
     pub(super) processes: Processes,
@@ -63,14 +64,14 @@ pub(crate) struct LevelPlanes {
     pub(super) distance: u32,
     /// For each block, a bit for each of its lines that holds frontier states.
     pub(super) lines: Vec<u128>,
-    /// The same for the level in the making.
+    /// For each block, a bit for each of its lines that holds states of the level being made.
     pub(super) next_lines: Vec<u128>,
     /// The number of states found in each block that this process owns.
     pub(super) found: Vec<u32>,
 }
 
 impl LevelPlanes {
-    /// What is kept for each block beside its bits.
+    /// The bytes that are kept for each block beside its bits.
     pub(crate) const BYTES_PER_BLOCK: u64 = (2 * size_of::<u128>() + size_of::<u32>()) as u64;
 
     pub(crate) fn new(
@@ -112,7 +113,7 @@ impl LevelPlanes {
         self.planes.count
     }
 
-    /// The memory that they hold.
+    /// The memory that the planes hold, with the data kept for each block.
     pub(crate) fn bytes(&self) -> u64 {
         self.planes.resident_bytes(self.count()) + self.lines.len() as u64 * Self::BYTES_PER_BLOCK
     }
@@ -173,8 +174,8 @@ impl LevelPlanes {
         }
     }
 
-    /// Ends the level at `distance` on all processes, of which this one `gained` so many states,
-    /// and returns its size. After an empty level, the frontier stays as it was.
+    /// Ends the level at `distance` on all processes, and returns its size. `gained` is the number
+    /// of states that this process found. After an empty level, the frontier stays as it was.
     pub(crate) fn finish_level(&mut self, distance: u32, gained: u64) -> u64 {
         share_lines(&self.processes, self.planes.geometry, &mut self.next_lines);
         let count = self.processes.gather(gained).into_iter().sum();
@@ -186,8 +187,8 @@ impl LevelPlanes {
         count
     }
 
-    /// After the last level. The root returns at once, and can then read all shards. Any other
-    /// process answers it until it drops its levels.
+    /// Ends the search. The root returns at once, and can then read all shards. Every other process
+    /// answers the root's requests until the root drops its levels.
     pub(crate) fn finish_search(&mut self, store: Option<&Arc<CheckpointStore>>) -> Result<()> {
         if !self.processes.is_root() {
             return serve_root(&self.processes, &self.planes, store.map(|store| &**store));
@@ -198,7 +199,7 @@ impl LevelPlanes {
         Ok(())
     }
 
-    /// Words of one segment: in place if they are in memory, and else copied to `scratch`.
+    /// Returns words of one segment: in place if they are in memory, or else copied to `scratch`.
     pub(crate) fn view<'a>(
         &'a self,
         plane: usize,
@@ -238,7 +239,7 @@ impl LevelPlanes {
         Ok(())
     }
 
-    /// The distance of a rank, or only its remainder. `None` if it has not been found.
+    /// The distance of a rank, mod 3 unless distances are whole. `None` if it has not been found.
     pub(crate) fn look_up(&self, rank: u64) -> Result<Option<u32>> {
         let index = (rank / 64) as usize;
         let mut bits = 0;
@@ -255,8 +256,8 @@ impl LevelPlanes {
         Ok(remainder.map(|remainder| (remainder + 3 * (bits >> PLANES_MOD_3)) as u32))
     }
 
-    /// Visits each 64 ranks of a segment, with their place in it: the two words of their
-    /// remainders as [`decode_mod_3`] gives them, and then those of any digits.
+    /// Visits the *record* of each 64 ranks of a segment, with its position in the segment. A
+    /// record is the two words that [`decode_mod_3`] gives, and then a word of each digit plane.
     pub(crate) fn each_record(
         &self,
         segment: usize,
@@ -293,7 +294,8 @@ impl LevelPlanes {
         )
     }
 
-    /// The same for the last level, of which the frontier is only a part if it took several rounds.
+    /// Visits the ranks of the last level in a segment. If the level took several rounds, the
+    /// frontier is only a part of it.
     pub(crate) fn each_last_rank(
         &self,
         segment: usize,
@@ -306,8 +308,8 @@ impl LevelPlanes {
         }
     }
 
-    /// The same for any level, if distances are whole. It reads only these `lines` of each block,
-    /// unless there are none.
+    /// Visits the ranks at `distance` in a segment, which needs whole distances. Reads only these
+    /// `lines` of each block, or every line if `lines` is empty.
     pub(crate) fn each_rank_at(
         &self,
         distance: u32,
@@ -326,7 +328,7 @@ impl LevelPlanes {
         self.each_rank_with(&bits, segment, lines, visit)
     }
 
-    /// Visits the ranks in these lines that have a bit, or have none, in each of some planes.
+    /// Visits the ranks in these `lines` that match `bits`, a required value for some planes.
     fn each_rank_with(
         &self,
         bits: &[(usize, bool)],
@@ -368,7 +370,7 @@ impl LevelPlanes {
     }
 }
 
-/// The bits of a line that all strips have, once each is flipped by its word.
+/// The bits of a line that are set in all `strips`, after each is XORed with its mask.
 #[inline(always)]
 fn common_bits(strips: &[(&[u64], u64)], words: Range<usize>) -> [u64; LINE_WORDS] {
     let mut common = [u64::MAX; LINE_WORDS];
@@ -386,8 +388,8 @@ fn common_bits(strips: &[(&[u64], u64)], words: Range<usize>) -> [u64; LINE_WORD
     common
 }
 
-/// From a word of each plane of remainders, for 64 states at once: the low and the high bit of 0
-/// for a state that is not found, and else of 1 + its remainder.
+/// Decodes 64 states at once from a word of each of the first three planes. Returns the low and the
+/// high bits of their codes: 0 for a state not found, or else 1 + its distance mod 3.
 fn decode_mod_3([zero, one, two]: [u64; 3]) -> [u64; 2] {
     let is_zero = zero & !two;
     let is_one = one & !zero;

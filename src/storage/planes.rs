@@ -20,7 +20,7 @@ pub(crate) struct Placement {
     /// Bytes for the part of the frontier that is fetched from disk or from other processes, or
     /// for the dense engine's visited set.
     pub(crate) frontier_cache: u64,
-    /// The most bytes that planes in memory may come to.
+    /// The most bytes that the planes may take in memory.
     pub(crate) resident_budget: u64,
 }
 
@@ -31,16 +31,16 @@ pub(super) struct Planes {
     pub(super) owned: Range<usize>,
     /// How many planes there are.
     pub(super) count: usize,
-    /// The owned part of each plane. Empty if they are on disk.
+    /// The owned part of each plane. Empty if the planes are on disk.
     resident: Vec<Buffer>,
     /// For each segment, a bit for each plane that has changed since the last checkpoint.
     changed: Vec<u64>,
-    /// `None` without a work folder.
+    /// The segments' slots in the data file. `None` without a work folder.
     slots: Option<Slots>,
 }
 
 impl Planes {
-    /// No planes yet.
+    /// Starts with no planes. [`grow_to`](Self::grow_to) adds them.
     pub(super) fn new(
         geometry: Geometry,
         placement: Placement,
@@ -59,7 +59,7 @@ impl Planes {
         }
     }
 
-    /// The memory that so many planes take.
+    /// The memory that `count` planes take.
     pub(super) fn resident_bytes(&self, count: usize) -> u64 {
         let words = if self.placement.on_disk { 0 } else { self.owned_words().len() };
         8 * (count * words) as u64
@@ -96,7 +96,7 @@ impl Planes {
         self.resident.get(plane)?.get(words.start.checked_sub(first)?..words.end - first)
     }
 
-    /// The planes that are in memory, and for each segment the bits of those that have changed.
+    /// The planes in memory, and for each segment a bit for each plane that has changed.
     pub(super) fn whole_mut(&mut self) -> (&mut [Buffer], &mut [u64]) {
         (&mut self.resident, &mut self.changed)
     }
@@ -113,7 +113,7 @@ impl Planes {
         self.slots().read(plane, segment, range.len(), start - range.start, out)
     }
 
-    /// The same words: in place if they are in memory, and else copied to `scratch`.
+    /// Returns words of one owned segment: in place if in memory, or else copied to `scratch`.
     pub(super) fn view<'a>(
         &'a self,
         plane: usize,
@@ -182,7 +182,7 @@ impl Planes {
         8 * segments * self.geometry.segment_words() as u64
     }
 
-    /// Writes those segments to their slots. Planes on disk are there already.
+    /// Writes the changed segments to their slots. Planes on disk are there already.
     pub(super) fn store_changes(&self) -> Result<()> {
         self.changed.par_iter().enumerate().try_for_each(|(segment, &planes)| {
             for plane in ones(planes) {
@@ -194,7 +194,7 @@ impl Planes {
         })
     }
 
-    /// A checkpoint now names the slots in use.
+    /// Records that a checkpoint now names the slots in use.
     pub(super) fn mark_saved(&mut self) {
         self.changed.fill(0);
         self.slots().pin();
@@ -233,8 +233,8 @@ enum Target<'a> {
 }
 
 impl SegmentWriter<'_> {
-    /// Gives `change` the segment in the source plane, and in each written plane. It returns the
-    /// number of states that it added, and must change nothing if that is 0.
+    /// Calls `change` with the segment in the source plane and in each written plane. `change`
+    /// returns the number of states that it added, and must change nothing if that is 0.
     pub(crate) fn update(
         self,
         scratch: &mut Vec<u64>,

@@ -1,8 +1,9 @@
 //! Picking ranks by their whole distances, 64 at a time.
 //!
-//! A *record* has a bit for each of 64 ranks in each of its words: the low and the high bit of 1 +
-//! the distance's remainder by 3, and then the binary digits of its third. Read as one number,
-//! lowest bit first, a rank's bits are 0 for no state, and else rise with its distance.
+//! A *record* describes 64 ranks, with one bit for each rank in each of its words. The first two
+//! words hold 1 + the distance mod 3, and the others the binary digits of the distance divided by
+//! 3. Read lowest bit first, a rank's bits form a *number*: 0 if the rank has no state, and
+//! otherwise a value that rises with the distance.
 
 use std::ops::RangeInclusive;
 
@@ -12,7 +13,7 @@ fn number_of(distance: u32) -> u64 {
     4 * u64::from(distance / 3) + u64::from(distance % 3) + 1
 }
 
-/// The ranks whose numbers are at least this one.
+/// A bit for each rank of the record whose number is at least `number`.
 #[inline]
 fn at_least(record: &[u64], number: u64) -> u64 {
     if number >> record.len() != 0 {
@@ -41,7 +42,7 @@ pub(crate) fn each_within(
 
 #[test]
 fn ranks_are_picked_by_their_distances() {
-    // Rank 0 has no state, and each other is at a distance of itself less 1.
+    // Rank 0 has no state, and every other rank `r` is at distance `r - 1`.
     let word =
         |place: u32| (1..64_u32).map(|rank| (number_of(rank - 1) >> place & 1) << rank).sum();
     let record: Vec<u64> = (0..7).map(word).collect();

@@ -24,13 +24,13 @@ const LEAST_PAGE_WORDS: usize = 512;
 struct Slot {
     index: u64,
     checksum: u64,
-    /// Empty if the planes are in memory. After a resume, empty until the slot has been loaded.
+    /// The checksum of each page. Empty for planes in memory, and after a resume until loaded.
     page_checksums: Arc<[u32]>,
 }
 
 #[derive(Default)]
 struct Directory {
-    /// By plane and segment.
+    /// The slot of each plane and segment.
     slots: FxHashMap<(usize, usize), Slot>,
     /// The slots that the last checkpoint names.
     pinned: FxHashSet<u64>,
@@ -42,7 +42,7 @@ struct Directory {
 pub(super) struct Slots {
     pub(super) store: Arc<CheckpointStore>,
     slot_words: usize,
-    /// A whole number of blocks, so that most reads are of whole pages.
+    /// The words of a page: a whole number of blocks, so that most reads are of whole pages.
     page_words: usize,
     is_read_in_parts: bool,
     directory: Mutex<Directory>,
@@ -84,7 +84,7 @@ impl Slots {
         self.store.damaged("does not match its checksums")
     }
 
-    /// Reads part of a segment of so many `words`, and checks it.
+    /// Reads and checks part of a segment, whose full length is `words`.
     pub(super) fn read(
         &self,
         plane: usize,
@@ -169,7 +169,7 @@ impl Slots {
         self.pin();
     }
 
-    /// The slots in use are now those of the last checkpoint, and all others are free.
+    /// Protects the slots in use, which the last checkpoint names, and frees all others.
     pub(super) fn pin(&self) {
         let mut directory = self.directory();
         directory.pinned = directory.slots.values().map(|slot| slot.index).collect();

@@ -1,21 +1,21 @@
 //! Adding a level of few states to the planes, a rank at a time.
 //!
-//! A state gets only the bit of its own remainder, as it would have once it had left the frontier.
-//! The last of such levels is then marked as the frontier, before anything else reads the planes.
+//! A state gets only the bit of its distance mod 3, and no frontier bit. The last of a run of small
+//! levels must therefore be marked as the frontier before anything else reads the planes.
 
 use super::geometry::LINE_WORDS;
 use super::level_planes::LevelPlanes;
 use crate::support::cpu::prefetch;
 use crate::support::error::Result;
 
-/// The level in the making.
+/// A small level that is being made.
 pub(crate) struct SmallLevel<'a> {
-    /// The plane of its remainder, and those of the other two.
+    /// The plane of the level's distance mod 3. `others` are the other two planes.
     own: &'a mut [u64],
     others: [&'a [u64]; 2],
-    /// Sorted.
+    /// The ranks that may not be entered, sorted.
     forbidden: &'a [u64],
-    /// Its states so far.
+    /// The ranks that the level has so far.
     pub(crate) ranks: Vec<u64>,
 }
 
@@ -42,7 +42,7 @@ impl SmallLevel<'_> {
             & (self.forbidden.is_empty() || self.forbidden.binary_search(&rank).is_err())
     }
 
-    /// Adds a rank that the earlier levels lack, and returns whether this one did too.
+    /// Adds a rank that no earlier level has, and returns whether it was new to this level too.
     #[inline(always)]
     pub(crate) fn add(&mut self, rank: u64) -> bool {
         let word = &mut self.own[(rank / 64) as usize];
@@ -56,7 +56,7 @@ impl SmallLevel<'_> {
 }
 
 impl LevelPlanes {
-    /// Whether this process has all planes in its memory, as the methods below need.
+    /// Whether this process has all planes in its memory, which small levels require.
     pub(crate) fn are_at_hand(&self) -> bool {
         self.processes.count() == 1 && !self.planes.placement.on_disk
     }
@@ -104,7 +104,7 @@ impl LevelPlanes {
         Ok(ranks)
     }
 
-    /// Makes the thin level at `distance`, which has these ranks, the frontier.
+    /// Marks the small level at `distance`, which has these ranks, as the frontier.
     pub(crate) fn mark_frontier(&mut self, distance: u32, ranks: &[u64]) {
         let block_words = self.geometry().block_words;
         let roles = self.roles(distance);
@@ -136,7 +136,7 @@ impl LevelPlanes {
     }
 }
 
-/// A division is slow, and the dense engine's blocks need none.
+/// Divides by a shift where possible. Division is slow, and dense blocks are powers of two.
 #[inline(always)]
 fn quotient(number: u64, divisor: u64) -> u64 {
     if divisor.is_power_of_two() { number >> divisor.trailing_zeros() } else { number / divisor }

@@ -1,7 +1,7 @@
 //! Checkpoints of the planes. They are the same in memory and on disk, so either resumes the other.
 //!
-//! A record is the number of planes; three words for each block, with its frontier lines and its
-//! count; and the directory of slots.
+//! A checkpoint's *record* starts with the number of planes. Then come three words for each block,
+//! with its frontier lines and its number of states, and last the directory of slots.
 
 use itertools::izip;
 
@@ -28,12 +28,12 @@ impl LevelPlanes {
         Ok(record)
     }
 
-    /// The last record is safe on every process.
+    /// Tells the planes that the last checkpoint is safe on every process.
     pub(crate) fn mark_saved(&mut self) {
         self.planes.mark_saved();
     }
 
-    /// Takes up a record that was saved after the level at `distance`. `limit` is the memory limit.
+    /// Restores the planes from a record saved after level `distance`. `limit` is the memory limit.
     pub(crate) fn restore(&mut self, distance: u32, record: &[u64], limit: u64) -> Result<()> {
         let Some(([count, blocks @ ..], directory)) =
             record.split_at_checked(1 + WORDS_PER_BLOCK * self.lines.len())

@@ -1,11 +1,13 @@
 //! Making levels in bit planes: the goals, small frontiers, and checkpoints.
+//!
+//! A *small frontier* has so few states that one thread expands it, a rank at a time.
 
 use super::step::LevelStep;
 use crate::search::{Expand, Expanded, Monitor, NextLevel, Resume};
 use crate::storage::{CheckpointStore, LevelPlanes, SmallLevel};
 use crate::support::error::Result;
 
-/// How many ranks of a thin frontier are expanded at a time.
+/// How many ranks of a small frontier are expanded at a time.
 const SMALL_FRONTIER_STEP: usize = 256;
 /// Waking the threads costs about as much as ranking the results of this many moves, and passing
 /// over this many idle blocks as expanding one state.
@@ -14,7 +16,7 @@ const BLOCKS_FOR_A_STATE: usize = 64;
 
 /// An engine that keeps its levels in planes.
 pub(crate) trait PlaneEngine {
-    /// Adds the states at the next distance, which is not 0, by calls of [`LevelStep::extend`].
+    /// Adds the level at the next distance, which is never 0, by calling [`LevelStep::extend`].
     fn extend(
         &mut self,
         step: &mut LevelStep,
@@ -22,11 +24,11 @@ pub(crate) trait PlaneEngine {
         monitor: &dyn Monitor,
     ) -> Result<()>;
 
-    /// The most states of a frontier that one thread expands sooner, a rank at a time.
+    /// The largest frontier that is faster to expand on one thread, a rank at a time.
     fn small_frontier_limit(&self) -> u64;
 
-    /// Adds the predecessors of a thin frontier to the level. The frontier `is_own` if the last
-    /// call made it.
+    /// Adds the predecessors of a small frontier to the level. `is_own` is true if the previous
+    /// call of this method made the frontier.
     fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
@@ -35,12 +37,13 @@ pub(crate) trait PlaneEngine {
     ) -> Result<()>;
 }
 
-/// The thin limit of an engine that moves whole blocks, and has to make states for a thin level.
+/// The small-frontier limit of an engine that moves whole blocks, and so has to unrank the states
+/// of a small frontier.
 pub(crate) fn small_frontier_of_blocks(blocks: usize, actions: usize) -> u64 {
     (MOVES_FOR_THE_POOL / actions.max(1) + blocks / BLOCKS_FOR_A_STATE) as u64
 }
 
-/// Adds what `predecessors` appends for a few ranks of a frontier at a time.
+/// Expands a frontier a few ranks at a time, and adds the new `predecessors` to the level.
 pub(crate) fn expand_small_by_ranks(
     frontier: &[u64],
     level: &mut SmallLevel<'_>,
@@ -59,16 +62,16 @@ pub(crate) fn expand_small_by_ranks(
     Ok(())
 }
 
-/// Such an engine with its planes.
+/// A [`PlaneEngine`] with its planes, which the level loop can run.
 pub(crate) struct OnPlanes<E> {
     pub(crate) engine: E,
     pub(crate) step: LevelStep,
     /// The ranks of the goals.
     pub(crate) goals: Vec<u64>,
     pub(crate) memory_limit: u64,
-    /// A frontier of up to this many states is *thin*.
+    /// A frontier of up to this many states is small.
     pub(crate) small_frontier_limit: u64,
-    /// The last level, if it came of a thin one and the planes do not have it as their frontier.
+    /// The last level, if a small frontier led to it and it is not yet marked as the frontier.
     pub(crate) unmarked: Option<Unmarked>,
 }
 
@@ -78,7 +81,7 @@ pub(crate) struct Unmarked {
 }
 
 impl<E> OnPlanes<E> {
-    /// Frees the engine and the staging.
+    /// Returns the planes, and frees the engine and the frontier cache.
     pub(crate) fn into_planes(mut self) -> LevelPlanes {
         self.mark_frontier();
         self.step.planes
@@ -92,8 +95,8 @@ impl<E> OnPlanes<E> {
 }
 
 impl<E: PlaneEngine> OnPlanes<E> {
-    /// Makes the level after a thin one, and returns its size. That costs what the two hold: it
-    /// wakes no thread and passes over no block.
+    /// Makes the level after a small frontier, and returns its size. The work is proportional to
+    /// the two levels, since no thread is woken and no idle block is read.
     fn expand_small_frontier(&mut self, distance: u32) -> Result<u64> {
         let mut listed = Vec::new();
         if self.unmarked.is_none() {

@@ -32,7 +32,7 @@ pub(crate) struct PlaneStart {
     pub(crate) store: Option<Arc<CheckpointStore>>,
 }
 
-/// A finished search in bit planes, which lacks only its index.
+/// A finished search in bit planes, before its index is attached.
 pub(crate) struct Searched {
     pub(crate) counts: LevelCounts,
     pub(crate) planes: LevelPlanes,

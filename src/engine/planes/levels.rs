@@ -1,4 +1,4 @@
-//! Finished levels in bit planes, asked about states.
+//! Looking up and listing the states of finished levels in bit planes.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! The memory that bit planes take, and whether they stay in memory or go to disk. Sizes are in bytes.
+//! The memory that bit planes take, and whether they go to disk. Sizes are in bytes.
 
 use crate::engine::job::{Job, Lack};
 use crate::search::{Context, Estimate, Method};
@@ -54,7 +54,7 @@ pub(crate) fn plane_count(job: &Job<'_, '_>) -> u64 {
     if job.needs_whole_distances() { PLANES_OF_WHOLE_DISTANCES } else { PLANES_MOD_3 }
 }
 
-/// The least that the planes of this many states take, whatever the engine.
+/// The least memory that the planes of this many states take, whatever the engine.
 pub(crate) fn least_planes(count: &StateCount) -> u64 {
     saturated(&(&count.low * PLANES_MOD_3 / 8_u8))
 }
@@ -117,8 +117,8 @@ impl PlaneMemory {
         }
     }
 
-    /// Each thread holds a segment of each plane, a checkpoint copies part of the index, and each
-    /// page on disk has a checksum.
+    /// The buffers of a search on disk: each thread holds a segment of each plane, a checkpoint
+    /// copies part of the index, and each page on disk has a checksum.
     fn disk_buffers(&self, context: &Context) -> u64 {
         let checksums = self.plane / processes(context) / 1000 * self.planes;
         (2 * context.budget.threads as u64 + 2) * MIB + self.index / 2 + checksums

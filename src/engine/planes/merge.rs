@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::storage::{LINE_WORDS, MAX_BLOCK_WORDS};
 use crate::support::cpu::{ones, vectorized};
 
-/// The states of one block that a level reaches, found before or not.
+/// A bit for each state of one block that a level reaches, whether the state is new or not.
 #[repr(align(64))]
 pub(crate) struct Candidates(pub(crate) [u64; MAX_BLOCK_WORDS]);
 
@@ -15,16 +15,16 @@ impl Candidates {
     }
 }
 
-/// What a block has gained.
+/// The states that one block has gained in a level.
 pub(crate) struct NewStates {
-    /// A bit for each line that has some.
+    /// A bit for each cache line of the block that has new states.
     pub(crate) lines: u128,
     pub(crate) states: u32,
 }
 
-/// Writes the candidates that no plane has to these `words` of the planes, and zeroes them all.
+/// Writes the new candidates to these `words` of the planes, and then clears `candidates`.
 ///
-/// `written` holds the level's own plane, that of its frontier bits, and those of its digits.
+/// `written` holds the level's own plane, the plane of its frontier bits, and its digit planes.
 pub(crate) fn keep_new(
     candidates: &mut Candidates,
     previous: &[u64],
@@ -62,7 +62,8 @@ pub(crate) fn keep_new(
     )
 }
 
-/// The same for one line, leaving the new states in `candidates`. An idle line touches no plane.
+/// Does [`keep_new`] for one cache line, and leaves the new states in `candidates`. A line without
+/// candidates touches no plane.
 ///
 /// | the state has | its `own` bit becomes | its `following` bit becomes |
 /// | --- | --- | --- |

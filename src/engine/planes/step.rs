@@ -1,11 +1,11 @@
 //! The level step: adding a level to the planes.
 //!
-//! A thread takes a segment. For each of its blocks it asks a [`BlockSource`] for the *candidates*,
-//! which are the states that the level reaches, and keeps those that are new. No two threads write
-//! one word, so there are no atomics.
+//! A thread takes a segment, which is a run of blocks (see [`Geometry`]). For each block it asks a
+//! [`BlockSource`] for the *candidates*, the states that the level reaches, and keeps the new ones.
+//! No two threads write the same word, so there are no atomics.
 //!
-//! If the frontier is not all in this process's memory, the segments are taken in *windows*: as
-//! many as have sources that fit the staging together.
+//! If the frontier is not all in this process's memory, the segments are taken in *segment
+//! batches*. A batch has as many segments as the [`FrontierCache`] can hold the source blocks of.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -24,16 +24,16 @@ pub(crate) trait BlockSource: Sync {
     /// The blocks of the frontier that [`fill`](Self::fill) reads for `block`.
     fn sources(&self, block: usize) -> impl Iterator<Item = usize>;
 
-    /// Whether anything may reach `block`, given each block's frontier lines.
+    /// Whether the level may reach `block`, given the cache lines that hold frontier states.
     fn reaches(&self, block: usize, frontier_lines: &[u128]) -> bool;
 
-    /// Sets the bits of the states reached, found before or not. They start as zeros.
+    /// Sets the bit of each state reached, new or not, in `candidates`, which starts as zeros.
     fn fill(&self, block: usize, frontier: &Frontier<'_>, candidates: &mut Candidates);
 }
 
-/// The frontier's blocks. They hold states of earlier levels too, whose predecessors are not new.
+/// The frontier's blocks. They also hold states of earlier levels, whose predecessors are not new.
 pub(crate) struct Frontier<'a> {
-    /// For each block, the lines that hold frontier states.
+    /// For each block, a bit for each cache line that holds frontier states.
     pub(crate) lines: &'a [u128],
     block_words: usize,
     resident_blocks: Range<usize>,
@@ -57,13 +57,13 @@ pub(crate) struct LevelStep {
     frontier_cache: FrontierCache,
     /// Ranks that may not be entered, sorted.
     forbidden: Vec<u64>,
-    /// How many symmetric blocks each stands for. Empty if that is always 1.
+    /// How many symmetric blocks each stored block stands for. Empty if that is always 1.
     weights: Vec<u8>,
-    /// The states of the level in the making that this process has found.
+    /// How many states of the current level this process has found.
     gained: u64,
 }
 
-/// Segments that are written together, and the blocks that must be fetched for them.
+/// A segment batch: segments that are written together, and the blocks to fetch for them.
 #[derive(Default)]
 struct Window {
     segments: usize,
@@ -109,7 +109,7 @@ impl LevelStep {
         let active: Vec<usize> = (segments.start.max(owned.start)..segments.end.min(owned.end))
             .filter(|&segment| self.open_blocks(segment, source).next().is_some())
             .collect();
-        // A process that has finished goes on serving the others, with empty windows.
+        // A process that has finished goes on serving the others, with empty segment batches.
         let mut rest = &active[..];
         while self.planes.processes().any(!rest.is_empty()) {
             let window = self.next_segment_batch(rest, source);
@@ -140,7 +140,7 @@ impl LevelStep {
         count
     }
 
-    /// The segment's blocks that are not full and that something may reach.
+    /// The segment's blocks that are not full and that the level may reach.
     fn open_blocks<'a>(
         &'a self,
         segment: usize,
@@ -151,7 +151,7 @@ impl LevelStep {
         blocks.filter(move |&block| !self.planes.is_full(block) && source.reaches(block, lines))
     }
 
-    /// The first few of these segments, and at least one.
+    /// Takes as many of the first `segments` as the frontier cache allows, and at least one.
     fn next_segment_batch(&self, segments: &[usize], source: &impl BlockSource) -> Window {
         let blocks = self.planes.geometry().blocks;
         let resident = self.planes.resident_blocks();
@@ -179,7 +179,7 @@ impl LevelStep {
         window
     }
 
-    /// Writes segments whose sources are all at hand, in parallel. Returns the states gained.
+    /// Writes segments in parallel, once their sources are in memory. Returns the states gained.
     fn write_segments(
         &mut self,
         segments: &[usize],
@@ -205,7 +205,7 @@ impl LevelStep {
             })
             .collect();
 
-        // Where segments come from disk, each thread keeps its room for them.
+        // Each thread reuses one buffer for the segments that it reads from disk.
         let scratches: Vec<Mutex<Vec<u64>>> =
             (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         let results = tasks.into_par_iter().with_max_len(1).map(|(mut task, writer)| {
@@ -227,14 +227,14 @@ struct SegmentTask<'a> {
     segment: usize,
     forbidden: &'a [u64],
     weights: &'a [u8],
-    /// For each of its blocks: the lines that gain states, and the states found in all.
+    /// For each block of the segment: the lines that gain states, and the states found so far.
     lines: &'a mut [u128],
     found: &'a mut [u32],
 }
 
 impl SegmentTask<'_> {
     /// Adds the new states to the segment's words in the `written` planes, and returns their
-    /// number. `previous` has its words in the plane of the level before.
+    /// number. `previous` is the same segment in the plane of the level before.
     fn run(
         &mut self,
         source: &impl BlockSource,
@@ -265,7 +265,7 @@ impl SegmentTask<'_> {
     }
 }
 
-/// The places in `block` of those sorted ranks that lie in it.
+/// The bit positions within `block` of the sorted `ranks` that lie in it.
 fn bits_in_block(ranks: &[u64], block: usize, geometry: Geometry) -> impl Iterator<Item = usize> {
     let block_bits = 64 * geometry.block_words as u64;
     let first = block as u64 * block_bits;
@@ -278,7 +278,7 @@ fn bits_in_block(ranks: &[u64], block: usize, geometry: Geometry) -> impl Iterat
 
 /// The source of level 0.
 struct Goals<'a> {
-    /// Sorted.
+    /// The ranks of the goals, sorted.
     ranks: &'a [u64],
     geometry: Geometry,
 }

@@ -1,4 +1,4 @@
-//! When the sparse engine suits a job, what it takes, and how it starts.
+//! Planning and starting the sparse engine: which jobs it suits, and what resources it needs.
 
 use std::sync::Arc;
 
@@ -22,9 +22,9 @@ use crate::support::error::{Conflict, Error, Result};
 
 /// The largest symmetry group worth using. Past this, comparing images costs more than it saves.
 const MAX_SYMMETRIES: usize = 240;
-/// The same limit when checkpoints of format 1 were written.
+/// The value of [`MAX_SYMMETRIES`] with which checkpoints of format 1 were written.
 const SYMMETRIES_OF_FORMAT_1: usize = 240;
-/// A test that forces the levels onto disk gives them this much more than its frontier cache.
+/// The bytes beyond its frontier cache that a test gets when it forces the levels onto disk.
 #[cfg(test)]
 const FORCED_MEMORY: u64 = 1 << 12;
 
@@ -64,15 +64,15 @@ impl Backend for Sparse {
 }
 
 impl Sparse {
-    /// Plans a search that is refused if it is proven that its levels cannot all fit.
+    /// Plans a search, or refuses it if its levels provably cannot all fit.
     pub(crate) fn plan_all_levels(job: &Job<'_, '_>, reason: &str) -> Result<EnginePlan> {
         let is_whole = job.context.options.max_distance.is_none();
         let count = job.count().filter(|count| is_whole && !count.obstructed);
         plan_for(job, &count.map(|count| count.low).unwrap_or_default(), reason, None)
     }
 
-    /// Plans to try this engine in this much `memory`, and to start again with the `fallback` if the
-    /// states turn out to be too many. The trial leaves the work folder to the fallback.
+    /// Plans to try this engine in this much `memory`, and to start again with the `fallback` if
+    /// the states turn out to be too many. The trial leaves the work folder to the fallback.
     pub(in crate::engine) fn on_trial(memory: u64, fallback: EnginePlan) -> EnginePlan {
         let name = fallback.estimate.method;
         let reason = format!("one-way moves may reach few states; else it goes on as {name}");
@@ -93,7 +93,7 @@ impl Sparse {
     }
 }
 
-/// The keys of a space, with one key for each state.
+/// The key graph of a search space, with one key for each state and no symmetries.
 pub(crate) fn key_graph_of<'p>(space: &SearchSpace<'p>) -> Arc<dyn KeyGraph + 'p> {
     match &space.reduction {
         Some(reduction) => reduced_key_graph(reduction.clone(), SymmetryGroup::default()),
@@ -128,7 +128,7 @@ fn plan_for(
     Ok(plan)
 }
 
-/// `saved` is the layout of the checkpoint that the search resumes, if there is one.
+/// Runs the search. `saved` is the layout of the checkpoint to resume, if there is one.
 fn search<'p>(job: &Job<'_, 'p>, saved: Option<Layout>) -> Result<Finished<'p>> {
     let space = job.space;
     if space.reduction.is_some() {

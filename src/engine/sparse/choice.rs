@@ -1,8 +1,9 @@
 //! Choosing how to make the next level of keys.
 //!
-//! A bucket is settled against a shard of every earlier level that could have its keys. Where those
-//! are few and large, or memory is short, each shard is [recalled](super::recalled) from the log.
-//! Otherwise the shards are [held](super::held).
+//! Each shard's new keys are deduplicated against every earlier level that could contain them. If
+//! those levels are few and large, or memory is short, each shard's hash table is rebuilt from the
+//! log when needed: it is [recalled](super::recalled). Otherwise the hash tables stay in memory
+//! between levels: they are [held](super::held).
 
 use super::keyed::{KeyedEngine, Lookback, Made};
 use super::partition::Partitioner;
@@ -10,9 +11,9 @@ use crate::search::{Expand, Expanded, Monitor, NextLevel};
 use crate::support::error::Result;
 use crate::support::memory::{MIB, hand_back_freed};
 
-/// A frontier of this many keys is large: it costs more than a shard for each bucket does.
+/// A frontier of more keys than this is large: expanding it costs more than rebuilding every shard.
 const LARGE: u64 = 1 << 15;
-/// Shards forget what they no longer need once that is this many times what they do.
+/// Held shards are rebuilt once they take this many times the memory that the needed levels take.
 const STALE: u64 = 16;
 
 impl Expand for KeyedEngine<'_> {
@@ -32,7 +33,7 @@ impl Expand for KeyedEngine<'_> {
 }
 
 impl KeyedEngine<'_> {
-    /// Adds the round, and returns its number of states. `None` if there is no room for it.
+    /// Adds a round, and returns its number of states, or `None` if it does not fit.
     fn add_round(&mut self, distance: u32, monitor: &dyn Monitor) -> Result<Option<u64>> {
         let round = self.rounds.len();
         let earlier = self.rounds.first_from(self.settings.lookback.nearest(distance))..round;
@@ -60,12 +61,12 @@ impl KeyedEngine<'_> {
         Ok(Some(states))
     }
 
-    /// Whether the shards never forget a level, so that no list is read for a look-up.
+    /// Whether the shards keep every level for good, so that look-ups never read the log.
     fn has_only_shards(&self) -> bool {
         self.settings.lookback == Lookback::All && self.levels.log.store().is_none()
     }
 
-    /// Frees the lists that no level after the one at `distance` is made from.
+    /// Frees the log's key lists that no level after `distance` is made from.
     fn release_lists(&mut self, distance: u32) {
         let needed = self.settings.costs.nearest_needed_after(distance);
         while self.has_only_shards() && self.released < self.rounds.first_from(needed) {
@@ -79,7 +80,7 @@ impl KeyedEngine<'_> {
         keys > self.settings.small_frontier_limit.map_or(LARGE, |keys| keys.saturating_mul(4))
     }
 
-    /// Has the shards hold the levels from this one on. Returns false if those do not fit.
+    /// Makes the shards hold the rounds from `first` on. Returns false if they do not fit.
     fn hold(&mut self, first: u32) -> Result<bool> {
         let needed = self.levels.bytes_to_hold(first);
         let is_stale =

@@ -1,4 +1,4 @@
-//! The puzzle of a keyed search, in terms of hashed keys.
+//! A [`KeyGraph`] that takes and returns hashed keys, the form in which the levels store them.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::graph::Key;
 use crate::storage::{Log, Shard, hash_keys, unhash_keys};
 use crate::support::error::Result;
 
-/// The words that one task deals, if every state has the most moves.
+/// About how many words of predecessors one task generates.
 const TASK_WORDS: usize = 1 << 13;
 
 /// Tells whether a search may enter the states of a key.
@@ -24,14 +24,14 @@ pub(super) struct Task {
 #[derive(Clone)]
 pub(crate) struct HashedGraph<'a> {
     pub(crate) keys: Arc<dyn KeyGraph + 'a>,
-    /// `None` if it may enter any.
+    /// The test for keys that the search may enter. `None` admits every key.
     pub(crate) admits: Option<Admits<'a>>,
     /// About how many moves a state has at one cost, and at least 1.
     pub(crate) moves: usize,
 }
 
 impl HashedGraph<'_> {
-    /// Some levels of the log, each with a cost, in lists that can be expanded in the cache.
+    /// Splits the `sources`, each a round with a move cost, into tasks that fit the CPU cache.
     pub(super) fn tasks<'l>(
         &self,
         log: &'l Log,
@@ -71,7 +71,7 @@ impl HashedGraph<'_> {
             return Ok(());
         };
         let words = self.keys.words();
-        // Asking is slow, and a key may come many times.
+        // `admits` is slow, and a key may occur many times, so ask once for each unknown key.
         let unknown = keys.chunks_exact(words).filter(|key| shard.distance(key).is_none());
         for key in unknown.sorted_unstable().dedup() {
             let mut plain = Key::from_slice(key);

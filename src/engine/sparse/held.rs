@@ -11,12 +11,12 @@ use crate::storage::{KeyedLevels, SHARDS, hash_keys, shard_of};
 use crate::support::error::Result;
 use crate::support::memory::hand_back_freed;
 
-/// A pass deals a word for each so many bytes of the shards, so that a line of them serves several
-/// keys while it is in the cache.
+/// A batch has one word for every this many bytes of the shards, so that each cache line of a shard
+/// serves several keys once it is loaded.
 const BYTES_PER_WORD_OF_A_BATCH: u64 = 16;
 
 impl KeyedEngine<'_> {
-    /// `None` if the shards outgrow their room.
+    /// Makes a round against the held shards. Returns `None` if they outgrow their memory.
     pub(super) fn make_held(&mut self, round: u32, monitor: &dyn Monitor) -> Result<Option<Made>> {
         let graph = self.settings.graph.clone();
         let made = if round == 0 {
@@ -34,7 +34,7 @@ impl KeyedEngine<'_> {
         } else {
             self.deduplicate_held_shards(round, monitor)?
         };
-        // Only now, since a level that does not fit may be made again.
+        // Progress is reported only now, since a level that does not fit may be made again.
         monitor.advance(made.as_ref().map_or(0, |made| made.states));
         Ok(made)
     }
@@ -89,7 +89,7 @@ impl KeyedEngine<'_> {
                 taken.fetch_add(shard.bytes() + 8 * new.capacity() as u64 - before, Relaxed);
                 Ok(())
             })?;
-            // Shards grow in step, so the allocator has no use for the tables that they have left.
+            // Shards grow in step, so the allocator cannot reuse the smaller tables that they free.
             if taken.load(Relaxed) > room / 2 {
                 hand_back_freed();
             }

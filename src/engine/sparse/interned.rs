@@ -1,7 +1,7 @@
 //! Making levels of states that cannot be packed, and that the graph interns instead.
 //!
 //! The interner already finds duplicates, so this engine needs no hash table. It keeps one distance
-//! for each interned state, by the state's shard and serial.
+//! for each interned state, by the state's shard and its *serial*, which numbers it in the shard.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -28,22 +28,22 @@ const TASK: usize = 64;
 const LEAST_BATCH: u64 = 1 << 12;
 /// A batch takes at most one part in this many of the memory.
 const BATCH_SHARE: u64 = 8;
-/// The system is asked how much memory the process has once in this many shards.
+/// The process's memory use is measured once in this many shards.
 const SHARDS_PER_READING: usize = 128;
 /// The distance of a state that is interned, but that this search has not found.
 const UNSEEN: u32 = u32::MAX;
 
-/// The memory to allow for each state: its entry in a shard that has just doubled, its distance, and
-/// its key in a level.
+/// The memory to allow for each state: its entry in a shard that has just doubled, its distance,
+/// and its key in a level.
 pub(super) fn bytes_per_interned(interner: &dyn Interner) -> u64 {
     (interner.state_bytes() + 9) * 5 / 2 + 12
 }
 
 pub(super) struct InternedEngine<'p> {
     keys: OwnKeys<'p>,
-    /// The most states of a frontier that one thread expands alone.
+    /// The largest frontier that one thread expands alone.
     small_frontier_limit: u64,
-    /// The memory for the map, the levels and a batch.
+    /// The memory for the interner, the levels and a batch.
     memory: u64,
     /// The process's memory before the search.
     baseline: u64,
@@ -67,7 +67,7 @@ impl Round {
     }
 }
 
-/// Gives a key this distance if its shard's `distances` have none for it, and returns whether so.
+/// Gives a key this distance unless its shard's `distances` have one. Returns whether it was new.
 #[inline]
 fn mark(distances: &mut Vec<u32>, key: u64, distance: u32) -> bool {
     let serial = serial_of(key);
@@ -108,12 +108,12 @@ impl<'p> InternedEngine<'p> {
         self.memory / bytes_per_interned(self.interner())
     }
 
-    /// What the process has grown by. A state may own memory that its size does not show.
+    /// The bytes that the process has grown by. A state may own memory that its size does not show.
     fn measured_bytes(&self) -> u64 {
         resident().saturating_sub(self.baseline)
     }
 
-    /// The keys of these levels in small tasks.
+    /// Splits the keys of the `sources` into small tasks.
     fn tasks(&self, sources: &[SourceLevel]) -> Vec<ExpansionTask<'_>> {
         let mut tasks = Vec::new();
         for &SourceLevel { distance, cost } in sources {
@@ -196,7 +196,7 @@ impl<'p> InternedEngine<'p> {
 
 impl Expand for InternedEngine<'_> {
     fn expand(&mut self, next: NextLevel<'_>, monitor: &dyn Monitor) -> Result<Expanded> {
-        // Small levels cannot afford to ask the system each time, so they ask once in many states.
+        // Measuring memory costs too much for each small level, so it is done once in many states.
         let is_due = next.found / SMALL_FRONTIER_MOVES
             != (next.found - next.frontier) / SMALL_FRONTIER_MOVES;
         let made = if self.found > self.most_keys() || is_due && self.measured_bytes() > self.memory
@@ -262,7 +262,7 @@ impl Levels for InternedEngine<'_> {
 }
 
 impl ListedLevels for InternedEngine<'_> {
-    // The map's safe interface visits its shards only in turn, so all states are one list.
+    // The interner's safe interface visits its shards only in turn, so all states are one list.
     fn lists(&self) -> usize {
         1
     }

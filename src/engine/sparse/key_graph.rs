@@ -5,7 +5,7 @@ use crate::graph::{Expansion, Key};
 use crate::index::SearchSpace;
 use crate::support::error::Result;
 
-/// The keys of one search. A key stands for one state, or for its whole orbit under some symmetries.
+/// The keys of one search. A key stands for one state, or for its orbit under some symmetries.
 pub(crate) trait KeyGraph: Send + Sync {
     /// The number of words of a key.
     fn words(&self) -> usize;
@@ -39,7 +39,7 @@ pub(crate) trait KeyGraph: Send + Sync {
 /// The graph's own keys, for a space without a reduction.
 pub(super) struct OwnKeys<'p> {
     pub(super) space: SearchSpace<'p>,
-    /// Whether a key is that of the least state of an orbit.
+    /// Whether a key stands for a whole orbit, as the key of the orbit's least state.
     pub(super) by_orbits: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The engine for keys: its settings, and its share of the memory.
+//! The sparse engine for states that pack into keys: its settings, and how it divides its memory.
 
 use std::sync::Arc;
 
@@ -13,17 +13,18 @@ use crate::index::SearchSpace;
 use crate::storage::{CheckpointStore, Chunk, KeyedLevels, Log};
 use crate::support::error::Result;
 
-/// A pass may deal this many words however small the shards are.
+/// A batch may have this many words, however small the shards are.
 pub(super) const LEAST_BATCH: u64 = 1 << 22;
-/// Piles get one part in this many of the memory. As much again is left for the gaps between lists.
+/// Thread buffers get one part in this many of the memory. As much again is left for the gaps
+/// between allocated lists.
 pub(super) const BUFFER_SHARE: u64 = 8;
 
-/// Which earlier levels can have the predecessors of the last one.
+/// Which earlier levels a new level must be deduplicated against.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lookback {
-    /// Every move changes some count by the same amount.
+    /// No earlier level is needed, because every path to a state has the same length.
     None,
-    /// Every move can be undone, so they are at most twice the greatest cost nearer.
+    /// Levels up to this much nearer are needed: twice the greatest cost, as moves are reversible.
     Within(u32),
     All,
 }
@@ -39,7 +40,7 @@ impl Lookback {
         }
     }
 
-    /// The nearest of those levels, for the one at `distance`.
+    /// The least distance that the level at `distance` must be deduplicated against.
     pub(super) fn nearest(self, distance: u32) -> u32 {
         match self {
             Self::None => distance,
@@ -49,10 +50,10 @@ impl Lookback {
     }
 }
 
-/// How checkpoints of formats 1 and 2 store a node.
+/// How checkpoints of formats 1 and 2 store a key.
 pub(crate) struct EarlierKeys<'a> {
     pub(crate) words: usize,
-    /// Gives the key of such a node.
+    /// Converts a key of those formats to the current format.
     pub(crate) key: &'a (dyn Fn(&[u64]) -> Key + Sync),
 }
 
@@ -62,12 +63,12 @@ pub(crate) struct KeyedSettings<'a> {
     pub(crate) goals: Vec<u64>,
     pub(crate) costs: Costs,
     pub(crate) lookback: Lookback,
-    /// The memory for the log, the shards and the piles.
+    /// The memory for the log, the shards and the thread buffers.
     pub(crate) memory: u64,
-    /// In place of the engine's own choices: the most keys of a thin frontier, and past four times
-    /// as many it is large.
+    /// Overrides the engine's thresholds: a frontier of up to this many keys is small, and one of
+    /// more than four times as many is large.
     pub(crate) small_frontier_limit: Option<u64>,
-    /// `None` for a search that never resumes.
+    /// How to read older checkpoints. `None` for a search that never resumes.
     pub(crate) earlier_keys: Option<EarlierKeys<'a>>,
 }
 
@@ -75,9 +76,9 @@ pub(crate) struct KeyedEngine<'a> {
     pub(super) settings: KeyedSettings<'a>,
     pub(super) levels: KeyedLevels,
     pub(super) rounds: Rounds,
-    /// The rounds that the one in the making comes from, each with the cost of its moves.
+    /// The rounds that the current round is made from, each with the cost of the moves to play.
     pub(super) sources: Vec<(u32, u8)>,
-    /// How many of the first rounds have had their lists freed.
+    /// How many of the first rounds have had their key lists freed from the log.
     pub(super) released: u32,
     /// The memory of the shards.
     pub(super) shard_bytes: u64,
@@ -107,7 +108,7 @@ impl<'a> KeyedEngine<'a> {
         }
     }
 
-    /// The levels, ready for look-ups in a third of the memory that is left.
+    /// Returns the finished levels. Look-ups may use a third of the memory that is left.
     pub(crate) fn into_table<'p>(self, graph: Arc<dyn KeyGraph + 'p>) -> Result<KeyedTable<'p>> {
         let Self { settings, mut levels, rounds, partitioner, .. } = self;
         drop(partitioner);
@@ -115,7 +116,7 @@ impl<'a> KeyedEngine<'a> {
         Ok(KeyedTable { levels, rounds, graph })
     }
 
-    /// The memory for the shards and the level in the making.
+    /// The memory for the shards and the level that is being made.
     pub(super) fn room(&self) -> u64 {
         (self.settings.memory / BUFFER_SHARE * (BUFFER_SHARE - 2))
             .saturating_sub(self.levels.log.bytes())
@@ -125,10 +126,10 @@ impl<'a> KeyedEngine<'a> {
         self.sources.iter().map(|&(round, _)| self.levels.log.words_at(round)).sum()
     }
 
-    /// The words of a pass that would ideally have so many, and may have one `share` of the memory.
+    /// The size of a batch in words: about `wanted`, but at most one part in `share` of the memory.
     pub(super) fn batch_words(&self, wanted: u64, share: u64) -> u64 {
         let all = self.frontier_words().saturating_mul(self.settings.graph.moves as u64);
-        // Piles are made again when they grow, so they grow in steps.
+        // Thread buffers are reallocated when they grow, so they grow in powers of two.
         wanted.min(all).next_power_of_two().min(self.settings.memory / share / 8).max(1)
     }
 }

@@ -1,4 +1,4 @@
-//! Finished levels of keys, asked about states.
+//! Looking up and listing the states of finished levels of keys.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;

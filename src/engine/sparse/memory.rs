@@ -11,11 +11,11 @@ use crate::support::budget::Budget;
 use crate::support::count::saturated;
 use crate::support::memory::MIB;
 
-/// What the sparse engine takes for each key, which stands for a state or for an orbit.
+/// The memory and disk that the sparse engine takes for each key, which is a state or an orbit.
 #[derive(Clone, Copy)]
 pub(crate) struct SparseMemory {
     memory: u64,
-    /// `None` if the keys cannot be stored, and so cannot go to disk.
+    /// The disk for each key. `None` if the keys cannot be stored.
     disk: Option<u64>,
 }
 
@@ -40,7 +40,7 @@ impl SparseMemory {
         saturated(&(keys * self.memory))
     }
 
-    /// The most memory that this many keys come to hold once they are looked up.
+    /// The most memory that this many keys take, with the tables that look-ups build.
     pub(crate) fn bytes_with_look_ups(&self, keys: &BigUint) -> u64 {
         self.bytes(keys).saturating_mul(3)
     }

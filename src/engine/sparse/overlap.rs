@@ -1,6 +1,6 @@
-//! What the levels of one search have in common with those of another, over the same keys.
+//! Finding the keys that the two halves of a bidirectional search have in common.
 //!
-//! Both must look back at all levels, in memory, so that their shards have every key.
+//! Both searches must run in memory and look back at all levels, so their shards have every key.
 
 use rayon::prelude::*;
 
@@ -11,15 +11,15 @@ use crate::search::{Monitor, SourceLevel};
 use crate::storage::{hash_keys, shard_of, unhash_keys};
 use crate::support::error::Result;
 
-/// So many words are gone through sooner than the threads wake.
+/// One thread scans up to this many words in less time than it takes to wake the others.
 const FEW_WORDS: u64 = 1 << 12;
 
-/// The keys on the shortest ways that have been found between the goals of two searches.
+/// The keys on the shortest paths found so far between the goals of two searches.
 #[derive(Default)]
 pub(crate) struct Overlap {
-    /// The length of those ways, if there are any.
+    /// The length of the shortest paths, or `None` if no path has been found.
     pub(crate) total: Option<u32>,
-    /// A list of keys. Each of those ways has one of them.
+    /// The keys where the searches meet. Each of the shortest paths passes through one of them.
     pub(crate) keys: Vec<Key>,
 }
 
@@ -42,21 +42,21 @@ impl Overlap {
     }
 }
 
-/// Tells how much farther it is from a hashed key, if that is known.
+/// Returns the remaining distance from a hashed key to the other end, if it is known.
 type Onward<'a> = &'a (dyn Fn(&[u64]) -> Option<u32> + Sync);
 
 impl KeyedEngine<'_> {
-    /// The memory that it holds between levels.
+    /// The memory that the engine holds between levels.
     pub(crate) fn bytes(&self) -> u64 {
         self.levels.log.bytes() + self.shard_bytes
     }
 
-    /// Gives the next level this much memory, with all that it holds.
+    /// Sets the memory limit for the next level. The limit includes what the engine already holds.
     pub(crate) fn set_memory(&mut self, bytes: u64) {
         self.settings.memory = bytes;
     }
 
-    /// Frees what only the making of a level needs.
+    /// Frees the thread buffers, which are needed only while a level is made.
     pub(crate) fn rest(&mut self) {
         self.partitioner = Partitioner::default();
     }
@@ -72,12 +72,12 @@ impl KeyedEngine<'_> {
         self.rounds.distance(self.levels.shards[shard_of(key)].distance(key)?)
     }
 
-    /// The keys of the level at `distance` that the other search has.
+    /// The keys of the level at `distance` that lie on the shortest paths into the `other` search.
     pub(crate) fn overlap(&self, distance: u32, other: &Self) -> Result<Overlap> {
         self.overlap_by(distance, &|key| other.distance_of_hashed(key))
     }
 
-    /// The keys of that level that pass a test.
+    /// The keys of the level at `distance` that pass `test`.
     pub(crate) fn those_that(
         &self,
         distance: u32,
@@ -101,7 +101,7 @@ impl KeyedEngine<'_> {
             .try_reduce(Overlap::default, |one, other| Ok(one.joined(other)))
     }
 
-    /// The keys of the other search that are one move on from these sources. None is stored.
+    /// The overlap of `other` with the keys one move beyond `sources`, which are not stored.
     pub(crate) fn overlap_after(
         &self,
         sources: &[SourceLevel],
@@ -126,7 +126,7 @@ impl KeyedEngine<'_> {
         Ok(overlap)
     }
 
-    /// That of some hashed keys, each of which it takes this distance to reach.
+    /// The overlap of some hashed keys, all of which this search reaches at `distance`.
     fn overlap_of(&self, keys: &[u64], distance: u32, onward: Onward<'_>) -> Overlap {
         let mut overlap = Overlap::default();
         for hashed in keys.chunks_exact(self.levels.words) {

@@ -1,4 +1,7 @@
-//! Dealing the predecessors of a frontier into buckets, as many at a time as memory allows.
+//! Partitioning the predecessors of a frontier by shard, a batch at a time.
+//!
+//! A *batch* is the predecessors that are generated before duplicates are removed. Each thread
+//! keeps its part of the batch in a [`ThreadBuffer`].
 
 use std::sync::Mutex;
 
@@ -10,11 +13,11 @@ use crate::storage::ThreadBuffer;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
-/// A level is *thin* if it deals about this many nodes at most. One thread then settles them one
-/// by one, and touches no other bucket.
+/// A frontier is *small* if it has at most about this many predecessors. One thread then
+/// deduplicates them one by one, and touches only their shards.
 pub(super) const SMALL_FRONTIER_MOVES: u64 = 1 << 13;
 
-/// What came of a *pass*.
+/// The outcome of partitioning one batch.
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) words: u64,
@@ -22,16 +25,16 @@ pub(super) struct Batch {
     pub(super) is_last: bool,
 }
 
-/// The piles of keys of all threads.
+/// The buffers of all threads, which together hold one batch.
 #[derive(Default)]
 pub(super) struct Partitioner {
     buffers: Vec<ThreadBuffer>,
-    /// The words that they have room for.
+    /// How many words the buffers have room for in all.
     room: u64,
 }
 
 impl Partitioner {
-    /// Deals about so many words, or all that the tasks have left.
+    /// Refills the buffers with about `words` words of predecessors, or all that `tasks` have left.
     pub(super) fn batch(
         &mut self,
         words: u64,

@@ -1,4 +1,5 @@
-//! Making a level against shards that are made from the log, used once, and never leave the cache.
+//! Making a level against *recalled* shards. Each is rebuilt from the log, used once while it is in
+//! the CPU cache, and dropped.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -12,13 +13,13 @@ use crate::storage::{CheckpointStore, Chunk, DiskTable, Overflow, SHARDS, chunks
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
-/// A pass makes every shard again, so it deals this many times their words.
+/// Each batch rebuilds every shard, so a batch has this many times the words of the shards.
 const BATCH_PER_WORD: u64 = 2;
-/// On disk no level needs the memory, so piles get more. A pass that deals this many times the
-/// frontier is mostly the only one.
+/// With the levels on disk, thread buffers get a larger share of the memory. A batch of
+/// `DISK_BATCH` times the frontier usually covers the whole level.
 const DISK_BUFFER_SHARE: u64 = 3;
 const DISK_BATCH: u64 = 16;
-/// A shard is made for a level of this many times the frontier, and grows if that is too few.
+/// A shard is sized for a level of this many times the frontier, and grows if it needs more.
 const EXPECTED_GROWTH: usize = 4;
 /// Work on disk is counted in words that are read in order. Reading one chunk takes about this much
 /// beside its words, and looking one key up in the [`DiskTable`] takes this much.
@@ -26,7 +27,8 @@ const WORK_OF_A_READ: u64 = 128;
 const WORK_OF_A_LOOK_UP: u64 = 256;
 
 impl KeyedEngine<'_> {
-    /// Settles each pass against the `earlier` levels, and against what the passes before it found.
+    /// Makes a round in memory. Each batch is deduplicated against the `earlier` rounds and the
+    /// batches before it. Returns `None` if the round does not fit.
     pub(super) fn make_recalled(
         &mut self,
         earlier: Range<u32>,
@@ -63,7 +65,8 @@ impl KeyedEngine<'_> {
         Ok(Some(Made { chunks: self.levels.chunks_of_shards(by_shard)?, states }))
     }
 
-    /// Deals the whole level first, so that each bucket is recalled once and written at once.
+    /// Makes a round on disk. All predecessors are partitioned first, so that each shard is
+    /// recalled only once and its new keys are written straight away.
     pub(super) fn make_recalled_on_disk(
         &mut self,
         mut earlier: Range<u32>,
@@ -116,8 +119,8 @@ impl KeyedEngine<'_> {
     }
 
     /// Returns whether the next level is to be checked against the table on disk, in place of the
-    /// `earlier` levels. The table is made, or brought up to date, only once reading those levels has
-    /// wasted as much work as that takes. So the few small levels that end a wide search do without it.
+    /// `earlier` levels. The table is made or updated only once reading those levels has wasted as
+    /// much work as the update takes. So the few small levels that end a wide search do without it.
     fn prepare_disk_table(
         &mut self,
         earlier: &Range<u32>,
@@ -144,7 +147,7 @@ impl KeyedEngine<'_> {
         Ok(true)
     }
 
-    /// The keys that were dealt to a bucket, and are neither `known` nor in the `earlier` levels.
+    /// The keys partitioned to a shard that are neither `known` nor in the `earlier` levels.
     fn new_in_shard(
         &self,
         shard_number: usize,

@@ -40,10 +40,10 @@ pub(super) fn reduced_key_graph(
     Arc::new(Wide { keys: Keys::of(&reduction), reduction, group })
 }
 
-/// The actions of one cost, backwards.
+/// The inverses of the actions of one cost.
 struct Undos<W> {
     moves: PackedMoves<W>,
-    /// If each action flips fixed bits: those that it flips in the images, for each action in turn.
+    /// The bits that each action flips in a state's images. Empty unless all flip fixed bits.
     image_flips: Vec<Lanes<W>>,
 }
 
@@ -78,7 +78,7 @@ struct Tabled<W> {
     images: Images<W>,
     /// For each byte, what its content adds to a state's [`Reduction::sort_bits`].
     sort_bits: Vec<[u64; 256]>,
-    /// Sorted.
+    /// The forbidden states, sorted.
     forbidden: Vec<W>,
     bars: PackedBars<W>,
     bytes: u64,
@@ -123,7 +123,7 @@ impl<W: PackedState> Tabled<W> {
         self.sort_bits.iter().enumerate().map(|(index, bits)| bits[state.byte(index)]).sum()
     }
 
-    /// Visits the key of each predecessor of these states, which may be forbidden.
+    /// Visits the key of each predecessor of these states, including forbidden predecessors.
     #[inline(always)]
     fn each_predecessor(&self, keys: &[u64], undos: &Undos<W>, mut visit: impl FnMut(W)) {
         let vectors_of_images = undos.image_flips.len() / undos.moves.len();
@@ -138,7 +138,7 @@ impl<W: PackedState> Tabled<W> {
         }
     }
 
-    /// The same by the `image_flips`, so that a state's `images` are looked up once for all moves.
+    /// Visits the predecessors by `image_flips`, so a state's `images` are computed only once.
     #[inline(always)]
     fn each_by_images(
         &self,
@@ -180,7 +180,7 @@ impl<W: PackedState> KeyGraph for Tabled<W> {
             undos,
             #[inline(always)]
             |key| {
-                // The symmetries keep the forbidden states.
+                // Symmetries preserve the forbidden set, so testing the least image is enough.
                 if allows_all || self.bars.allow(key) && self.forbidden.binary_search(&key).is_err()
                 {
                     key.words().for_each(|word| before.push(word));

@@ -1,10 +1,13 @@
-//! Which distance each level of the log has. Without costs, that is its own place.
+//! The distance of each round in the log.
+//!
+//! A *round* is one step of [making a level](crate::search::NextLevel). If every move costs 1, each
+//! level is one round, and a round's number is its distance.
 
 use std::ops::Range;
 
 use crate::search::SourceLevel;
 
-/// The distance of each round that has found states. They never fall.
+/// The distance of each round that has found states. The distances never decrease.
 #[derive(Clone, Default)]
 pub(crate) struct Rounds(pub(super) Vec<u32>);
 
@@ -13,12 +16,12 @@ impl Rounds {
         self.0.len() as u32
     }
 
-    /// `None` for a round of a level that was given up.
+    /// The distance of a round, or `None` if its level was given up.
     pub(super) fn distance(&self, round: u32) -> Option<u32> {
         self.0.get(round as usize).copied()
     }
 
-    /// The first round that is at least this far.
+    /// The first round whose distance is at least `distance`.
     pub(super) fn first_from(&self, distance: u32) -> u32 {
         self.0.partition_point(|&own| own < distance) as u32
     }
@@ -27,7 +30,7 @@ impl Rounds {
         self.first_from(distance)..self.first_from(distance + 1)
     }
 
-    /// Those of the last level.
+    /// The rounds of the last level.
     pub(super) fn last_level(&self) -> Range<u32> {
         self.0.last().map_or(0..0, |&distance| self.at(distance))
     }

@@ -1,8 +1,8 @@
 //! Checkpoints of keys. Each level is in the log as soon as it is made, so a checkpoint only says
-//! where. With costs it begins with the number of rounds, and the distance of each.
+//! where. With move costs, its record begins with the number of rounds and their distances.
 //!
-//! In formats 1 and 2 the data is a list of nodes, each with its distance, and the record is that
-//! list's length and checksum. Such a list is read once, and a log is begun after it.
+//! In formats 1 and 2 the data is a list of keys, each with its distance, and the record is the
+//! list's length and checksum. The list is read once, and a log is begun after it in the file.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::search::Resume;
 use crate::storage::{CheckpointStore, KeyedLevels, Log, hash_keys};
 use crate::support::error::Result;
 
-/// How many nodes of an earlier format are read at a time.
+/// How many keys of an earlier format are read at a time.
 const NODES_AT_A_TIME: usize = 1 << 14;
 
 impl Resume for KeyedEngine<'_> {
@@ -57,7 +57,7 @@ impl Resume for KeyedEngine<'_> {
 }
 
 impl KeyedEngine<'_> {
-    /// The levels up to `distance` of an earlier format's list, written again as a log.
+    /// Converts an earlier format's list, with the levels up to `distance`, to a log.
     fn migrated(
         &self,
         store: Arc<CheckpointStore>,

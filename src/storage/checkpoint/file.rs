@@ -9,11 +9,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::index::{INDEX_VERSION, IndexCheck, Layout};
 use crate::support::error::{AtPath, Conflict, Error, Result};
 
-/// How every file of a work folder starts.
+/// The bytes that every file of a work folder starts with.
 pub(super) const MAGIC: &[u8] = b"antipodes work\n\0";
 const VERSION: u32 = 3;
 
-/// What a checkpoint belongs to.
+/// The job that a checkpoint belongs to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SavedJob {
     pub(crate) puzzle: String,
@@ -22,7 +22,7 @@ pub(crate) struct SavedJob {
     pub(crate) index: StoredIndex,
 }
 
-/// What decides the meaning of a job's data.
+/// The index that gives a job's saved data its meaning.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum StoredIndex {
@@ -32,7 +32,7 @@ pub(crate) enum StoredIndex {
         #[serde(rename = "probes")]
         checks: Vec<IndexCheck>,
     },
-    /// In format 1: the engine, and a number that changes with its layout.
+    /// Format 1 stores only the engine's name, and a number that changes with its layout.
     Version1 { method: String },
 }
 
@@ -68,7 +68,7 @@ impl Checkpoint {
         bytes
     }
 
-    /// `None` if there is no such file.
+    /// Reads a checkpoint, or returns `None` if there is no such file.
     pub(super) fn read(path: &Path) -> Result<Option<Self>> {
         let bytes = match std::fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),

@@ -1,4 +1,4 @@
-//! The user's hold on a finished search's files.
+//! The user's handle on the files of a finished search.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,8 +7,8 @@ use super::store::CheckpointStore;
 
 /// The files that a search has in its work folder, if it has one.
 ///
-/// They stay there, so that the same search resumes, until they are [removed](Self::remove).
-/// Saving a table or writing reports does that.
+/// The files stay there, so that the same search can resume, until they are
+/// [removed](Self::remove). Saving a table or writing reports removes them.
 #[derive(Clone, Default)]
 pub struct Checkpoints(Vec<Arc<CheckpointStore>>);
 
@@ -17,18 +17,19 @@ impl Checkpoints {
         Self(Vec::from_iter(store))
     }
 
-    /// The same, for a search whose folder is its own and goes with its files.
+    /// Makes removing the files remove their folder too, for a search that has a folder to itself.
     pub(crate) fn with_their_folder(self) -> Self {
         self.0.iter().for_each(|store| store.own_folder());
         self
     }
 
-    /// Takes in those of another search.
+    /// Adds the checkpoints of another search.
     pub(crate) fn add(&mut self, other: Self) {
         self.0.extend(other.0);
     }
 
-    /// The results are safe. The files go once the table or analysis that reads them is dropped.
+    /// Marks the files for removal, which happens once the table or analysis that reads them is
+    /// dropped. Call this when the results are safe.
     pub fn remove(&self) {
         self.set_discarded(true);
     }

@@ -1,7 +1,7 @@
-//! Saving a job, and taking it up again.
+//! Saving a job in checkpoints, and resuming it.
 //!
-//! A checkpoint is written after the data is synced, under one of two names in turn. Until every
-//! process has done that, nothing that the last one needs is touched.
+//! A checkpoint is written after the data is synced, under two file names in turn. Nothing that the
+//! previous checkpoint needs is touched until every process has written the new one.
 
 use std::cmp::Reverse;
 use std::io;
@@ -25,7 +25,7 @@ pub(crate) struct StoreSettings<'a> {
     pub(crate) max_distance: Option<u32>,
     /// What format 1 calls the job's layout.
     pub(crate) version_1_method: String,
-    /// Whether the job's index gives these checks their ranks.
+    /// Whether the job's index gives the states of these index checks their recorded ranks.
     pub(crate) agrees_with: &'a dyn Fn(&[IndexCheck]) -> bool,
     #[cfg(test)]
     pub(crate) write_budget: Option<super::WriteBudget>,
@@ -34,7 +34,7 @@ pub(crate) struct StoreSettings<'a> {
 /// What was in the folder when it was opened.
 #[derive(Default)]
 struct Found {
-    /// Each with which of the two names it has.
+    /// Each checkpoint, after the number of its file name: 0 or 1.
     checkpoints: Vec<(usize, Checkpoint)>,
     damage: Option<Error>,
 }
@@ -45,7 +45,7 @@ pub(crate) struct CheckpointStore {
     processes: Processes,
     found: Mutex<Found>,
     throttle: Mutex<Throttle>,
-    /// The name that the next checkpoint takes.
+    /// Which of the two file names the next checkpoint takes.
     next_side: AtomicUsize,
     discarded: AtomicBool,
     owns_folder: AtomicBool,
@@ -158,8 +158,8 @@ impl CheckpointStore {
         Ok(Vec::new())
     }
 
-    /// If there is time for it, runs `save`, which writes about `bytes` of data, and records what
-    /// it returns. Returns whether it did, which is the same on all processes.
+    /// Saves a checkpoint if the throttle allows it. `save` writes about `bytes` of data and
+    /// returns the record. Returns whether it saved, which is the same on all processes.
     pub(crate) fn save_if_due(
         &self,
         counts: &[u64],
@@ -187,12 +187,12 @@ impl CheckpointStore {
         Ok(true)
     }
 
-    /// Whether the files go when the last user of the store does.
+    /// Sets whether the files are removed when the store is dropped.
     pub(crate) fn set_discarded(&self, discarded: bool) {
         self.discarded.store(discarded, Relaxed);
     }
 
-    /// Has the folder go with the files.
+    /// Makes removing the files remove the folder too.
     pub(super) fn own_folder(&self) {
         self.owns_folder.store(true, Relaxed);
     }
@@ -207,14 +207,14 @@ impl Drop for CheckpointStore {
         if self.is_discarded() {
             self.files.remove_all();
             if self.owns_folder.load(Relaxed) {
-                // It stays if it holds anything of the user's.
+                // The folder stays if it holds any file of the user's.
                 let _ = std::fs::remove_dir(self.folder());
             }
         }
     }
 }
 
-/// Refuses a checkpoint that `job` cannot go on from.
+/// Refuses a checkpoint that `job` cannot resume from.
 fn check_agreement(
     stored: &Checkpoint,
     path: &Path,

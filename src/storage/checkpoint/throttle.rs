@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 /// Saving may take this long, and this share of the run's time on top.
 const FREE_TIME: Duration = Duration::from_millis(400);
 const TIME_SHARE: f64 = 0.06;
-/// Bytes a second, until some have been measured.
+/// The disk's assumed speed in bytes a second, until a write has been measured.
 const FIRST_GUESS: f64 = 300e6;
 /// A smaller write takes about as long as any sync, and tells nothing of the disk's speed.
 const TELLING_BYTES: u64 = 1 << 25;

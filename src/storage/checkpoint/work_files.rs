@@ -14,7 +14,7 @@ const PREFIX: &str = "antipodes-";
 /// Where the data starts in its file.
 const DATA_START: u64 = 4096;
 
-/// For tests: how many more changes succeed.
+/// For tests: how many more changes to the folder succeed.
 #[cfg(test)]
 pub(crate) type WriteBudget = std::sync::Arc<std::sync::atomic::AtomicI64>;
 
@@ -38,7 +38,7 @@ impl WorkPaths {
         }
     }
 
-    /// The data comes last, so that removing them in order leaves no checkpoint without it.
+    /// All paths. The data is last, so removing them in order leaves no checkpoint without data.
     fn all(&self) -> [&PathBuf; 4] {
         [&self.checkpoints[0], &self.checkpoints[1], &self.pending, &self.data]
     }
@@ -77,7 +77,7 @@ impl WorkFiles {
         Self { write_budget, ..self }
     }
 
-    /// Marks the data as ours.
+    /// Marks the data file as written by antipodes.
     pub(super) fn claim(&self) -> Result<()> {
         self.write_bytes(0, MAGIC)
     }

@@ -5,10 +5,10 @@ use crate::storage::geometry::Geometry;
 use crate::storage::planes::Planes;
 use crate::support::error::Result;
 
-/// Words of one segment to fetch.
+/// A request for some words of one segment.
 pub(in crate::storage) struct Fetch<'a> {
     pub(in crate::storage) owner: usize,
-    /// Where they start in the plane.
+    /// Where the words start in the plane.
     pub(in crate::storage) start: usize,
     pub(in crate::storage) words: &'a mut [u64],
 }
@@ -26,7 +26,7 @@ pub(in crate::storage) fn fetch_from_owners(
         requests[*owner].extend([*start as u64, (start + words.len()) as u64]);
     }
     let requested = processes.all_to_all(&requests);
-    // Each process serves one other at a time, so what it reads from disk fits one staging.
+    // Each process serves one other at a time, so its reads from disk fit one frontier cache.
     for shift in 1..count {
         let client = (processes.own() + shift) % count;
         let server = (processes.own() + count - shift) % count;

@@ -1,4 +1,4 @@
-//! Sharing one search among processes, each of which owns a shard of the planes.
+//! Sharing one search among processes. Each owns a shard of the planes: a range of their segments.
 
 mod exchange;
 #[cfg(feature = "cluster")]

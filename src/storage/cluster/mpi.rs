@@ -17,10 +17,10 @@ const MESSAGE_WORDS: usize = 1 << 24;
 
 /// This process's part in an MPI job.
 pub(crate) struct Mpi {
-    /// It is not ended on a failure, since ending waits for the other processes.
+    /// MPI is not finalized on a failure, since finalizing waits for the other processes.
     universe: ManuallyDrop<Universe>,
     pub(crate) processes: Processes,
-    /// How many of them share this machine.
+    /// How many of the job's processes run on this machine.
     pub(crate) on_this_machine: u64,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// A way for a group of processes to send each other words. A failure of any one ends them all.
+/// A way for a group of processes to send each other words. If one process fails, all end.
 pub(super) trait Peers: Send + Sync {
     /// This process's number, from 0.
     fn own(&self) -> usize;
@@ -14,7 +14,7 @@ pub(super) trait Peers: Send + Sync {
     fn exchange(&self, sends: &[(usize, &[u64])], receives: &mut [(usize, &mut [u64])]);
 }
 
-/// A group of processes, of which number 0 is the root and reports. By default, this one alone.
+/// A group of processes. Number 0 is the *root*, which reports. The default is this process alone.
 #[derive(Clone, Default)]
 pub(crate) struct Processes {
     pub(super) peers: Option<Arc<dyn Peers>>,
@@ -52,7 +52,7 @@ impl Processes {
         self.swap(lists, lengths.iter().map(|length| vec![0; length[0] as usize]).collect())
     }
 
-    /// The same where the lengths are known: it fills `incoming`.
+    /// Like [`all_to_all`](Self::all_to_all), but fills `incoming`, whose lengths are known.
     fn swap(&self, outgoing: &[Vec<u64>], mut incoming: Vec<Vec<u64>>) -> Vec<Vec<u64>> {
         let sends: Vec<_> =
             self.others().map(|process| (process, &outgoing[process][..])).collect();
@@ -62,18 +62,18 @@ impl Processes {
         incoming
     }
 
-    /// Every process's value, this one's included. None returns before all have called.
+    /// Returns every process's value, this one's included, once all processes have called it.
     pub(crate) fn gather(&self, value: u64) -> Vec<u64> {
         let values = vec![vec![value]; self.count()];
         self.swap(&values, values.clone()).concat()
     }
 
-    /// Whether it holds on some process.
+    /// Whether `holds` is true on some process.
     pub(crate) fn any(&self, holds: bool) -> bool {
         self.gather(holds.into()).contains(&1)
     }
 
-    /// Whether it holds on every process.
+    /// Whether `holds` is true on every process.
     pub(crate) fn all(&self, holds: bool) -> bool {
         !self.any(!holds)
     }

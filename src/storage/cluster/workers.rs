@@ -9,15 +9,15 @@ use crate::support::error::Result;
 use crate::support::sync::locked;
 
 const ROOT: usize = 0;
-/// A request is a plane and a range of its words. With this for a plane it is the last, and its
-/// next word says whether the checkpoints can go.
+/// A request is a plane and a range of its words. This value in place of the plane marks the last
+/// request, whose next word says whether the checkpoints can be removed.
 const SHUT_DOWN: u64 = u64::MAX;
 
-/// The root's hold on the other processes. Dropping it lets them end.
+/// The root's handle on the other processes. Dropping it lets them end.
 pub(in crate::storage) struct Workers {
     processes: Processes,
     store: Option<Arc<CheckpointStore>>,
-    /// Held from a request to its answer.
+    /// This lock is held from a request until its answer.
     turn: Mutex<()>,
 }
 

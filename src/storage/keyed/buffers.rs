@@ -1,7 +1,7 @@
-//! The hashed keys that one thread has dealt, by bucket.
+//! The hashed keys that one thread has generated in a batch, partitioned by shard.
 //!
-//! Hashes spread evenly, so each bucket gets an equal part of one array. That takes a few huge
-//! pages, where a list for each bucket would take a thousand small ones.
+//! Hashes spread evenly, so each shard gets an equal part of one array. The array takes a few huge
+//! pages, where a list for each shard would take a thousand small ones.
 
 use super::hashing::{SHARDS, shard_of};
 use crate::support::buffer::Buffer;
@@ -14,17 +14,17 @@ pub(crate) struct ThreadBuffer {
     /// The words of a key.
     words: usize,
     array: Buffer,
-    /// The words of each bucket's part of the array, and how many of them are filled.
+    /// The words in each shard's part of the array. `filled` says how many are in use.
     stride: usize,
     filled: Box<[u32; SHARDS]>,
-    /// What each part had no room for.
+    /// For each shard, the keys that did not fit its part of the array.
     excess: Vec<Vec<u64>>,
 }
 
 impl ThreadBuffer {
-    /// Piles for about `room` words in all, of keys of so many words.
+    /// A buffer for about `room` words in all, for keys of `words` words each.
     pub(crate) fn new(room: usize, words: usize) -> Result<Self> {
-        // An odd number of lines keeps the piles' ends out of each other's place in the cache.
+        // With an odd number of cache lines in each part, the parts' ends use different cache sets.
         let lines = (room / SHARDS * 9 / 8).div_ceil(LINE_WORDS).min(1 << 28) | 1;
         let stride = lines * LINE_WORDS;
         Ok(Self {
@@ -66,7 +66,7 @@ impl ThreadBuffer {
         }
     }
 
-    /// The keys of a bucket.
+    /// The keys of one shard, in two lists.
     pub(crate) fn of(&self, shard_number: usize) -> [&[u64]; 2] {
         [
             &self.array[shard_number * self.stride..][..self.filled[shard_number] as usize],

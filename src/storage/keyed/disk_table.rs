@@ -3,8 +3,8 @@
 //! With one-way moves, a new key may be in any earlier level. Reading all of those for each of
 //! thousands of small levels takes quadratic time, whereas this table costs about one page a key.
 //!
-//! A slot has a hashed key and then its level plus 1, or 0 there if it is empty. Slots lie in the
-//! order of their hashes, so keys that come bucket by bucket pass through the file in order.
+//! A slot holds a hashed key and then its level plus 1, which is 0 in an empty slot. Slots lie in
+//! the order of their hashes, so keys that come shard by shard pass through the file in order.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ const PAGE_WORDS: usize = 512;
 
 #[derive(Clone)]
 struct Page {
-    /// Its place in the file, if it has been read.
+    /// The page's number in the file, if it has been read.
     number: Option<u64>,
     is_changed: bool,
     words: Vec<u64>,
@@ -32,14 +32,14 @@ pub(crate) struct DiskTable {
     key_words: usize,
     pages: u64,
     keys: u64,
-    /// Each page of the file has one place here, by its number.
+    /// A direct-mapped cache: a page's number decides its place here.
     cache: Vec<Page>,
-    /// How many of the log's levels it has.
+    /// How many of the log's levels the table contains.
     pub(crate) levels: u32,
 }
 
 impl DiskTable {
-    /// An empty table in this folder, which keeps so many bytes of its file in memory.
+    /// An empty table in this folder, which caches `memory` bytes of its file.
     pub(crate) fn new(folder: &Path, key_words: usize, memory: u64) -> Result<Self> {
         let page = Page { number: None, is_changed: false, words: Vec::new() };
         let page_bytes = 8 * PAGE_WORDS.max(key_words + 1) + size_of::<Page>();
@@ -54,7 +54,7 @@ impl DiskTable {
         })
     }
 
-    /// The most memory that it comes to hold.
+    /// The most memory that the table's cache can take.
     pub(crate) fn bytes(&self) -> u64 {
         (self.cache.len() * (8 * self.page_words() + size_of::<Page>())) as u64
     }
@@ -71,7 +71,7 @@ impl DiskTable {
         self.pages * self.slots_in_a_page() as u64
     }
 
-    /// Adds the levels of the log that it lacks.
+    /// Adds the levels of the log that the table lacks.
     pub(crate) fn catch_up(&mut self, log: &Log) -> Result<()> {
         self.reserve(log.words_from(self.levels) / self.key_words as u64)?;
         for level in self.levels..log.len() {
@@ -85,7 +85,7 @@ impl DiskTable {
         Ok(())
     }
 
-    /// Gives this level to each of the hashed keys that it lacks, and returns those.
+    /// Inserts the hashed keys that the table lacks at this level, and returns them.
     pub(crate) fn add_new(&mut self, keys: &[u64], level: u32) -> Result<Vec<u64>> {
         self.reserve((keys.len() / self.key_words) as u64)?;
         let mut new = Vec::new();
@@ -103,7 +103,7 @@ impl DiskTable {
         Ok((page.words[start + key.len()] as u32).checked_sub(1))
     }
 
-    /// Makes the table so large that so many more keys fill at most half of it.
+    /// Grows the table so that it is at most half full after `more` further keys.
     fn reserve(&mut self, more: u64) -> Result<()> {
         let slots = 2 * (self.keys + more).max(1);
         if slots <= self.slots() {
@@ -146,7 +146,7 @@ impl DiskTable {
         Ok(true)
     }
 
-    /// The page, and the place in it, of the slot that has the key or else is empty for it.
+    /// The page and offset of the key's slot, or of the empty slot where the key belongs.
     fn slot_for(&mut self, key: &[u64]) -> Result<(&mut Page, usize)> {
         let in_a_page = self.slots_in_a_page() as u64;
         let mut slot = ((u128::from(key[0]) * u128::from(self.slots())) >> u64::BITS) as u64;

@@ -1,7 +1,7 @@
-//! A hash that can be undone, so that a key and its hash are the same words.
+//! An invertible hash, so that a key's hash can be stored in place of the key.
 //!
-//! A *hashed key* has its first word replaced by a mix of all its words. The top bits of that are
-//! its bucket. Checkpoints hold hashed keys, so none of this may change.
+//! A *hashed key* has its first word replaced by a mix of all its words. The top bits of the mix
+//! choose the key's shard. Checkpoints hold hashed keys, so the hash must never change.
 
 pub(super) const SHARD_BITS: u32 = 10;
 pub(crate) const SHARDS: usize = 1 << SHARD_BITS;
@@ -22,13 +22,13 @@ fn mix_of_all(words: &[u64]) -> u64 {
     words.iter().fold(0, |hash, &word| mix(hash.rotate_left(32) ^ word, MULTIPLIER))
 }
 
-/// The bucket of a hashed key.
+/// The shard of a hashed key.
 #[inline(always)]
 pub(crate) fn shard_of(key: &[u64]) -> usize {
     (key[0] >> (u64::BITS - SHARD_BITS)) as usize
 }
 
-/// Hashes a list of keys, each of so many words.
+/// Hashes a list of keys in place. Each key has `words` words.
 pub(crate) fn hash_keys(keys: &mut [u64], words: usize) {
     if words == 1 {
         return keys.iter_mut().for_each(|key| *key = mix(*key, MULTIPLIER));

@@ -1,10 +1,10 @@
 //! The log of all levels, and the shards that can tell a key's distance.
 //!
-//! The shards *hold* the newest levels, or all, or none. For any others, a bucket's shard can be
-//! *recalled* from the log.
+//! The [`Log`] lists the keys of each level. The shards are hash tables that *hold* the newest
+//! levels, or all, or none. For other levels, a shard can be *recalled*: rebuilt from the log.
 //!
-//! A distance here is a level's place in the log. A search with costs has a level of the log for
-//! each of its rounds, and knows what their true distances are.
+//! A distance here is a level's position in the log. A search with move costs adds a level to the
+//! log for each of its rounds, and keeps their true distances itself.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -25,10 +25,10 @@ use crate::support::sync::locked;
 const CHUNK_WORDS: u64 = 128;
 /// A recalled shard has room for this many times its keys, so that few of them collide.
 const RECALLED_ROOM: usize = 2;
-/// Levels are too thin to be recalled by bucket if that reads this many times what it keeps.
+/// Levels are too small to recall by shard if a recall reads this many times what it keeps.
 const WASTEFUL_READ: u64 = 8;
 
-/// Into how many chunks a level of so many words is split.
+/// The number of chunks for a level of this many words.
 pub(crate) fn chunks_for(words: u64) -> usize {
     1 << (words / CHUNK_WORDS).clamp(1, SHARDS as u64).ilog2()
 }
@@ -37,21 +37,21 @@ pub(crate) struct KeyedLevels {
     /// The words of a key.
     pub(crate) words: usize,
     pub(crate) log: Log,
-    /// One for each bucket. They have the levels from `first_held` on, and may have some keys of a
-    /// level that was not finished.
+    /// The hash table of each shard. The tables hold the levels from `first_held` on, and may have
+    /// some keys of a level that was not finished.
     pub(crate) shards: Vec<Shard>,
     first_held: u32,
-    /// Shards of the levels before `first_held`, made for look-ups, and the memory for them.
+    /// Shards recalled for look-ups. `recall_memory` limits their size.
     recalled: DashMap<usize, Arc<Shard>, FxBuildHasher>,
     recall_memory: u64,
-    /// For each thread, the bucket that it last wanted and did not find among those.
+    /// For each thread, the last shard that it wanted and did not find in `recalled`.
     last_missed: Vec<AtomicUsize>,
-    /// The keys of the first levels once more, if a search on disk has too many levels to recall.
+    /// A second copy of the first levels, if a search on disk has too many levels to recall.
     pub(crate) disk_table: Option<Mutex<DiskTable>>,
 }
 
 impl KeyedLevels {
-    /// The shards hold none of the log's levels yet.
+    /// Wraps a log, with shards that hold none of its levels yet.
     pub(crate) fn new(words: usize, log: Log) -> Self {
         Self {
             words,
@@ -65,12 +65,12 @@ impl KeyedLevels {
         }
     }
 
-    /// Whether the shards have all levels from this one on.
+    /// Whether the shards hold all levels from `distance` on.
     pub(crate) fn holds_from(&self, distance: u32) -> bool {
         self.first_held <= distance
     }
 
-    /// The most memory that shards take for the levels from this one on.
+    /// The most memory that the shards take to hold the levels from `distance` on.
     pub(crate) fn bytes_to_hold(&self, distance: u32) -> u64 {
         self.log.words_from(distance) * Shard::bytes_per_key(1)
     }
@@ -79,7 +79,7 @@ impl KeyedLevels {
         self.shards.iter().map(Shard::bytes).sum()
     }
 
-    /// The most memory that the levels come to hold.
+    /// The most memory that the levels can take, with the caches for look-ups.
     pub(crate) fn bytes(&self) -> u64 {
         let cache = self.disk_table.as_ref().map_or(0, |table| locked(table).bytes());
         self.log.bytes() + self.shard_bytes() + self.recall_memory + cache
@@ -91,7 +91,7 @@ impl KeyedLevels {
         self.first_held = self.log.len();
     }
 
-    /// Has the shards hold just the levels from this one on.
+    /// Rebuilds the shards to hold exactly the levels from `first` on.
     pub(crate) fn hold_from(&mut self, first: u32) -> Result<()> {
         self.forget();
         for distance in first..self.log.len() {
@@ -108,7 +108,7 @@ impl KeyedLevels {
         Ok(())
     }
 
-    /// A bucket's shard of some levels, with room for so many more keys.
+    /// Rebuilds one shard from these `levels` of the log, with room for `more` further keys.
     pub(crate) fn recall(
         &self,
         shard_number: usize,
@@ -131,7 +131,7 @@ impl KeyedLevels {
         Ok(shard)
     }
 
-    /// The most memory that recalling a bucket takes, for the levels from this one on.
+    /// The most memory that recalling one shard takes, for the levels from `distance` on.
     pub(crate) fn bytes_to_recall(&self, distance: u32) -> u64 {
         3 * self.bytes_to_hold(distance) / SHARDS as u64
     }
@@ -149,7 +149,7 @@ impl KeyedLevels {
         lists.into_iter().map(|keys| self.log.chunk(keys)).collect()
     }
 
-    /// The same from the keys of each bucket.
+    /// The chunks of a level, from its hashed keys listed by shard.
     pub(crate) fn chunks_of_shards(&self, mut by_shard: Vec<Vec<u64>>) -> Result<Vec<Chunk>> {
         let count = chunks_for(by_shard.iter().map(|keys| keys.len() as u64).sum());
         if count < SHARDS {
@@ -158,7 +158,7 @@ impl KeyedLevels {
         by_shard.into_iter().map(|keys| self.log.chunk(keys)).collect()
     }
 
-    /// Adds a level whose keys the shards have.
+    /// Adds a level whose keys are already in the shards.
     pub(crate) fn push_held(&mut self, chunks: Vec<Chunk>) {
         self.log.push(chunks);
     }
@@ -169,12 +169,12 @@ impl KeyedLevels {
         self.first_held = self.log.len();
     }
 
-    /// Frees the list of a level, for a search whose shards will never forget it.
+    /// Frees a level's keys in the log. The shards must hold that level for good.
     pub(crate) fn release(&mut self, distance: u32) {
         self.log.release(distance);
     }
 
-    /// The search is over. Look-ups may use up to this much more memory.
+    /// Prepares a finished search for look-ups, which may use up to this much more `memory`.
     pub(crate) fn prepare_look_ups(&mut self, memory: u64) -> Result<()> {
         if self.holds_from(0) {
             return Ok(());
@@ -196,8 +196,8 @@ impl KeyedLevels {
         self.bytes_to_recall(0) * SHARDS as u64 / 2
     }
 
-    /// Whether this thread missed the same bucket last time, as one does that goes through its keys
-    /// bucket by bucket. A shard costs as much as many scans, and then pays.
+    /// Whether this thread's last miss was the same shard, which suggests that its keys come shard
+    /// by shard. Recalling a shard costs as much as many scans, so it pays only in that case.
     fn is_missed_again(&self, shard_number: usize) -> bool {
         let thread = rayon::current_thread_index().unwrap_or(0) % self.last_missed.len();
         self.last_missed[thread].swap(shard_number, Relaxed) == shard_number
@@ -232,7 +232,7 @@ impl KeyedLevels {
         Ok(shard.distance(key))
     }
 
-    /// Whether a hashed key has this distance, which takes one chunk for a stray key.
+    /// Whether a hashed key has this distance. An isolated query reads at most one chunk.
     pub(crate) fn is_at(&self, key: &[u64], distance: u32) -> Result<bool> {
         let shard_number = shard_of(key);
         if distance >= self.log.len() {
@@ -273,7 +273,7 @@ impl KeyedLevels {
             return Ok(());
         }
         for distance in 0..self.log.len() {
-            // The thin levels of a long search are spread over the lists.
+            // The small levels of a deep search are spread over the lists.
             let Some(chunk) = self.log.chunks(distance).get((list + distance as usize) % SHARDS)
             else {
                 continue;

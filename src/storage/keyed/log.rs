@@ -1,7 +1,8 @@
-//! Every level's hashed keys, with no distance beside them: in memory, or in a work folder's data.
+//! The *log*: a list of each level's hashed keys, in memory or in the work folder's data file.
 //!
-//! A level is a power of two of *chunks*, each with the keys of equally many buckets. So a bucket
-//! is one read for each level, and a thin level is one chunk. The data only grows.
+//! A level is split into *chunks*, whose number is a power of two. Each chunk has the keys of
+//! equally many shards. So a shard takes one read for each level, and a small level is one chunk.
+//! The data file is only appended to.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::support::error::Result;
 
 pub(crate) enum Chunk {
     InMemory(Box<[u64]>),
-    /// Its place in the data is counted in words.
+    /// A chunk in the data file. The offset and the length are counted in words.
     OnDisk {
         offset: u64,
         length: u64,
@@ -34,14 +35,14 @@ impl Chunk {
 
 struct Level {
     chunks: Vec<Chunk>,
-    /// The words of all levels before it.
+    /// The words of all earlier levels.
     words_before: u64,
 }
 
 pub(crate) struct Log {
-    /// `None` for a log in memory.
+    /// The store that holds the chunks. `None` for a log in memory.
     store: Option<Arc<CheckpointStore>>,
-    /// The words of the data, and of the part that the last checkpoint covers.
+    /// The length of the data file in words. The last checkpoint covers it up to `saved_end`.
     end: AtomicU64,
     saved_end: u64,
     levels: Vec<Level>,
@@ -51,7 +52,7 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    /// A log without levels, which leaves so many words of the store's data as they are.
+    /// An empty log, which leaves the first `after` words of the store's data untouched.
     pub(crate) fn new(store: Option<Arc<CheckpointStore>>, after: u64) -> Self {
         let end = AtomicU64::new(after);
         Self { store, end, saved_end: after, levels: Vec::new(), words: 0, bytes: 0 }
@@ -66,12 +67,12 @@ impl Log {
         self.levels.len() as u32
     }
 
-    /// The memory that it holds.
+    /// The memory that the log holds.
     pub(crate) fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    /// The words of all levels from this one on.
+    /// The words of all levels from `distance` on.
     pub(crate) fn words_from(&self, distance: u32) -> u64 {
         self.levels.get(distance as usize).map_or(0, |level| self.words - level.words_before)
     }
@@ -81,12 +82,12 @@ impl Log {
         self.words_from(distance) - self.words_from(distance + 1)
     }
 
-    /// About the words that are read to find one bucket of every level.
+    /// About how many words must be read to collect one shard's keys from every level.
     pub(super) fn words_read_for_a_shard(&self) -> u64 {
         self.levels.iter().filter_map(|level| level.chunks.first()).map(Chunk::words).sum()
     }
 
-    /// Keeps keys for the level in the making. Threads may do so at once.
+    /// Stores keys as a chunk of the level that is being made. Threads may call this concurrently.
     pub(crate) fn chunk(&self, keys: Vec<u64>) -> Result<Chunk> {
         let Some(store) = &self.store else { return Ok(Chunk::InMemory(keys.into())) };
         let length = keys.len() as u64;
@@ -116,7 +117,7 @@ impl Log {
         &self.levels[distance as usize].chunks
     }
 
-    /// The chunk of a level that has a bucket's keys.
+    /// The chunk of a level that has a shard's keys.
     pub(super) fn chunk_with(&self, distance: u32, shard_number: usize) -> &Chunk {
         let chunks = self.chunks(distance);
         assert!(!chunks.is_empty(), "a level that was released is not read again");
@@ -138,7 +139,7 @@ impl Log {
         }
     }
 
-    /// The hashed keys, of so many words, that a level has in a bucket.
+    /// The hashed keys that a level has in one shard. Each key has `words` words.
     pub(super) fn shard_number(
         &self,
         distance: u32,
@@ -157,8 +158,8 @@ impl Log {
         8 * (self.end.load(Relaxed) - self.saved_end)
     }
 
-    /// For a checkpoint: the length of the data, and for each level its number of chunks and each
-    /// one's offset, length and checksum.
+    /// Returns the record for a checkpoint: the length of the data, and for each level its number
+    /// of chunks and each chunk's offset, length and checksum.
     pub(crate) fn record(&mut self) -> Vec<u64> {
         self.saved_end = self.end.load(Relaxed);
         let mut record = vec![self.saved_end];

@@ -1,4 +1,4 @@
-//! The sparse engine's levels, as keys in buckets: lists in memory or on disk, and hash tables.
+//! The sparse engine's levels, as keys split by shard: lists in memory or on disk, and hash tables.
 
 mod buffers;
 mod disk_table;

@@ -1,7 +1,7 @@
-//! Where the keys that a level deals wait, if memory cannot hold them all.
+//! A scratch file for the predecessors of a level, if memory cannot hold them all in one batch.
 //!
-//! Each pass is written as an index and then its keys. The index has the start of each bucket, and
-//! the end of the last.
+//! Each batch is written as a table of offsets and then its keys. The table has the start of each
+//! shard, and the end of the last.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -18,7 +18,7 @@ const BUFFER: usize = 1 << 16;
 pub(crate) struct Overflow {
     file: File,
     folder: PathBuf,
-    /// Where each pass starts, and where the file ends, in words.
+    /// Where each batch starts in the file, in words. The file stops at `end`.
     batches: Vec<u64>,
     end: u64,
 }
@@ -29,7 +29,7 @@ impl Overflow {
         Ok(Self { file, folder: folder.to_owned(), batches: Vec::new(), end: 0 })
     }
 
-    /// Adds a pass, which has some lists of keys for each bucket.
+    /// Appends a batch. `lists_of` gives the batch's lists of keys for each shard.
     pub(crate) fn add<'a, L: Iterator<Item = &'a [u64]>>(
         &mut self,
         lists_of: impl Fn(usize) -> L,
@@ -57,7 +57,7 @@ impl Overflow {
         self.file.read_exact_at(8 * offset, bytemuck::cast_slice_mut(words)).at(&self.folder)
     }
 
-    /// The keys that each pass had for a bucket.
+    /// The keys of one shard, as one list for each batch.
     pub(crate) fn lists(&self, shard_number: usize) -> impl Iterator<Item = Result<Vec<u64>>> {
         self.batches.iter().map(move |&batch| {
             let mut ends = [0; 2];

@@ -1,23 +1,23 @@
-//! The hash table of one bucket: each key with its distance, by linear probing.
+//! The hash table of one shard, which maps each key to its distance by linear probing.
 //!
-//! The bits that name the bucket are the same in all of its keys. A slot has a *tag* in their
-//! place, which is 0 if it is empty and else tells the distance. So a distance takes no room until
-//! it passes what a tag can hold.
+//! The bits that name the shard are the same in all of its keys, so a slot stores a *tag* instead.
+//! The tag is 0 in an empty slot, and otherwise encodes the distance. So a distance takes no room
+//! until it exceeds what a tag can hold.
 
 use super::hashing::SHARD_BITS;
 use crate::support::cpu::prefetch;
 
 const TAG: u64 = (1 << SHARD_BITS) - 1;
-/// A tag is 1 more than the distance's remainder by this.
+/// A tag is the distance modulo this number, plus 1.
 const LAP: u32 = TAG as u32;
-/// How many keys have their slots on the way to the cache at once.
+/// How many keys have their slots prefetched at once.
 const AT_ONCE: usize = 64;
 
 pub(crate) struct Shard {
     /// The words of a key.
     words: usize,
     len: usize,
-    /// Whether it is used as soon as it is made, and so is in the cache.
+    /// Whether the table is used as soon as it is made, and so needs no prefetching.
     pub(super) is_cached: bool,
     /// The number of slots.
     capacity: usize,
@@ -37,8 +37,8 @@ impl Shard {
         Self { words, len: 0, is_cached: false, capacity: 0, slots: Vec::new(), laps: Vec::new() }
     }
 
-    /// The most memory of a shard for each key of so many words: it grows by half when it is three
-    /// quarters full.
+    /// The most memory that a shard takes for each key of `words` words. A shard grows by half when
+    /// it is three quarters full.
     pub(crate) fn bytes_per_key(words: usize) -> u64 {
         16 * words as u64
     }
@@ -53,7 +53,7 @@ impl Shard {
     }
 
     /// The slot that has the key, or else the empty one where it belongs. The key is given as the
-    /// `head` of its first word, without the bucket, and the `rest`.
+    /// `head` of its first word, without the shard's bits, and the `rest`.
     #[inline(always)]
     fn probe(&self, head: u64, rest: &[u64]) -> Result<usize, usize> {
         let words = rest.len() + 1;
@@ -75,7 +75,7 @@ impl Shard {
         tag - 1 + LAP * self.laps.get(slot).unwrap_or(&0)
     }
 
-    /// The distance of a hashed key of this bucket.
+    /// The distance of a hashed key of this shard.
     pub(crate) fn distance(&self, key: &[u64]) -> Option<u32> {
         if self.len == 0 {
             return None;
@@ -83,7 +83,7 @@ impl Shard {
         Some(self.distance_in(self.probe(key[0] << SHARD_BITS, &key[1..]).ok()?))
     }
 
-    /// Gives the hashed keys that it lacks this distance, and appends them to `new`.
+    /// Inserts the hashed keys that the shard lacks at this distance, and appends them to `new`.
     pub(crate) fn deduplicate(&mut self, keys: &[u64], distance: u32, new: &mut Vec<u64>) {
         match self.words {
             1 => self.deduplicate_words(keys, distance, new),
@@ -104,7 +104,7 @@ impl Shard {
         }
     }
 
-    /// A processor cannot predict which keys are new, so only those that collide take a branch.
+    /// Deduplicates one-word keys. The CPU cannot predict which are new, so only collisions branch.
     fn deduplicate_words(&mut self, keys: &[u64], distance: u32, new: &mut Vec<u64>) {
         if distance >= LAP || keys.len() < AT_ONCE / 8 {
             return self.deduplicate_keys(keys, 1, distance, new);
@@ -140,7 +140,7 @@ impl Shard {
         }
     }
 
-    /// Grows by half if so many more keys would fill more than three quarters.
+    /// Grows the table by half if `more` further keys would fill over three quarters of it.
     #[inline(always)]
     fn make_room(&mut self, more: usize) {
         if 4 * (self.len + more) > 3 * self.capacity {
@@ -179,7 +179,7 @@ impl Shard {
         }
     }
 
-    /// Makes room for so many more keys.
+    /// Makes room for `more` further keys.
     #[inline(never)]
     pub(crate) fn reserve(&mut self, more: usize) {
         let capacity = (4 * (self.len + more)).div_ceil(3);
@@ -195,7 +195,7 @@ impl Shard {
         }
     }
 
-    /// Slots are in the order of their hashes, so both tables are passed through in order.
+    /// Copies the keys of `old`. Slots are in hash order, so both tables are traversed in order.
     #[inline(always)]
     fn take_over(&mut self, old: &Self, words: usize) {
         let mut filled = [0; AT_ONCE];
