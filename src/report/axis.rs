@@ -1,4 +1,4 @@
-//! The frame of a chart, and its upright axis, whose labels all have one notation.
+//! The frame of a chart, and its vertical axis, whose labels all use one notation.
 
 use maud::{Markup, html};
 
@@ -19,7 +19,7 @@ pub(super) enum Scale {
     Logarithmic,
 }
 
-/// A *value* on it is a number, or the logarithm of one.
+/// A vertical axis. A *value* on the axis is a number, or its logarithm on a logarithmic scale.
 pub(super) struct Axis {
     pub(super) scale: Scale,
     /// The value at the bottom.
@@ -67,7 +67,7 @@ impl Axis {
         }
     }
 
-    /// The heading, and the lines across with their labels.
+    /// Draws the heading, and the horizontal grid lines with their labels.
     pub(super) fn drawn(&self, heading: &str) -> Markup {
         html! {
             text.heading x=(LEFT) y="16" {
@@ -83,7 +83,7 @@ impl Axis {
     }
 }
 
-/// The labels under a chart, each with its place, and what they are.
+/// Draws the horizontal axis: each label at its x coordinate, and `name` below them.
 pub(super) fn foot(labels: impl Iterator<Item = (f64, usize)>, name: &str) -> Markup {
     html! {
         @for (x, label) in labels {
@@ -93,7 +93,7 @@ pub(super) fn foot(labels: impl Iterator<Item = (f64, usize)>, name: &str) -> Ma
     }
 }
 
-/// A chart for a page, with the words that stand for it where it cannot be seen.
+/// Wraps a chart for a page, with `description` as its text for screen readers.
 pub(super) fn framed(description: &str, content: &Markup) -> Markup {
     html! {
         svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img" aria-label=(description) {

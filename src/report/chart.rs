@@ -11,14 +11,14 @@ use crate::support::phrases::{counted, excerpt, grouped};
 /// With more levels than this, a bar shows the largest of several.
 const MAX_BARS: usize = 400;
 
-/// For the file. A page styles the same classes in its own colours.
+/// The style sheet of an SVG file. A page styles the same CSS classes in its own colours.
 const FILE_STYLE: &str = "text{font:12px sans-serif;fill:#333}.heading{font-weight:bold}\
                           .bar{fill:#0072b2}.bar.last{fill:#d55e00}.grid{stroke:#ddd}\
                           .line{fill:none;stroke:#0072b2;stroke-width:2}.point{fill:#0072b2}";
 /// The most characters of a puzzle's title in a file.
 pub(super) const TITLE: usize = 80;
 
-/// How many of some `unit` are at each distance.
+/// The data of a bar chart: the count at each distance, and the name of what is counted.
 pub(super) struct Bars<'a> {
     pub(super) counts: &'a [u128],
     pub(super) unit: &'a str,

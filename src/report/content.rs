@@ -15,32 +15,33 @@ use crate::support::phrases::counted;
 
 /// How many hardest instances a report keeps, for its page and its JSON.
 const KEPT: usize = 20;
-/// The most bytes of solutions whose moves it keeps one by one.
+/// The most bytes of solution text for which a report also keeps each move's name.
 const MAX_STEPPED_BYTES: usize = 100_000;
 
-/// The most rows of the table on its page.
+/// The most rows in the page's table of distances.
 pub(super) const MAX_TABLE_ROWS: usize = 1_000;
 
 /// An analysis in words and pictures. It borrows nothing, so the analysis can be dropped.
 ///
-/// It displays as the program prints it. [`Analysis::write_reports`](crate::Analysis::write_reports) writes its files.
+/// A report displays as the program prints it.
+/// [`Analysis::write_reports`](crate::Analysis::write_reports) writes its files.
 pub struct Report {
     pub(super) subject: Subject,
     pub(super) terms: Terms,
     pub(super) distribution: Distribution,
-    /// For a board without a start: the ways to lay out its pieces, solvable or not.
+    /// For a board without a start: the number of its positions, solvable or not.
     pub(super) positions: Option<u64>,
-    /// Unless there is none, or distances are counted from it.
+    /// The start with its solution. `None` if there is no start, or distances are counted from it.
     pub(super) start: Option<Written>,
     pub(super) start_sketch: Option<Sketch>,
-    /// The first few.
+    /// The first few hardest instances.
     pub(super) hardest: Vec<Written>,
-    /// The others that were selected, in a whole report.
+    /// The remaining selected instances. Only a whole report keeps them.
     pub(super) further: Vec<Written>,
     pub(super) selection: Selection,
-    /// The start and those, as far as the page has room for them.
+    /// The pictures of the start and the hardest instances, as far as the page has room.
     pub(super) figures: Figures,
-    /// The first, for a terminal.
+    /// A picture of the first hardest instance, for a terminal.
     pub(super) sketch: Option<Sketch>,
     /// Whether fewer instances were listed than the default, to save time.
     is_list_cut: bool,
@@ -53,9 +54,9 @@ pub(super) struct Written {
     pub(super) instance: String,
     pub(super) start: String,
     pub(super) target: Option<String>,
-    /// Empty if the page has no room to step through them.
+    /// The name of each move of the solution. Empty if the page has no room to step through them.
     pub(super) moves: Vec<String>,
-    /// The number of its moves.
+    /// The number of moves in the solution.
     pub(super) length: usize,
     /// The moves, as the puzzle's contest writes them.
     pub(super) solution: String,
@@ -63,7 +64,7 @@ pub(super) struct Written {
     pub(super) solution_count: Option<String>,
 }
 
-/// Takes each hardest instance that a report lists, both as it is and as text.
+/// A callback that gets each listed hardest instance, both as data and as text.
 pub(super) type Listener<'a> = &'a mut dyn FnMut(&Hardest<State, Move>, Written) -> Result<()>;
 
 impl GraphAnalysis<'_> {
@@ -94,7 +95,7 @@ impl GraphAnalysis<'_> {
         Ok(Report { further, ..report })
     }
 
-    /// Makes the report with the first few instances, and hands every selected one to the `listener`.
+    /// Makes the report with the first few instances, and passes every selected one to `listener`.
     pub(super) fn report_listing(
         &self,
         presentation: &dyn Presentation,
@@ -168,7 +169,7 @@ impl Page<'_> {
         })
     }
 
-    /// Puts an instance on the page, and adds the names of its moves if there is room to step through them.
+    /// Puts an instance on the page, with its moves' names if there is room to step through them.
     fn add(&mut self, hardest: &Hardest<State, Move>, mut written: Written) -> Result<Written> {
         let state = &hardest.case.start;
         self.steps += hardest.solution.len();
@@ -240,7 +241,7 @@ impl Report {
         self.folder.as_deref()
     }
 
-    /// What the start takes, in words that follow "the start".
+    /// Describes the start's distance, in words that follow "the start".
     pub(super) fn start_in_words(&self) -> String {
         let distribution = &self.distribution;
         match distribution.start_distance() {
@@ -253,7 +254,7 @@ impl Report {
         }
     }
 
-    /// What was left out to keep the report quick to make and its page small, a sentence each.
+    /// Returns a sentence for each thing that was left out to keep the report quick and small.
     pub fn omissions(&self) -> Vec<String> {
         let mut omissions = Vec::new();
         let distance = self.distribution.max_distance() as usize;
@@ -312,7 +313,7 @@ pub(super) fn levels(distribution: &Distribution) -> impl Iterator<Item = Level>
     })
 }
 
-/// A share as a percentage that is never a bare 0.
+/// Formats a share as a percentage. A positive share is never shown as 0.
 pub(super) fn percent(share: f64) -> String {
     if share > 0.0 && share < 0.000_05 { "<0.01%".into() } else { format!("{:.2}%", 100.0 * share) }
 }

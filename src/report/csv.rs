@@ -19,7 +19,7 @@ pub(super) const SUMMARY: &str = "summary.csv";
 pub(super) const HARDEST: &str = "hardest.csv";
 pub(super) const ECCENTRICITY: &str = "eccentricity.csv";
 
-/// Files and streams have buffers of their own.
+/// The CSV writer's buffer is small, because files and streams have buffers of their own.
 const BUFFER: usize = 256;
 
 /// Rows for one file or stream.
@@ -36,7 +36,7 @@ impl<'a> Rows<'a> {
         Ok(rows)
     }
 
-    /// Further rows, under a header that has been written.
+    /// Creates a writer for further rows, under a header that is already written.
     pub(super) fn continued(out: &'a mut dyn Write, path: &'a Path) -> Self {
         Self {
             writer: csv::WriterBuilder::new().buffer_capacity(BUFFER).from_writer(out),
@@ -58,7 +58,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// The system's own error, whose kind tells a closed pipe from a full disk.
+/// Unwraps the I/O error, whose kind tells a closed pipe from a full disk.
 fn io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
@@ -66,8 +66,8 @@ fn io_error(error: csv::Error) -> io::Error {
     }
 }
 
-/// The cell as text that no terminal or spreadsheet acts on. What could be a formula gets an
-/// apostrophe in front, also where a spreadsheet that splits at semicolons would start a cell.
+/// Escapes a cell so that no terminal or spreadsheet acts on it. A possible formula gets a leading
+/// apostrophe, also after a semicolon, where some spreadsheets start a new cell.
 pub(super) fn inert(cell: &str) -> Cow<'_, str> {
     let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b';');
     if cell.bytes().fold(true, |all, byte| all & is_plain(byte)) && !is_formula(cell) {
@@ -85,7 +85,7 @@ pub(super) fn is_formula(text: &str) -> bool {
     matches!(first, Some('=' | '+' | '-' | '@'))
 }
 
-/// Writes a file whose rows `fill` pushes, and returns what that does.
+/// Writes a CSV file whose rows `fill` pushes, and returns the result of `fill`.
 pub(super) fn write<T>(
     files: &mut FileSet,
     name: &str,
@@ -114,7 +114,7 @@ pub(super) fn write_distribution(files: &mut FileSet, distribution: &Distributio
     })
 }
 
-/// The counts of a puzzle's folder, unless they cannot be read or are more than `most`.
+/// Reads the distribution in a puzzle's folder, unless it is unreadable or has over `most` levels.
 pub(super) fn read_counts(folder: &Path, most: usize) -> Option<Vec<u128>> {
     let mut reader = csv::Reader::from_path(folder.join(DISTRIBUTION)).ok()?;
     let counts = reader.records().take(most + 1).map(|row| row.ok()?.get(1)?.parse().ok());

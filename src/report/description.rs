@@ -8,7 +8,7 @@ use crate::definition::Definition;
 use crate::support::phrases::excerpt;
 
 impl Definition {
-    /// Lines that give its name, its rules, its start, its goal, its moves and its contest's format.
+    /// Describes the puzzle in lines: its name, rules, start, goal, moves and contest format.
     pub fn description(&self) -> String {
         let terms = Terms::of_definition(self);
         let lines = [
@@ -28,7 +28,7 @@ impl Definition {
         lines.into_iter().filter_map(|(key, text)| Some(format!("{key:8}{}", text?))).join("\n")
     }
 
-    /// Lines that draw its start, or else its first goal, for a terminal, unless that is too large.
+    /// Draws the start, or else the first goal, for a terminal. Returns `None` if it is too large.
     pub fn goal_picture(&self, coloured: bool) -> Option<String> {
         Some(Sketch::of_definition(self, &self.rules.goals[0])?.text("  ", coloured))
     }

@@ -22,12 +22,12 @@ use crate::support::phrases::quoted;
 /// The files beside the puzzles' folders.
 const SHARED_FILES: [&str; 3] = [INDEX, OVERVIEW, DISTRIBUTIONS];
 const CHART: &str = "distribution.svg";
-/// What an analysis and a diameter write.
+/// The files that an analysis writes, and the files that a diameter writes.
 const ANALYSIS_FILES: &[&str] = &[csv::SUMMARY, csv::DISTRIBUTION, csv::HARDEST, CHART, PAGE];
 const DIAMETER_FILES: &[&str] = &[csv::SUMMARY, csv::ECCENTRICITY];
 
-/// Where reports go. Make it before a long search, so that a folder which cannot be written to
-/// fails at once.
+/// The folder that reports go to. Create it before a long search, so that a folder which cannot be
+/// written to fails at once.
 ///
 /// A puzzle's files replace the earlier ones together, or not at all. A file that antipodes did not
 /// write is never replaced. Folders that get no file are removed again.
@@ -51,17 +51,19 @@ const DIAMETER_FILES: &[&str] = &[csv::SUMMARY, csv::ECCENTRICITY];
 pub struct ReportFolder {
     path: PathBuf,
     shared: OwnedFolder,
-    /// The names of its puzzles' folders, in lower case, as some file systems compare them.
+    /// The names of the reserved puzzle folders, in lower case because some file
+    /// systems ignore case.
     reserved: Vec<String>,
 }
 
 /// One puzzle's place in a [`ReportFolder`].
 ///
-/// The report goes to the puzzle's [usual folder](ReportFolder::name_of). If that holds the report of
-/// another puzzle or other options, or a fuller report, it goes to a folder beside that one.
+/// The report goes to the puzzle's [usual folder](ReportFolder::name_of). If the usual
+/// folder holds a fuller report, or one of another puzzle or other options, the report goes
+/// to a folder beside it.
 pub struct PuzzleFolder {
     placement: Placement,
-    /// The folder that a complete report would go to. It is made early, to show that it can be.
+    /// The folder that a complete report would go to. It is created early, to detect errors early.
     likely: OwnedFolder,
 }
 
@@ -100,15 +102,15 @@ impl ReportFolder {
         PuzzleFolder::new(&self.path, name, subject, ANALYSIS_FILES)
     }
 
-    /// Writes `index.html`, which compares all the reports in the folder, those of earlier runs
-    /// too, and links to their pages. If the folder has an overview, that is brought up to date.
+    /// Writes `index.html`, which compares and links all reports in the folder, including those of
+    /// earlier runs. An existing overview is brought up to date too.
     pub fn write_index(self) -> Result<()> {
         let has_overview = self.path.join(OVERVIEW).exists() && self.reserve_overview().is_ok();
         if has_overview { self.write_overview(&Overview::new()) } else { self.commit() }
     }
 
-    /// Writes the index, `overview.csv` and `distributions.csv`. They have all the reports in the
-    /// folder, with those of this overview last.
+    /// Writes `index.html`, `overview.csv` and `distributions.csv`. The files cover all reports in
+    /// the folder, and the CSV files list the puzzles of `overview` last.
     pub fn write_overview(mut self, overview: &Overview) -> Result<()> {
         overview.write(&mut self.shared.files)?;
         self.commit()
@@ -137,7 +139,7 @@ impl PuzzleFolder {
         Ok(Self { placement, likely })
     }
 
-    /// The folder for what has been found, in which these files can be written.
+    /// Opens the folder that `finding` goes to, claims `files` in it, and writes the summary.
     fn open(self, finding: &Finding<'_>, files: &[&str]) -> Result<OwnedFolder> {
         drop(self.likely);
         let mut folder = opened(&self.placement, &self.placement.folder_for(Some(finding)), files)?;
@@ -170,8 +172,9 @@ impl PuzzleFolder {
         Ok(report)
     }
 
-    /// Writes the files of [`write`](Self::write) from a report alone, and returns their folder. `hardest.csv` has the
-    /// instances that the report has kept, which in a [whole one](crate::Analysis::whole_report) are all.
+    /// Writes the files of [`write`](Self::write) from a report alone, and returns their folder.
+    /// `hardest.csv` lists the instances that the report has kept. A
+    /// [whole report](crate::Analysis::whole_report) keeps every selected instance.
     pub fn write_report(self, report: &Report) -> Result<PathBuf> {
         let mut folder = self.open_for_analysis(&report.distribution)?;
         csv::write_kept_hardest(&mut folder.files, report)?;
@@ -180,8 +183,8 @@ impl PuzzleFolder {
         folder.commit().map(|()| path)
     }
 
-    /// Writes `eccentricity.csv` and `summary.csv`, and returns their folder. Then the checkpoints
-    /// are removed, and an index that antipodes wrote around that folder is brought up to date.
+    /// Writes `eccentricity.csv` and `summary.csv`, and returns their folder. Then removes the
+    /// checkpoints, and updates the parent folder's `index.html` if antipodes wrote one.
     pub fn write_diameter(self, report: &DiameterReport) -> Result<PathBuf> {
         let Diameter { distribution, eccentricities, checkpoints, .. } = &report.found;
         let parent = self.placement.parent.clone();
@@ -217,7 +220,7 @@ fn write_distribution(files: &mut FileSet, report: &Report) -> Result<()> {
     files.write_text(PAGE, &report.page())
 }
 
-/// Checkpoints go only once not even a power cut can take the results.
+/// Commits the files, and removes the checkpoints only once the files would survive a power cut.
 pub(super) fn commit_in_place_of(files: OwnedFolder, checkpoints: &Checkpoints) -> Result<()> {
     if !checkpoints.exist() {
         return files.commit();

@@ -14,7 +14,7 @@ use crate::support::error::{AtPath, OUTPUT, Result};
 use crate::support::phrases::escaped;
 use crate::table::GraphTable;
 
-/// The edges of so many states make one piece of the output.
+/// The edges of this many states make one piece of the output.
 const PIECE_STATES: usize = 256;
 
 /// How the edges of a graph are written.
@@ -31,8 +31,9 @@ pub enum GraphFormat {
 impl Search {
     /// Searches a puzzle, and writes each move between two of its states.
     ///
-    /// Those are the states that can be solved, or with a start all that it reaches. With a
-    /// [`max_distance`](Self::max_distance) they are those so near to a goal, or to the start.
+    /// The graph has the solvable states, or with a start every state that the start reaches. A
+    /// [`max_distance`](Self::max_distance) keeps only the states within that distance of a
+    /// goal, or of the start.
     ///
     /// ```
     /// use antipodes::{Definition, GraphFormat, Search};

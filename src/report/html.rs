@@ -19,7 +19,7 @@ pub(super) const TEXT: usize = 1_000;
 const SOLUTION_TEXT: usize = 2_000;
 /// A table with more rows than this comes after the instances, so that those are not far down.
 const SHORT_TABLE: usize = 32;
-/// What ends every page.
+/// The text at the end of every page.
 pub(super) const FOOTER: &str = "Counted exactly by antipodes.";
 
 /// The script's name for each button, its label and its symbol.

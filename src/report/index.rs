@@ -29,9 +29,9 @@ const MAX_LEVELS: usize = 100_000;
 /// The folder of one puzzle.
 struct Entry {
     folder: PathBuf,
-    /// `None` if its file has been changed, and cannot be read.
+    /// The summary, or `None` if `summary.csv` is missing or unreadable.
     summary: Option<Summary>,
-    /// A folder that has only a diameter has none.
+    /// Whether the folder has a page. A folder with only a diameter has none.
     has_page: bool,
 }
 
@@ -51,7 +51,7 @@ impl Entry {
         excerpt(&title.unwrap_or_else(|| self.folder_name().to_string_lossy().into_owned()), TEXT)
     }
 
-    /// Titles go in the order of the alphabet, and numbers within them by their values.
+    /// The sort key: titles sort alphabetically, and numbers within them by value.
     fn order(&self) -> Vec<(Option<u128>, String)> {
         let title = self.title().to_lowercase().chars().collect_vec();
         let parts = title.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());

@@ -10,7 +10,7 @@ impl Report {
         format!("{:#}", self.to_value())
     }
 
-    /// An array of such objects, as `antipodes analyze --json` prints it.
+    /// An array of the reports' JSON objects, as `antipodes analyze --json` prints it.
     pub fn json_array(reports: &[Self]) -> String {
         format!("{:#}", reports.iter().map(Self::to_value).collect::<Value>())
     }

@@ -1,4 +1,4 @@
-//! The levels that a job has finished, for when it is stopped.
+//! A log of a job's finished levels, to show if the job is stopped.
 
 use std::fmt::{self, Display, Formatter};
 use std::sync::Mutex;
@@ -9,8 +9,8 @@ use crate::search::Event;
 use crate::support::phrases::excerpt;
 use crate::support::sync::locked;
 
-/// Remembers the levels of a job's latest search, from its [`Event`]s. It displays as a table of
-/// them, or as nothing before the first.
+/// Remembers the levels of a job's latest search, from the job's [`Event`]s. The log displays as a
+/// table of the levels, or as nothing before the first level.
 ///
 /// ```
 /// use antipodes::{Definition, LevelLog, Search};
@@ -31,7 +31,7 @@ struct Levels {
 }
 
 impl LevelLog {
-    /// One that has seen no search.
+    /// Creates an empty log.
     pub const fn new() -> Self {
         Self(Mutex::new(Levels { subject: String::new(), counts: Vec::new(), saved: None }))
     }

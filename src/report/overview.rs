@@ -22,8 +22,8 @@ const TITLE: usize = 100;
 
 /// The figures of several puzzles, such as the members of a [`Sweep`](crate::Sweep).
 ///
-/// It displays as one table, followed by God's numbers for each family that has several members.
-/// [`ReportFolder::write_overview`](crate::ReportFolder::write_overview) writes its files.
+/// An overview displays as one table, followed by God's numbers for each family with several
+/// members. [`ReportFolder::write_overview`](crate::ReportFolder::write_overview) writes its files.
 #[derive(Clone, Debug, Default)]
 pub struct Overview {
     rows: Vec<Row>,
@@ -36,7 +36,7 @@ enum Row {
 }
 
 impl Overview {
-    /// One without puzzles.
+    /// Creates an overview without puzzles.
     pub fn new() -> Self {
         Self::default()
     }
@@ -47,7 +47,7 @@ impl Overview {
         self.rows.push(Row::Counted { summary, counts: report.distribution.counts().to_vec() });
     }
 
-    /// Adds a puzzle that could not be. The table shows it, and the files leave it out.
+    /// Adds a puzzle that could not be counted. The table shows it, and the files leave it out.
     pub fn add_failure(&mut self, title: impl Display, error: &Error) {
         let reason = match error.kind() {
             ErrorKind::Input => "invalid",
@@ -74,7 +74,7 @@ impl Overview {
         })
     }
 
-    /// Writes the rows of the other reports in the folder, and then its own.
+    /// Writes the overview's CSV files: the folder's other reports first, and then its own puzzles.
     pub(super) fn write(&self, files: &mut FileSet) -> Result<()> {
         let mut others = analyses_in(files.folder())?;
         for (summary, counts) in self.counted() {
@@ -113,7 +113,7 @@ impl Overview {
 }
 
 impl Row {
-    /// One for each heading, or for the first few.
+    /// Returns a cell for each heading. A failed puzzle has only the first two cells.
     fn cells(&self) -> Vec<String> {
         match self {
             Self::Failed { title, reason } => vec![excerpt(title, TITLE), (*reason).to_owned()],

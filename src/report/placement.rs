@@ -1,8 +1,8 @@
 //! Which folder a report goes to, so that it never takes the place of a report worth keeping.
 //!
-//! A question is a puzzle with the options that change it. Its report goes to the puzzle's usual
-//! folder, unless that holds the report of another question, or a fuller report of the same one.
-//! Then it goes to a folder beside that, whose name tells how the two differ.
+//! A question is a puzzle with the options that change it. A question's report goes to the puzzle's
+//! usual folder, unless that folder holds the report of another question, or a fuller report of the
+//! same question. The report then goes to a sibling folder, whose name tells how the two differ.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ use crate::support::owned::{Written, question_of};
 /// The most characters that options add to the name of a folder.
 const LONGEST_SUFFIX: usize = 40;
 
-/// What is about to be written.
+/// The result that is about to be written.
 pub(super) struct Finding<'a> {
     pub(super) kind: FindingKind,
     pub(super) summary: Summary,
@@ -35,7 +35,7 @@ pub(super) enum FindingKind {
 
 /// The folders that the reports of one question may go to.
 pub(super) struct Placement {
-    /// The folder around the reports of all puzzles.
+    /// The folder that holds the report folders of all puzzles.
     pub(super) parent: PathBuf,
     /// The name of the puzzle's usual folder.
     pub(super) name: String,
@@ -43,7 +43,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    /// The folder for a finding. Without one, the folder that a complete analysis would get.
+    /// Returns the folder for `finding`, or for a complete analysis if `finding` is `None`.
     pub(super) fn folder_for(&self, finding: Option<&Finding<'_>>) -> PathBuf {
         let usual = self.parent.join(&self.name);
         if !has_report(&usual) && self.siblings().all(|folder| !self.is_own(&folder, finding)) {
@@ -76,8 +76,8 @@ impl Placement {
         named.map(|entry| entry.path()).sorted()
     }
 
-    /// Whether a folder has a report of this question. A folder from before there were manifests
-    /// tells only the name, the options and the figures of its puzzle.
+    /// Whether a folder has a report of this question. A folder without a manifest is judged only
+    /// by the name, the options and the figures in its summary.
     fn is_own(&self, folder: &Path, finding: Option<&Finding<'_>>) -> bool {
         if !has_report(folder) {
             return false;
@@ -91,7 +91,7 @@ impl Placement {
         })
     }
 
-    /// What tells this question from the one in the usual folder: its options, or that it has none.
+    /// Returns a suffix that tells this question's options from the options in the usual folder.
     fn suffix_beside(&self, usual: &Path) -> String {
         if Summary::read(usual).is_none_or(|stored| stored.options == self.subject.options) {
             return String::new();
@@ -108,7 +108,7 @@ fn has_report(folder: &Path) -> bool {
         || question_of(folder, SUMMARY).is_some() && folder.join(SUMMARY).exists()
 }
 
-/// Whether a finding loses nothing of the report of the same question that a folder has.
+/// Whether `finding` can replace the folder's report of the same question without losing anything.
 fn may_replace(folder: &Path, finding: Option<&Finding<'_>>) -> bool {
     let Some((Finding { kind, summary, .. }, stored)) = finding.zip(Summary::read(folder)) else {
         return true;

@@ -1,4 +1,4 @@
-//! How a puzzle looks in a report: the [`Presentation`] trait, and that of a definition.
+//! How a puzzle looks in a report: the [`Presentation`] trait, implemented here for a definition.
 
 use super::drawing::{Figures, Instance, Sketch};
 use super::subject::Subject;
@@ -7,8 +7,8 @@ use crate::definition::{Definition, Move, Notation, State};
 use crate::oracle::Case;
 use crate::support::error::Result;
 
-/// Gives the state that some moves are played from. Finding it can take as long as a solution, so it
-/// is called only for a puzzle whose moves mean nothing without it.
+/// A callback that returns the state from which some moves are played. Finding that state can take
+/// as long as solving, so it is called only for a puzzle that needs the state to name its moves.
 pub(crate) type Origin<'a> = &'a dyn Fn() -> Result<State>;
 
 /// Turns the states and moves of a compiled puzzle into words and pictures.

@@ -11,13 +11,14 @@ use crate::search::Event;
 use crate::support::phrases::{abbreviated, grouped};
 use crate::support::sync::locked;
 
-/// Past this distance, and in tasks without levels, plain lines come only after such a pause.
+/// Up to this distance, every level gets a line. Past it, and in tasks without levels, lines are at
+/// least `PAUSE` apart.
 const EVERY_LEVEL: u32 = 200;
 const PAUSE: Duration = Duration::from_secs(2);
 /// How often a bar is drawn.
 const TICK: Duration = Duration::from_millis(100);
 
-/// Time left is told once a task has run this long, and one part in so many of it is done.
+/// The time left is shown once a task has run for `TELLING_TIME` and is 1/`TELLING_PART` done.
 const TELLING_TIME: Duration = Duration::from_secs(1);
 const TELLING_PART: u64 = 10;
 /// The columns that a bar's line keeps for its level and for the bar itself.
@@ -51,14 +52,14 @@ fn show(event: Event<'_>, current: &mut Option<Task>) {
     }
 }
 
-/// Standard error may be closed, which is no reason to stop a search.
+/// Prints a line and ignores errors, since a closed standard error is no reason to stop a search.
 fn print_line(text: &str) {
     let _ = std::io::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
 struct Task {
     unit: String,
-    /// It draws nothing where standard error is no terminal, but still counts.
+    /// The bar, which still counts but draws nothing if standard error is not a terminal.
     bar: ProgressBar,
     prints_lines: bool,
     is_even: bool,
@@ -112,7 +113,7 @@ impl Task {
         }
     }
 
-    /// Ends `line` with how far the task is, and prints it.
+    /// Appends the task's progress to `line` and prints it, unless a bar is shown instead.
     fn print_status(&mut self, mut line: String) {
         if !self.prints_lines {
             return;
@@ -129,7 +130,7 @@ impl Task {
     }
 }
 
-/// How far a task is.
+/// The progress of a task.
 struct Status {
     done: u64,
     total: Option<u64>,
@@ -138,8 +139,8 @@ struct Status {
 }
 
 impl Status {
-    /// A search has none: a level's cost does not follow from its states, nor the number of levels
-    /// from the first ones.
+    /// Estimates the time left. A search gets no estimate, because a level's cost does not follow
+    /// from its size, nor the number of levels from the first few.
     fn time_left(&self) -> Option<Duration> {
         let total = self.total?;
         let is_telling = self.time >= TELLING_TIME && self.done > total / TELLING_PART;
@@ -147,7 +148,7 @@ impl Status {
         (self.is_even && is_telling).then(|| self.time.mul_f64(left))
     }
 
-    /// The fullest account that fits so many columns.
+    /// Returns the most detailed status text that fits in `columns`.
     fn within(&self, columns: usize, unit: &str) -> String {
         let count = |write: fn(u64) -> String| match self.total {
             Some(total) => format!("{} of {}", write(self.done), write(total)),

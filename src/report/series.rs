@@ -14,13 +14,13 @@ pub(super) struct Series<'a> {
     pub(super) title: String,
     /// The parameter that differs.
     pub(super) parameter: String,
-    /// By its value. Each search was finished.
+    /// The members whose searches finished, by the value of the parameter.
     members: BTreeMap<u32, &'a Summary>,
 }
 
 impl<'a> Series<'a> {
-    /// Those of two or more members, by each parameter in turn. One is left out if earlier ones
-    /// have all of its members.
+    /// Returns each series of two or more members, trying each parameter in turn. A series is left
+    /// out if earlier series cover all of its members.
     pub(super) fn all_in(summaries: impl Iterator<Item = &'a Summary>) -> Vec<Self> {
         let finished = summaries.filter(|own| own.is_complete && own.total > 0).collect_vec();
         let most = finished.iter().map(|own| own.parameters().values.len()).max().unwrap_or(0);
@@ -67,7 +67,7 @@ impl<'a> Series<'a> {
         .collect()
     }
 
-    /// God's number and the mean, each with what it shows.
+    /// Returns the charts of God's number and of the mean distance, each with its description.
     pub(super) fn panels(&self) -> [(String, Markup); 2] {
         [
             self.panel("God's number", |summary| summary.max_distance.into()),

@@ -11,7 +11,7 @@ pub(super) const LINE: usize = 400;
 /// What a distance counts.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Measure {
-    /// Each is called a `move`, a `step` or a `jump`.
+    /// The number of moves, with the word for one: `move`, `step` or `jump`.
     Moves(&'static str),
     Pushes,
     Cost,
@@ -46,9 +46,9 @@ pub(crate) struct Subject {
     /// What an instance is: `state` or `pair`.
     pub(super) unit: &'static str,
     pub(super) measure: Measure,
-    /// If distances are counted forwards: from `the start`, or from `a goal`.
+    /// Where distances are counted from, if they are counted forwards: `the start` or `a goal`.
     pub(super) origin: Option<&'static str>,
-    /// The name of its folder: `pancake-11`, or a file's stem.
+    /// The name of the puzzle's folder, such as `pancake-11` or a file's stem.
     pub(super) folder: String,
     /// A hash that tells the puzzle, with the options that change it, from every other.
     pub(super) question: String,
@@ -101,7 +101,7 @@ impl Subject {
         subject
     }
 
-    /// Its name, and its options if it has any.
+    /// The puzzle's name, followed by its options if it has any.
     pub(super) fn title(&self) -> String {
         format!("{} {}", self.name, self.options).trim_end().to_owned()
     }

@@ -66,7 +66,7 @@ impl Summary {
         files::write(set, SUMMARY, &header, |rows| rows.push(row))
     }
 
-    /// That of a puzzle's folder, if it has one. An earlier version's has fewer columns.
+    /// Reads the summary in a puzzle's folder, if there is one. Optional columns may be missing.
     pub(super) fn read(folder: &Path) -> Option<Self> {
         let mut reader = csv::Reader::from_path(folder.join(SUMMARY)).ok()?;
         let row: BTreeMap<String, String> = reader.deserialize().next()?.ok()?;
@@ -97,7 +97,7 @@ impl Summary {
         figures(self) == figures(other)
     }
 
-    /// Its name, and its options if it has any.
+    /// The puzzle's name, followed by its options if it has any.
     pub(super) fn title(&self) -> String {
         format!("{} {}", self.name, self.options).trim_end().to_owned()
     }

@@ -50,13 +50,13 @@ impl GraphTable<'_> {
     }
 }
 
-/// The rows of some consecutive nodes, and of all that lies below those at `depth`.
+/// The rows of some consecutive nodes, and of all descendants of the nodes at `depth`.
 struct Subtrees<'a> {
     presentation: &'a dyn Presentation,
     notation: Option<&'a Notation>,
     tree: &'a SolutionTree<'a>,
     depth: u32,
-    /// The next one is last.
+    /// A stack of the nodes that are still to be written.
     pending: Vec<Node>,
 }
 
@@ -83,7 +83,7 @@ impl Subtrees<'_> {
             rows.push([&self.presentation.state_text(&node.state), distance])?;
             return rows.finish();
         };
-        // A definition's state never needs quotes, and looking for a need would double the time.
+        // A definition's state never needs quotes, and checking for them would double the time.
         let cells = node.state.values();
         if is_formula(notation.text(cells[0])) {
             text.push(b'\'');
@@ -96,7 +96,7 @@ impl Subtrees<'_> {
     }
 }
 
-/// One line, with its puzzle, its number of states and its size.
+/// Shows a table file on one line, with its puzzle, its number of states and its size.
 impl Display for TableFile {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let states: u64 = self.counts().iter().sum();

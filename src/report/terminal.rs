@@ -9,7 +9,7 @@ use super::drawing::Sketch;
 use super::subject::{LINE, Subject};
 use crate::support::phrases::{counted, excerpt, grouped};
 
-/// The characters of the longest bar, and the ends that a bar can have, in eighths of one.
+/// The length of the longest bar, and the characters that end a bar in eighths of a column.
 const BAR: usize = 32;
 const BAR_ENDS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 /// With more levels than this, a row stands for several.
@@ -118,7 +118,7 @@ impl Display for Summary<'_> {
     }
 }
 
-/// Consecutive values from `first`, in at most so many groups, each with its label.
+/// Splits `values` into at most `most` runs, each labelled by its indices, counted from `first`.
 pub(super) fn grouped_rows<T>(
     first: usize,
     values: &[T],
@@ -131,7 +131,7 @@ pub(super) fn grouped_rows<T>(
     })
 }
 
-/// How many of some `unit` have each value `of` something, from the value `first`.
+/// A text histogram. `counts[i]` is the number of `unit`s whose quantity `of` is `first + i`.
 pub(super) struct Histogram<'a> {
     pub(super) of: &'a str,
     pub(super) unit: &'a str,

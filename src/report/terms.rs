@@ -12,7 +12,7 @@ const TEXT: usize = 2_000;
 /// The most moves whose cycles are given.
 const MAX_EXPLAINED: usize = 48;
 
-/// Each is cut to a length that suits a page, and safe to print.
+/// A puzzle's rules in words. Each text is cut to a length that suits a page, and is safe to print.
 #[derive(Default)]
 pub(crate) struct Terms {
     pub(super) rules: Option<String>,
@@ -32,8 +32,8 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
-    /// The terms of a puzzle whose rules are code. They show its moves at its start or its first goal,
-    /// where `legal_moves` gives their names.
+    /// Describes a puzzle whose rules are code. The terms list the moves that `legal_moves` names
+    /// at the start, or else at the first goal.
     pub(crate) fn of_code(
         puzzle: &CompiledPuzzle<'_>,
         about: Option<String>,

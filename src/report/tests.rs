@@ -17,7 +17,7 @@ use crate::{
 const LOOKS: [&str; 8] =
     ["tiles", "colours", "stickers", "lights", "wheels", "stack", "pegs", "ring"];
 
-/// A puzzle with what the naive search knows of it.
+/// A puzzle with the results of a naive search.
 struct Trial {
     toy: Toy,
     definition: Definition,
@@ -30,7 +30,7 @@ struct Trial {
 }
 
 impl Trial {
-    /// `None` if it has too many pairs.
+    /// Returns `None` if the puzzle has too many pairs.
     fn new(
         toy: Toy,
         naive: Distances,
@@ -83,7 +83,7 @@ impl Trial {
         self.judge().read(input).unwrap().next_cases(usize::MAX).unwrap()
     }
 
-    /// The moves lead to just the states that the naive ones do.
+    /// Checks that the moves lead to exactly the states that the naive moves do.
     fn check_successors(&self, naive: &Distances) {
         for board in naive.keys().step_by(naive.len().div_ceil(30)) {
             let state = |board: &Board| self.toy.state(&self.definition, board);
@@ -96,7 +96,7 @@ impl Trial {
         }
     }
 
-    /// The moves, by their names, are a shortest solution.
+    /// Checks that the named moves are a shortest solution.
     fn check_solution(&self, instance: &str, moves: &str) {
         let mut case = self.cases(instance).remove(0);
         let mut distance = self.truth[instance];

@@ -21,8 +21,7 @@ const ANSWER: &str = "failures.ans";
 const SLOWEST: usize = 3;
 
 /// A folder for `failures.csv`, and for the same cases as a test: `failures.in` and `failures.ans`.
-/// Make it before a long verification, so that one which cannot be
-/// written to fails at once.
+/// Create it before a long verification, so that a folder which cannot be written to fails at once.
 pub struct FailureFolder(OwnedFolder);
 
 impl FailureFolder {
@@ -33,8 +32,9 @@ impl FailureFolder {
         OwnedFolder::new(path.as_ref(), written, [FAILURES, INPUT, ANSWER], |_, _| false).map(Self)
     }
 
-    /// Writes the files, and then removes the verification's checkpoints. A pass removes an earlier
-    /// test. A verification that is incomplete and has found nothing leaves all as it is.
+    /// Writes the files, and then removes the verification's checkpoints. If the solver passed, an
+    /// earlier `failures.in` and `failures.ans` are removed. An incomplete verification without
+    /// failures changes nothing.
     pub fn write(mut self, verification: &Verification) -> Result<()> {
         if verification.failures.is_empty() && !verification.has_passed() {
             return Ok(());
@@ -93,7 +93,8 @@ impl Display for Verification {
     }
 }
 
-/// Its distance and verdict on one line, and then why, the input, a right answer and the solver's.
+/// Shows the distance and verdict, then the reason, the input, a right answer and
+/// the solver's answer.
 impl Display for Failure {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { distance, verdict, reason, input, expected, got, .. } = self;
@@ -150,7 +151,7 @@ impl Verification {
         Ok(())
     }
 
-    /// How far the solver gets, if its simplest failure is that it is too slow.
+    /// Writes how far the solver gets, if its simplest failure is a timeout.
     fn write_reach(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Some(Failure { verdict: Verdict::TimeLimit, distance, .. }) = self.failures.first()
         else {

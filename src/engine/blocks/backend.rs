@@ -1,4 +1,4 @@
-//! When the block engine suits a job, what it takes, and how it starts.
+//! Decides when the block engine suits a job, plans its memory, and starts its search.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -27,19 +27,19 @@ const SPEED: u64 = 200;
 /// wanted.
 const FEW_COSETS: u32 = 1 << 18;
 const WORTHWHILE_COSET: usize = 16;
-/// More cosets than this take seconds to list, so the user is told.
+/// Listing more cosets than this takes seconds, so the user gets a note first.
 const MANY_COSETS: u64 = 1 << 20;
-/// The most states of a coset when checkpoints of format 1 were written.
+/// The limit on a coset's states that checkpoints of format 1 assume.
 const COSET_OF_FORMAT_1: usize = 1 << 16;
 
 /// The block engine. Its speed depends so much on the puzzle's cosets that it makes three offers.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::engine) enum Blocks {
-    /// For large cosets, which vector instructions can shuffle.
+    /// The offer for large cosets, which vector instructions can shuffle.
     WithVectorLanes,
-    /// For large cosets that must be shuffled through tables of bytes.
+    /// The offer for large cosets that must be shuffled through byte tables.
     WithNarrowLanes,
-    /// For cosets that are small, or mostly padding.
+    /// The offer for cosets that are small, or whose blocks are mostly padding.
     Small,
 }
 
@@ -170,7 +170,7 @@ fn plan_with(job: &Job<'_, '_>, layout: CosetLayout) -> Result<EnginePlan> {
         );
         return Err(Shortage::past_limit(cause).into());
     }
-    // Where only bounds on the count are known, the index is built until it is whole or too large.
+    // If the state count is only bounded, the index is built until it is complete or too large.
     let memory = BlockMemory::new(job, &layout);
     let place = |states| memory.of(blocks(states)).place(job.context);
     let fit = place(&state_bounds.count.high).or_else(|_| place(&state_bounds.count.low));
@@ -187,8 +187,8 @@ fn plan_with(job: &Job<'_, '_>, layout: CosetLayout) -> Result<EnginePlan> {
     Ok(plan)
 }
 
-/// How many of `all` cosets to plan for, if symmetries leave this `share` of a sample to be stored.
-/// The sample misses the cosets that some symmetry fixes, which are about the square root of all.
+/// Estimates how many of `all` cosets are stored, given the stored `share` of a sample. The sample
+/// misses the cosets that some symmetry fixes, which number about the square root of `all`.
 fn stored_cosets(all: u64, share: f64) -> u64 {
     if share == 1.0 {
         return all;
@@ -222,7 +222,8 @@ fn search<'p>(job: &Job<'_, 'p>, layout: CosetLayout) -> Result<Finished<'p>> {
     Ok(searched.with_index(index_of_states(reduction, index)))
 }
 
-/// Builds the index as far as it fits, which is all of it if the plan knew the number of states.
+/// Builds the index, or fails once it outgrows the budget. The index always fits if the plan knew
+/// the number of states.
 fn build_index(
     job: &Job<'_, '_>,
     layout: &CosetLayout,

@@ -14,7 +14,7 @@ use crate::storage::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, SmallLevel};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
-/// Only blocks with vector lanes have symmetries.
+/// The most lanes in a block under symmetry, which is used only with vector lanes.
 const MAX_LANES: usize = MAX_BLOCK_BITS / VECTOR_LANE;
 const LANES_OF_A_LINE: usize = 64 * LINE_WORDS / VECTOR_LANE;
 
@@ -27,7 +27,7 @@ pub(crate) struct BlockEngine<'a> {
 }
 
 impl<'a> BlockEngine<'a> {
-    /// With `kernel`, or else the fastest one that this processor has.
+    /// Creates an engine that uses `kernel`, or else the fastest kernel that this processor has.
     pub(crate) fn new(
         index: &'a CosetIndex,
         rules: &'a ReducedRules,
@@ -48,7 +48,8 @@ impl<'a> BlockEngine<'a> {
         self.shuffler.faulty_kernels()
     }
 
-    /// Writes where the first bit of each lane in these lines goes, by a symmetry and then a row.
+    /// Writes to `targets` where the first bit of each lane in `lines` goes, when the inflow's
+    /// symmetry and then its edge label are applied.
     #[inline]
     fn compose(&self, inflow: &Inflow<'_>, lines: u128, targets: &mut [u16; MAX_LANES]) {
         let conjugated = &self.conjugations[inflow.symmetry - 1].lane_targets;

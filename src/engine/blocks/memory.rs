@@ -12,7 +12,7 @@ use crate::support::budget::LEAST_SPARE;
 /// While the index is built, its edges and sort keys take this many times its final size.
 const BUILDING_FACTOR: u64 = 3;
 
-/// What each block of one layout takes.
+/// The memory that each stored coset takes under one layout.
 pub(super) struct BlockMemory {
     block_bytes: u64,
     index_per_block: u64,
@@ -38,8 +38,8 @@ impl BlockMemory {
         }
     }
 
-    /// Places the planes of an index that has been built, or else returns the memory that they need.
-    /// Only now is it known how many different edge labels the index must store.
+    /// Places the planes of a built index, or else returns the memory that they need. The number of
+    /// distinct edge labels is known only once the index is built.
     pub(super) fn place(&self, index: &CosetIndex, context: &Context) -> Result<Placement, u64> {
         let blocks = index.blocks() as u64;
         let Ok(Fit { mut placement, memory, .. }) = self.of(blocks).place(context) else {

@@ -1,4 +1,4 @@
-//! When the dense engine suits a job, what it takes, and how it starts.
+//! Decides when the dense engine suits a job, plans its memory, and starts its search.
 
 use num_traits::ToPrimitive;
 
@@ -25,13 +25,13 @@ use crate::support::memory::MIB;
 const NAME: &str = "dense";
 /// The engine plays at least this many moves in the time that the sparse engine takes for one.
 const LEAST_SPEED: u64 = 4;
-/// It finds this many states in that time, however many moves they have. Most moves lead to states
-/// that it has, and its late levels try few moves.
+/// The dense engine finds this many states while the sparse engine plays one move, however many
+/// moves a state has. Most moves lead to visited states, and late levels try few moves.
 const STATES_FOR_A_SPARSE_MOVE: u64 = 2;
 /// The most bytes of the tables that play the moves.
 const MAX_MOVE_TABLES: u64 = 64 * MIB;
-/// The ranker of more ranks than this could itself pass a small memory limit, so their planes are
-/// refused before it is built.
+/// Above this many ranks, the ranker alone could exceed a small memory limit. So the planes are
+/// checked against the budget before the ranker is built.
 const MANY_RANKS: u64 = 1 << 36;
 /// The largest symmetry group worth using. Past this, comparing images costs more than it saves.
 const MAX_SYMMETRIES: usize = 48;
@@ -61,7 +61,8 @@ impl Backend for Dense {
         if reduction.rules.is_graded() && job.context.work_dir().is_some() {
             return Sparse::plan_all_levels(job, "one-way moves may reach few states").map(Some);
         }
-        // Finding out costs a small part of what large planes would: two bits for each rank.
+        // A trial with the sparse engine gets two bits a rank, a small part of what
+        // large planes cost.
         let memory = state_bounds.arrangements.to_u64().expect("the arrangements have ranks") / 4;
         Ok(Some(Sparse::on_trial(memory, plan)))
     }

@@ -1,7 +1,8 @@
 //! The frontier as a list, which saves finding it in the planes and unranking it.
 //!
-//! It is dealt into *bands* of neighbouring ranks. A move changes few of a state's first cells, or
-//! changes them alike, so it takes a band to few parts of the visited set, which stay in the cache.
+//! The list is partitioned into *rank ranges*. A move changes few of a state's first cells, or
+//! changes them alike. So a move takes a rank range to few parts of the visited set, which
+//! stay in the cache.
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
@@ -9,26 +10,26 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::support::sync::locked;
 
-/// There are at most so many bands, and more than half as many.
+/// The most rank ranges. A large graph uses more than half of them.
 pub(super) const RANK_RANGES: usize = 256;
-/// A node may take this many quarters of its size: a share that has just grown has room for twice
-/// its nodes, while others still have the room for five quarters of those of the level before.
+/// The most memory per listed node, in quarters of a node's size. A share that has just grown has
+/// room for twice its nodes, while others still have room for 5/4 of the previous level's nodes.
 const QUARTERS_OF_A_NODE: usize = 8 + 5;
 /// How many nodes a thread gathers before it adds them to the list.
 const GATHERED: usize = 512;
 
-/// The nodes that threads find in a level, for as long as they are few enough.
+/// The nodes that threads find in a level. The list stops growing at its memory limit.
 pub(super) struct FrontierList<N> {
-    /// Each thread's share of each band.
+    /// Each thread's share of each rank range.
     shares: Vec<Mutex<Vec<Vec<N>>>>,
-    /// A band has 2 to this power of ranks.
+    /// The base-2 logarithm of the number of ranks in a rank range.
     range_shift: u32,
     count: AtomicUsize,
     most: usize,
 }
 
 impl<N: Copy> FrontierList<N> {
-    /// One for nodes of so many ranks, that takes up to so many bytes.
+    /// Creates a list of at most `bytes` bytes, for a graph with this many `ranks`.
     pub(super) fn new(ranks: u64, bytes: usize) -> Self {
         let threads = rayon::current_num_threads();
         Self {
@@ -48,7 +49,7 @@ impl<N: Copy> FrontierList<N> {
         }
     }
 
-    /// Adds these nodes, each after its rank.
+    /// Adds these `(rank, node)` pairs, unless the list would exceed its limit.
     fn add(&self, new: &[(u64, N)]) {
         if self.count.fetch_add(new.len(), Relaxed) + new.len() > self.most {
             return;
@@ -60,12 +61,12 @@ impl<N: Copy> FrontierList<N> {
         }
     }
 
-    /// Whether it has all nodes that were added.
+    /// Whether the list has kept every node that was added.
     pub(super) fn is_complete(&self) -> bool {
         self.count.load(Relaxed) <= self.most
     }
 
-    /// Moves the nodes of a band to `nodes`.
+    /// Moves the nodes of a rank range to `nodes`.
     pub(super) fn take_range(&self, rank_range: usize, nodes: &mut Vec<N>) {
         for share in &self.shares {
             let taken = std::mem::take(&mut locked(share)[rank_range]);
@@ -74,7 +75,8 @@ impl<N: Copy> FrontierList<N> {
     }
 }
 
-/// The nodes that one task finds, on their way to a list or to none. Dropping it passes on the last.
+/// A buffer of the nodes that one task finds. It is flushed to the list, if there is one, when it
+/// is full and when it is dropped.
 pub(crate) struct NewNodes<'a, N: Copy> {
     gathered: Vec<(u64, N)>,
     list: Option<&'a FrontierList<N>>,
@@ -85,7 +87,7 @@ impl<'a, N: Copy> NewNodes<'a, N> {
         Self { gathered: Vec::with_capacity(2 * GATHERED), list }
     }
 
-    /// Where the next few are appended, each after its rank.
+    /// Returns the buffer to which the caller appends a few `(rank, node)` pairs.
     #[inline(always)]
     pub(super) fn next_few(&mut self) -> &mut Vec<(u64, N)> {
         if self.gathered.len() >= GATHERED {

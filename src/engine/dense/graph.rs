@@ -7,14 +7,14 @@ use crate::support::error::Result;
 
 /// The moves of a puzzle, played on the ranks of its states.
 pub(crate) trait DenseGraph: Sync {
-    /// A state in the form that moves are played on. With symmetry, it stands for its class.
+    /// A state in the form that moves are played on. With symmetry, a node stands for its orbit.
     type Node: Copy + Send + Sync;
 
-    /// Appends the nodes of these ranks. Of a symmetry class, only the first rank has one.
+    /// Appends the nodes of these ranks. With symmetry, only the least rank of an orbit has a node.
     fn append_nodes(&self, ranks: &[u64], nodes: &mut Vec<Self::Node>);
 
-    /// Adds the predecessors of these nodes, by the moves of one cost, to the visited set. Those
-    /// that it lacked go to `new`.
+    /// Adds the predecessors of `nodes`, by the moves of one cost, to the visited set. Predecessors
+    /// that were unvisited also go to `new`.
     fn push(
         &self,
         nodes: &[Self::Node],
@@ -23,7 +23,7 @@ pub(crate) trait DenseGraph: Sync {
         new: &mut NewNodes<'_, Self::Node>,
     ) -> Result<()>;
 
-    /// The same for those of these nodes that have a successor in `found`.
+    /// Adds each of `nodes` that has a successor in `found` to the visited set and to `new`.
     fn pull(
         &self,
         nodes: Vec<Self::Node>,
@@ -32,8 +32,8 @@ pub(crate) trait DenseGraph: Sync {
         new: &mut NewNodes<'_, Self::Node>,
     );
 
-    /// As [`PlaneEngine::extend_small_frontier`](crate::engine::planes::PlaneEngine::extend_small_frontier), by the moves of
-    /// one cost.
+    /// Adds a small frontier's predecessors by the moves of one cost. For the other arguments, see
+    /// [`PlaneEngine`](crate::engine::planes::PlaneEngine::extend_small_frontier).
     fn extend_small_frontier(
         &mut self,
         frontier: &[u64],

@@ -15,7 +15,7 @@ use crate::support::error::Result;
 /// How many ranks are expanded in one call, so that their predecessors stay in the cache.
 const BATCH: usize = 256;
 
-/// A graph that has a ranking of its own, as the index of a table.
+/// An index for a table that uses the graph's own ranking.
 pub(super) struct OwnRanks<'p>(pub(super) Arc<dyn Graph + 'p>);
 
 impl OwnRanks<'_> {

@@ -1,7 +1,7 @@
 //! A definition for the dense engine: moves, symmetries and ranks all by table, on packed states.
 //!
-//! With symmetry, only the first image of a state is expanded, and each new state brings all of
-//! its images with it. So the planes still hold, and count, every state.
+//! With symmetry, only one state of each orbit is expanded, and each new state is added with all of
+//! its images. So the planes still hold, and count, every state.
 
 use super::frontier_list::NewNodes;
 use super::graph::{DenseGraph, contains};
@@ -14,9 +14,9 @@ use crate::storage::SmallLevel;
 use crate::support::cpu::{keep, vectorized};
 use crate::support::error::Result;
 
-/// How many states of a thin level are expanded at a time.
+/// How many states of a small frontier are expanded at a time.
 const SMALL_FRONTIER_STEP: usize = 64;
-/// How many ranks have their words of the visited set on the way to the cache at once.
+/// How many ranks have their words of the visited set prefetched at once.
 const CANDIDATES_AT_ONCE: usize = 256;
 const IMAGES_AT_ONCE: usize = 512;
 
@@ -26,14 +26,15 @@ pub(crate) struct PackedGraph<'a, W> {
     forwards: PackedMoves<W>,
     backwards: ByCost<PackedMoves<W>>,
     bars: PackedBars<W>,
-    /// The symmetries, several at a time; and those other than the identity, one by one.
+    /// `images` applies several symmetries at once. `symmetries` has a map for
+    /// each but the identity.
     images: Images<W>,
     symmetries: Vec<ByteMap<W>>,
-    /// One state of each class of the last thin level, which need not be unranked then.
+    /// One state of each orbit in the last small level, kept so that it need not be unranked.
     small_level: Vec<W>,
 }
 
-/// Lists that are used again from one batch of states to the next.
+/// Scratch lists that are reused from one batch of states to the next.
 struct Room<W> {
     images: Vec<W>,
     ranks: Vec<u64>,
@@ -73,7 +74,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         }
     }
 
-    /// Those of the ranks' states that are the first of their images.
+    /// Unranks `ranks`, and keeps only the states that have the least rank in their orbits.
     #[inline(always)]
     fn representatives(&self, ranks: &[u64]) -> Vec<W> {
         let mut states: Vec<W> = self.ranker.unrank_packed(ranks);
@@ -90,13 +91,13 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         }
     }
 
-    /// Replaces `ranks` by those of the states, with their words on the way to the cache.
+    /// Replaces `ranks` by the ranks of `states`, and prefetches their words of the visited set.
     #[inline(always)]
     fn locate(&self, states: &[W], ranks: &mut Vec<u64>, visited: Visited<'_>) {
         self.pairs.rank_all(states, ranks, move |rank| visited.prefetch(rank));
     }
 
-    /// Adds the classes of these states, and gives `new` a state of each that was lacking.
+    /// Adds the orbits of `states` to the visited set, and gives `new` a state of each new orbit.
     #[inline(always)]
     fn add_classes(
         &self,
@@ -112,7 +113,8 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         }
     }
 
-    /// The same for states of which many have been visited, and some may be barred.
+    /// Adds the orbits of `states` like `add_classes`, but first drops visited
+    /// and forbidden states.
     #[inline(always)]
     fn add_lacking(
         &self,
@@ -128,7 +130,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         }
         room.lacking.clear();
         visited.select_lacking(states, &room.ranks, &mut room.lacking);
-        // Each would bring all its images, so it pays to ask whether another thread has added it.
+        // Adding a whole orbit is costly, so first check whether another thread has added it.
         let neighbours = visited.neighbours();
         keep(&mut room.lacking, |(rank, _)| neighbours.lacks(rank));
         states.clear();
@@ -147,7 +149,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         let mut before = Vec::with_capacity(2 * CANDIDATES_AT_ONCE);
         let mut room = Room::new();
         if let Some(maps) = backwards.unconditional() {
-            // One map takes different states to different ones, so few classes come twice at once.
+            // A single map is injective, so a chunk of its results seldom has an orbit twice.
             for map in maps {
                 for some in states.chunks(CANDIDATES_AT_ONCE) {
                     before.clear();
@@ -169,7 +171,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         }
     }
 
-    /// Those of the states that have a successor in `found`.
+    /// Returns the states that have a successor in `found`.
     #[inline(always)]
     fn leading_to(&self, mut states: Vec<W>, found: &[u64]) -> Vec<W> {
         let Some(maps) = self.forwards.unconditional() else {
@@ -178,8 +180,9 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
             });
             return states;
         };
-        // Each action is tried on all that are left, since no processor can tell where one will stop.
-        // Every state is written after the last that leads, so there is one place to spare.
+        // Each action is tried on all remaining states, since a loop per state would exit
+        // unpredictably. Every state is written to `leading[count]` without a branch, so
+        // `leading` has a spare slot.
         let mut leading = vec![W::zero(); states.len() + 1];
         let mut count = 0;
         let mut next = Vec::new();
@@ -192,7 +195,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
             next.clear();
             map.apply_all(&states, &mut next);
             self.pairs.rank_all(&next, &mut ranks, |_| ());
-            // The tests come first, so that none waits for the one before.
+            // All bits are tested first, so that no memory read waits for the one before.
             are_found.clear();
             are_found.extend(ranks.iter().map(|&rank| contains(found, rank)));
             let mut are_found = are_found.iter();
@@ -251,7 +254,7 @@ impl<W: PackedState> DenseGraph for PackedGraph<'_, W> {
         let mut images = Vec::with_capacity(SMALL_FRONTIER_STEP);
         let others = self.symmetries.len();
         level.ranks.reserve(2 * frontier.len());
-        // Each loop asks for the words that the next one needs.
+        // Each inner loop prefetches the words that the next loop needs.
         for some in states.chunks(SMALL_FRONTIER_STEP) {
             before.clear();
             for &state in some {

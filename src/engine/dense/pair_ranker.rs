@@ -1,9 +1,9 @@
 //! The ranks of a [`MultisetRanker`] in fewer look-ups, for the dense engine's inner loops.
 //!
-//! The first two bytes of a state lead from the root, so one table has all ways over them. The last
-//! two lead to the sink. As they hold just the pieces that are left, they nearly always tell which
-//! node they lead from, and so have one table too. A state of four bytes then takes two look-ups,
-//! and neither waits for the other.
+//! The first two bytes of a state lead from the root of the ranker's diagram, so one table covers
+//! both. The last two bytes lead to the sink. They hold just the remaining pieces, so they nearly
+//! always determine the node that they start from, and one table covers them too. A state of four
+//! bytes then takes two look-ups, and neither waits for the other.
 
 use super::ranker::{MultisetRanker, NODE_BITS};
 use crate::index::{PackedState, UNROLLED};
@@ -16,15 +16,15 @@ pub(crate) struct PairRanker<'a> {
     ranker: &'a MultisetRanker,
     /// The ranker's entry after the first two bytes, in the order of the ranks.
     heads: PairTable<u64>,
-    /// How many bytes after those are looked up one by one, and the ranker's table for that.
+    /// The number of bytes after the first two that are looked up one by one, in `table`.
     middle_bytes: usize,
     table: &'a [[u64; 256]],
-    /// What the last two bytes add to a rank. All are 0 if those are part of the middle.
+    /// What the last two bytes add to a rank. Every entry is 0 if they count as middle bytes.
     tails: PairTable<u16>,
 }
 
 impl<'a> PairRanker<'a> {
-    /// Its memory, beside the ranker's.
+    /// The memory of a pair ranker, not counting the [`MultisetRanker`] that it borrows.
     pub(crate) const BYTES: u64 = (PAIRS * (size_of::<u64>() + size_of::<u16>())) as u64;
 
     pub(crate) fn new(ranker: &'a MultisetRanker) -> Self {
@@ -46,8 +46,8 @@ impl<'a> PairRanker<'a> {
         self.rank_with(state, self.middle_bytes)
     }
 
-    /// Replaces `ranks` by those of these states, which are known to have one. Each is announced as
-    /// soon as it is known, so that memory can be fetched while the others are worked out.
+    /// Replaces `ranks` by the ranks of `states`, each of which must have one. `announce` gets each
+    /// rank as soon as it is known, so that memory can be fetched while the others are computed.
     #[inline(never)]
     pub(crate) fn rank_all<W: PackedState>(
         &self,
@@ -85,7 +85,8 @@ impl<'a> PairRanker<'a> {
     }
 }
 
-/// `None` if two nodes share a way to the sink, as where goals have different pieces.
+/// Builds the table for the last two bytes. Returns `None` if two nodes reach the sink by the same
+/// bytes, as happens where goals have different pieces.
 fn tails_of(ranker: &MultisetRanker, first_byte: usize) -> Option<PairTable<u16>> {
     let mut tails = zeroed();
     let mut is_taken = vec![false; PAIRS];

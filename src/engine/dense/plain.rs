@@ -15,11 +15,12 @@ use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
-/// How many nodes one task pushes from, and how many ranks one pulls for.
+/// The number of nodes that one task pushes from, and the number of ranks that one task pulls for.
 const PUSHED: usize = 4096;
 const PULLED: u64 = 4096;
-/// Waking the threads costs about as much as expanding this many states on one, and writing a
-/// block as the second number. The list of a thin frontier is kept small.
+/// Waking the threads costs about as much as expanding `STATES_FOR_THE_POOL` states on one
+/// thread, and writing a block as much as `STATES_FOR_A_BLOCK`. The cap keeps a small
+/// frontier's list short.
 const STATES_FOR_THE_POOL: u64 = 256;
 const STATES_FOR_A_BLOCK: u64 = 160;
 const LARGEST_SMALL_FRONTIER: u64 = 1 << 15;
@@ -28,9 +29,9 @@ const LARGEST_SMALL_FRONTIER: u64 = 1 << 15;
 #[derive(Clone, Copy)]
 pub(crate) struct VisitedSize {
     pub(crate) segments: usize,
-    /// 1, or one for each thread.
+    /// The number of copies of the visited set: 1, or one for each thread.
     pub(crate) copies: usize,
-    /// The most memory of a level that is listed. Two are at a time.
+    /// The most memory for one level's list. Two lists exist at a time.
     pub(crate) list_bytes: usize,
 }
 
@@ -43,8 +44,8 @@ pub(crate) struct DenseEngine<G: DenseGraph> {
     /// The segments that the copies hold.
     loaded: Range<usize>,
     list_bytes: usize,
-    /// A node for each class of the frontier, if they are known. A few may be of earlier levels, or
-    /// come once from each thread.
+    /// A node for each orbit of the frontier, if the frontier was listed. A few nodes may belong to
+    /// earlier levels, or appear once for each thread.
     listed: Option<FrontierList<G::Node>>,
 }
 
@@ -63,14 +64,14 @@ impl<G: DenseGraph> DenseEngine<G> {
         })
     }
 
-    /// The segments that are in memory together.
+    /// Returns the ranges of segments of the visited set that are in memory together.
     pub(super) fn parts(&self) -> impl Iterator<Item = Range<usize>> + use<G> {
         let segments = Geometry::of_ranks(self.ranks).segments();
         let length = self.part_segments;
         (0..segments).step_by(length).map(move |first| first..segments.min(first + length))
     }
 
-    /// Makes the copies hold these segments of all that has been found, or is forbidden.
+    /// Loads these segments of the visited set into every copy. Forbidden states count as visited.
     pub(super) fn load(&mut self, step: &LevelStep, segments: Range<usize>) -> Result<()> {
         if self.loaded == segments {
             return Ok(());
@@ -138,7 +139,7 @@ impl<G: DenseGraph> PlaneEngine for DenseEngine<G> {
         (STATES_FOR_THE_POOL + STATES_FOR_A_BLOCK * blocks).min(LARGEST_SMALL_FRONTIER)
     }
 
-    // The visited set misses what is found so. That is safe, since the planes have the last word.
+    // The visited set misses the states found here. The planes drop duplicates, so that is safe.
     fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
@@ -192,10 +193,10 @@ impl<G: DenseGraph> Round<'_, G> {
         })
     }
 
-    /// Visits each unvisited one of so many ranks that has a successor in `found`.
+    /// Visits each unvisited rank below `ranks` that has a successor in `found`.
     fn pull(&self, ranks: u64, found: &[u64]) -> Result<()> {
-        // Tasks go in order. A class is then met at its first rank, and its others are visited by
-        // their turn.
+        // Tasks start in rank order. An orbit is then met at its least rank, and its other ranks
+        // are already visited when their turn comes.
         let tasks = (0..ranks.div_ceil(PULLED)).par_bridge();
         tasks.try_for_each_init(Vec::new, |unvisited, task| {
             self.monitor.check_cancelled()?;

@@ -1,9 +1,9 @@
 //! The dense index: a perfect rank of packed states, by one table look-up for each byte.
 //!
-//! It is a decision diagram with a layer for each byte. A node is what the bytes so far have used
-//! up of an orbit's pieces, with the twist sum and the parity where the moves keep those. A state
-//! is a path from the root to the sink, and its rank is the number of paths that branch off before
-//! its own.
+//! The index is a decision diagram with a layer for each byte. A node records which of an orbit's
+//! pieces the bytes so far have used, with the twist sum and the parity if the moves preserve
+//! them. A state is a path from the root to the sink, and its rank is the number of paths that
+//! branch off before its own.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ use crate::index::{ByteFacts, BytePacking};
 use crate::index::{PackedState, UNROLLED};
 use crate::reduce::{Invariants, ReducedState, Reduction, Tally};
 
-/// An entry of the table is a number of paths, above the number of the next node.
+/// A table entry has the next node's number in this many low bits, and a count of paths above them.
 pub(super) const NODE_BITS: u32 = 16;
 const NO_PATH: u64 = u64::MAX;
 /// The most paths over the last two bytes that are listed.
@@ -32,12 +32,12 @@ struct Edge {
 
 #[derive(Default)]
 struct Node {
-    /// How many paths lead from it to the sink.
+    /// How many paths lead from this node to the sink.
     paths: u64,
     edges: Vec<Edge>,
-    /// One over the paths of each edge, if all have equally many. Else 0.
+    /// The reciprocal of the paths per edge, if all edges have equally many, and otherwise 0.
     edges_per_path: f64,
-    /// Near the sink: the remaining bytes of each of those paths, in order.
+    /// For a node near the sink, the remaining bytes of each path to the sink, in rank order.
     tails: Vec<u16>,
 }
 
@@ -48,7 +48,7 @@ impl Node {
         if self.edges_per_path == 0.0 {
             return self.edges[self.edges.partition_point(|edge| edge.offset <= path) - 1];
         }
-        // There are fewer than 2^48 paths, so half of one outweighs any rounding.
+        // There are fewer than 2^48 paths, so adding 0.5 outweighs any rounding error.
         self.edges[((path as i64 as f64 + 0.5) * self.edges_per_path) as u32 as usize]
     }
 }
@@ -56,7 +56,7 @@ impl Node {
 pub(crate) struct MultisetRanker {
     pub(crate) packing: BytePacking,
     bytes: usize,
-    /// Layer after layer, from the root to the sink.
+    /// All nodes, layer after layer, from the root to the sink.
     nodes: Vec<Node>,
     layer_starts: Vec<usize>,
     /// The entry of each node for each content of its byte.
@@ -67,10 +67,10 @@ impl MultisetRanker {
     /// The most ranks: 2^48 is far more than any machine's disks hold.
     pub(crate) const MAX_SIZE: u64 = NO_PATH >> NODE_BITS;
 
-    /// About the most memory of one: its table, and as much for its edges.
+    /// A rough upper bound on a ranker's memory: its table, and as much again for its edges.
     pub(crate) const MAX_BYTES: u64 = (2 * size_of::<[u64; 256]>() as u64) << NODE_BITS;
 
-    /// `None` if the states are too wide or too many.
+    /// Builds the ranker, or returns `None` if the states are too wide or too many.
     pub(crate) fn new(reduction: &Reduction) -> Option<Self> {
         let packing = BytePacking::of(reduction)?;
         let invariants = Invariants::of(reduction);
@@ -91,7 +91,7 @@ impl MultisetRanker {
         (size_of_val(&self.table[..]) + self.nodes.iter().map(lists).sum::<usize>()) as u64
     }
 
-    /// The states of a branch that share one more byte with the one of this rank.
+    /// Narrows `branch` by one byte, towards the state of this `rank`.
     #[inline(always)]
     fn narrowed<'a, W: PackedState>(&'a self, branch: Branch<'a, W>, rank: u64) -> Branch<'a, W> {
         let edge = branch.node.edge_of(rank - branch.first);
@@ -116,7 +116,7 @@ impl MultisetRanker {
         branch.state(rank)
     }
 
-    /// The packed states of these ranks. It is quickest if they are in order.
+    /// Returns the packed states of these ranks. Sorted ranks are the quickest.
     #[inline(always)]
     pub(crate) fn unrank_packed<W: PackedState>(&self, ranks: &[u64]) -> Vec<W> {
         let mut states = vec![W::zero(); ranks.len()];
@@ -148,7 +148,7 @@ impl MultisetRanker {
         }
     }
 
-    /// Each way over two bytes from a node: those bytes, and an entry as the table has for one.
+    /// Returns each path of two bytes from `node`: the bytes, and their combined table entry.
     pub(super) fn pairs_from(&self, node: usize) -> impl Iterator<Item = (u16, u64)> {
         self.nodes[node].edges.iter().flat_map(|first| {
             self.nodes[first.next as usize].edges.iter().map(|second| {
@@ -173,7 +173,7 @@ impl MultisetRanker {
     }
 }
 
-/// The nodes with their edges, and where each layer starts. `None` if they are too many.
+/// Returns the nodes with their edges and the start of each layer, or `None` for too many nodes.
 fn layers(
     packing: &BytePacking,
     reduction: &Reduction,
@@ -280,7 +280,7 @@ fn table_of(nodes: &[Node]) -> Vec<[u64; 256]> {
 struct Branch<'a, W> {
     node: &'a Node,
     first: u64,
-    /// The bytes that they share, and their number.
+    /// The leading bytes that the branch's states share. `head_bytes` counts them.
     head: W,
     head_bytes: usize,
 }
@@ -291,7 +291,7 @@ impl<W: PackedState> Branch<'_, W> {
         rank.wrapping_sub(self.first) < self.node.paths
     }
 
-    /// Its node must have tails.
+    /// Returns the state of this `rank`. The branch's node must have tails.
     #[inline(always)]
     fn state(&self, rank: u64) -> W {
         self.head | W::placed(self.node.tails[(rank - self.first) as usize], self.head_bytes)

@@ -10,21 +10,21 @@ use crate::storage::Geometry;
 use crate::support::buffer::Buffer;
 use crate::support::cpu::prefetch;
 
-/// Passing over this many idle words costs as much as noting the blocks that one state leads to.
+/// Scanning this many unchanged words costs as much as flagging the blocks that one state leads to.
 const WORDS_FOR_A_STATE: usize = 2;
 
-/// The copies of the part of the set that is in memory: one for all threads, or one for each.
+/// The part of the visited set that is in memory, as one shared copy or one copy for each thread.
 pub(super) struct VisitedCopies<'a> {
     copies: Vec<&'a [AtomicU64]>,
     first_word: usize,
-    /// A block has 2 to this power of words.
+    /// The base-2 logarithm of the number of words in a block.
     block_shift: u32,
     /// Which blocks have gained a state in this level. Empty if nearly all are expected to.
     touched: Vec<AtomicBool>,
 }
 
 impl<'a> VisitedCopies<'a> {
-    /// They are to gain the predecessors of a `frontier` of so many states.
+    /// Prepares the copies to receive the predecessors of a frontier of `frontier` states.
     pub(super) fn new(
         copies: &'a mut [Buffer],
         geometry: Geometry,
@@ -73,7 +73,7 @@ impl BlockSource for VisitedCopies<'_> {
         touched.is_none_or(|touched| touched.load(Relaxed))
     }
 
-    /// Also brings the copies back into agreement.
+    /// Merges the block's copies into `candidates`, and writes the union back to every copy.
     fn fill(&self, block: usize, _: &Frontier<'_>, candidates: &mut Candidates) {
         for words in self.copies_of(block) {
             for (union, word) in candidates.0.iter_mut().zip(words) {
@@ -90,11 +90,11 @@ impl BlockSource for VisitedCopies<'_> {
     }
 }
 
-/// One thread's view of the set. Ranks outside the part in memory count as visited.
+/// One thread's view of the visited set. Ranks outside the part in memory count as visited.
 #[derive(Clone, Copy)]
 pub(crate) struct Visited<'a> {
     bits: &'a [AtomicU64],
-    /// The next thread's copy, which may be the same.
+    /// The next thread's copy, which is `bits` itself if there is only one copy.
     neighbours: &'a [AtomicU64],
     /// Whether no other thread writes these bits.
     is_private: bool,
@@ -109,8 +109,8 @@ impl Visited<'_> {
         ((rank / 64) as usize).wrapping_sub(self.first_word)
     }
 
-    /// The view of the next thread, which tells what that has found in this level. Reading its lines
-    /// is slow, and pays where a state brings many images with it.
+    /// Returns the next thread's view, which shows what that thread has found in this level.
+    /// Reading its cache lines is slow, and pays only if a state has many symmetric images.
     #[inline(always)]
     pub(super) fn neighbours(self) -> Self {
         Self { bits: self.neighbours, is_private: false, ..self }
@@ -134,7 +134,7 @@ impl Visited<'_> {
         self.lacking(rank) >> (rank % 64) & 1 == 1
     }
 
-    /// Appends those of the nodes whose ranks are unvisited to `lacking`, each after its rank.
+    /// Appends `(rank, node)` to `lacking` for each node whose rank is unvisited.
     ///
     /// The loops over many ranks are never inlined, so that they have all they need in registers.
     #[inline(never)]
@@ -147,7 +147,7 @@ impl Visited<'_> {
         select(nodes, ranks, lacking, |rank| self.lacks(rank));
     }
 
-    /// The same, and adds them.
+    /// Marks each unvisited node as visited, and appends its `(rank, node)` to `new`.
     #[inline(never)]
     pub(super) fn add_lacking<N: Copy>(self, nodes: &[N], ranks: &[u64], new: &mut Vec<(u64, N)>) {
         let first = new.len();
@@ -161,8 +161,8 @@ impl Visited<'_> {
         }
     }
 
-    /// Adds the class of each node that is unvisited, and appends those nodes to `new`. Each node in
-    /// turn has equally many of the `ranks`, of which its own is the last.
+    /// Adds the orbit of each unvisited node, and appends those nodes to `new`. `ranks` has an
+    /// equally long run for each node, which ends with the node's own rank.
     #[inline(never)]
     pub(super) fn add_classes<N: Copy>(self, nodes: &[N], ranks: &[u64], new: &mut Vec<(u64, N)>) {
         let Some(order) = ranks.len().checked_div(nodes.len()) else { return };
@@ -190,7 +190,7 @@ impl Visited<'_> {
         self.touch(rank);
     }
 
-    /// Sets a bit that no other thread writes. Tells whether it was lacking.
+    /// Sets a bit that no other thread writes, and returns whether it was clear.
     #[inline(always)]
     fn set_private(self, rank: u64) -> bool {
         let Some(word) = self.bits.get(self.word(rank)) else { return false };
@@ -212,7 +212,7 @@ impl Visited<'_> {
     }
 }
 
-/// Appends the nodes whose ranks pass a test, each after its rank.
+/// Appends `(rank, node)` to `selected` for each node whose rank passes `test`.
 #[inline(always)]
 fn select<N: Copy>(
     nodes: &[N],

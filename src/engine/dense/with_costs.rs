@@ -1,8 +1,9 @@
 //! The dense engine where moves have costs.
 //!
-//! The planes have whole distances, so they tell each earlier level. A round pushes each of its
-//! sources by the moves of one cost. Every move of a state is still played once, and nothing is
-//! kept for states that are yet to be found.
+//! The planes hold whole distances, not distances mod 3, so every earlier level can be read from
+//! them. A level is made in *rounds*, and each further round follows zero-cost moves from the last.
+//! A round pushes each of its source levels by the moves of one cost. Every move of a state is
+//! still played once, and nothing is kept for states that are yet to be found.
 
 use std::collections::BTreeMap;
 
@@ -23,9 +24,9 @@ const MOST_LISTED: usize = 1 << 16;
 /// Where some states are, so that finding them takes no pass over all planes.
 #[derive(Clone)]
 enum Whereabouts {
-    /// Their ranks, if they are few.
+    /// The ranks of the states, if they are few.
     Listed(Vec<u64>),
-    /// For each block, the lines that have some. Empty if that is not known.
+    /// For each block, the cache lines that hold some of the states. Empty if they are unknown.
     InLines(Vec<u128>),
 }
 
@@ -37,7 +38,7 @@ impl Whereabouts {
         }
     }
 
-    /// Those of both, of which at most `most_listed` stay a list.
+    /// Returns the union of both sets, which stays a list only up to `most_listed` ranks.
     fn joined(self, other: &Self, most_listed: usize, geometry: Geometry) -> Self {
         match (self, other) {
             (Self::Listed(mut ranks), Self::Listed(more))
@@ -61,8 +62,8 @@ impl Whereabouts {
 struct Recent {
     levels: BTreeMap<u32, Whereabouts>,
     last_round: Whereabouts,
-    /// Whether a round reads all of its sources before it writes. One that is made in parts does
-    /// not, and the first part then clears frontier bits of the last round, whose planes it shares.
+    /// Whether a round reads all of its sources before it writes. A round made in parts does not:
+    /// its first part clears frontier bits of the last round, whose planes it shares.
     keeps_frontier: bool,
 }
 

@@ -1,4 +1,4 @@
-//! When the dial engine suits a job, what it takes, and how it starts.
+//! Decides when the dial engine suits a job, plans its memory, and starts its search.
 
 use super::expand::DialEngine;
 use super::index::DialIndex;
@@ -18,14 +18,14 @@ const NAME: &str = "dial";
 const SPEED: u64 = 100;
 /// Shifts that take more memory than this to work out would not stay in any cache.
 const MAX_SHIFT_BYTES: u64 = 100 * MIB;
-/// An offer may be dropped, and the allocator may keep its memory. So it takes only one part in this
-/// many of the budget.
+/// Preparing an offer may use the spare budget divided by this number. The offer may be dropped,
+/// and the allocator may then keep its memory.
 const OFFER_SHARE: u64 = 8;
 /// The engine pays for every rank, so it offers itself only up to this many arrangements of the
 /// pieces for each state, and this many ranks for each arrangement.
 const ARRANGEMENTS_OF_A_STATE: u32 = 16;
 const RANKS_OF_AN_ARRANGEMENT: u32 = 4;
-/// The most shifts of a cache line for each action. The dense engine is as slow as four times as many.
+/// The most shifts per cache line and action. At four times this many, the dense engine is as fast.
 const SHIFTS_OF_AN_ACTION: usize = 16;
 /// A dial with more values than this keeps a line in the frontier for more levels, so it is allowed
 /// fewer shifts.
@@ -33,7 +33,7 @@ const USUAL_DIAL: usize = 10;
 /// If the first levels have fewer states than this on average, later levels leave most of each line
 /// empty too, and expanding a state at a time is quicker.
 const NARROW_LEVEL: usize = 32;
-/// The number of states that are expanded to find that out.
+/// The number of states that are found to test whether the first levels are narrow.
 const STATES_TRIED: usize = 1 << 10;
 
 pub(in crate::engine) struct Dials;
@@ -43,7 +43,7 @@ impl Backend for Dials {
         Method::Dials
     }
 
-    /// It makes no offer that does not fit, since another engine can better say what is lacking.
+    /// Offers only a plan that fits the budget, since another engine can better explain a shortage.
     fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
         Ok(plan_if_it_pays(job))
     }
@@ -110,7 +110,7 @@ fn choose_layout(job: &Job<'_, '_>) -> Result<DialLayout> {
         .ok_or_else(|| job.unsuited(NAME, "its cells have too many values together"))
 }
 
-/// Works out the shifts, unless they take more than `memory`, or more than `of_a_line` for one line.
+/// Works out the shifts, unless they exceed `memory` bytes, or `of_a_line` shifts per line.
 fn find_transfers(
     job: &Job<'_, '_>,
     index: &DialIndex,

@@ -21,7 +21,7 @@ pub(crate) struct DialEngine<'a> {
     index: &'a DialIndex,
     rules: &'a ReducedRules,
     shifts: &'a [Shifts],
-    /// For each block, its sources, each with the number of its shifts.
+    /// For each block, its source blocks, each with an index into `shifts`.
     sources: Vec<Box<[(u32, u32)]>>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> DialEngine<'a> {
         Self { index, rules, shifts: &transfers.shifts, sources }
     }
 
-    /// The most memory of one, with its transfers.
+    /// The most memory that an engine takes, including its transfers.
     pub(crate) fn bytes(index: &DialIndex, transfers: &Transfers) -> u64 {
         const LIST_BYTES: usize = 32;
         let of_a_block = LIST_BYTES + transfers.most_sources() * size_of::<(u32, u32)>();
@@ -72,7 +72,7 @@ impl BlockSource for DialEngine<'_> {
     }
 
     fn fill(&self, block: usize, frontier: &Frontier<'_>, candidates: &mut Candidates) {
-        // The lines lie anywhere, so the processor would not fetch them ahead.
+        // The lines are scattered, so the processor would not prefetch them by itself.
         for (source, shifts) in self.live(block, frontier.lines) {
             let words = frontier.block(source);
             ones(frontier.lines[source] & shifts.reads)
@@ -114,10 +114,11 @@ fn transfer(all: &Shifts, source: &[u64], lines: u128, candidates: &mut Candidat
     }
 }
 
-/// A line's worth of words from the `first` on, and one more.
+/// The consecutive words that one shift reads: a cache line's worth, and one more.
 type Window = [u64; LINE_WORDS + 1];
 
-/// One that reaches out of the block is made in `spare`. No mask takes its words from outside.
+/// Returns the window that starts at word `first`. A window that reaches outside the block is built
+/// in `spare`, and no mask selects its words from outside.
 #[inline(always)]
 fn window<'a>(block: &'a [u64], first: isize, spare: &'a mut Window) -> &'a Window {
     if let Some(words) = block.get(first as usize..).and_then(<[u64]>::first_chunk) {

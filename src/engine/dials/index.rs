@@ -7,26 +7,27 @@ use crate::graph::Ranking;
 use crate::index::DialLayout;
 use crate::reduce::{ReducedState, Reduction};
 
-/// A block is whole cache lines of this many bits.
+/// The bits in a cache line. A block is a whole number of lines.
 pub(super) const LINE_BITS: usize = 512;
 
 #[derive(Clone)]
 pub(super) struct Digit {
-    /// The values of its cell, of which the first is 0.
+    /// The values of the digit's cell. The first value is the digit 0.
     pub(super) values: Range<Value>,
     pub(super) is_low: bool,
-    /// What 1 adds to the bit if it is low, and else to the block.
+    /// The place value: within the bit number for a low digit, or the block
+    /// number for a high digit.
     pub(super) weight: u32,
 }
 
 impl Digit {
-    /// What a value adds.
+    /// Returns what `value` in this digit adds to the bit number or the block number.
     #[inline]
     pub(super) fn worth(&self, value: Value) -> u32 {
         u32::from(value - self.values.start) * self.weight
     }
 
-    /// Its value in a bit's number if it is low, and else in a block's.
+    /// Reads the cell's value from a bit number if the digit is low, or else from a block number.
     #[inline]
     pub(super) fn value_in(&self, number: u32) -> Value {
         self.values.start + (number / self.weight % self.values.len() as u32) as Value
@@ -36,14 +37,14 @@ impl Digit {
 #[derive(Clone)]
 pub(crate) struct DialIndex {
     pub(crate) layout: DialLayout,
-    /// One for each cell.
+    /// The digit of each cell.
     digits: Vec<Digit>,
     pub(crate) block_states: usize,
     pub(crate) blocks: usize,
 }
 
 impl DialIndex {
-    /// For a layout that fits the reduction.
+    /// Builds the index. The layout must fit the reduction.
     pub(crate) fn new(reduction: &Reduction, layout: DialLayout) -> Self {
         let digit = |cell| Digit {
             values: reduction.orbit_of(cell).values.clone(),
@@ -77,7 +78,7 @@ impl DialIndex {
         &self.digits[usize::from(cell)]
     }
 
-    /// From the lowest digit up.
+    /// The cells of the low digits, from the lowest digit up.
     pub(super) fn low_cells(&self) -> &[Cell] {
         &self.layout.cells[..self.layout.low]
     }

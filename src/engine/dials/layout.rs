@@ -8,11 +8,12 @@ use crate::index::DialLayout;
 use crate::reduce::Reduction;
 use crate::storage::MAX_BLOCK_BITS;
 
-/// The most blocks, which 32 bits number with room to spare.
+/// The most blocks, so that a block number fits 32 bits with room to spare.
 const MAX_BLOCKS: u64 = 1 << 30;
 
 impl DialLayout {
-    /// A layout for blocks of at most `largest` states. `None` if the numbers are too many.
+    /// Chooses a layout with at most `largest` states in a block. Returns `None`
+    /// for too many blocks.
     ///
     /// The cells that move under the fewest conditions are lowest. States that are near each other
     /// then share cache lines, and most lines are idle in any one level.

@@ -1,4 +1,4 @@
-//! Moves on the ranks of a dial index, whose states are quick enough to make.
+//! Moves on the ranks of a dial index. Unranking is cheap, so the moves are played on states.
 
 use std::ops::Range;
 

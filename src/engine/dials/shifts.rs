@@ -15,18 +15,18 @@ pub(crate) struct Line(pub(crate) [u64; LINE_BITS / 64]);
 /// A line's worth of the source block, of which the target line takes the bits under a mask.
 #[derive(Clone, Copy)]
 pub(crate) struct Shift {
-    /// The word where it begins, which may lie before the block, and the bit in that word.
+    /// The source word where the shift starts, which may lie before the block. `bit` is within it.
     pub(crate) word: i16,
     pub(crate) bit: u8,
     pub(crate) mask: u32,
 }
 
-/// What one line of the target block takes.
+/// The shifts that fill one line of the target block.
 pub(crate) struct TargetLine {
     pub(crate) number: usize,
-    /// A bit for each line of the source that it reads.
+    /// A bit for each source line that this target line reads.
     pub(crate) reads: u128,
-    /// Its shifts by whole words, and its others.
+    /// The ranges of this line's shifts that start on a word boundary, and that do not.
     pub(crate) aligned: Range<usize>,
     pub(crate) unaligned: Range<usize>,
 }
@@ -36,22 +36,22 @@ pub(crate) struct Shifts {
     pub(crate) lines: Vec<TargetLine>,
     pub(crate) shifts: Vec<Shift>,
     pub(crate) masks: Vec<Line>,
-    /// All lines of the source that it reads.
+    /// A bit for each source line that any shift reads.
     pub(crate) reads: u128,
 }
 
-/// Which bits one shift is for.
+/// The key of a shift: its target line and its distance.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Offset {
     target_line: u32,
-    /// From each target bit to its source.
+    /// The source bit's number minus the target bit's number.
     distance: i32,
 }
 
 /// A [`Line`] without its alignment, which would double the size of a hash table.
 type Mask = [u64; LINE_BITS / 64];
 
-/// The masks of a map in the making.
+/// The mask of each shift, while a map is being built.
 #[derive(Default)]
 pub(super) struct Masks(FxHashMap<Offset, Mask>);
 
@@ -60,7 +60,7 @@ impl Masks {
         self.0.len()
     }
 
-    /// Has the bit `target` take the bit `source`.
+    /// Records that the bit `target` is copied from the bit `source`.
     #[inline]
     pub(super) fn add(&mut self, target: u32, source: u32) {
         let offset = Offset {
@@ -114,7 +114,7 @@ impl Masks {
 }
 
 impl Line {
-    /// Its lowest and its highest bit. It must have one.
+    /// Returns the lowest and the highest set bit. The line must not be empty.
     fn ends(&self) -> [i32; 2] {
         let first = self.0.iter().position(|&word| word != 0).expect("a mask has a bit");
         let last = self.0.iter().rposition(|&word| word != 0).expect("a mask has a bit");

@@ -1,9 +1,9 @@
 //! The actions of a puzzle, as transfers between whole blocks.
 //!
-//! What an action does to the high digits decides the source block, and what it does to the low ones
-//! the [`Shifts`]. Where it moves a high cell to a low one, that digit is *carried down*, and each of
-//! its values has shifts of its own. Where it moves a low cell to a high one, each value of that is
-//! *carried up* to another source block.
+//! An action's effect on the high digits decides the source block, and its effect on the low digits
+//! decides the [`Shifts`]. A digit that moves from a high cell to a low cell is *carried down*, and
+//! each of its values has shifts of its own. A digit that moves from a low cell to a high cell is
+//! *carried up*, and each of its values selects a different source block.
 
 use std::collections::BTreeMap;
 use std::ops::Add;
@@ -20,16 +20,16 @@ use crate::reduce::ReducedRules;
 
 /// The most pairs of a bit and its source that are worked out: a few tenths of a second.
 const MAX_PAIRS: usize = 1 << 26;
-/// The limits are looked at after so many pairs.
+/// The limits are checked after at most this many pairs.
 const PAIRS_AT_ONCE: usize = 256;
 /// A shift takes up to this much memory while it is worked out, which the allocator may keep.
 const BYTES_OF_A_SHIFT: u64 = 400;
 
-/// Where working out the shifts is given up.
+/// The limits past which [`Transfers::new`] gives up.
 #[derive(Clone, Copy)]
 pub(crate) struct ShiftLimits {
     pub(crate) memory: u64,
-    /// The shifts of a target line for the actions of one family, on average over the lines.
+    /// The most shifts per target line, on average, for the actions of one family.
     pub(crate) of_a_line: usize,
 }
 
@@ -64,16 +64,16 @@ impl Add for Term {
 /// For each low digit from the lowest, a term for each value that an action permits there.
 type LowPart = Vec<Vec<Term>>;
 
-/// The shifts from the block that lies `carried_up` further on.
+/// The shifts for one source block, whose number includes the offset `carried_up`.
 struct Branch {
     carried_up: u32,
     shifts: u32,
 }
 
-/// The actions that have one high part.
+/// The actions that share a high part.
 struct Family {
     high: HighPart,
-    /// The number of its fan for each value of what is carried down.
+    /// An index into `Transfers::fans` for each value of the digits that are carried down.
     fan_of_carried: BTreeMap<u32, usize>,
 }
 
@@ -86,7 +86,7 @@ pub(crate) struct Transfers {
 }
 
 impl Transfers {
-    /// `None` if they take more than the limits, or too long to work out.
+    /// Works out the shifts. Returns `None` if they exceed `limits` or would take too long.
     pub(crate) fn new(
         index: &DialIndex,
         rules: &ReducedRules,
@@ -146,7 +146,7 @@ impl Transfers {
         Some(Self { families: families.collect(), fans, shifts, values: rules.values.clone() })
     }
 
-    /// Each block that an action leads to from this one, with the number of its shifts.
+    /// Returns each block that an action leads to from `block`, with an index into `shifts`.
     pub(crate) fn sources<'a>(
         &'a self,
         block: u32,
@@ -171,14 +171,14 @@ impl Transfers {
         })
     }
 
-    /// At most the number of sources of a block.
+    /// An upper bound on the number of sources of a block.
     pub(crate) fn most_sources(&self) -> usize {
         let most_of =
             |family: &Family| family.fan_of_carried.values().map(|&fan| self.fans[fan].len()).max();
         self.families.iter().filter_map(most_of).sum()
     }
 
-    /// About the shifts that a line of this block takes.
+    /// The average number of shifts per line of `block`.
     pub(crate) fn shifts_of_a_line(&self, block: u32, index: &DialIndex) -> usize {
         let shifts =
             self.sources(block, index).map(|(_, number)| self.shifts[number as usize].shifts.len());
@@ -209,7 +209,7 @@ impl HighPart {
         }
     }
 
-    /// All that the digits which are carried down can add to the source's bit.
+    /// Returns every amount that the digits carried down can add to the source's bit number.
     fn all_carried_down<'a>(&'a self, index: &'a DialIndex) -> impl Iterator<Item = u32> + 'a {
         let down = self
             .steps
@@ -239,15 +239,15 @@ fn low_part(action: &Action, index: &DialIndex, rules: &ReducedRules) -> LowPart
     index.low_cells().iter().map(terms_of).collect()
 }
 
-/// The sum of a term of each of these digits, for every way to choose them.
+/// Returns `first` plus one term of each digit, for every choice of terms.
 fn sums_of(digits: &[Vec<Term>], first: Term) -> Vec<Term> {
     digits.iter().fold(vec![first], |sums, terms| {
         terms.iter().flat_map(|&term| sums.iter().map(move |&sum| sum + term)).collect()
     })
 }
 
-/// The shifts of some actions together, for each value of what they carry up. `None` once
-/// `has_room` refuses their number so far, of which so many are new.
+/// Returns the combined shifts of some actions, for each value that they carry up. Returns `None`
+/// once `has_room(total, new)` refuses the number of shifts so far.
 fn shifts_of(
     lows: &[LowPart],
     carried_down: u32,

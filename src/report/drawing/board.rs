@@ -23,7 +23,7 @@ impl<'a> BoardDrawing<'a> {
         Self { board, scenery: board.scenery() }
     }
 
-    /// The cells that it draws under each instance.
+    /// The number of ground cells that are drawn under each instance.
     pub(super) fn cells(&self) -> usize {
         self.scenery.ground.iter().map(Vec::len).sum()
     }
@@ -49,7 +49,7 @@ impl<'a> BoardDrawing<'a> {
             .collect()
     }
 
-    /// One path of all cells with this ground.
+    /// Returns one SVG path that covers all cells with the `wanted` ground.
     fn cells_of(&self, wanted: Ground, inset: i32) -> String {
         let side = CELL - 2 * inset;
         let mut path = String::new();
@@ -114,7 +114,8 @@ impl<'a> BoardDrawing<'a> {
     }
 }
 
-/// A square in each cell of a block, joined to those beside and below it. A thick line rounds them.
+/// Returns a block's SVG path: a square in each cell, joined to the squares beside and below it. A
+/// thick stroke rounds the corners.
 fn outline(shape: &[Place]) -> String {
     let inset = GAP + ROUNDING;
     let mut path = String::new();
@@ -134,7 +135,7 @@ fn outline(shape: &[Place]) -> String {
     path
 }
 
-/// The middle of a rectangle, and else that of the first cell.
+/// Returns where a block's label goes: the middle of a rectangle, or else of the first cell.
 fn label_point(shape: &[Place]) -> (i32, i32) {
     let last = shape[shape.len() - 1];
     let is_a_rectangle = shape.iter().all(|cell| (0..=last.column).contains(&cell.column))

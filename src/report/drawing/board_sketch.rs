@@ -11,17 +11,17 @@ pub(crate) struct Stroke {
     pub(super) paint: Option<Paint>,
 }
 
-/// The corner that has lines up (1), down (2), left (4) and right (8).
+/// The box-drawing character for each set of lines: up (1), down (2), left (4) and right (8).
 const CORNERS: [&str; 16] =
     [" ", "│", "│", "│", "─", "┘", "┐", "┤", "─", "└", "┌", "├", "─", "┴", "┬", "┼"];
-/// The characters inside a cell.
+/// The width of a cell's inside, in characters.
 const INSIDE: usize = 3;
 
 /// What a cell shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
     Ground(Ground),
-    /// A piece of the scene, by its place there.
+    /// A piece, by its index in `Scene::pieces`.
     Piece(usize),
 }
 
@@ -86,7 +86,7 @@ impl Scene {
         self.contents.iter().map(|row| row.iter().map(tile).collect()).collect()
     }
 
-    /// With all floor alike, since no line runs between its cells.
+    /// Returns a cell's content. Targets count as floor, so that no line is drawn between the two.
     fn at(&self, row: i32, column: i32) -> Content {
         let cells = usize::try_from(row).ok().and_then(|row| self.contents.get(row));
         match cells.and_then(|cells| cells.get(usize::try_from(column).ok()?)) {

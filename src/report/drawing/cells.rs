@@ -12,7 +12,7 @@ pub(super) struct CellDrawing<'a> {
     definition: &'a Definition,
     /// The top left corner of each cell's sprite, unless it depends on the state.
     corners: Vec<(i32, i32)>,
-    /// The room that a sprite takes from there. A polygon says where it lies itself.
+    /// The width and height of a sprite. `None` for polygons, which have their own coordinates.
     sprite_size: Option<(i32, i32)>,
     decorations: Vec<Decoration>,
 }
@@ -118,7 +118,7 @@ impl<'a> CellDrawing<'a> {
             .collect()
     }
 
-    /// Each disc has a sprite, and lies on the larger ones of its peg.
+    /// Places each disc's sprite on top of the larger discs of its peg.
     fn place_discs(&self, state: &State) -> Vec<Placed> {
         let mut tops = vec![state.0.len() as i32 * LAYER; self.pegs() as usize];
         let mut places = Vec::new();

@@ -11,17 +11,17 @@ use super::sprite::{Placed, View};
 use super::tiles::Grid;
 use crate::definition::{Definition, Move, State};
 
-// What a page has room for, over all its instances. Together they keep it under 2 MB.
+// These limits cover all instances of a page. Together they keep the page under 2 MB.
 
-/// The cells that are drawn, and those of one instance.
+/// The most cells that are drawn on a page, and in one instance.
 const MAX_CELLS: usize = 6_000;
 const MAX_CELLS_EACH: usize = 1_500;
-/// The moves that the reader can step through, and the cells that those change.
+/// The most moves that the reader can step through, and the most cell changes that they make.
 pub(in crate::report) const MAX_STEPS: usize = 20_000;
 const MAX_CHANGES: usize = 25_000;
-/// The different sprites that those changes bring in.
+/// The most distinct sprites that the steps of a page may use.
 const MAX_SPRITES: usize = 1_500;
-/// The tiles of all pictures that a Rust puzzle is asked for.
+/// The most tiles that a Rust puzzle is asked to draw for the steps of a page.
 const MAX_TILES: usize = 200_000;
 
 #[derive(Default)]
@@ -91,8 +91,8 @@ impl Figures {
         Self::new(drawing.view(), drawing.background(), figures, |number| drawing.sprite(number))
     }
 
-    /// The figures of a puzzle that draws its own states. `film` gives the picture of each state along
-    /// an instance's solution, and `draw` the picture of one state.
+    /// The figures of a puzzle that draws its own states. `film` gives the picture of each state
+    /// along an instance's solution, and `draw` the picture of one state.
     pub(crate) fn of_grids(
         instances: &[Instance],
         film: impl Fn(&Instance) -> Vec<Grid>,
@@ -139,8 +139,8 @@ struct Room {
 }
 
 impl Figure {
-    /// From the start's sprites, and those after each move. It has no steps if there is no room for
-    /// all of them.
+    /// Builds a figure from `frames`: the sprites at the start, and then after each move. The
+    /// figure has no steps if there is no room for all of them.
     fn new(mut frames: impl Iterator<Item = Vec<Placed>>, room: &mut Room) -> Self {
         let start = frames.next().expect("an instance has a start");
         let mut before = start.clone();

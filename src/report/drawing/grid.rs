@@ -8,7 +8,7 @@ use super::sprite::{CELL, Placed, View};
 use super::tiles::{Grid, Tile};
 use crate::support::phrases::excerpt;
 
-/// The most characters of a label, about how wide one is, and the room around them.
+/// The most characters of a label, the approximate width of a character, and a label's padding.
 const LABEL: usize = 80;
 const CHARACTER: i32 = 10;
 const PADDING: i32 = 16;
@@ -18,7 +18,7 @@ pub(super) struct GridDrawing {
     rows: usize,
     columns: usize,
     tile_width: i32,
-    /// A tile's sprite is its place here.
+    /// The distinct tiles. A tile's index here is its sprite number.
     tiles: IndexSet<Tile>,
 }
 
@@ -45,7 +45,7 @@ impl GridDrawing {
         View::around(&[(0, 0), (self.columns as i32 * self.tile_width, self.rows as i32 * CELL)])
     }
 
-    /// For one of the grids that the drawing was made from.
+    /// Places the sprites of `grid`, which must be one of the grids that the drawing was made from.
     pub(super) fn place(&self, grid: &Grid) -> Vec<Placed> {
         let gap = Tile::gap();
         let mut places = Vec::new();

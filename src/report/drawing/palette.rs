@@ -22,7 +22,7 @@ const PALETTE: [Paint; 8] = [
     Paint { rgb: [0xf4, 0xf4, 0xf4], is_dark: false },
 ];
 const GREY: Paint = Paint { rgb: [0x99, 0x99, 0x99], is_dark: false };
-/// The colour of a sticker that a goal hides, which is that grey.
+/// The colour number of a sticker that a goal hides. Such a sticker is drawn in `GREY`.
 const HIDDEN: usize = usize::MAX;
 /// The face of a cube that has each colour.
 const FACES: [&str; 8] = ["F", "R", "B", "D", "", "", "L", "U"];
@@ -32,7 +32,7 @@ const BLUE: usize = 2;
 const YELLOW: usize = 3;
 const PINK: usize = 4;
 const SKY_BLUE: usize = 5;
-/// Also the colour of a light that is on, and of a peg.
+/// Orange is also the colour of a light that is on, and of a peg.
 const ORANGE: usize = 6;
 
 impl Paint {
@@ -40,7 +40,7 @@ impl Paint {
         if colour == HIDDEN { GREY } else { PALETTE[colour % PALETTE.len()] }
     }
 
-    /// For the look at this place among a board's. What a goal wants is red, and nothing else is.
+    /// Returns the colour of a board's look `number`. Only blocks that the goal wants are red.
     pub(super) fn of_look(look: &Look, number: usize) -> Self {
         const OTHER_BLOCKS: [usize; 5] = [BLUE, YELLOW, GREEN, SKY_BLUE, PINK];
         Self::of(match look {
@@ -62,12 +62,12 @@ impl Paint {
         format!("fill:{}", self.hex())
     }
 
-    /// The style of text on it.
+    /// The style of text on this colour.
     pub(super) fn ink(self) -> &'static str {
         if self.is_dark { "fill:#fff;" } else { "fill:#000;" }
     }
 
-    /// Text on the nearest of the 6 by 6 by 6 colours that every modern terminal has.
+    /// Puts `text` on the nearest colour of the 6 by 6 by 6 cube that every modern terminal has.
     pub(super) fn on_terminal(self, text: &str) -> String {
         const BLACK: u8 = 16;
         const WHITE: u8 = 231;

@@ -7,12 +7,12 @@ use super::palette::{Paint, colour};
 use super::sprite::{CELL, LAYER, scaled};
 use crate::definition::{Definition, DrawingStyle, LabelStyle, Point, Value, Values};
 
-/// The number of pancakes that are smaller than this one.
+/// The number of pancakes that are smaller than the pancake `value`.
 pub(super) fn pancake_size(values: &Values, value: Value) -> usize {
     (0..values.upright(value)).filter(|&smaller| values.orientation(smaller) == 0).count()
 }
 
-/// The width of the pancake or disc of this size, from 0.
+/// The width of a pancake or disc. The smallest has size 0.
 fn layer_width(definition: &Definition, size: usize) -> i32 {
     let step = if definition.picture.style == DrawingStyle::Pegs { 8 } else { 16 };
     30 + step * size as i32

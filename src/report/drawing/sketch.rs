@@ -12,7 +12,7 @@ use crate::support::phrases::excerpt;
 
 /// The most characters of a label.
 const LABEL: usize = 8;
-/// The most cells of a definition that a terminal is given.
+/// The most cells that a definition may have to be drawn on a terminal.
 const MAX_CELLS: usize = 400;
 
 /// A picture of a state for a terminal.
@@ -36,7 +36,7 @@ impl Sketch {
         })
     }
 
-    /// Its lines, each after `indent` and with a line break.
+    /// Returns the sketch as text. Each line starts with `indent` and ends with a line break.
     pub(in crate::report) fn text(&self, indent: &str, coloured: bool) -> String {
         let lines = match self {
             Self::Lines(lines) => lines.clone(),

@@ -26,7 +26,7 @@ pub(in crate::report) struct View {
 }
 
 impl View {
-    /// The least view of these points, of which there must be one, with a margin.
+    /// Returns the bounding box of `points`, plus a margin. There must be at least one point.
     pub(super) fn around(points: &[(i32, i32)]) -> Self {
         let (mut left, mut top) = points[0];
         let (mut right, mut bottom) = points[0];

@@ -27,7 +27,7 @@ impl Grid {
 /// One place of a [`Grid`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tile {
-    /// `None` in a gap.
+    /// The tile's text, or `None` for a gap.
     pub(crate) label: Option<String>,
     pub(crate) colour: Option<usize>,
 }
@@ -43,8 +43,8 @@ impl Tile {
         Self { label: None, colour: None }
     }
 
-    /// The same in a colour. From 0 they are green, red, blue, yellow, pink, sky blue, orange and
-    /// white, and then they repeat.
+    /// Returns this tile in a colour. From 0, the colours are green, red, blue, yellow, pink, sky
+    /// blue, orange and white, and then they repeat.
     #[must_use]
     pub fn coloured(self, colour: usize) -> Self {
         Self { colour: Some(colour), ..self }

@@ -1,7 +1,7 @@
-//! Choosing a layout: the largest block that fits the cache, with the widest lane.
+//! Chooses a layout: the largest coset whose block fits the cache, with the widest lane.
 //!
-//! Start from all relabellings. While they are too many, or have no useful lane group, go down to
-//! the stabiliser of some pieces.
+//! The choice starts from the group of all relabellings. While the group is too large, or has no
+//! useful lane group, it is replaced by the stabiliser of some pieces.
 //!
 //! A checkpoint of format 1 holds only a hash of its layout, and is read by making this choice
 //! again. A better choice can stand beside this one, but must not replace it.
@@ -16,20 +16,19 @@ use crate::index::CosetLayout;
 use crate::reduce::Reduction;
 use crate::storage::MAX_BLOCK_BITS;
 
-/// The orders of lane group to try, best first. 128 gets the vector kernels. The next four fill
-/// most of a lane of 32 bits. 16 wastes no bit, so it comes before 25 and 24, which waste a
-/// quarter. Smaller orders follow, largest first.
+/// The lane group orders to try, best first. 128 gets the vector kernels. The next four fill most
+/// of a lane of 32 bits. 16 wastes no bit, so it comes before 25 and 24, which waste a quarter.
+/// Smaller orders follow, largest first.
 const LANE_ORDERS: [usize; 8] = [VECTOR_LANE, 32, 30, 28, 27, 16, 25, 24];
-/// A block with this many states or more is worth making smaller, rather than have lanes with
-/// fewer states than a byte has bits.
+/// A coset of at least this many states is made smaller rather than given lanes of under 8 states.
 const WORTH_FULL_BYTES: usize = 64;
-/// A stabiliser is passed over if it makes blocks this many times smaller than they may be.
+/// A stabiliser is skipped if its cosets are this many times smaller than the limit.
 const TOO_SMALL: usize = 64;
-/// The most images of a set whose stabiliser is sought.
+/// A set's stabiliser is computed only if the set has at most this many images.
 const MAX_IMAGES: usize = 60_000;
 
 impl CosetLayout {
-    /// A layout for blocks of at most `largest` states.
+    /// Chooses a layout whose cosets have at most `largest` states.
     pub(crate) fn choose(relabellings: &Group, reduction: &Reduction, largest: usize) -> Self {
         let mut group = relabellings.clone();
         loop {
@@ -41,7 +40,7 @@ impl CosetLayout {
     }
 }
 
-/// The layout with this block group, if that is small enough and has a lane group.
+/// Returns a layout with `group` as its subgroup, if `group` is small enough and has a lane group.
 fn with_lanes(group: &Group, largest: usize) -> Option<CosetLayout> {
     let order = group.order().to_usize().filter(|&order| order <= largest)?;
     for lane_order in LANE_ORDERS.into_iter().chain((1..24).rev()) {
@@ -60,8 +59,8 @@ fn with_lanes(group: &Group, largest: usize) -> Option<CosetLayout> {
     None
 }
 
-/// A stabiliser of at least `smallest` members that can still fill vector lanes, if one is easy
-/// to find, and else that of the first piece that the group moves.
+/// Returns a stabiliser of at least `smallest` elements that can still fill vector lanes, if one is
+/// easy to find. Otherwise returns the stabiliser of the first piece that the group moves.
 fn proper_subgroup(group: &Group, reduction: &Reduction, smallest: usize) -> Group {
     let values = 0..reduction.rules.values.count() as Value;
     let is_moved =
@@ -81,7 +80,7 @@ fn proper_subgroup(group: &Group, reduction: &Reduction, smallest: usize) -> Gro
     orbit.stabiliser(group)
 }
 
-/// By Sylow's theorems, a group has a subgroup of 128 members just if 128 divides its order.
+/// By Sylow's theorems, a group has a subgroup of order 128 exactly if 128 divides its order.
 fn has_vector_lanes(order: &num_bigint::BigUint) -> bool {
     order.trailing_zeros() >= Some(VECTOR_LANE.ilog2().into())
 }

@@ -1,8 +1,8 @@
-//! Classes of blocks under symmetries. One block of each class is stored, and stands for the others.
+//! Orbits of cosets under symmetries. One coset of each orbit is stored, and stands for the others.
 //!
-//! A symmetry `s` that normalises the block group takes the state `h·r` to `φ(h)·s(r)`, where `φ`
-//! is conjugation by `s`. So it takes a whole block to a whole block, and keeps every distance. A
-//! block that some symmetries fix is stored whole all the same, and stands for fewer.
+//! A symmetry `s` that normalises the subgroup takes the state `h·r` to `φ(h)·s(r)`, where `φ` is
+//! conjugation by `s`. So `s` takes a whole coset to a whole coset, and keeps every distance. A
+//! coset that some symmetries fix is still stored whole, and its orbit is smaller.
 
 use std::ops::Range;
 
@@ -20,12 +20,12 @@ const STEP_BYTES: u64 = 1 << 20;
 
 struct BlockSymmetry {
     map: Symmetry,
-    /// The number of the one that undoes it.
+    /// The number of the inverse symmetry.
     inverse: usize,
     conjugation: Conjugation,
 }
 
-/// A stored block, and the symmetry that takes it to some block of its class.
+/// The stored coset of an orbit, and the symmetry that takes it to a given coset of that orbit.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     pub(super) block: u32,
@@ -33,17 +33,17 @@ pub(super) struct Origin {
 }
 
 pub(super) struct CosetOrbits {
-    /// The identity comes first.
+    /// All symmetries in use, with the identity first.
     symmetries: Vec<BlockSymmetry>,
-    /// The representatives of the blocks that are not stored, and the origin of each.
+    /// The representatives of the cosets that are not stored, and the origin of each.
     pub(super) others: StateSet,
     origins: Vec<Origin>,
-    /// For each stored block, a bit for one symmetry that leads to each block of its class.
+    /// For each stored coset, a bit set of symmetries: one that leads to each coset of its orbit.
     images: Vec<u64>,
 }
 
 impl CosetOrbits {
-    /// No classes yet, under these symmetries.
+    /// Creates an empty set of orbits under the symmetries in `members`.
     pub(super) fn new(members: &[Perm], group: &Subgroup, reduction: &Reduction) -> Option<Self> {
         let mut symmetries = Vec::new();
         for (map, member) in Symmetry::all_of(members, reduction).into_iter().zip(members) {
@@ -58,8 +58,8 @@ impl CosetOrbits {
         Some(Self { symmetries, others, origins: Vec::new(), images: Vec::new() })
     }
 
-    /// Finds the classes that can reach a goal, and returns their stored blocks: the first that was
-    /// met of each. `None` once `may_hold` refuses their number.
+    /// Finds the orbits that can reach a goal, and returns the stored cosets: the first coset met
+    /// in each orbit. Returns `None` once `may_hold` refuses the number of stored cosets.
     pub(super) fn find(
         &mut self,
         rules: &ReducedRules,
@@ -102,7 +102,7 @@ impl CosetOrbits {
         None
     }
 
-    /// Adds a class, unless it is there. It has a representative for each symmetry.
+    /// Adds an orbit unless it is known. `class` has one coset representative for each symmetry.
     fn add(&mut self, class: &[ReducedState], stored: &mut StateSet) {
         if self.origin(&class[0], stored).is_some() {
             return;
@@ -118,7 +118,7 @@ impl CosetOrbits {
         self.images.push(images);
     }
 
-    /// The stored blocks have been put in this `order`, and have these `new_numbers`.
+    /// Renumbers the stored cosets. `order` maps new numbers to old, and `new_numbers` old to new.
     pub(super) fn renumber(&mut self, order: &[u32], new_numbers: &[u32]) {
         self.images = order.iter().map(|&old| self.images[old as usize]).collect();
         for origin in &mut self.origins {
@@ -126,7 +126,7 @@ impl CosetOrbits {
         }
     }
 
-    /// That of the block with this representative, if it can reach a goal.
+    /// Returns the origin of the coset with this representative, if the coset can reach a goal.
     #[inline]
     pub(super) fn origin(
         &self,
@@ -143,7 +143,7 @@ impl CosetOrbits {
         self.symmetries[usize::from(symmetry)].map.image(state)
     }
 
-    /// The state whose image this one is.
+    /// Returns the state that `symmetry` takes to `state`.
     pub(super) fn original(&self, state: &ReducedState, symmetry: u8) -> ReducedState {
         self.symmetries[self.symmetries[usize::from(symmetry)].inverse].map.image(state)
     }
@@ -155,7 +155,7 @@ impl CosetOrbits {
         self.symmetries.iter().map(move |symmetry| symmetry.map.image(state))
     }
 
-    /// The states that one of a stored block stands for: its image in each block of the class.
+    /// Returns the states that a stored state stands for: its image in each coset of the orbit.
     pub(super) fn states_of<'a>(
         &'a self,
         state: &'a ReducedState,
@@ -164,12 +164,12 @@ impl CosetOrbits {
         ones(self.images[block]).map(move |symmetry| self.symmetries[symmetry].map.image(state))
     }
 
-    /// Whether a symmetry other than the identity takes a stored block to itself.
+    /// Whether a symmetry other than the identity takes a stored coset to itself.
     pub(super) fn is_fixed(&self, block: usize) -> bool {
         (self.images[block].count_ones() as usize) < self.symmetries.len()
     }
 
-    /// The number of blocks that each stored one stands for.
+    /// The size of each stored coset's orbit.
     pub(super) fn sizes(&self) -> Vec<u8> {
         self.images.iter().map(|images| images.count_ones() as u8).collect()
     }
@@ -178,8 +178,8 @@ impl CosetOrbits {
         self.symmetries.iter().map(|symmetry| &symmetry.conjugation)
     }
 
-    /// Appends the records of the other blocks to those of the `stored` ones. A record is so many
-    /// words, with a bit for each of 64 ranks in each.
+    /// Appends the records of the cosets that are not stored to the records of the `stored` cosets.
+    /// A record covers 64 ranks with `record_words` words, each of which has one bit per rank.
     pub(super) fn add_symmetric_records(
         &self,
         words: &mut Vec<u64>,

@@ -1,4 +1,4 @@
-//! Finding the blocks that can reach a goal, and the edges among those that are stored.
+//! Finds the cosets that can reach a goal, and the edges among the stored cosets.
 
 use rayon::prelude::*;
 
@@ -7,8 +7,9 @@ use super::group::Subgroup;
 use super::order::{places_in, stored_order};
 use crate::reduce::{ReducedRules, StateSet};
 
-/// A search goes backwards, from the *source* block's states to their predecessors in the
-/// *target* block. Their members are conjugated by the symmetry, and then multiplied.
+/// An edge from the *source* coset's states to their predecessors in the *target* coset, since a
+/// search goes backwards. Each group element is conjugated by the symmetry, and then multiplied
+/// by the edge label.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct CosetEdge {
     pub(super) target: u32,
@@ -18,7 +19,7 @@ pub(super) struct CosetEdge {
 }
 
 pub(super) struct CosetGraph {
-    /// The representatives of the stored blocks, in their order.
+    /// The representatives of the stored cosets, in storage order.
     pub(super) blocks: StateSet,
     pub(super) edges: Vec<CosetEdge>,
 }
@@ -27,12 +28,12 @@ pub(super) struct GraphBuilder<'a> {
     pub(super) rules: &'a ReducedRules,
     pub(super) group: &'a Subgroup,
     pub(super) processes: usize,
-    /// Tells whether so many blocks may be stored.
+    /// Tells whether a given number of cosets may be stored.
     pub(super) may_hold: &'a dyn Fn(usize) -> bool,
 }
 
 impl GraphBuilder<'_> {
-    /// The graph of all blocks. One walk finds them and their edges.
+    /// Builds the graph of all cosets, without symmetry. One walk finds the cosets and their edges.
     pub(super) fn of_blocks(&self) -> Option<CosetGraph> {
         let Self { rules, group: Subgroup { orbits, .. }, .. } = *self;
         let mut found = StateSet::new(rules.cells());
@@ -63,7 +64,7 @@ impl GraphBuilder<'_> {
         Some(CosetGraph { blocks: found.reordered(&order), edges })
     }
 
-    /// The graph of one block of each class, which it also adds to `classes`.
+    /// Builds the graph of one coset from each orbit, and records the orbits in `classes`.
     pub(super) fn of_classes(&self, classes: &mut CosetOrbits) -> Option<CosetGraph> {
         let Self { rules, group, .. } = *self;
         let found = classes.find(rules, group, self.may_hold)?;
@@ -77,8 +78,8 @@ impl GraphBuilder<'_> {
     }
 }
 
-/// An action leads from the target to the image of some stored block. Undoing it on the image of
-/// that block's representative tells the multiplier.
+/// Returns the edges into `target`. An action leads from the target to the image of some stored
+/// coset. Undoing the action on the image of that coset's representative gives the edge label.
 fn edges_into(
     target: u32,
     blocks: &StateSet,

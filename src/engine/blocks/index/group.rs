@@ -1,4 +1,4 @@
-//! The block group, with a bit for each member.
+//! The subgroup that defines the cosets, with a bit of the block for each group element.
 
 use std::collections::VecDeque;
 
@@ -9,26 +9,27 @@ use crate::group::{Perm, compose, conjugate, identity, series_members};
 use crate::index::CosetLayout;
 use crate::reduce::ReducedState;
 
-/// The member at a bit is `lane[bit % width]` after `cosets[bit / width]`: each lane is a coset
-/// of the lane group.
+/// The subgroup, laid out in lanes. The group element at a bit is `lane[bit % width]` after
+/// `cosets[bit / width]`, so each lane is a coset of the lane group.
 ///
-/// So multiplying by a member is known from its *row*: the bit that it takes the first bit of each
-/// lane to.
+/// Multiplication by a group element is therefore determined by the element's *row*: the list of
+/// bits to which it takes the first bit of each lane.
 pub(crate) struct Subgroup {
     pub(super) orbits: Orbits,
     lane: Vec<Perm>,
     cosets: Vec<Perm>,
-    /// A lane has 2 to this power of bits.
+    /// The base-2 logarithm of the number of bits in a lane.
     lane_shift: u32,
-    /// The bit of each member, by its number in the group.
+    /// The bit of each group element, indexed by the element's number.
     bits: Vec<u16>,
-    /// For each place that a lane's first bit can go to in a lane, a lane with where each bit goes.
+    /// The lane shuffles, indexed by where they take the first bit. Each lists
+    /// where every bit goes.
     shuffles: Vec<u8>,
-    /// For each stabiliser of the group's chain, the row of each member of its transversal.
+    /// For each stabiliser of the group's chain, the row of each element of its transversal.
     factors: Vec<Vec<Vec<u16>>>,
 }
 
-/// What a symmetry that keeps the lane group does to the members.
+/// How conjugation by a symmetry permutes the group elements. It must preserve the lane group.
 pub(crate) struct Conjugation {
     /// The bit that the first bit of each lane goes to.
     pub(crate) lane_targets: Vec<u16>,
@@ -37,7 +38,7 @@ pub(crate) struct Conjugation {
 }
 
 impl Subgroup {
-    /// The group of a layout, on `degree` values. Cosets are numbered breadth first.
+    /// Builds a layout's subgroup on `degree` values. Lanes are numbered breadth first.
     pub(crate) fn new(layout: &CosetLayout, degree: usize) -> Self {
         let orbits = Orbits::new(&layout.block, degree);
         let group = &orbits.group;
@@ -76,7 +77,7 @@ impl Subgroup {
         Self { orbits, lane, cosets, lane_shift: width.ilog2(), bits, shuffles, factors }
     }
 
-    /// The number of states in a block.
+    /// The number of states in a coset.
     pub(crate) fn order(&self) -> usize {
         self.bits.len()
     }
@@ -97,7 +98,7 @@ impl Subgroup {
         self.bits[number].into()
     }
 
-    /// The state at `bit` of the block with this representative. The bit must not be padding.
+    /// Returns the state at `bit` of the coset with this representative. `bit` must not be padding.
     pub(super) fn relabelled(&self, representative: &[Value], bit: usize) -> ReducedState {
         let mut values = CellValues::from_slice(representative);
         let relabel = self.member_at(bit);
@@ -107,7 +108,7 @@ impl Subgroup {
         ReducedState(values)
     }
 
-    /// The member at a bit, as a map of values.
+    /// Returns the group element at `bit`, as a map of values.
     #[inline(always)]
     pub(super) fn member_at(&self, bit: usize) -> impl Fn(Value) -> Value {
         let member = &self.lane[bit & (self.lane_bits() - 1)];
@@ -115,7 +116,7 @@ impl Subgroup {
         |value| member[usize::from(coset[usize::from(value)])]
     }
 
-    /// Where multiplying by the member with this `row` takes a bit.
+    /// Returns where `bit` goes under multiplication by the group element with this `row`.
     #[inline(always)]
     pub(crate) fn times(&self, bit: u16, row: &[u16]) -> u16 {
         self.in_lane_of(row[usize::from(bit >> self.lane_shift)], bit)
@@ -130,7 +131,7 @@ impl Subgroup {
         first & !in_lane | u16::from(place)
     }
 
-    /// The row of the member with this number, whose digits name a factor from each transversal.
+    /// Returns a group element's row. The digits of `number` pick a factor from each transversal.
     pub(super) fn row(&self, number: usize) -> Vec<u16> {
         let mut row: Vec<u16> =
             (0..self.lanes()).map(|lane| (lane << self.lane_shift) as u16).collect();
@@ -145,7 +146,7 @@ impl Subgroup {
         row
     }
 
-    /// For each place that a lane's first bit can go to in a lane, where all its bits go.
+    /// Returns the lane shuffles without padding, indexed by where they take the first bit.
     pub(crate) fn lane_shuffles(&self) -> Vec<Vec<u8>> {
         let shuffles = self.shuffles.chunks(self.lane_bits()).take(self.lane.len());
         shuffles.map(|shuffle| shuffle[..self.lane.len()].to_vec()).collect()

@@ -1,9 +1,9 @@
 //! The two groups that decide which bit a state gets.
 //!
-//! The *block group* is a subgroup of the relabellings that is small enough for the cache. The
-//! *lane group* is a subgroup of that, whose members fill one *lane*: the bits that a kernel
-//! shuffles at once. It is built in steps of prime index. With seven steps of index 2, multiplying
-//! a lane by a member is one byte shuffle and three masked swaps.
+//! The *subgroup* defines the cosets. It is a group of relabellings, small enough for a block to
+//! fit the cache. The *lane group* lies within the subgroup, and its elements fill one *lane*: the
+//! bits that a kernel shuffles at once. The lane group is built in steps of prime index. With seven
+//! steps of index 2, multiplying a lane by an element is one byte shuffle and three masked swaps.
 
 use crate::group::{Group, Perm, is_permutation, members_of};
 use crate::index::CosetLayout;
@@ -14,16 +14,16 @@ use crate::storage::MAX_BLOCK_BITS;
 pub(crate) const VECTOR_LANE: usize = 128;
 /// The bits of the widest lane that is shuffled through byte tables.
 const TABLE_LANE: usize = 32;
-/// The most symmetries between blocks: a word has a bit for each.
+/// The most symmetries between cosets, so that a set of symmetries fits one word.
 pub(crate) const MAX_SYMMETRIES: usize = 64;
 
 impl CosetLayout {
-    /// The number of states in a block.
+    /// The number of states in a coset.
     pub(crate) fn states(&self) -> usize {
         order(&self.block)
     }
 
-    /// The bits that they take, with those that pad lanes.
+    /// The number of bits in a block, including padding.
     pub(crate) fn bits(&self) -> usize {
         let lane = order(&self.lane);
         (self.states() / lane).saturating_mul(lane_bits(lane)).next_multiple_of(VECTOR_LANE)
@@ -33,12 +33,12 @@ impl CosetLayout {
         order(&self.lane) == VECTOR_LANE
     }
 
-    /// The number of symmetries between blocks, with the identity.
+    /// The number of symmetries between cosets, including the identity.
     pub(crate) fn symmetry_order(&self) -> usize {
         order(&self.symmetries)
     }
 
-    /// All of them, with the identity first. `None` if that is the only one.
+    /// Returns all symmetries, with the identity first, or `None` if the layout has no symmetry.
     pub(super) fn all_symmetries(&self) -> Option<Vec<Perm>> {
         members_of(&self.symmetries, self.symmetries.first()?.len(), MAX_SYMMETRIES)
     }

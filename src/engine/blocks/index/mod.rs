@@ -1,11 +1,12 @@
-//! The block index: states grouped into the orbits of a group of relabellings.
+//! The coset index, which groups the states into the cosets of a subgroup of the relabellings.
 //!
-//! A relabelling commutes with every action. So if an action takes the representative `s` of one
-//! block to `m·t`, where `t` represents another, it takes every `h·s` to `hm·t`: the whole block
-//! goes to one block, and its members are all multiplied by the *multiplier* `m`.
-//! `docs/architecture.md` works this by hand for four pancakes.
+//! A *relabelling* is a renaming of pieces that commutes with every *action*, which is one
+//! permutation that a move can make. So if an action takes the representative `s` of one coset to
+//! `m·t`, where `t` represents another, it takes every `h·s` to `hm·t`. The whole coset goes to one
+//! coset, and each group element `h` is multiplied by the *edge label* `m`. `docs/how-it-works.md`
+//! works through an example with four pancakes.
 //!
-//! With symmetries, only one block of each [class](coset_orbits) is stored.
+//! With symmetries, only one coset of each [orbit](coset_orbits) is stored.
 
 mod choice;
 mod coset_orbits;

@@ -1,4 +1,4 @@
-//! Moves on the ranks of a block index: an edge to another block, and one product in its group.
+//! Moves on the ranks of a coset index. A move is an edge to a coset and one group multiplication.
 
 use std::ops::Range;
 
@@ -10,16 +10,16 @@ use crate::definition::{Action, Values};
 use crate::index::{Links, RankDistances, RankMoves};
 use crate::reduce::{ReducedRules, StateSet};
 
-/// Where an action takes the states of a block.
+/// Where an action takes the states of a coset.
 #[derive(Clone, Copy)]
 struct Edge {
     action: u32,
     block: u32,
-    /// The multiplier's number in the group, until rows are given out; then its row.
+    /// The edge label's number in the group at first, and later the number of the label's row.
     row: u16,
 }
 
-/// The edges of every block, in one direction.
+/// The edges of every coset, in one direction.
 struct Edges {
     starts: Vec<usize>,
     edges: Vec<Edge>,
@@ -30,12 +30,12 @@ pub(super) struct CosetMoves<'a> {
     forwards: Edges,
     backwards: Edges,
     block_bits: u64,
-    /// The row of each multiplier in use.
+    /// The row of each edge label in use.
     rows: Vec<u16>,
 }
 
 impl<'a> CosetMoves<'a> {
-    /// `None` if they take more than this much memory.
+    /// Builds the move tables, or returns `None` if they do not fit in `memory` bytes.
     pub(super) fn new(
         blocks: &StateSet,
         group: &'a Subgroup,
@@ -61,7 +61,7 @@ impl<'a> CosetMoves<'a> {
         Some(Self { group, forwards, backwards, block_bits: group.block_bits() as u64, rows })
     }
 
-    /// The rank that an edge takes a bit of its block to.
+    /// Returns the rank that `edge` leads to from `bit` of its coset's block.
     #[inline(always)]
     fn follow(&self, edge: &Edge, bit: usize) -> u64 {
         let row = &self.rows[usize::from(edge.row) * self.group.lanes()..];
@@ -98,13 +98,13 @@ impl RankMoves for CosetMoves<'_> {
 }
 
 impl Edges {
-    /// In the order of their actions.
+    /// Returns the edges that leave a coset, sorted by action.
     #[inline(always)]
     fn of_block(&self, block: usize) -> &[Edge] {
         &self.edges[self.starts[block]..self.starts[block + 1]]
     }
 
-    /// `None` if there are more than `most`. A block that can reach no goal gets no edge to it.
+    /// Lists the edges, except those into cosets that reach no goal. Returns `None` past `most`.
     fn of(
         actions: &[Action],
         blocks: &StateSet,

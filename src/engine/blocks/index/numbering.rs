@@ -1,4 +1,4 @@
-//! The list of stored blocks, and for each the blocks that its states can move to.
+//! The list of stored cosets, each with the cosets that its states can move to.
 
 use itertools::{Itertools, izip};
 use rayon::prelude::*;
@@ -13,37 +13,37 @@ use crate::index::CosetLayout;
 use crate::index::{RankMoves, ReducedIndex};
 use crate::reduce::{ReducedRules, ReducedState, Reduction, StateSet};
 
-/// A source, a row and a symmetry.
+/// The bytes of a stored edge: its source, its row number and its symmetry.
 const EDGE_BYTES: usize = 7;
 
 pub(crate) struct CosetIndex {
     pub(crate) group: Subgroup,
     values: Values,
-    /// The representative of each stored block.
+    /// The representative of each stored coset.
     blocks: StateSet,
-    /// `None` if all blocks are stored.
+    /// The orbits of cosets under symmetry, or `None` if every coset is stored.
     classes: Option<CosetOrbits>,
-    /// Where each target block's edges start in the next three lists.
+    /// Where each target coset's edges start in `sources`, `row_numbers` and `symmetries`.
     starts: Vec<u32>,
     sources: Vec<u32>,
     row_numbers: Vec<u16>,
     symmetries: Vec<u8>,
-    /// The row of each multiplier in use.
+    /// The row of each edge label in use.
     rows: Vec<u16>,
 }
 
-/// A stored block whose states some action leads to, and how its bits go back along that action.
+/// A stored coset that some action leads to, and how its bits map back along that action.
 pub(crate) struct Inflow<'a> {
     pub(crate) source: usize,
-    /// They are conjugated by this symmetry, and then multiplied by the member with this row.
+    /// The source's bits are conjugated by this symmetry, and then multiplied as `row` says.
     pub(crate) symmetry: usize,
     pub(crate) row: &'a [u16],
 }
 
 impl CosetIndex {
-    /// Finds the blocks that can reach a goal, and orders them for so many processes.
+    /// Finds the cosets that can reach a goal, and orders them for this many `processes`.
     ///
-    /// `None` once `may_hold` refuses the number that are stored.
+    /// Returns `None` once `may_hold` refuses the number of stored cosets.
     pub(crate) fn new(
         reduction: &Reduction,
         layout: &CosetLayout,
@@ -88,12 +88,12 @@ impl CosetIndex {
         })
     }
 
-    /// The most stored blocks whose edges 32 bits can number.
+    /// The most cosets that can be stored, so that their edges can be numbered in 32 bits.
     pub(crate) fn max_blocks(rules: &ReducedRules) -> u64 {
         u64::from(u32::MAX) / (rules.actions.len() as u64 + 1)
     }
 
-    /// About the memory that the index keeps for each stored block.
+    /// Estimates the memory that the index keeps for each stored coset.
     pub(crate) fn bytes_per_block(rules: &ReducedRules, layout: &CosetLayout) -> u64 {
         // With conditions, the goal may have only half of the moves that other states have.
         let at_goal = rules.legal_predecessors(&rules.goals[0]).count();
@@ -102,7 +102,7 @@ impl CosetIndex {
         (EDGE_BYTES * edges + representative_bytes(rules.cells()) + others) as u64
     }
 
-    /// The number of stored blocks.
+    /// The number of stored cosets.
     pub(crate) fn blocks(&self) -> usize {
         self.blocks.len()
     }
@@ -119,12 +119,12 @@ impl CosetIndex {
         (blocks + self.sources.len() * EDGE_BYTES + size_of_val(&self.rows[..])) as u64
     }
 
-    /// The number of blocks that each stored one stands for. Empty if all are stored.
+    /// The size of each stored coset's orbit. The list is empty if every coset is stored.
     pub(crate) fn orbit_sizes(&self) -> Vec<u8> {
         self.classes.as_ref().map(CosetOrbits::sizes).unwrap_or_default()
     }
 
-    /// That of each symmetry but the identity, which has the number 0.
+    /// The conjugation table of each symmetry except the identity, which is symmetry 0.
     pub(crate) fn conjugations(&self) -> impl Iterator<Item = &Conjugation> {
         self.classes.iter().flat_map(CosetOrbits::conjugations).skip(1)
     }
@@ -145,7 +145,7 @@ impl CosetIndex {
         })
     }
 
-    /// Appends the rank of the state, and of each of its images that lies in the same stored block.
+    /// Appends the rank of the state, and of each of its images that lies in the same stored coset.
     pub(crate) fn push_ranks_of_orbit(&self, state: &ReducedState, ranks: &mut Vec<u64>) {
         let rank = self.rank(state).expect("an index has each block's predecessors");
         let block = self.block_of(rank);
@@ -169,12 +169,13 @@ impl CosetIndex {
     }
 }
 
-/// Its cells, its entry in the hash table, and its start.
+/// The memory of a stored coset: its representative, its hash table entry and its
+/// place in `starts`.
 fn representative_bytes(cells: usize) -> usize {
     2 * cells + 16
 }
 
-/// The same with its origin, for a block that is not stored.
+/// The memory of a coset that is not stored, including its origin.
 fn other_block_bytes(cells: usize) -> usize {
     representative_bytes(cells) + size_of::<u32>()
 }
@@ -235,7 +236,7 @@ impl ReducedIndex for CosetIndex {
     }
 }
 
-/// A state of a block that is not stored has the rank of one of its images.
+/// A state of a coset that is not stored has the rank of one of its images.
 impl Ranking<ReducedState> for CosetIndex {
     fn size(&self) -> u64 {
         self.blocks() as u64 * self.group.block_bits() as u64

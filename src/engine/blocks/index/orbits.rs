@@ -1,4 +1,5 @@
-//! The orbits of a group of relabellings, each known by one state.
+//! Splits a state into its coset's representative and a group element. The cosets are the orbits of
+//! the subgroup on the states.
 
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -12,12 +13,12 @@ type PerValue<T> = SmallVec<[T; 64]>;
 
 pub(super) struct Orbits {
     pub(super) group: Group,
-    /// For each value, whether some member changes it.
+    /// For each value, whether some group element changes it.
     is_moved: Vec<bool>,
 }
 
 impl Orbits {
-    /// Those of the group with these generators, on `degree` values.
+    /// Creates the orbits of the group with these generators, on `degree` values.
     pub(super) fn new(generators: &[Perm], degree: usize) -> Self {
         let is_moved = (0..degree)
             .map(|value| generators.iter().any(|perm| usize::from(perm[value]) != value))
@@ -29,14 +30,14 @@ impl Orbits {
         self.is_moved[usize::from(value)]
     }
 
-    /// The representative of the block of `state`, and the number of the member that relabels it
-    /// to `state`.
+    /// Returns the representative of the coset of `state`, and the number of the group element that
+    /// takes the representative to `state`.
     ///
-    /// The representative is the relabelling that has the chain's first base piece in the earliest
-    /// cell that it can; then, of those, the second; and so on. Each stabiliser of the chain
-    /// chooses freely where its own base goes and leaves earlier bases alone. So a greedy choice
-    /// from each transversal finds the same state from anywhere in the block, and the choices are
-    /// the digits of the member's number.
+    /// The representative is the state of the coset that has the chain's first base piece in the
+    /// earliest possible cell, with ties broken by the second base piece, and so on. Each
+    /// stabiliser of the chain chooses freely where its own base goes and leaves earlier bases
+    /// alone. So a greedy choice from each transversal finds the same state from anywhere in the
+    /// coset, and the choices are the digits of the group element's number.
     pub(super) fn split(&self, state: &ReducedState, values: &Values) -> (ReducedState, usize) {
         let places = self.places(state, values);
         let places = &places[..];
@@ -62,7 +63,8 @@ impl Orbits {
         (ReducedState::of(state.0.iter().map(|&value| inverse[usize::from(value)])), number)
     }
 
-    /// For each moved value: the cell that its piece is in, above the twist that makes that value.
+    /// Returns a sort key for each moved value: its piece's cell, then the twist
+    /// that gives the value.
     #[inline]
     fn places(&self, state: &ReducedState, values: &Values) -> PerValue<u32> {
         let mut places: PerValue<u32> = SmallVec::from_elem(0, values.count());

@@ -1,4 +1,4 @@
-//! The order in which blocks are stored.
+//! The order in which cosets are stored.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -7,10 +7,10 @@ use super::orbits::Orbits;
 use crate::definition::{Value, Values};
 use crate::reduce::StateSet;
 
-/// How many consecutive blocks are dealt to a process at a time.
+/// The number of consecutive cosets that go to one process together.
 const DEALT_TOGETHER: usize = 256;
 
-/// The blocks' numbers, in their order for so many processes.
+/// Returns the cosets' numbers in storage order, for this many `processes`.
 pub(super) fn stored_order(
     blocks: &StateSet,
     orbits: &Orbits,
@@ -20,7 +20,7 @@ pub(super) fn stored_order(
     interleaved(&sorted_by_fixed_pieces(blocks, orbits, values), processes)
 }
 
-/// Each block's place in an order.
+/// Returns each coset's place in `order`.
 pub(super) fn places_in(order: &[u32]) -> Vec<u32> {
     let mut places = vec![0; order.len()];
     for (place, &block) in (0..).zip(order) {
@@ -29,11 +29,11 @@ pub(super) fn places_in(order: &[u32]) -> Vec<u32> {
     places
 }
 
-/// The blocks' numbers, sorted by where the pieces that the group leaves alone are, and then the
-/// others. A run of blocks then has its sources in a few runs: long reads on disk, and long
-/// messages between processes.
+/// Returns the cosets' numbers, sorted by the cells of the pieces that the subgroup fixes, and then
+/// of the other pieces. A run of cosets then has its sources in a few runs, which gives long reads
+/// on disk and long messages between processes.
 fn sorted_by_fixed_pieces(blocks: &StateSet, orbits: &Orbits, values: &Values) -> Vec<u32> {
-    // One allocation goes back to the system afterwards, where one for each key would not.
+    // One large allocation is returned to the system when freed, but many small ones would not be.
     let length = (2 * blocks.cells_of(0).len()).max(1);
     let mut keys: Vec<Value> = vec![0; length * blocks.len()];
     keys.par_chunks_mut(length).enumerate().for_each(|(id, key)| {
@@ -49,8 +49,8 @@ fn sorted_by_fixed_pieces(blocks: &StateSet, orbits: &Orbits, values: &Values) -
     order
 }
 
-/// Deals runs of blocks into a shard for each process, one after the other, so that each has its
-/// share of every level.
+/// Partitions runs of cosets round-robin among the processes, so that each process has its share of
+/// every level. Returns the shares one after the other.
 fn interleaved(order: &[u32], processes: usize) -> Vec<u32> {
     let shard = |process| order.chunks(DEALT_TOGETHER).skip(process).step_by(processes).flatten();
     (0..processes).flat_map(shard).copied().collect()

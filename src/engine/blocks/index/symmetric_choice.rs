@@ -1,8 +1,9 @@
-//! Choosing a layout with symmetries between blocks, where one pays.
+//! Chooses a layout with symmetries between cosets, if such a layout is faster.
 //!
-//! The symmetries must normalise three nested groups of relabellings: one of 8 members, which fills a
-//! byte; the lane group of 128; and the block group. A 2-group of symmetries always has the first
-//! two, if there is any lane group at all. So that is tried first, and then all symmetries.
+//! The symmetries must normalise three nested groups of relabellings: a group of order 8, which
+//! fills a byte; the lane group of order 128; and the subgroup that defines the cosets. If there is
+//! any lane group, a 2-group of symmetries always normalises some choice of the first two. So a
+//! 2-group is tried first, and then all symmetries.
 
 use itertools::Itertools;
 
@@ -14,25 +15,26 @@ use crate::reduce::{Reduction, Symmetry};
 use crate::support::random::Random;
 
 const BYTE: usize = 8;
-/// How many elements are tried for each step of the lane group, and for the whole block group.
+/// How many elements are tried for each step of the lane group, and for the whole subgroup.
 const TRIES_FOR_A_STEP: usize = 2_000;
 const TRIES_FOR_A_BLOCK: usize = 500;
-/// The search is begun again up to so many times: a few, and one more for each so much work.
+/// The search makes up to `LEAST_ATTEMPTS` attempts, plus one for each `WORK_OF_AN_ATTEMPT` of
+/// work, but never more than `MOST_ATTEMPTS`.
 const LEAST_ATTEMPTS: u64 = 3;
 const MOST_ATTEMPTS: u64 = 40;
 const WORK_OF_AN_ATTEMPT: u64 = 1 << 31;
-/// The renamings are the symmetries, times some twists of all pieces at once.
+/// The most renamings of values. They are the symmetries, times some twists of all pieces at once.
 const MAX_RENAMINGS: usize = 16 * MAX_SYMMETRIES;
 
 // Costs are in the time that the kernel takes for a state and a move, over a whole search.
-/// Finding the block of one state.
+/// The cost of finding the coset of one state.
 const COST_OF_A_SPLIT: f64 = 1_000.0;
-/// What a move costs more if it goes through a symmetry.
+/// The extra cost of a move that goes through a symmetry.
 const COST_OF_CONJUGATING: f64 = 0.45;
-/// Symmetries are used only if they bring the cost below this share.
+/// Symmetries are used only if they bring the cost below this share of the cost without them.
 const WORTHWHILE: f64 = 0.85;
 
-/// The classes of blocks are sampled at so many states, each so many random moves after the last.
+/// Orbit sizes are sampled at `SAMPLES` states, spaced evenly along a random walk.
 const SAMPLES: usize = 16;
 const MOVES_BETWEEN_SAMPLES: usize = 40;
 
@@ -45,16 +47,16 @@ struct Candidate {
 pub(crate) struct SymmetricChoice<'a> {
     pub(crate) relabellings: &'a Group,
     pub(crate) reduction: &'a Reduction,
-    /// The most states of a block.
+    /// The most states in a coset.
     pub(crate) largest: usize,
-    /// The states times the moves.
+    /// The number of states times the number of moves.
     pub(crate) work: u64,
-    /// With less than this left, a search for more symmetries would cost more than they save.
+    /// Once the work per symmetry is below this, seeking more symmetries costs more than it saves.
     pub(crate) least_work: u64,
 }
 
 impl SymmetricChoice<'_> {
-    /// The quickest layout that is found with any of the symmetries that these generate.
+    /// Returns the quickest layout found with any of the symmetries that `generators` generate.
     pub(crate) fn best(&self, generators: &[Perm]) -> Option<CosetLayout> {
         let members = members_of(generators, generators.first()?.len(), MAX_SYMMETRIES)?;
         let mut candidates = Vec::new();
@@ -90,7 +92,8 @@ impl SymmetricChoice<'_> {
         self.cost(symmetric, symmetric.stored_share(self.reduction)) < WORTHWHILE * plain_cost
     }
 
-    /// The layout with the largest blocks that some attempts find, for one outer group.
+    /// Returns the layout with the largest cosets that a few attempts find for the
+    /// renamings `outer`.
     fn best_for(&self, outer: &[Perm], candidates: &[Candidate]) -> Option<CosetLayout> {
         let attempts = (LEAST_ATTEMPTS + self.work / WORK_OF_AN_ATTEMPT).min(MOST_ATTEMPTS);
         // A search of seconds does not notice an index that is twice as large.
@@ -125,23 +128,23 @@ impl SymmetricChoice<'_> {
         })
     }
 
-    /// The cost if no symmetry fixed any block.
+    /// Returns a layout's cost, assuming that no symmetry fixes any coset.
     fn nominal_cost(&self, layout: &CosetLayout) -> f64 {
         self.cost(layout, 1.0 / layout.symmetry_order() as f64)
     }
 
-    /// For each state and move, if this share of the blocks is stored.
+    /// Returns the cost per state and move, if this `share` of the cosets is stored.
     fn cost(&self, layout: &CosetLayout, share: f64) -> f64 {
         let symmetries = layout.symmetry_order() as f64;
         let moves = self.reduction.rules.actions.len() as f64;
-        // A stored block is split once for each symmetry, and three times for each move.
+        // A stored coset takes one `split` for each symmetry, and three for each move.
         let index = COST_OF_A_SPLIT * (symmetries / moves + 3.0) / layout.states() as f64;
         share * (1.0 + COST_OF_CONJUGATING * (1.0 - 1.0 / symmetries) + index)
     }
 }
 
 impl CosetLayout {
-    /// About the share of all blocks that are stored, from the classes along a random walk.
+    /// Estimates the share of cosets that are stored, from the orbit sizes along a random walk.
     pub(crate) fn stored_share(&self, reduction: &Reduction) -> f64 {
         let rules = &reduction.rules;
         let Some(members) = self.all_symmetries() else { return 1.0 };

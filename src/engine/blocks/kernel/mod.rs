@@ -1,4 +1,5 @@
-//! Kernels: they shuffle the bits of each lane of a block, and OR it into another block.
+//! The kernels, which shuffle the bits of each lane of a block and OR the result into another
+//! block. A *lane* is a run of up to 128 bits that moves as a whole.
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
@@ -42,21 +43,21 @@ impl Kernel {
     }
 }
 
-/// The shuffles of one block group's lanes.
+/// A kernel with its tables for the lane shuffles of one subgroup.
 pub(super) struct Shuffler {
     code: Code,
     faulty: Vec<Kernel>,
 }
 
 enum Code {
-    /// With the networks of each symmetry.
+    /// A vector kernel, with the networks of each symmetry.
     Vectors(Vec<Networks>, Scatter),
     Tables(ByteTables),
 }
 
 impl Shuffler {
-    /// With `wanted`, or else the fastest kernel that this processor has and runs rightly. The
-    /// `conjugations` are those of the symmetries from number 1 on.
+    /// Uses the kernel `wanted`, or else the fastest kernel that passes its test on this processor.
+    /// `conjugations` has the conjugation table of each symmetry except the identity.
     pub(super) fn new(
         group: &Subgroup,
         conjugations: &[&Conjugation],
@@ -86,7 +87,7 @@ impl Shuffler {
         &self.faulty
     }
 
-    /// ORs the source into `candidates`, shuffled as this symmetry and its targets say.
+    /// ORs the source into `candidates`, shuffled by `symmetry` and by the source's targets.
     #[inline]
     pub(super) fn scatter(
         &self,
@@ -101,16 +102,16 @@ impl Shuffler {
     }
 }
 
-/// Each shuffle of a lane whose bits have first been conjugated.
+/// Returns each lane shuffle, composed with a conjugation that is applied first.
 fn after_conjugation(by: &Conjugation, shuffles: &[Vec<u8>]) -> Vec<Vec<u8>> {
     let after =
         |shuffle: &Vec<u8>| by.places.iter().map(|&place| shuffle[usize::from(place)]).collect();
     shuffles.iter().map(after).collect()
 }
 
-/// Whether a kernel does every shuffle as the plain definition does, on this very processor.
+/// Whether a kernel agrees with `scatter_plainly` on every shuffle, on this processor.
 fn is_sound(code: Scatter, networks: &Networks, shuffles: &[Vec<u8>]) -> bool {
-    // A lane for each shuffle, and a last line that is not whole.
+    // The test has a lane for each shuffle, and an incomplete last cache line.
     let lanes = VECTOR_LANE + 3;
     let seeds = 1..=2 * lanes as u64;
     let words: Vec<u64> =
@@ -122,7 +123,7 @@ fn is_sound(code: Scatter, networks: &Networks, shuffles: &[Vec<u8>]) -> bool {
     candidates.0 == scatter_plainly(shuffles, VECTOR_LANE, &words, &targets).0
 }
 
-/// What every kernel must do, a bit at a time, for lanes of `width` bits.
+/// The reference for every kernel, which moves one bit at a time in lanes of `width` bits.
 fn scatter_plainly(
     shuffles: &[Vec<u8>],
     width: usize,

@@ -1,7 +1,7 @@
 //! The kernel for 128-bit lanes, written once for vectors of any width.
 //!
-//! Multiplying by a member of the lane group keeps halves, quarters and so on of a lane together.
-//! So it is three masked swaps within bytes, and then a shuffle of whole bytes.
+//! Multiplying by an element of the lane group keeps halves, quarters and so on of a lane together.
+//! So the multiplication is three masked swaps within bytes, and then a shuffle of whole bytes.
 //!
 //! Conjugating by a symmetry keeps only bytes together. It reorders the bits of all bytes alike,
 //! which is a table look-up for each nibble, and what is left is a shuffle of the first kind.
@@ -18,10 +18,10 @@ pub(super) type Lane = [u64; 2];
 
 const LOW_NIBBLES: Lane = [0x0f0f_0f0f_0f0f_0f0f; 2];
 
-/// One shuffle, in one cache line.
+/// The masks and the byte order of one shuffle, which fill one cache line.
 #[repr(align(64))]
 struct Network {
-    /// The lower bits of the neighbouring bits, pairs and nibbles that swap.
+    /// For the swaps of adjacent bits, pairs and nibbles: a mask of the lower half of each swap.
     masks: [Lane; 3],
     /// The byte that each byte comes from.
     bytes: Lane,
@@ -30,7 +30,7 @@ struct Network {
 /// The shuffles of a lane, by the place that its first bit goes to.
 pub(super) struct Networks {
     shuffles: [Network; VECTOR_LANE],
-    /// What the low and the high nibble of each byte become before that, if they change.
+    /// What each byte's low and high nibble become before the shuffle, or `None` if they stay.
     reordering: Option<[Lane; 2]>,
 }
 
@@ -38,7 +38,8 @@ pub(super) struct Networks {
 pub(super) type Scatter = fn(&Networks, &SourceBlock<'_>, &mut Candidates);
 
 impl Networks {
-    /// Each shuffle has the place that each bit goes to. The first one keeps the first byte.
+    /// Builds the networks. Each shuffle lists where every bit goes, and shuffle 0 must keep the
+    /// bits of the first byte in that byte.
     pub(super) fn new(shuffles: &[Vec<u8>]) -> Self {
         let in_byte = &shuffles[0][..8];
         let reordered = |byte: usize| ones(byte).map(|bit| 1 << in_byte[bit]).sum::<u8>();
@@ -62,7 +63,7 @@ impl Networks {
 }
 
 impl Network {
-    /// `places` has the place that each bit goes to.
+    /// Builds the network that takes bit `i` to `places[i]`.
     fn new(places: &[u8]) -> Self {
         let masks = [1, 2, 4].map(|span: usize| {
             let swapped = |&bit: &usize| bit & span == 0 && usize::from(places[bit]) & span != 0;
@@ -88,7 +89,7 @@ pub(super) trait Vector<const N: usize>: Copy {
     unsafe fn xor(self, other: Self) -> Self;
     unsafe fn left<const BITS: i32>(self) -> Self;
     unsafe fn right<const BITS: i32>(self) -> Self;
-    /// Each byte from the byte of its own lane that `sources` names.
+    /// Replaces each byte by the byte of the same lane that `sources` names.
     unsafe fn shuffle(self, sources: Self) -> Self;
 }
 
@@ -103,7 +104,7 @@ pub(super) unsafe fn scatter<const N: usize, V: Vector<N>>(
 ) {
     // SAFETY: the caller vouches for the instructions.
     unsafe {
-        // Each call is compiled on its own, so that no lane asks which it is.
+        // Each call is compiled separately, so that the loop over lanes never tests `reordering`.
         match &networks.reordering {
             Some([low, high]) => {
                 let tables = [V::gather([low; N]), V::gather([high; N])];
