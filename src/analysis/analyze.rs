@@ -21,7 +21,7 @@ use crate::support::error::Result;
 use crate::support::phrases::{counted, excerpt};
 use crate::table::GraphTable;
 
-/// The memory to allow for an instance that is kept is this many copies of its state, and this many
+/// Each kept instance is budgeted as `KEPT_COPIES` copies of its state, plus `KEPT_MOVE_BYTES`
 /// bytes for each move of its solution.
 const KEPT_COPIES: u64 = 20;
 const KEPT_MOVE_BYTES: u64 = 96;
@@ -35,7 +35,7 @@ pub(crate) struct GraphAnalysis<'p> {
     context: Context,
 }
 
-/// What has counted the instances, and can list them.
+/// The result of counting, from which the instances can be listed.
 enum Counted<'p> {
     Goals(Arc<GraphTable<'p>>, Box<Profile>),
     Only(Box<Only<'p>>, Box<Profile>),
@@ -116,7 +116,7 @@ impl<'p> GraphAnalysis<'p> {
         }
     }
 
-    /// The state that an instance's solution is played from. That is the instance's own state,
+    /// Returns the state that an instance's solution is played from: the instance's own state,
     /// unless distances are counted forwards.
     pub(crate) fn origin(&self, state: &State) -> Result<State> {
         self.table().map_or_else(|| Ok(state.clone()), |table| table.origin(state))

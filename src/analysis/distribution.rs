@@ -6,9 +6,9 @@ use std::fmt;
 /// bound)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
-    /// It is at least this.
+    /// The lower bound, inclusive.
     pub low: u32,
-    /// It is at most this, if anything of the kind is proven.
+    /// The upper bound, inclusive, if one is proven.
     pub high: Option<u32>,
 }
 
@@ -26,7 +26,7 @@ impl Bounds {
         self.high == Some(self.low)
     }
 
-    /// Takes in the proof that it is at most `high`.
+    /// Tightens the upper bound to at most `high`.
     pub(super) fn cap(&mut self, high: u32) {
         assert!(self.low <= high, "proven bounds do not cross");
         self.high = Some(self.high.map_or(high, |known| known.min(high)));
@@ -46,10 +46,10 @@ impl fmt::Display for Bounds {
 /// How many instances there are at each distance, and what that proves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Distribution {
-    /// Not empty, and not ending in 0 unless that is all.
+    /// The count at each distance. The list is never empty, and ends in 0 only if it is `[0]`.
     counts: Vec<u128>,
     complete: bool,
-    /// The last level that was searched. If that is empty, it is past the last of the counts.
+    /// The last distance that was searched. It is past the end of `counts` if its level is empty.
     pub(crate) searched_to: u32,
     pub(super) start_distance: Option<u32>,
     pub(super) unsolvable: Option<u128>,
@@ -73,7 +73,7 @@ impl Distribution {
         Self::new(counts.iter().map(|&count| count.into()).collect(), complete, diameter)
     }
 
-    /// Of all counts, those up to `max_distance`.
+    /// Makes a distribution of the `counts` up to `max_distance`.
     pub(super) fn up_to(
         max_distance: Option<u32>,
         mut counts: Vec<u128>,
@@ -108,19 +108,19 @@ impl Distribution {
         self.counts.len() as u32 - 1
     }
 
-    /// The number of instances at that distance.
+    /// The number of instances at the greatest distance.
     pub fn hardest_count(&self) -> u128 {
         self.counts[self.counts.len() - 1]
     }
 
-    /// The distance from the start to a goal. `None` without a start, if distances are counted
-    /// forwards, and if no solution was found.
+    /// The distance from the start to a goal. It is `None` if there is no start, if distances are
+    /// counted forwards, or if no solution was found.
     pub fn start_distance(&self) -> Option<u32> {
         self.start_distance
     }
 
-    /// As [`Table::unsolvable`](crate::Table::unsolvable). The [`total`](Self::total) leaves them
-    /// out.
+    /// The number of unsolvable states, as in [`Table::unsolvable`](crate::Table::unsolvable). The
+    /// [`total`](Self::total) leaves them out.
     pub fn unsolvable(&self) -> Option<u128> {
         self.unsolvable
     }
@@ -132,8 +132,8 @@ impl Distribution {
         weighted.sum::<f64>() / self.total().max(1) as f64
     }
 
-    /// What is proven of the greatest distance between any two states.
-    /// [`Analysis::diameter`](crate::Analysis::diameter) works to narrow it.
+    /// Proven bounds on the greatest distance between any two states.
+    /// [`Analysis::diameter`](crate::Analysis::diameter) narrows them.
     pub fn diameter(&self) -> Bounds {
         self.diameter
     }

@@ -1,4 +1,4 @@
-//! The states of a graph that is to be written out, unless its edges are too many.
+//! Finding the states of a graph for export, and refusing a graph that has too many edges.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -13,21 +13,21 @@ use crate::support::phrases::grouped;
 use crate::support::shortage::{Remedy, Shortage};
 use crate::table::GraphTable;
 
-/// The most edges: some tens of gigabytes of text, and far more than networkx can hold.
+/// The most edges to export: tens of gigabytes of text, and far more than networkx can hold.
 const MAX_EDGES: u64 = 500_000_000;
-/// A graph whose bound is over this many times the limit is *in doubt*. Its search gives up at one
-/// part in so many of the limit, so that a refusal is quick.
+/// If a graph's upper bound exceeds `DOUBTFUL_EXCESS` times the limit, its search gives up at the
+/// limit divided by `TRIAL_SHARE`, so that a refusal is quick.
 const DOUBTFUL_EXCESS: u64 = 4;
 const TRIAL_SHARE: u64 = 16;
-/// In a puzzle that has the states for it, a level that looks to be this many times the limit is not
-/// made. It could take minutes, and growth does not fall so steeply.
+/// A level that is forecast at over this many times the limit is not made, if the puzzle is proven
+/// to have that many states. Making it could take minutes, and growth does not fall so steeply.
 const HOPELESS_EXCESS: u64 = 8;
-/// How many states near the goal tell how many edges a state has.
+/// The number of states near the goal that are sampled to estimate the edges per state.
 const SAMPLED_STATES: usize = 256;
-/// So near to a goal, hardly any graph is too large.
+/// The maximum distance that a refusal suggests. Hardly any graph is too large within it.
 const SAFE_DISTANCE: u32 = 3;
 
-/// A table of every state of the graph. It is of the definition's `graph_puzzle`.
+/// Searches the definition's `graph_puzzle`, and returns the table of the states to export.
 pub(crate) fn table_for_export(
     definition: &Definition,
     search: &Search,
@@ -98,7 +98,7 @@ impl<'a> EdgeLimit<'a> {
         MAX_EDGES * SAMPLED_STATES as u64 / self.sampled_edges
     }
 
-    /// `roughly` is the word for how well the states are known.
+    /// Fails if `states` have too many edges. `roughly` qualifies the number, as in "about".
     fn check(&self, states: &BigUint, roughly: &str) -> Result<()> {
         if *states > self.most_states().into() {
             return Err(self.refusal(states, roughly));
@@ -113,7 +113,7 @@ impl<'a> EdgeLimit<'a> {
             self.definition.name(),
             grouped(MAX_EDGES)
         ));
-        // So many boards of colours have too many goals to begin from.
+        // With this many boards of colours, even the goals are too many, so no distance would help.
         if self.definition.count_boards().is_none() {
             shortage = shortage.or(Remedy::MaxDistance(SAFE_DISTANCE));
         }

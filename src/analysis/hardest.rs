@@ -1,4 +1,4 @@
-//! The hardest instances, with their solutions and symmetry classes.
+//! The hardest instances, with their solutions and their orbits under symmetry.
 
 use std::ops::ControlFlow;
 
@@ -16,18 +16,18 @@ use crate::support::error::Result;
 use crate::support::shortage::Remedy;
 use crate::table::Room;
 
-/// One parallel step solves this many instances, or fewer if that would be more than so many moves.
+/// One parallel batch solves `BATCH` instances, or fewer if their moves would exceed `BATCH_MOVES`.
 const BATCH: usize = 1024;
 const BATCH_MOVES: usize = 1 << 18;
-/// Solutions that nobody asked for by number may read about this many bytes of states in all, which
-/// takes a few seconds.
+/// Solving the default selection may read about this many bytes of states in all, which takes a few
+/// seconds.
 const UNASKED_WORK: u64 = 1 << 33;
 
-/// What stands for the number of solutions, where free moves can go round in a circle.
+/// The solution count that is shown if zero-cost moves form a cycle.
 const ENDLESS: &str = "infinite";
 
-/// Which hardest instances to list, and with what. By default, the first 20 with their solutions,
-/// or fewer if those would take more than a few seconds to find.
+/// Which hardest instances to list, and with which details. The default is the first 20 with their
+/// solutions, or fewer if those would take more than a few seconds to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Selection {
@@ -45,7 +45,7 @@ impl Default for Selection {
 }
 
 impl Selection {
-    /// The first so many. `usize::MAX` lists them all.
+    /// Selects the first `limit` instances. `usize::MAX` selects them all.
     pub fn first(limit: usize) -> Self {
         Self { limit, is_unasked: false, classes: false, count_solutions: false }
     }
@@ -54,7 +54,7 @@ impl Selection {
         Self { limit: self.limit.min(limit), ..self }
     }
 
-    /// The same, with a default limit cut to what is affordable at this much work for each.
+    /// Cuts a default limit to what is affordable, if each instance reads `work` bytes of states.
     pub(super) fn affordable(self, work: u64) -> Self {
         let most = if self.is_unasked { (UNASKED_WORK / work.max(1)).max(1) } else { u64::MAX };
         self.at_most(most as usize)
@@ -64,12 +64,12 @@ impl Selection {
         self.limit
     }
 
-    /// Whether to list only the least of each symmetry class, with the size of the class.
+    /// Sets whether to list only the least instance of each symmetry orbit, with the orbit's size.
     pub fn classes(self, classes: bool) -> Self {
         Self { classes, ..self }
     }
 
-    /// Whether to count the shortest solutions of each.
+    /// Sets whether to count the shortest solutions of each instance.
     pub fn count_solutions(self, count_solutions: bool) -> Self {
         Self { count_solutions, ..self }
     }
@@ -83,10 +83,10 @@ pub struct Hardest<S, M> {
     pub case: Case<S>,
     /// The shortest solution that comes first in the order of the moves.
     pub solution: Vec<M>,
-    /// The number of instances in its symmetry class, if classes were selected.
+    /// The size of the instance's symmetry orbit, if [`Selection::classes`] is set.
     pub class_size: Option<usize>,
-    /// The number of shortest sequences of moves, in decimal digits, if they were to be counted.
-    /// It is `infinite` where free moves can go round in a circle.
+    /// The number of shortest solutions in decimal digits, if they were to be counted. It is
+    /// `infinite` if zero-cost moves form a cycle.
     pub solution_count: Option<String>,
 }
 
@@ -191,7 +191,7 @@ impl Lister<'_> {
         Ok(Hardest { case, solution, class_size, solution_count })
     }
 
-    /// The size of the case's symmetry class, or `None` if another member comes before it.
+    /// Returns the size of the case's orbit, or `None` if another member comes before the case.
     fn orbit_size_if_least(
         &self,
         case: &Case,

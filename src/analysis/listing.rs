@@ -1,4 +1,4 @@
-//! What each kind of instance must be able to do, once all instances have been counted.
+//! Traits for listing and sampling counted instances, which each kind of instance implements.
 
 use std::ops::{ControlFlow, RangeInclusive};
 
@@ -28,7 +28,8 @@ pub(crate) trait Listing: Send + Sync {
         self.oracle().checkpoints()
     }
 
-    /// Visits the instances at the greatest `distance` in order, and expects a stop after `wanted`.
+    /// Visits the instances at the greatest `distance` in order. `wanted` is the number that the
+    /// caller expects to take.
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_>) -> Result<()>;
 
     /// Lists, in order, the counted states that the graph itself calls symmetric to this one. The
@@ -67,7 +68,7 @@ pub(crate) struct SampledLevel {
 }
 
 impl SampledLevel {
-    /// `None` without cases.
+    /// Makes a level, or returns `None` if there are no cases.
     pub(super) fn of(distance: u32, cases: Vec<Case>) -> Option<Self> {
         (!cases.is_empty()).then_some(Self { distance, cases })
     }
@@ -75,13 +76,13 @@ impl SampledLevel {
 
 /// Counted instances from which a judge can draw its cases.
 pub(crate) trait Source: Listing {
-    /// Instances at each of these distances: together `count` or more, if there are so many.
+    /// Draws instances at each of these distances: `count` or more in all, if that many exist.
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>>;
 
-    /// Every instance. Of a puzzle with a list of goals, every one that can be solved.
+    /// Lists every instance. If the puzzle has a list of goals, only solvable ones are listed.
     fn all(&self) -> Result<Cases<'_>>;
 
-    /// The distance that it has all instances up to, if it lacks farther ones.
+    /// If the source lacks far instances, the distance up to which it is complete.
     fn stopped_at(&self) -> Option<u32> {
         None
     }
@@ -102,25 +103,25 @@ pub(super) fn reserve_cases(
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Distances {
-    /// Each in turn, with the unsolvable instances as one more.
+    /// Every distance in turn. The unsolvable instances count as one more distance.
     All,
-    /// This one.
+    /// Only the given distance.
     Exactly(u32),
-    /// The greatest.
+    /// Only the greatest distance.
     Greatest,
-    /// Each from the first to the second, or to the greatest if that is less.
+    /// Every distance in this inclusive range, up to the greatest that the puzzle has.
     Between(u32, u32),
     /// Only instances that have no solution.
     Unsolvable,
 }
 
 impl Distances {
-    /// Those of them that are no greater than a limit, if there is one.
+    /// Restricts the distances to at most `limit`, if there is one.
     pub(crate) fn within(self, limit: Option<u32>) -> Within {
         Within { distances: self, limit: limit.unwrap_or(u32::MAX) }
     }
 
-    /// The least and the greatest of them, where there are none past the `greatest`.
+    /// Returns the first and last distance to draw from, if no instance is past `greatest`.
     pub(crate) fn ends(self, greatest: u32) -> (u32, u32) {
         match self {
             // Unsolvable instances are found by changing solvable ones.
@@ -152,7 +153,7 @@ impl Within {
         Ok(first..=last)
     }
 
-    /// How many of `count` instances each of them gets.
+    /// Returns how many instances to draw at each distance, to get `count` in all.
     pub(super) fn share(self, count: usize, greatest: u32) -> usize {
         if !matches!(self.distances, Distances::All | Distances::Unsolvable) {
             return count;

@@ -1,6 +1,6 @@
 //! A table of which only the states that fit some patterns are counted.
 //!
-//! Where few arrangements fit, each is looked up. Otherwise every question is a pass over the table.
+//! If few arrangements of the pieces fit, each is looked up. Otherwise every query scans the table.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -20,14 +20,14 @@ use crate::table::{GraphTable, Scan, in_passes};
 
 /// A list of arrangements takes about this many times their memory while it is made.
 const LIST_GROWTH: u64 = 8;
-/// Some of the first hardest states may be passed over, so this many times as many are found.
+/// The caller may skip some hardest states, so a pass finds this many times the number wanted.
 const PASS_MARGIN: usize = 64;
 
 pub(super) struct Only<'p> {
     pub(super) table: Arc<GraphTable<'p>>,
     /// The states that are counted, with their distances, if they are few.
     listed: Option<Vec<(State, u32)>>,
-    /// Their number at each distance. The last is not 0.
+    /// The number of counted states at each distance. The last number is not 0.
     pub(super) counts: Vec<u64>,
 }
 

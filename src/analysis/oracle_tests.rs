@@ -102,7 +102,8 @@ proptest! {
     }
 }
 
-/// With so little memory, some instances meet, some take the last pass, and some get a bound.
+/// With little memory, some bidirectional searches finish, some need the last pass, and some only
+/// prove a bound.
 #[test]
 fn past_its_memory_a_meeting_proves_a_bound() {
     for overrides in [Overrides::new(), Overrides::new().cost("F3", 2).cost("F9", 3)] {

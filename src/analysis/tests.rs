@@ -88,7 +88,7 @@ fn check_hardest(analysis: &Analysis<'_, Definition>, truth: &Truth) {
     }
 }
 
-/// In alphabetical order.
+/// Lists the shortest solutions of a case in alphabetical order.
 pub(super) fn shortest_solutions(
     definition: &Definition,
     case: &Case,
@@ -285,7 +285,7 @@ proptest! {
     }
 }
 
-/// More cells than one chunk of the census has, and a symmetry that merges chunks.
+/// The puzzle has more cells than one chunk of the census, and a symmetry that merges chunks.
 #[test]
 fn the_census_agrees_with_brute_force_over_many_chunks() {
     let turn = |source: fn(usize) -> usize| Turn::new((0..20).map(|cell| (source(cell), 0)));

@@ -15,7 +15,7 @@ use crate::support::shortage::Shortage;
 
 /// A puzzle whose instances have been counted, and can be looked up.
 ///
-/// It has the same methods whether the instances are states, pairs or boards of colours.
+/// An analysis has the same methods whether the instances are states, pairs or boards of colours.
 ///
 /// ```
 /// use antipodes::{Definition, Search, Selection};
@@ -100,11 +100,11 @@ impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
     }
 
     /// Finds every state's eccentricity, or else bounds if that would take longer than
-    /// `time_limit`. It uses the analysis up, since its searches need the table's memory.
+    /// `time_limit`. This consumes the analysis, since the searches need the table's memory.
     ///
     /// # Errors
     ///
-    /// Among others, the analysis's [`shortage`](Self::shortage), if it has one.
+    /// Errors include the analysis's [`shortage`](Self::shortage), if it has one.
     pub fn diameter(self, time_limit: Duration) -> Result<Diameter<P::State>> {
         drop(self.table);
         let found = self.inner.diameter(time_limit)?;

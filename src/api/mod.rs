@@ -1,7 +1,7 @@
 //! The public types that are generic over a [`Puzzle`](crate::Puzzle).
 //!
-//! Each wraps a type that works on the compiled graph, and only converts states and moves: [`Plan`]
-//! wraps a `GraphPlan`, [`Table`] a `GraphTable`, and [`Analysis`] a `GraphAnalysis`.
+//! Each type wraps one that works on the compiled graph, and only converts states and moves:
+//! [`Plan`] wraps a `GraphPlan`, [`Table`] a `GraphTable`, and [`Analysis`] a `GraphAnalysis`.
 
 mod analysis;
 mod plan;

@@ -56,7 +56,7 @@ impl Search {
     /// Searches backwards from the puzzle's goals, a level at a time. A puzzle with a
     /// [`start`](Puzzle::start) is explored from there first.
     ///
-    /// It is short for [`plan`](Self::plan) and [`Plan::table`], with these differences:
+    /// This method is short for [`plan`](Self::plan) and [`Plan::table`], with these differences:
     ///
     /// - A puzzle of pairs, such as `lock`, is searched towards its one listed goal.
     /// - Running out of memory is an error.
@@ -94,7 +94,7 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
     ///
     /// # Errors
     ///
-    /// It fails if the puzzle's instances are pairs, or if its goal is any one colour. Plan that
+    /// Fails if the puzzle's instances are pairs, or if its goal is any one colour. Plan the
     /// puzzle's [`table_puzzle`](crate::Definition::table_puzzle) instead.
     pub fn table(self) -> Result<Table<'p, P>> {
         Ok(Table::new(self.inner.table()?, self.translator))

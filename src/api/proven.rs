@@ -9,7 +9,7 @@ use crate::support::error::{Error, Result};
 use crate::table::Distance;
 
 impl Table<'_, Definition> {
-    /// The [`distance`](Self::distance), where `None` proves that there is no solution. A state that
+    /// Like [`distance`](Self::distance), but `None` proves that there is no solution. A state that
     /// the puzzle's start does not reach is solved by a search of its own.
     ///
     /// # Errors
@@ -24,7 +24,7 @@ impl Table<'_, Definition> {
         }
     }
 
-    /// The [solution](Self::solve), where `None` proves that there is none.
+    /// Like [`solve`](Self::solve), but `None` proves that there is no solution.
     pub fn proven_solution(&self, state: &State) -> Result<Option<Vec<Move>>> {
         match self.solve(state)? {
             None if self.locate(state)? == Distance::Unreached => {
@@ -35,8 +35,8 @@ impl Table<'_, Definition> {
         }
     }
 
-    /// The [`distances`](Self::distances), where `None` proves that there is no solution. States that the start does not reach share one
-    /// search.
+    /// Like [`distances`](Self::distances), but `None` proves that there is no solution. States
+    /// that the start does not reach share one search.
     pub fn proven_distances(
         &self,
         count: usize,
@@ -67,7 +67,7 @@ impl Table<'_, Definition> {
         Ok(distances)
     }
 
-    /// What answers the states that this table lacks, in the memory that it leaves.
+    /// Makes an oracle for the states that the start does not reach, in the table's spare memory.
     fn beyond_the_start(&self) -> StartOracle {
         StartOracle::new(self.puzzle(), &self.inner.context.helper().silent(), None)
     }

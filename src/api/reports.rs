@@ -30,7 +30,7 @@ fn subject_of<P: Puzzle>(puzzle: &P) -> Subject {
 }
 
 impl<S> Case<S> {
-    /// The instance as reports write it. For a definition, that is how `solve` reads it.
+    /// Formats the instance as reports do. For a definition, the `solve` command reads this format.
     pub fn text<P: Puzzle<State = S>>(&self, puzzle: &P) -> String {
         let start = puzzle.state_text(&self.start);
         let Some(target) = &self.target else { return start };
@@ -55,7 +55,7 @@ impl<'p, P: Puzzle<Move: Debug> + 'p> Analysis<'p, P> {
     ///
     /// # Errors
     ///
-    /// Among others, a [`Shortage`](crate::Shortage) if memory cannot hold the instances.
+    /// Errors include a [`Shortage`](crate::Shortage) if memory cannot hold the instances.
     pub fn whole_report(
         &self,
         selection: Selection,
@@ -117,7 +117,7 @@ impl ReportFolder {
 }
 
 impl PuzzleFolder {
-    /// A puzzle's place in a folder of reports, for a diameter alone. That folder needs no index.
+    /// Returns a puzzle's folder within `reports`, for writing only a diameter. No index is needed.
     pub fn for_diameter(reports: impl AsRef<Path>, puzzle: &impl Puzzle) -> Result<Self> {
         Self::for_diameter_of(reports.as_ref(), subject_of(puzzle))
     }

@@ -45,7 +45,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     ///
     /// # Errors
     ///
-    /// It fails if the table is incomplete, if a Rust puzzle has no [`Packing`](crate::Packing), or if
+    /// Fails if the table is incomplete, if a Rust puzzle has no [`Packing`](crate::Packing), or if
     /// the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.inner.save(path.as_ref())
@@ -96,8 +96,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         self.translator.known_state(state).map_or(Ok(None), |state| self.inner.distance(&state))
     }
 
-    /// Returns the [`distance`](Self::distance), and tells a state that is only too far from one that
-    /// is unsolvable.
+    /// Returns the [`distance`](Self::distance), and distinguishes a state that is too far from an
+    /// unsolvable one.
     pub fn locate(&self, state: &P::State) -> Result<Distance> {
         match self.translator.known_state(state) {
             Some(state) => self.inner.locate(&state),
@@ -105,9 +105,9 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         }
     }
 
-    /// Returns the [`distance`](Self::distance) of each of `count` states, on all threads. That is far
-    /// quicker than asking for each. It may fill the search's memory limit while it runs, and so may
-    /// each call that runs beside it.
+    /// Returns the [`distance`](Self::distance) of each of `count` states, on all threads. This is
+    /// far quicker than one call per state. Each call may use up to the search's memory limit while
+    /// it runs, even if other calls run at the same time.
     ///
     /// ```
     /// use antipodes::{Definition, Search};
@@ -121,7 +121,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     ///
     /// # Errors
     ///
-    /// Among others, the first error of `state_at`.
+    /// Errors include the first error of `state_at`.
     pub fn distances(
         &self,
         count: usize,
@@ -160,9 +160,9 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
 
     /// Draws up to `per_level` different states at each distance. The same seed gives the same states.
     ///
-    /// They are drawn from one beam that runs out from the goals and one that runs in from the hardest
-    /// states, so the draw is varied but not uniform. With costs it is uniform, and takes a pass over
-    /// all states.
+    /// The states are drawn from one beam that runs out from the goals and one that runs in from
+    /// the hardest states, so the draw is varied but not uniform. With costs the draw is uniform,
+    /// and takes a pass over all states.
     pub fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<P::State>>> {
         let levels = self.inner.sample(per_level, seed)?;
         Ok(levels.into_iter().map(|level| self.own_states(level)).collect())

@@ -7,13 +7,13 @@ use crate::puzzle::Puzzle;
 use crate::search::Monitor;
 use crate::support::error::{Error, Result};
 
-/// A state on which a solver is wrong: one of the nearest to a goal.
+/// A state on which a solver is wrong. No tested state nearer a goal has a wrong answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mismatch<S> {
     /// The state.
     pub state: S,
-    /// Its distance.
+    /// The state's true distance.
     pub expected: u32,
     /// What the solver said.
     pub got: Option<u32>,
@@ -27,8 +27,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     ///
     /// # Errors
     ///
-    /// If the solver cannot be tested: the table has no state, or a [`shortage`](Self::shortage) of
-    /// memory has cut it short.
+    /// Fails if the table has no state, or if a [`shortage`](Self::shortage) of memory cut it
+    /// short.
     pub fn verify(
         &self,
         mut solver: impl FnMut(&P::State) -> Option<u32>,
@@ -68,8 +68,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         Ok(simplest)
     }
 
-    /// The number of some moves, or their cost, if they are a solution of `state` in the sense of
-    /// [`solve`](Self::solve). They need not be a shortest one.
+    /// Returns the number of `moves`, or their cost, if they are a solution of `state` in the sense
+    /// of [`solve`](Self::solve). The solution need not be a shortest one.
     pub fn length_of_solution(&self, state: &P::State, moves: &[P::Move]) -> Option<u32>
     where
         P::Move: PartialEq,

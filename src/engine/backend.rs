@@ -12,7 +12,7 @@ use crate::support::budget::Budget;
 use crate::support::error::Result;
 use crate::support::shortage::Remedy;
 
-/// An engine, before it has a search to make.
+/// The interface of an engine: it plans searches, and reopens the table files that it wrote.
 pub(crate) trait Backend: Sync {
     /// The name under which users ask for the engine, and see it in an estimate.
     fn method(&self) -> Method;
@@ -22,8 +22,8 @@ pub(crate) trait Backend: Sync {
     ///
     /// # Errors
     ///
-    /// `Unsuited` declines the job too, with a cause that the user should hear. `Shortage` means that
-    /// this is the right engine, but that it does not fit.
+    /// `Unsuited` declines the job, with a cause that the user should hear. `Shortage` means that
+    /// this engine is the right one, but does not fit.
     fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>>;
 
     /// Plans a job for which the user has named this engine, or one that resumes a checkpoint with
@@ -31,7 +31,8 @@ pub(crate) trait Backend: Sync {
     fn plan(&self, job: &Job<'_, '_>, saved: Option<Layout>) -> Result<EnginePlan>;
 
     /// Rebuilds the index that numbers the states of a table file. Returns `None` if the file's
-    /// layout does not fit the space. An engine without ranks saves sorted keys, and needs no index.
+    /// layout does not fit the graph. An engine without ranks saves sorted keys, and needs no
+    /// index.
     fn reopen<'p>(
         &self,
         _space: &SearchSpace<'p>,
@@ -42,7 +43,7 @@ pub(crate) trait Backend: Sync {
     }
 
     /// Works out the layout of a checkpoint of format 1, which stored only a line of text: the
-    /// engine's name, and after it these `details`. Engines that came later need not.
+    /// engine's name, and then these `details`. An engine that never wrote format 1 returns `None`.
     fn layout_of_format_1(&self, _job: &Job<'_, '_>, _details: &str) -> Option<Layout> {
         None
     }
@@ -66,11 +67,11 @@ pub(crate) struct EnginePlan {
     pub(crate) estimate: Estimate,
     /// About how many moves the engine plays in the time that the sparse engine takes for one.
     pub(crate) speed: u64,
-    /// If the processes of a cluster share the search: the layout that they must all have chosen.
+    /// The layout that all processes of a cluster must have chosen, if they share the search.
     pub(crate) shared_layout: Option<Layout>,
     /// Whether the search takes memory only as it finds states, and stops at any limit.
     pub(crate) grows_on_demand: bool,
-    /// If this plan is a second choice: what would have let the first choice fit.
+    /// If this plan is a second choice, the changes that would have let the first choice fit.
     pub(crate) remedies: Vec<Remedy>,
     launch: Launch,
 }
@@ -98,7 +99,7 @@ impl EnginePlan {
     }
 }
 
-/// What an engine leaves behind.
+/// The results of an engine's search.
 pub(crate) struct Finished<'p> {
     pub(crate) counts: LevelCounts,
     pub(crate) levels: Box<dyn Levels + 'p>,

@@ -1,4 +1,4 @@
-//! Each index numbers every state once, and leads back to it.
+//! Tests that each index gives every state its own rank, and unranks it to the same state.
 
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -17,7 +17,7 @@ fn assert_numbers_each_once(ranking: &impl Ranking<ReducedState>, states: &[Redu
     assert_eq!(ranks.iter().map(|&rank| ranking.unrank(rank)).collect_vec(), states);
 }
 
-/// What ranks and moves many packed states at once gives what it would for each.
+/// Asserts that ranking and moving packed states in batches agrees with doing so one by one.
 fn assert_batches_agree<W: PackedState>(
     ranker: &MultisetRanker,
     reduction: &Reduction,

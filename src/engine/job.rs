@@ -23,7 +23,7 @@ const RESUMING: &str = "its checkpoint was begun so";
 pub(crate) struct Job<'a, 'p> {
     pub(crate) space: &'a SearchSpace<'p>,
     pub(crate) context: &'a Context,
-    /// What is proven of the states of a graph that has rules. It is there only while planning.
+    /// The state-count bounds of a graph that has rules. They are present only while planning.
     pub(crate) state_bounds: Option<&'a StateBounds>,
     /// The most states that the search can find, if that is known.
     pub(crate) total: Option<u64>,
@@ -33,7 +33,8 @@ pub(crate) struct Job<'a, 'p> {
 
 /// Why an engine's data does not fit.
 pub(super) enum Lack {
-    /// `disk_instead` is the disk that the data would take, if only a work folder is missing.
+    /// Memory is short. `disk_instead` is the disk that the data would take, if a work folder would
+    /// let it fit.
     Memory {
         needed: u64,
         disk_instead: Option<u64>,
@@ -45,10 +46,11 @@ pub(super) enum Lack {
 }
 
 impl<'a> Job<'a, '_> {
-    /// The distance past which [`states_within`](Self::states_within) bounds nothing more.
+    /// The depth at which [`states_within`](Self::states_within) stops growing.
     pub(crate) const DEEP: u32 = 200;
 
-    /// The reduced rules with their survey, or else why an `engine` that needs them is unsuited.
+    /// Returns the reduced rules and their state-count bounds, or an error that `engine` is
+    /// unsuited.
     pub(super) fn rules_for(
         &self,
         engine: &'static str,
@@ -58,7 +60,7 @@ impl<'a> Job<'a, '_> {
         })
     }
 
-    /// The reduced rules with their survey, if they describe the whole search.
+    /// Returns the reduced rules and their state-count bounds, if they describe the whole search.
     pub(crate) fn rules(&self) -> Option<(&'a Reduction, &'a StateBounds)> {
         Some((self.space.whole_reduction()?, self.state_bounds?))
     }
@@ -71,7 +73,7 @@ impl<'a> Job<'a, '_> {
             || !self.space.costs.are_unit()
     }
 
-    /// Bounds on the number of states, from the survey or else from the puzzle's own ranking.
+    /// Bounds the number of states, from the rules or else from the puzzle's own ranking.
     pub(crate) fn count(&self) -> Option<StateCount> {
         match self.state_bounds {
             Some(state_bounds) => Some(state_bounds.count.clone()),
@@ -86,8 +88,8 @@ impl<'a> Job<'a, '_> {
         (moves.pow(depth.min(Self::DEEP) + 1) - 1_u8) / (moves - 1_u8) * self.space.goals().len()
     }
 
-    /// Whether one-way moves may reach very few of many arrangements, as the jumps of pegs do. No
-    /// survey can tell whether they do.
+    /// Whether one-way moves may reach very few of many arrangements, as the jumps of pegs do. The
+    /// state-count bounds cannot tell whether they do.
     pub(super) fn may_reach_few(&self) -> bool {
         self.state_bounds.is_some_and(|StateBounds { count, .. }| {
             count.high >= self.context.options.tuning.trial_from.into()
@@ -96,7 +98,8 @@ impl<'a> Job<'a, '_> {
         })
     }
 
-    /// The reason that an estimate gives for an engine that made no offer.
+    /// The reason that an estimate gives for an engine that was named, or that resumes a
+    /// checkpoint.
     pub(super) fn reason_for(saved: Option<&Layout>) -> &'static str {
         if saved.is_some() { RESUMING } else { NAMED }
     }
@@ -130,7 +133,7 @@ impl<'a> Job<'a, '_> {
         }
     }
 
-    /// The reduction, in an engine that was planned only because there is one.
+    /// Returns the reduced rules. Only an engine that requires rules may call this.
     pub(super) fn reduction(&self) -> &'a Arc<Reduction> {
         self.space.reduction.as_ref().expect("only a graph with rules gets this engine")
     }

@@ -1,4 +1,4 @@
-//! What a finished search can be asked, whether an engine or a table file holds its levels.
+//! The queries that a finished search answers, whether an engine or a table file holds its levels.
 
 use std::ops::RangeInclusive;
 

@@ -18,7 +18,7 @@ pub(crate) type Key = SmallVec<[u64; 2]>;
 /// Which neighbours of some states a search wants.
 #[derive(Clone, Copy)]
 pub(crate) struct Expansion {
-    /// Whether it wants the successors. Otherwise it wants the predecessors.
+    /// Whether the search wants successors rather than predecessors.
     pub(crate) is_forward: bool,
     /// Only moves of this cost are played.
     pub(crate) cost: u8,
@@ -26,7 +26,7 @@ pub(crate) struct Expansion {
     pub(crate) by_orbits: bool,
 }
 
-/// What tells a puzzle from every other in a stored file.
+/// The value that identifies a puzzle in a stored file.
 pub(crate) enum Identity {
     /// A hash of a definition's rules and of its question.
     Fingerprint(String),
@@ -83,7 +83,7 @@ pub(crate) trait Graph: Send + Sync {
     /// The number of words of a key.
     fn key_words(&self) -> usize;
 
-    /// Packs a state. `None` if it is one that no search can find.
+    /// Packs a state into its key. Returns `None` for a state that no search can find.
     fn key(&self, state: &State) -> Option<Key>;
 
     /// Unpacks a state.
@@ -122,14 +122,14 @@ pub(crate) trait Graph: Send + Sync {
         });
     }
 
-    /// The state and those that are symmetric to it, in order.
+    /// Returns the orbit of a state: the state and its symmetric images, sorted.
     fn orbit(&self, state: &State) -> Vec<State> {
         let mut orbit = vec![state.clone()];
         self.each_symmetric(state, &mut |image| orbit.push(image));
         self.sorted(orbit)
     }
 
-    /// The first state of an [`orbit`](Self::orbit), which stands for all of it.
+    /// Returns the least state of an [`orbit`](Self::orbit), which represents the orbit.
     fn least_symmetric(&self, state: State) -> State {
         let mut least: Option<State> = None;
         self.each_symmetric(&state, &mut |image| {
@@ -152,8 +152,8 @@ pub(crate) trait Graph: Send + Sync {
         states
     }
 
-    /// The moves as permutations of cells, if they can be stated so. Searches then work on a
-    /// reduction of these rules, and not on the graph's own keys.
+    /// The moves as permutations of cells, if they have that form. Searches then work on a
+    /// reduction of these rules instead of the graph's own keys.
     fn rules(&self) -> Option<&Rules> {
         None
     }
@@ -163,7 +163,8 @@ pub(crate) trait Graph: Send + Sync {
         false
     }
 
-    /// The move that each action of the [`rules`](Self::rules) is. `None` if that depends on the state.
+    /// Maps each action of the [`rules`](Self::rules) to its move. Returns `None` if the move
+    /// depends on the state.
     fn move_of_each_action(&self) -> Option<Vec<Move>> {
         None
     }
@@ -186,7 +187,7 @@ pub(crate) trait Graph: Send + Sync {
         0
     }
 
-    /// About the most moves that one state has, or 0 if only a sample can tell.
+    /// Estimates the most moves that one state has. Returns 0 if only a sample can tell.
     fn most_moves(&self) -> usize {
         0
     }
@@ -208,12 +209,13 @@ pub(crate) trait Graph: Send + Sync {
         Ok(())
     }
 
-    /// Fails if its keys mean nothing to another run, so that no table or checkpoint can hold them.
+    /// Fails if the graph's keys mean nothing to another run, so no table or checkpoint can hold
+    /// them.
     fn check_can_be_stored(&self) -> Result<()> {
         Ok(())
     }
 
-    /// What stored files know the puzzle by, when its goals are its own or else one `target`.
+    /// Identifies the puzzle in stored files. A `target` replaces the puzzle's own goals.
     fn identity(&self, target: Option<&State>) -> Identity;
 
     /// The text that a table file carries, so that it can be opened without the puzzle.
@@ -230,6 +232,6 @@ pub(crate) trait RankedGraph: Ranking<State> {
     /// Whether the state of this rank has a successor whose rank is set in the bit array `found`.
     fn has_successor_in(&self, rank: u64, found: &[u64]) -> bool;
 
-    /// Returns the rank of a state that can reach a goal. It is an error if the ranking lacks it.
+    /// Returns the rank of a state that can reach a goal, or an error if the ranking omits it.
     fn promised_rank(&self, state: &State) -> Result<u64>;
 }

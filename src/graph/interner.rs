@@ -1,8 +1,8 @@
 //! Keys for states that cannot be packed.
 //!
-//! Such a state is *interned*: it is stored once in a concurrent map, and its key tells where. The
-//! high bits of the key are the state's hash, and the very highest choose its shard. The low bits
-//! are its *serial*, which is the number of states that the shard had before it.
+//! A state without a packing is *interned*: it is stored once in a concurrent map, and its key
+//! locates it there. The high bits of the key are the state's hash, and the very highest choose its
+//! shard. The low bits are its *serial*: the number of states that the shard had before it.
 
 use super::interface::Expansion;
 
@@ -27,9 +27,9 @@ pub(crate) type ExpansionTask<'a> = (&'a [u64], Expansion);
 
 /// A map that holds states, and gives each a key of one word.
 pub(crate) trait Interner: Sync {
-    /// Expands the first of the `tasks` on all threads, until about `batch` neighbours have been
-    /// made, and returns how many tasks that took. The neighbours are then interned a shard at a
-    /// time, and `visit` gets each shard with its keys. Work is dropped once `is_stopped` says so.
+    /// Expands `tasks` in order on all threads, until about `batch` neighbours have been made, and
+    /// returns the number of tasks done. The neighbours are then interned a shard at a time, and
+    /// `visit` gets each shard with its keys. Work is dropped once `is_stopped` returns true.
     fn expand_by_shards(
         &self,
         tasks: &[ExpansionTask<'_>],

@@ -1,7 +1,8 @@
 //! What every search works on: a [`Graph`] of states and moves, and a [`Question`] about it.
 //!
-//! Each puzzle is compiled to these two once. Rules and boards are compiled in [`of_definition`],
-//! and puzzles written in Rust in `puzzle/`. No code below `puzzle/` is generic over the puzzle.
+//! Each puzzle is compiled once to a graph and a question. Rules and boards are compiled in
+//! [`of_definition`], and puzzles written in Rust in `puzzle/`. No code below `puzzle/` is generic
+//! over the puzzle.
 
 mod interface;
 mod interner;

@@ -2,7 +2,7 @@
 
 /// A one-to-one numbering of states, for the dense engine.
 ///
-/// It must cover every state that can reach a goal, and may cover more.
+/// A ranking must cover every state that can reach a goal, and may cover more.
 pub trait Ranking<S>: Sync {
     /// How many ranks there are.
     fn size(&self) -> u64;
@@ -16,7 +16,7 @@ pub trait Ranking<S>: Sync {
 
 /// A way to store states as a fixed number of words, for tables and checkpoints.
 pub trait Packing<S>: Sync {
-    /// What tells this puzzle from every other, such as `jugs 16 9 7, rules 2`.
+    /// A text that identifies this puzzle, such as `jugs 16 9 7, rules 2`.
     ///
     /// A stored file opens only for the same text, so put every parameter in it, and change it
     /// when the rules or the packing change.

@@ -17,7 +17,7 @@ pub(crate) struct CompiledPuzzle<'p> {
 #[derive(Clone)]
 pub(crate) struct Question<'p> {
     pub(crate) instances: Instances<'p>,
-    /// If there are any, only the states that they reach are counted. They are in the graph's order.
+    /// The starts, in the graph's order. If there are any, only the states they reach are counted.
     pub(crate) starts: Arc<Vec<State>>,
     /// The solved states, in the graph's order. The list is empty if the goal is only a condition.
     pub(crate) goals: Arc<Vec<State>>,
@@ -29,8 +29,8 @@ pub(crate) struct Question<'p> {
     pub(crate) only: Arc<[Pattern]>,
 }
 
-/// What one instance of a question is. The last two kinds are answered by searching other puzzles,
-/// which are derived from the definition that they carry.
+/// The kind of instance that a question has. Questions about pairs and colours are answered by
+/// searching other puzzles, which are derived from the definition that the variant carries.
 #[derive(Clone)]
 pub(crate) enum Instances<'p> {
     /// An instance is a state, and its distance is to the nearest goal.
@@ -58,7 +58,7 @@ impl Question<'_> {
 }
 
 impl CompiledPuzzle<'_> {
-    /// The same definition, with these starts in place of its own.
+    /// Returns a copy of the puzzle with these starts in place of its own.
     pub(crate) fn with_starts(&self, starts: Vec<State>) -> Self {
         let question = Question { starts: Arc::new(in_order(starts)), ..self.question.clone() };
         Self { question, graph: self.graph.clone() }

@@ -11,11 +11,11 @@ use crate::search::{Context, Search};
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 
-/// The optimal solution of every instance of a definition, whatever its kind of problem.
+/// The optimal solution of every instance of a definition, whatever its kind of question.
 ///
-/// Unlike an [`Analysis`](crate::Analysis) it counts nothing, so for the Magic Well it takes one
-/// short search and no census. A [`Pathfinder`](crate::Pathfinder) searches only as far as each
-/// instance needs.
+/// Unlike an [`Analysis`](crate::Analysis), an answer key counts nothing, so for the Magic Well it
+/// takes one short search and no census. A [`Pathfinder`](crate::Pathfinder) searches only as far
+/// as each instance needs.
 ///
 /// ```
 /// use antipodes::{AnswerKey, Case, Definition, Search};
@@ -29,13 +29,13 @@ use crate::support::error::{Error, Result};
 pub struct AnswerKey(Box<dyn Oracle>);
 
 impl AnswerKey {
-    /// Searches the whole puzzle, whatever [`max_distance`](Search::max_distance) says. Of a puzzle
-    /// with a start, it may instead search from each instance when that is asked for.
+    /// Searches the whole puzzle, whatever [`max_distance`](Search::max_distance) says. If the
+    /// puzzle has a start, the key may instead search from each instance on demand.
     pub fn new(definition: &Definition, search: &Search) -> Result<Self> {
         full_oracle(definition, &Context::new(search).helper_with_checkpoints(None), None).map(Self)
     }
 
-    /// Takes its distances from a complete table of the definition's
+    /// Opens an answer key from a complete table of the definition's
     /// [`table_puzzle`](Definition::table_puzzle).
     pub fn open(definition: &Definition, search: &Search, table: impl AsRef<Path>) -> Result<Self> {
         let context = Context::new(search);

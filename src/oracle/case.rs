@@ -9,7 +9,7 @@ use crate::support::error::{Error, Result};
 pub struct Case<S = State> {
     /// The state that the moves are played from.
     pub start: S,
-    /// The state that they must reach, where the puzzle's instances are pairs.
+    /// The state that the moves must reach, if the puzzle's instances are pairs.
     pub target: Option<S>,
 }
 
@@ -24,7 +24,7 @@ impl<S> Case<S> {
         Self { start, target: Some(target) }
     }
 
-    /// The start, for a puzzle whose instances are not pairs.
+    /// Returns the start, or an error if the instance has a target.
     pub(crate) fn lone_start(&self) -> Result<&S> {
         match self.target {
             None => Ok(&self.start),
@@ -38,7 +38,7 @@ impl<S> Case<S> {
         Case { start: convert(&self.start), target: self.target.as_ref().map(convert) }
     }
 
-    /// The same instance, once its start has been moved to this state.
+    /// Returns a copy of the instance with another start.
     pub(crate) fn moved_to(&self, start: S) -> Self
     where
         S: Clone,
@@ -52,7 +52,7 @@ impl Case {
     pub(crate) fn is_solved_by(&self, state: &State, is_goal: impl Fn(&State) -> bool) -> bool {
         self.target.as_ref().map_or_else(|| is_goal(state), |target| state == target)
     }
-    /// The instance of a state that some moves have made of their `origin`.
+    /// Makes the instance for a `start` that was scrambled from `origin`.
     pub(crate) fn of_scramble(definition: &Definition, start: State, origin: &State) -> Self {
         // The moves may have turned the corner that tells each face's colour.
         let start = definition.recoloured(start);
@@ -62,7 +62,7 @@ impl Case {
         }
     }
 
-    /// The target, for a puzzle whose instances are pairs.
+    /// Returns the target, or an error if the instance has none.
     pub(crate) fn target_in(&self, definition: &Definition) -> Result<&State> {
         let lacking =
             || Error::Input(format!("an instance of {} needs a target", definition.name()));
@@ -71,14 +71,14 @@ impl Case {
 }
 
 impl Definition {
-    /// The instance that a sequence of moves makes of the goal, read as [`apply`](Self::apply) reads
-    /// it. Of a board whose goal is a condition, it is played from the start.
+    /// Returns the instance that `moves` make from the goal. The moves are read as by
+    /// [`apply`](Self::apply). If a board's goal is a condition, they are played from the start.
     pub fn scrambled(&self, moves: &str) -> Result<Case> {
         let origin = self.scrambled_from()?;
         Ok(Case::of_scramble(self, self.apply(moves, Some(&origin))?, &origin))
     }
 
-    /// What stands between a start and its target on one line.
+    /// The separator between a start and its target on one line.
     pub(crate) fn between_states(&self) -> &'static str {
         if self.notation.joined { " " } else { " | " }
     }

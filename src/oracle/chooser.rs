@@ -21,20 +21,21 @@ use crate::support::handle::Handle;
 use crate::support::shortage::Shortage;
 use crate::table::Distance;
 
-/// The work that it takes to set up one bidirectional search.
+/// The work of setting up one bidirectional search, in the unit that `full_search` defines.
 const WORK_TO_SET_UP_A_SEARCH: u64 = 1 << 11;
-/// The work that it takes to set up the search from the goals, which instances share.
+/// The work of setting up the shared goal search.
 const WORK_TO_SET_UP_THE_GOALS: u64 = 1 << 14;
-/// Bidirectional searches may take one part in this many of the full search's work.
+/// Bidirectional searches may take the full search's work divided by this.
 const BIDIRECTIONAL_SHARE: u64 = 4;
 /// If the work of a full search is unknown, bidirectional searches stop once their total work
 /// exceeds this multiple of the longest one.
 const MULTIPLE_OF_LONGEST: u64 = 64;
-/// They also stop at this much work, unless the puzzle is a board. A full search of any other puzzle
-/// can use symmetries, which a bidirectional search cannot.
+/// If the work of a full search is unknown, bidirectional searches also stop at this total, unless
+/// the puzzle is a board. A full search of any other puzzle can use symmetries, which a
+/// bidirectional search cannot.
 const MOST_WORK_IN_DOUBT: u64 = 1 << 24;
-/// With less work than this allowed, a survey of the rules could take longer than the searches that
-/// it saves.
+/// With less work than this allowed, computing state-count bounds could take longer than the
+/// searches that they save.
 const WORTH_PROVING_BOUNDS: u64 = 1 << 24;
 
 const UNLIMITED: u64 = u64::MAX;
@@ -50,7 +51,7 @@ struct Spent {
 /// The outcome of one bidirectional search.
 enum Attempt {
     Found(Finding),
-    /// It would take more work than it is allowed.
+    /// The search would take more work than it is allowed.
     TooLong,
 }
 
@@ -58,10 +59,10 @@ enum Attempt {
 pub(crate) struct Chooser {
     definition: Handle<'static, Definition>,
     context: Context,
-    /// A table that has every answer, or else the user's that lacks far states.
+    /// A table that has every answer, or else the user's table file, which may lack far states.
     table: Option<Box<dyn Oracle>>,
     has_every_answer: bool,
-    /// `None` until it is needed.
+    /// The estimated work of a full search, or `None` until the estimate is needed.
     full_work: Option<FullWork>,
     spent: Spent,
     goal_searches: GoalSearches,
@@ -69,7 +70,8 @@ pub(crate) struct Chooser {
 }
 
 impl Chooser {
-    /// It looks no farther than the context's greatest distance, and in a table `file` first.
+    /// Makes a chooser that consults the table `file` first, and searches no farther than the
+    /// context's maximum distance.
     pub(crate) fn new(
         definition: &Definition,
         context: &Context,
@@ -96,7 +98,7 @@ impl Chooser {
         Ok(chooser)
     }
 
-    /// The table, once it has every answer.
+    /// Returns the table if it has every answer.
     pub(crate) fn whole(&mut self) -> Option<&mut (dyn Oracle + 'static)> {
         if self.has_every_answer { self.table.as_deref_mut() } else { None }
     }
@@ -113,7 +115,7 @@ impl Chooser {
         self.table().map(Oracle::checkpoints).unwrap_or_default()
     }
 
-    /// The shortage, if memory has left the last instance without more than a bound.
+    /// Returns a shortage if `case` was searched last, and memory ran out with only a bound proven.
     pub(crate) fn shortage(&self, case: &Case, name: &str) -> Option<Shortage> {
         let answer = self.last.as_ref().filter(|answer| answer.case == *case)?;
         let Finding::OutOfMemory { at_least } = answer.finding else { return None };
@@ -122,7 +124,7 @@ impl Chooser {
         Some(self.context.budget.exhausted(&when))
     }
 
-    /// What can answer the first of these cases. The others are to follow it.
+    /// Returns an oracle for the first case. The other cases are those that will be asked next.
     pub(crate) fn find(&mut self, cases: &[Case]) -> Result<&dyn Oracle> {
         let case = &cases[0];
         let is_answered = self.last.as_ref().is_some_and(|answer| answer.case == *case);
@@ -152,7 +154,7 @@ impl Chooser {
                 return Ok(());
             }
             Attempt::Found(finding) => finding,
-            // The whole search has turned out not to fit, so now nothing limits a bidirectional one.
+            // The full search does not fit after all, so retry with no limit on the work.
             Attempt::TooLong => return self.find_answer(cases),
         };
         if matches!(finding, Finding::OutOfMemory { at_least: 0 }) {
@@ -223,7 +225,7 @@ impl Chooser {
         Ok(*self.full_work.insert(work))
     }
 
-    /// The work that the first of these cases may take, once the whole search is planned.
+    /// Returns the work that the first case may take. This plans the full search if necessary.
     fn allowance(&mut self, cases: &[Case]) -> Result<u64> {
         let full_work = self.full_work(cases)?;
         let Spent { searches, total, longest } = self.spent;

@@ -1,4 +1,4 @@
-//! Solving one board, by the table of a colour with just enough cells.
+//! Solving a board of colours from the table of one colour with exactly as many cells as the goal.
 
 use itertools::Itertools;
 
@@ -14,8 +14,8 @@ use crate::support::error::Result;
 use crate::support::handle::Handle;
 use crate::table::{Distance, GraphTable};
 
-/// A colour with more ways than this to fill the goal is worth a table of whole distances, where
-/// each takes one look-up instead of a descent.
+/// If a colour has more goal-sized subsets than this, a table of whole distances pays off: each
+/// subset then takes one look-up instead of a whole solution.
 const FEW_SUBSETS: u64 = 2_000;
 
 pub(crate) struct ColourOracle {
@@ -50,7 +50,7 @@ impl ColourOracle {
         Self { puzzle: CompiledPuzzle::of(definition.clone()), definition, goal_cells, table }
     }
 
-    /// For each colour of the board, its cells.
+    /// Lists the cells of each colour of the board.
     fn colours<'a>(&self, board: &'a State) -> impl Iterator<Item = Vec<usize>> + use<'a> {
         let colours = 0..self.definition.rules.values.count() as Value;
         colours.map(|colour| board.0.iter().positions(|&other| other == colour).collect())
@@ -60,7 +60,7 @@ impl ColourOracle {
         binomial(cells.len(), self.goal_cells.len()) > FEW_SUBSETS
     }
 
-    /// The states of the table that have some of these cells for their colour.
+    /// Lists a state of the one-colour table for each goal-sized subset of `cells`.
     fn subsets(&self, cells: Vec<usize>) -> impl Iterator<Item = State> + use<> {
         let empty = State::of(std::iter::repeat_n(0, self.definition.rules.cells()));
         cells.into_iter().combinations(self.goal_cells.len()).map(move |subset| {
@@ -72,7 +72,7 @@ impl ColourOracle {
         })
     }
 
-    /// Those of the states that are nearest to the goal.
+    /// Returns the states that have the least distance among `states`.
     fn nearest(&self, states: impl Iterator<Item = State>) -> Result<Vec<State>> {
         let mut least = u32::MAX;
         let mut nearest = Vec::new();
@@ -139,7 +139,7 @@ impl Oracle for ColourOracle {
                 .map(Some);
         }
         let mut states = self.colours(case.lone_start()?).flat_map(|cells| self.subsets(cells));
-        // With remainders, finding a distance costs as much as finding a solution.
+        // With distances mod 3, finding a distance costs as much as finding a solution.
         let mut nearest;
         let candidates: &mut dyn Iterator<Item = State> = if self.table.has_whole_distances() {
             nearest = self.nearest(states)?.into_iter();

@@ -23,7 +23,7 @@ pub(crate) struct StartOracle {
     saved: Option<GraphTable<'static>>,
     /// The table of the cases that were prepared last.
     prepared: Option<GraphTable<'static>>,
-    /// The states of those cases. Any that the table lacks has no solution.
+    /// The states of the cases that were prepared last. Any that `prepared` lacks is unsolvable.
     starts: FxHashSet<State>,
 }
 

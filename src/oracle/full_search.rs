@@ -1,4 +1,4 @@
-//! Making the oracle that a search of the whole puzzle gives, and estimating what that takes.
+//! Making an oracle by searching the whole puzzle, and estimating the work of that search.
 //!
 //! *Work* is counted in the moves that the sparse engine could play in the same time.
 
@@ -86,8 +86,9 @@ pub(crate) fn goal_table(
     }
 }
 
-/// A start changes no distance. So this plans to search the puzzle without its start, if bit planes
-/// can hold every solvable state. Otherwise it is cheaper to explore from the instances.
+/// Plans to search the puzzle without its start, which changes no distance. Returns `None` unless
+/// bit planes can hold every solvable state, since it is otherwise cheaper to explore from the
+/// instances.
 fn plan_without_start(definition: &Definition, context: &Context) -> Option<SearchPlan<'static>> {
     let whole = definition.without_start().filter(|_| definition.is_reversible())?;
     let plan = SearchPlan::of(whole.into(), context.clone()).ok()?;
@@ -98,7 +99,7 @@ fn plan_without_start(definition: &Definition, context: &Context) -> Option<Sear
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum FullWork {
     About(u64),
-    /// The search explores from a start, and nothing tells how far that goes.
+    /// Nothing bounds the number of states, as when the search explores from a start.
     Unknown,
     /// The search does not fit.
     Impossible,

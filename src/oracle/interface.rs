@@ -9,13 +9,13 @@ use crate::table::{Distance, Step};
 
 /// Tells the distance and the solutions of single instances.
 pub(crate) trait Oracle: Send + Sync {
-    /// The puzzle whose instances it answers.
+    /// The puzzle whose instances the oracle answers.
     fn puzzle(&self) -> &CompiledPuzzle<'_>;
 
     /// The memory that the oracle leaves for cases and answers.
     fn spare_memory(&self) -> u64;
 
-    /// Does once, on all threads, the work that would otherwise make these cases slow.
+    /// Does in advance, on all threads, the work that would otherwise make these cases slow.
     fn prepare(&mut self, _cases: &[Case]) -> Result<()> {
         Ok(())
     }
@@ -23,7 +23,7 @@ pub(crate) trait Oracle: Send + Sync {
     /// Returns the least cost of a solution, or `None` if the oracle knows of no solution.
     fn distance(&self, case: &Case) -> Result<Option<u32>>;
 
-    /// Returns the distance, and tells a case that is only too far from one that is unsolvable.
+    /// Returns the distance, and distinguishes a case that is too far from an unsolvable one.
     fn locate(&self, case: &Case) -> Result<Distance> {
         Ok(self.distance(case)?.map_or(Distance::Unsolvable, Distance::Exactly))
     }

@@ -8,8 +8,8 @@
 //! | [`colours`] | the table of one colour |
 //! | [`bidirectional`] | two small searches for each instance |
 //!
-//! [`full_search`] makes one of the first four. The [`chooser`] decides, as instances come, whether
-//! that or a bidirectional search is cheaper.
+//! [`full_search`] makes one of the first four oracles. As instances come, the [`chooser`] decides
+//! whether a full search or a bidirectional search is cheaper.
 
 mod answer_key;
 mod bidirectional;

@@ -13,8 +13,8 @@ use crate::table::Distance;
 
 /// Solves instances optimally, one at a time, and with no more work than they take.
 ///
-/// It uses bidirectional search for as long as that is cheaper than a search of the whole puzzle, and
-/// keeps its search from the goals for the next instance. It looks no farther than
+/// A pathfinder uses bidirectional search for as long as that is cheaper than a search of the whole
+/// puzzle, and keeps its search from the goals for the next instance. It looks no farther than
 /// [`Search::max_distance`].
 ///
 /// ```
@@ -35,26 +35,26 @@ pub struct Pathfinder {
 }
 
 impl Pathfinder {
-    /// It searches nothing yet, unless the settings name an engine. That then searches the whole
-    /// puzzle.
+    /// Makes a pathfinder. Nothing is searched yet, unless the settings name an engine, in which
+    /// case that engine searches the whole puzzle.
     pub fn new(definition: &Definition, search: &Search) -> Result<Self> {
         let context = Context::new(search);
         Ok(Self { chooser: Chooser::new(definition, &context, None)?, context })
     }
 
-    /// The instance's distance. It is [`Distance::Beyond`] the greatest that is asked for, or what
-    /// could be proven in the memory.
+    /// Returns the instance's distance. If the maximum distance or the memory limit ends the search
+    /// first, the result is [`Distance::Beyond`] the distance that was ruled out.
     pub fn locate(&mut self, case: &Case) -> Result<Distance> {
         let limit = self.context.options.max_distance;
         Ok(self.chooser.find(slice::from_ref(case))?.locate(case)?.within(limit))
     }
 
-    /// The shortest solution that comes first alphabetically. `None` if there is none, or none
-    /// within the greatest distance.
+    /// Returns the shortest solution that comes first alphabetically, or `None` if there is no
+    /// solution within the maximum distance.
     ///
     /// # Errors
     ///
-    /// Among others, an [`Error::Shortage`] with the bound that was proven.
+    /// Errors include an [`Error::Shortage`] with the proven lower bound, if memory runs out.
     pub fn solve(&mut self, case: &Case) -> Result<Option<Vec<Move>>> {
         if self.distance(case)?.is_none() {
             return Ok(None);
@@ -62,11 +62,12 @@ impl Pathfinder {
         self.chooser.find(slice::from_ref(case))?.solve(case)
     }
 
-    /// The same, where `None` proves that there is no solution.
+    /// Like [`solve`](Self::solve), but `None` proves that there is no solution.
     ///
     /// # Errors
     ///
-    /// Also [`Error::TooFar`] if the instance is past the greatest distance.
+    /// Fails as `solve` does, and with [`Error::TooFar`] if the instance is past the maximum
+    /// distance.
     pub fn proven_solution(&mut self, case: &Case) -> Result<Option<Vec<Move>>> {
         let solution = self.solve(case)?;
         match self.locate(case)? {
@@ -79,8 +80,8 @@ impl Pathfinder {
     ///
     /// # Errors
     ///
-    /// As [`solve`](Self::solve), and [`Error::Input`] if free moves make
-    /// them endless.
+    /// Fails as [`solve`](Self::solve) does, and with [`Error::Input`] if zero-cost cycles make the
+    /// solutions infinite.
     pub fn each_solution(
         &mut self,
         case: &Case,

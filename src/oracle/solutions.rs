@@ -52,8 +52,8 @@ impl Solutions<'_> {
     pub(crate) fn count(&self) -> Result<Option<BigUint>> {
         self.descent().count(&self.case.start, self.distance)
     }
-    /// The first solution in the order of the moves, even where distances are counted forwards. That can
-    /// take as long as a search.
+    /// Returns the first solution in the order of the moves, even if distances are counted
+    /// forwards. In that case, finding it can take as long as a search.
     pub(crate) fn first_in_order(&self) -> Result<Vec<Move>> {
         let descent = self.descent();
         if self.oracle.puzzle().question.is_forward && !descent.has_zero_cost_moves {

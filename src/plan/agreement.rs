@@ -7,7 +7,7 @@ use crate::index::{INDEX_VERSION, Layout};
 use crate::search::{Context, Method};
 use crate::support::error::{Error, Result};
 
-/// Refuses to go on if any other process has another plan. All must call it together.
+/// Fails if the processes have different plans. All processes must call this together.
 pub(super) fn check_agreement(
     graph: &dyn Graph,
     method: Method,

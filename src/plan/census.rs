@@ -19,10 +19,11 @@ use crate::support::error::Result;
 use crate::support::phrases::grouped;
 use crate::support::shortage::Shortage;
 
-/// For each set of cells that a colour can take: its distance, its bits in the search, and its
-/// place in a list of far sets.
+/// The bytes for each set of cells that a colour can take: its distance, its bits in the search,
+/// and its place in a list of far sets.
 const BYTES_PER_CELL_SET: u64 = 12;
-/// The work of a census doubles with each cell: 40 take about an hour on two cores.
+/// The most cells of a census. The work doubles with each cell, and 40 take about an hour on two
+/// cores.
 const MAX_CENSUS_CELLS: usize = 40;
 /// The most sets of one size whose distances are listed.
 const MAX_CELL_SETS: u64 = i32::MAX as u64;
@@ -43,9 +44,10 @@ pub(crate) struct ColourPlans {
     pub(crate) goal_cells: Vec<usize>,
     pub(crate) context: Context,
     pub(crate) order: CellOrder,
-    /// For a colour with just enough cells. Its table also solves every board.
+    /// The search for a colour with exactly as many cells as the goal. Its table also solves every
+    /// board.
     pub(crate) exact: SearchPlan<'static>,
-    /// For each larger size that a colour has.
+    /// The size and the search for each larger size that a colour has.
     pub(crate) larger: Vec<(usize, SearchPlan<'static>)>,
     /// The memory of the distances of all sets of cells.
     pub(crate) bytes: u64,
@@ -88,8 +90,8 @@ impl ColourPlans {
         })
     }
 
-    /// Whether some colour is proven to reach the goal's cells from wherever it lies. A larger one
-    /// does if one with just enough cells does.
+    /// Whether some colour is proven to reach the goal's cells from wherever it lies. If a colour
+    /// with exactly as many cells as the goal can, so can every larger colour.
     fn solve_every_board(&self) -> bool {
         let cells = self.definition.rules.cells();
         let larger = self.larger.iter().map(|(size, plan)| (*size, plan));
@@ -104,7 +106,7 @@ pub(crate) struct CensusPlan {
     pub(crate) colours: ColourPlans,
     pub(crate) estimate: Estimate,
     pub(crate) boards: u128,
-    /// Whether one chunk of each symmetry class stands for the others.
+    /// Whether the census counts only one of its chunks of work from each symmetry orbit.
     pub(crate) classes: bool,
 }
 
@@ -152,7 +154,7 @@ impl CensusPlan {
         if context.work_dir().is_none() {
             return Ok(None);
         }
-        // The layout lists every cell, so there is nothing for probes to show.
+        // The layout lists every cell, so no index checks are needed.
         let layout = Layout::Census { order: order.clone(), by_orbits: self.classes };
         let job = SavedJob {
             puzzle: definition.name().to_owned(),

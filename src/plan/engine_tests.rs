@@ -1,4 +1,4 @@
-//! Every engine, kernel and home of the levels, against a naive search and each other.
+//! Tests of each engine and kernel, in memory and on disk, against a naive search and each other.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -38,7 +38,8 @@ impl Search {
         self
     }
 
-    /// Puts the planes on disk, with so many bytes of staging. The sparse engine gets hardly more.
+    /// Puts the planes on disk, with a frontier cache of `bytes`. The sparse engine gets hardly
+    /// more.
     pub(crate) fn frontier_cache(mut self, bytes: Option<u64>) -> Self {
         self.links.hooks.forced_frontier_cache = bytes;
         self
@@ -55,11 +56,11 @@ fn variants() -> Vec<Search> {
     for engine in [Engine::Sparse, Engine::Dense] {
         searches.extend([small(engine).threads(3), small(engine).threads(1).symmetry(false)]);
     }
-    // Thin levels alone, and in turn with others.
+    // Treat every level as a small frontier, and then only some levels.
     for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
         searches.extend([u64::MAX, 12].map(|states| small(engine).small_frontier_limit(states)));
     }
-    // Threads that share the visited set, and lists that only some levels fit, between thin ones.
+    // Threads share the visited set, only some levels fit the lists, and some frontiers are small.
     let mut shared = small(Engine::Dense).threads(3).small_frontier_limit(3);
     shared.options.tuning.cached_words = 0;
     shared.options.tuning.most_listed = 500;
@@ -76,7 +77,7 @@ fn variants() -> Vec<Search> {
     searches
 }
 
-/// All that a report shows of a table.
+/// Summarises everything that a report shows of a table.
 pub(super) fn digest(table: &Table<'_, Definition>) -> String {
     let hardest = table.hardest(7).unwrap();
     let solutions = hardest.iter().map(|state| table.solve(state).unwrap()).collect_vec();
@@ -89,13 +90,13 @@ pub(super) fn digest(table: &Table<'_, Definition>) -> String {
     format!("{:?} {} {hardest:?} {solutions:?} {sample:?}", table.counts(), table.is_complete())
 }
 
-/// `None` if an engine that was asked for by name cannot take the puzzle.
+/// Runs the search. Returns `None` if the engine that it names cannot take the puzzle.
 fn run_if_able<'p>(search: &Search, puzzle: &'p Definition) -> Option<Table<'p, Definition>> {
     let engine = search.options.engine;
     let table = match search.plan(puzzle) {
         Err(Error::Unsuited { .. }) => return None,
         Err(Error::Shortage(_)) if matches!(engine, Engine::Dense | Engine::Dials) => return None,
-        // Distinct pieces make far more numbers than states.
+        // Distinct pieces give the dials engine far more ranks than states.
         Ok(plan) if engine == Engine::Dials && plan.estimate().memory > 10 << 20 => return None,
         plan => plan.unwrap().table().unwrap(),
     };
@@ -103,8 +104,8 @@ fn run_if_able<'p>(search: &Search, puzzle: &'p Definition) -> Option<Table<'p, 
     Some(table)
 }
 
-/// Runs `check` on each of so many puzzles. It returns the engines that took the puzzle, and each
-/// engine must take a third of them, so that none can drop out of the test unseen.
+/// Runs `check` on `count` puzzles. `check` returns the engines that took the puzzle. Each engine
+/// must take a third of the puzzles, so that none can drop out of the test unseen.
 fn check_engines<T: std::fmt::Debug>(
     count: u32,
     puzzles: impl Strategy<Value = T>,
@@ -113,7 +114,7 @@ fn check_engines<T: std::fmt::Debug>(
     check_engines_with(count / 3, count, puzzles, check);
 }
 
-/// The same, where the block engine must take only so many: it takes no costs.
+/// Like `check_engines`, with a separate minimum for the block engine, which takes no costs.
 fn check_engines_with<T: std::fmt::Debug>(
     least_for_blocks: u32,
     count: u32,
@@ -255,7 +256,8 @@ fn check_disk_and_limit(((toy, naive), limit): ((Toy, Distances), u32)) -> Vec<E
         assert_eq!(digest(&table), digest(&reference));
     }
     for engine in [Engine::Dense, Engine::Blocks] {
-        // With so little staging, the dense engine's reads grow as the square of its planes.
+        // With so small a frontier cache, the dense engine's reads grow as the square of its
+        // planes.
         let in_memory = small(engine).threads(1).plan(&puzzle);
         if !in_memory.is_ok_and(|plan| plan.estimate().memory <= 12 << 20) {
             continue;

@@ -5,16 +5,16 @@ use num_bigint::BigUint;
 use crate::support::budget::Budget;
 use crate::support::count::saturated;
 
-/// What each node of a listed graph takes.
+/// The memory estimate for a graph whose edges are all listed.
 #[derive(Clone, Copy)]
 pub(crate) struct GraphMemory {
-    /// The bytes for each node while the graph is built, which is more than it takes afterwards.
+    /// The bytes per node while the graph is built, which is when it takes the most.
     node: u64,
     moves: u64,
 }
 
 impl GraphMemory {
-    /// For nodes that store a state in this many bytes, and have up to this many moves.
+    /// Estimates for nodes whose state takes `state_bytes`, and that have up to `moves` moves.
     pub(super) fn new(state_bytes: usize, moves: usize) -> Self {
         // A growing list has half as much room again. An edge is a pair in such a list, and then
         // an entry in two more. A node has its place in a hash table, and in some lists of numbers.

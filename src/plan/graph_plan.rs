@@ -16,7 +16,7 @@ pub(crate) struct GraphPlan<'p> {
     pub(crate) context: Context,
 }
 
-/// The method that a kind of [`Instances`] takes.
+/// The plan for each kind of [`Instances`].
 pub(crate) enum Work<'p> {
     Search(Box<SearchPlan<'p>>),
     Pairs(Box<PairsPlan>),
@@ -39,7 +39,7 @@ impl<'p> GraphPlan<'p> {
                 (plan.estimate.clone(), Work::Census(Box::new(plan)))
             }
         };
-        // A search has checked its own plan, with its layout.
+        // `SearchPlan::new` has already checked agreement, including the layout.
         if !matches!(work, Work::Search(_)) {
             check_agreement(&*puzzle.graph, estimate.method, None, &context)?;
         }

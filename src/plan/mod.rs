@@ -1,7 +1,8 @@
 //! Deciding how a puzzle will be counted, before any work is done, and then making the search.
 //!
 //! A [`GraphPlan`] is the plan of a whole job. Most jobs are one [`SearchPlan`], for which the
-//! [`planner`] picks an engine. All [`pairs`] and the [`census`] have plans of their own.
+//! [`planner`] picks an engine. Questions about all [`pairs`], and the [`census`], have plans of
+//! their own.
 
 mod agreement;
 mod census;

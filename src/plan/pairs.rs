@@ -11,10 +11,10 @@ use crate::support::handle::Handle;
 use crate::support::phrases::grouped;
 use crate::support::shortage::{Remedy, Shortage};
 
-/// The most states whose pairs are counted, which takes about a day on two cores.
+/// The most states whose pairs are counted. This many take about a day on two cores.
 const MAX_PAIRED_STATES: u32 = 20_000_000;
 
-/// A puzzle of pairs, with bounds on its number of states.
+/// The plan for all pairs of a puzzle's states, with bounds on the number of states.
 pub(crate) struct PairsPlan {
     pub(crate) definition: Handle<'static, Definition>,
     /// The search towards the definition's one listed goal, which finds every state.
@@ -34,7 +34,7 @@ impl PairsPlan {
         Ok(Self { definition, space, context, profile, states })
     }
 
-    /// Says what counting all pairs takes, or why it cannot be done. Single pairs can be solved anyway.
+    /// Estimates the cost of counting all pairs, or refuses. Single pairs can be solved either way.
     pub(crate) fn estimate(&self) -> Result<Estimate> {
         let Self { definition, states, .. } = self;
         let (name, budget, graph) = (definition.name(), &self.context.budget, self.profile.graph);

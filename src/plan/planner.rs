@@ -22,8 +22,8 @@ pub(super) fn choose_engine(job: &Job<'_, '_>) -> Result<EnginePlan> {
     plan.map_err(|error| with_ways_to_ask_for_less(error, job))
 }
 
-/// Plans to resume the search that the work folder holds. Returns `None` if it holds none that can
-/// go on, which opening the folder will then report.
+/// Plans to resume the search in the work folder. Returns `None` if the folder has no search that
+/// can be resumed. Opening the folder later reports any mismatch.
 pub(super) fn resume(job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
     let Some(layout) = saved_layout(job)? else { return Ok(None) };
     let asked = job.context.options.engine;
@@ -33,7 +33,7 @@ pub(super) fn resume(job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
     };
     let plan =
         backend.plan(job, Some(layout)).map_err(|error| with_ways_to_ask_for_less(error, job))?;
-    // A search is not held on an engine that it might outgrow, if another engine now fits.
+    // Do not resume on an engine that the search might outgrow, if another engine now fits.
     let may_outgrow = plan.grows_on_demand && plan.estimate.memory == job.context.budget.limit;
     if asked == Engine::Auto
         && may_outgrow
@@ -60,7 +60,7 @@ fn saved_layout(job: &Job<'_, '_>) -> Result<Option<Layout>> {
 
 fn fastest(job: &Job<'_, '_>) -> Result<EnginePlan> {
     let Context { budget, options, .. } = job.context;
-    // Far beyond any disk, it is not worth the time to ask the engines.
+    // If the states are far beyond any disk, asking the engines would only waste time.
     if let Some(count) = job.count()
         && count.low.bits() > HOPELESS_BITS
         && options.max_distance.is_none()
@@ -88,7 +88,7 @@ fn sparse_instead(job: &Job<'_, '_>, shortage: Shortage) -> Result<EnginePlan> {
         None => "bit arrays would not fit; it stops at the memory limit",
     };
     match Sparse::plan_all_levels(job, reason) {
-        // States that are so many that they need the disk are far better off in bit planes.
+        // A search that needs the disk runs far better on bit planes, so accept only one in memory.
         Ok(mut plan) if !plan.estimate.on_disk => {
             plan.remedies = advised(shortage, job).remedies;
             Ok(plan)
@@ -108,7 +108,7 @@ fn with_ways_to_ask_for_less(error: Error, job: &Job<'_, '_>) -> Error {
 fn advised(mut shortage: Shortage, job: &Job<'_, '_>) -> Shortage {
     let Context { budget, options, .. } = job.context;
     shortage.states = job.count();
-    // No question is small enough for a limit that the program alone fills.
+    // If the program alone fills the memory limit, no smaller question would fit either.
     if shortage.resource == Resource::Memory && budget.available() < MIB {
         return shortage;
     }

@@ -22,7 +22,7 @@ impl Search {
         self
     }
 
-    /// Also returns the first distance that a run will have searched.
+    /// Returns the search, and a cell in which a run records the first distance that it searches.
     fn noting_first_level(self) -> (Self, Arc<AtomicI64>) {
         let first = Arc::new(AtomicI64::new(i64::MAX));
         let noted = first.clone();
@@ -35,7 +35,8 @@ impl Search {
     }
 }
 
-/// Fails the n-th write of a run, for every n, and resumes in the other home with other threads.
+/// Fails the n-th write of a run, for every n. The run resumes with another number of threads, and
+/// with its levels moved from memory to disk or back.
 #[test]
 fn a_run_resumes_after_a_failure_at_any_step_of_saving() {
     let homes = [

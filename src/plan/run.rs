@@ -12,14 +12,14 @@ use crate::support::error::Result;
 use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
 
-/// What a search found, with the space that it searched.
+/// The results of a search, with the `SearchSpace` that it ran on.
 pub(crate) struct Searched<'p> {
     pub(crate) space: SearchSpace<'p>,
     pub(crate) context: Context,
     pub(crate) profile: Profile,
     /// The size of each level. There is at least one.
     pub(crate) counts: Vec<u64>,
-    /// The last level that was made, unless it is known that no later level has states.
+    /// The distance at which the search stopped, or `None` if no later level can have states.
     pub(crate) stopped_at: Option<u32>,
     pub(crate) levels: Box<dyn Levels + 'p>,
     /// Why memory ended the search, if it did.
@@ -72,7 +72,8 @@ impl<'p> SearchPlan<'p> {
     }
 }
 
-/// Says why the search ended after these levels. `remedies` would have let a better engine fit.
+/// Builds the shortage for a search that ran out of memory after these levels. `remedies` are the
+/// changes that would have let a better engine fit.
 fn shortage_after(
     counts: &[u64],
     remedies: Vec<Remedy>,

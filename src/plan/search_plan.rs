@@ -20,9 +20,9 @@ pub(crate) struct SearchPlan<'p> {
     pub(crate) context: Context,
     pub(crate) profile: Profile,
     pub(crate) engine: EnginePlan,
-    /// The budget as it was when the engine planned with it, and as the engine will run with it.
+    /// A snapshot of the budget that the engine planned with. The engine runs with it too.
     pub(super) planned_budget: Budget,
-    /// If this search only explores from the starts: the context of the search that follows it.
+    /// The context of the second search, if this search only explores from the starts.
     pub(crate) following: Option<Context>,
 }
 
@@ -30,20 +30,20 @@ pub(crate) struct SearchPlan<'p> {
 pub(crate) struct Profile {
     /// Bounds on the number of states, if any are known.
     pub(crate) count: Option<StateCount>,
-    /// The most moves of a state. For a Rust puzzle, the most that its sample had.
+    /// The most moves that a state has. For a Rust puzzle, this is the most seen in the sample.
     pub(crate) moves: usize,
-    /// What listing the whole graph would take.
+    /// The memory estimate for listing every edge of the graph.
     pub(crate) graph: GraphMemory,
     /// The sets of states that differ only in the names of their pieces.
     pub(crate) relabelled: Relabelled,
-    /// The survey of the rules. A plan keeps it only for a search that stops early.
+    /// The state-count bounds of the rules. A plan keeps them only if it has a maximum distance.
     pub(crate) state_bounds: Option<StateBounds>,
     /// The states on which the methods of a Rust puzzle have been tested.
     pub(crate) sample: Vec<State>,
 }
 
 impl Profile {
-    /// Surveys a graph's rules, or tests its code if it has no rules.
+    /// Computes state-count bounds from a graph's rules, or tests its code if it has no rules.
     pub(super) fn of(space: &SearchSpace<'_>, context: &Context) -> Result<Self> {
         let graph = space.graph();
         let mut moves = graph.most_moves();
@@ -90,10 +90,11 @@ impl<'p> SearchPlan<'p> {
             following = Some(context.alone());
             context = context.exploring(!space.is_reversible());
         } else if !space.is_plain() && !space.is_forward && space.whole_reduction().is_none() {
-            // Whichever engine has explored, only the sparse one can count back from any goals.
+            // Whichever engine explored from the starts, only the sparse one takes arbitrary goals.
             context.options.engine = Engine::Auto;
         }
-        // Bit planes are refused by their size alone, so none of the user's moves need be played.
+        // Refuse oversized bit planes now, by size alone, before any of the user's moves are
+        // played.
         if space.reduction.is_none()
             && !matches!(context.options.engine, Engine::Auto | Engine::Sparse)
         {

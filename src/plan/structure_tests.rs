@@ -1,4 +1,5 @@
-//! Symmetries between blocks, and whole words of dials, on random puzzles that are built to have them.
+//! Tests of symmetries between cosets, and of whole words of dials, on random puzzles built to have
+//! them.
 
 use std::cell::Cell;
 
@@ -48,8 +49,8 @@ fn flipping_turn(toy: &Toy, moves_first: bool, random: &mut Random) -> Turn {
     Turn::new(sources.map(|(cell, source)| (source, flip(cell, random))).collect_vec())
 }
 
-/// Its turns come with all of their conjugates by one permutation of the cells. A piece's label is its
-/// cell in the goal, so that permutation renames them too.
+/// Makes a toy whose turns include all their conjugates by one permutation of the cells. A piece's
+/// label is its cell in the goal, so the permutation renames the pieces too.
 fn symmetric(seed: u64) -> Toy {
     let mut random = Random::new(seed);
     let (sets, moves_first) = SHAPES[random.below(SHAPES.len())];
@@ -132,7 +133,7 @@ fn dials(seed: u64) -> Toy {
     Toy { sets, turns, inverses: random.below(4) > 0, goals, forbidden, barred: Vec::new() }
 }
 
-/// The searches agree with the naive one, and the first does so wherever its levels are kept.
+/// Asserts that the searches agree with the naive one, the first wherever its levels are kept.
 fn assert_agree_everywhere(searches: &[Search], toy: &Toy, naive: &Distances) {
     let puzzle = toy.definition();
     let reference = Search::new().engine(Engine::Sparse).symmetry(false).run(&puzzle).unwrap();

@@ -30,12 +30,12 @@ pub(super) struct Adapter<'p, P: Puzzle> {
     pub(super) puzzle: Handle<'p, P>,
     costs: Costs,
     has_start: bool,
-    /// The states that have neither a packing nor a rank.
+    /// The map for states that have neither a packing nor a rank.
     interned: OnceLock<InternedStates<P::State>>,
 }
 
 impl<'p, P: Puzzle + 'p> Compilation<'p, P> {
-    /// Compiles a puzzle that has nothing but its methods.
+    /// Compiles a puzzle that is known only through its `Puzzle` methods.
     pub(super) fn of_methods(puzzle: Handle<'p, P>) -> Self {
         let start = puzzle.start();
         let adapter = Arc::new(Adapter {
@@ -65,7 +65,8 @@ impl<P: Puzzle> Adapter<'_, P> {
         self.puzzle.packing().filter(|packing| packing.words() > 0)
     }
 
-    /// The puzzle's ranking, if its searches can use it. It covers only the states that reach a goal.
+    /// The puzzle's ranking, if searches can use it. A ranking need only cover the states that
+    /// reach a goal, so a forward search cannot.
     pub(super) fn ranking(&self) -> Option<&dyn Ranking<P::State>> {
         self.puzzle.ranking().filter(|_| !self.has_start && !self.puzzle.is_forward())
     }

@@ -33,8 +33,8 @@ pub(super) fn check_near_goals<P: Puzzle>(
     Ok(Vec::from_iter(sample))
 }
 
-/// The same for states within `max_distance` of a start. A puzzle that has one promises
-/// predecessors only if it is reversible, and may have a condition for its goals.
+/// Checks states within `max_distance` of a start, and returns them. A puzzle with a start promises
+/// predecessors only if it is reversible, and its goal may be a condition.
 pub(super) fn check_near_start<P: Puzzle>(
     puzzle: &P,
     start: P::State,
@@ -58,7 +58,7 @@ pub(super) fn check_near_start<P: Puzzle>(
     Ok(Vec::from_iter(sample))
 }
 
-/// A few states at each distance along `neighbours`.
+/// Samples a few states at each distance from the initial `beam`, by following `neighbours`.
 fn beam<S: Ord + Clone>(
     mut beam: Vec<S>,
     max_distance: Option<u32>,
@@ -91,7 +91,7 @@ pub(super) fn check_sample<P: Puzzle>(
         checker.check_successors(state, &is_found)?;
         checker.check_costs(state)?;
         for next in successors(puzzle, state) {
-            // It may have been missed just because no state lists it as a predecessor.
+            // The search may have missed `next` only because no state lists it as a predecessor.
             if !is_found(&next)? {
                 checker.check_successors(&next, &is_found)?;
             }
@@ -118,17 +118,18 @@ fn wrong(method: &'static str, evidence: String) -> Result<()> {
 
 struct Checker<'a, P: Puzzle> {
     puzzle: &'a P,
-    /// Moves out of a goal change no distance, so a puzzle may leave them out on either side.
+    /// The goals. Moves out of a goal change no distance, so a puzzle may omit them from its
+    /// successors or from its predecessors.
     goals: BTreeSet<P::State>,
 }
 
 impl<P: Puzzle> Checker<'_, P> {
-    /// The method that says where predecessors come from.
+    /// Names the method to blame for wrong predecessors.
     fn backward_method(&self) -> &'static str {
         if self.puzzle.is_reversible() { "is_reversible" } else { "predecessors" }
     }
 
-    /// Each predecessor has a move to `state`.
+    /// Checks that each predecessor has a move to `state`.
     fn check_predecessors(&self, state: &P::State) -> Result<()> {
         for before in predecessors(self.puzzle, state) {
             if !self.goals.contains(&before) && !successors(self.puzzle, &before).contains(state) {
@@ -142,7 +143,7 @@ impl<P: Puzzle> Checker<'_, P> {
         Ok(())
     }
 
-    /// Each successor that can reach a goal has `state` as a predecessor.
+    /// Checks that each successor that can reach a goal has `state` as a predecessor.
     fn check_successors(
         &self,
         state: &P::State,
@@ -169,7 +170,7 @@ impl<P: Puzzle> Checker<'_, P> {
         Ok(())
     }
 
-    /// Each move has one of the costs that the puzzle lists.
+    /// Checks that each move has one of the costs that the puzzle lists.
     fn check_costs(&self, state: &P::State) -> Result<()> {
         let listed = self.puzzle.costs();
         for (played, next) in self.puzzle.successors(state) {
@@ -184,7 +185,7 @@ impl<P: Puzzle> Checker<'_, P> {
         Ok(())
     }
 
-    /// The predecessors at each cost are those whose moves have it.
+    /// Checks that the predecessors at each cost are exactly those with a move of that cost.
     fn check_costs_back(&self, state: &P::State) -> Result<()> {
         let costs = self.puzzle.costs();
         if costs == [1] {
@@ -213,14 +214,15 @@ impl<P: Puzzle> Checker<'_, P> {
         Ok(())
     }
 
-    /// The costs of a state's moves, each with the least state of the class that it leads to.
+    /// Lists the cost of each move of a state, with the least state of the orbit that it leads to.
     fn costs_to_orbits(&self, state: &P::State) -> BTreeSet<(u8, P::State)> {
         let moves = self.puzzle.successors(state).into_iter();
         let least = |next: &P::State| orbit_of(self.puzzle, next).swap_remove(0);
         moves.map(|(played, next)| (self.puzzle.cost(state, &played), least(&next))).collect()
     }
 
-    /// Each image has the same class, is a goal or not alike, and has symmetric `neighbours`.
+    /// Checks that each symmetric image of `state` has the same orbit, is a goal only if `state` is
+    /// and conversely, and has symmetric `neighbours`.
     fn check_symmetry(
         &self,
         state: &P::State,
@@ -249,12 +251,12 @@ impl<P: Puzzle> Checker<'_, P> {
         Ok(())
     }
 
-    /// The least state of the class of each.
+    /// Returns the least state of each state's orbit.
     fn orbits_of(&self, states: &[P::State]) -> BTreeSet<P::State> {
         states.iter().map(|state| orbit_of(self.puzzle, state).swap_remove(0)).collect()
     }
 
-    /// A rank and a packing lead back to the state.
+    /// Checks that unranking and unpacking give the state back.
     fn check_numbers(&self, state: &P::State) -> Result<()> {
         if let Some(ranking) = self.puzzle.ranking()
             && let Some(rank) = ranking.rank(state)

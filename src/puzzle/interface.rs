@@ -1,4 +1,4 @@
-//! What a puzzle must tell, and what it may.
+//! The [`Puzzle`] trait, with its required and optional methods.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -10,9 +10,9 @@ use crate::support::handle::Handle;
 
 /// A puzzle: its goals, and the moves that lead out of and into each state.
 ///
-/// It takes [`goals`](Self::goals), [`successors`](Self::successors), and either
-/// [`predecessors`](Self::predecessors) or [`is_reversible`](Self::is_reversible). The
-/// [crate's front page](crate) has an example.
+/// A puzzle needs [`goals`](Self::goals), [`successors`](Self::successors), and either
+/// [`predecessors`](Self::predecessors) or [`is_reversible`](Self::is_reversible). The [crate's
+/// front page](crate) has an example.
 ///
 /// With a [`start`](Self::start), only the states that it reaches are counted. The goals may then
 /// be a condition, [`is_goal`](Self::is_goal), and no predecessors are needed:
@@ -53,7 +53,7 @@ use crate::support::handle::Handle;
 /// | [`each_successor`](Self::each_successor), [`each_predecessor`](Self::each_predecessor) | no allocation for each state |
 /// | [`costs`](Self::costs), [`cost`](Self::cost) | distances that are the least total cost |
 /// | [`ranking`](Self::ranking) | a few bits a state, instead of a hash entry |
-/// | [`each_symmetric`](Self::each_symmetric) | one entry for each class of states, quicker diameters, and classes of hardest instances |
+/// | [`each_symmetric`](Self::each_symmetric) | one entry for each orbit of states, quicker diameters, and orbits of hardest instances |
 /// | [`packing`](Self::packing) | 8 bytes a word, tables that can be saved, and searches that resume or go to disk |
 /// | [`title`](Self::title), [`about`](Self::about), [`state_text`](Self::state_text), [`move_text`](Self::move_text), [`draw`](Self::draw) | better reports |
 ///
@@ -63,7 +63,7 @@ pub trait Puzzle: Sync {
     /// A position. States are compared whole, and listed in their own order.
     type State: Clone + Ord + Hash + Debug + Send + Sync;
 
-    /// What a solution is a list of.
+    /// A move. A solution is a list of moves.
     type Move;
 
     /// The solved states. The search runs backwards from all of them at once.
@@ -73,7 +73,8 @@ pub trait Puzzle: Sync {
         Vec::new()
     }
 
-    /// Whether a state is solved. Searches ask only a puzzle that has a start, and lists no goals.
+    /// Whether a state is solved. Searches call this only if the puzzle has a start and lists no
+    /// goals.
     fn is_goal(&self, state: &Self::State) -> bool {
         self.goals().contains(state)
     }
@@ -87,8 +88,8 @@ pub trait Puzzle: Sync {
         None
     }
 
-    /// Whether distances are counted *from* the start, or from the goals if there is none. A
-    /// state's solution is then a way to it from there.
+    /// Whether distances are counted *from* the start, or from the goals if there is no start. A
+    /// state's solution is then a path that leads to the state.
     fn is_forward(&self) -> bool {
         false
     }
@@ -122,7 +123,8 @@ pub trait Puzzle: Sync {
         }
     }
 
-    /// Visits what [`predecessors`](Self::predecessors) returns. Searches call only this one.
+    /// Visits what [`predecessors`](Self::predecessors) returns. Searches call this method instead
+    /// of `predecessors`.
     fn each_predecessor(&self, state: &Self::State, visit: &mut dyn FnMut(Self::State)) {
         if self.is_reversible() {
             self.each_successor(state, &mut |_, next| visit(next));
@@ -180,7 +182,7 @@ pub trait Puzzle: Sync {
     }
 
     /// Visits each state from which a move of this cost leads to `state`. A search with costs calls
-    /// it once for each of them.
+    /// this method once for each cost.
     ///
     /// The default plays every move, and unless the puzzle is reversible, every move of each
     /// predecessor too. A puzzle with many costs gets far quicker by playing only those asked for.
@@ -223,7 +225,7 @@ pub trait Puzzle: Sync {
         None
     }
 
-    /// What reports call the puzzle, and name its folder after. By default, its type's name.
+    /// The puzzle's name in reports, which also names its folder. The default is the type's name.
     fn title(&self) -> String {
         let path = std::any::type_name::<Self>().split('<').next().unwrap_or_default();
         path.rsplit("::").next().unwrap_or_default().to_owned()
@@ -277,7 +279,7 @@ pub(super) fn has_move_at_cost<P: Puzzle + ?Sized>(
     is_found
 }
 
-/// The state and those that are symmetric to it, in order.
+/// Returns the orbit of a state: the state and its symmetric images, sorted.
 pub(super) fn orbit_of<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
     let mut class = vec![state.clone()];
     puzzle.each_symmetric(state, &mut |image| class.push(image));

@@ -17,7 +17,7 @@ const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// States that one thread has made, in a list for the shard of each.
 pub(super) type ByShard<S> = Vec<Vec<S>>;
 
-/// Each state with its serial.
+/// A map from each state to its serial, which is its number within its shard.
 pub(super) struct InternedStates<S>(DashMap<S, u32, FxBuildHasher>);
 
 /// Returns a state's shard, and the bits of its key that hold its hash.

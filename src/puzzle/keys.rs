@@ -24,14 +24,14 @@ impl<S: Clone + Eq + Hash + Send + Sync> KeySource<'_, S> {
         if let Self::Packing(packing) = self { packing.words() } else { 1 }
     }
 
-    /// Appends the key of a state to a list of keys, whose keys have this many `words`. Returns false
-    /// if the state has no key.
+    /// Appends a state's key, which has `words` words, to `keys`. Returns false if the state has no
+    /// key.
     #[inline]
     pub(super) fn push(&self, state: &S, words: usize, keys: &mut Vec<u64>) -> bool {
         match self {
             Self::Packing(packing) => {
                 let start = keys.len();
-                // Most keys are one word, and filling a list of any length would be a call.
+                // Most keys are one word, and a `push` avoids the call that `resize` would make.
                 keys.push(0);
                 if words > 1 {
                     keys.resize(start + words, 0);

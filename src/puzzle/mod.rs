@@ -1,8 +1,8 @@
 //! The [`Puzzle`] trait, and how a type that implements it is compiled to a graph.
 //!
 //! Compiling gives a graph and a question for the layers below, and a [`translator`] that converts
-//! between their states and moves and the puzzle's own. A puzzle written in Rust gets both from the
-//! [`adapter`]. A [`definition`] needs no conversions.
+//! between the graph's states and moves and the puzzle's own. A puzzle written in Rust gets its
+//! graph and translator from the [`adapter`]. A [`definition`] needs no conversions.
 
 mod adapter;
 mod consistency;

@@ -35,7 +35,7 @@ impl<P: Puzzle> Translator<P> for Adapter<'_, P> {
     fn known_state(&self, state: &P::State) -> Option<State> {
         match self.keys() {
             KeySource::Interning(map) => map.find(state).map(|key| holding(&[key])).or_else(|| {
-                // A search by orbits has interned only the least state of each.
+                // A search by orbits has interned only the least state of each orbit.
                 map.find(&least_image(&*self.puzzle, state.clone())).map(|_| self.wrap(state))
             }),
             keys => keys.key(state).map(|key| holding(&key)),
@@ -72,14 +72,14 @@ impl<P: Puzzle> OwnPresentation<'_, '_, P> {
         self.adapter.puzzle.move_text(played).unwrap_or_else(unquoted)
     }
 
-    /// A puzzle that draws nothing gets its state's text on one tile.
+    /// Draws a state. If the puzzle has no picture, the grid is one tile with the state's text.
     fn grid(&self, state: &P::State) -> Grid {
         let puzzle = &self.adapter.puzzle;
         puzzle.draw(state).unwrap_or_else(|| Grid::new([[Tile::new(puzzle.state_text(state))]]))
     }
 
-    /// The code of a puzzle cannot be hashed. So its question is told from others by its title, by
-    /// where it starts and ends, and by the states next to there.
+    /// Hashes the question. A puzzle's code cannot be hashed, so the hash covers its title, costs,
+    /// start and goals, and the successors of the start or else of the least goal.
     fn question_hash(&self) -> String {
         let puzzle = &*self.adapter.puzzle;
         let mut hasher = blake3::Hasher::new();

@@ -26,8 +26,8 @@ impl<'p> GraphPlan<'p> {
 }
 
 impl<'p> GraphTable<'p> {
-    /// Carries out a plan, with the second search that a start calls for. It also hands back what
-    /// planning found out.
+    /// Carries out a plan, including the second search that a puzzle with a start needs. Returns
+    /// the table and the plan's profile.
     pub(crate) fn search(mut plan: SearchPlan<'p>) -> Result<(Self, Profile)> {
         let following = plan.following.take();
         let (mut table, profile) = Self::search_once(plan)?;
@@ -79,7 +79,7 @@ impl<'p> GraphTable<'p> {
         Self::search(plan)?.0.unless_short()
     }
 
-    /// Turns a table that memory has cut short into an error.
+    /// Returns the table, or its shortage as an error if memory cut the search short.
     pub(crate) fn unless_short(mut self) -> Result<Self> {
         match self.shortage.take() {
             Some(shortage) => Err(shortage.into()),

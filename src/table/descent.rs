@@ -1,8 +1,9 @@
-//! Solutions down to a goal, over anything that knows which moves begin a shortest solution.
+//! Finding, counting and listing shortest solutions by *descent*: following moves that begin a
+//! shortest solution until a goal is reached. A [`Slope`] supplies those moves.
 //!
-//! Free moves lead to states that are as near, and can go round in circles. So the *first* solution
-//! takes as few of them as it can before each paid move. Among those that do, and wherever no move
-//! is free, it is the first in the order of the moves.
+//! Zero-cost moves can leave the distance unchanged, and can form cycles. So the *first* solution
+//! takes as few zero-cost moves as it can before each positive-cost move. Remaining ties are broken
+//! by the order of the moves.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -20,8 +21,8 @@ use crate::search::Monitor;
 use crate::support::error::{Error, Result};
 use crate::support::shortage::Remedy;
 
-/// The memory to allow for a state that is held on the way down: so many copies of it, and so many
-/// bytes beside.
+/// Each state that a descent holds is budgeted as `COPIES_OF_STATE` copies of the state, plus
+/// `BYTES_BESIDE_STATE` bytes.
 const COPIES_OF_STATE: u64 = 4;
 const BYTES_BESIDE_STATE: u64 = 352;
 
@@ -29,13 +30,13 @@ const BYTES_BESIDE_STATE: u64 = 352;
 pub(crate) struct Step {
     pub(crate) played: Move,
     pub(crate) next: State,
-    /// The distance of that state.
+    /// The distance of `next`.
     pub(crate) left: u32,
 }
 
 impl Step {
-    /// The steps of a space from a state at `distance`, where `is_at` tells whether a state is at
-    /// the distance that would be left.
+    /// Lists the steps from a state at `distance`. `is_at` tells whether a state is at a given
+    /// distance.
     pub(crate) fn those_down(
         space: &SearchSpace<'_>,
         state: &State,
@@ -56,7 +57,7 @@ impl Step {
     }
 }
 
-/// What a descent asks.
+/// A source of the moves that begin shortest solutions, which a [`Descent`] follows.
 pub(crate) trait Slope {
     /// Whether a solution ends at this state, which is at distance 0.
     fn is_end(&self, state: &State) -> bool;
@@ -78,8 +79,8 @@ impl<'a> Room<'a> {
         Self { states: (spare_memory / each) as usize / context.budget.threads, context }
     }
 
-    /// Fails if so many states do not fit, or the job is cancelled. `when` is like `while solutions
-    /// were counted`.
+    /// Fails if this many `states` do not fit, or if the job is cancelled. `when` is a phrase for
+    /// the message, such as `while solutions were counted`.
     pub(crate) fn check(&self, states: usize, when: &str, remedy: Option<Remedy>) -> Result<()> {
         if states > self.states {
             let mut shortage = self.context.budget.exhausted(when);
@@ -90,10 +91,10 @@ impl<'a> Room<'a> {
     }
 }
 
-/// A state's distance, and each move that leads down to it with the place of the state before.
+/// A state's distance, and each move that leads to the state, with the position of its source.
 type Arrivals = (u32, Vec<(Move, usize)>);
 
-/// Each state that free moves reach, with the place of the one before it and that move.
+/// Maps each state that zero-cost moves reach to its parent's position and the move from there.
 type Reached = IndexMap<State, Option<(usize, Move)>, FxBuildHasher>;
 
 pub(crate) struct Descent<'a> {
@@ -107,7 +108,7 @@ impl Descent<'_> {
         distance == 0 && self.slope.is_end(state)
     }
 
-    /// The steps that a solution can go on with. It takes none once it has reached its end.
+    /// Lists the steps that can continue a solution. There are none once the solution has ended.
     fn steps(&self, state: &State, distance: u32) -> Result<Vec<Step>> {
         if self.is_end(state, distance) {
             return Ok(Vec::new());
@@ -115,7 +116,7 @@ impl Descent<'_> {
         self.slope.steps_down(state, distance)
     }
 
-    /// The first solution of a state at `distance`. `None` if the slope leads to no end.
+    /// Returns the first solution of a state at `distance`, or `None` if no steps lead to an end.
     pub(crate) fn first(&self, state: &State, distance: u32) -> Result<Option<Vec<Step>>> {
         let mut steps: Vec<Step> = Vec::new();
         loop {
@@ -129,13 +130,14 @@ impl Descent<'_> {
         }
     }
 
-    /// The moves of that solution, where it is known that there is one.
+    /// Returns the moves of the first solution. The state must have a solution.
     pub(crate) fn first_moves(&self, state: &State, distance: u32) -> Result<Vec<Move>> {
         let steps = self.first(state, distance)?.expect("a state with a distance has a solution");
         Ok(steps.into_iter().map(|step| step.played).collect())
     }
 
-    /// The fewest free steps to an end, or to a paid step, with that step.
+    /// Finds the fewest zero-cost steps that lead to an end or to a positive-cost step. The result
+    /// includes that positive-cost step.
     fn way_off_level(&self, start: &State, distance: u32) -> Result<Option<Vec<Step>>> {
         let mut reached: Reached = IndexMap::from_iter([(start.clone(), None)]);
         let mut place = 0;
@@ -167,8 +169,8 @@ impl Descent<'_> {
         Ok(Some(way))
     }
 
-    /// Visits the solutions, each read from its end back to the state, in the order of the moves,
-    /// until `visit` breaks. It first collects every state of every solution.
+    /// Visits the solutions, each read from its end back to `state`, in the order of the moves,
+    /// until `visit` breaks. All states of all solutions are collected first.
     pub(crate) fn each_from_the_end(
         &self,
         state: &State,
@@ -223,9 +225,9 @@ impl Descent<'_> {
         Ok(())
     }
 
-    /// The number of shortest solutions, or `None` if free moves make them endless.
+    /// Counts the shortest solutions. Returns `None` if zero-cost cycles make them infinite.
     pub(crate) fn count(&self, state: &State, distance: u32) -> Result<Option<BigUint>> {
-        // For each distance that is still to come, the ways to each of its states so far.
+        // For each distance still to be processed, `pending` counts the paths to each state so far.
         let first = FxHashMap::from_iter([(state.clone(), BigUint::one())]);
         let mut pending = BTreeMap::from([(distance, first)]);
         let mut solutions = BigUint::ZERO;
@@ -257,8 +259,8 @@ impl Descent<'_> {
         self.room.check(states, "while solutions were counted", Some(Remedy::NoSolutionCounts))
     }
 
-    /// These states and all that free steps reach, each before those that it has a step to. `None`
-    /// if some steps make a circle.
+    /// Sorts these states, and all that zero-cost steps reach from them, in topological order.
+    /// Returns `None` if the zero-cost steps form a cycle.
     fn in_order_of_zero_cost_moves<'s>(
         &self,
         states: impl Iterator<Item = &'s State>,
@@ -269,7 +271,8 @@ impl Descent<'_> {
         }
         let mut is_finished: FxHashMap<State, bool> = FxHashMap::default();
         let mut order = Vec::new();
-        // Depth first. A state is on the stack once more below those that it leads to.
+        // In this depth-first search, a state is pushed again below its successors to mark its
+        // return.
         let mut stack: Vec<(State, bool)> = states.map(|state| (state.clone(), false)).collect();
         while let Some((state, is_return)) = stack.pop() {
             match is_finished.get(&state) {
@@ -298,7 +301,7 @@ impl Descent<'_> {
     ///
     /// # Errors
     ///
-    /// Before the first, if free moves make them endless.
+    /// Fails before the first visit if zero-cost cycles make the solutions infinite.
     pub(crate) fn each(
         &self,
         state: &State,
@@ -307,7 +310,7 @@ impl Descent<'_> {
     ) -> Result<()> {
         self.check_solutions_end(state, distance)?;
         let mut moves = Vec::new();
-        // For each state of the way so far, the steps that are yet to be tried from it.
+        // For each state on the current path, `untried` has the steps yet to be tried from it.
         let mut untried = vec![self.steps(state, distance)?.into_iter()];
         if self.is_end(state, distance) {
             return visit(&moves);

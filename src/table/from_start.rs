@@ -1,8 +1,9 @@
 //! The table of a puzzle that has a start, which takes two searches.
 //!
-//! The first explores forwards, and so finds the goals that can be reached. The second counts back
-//! from those goals. No move leads out of what the start reaches, so the distances there are those of
-//! the whole puzzle. If moves cannot be undone, the second search must be kept inside that region.
+//! The first search explores forwards, and so finds the goals that can be reached. The second
+//! counts back from those goals. No move leads out of the region that the start reaches, so
+//! distances there are the same as in the whole puzzle. If moves cannot be undone, the second
+//! search must be kept inside that region.
 
 use std::sync::Arc;
 
@@ -18,12 +19,12 @@ use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped};
 use crate::support::shortage::Shortage;
 
-/// A list of states that is sorted and shared takes this many times their memory for a moment.
+/// Sorting and sharing a list of states briefly takes this many times their memory.
 const LIST_GROWTH: u64 = 3;
 
 /// What the search from the starts hands to the search that follows it.
 pub(super) struct SecondSearch<'p> {
-    /// It has no goals if the starts reach none.
+    /// What the second search runs on. It has no goals if the starts reach none.
     pub(super) space: SearchSpace<'p>,
     pub(super) explored: Explored,
     /// The files of the first search.
@@ -57,14 +58,14 @@ impl<'p> GraphTable<'p> {
         Self::of_levels(space, context, vec![0], Box::new(NoLevels))
     }
 
-    /// Uses up the table of what the starts reach, to prepare the second search in `context`.
+    /// Consumes the table of the states that the starts reach, and prepares the second search.
     pub(super) fn turn_back(
         self,
         profile: &Profile,
         context: &Context,
     ) -> Result<SecondSearch<'p>> {
         let explored = Explored { reachable: self.counts.iter().sum() };
-        // No distance is known until all that the starts reach is, so there is no partial result.
+        // No distance is known until exploration is complete, so there is no partial result.
         if let Some(shortage) = self.shortage {
             let states = counted(explored.reachable, "state");
             let more = format!(" from the start, which reaches more than {states}");
@@ -80,7 +81,7 @@ impl<'p> GraphTable<'p> {
             self.list_moves(&mut space, profile.moves, &context.budget)?;
         } else if !space.is_reversible() {
             space.keep(context.budget.record(self.levels.bytes()));
-            // Where a state tells its own level, no other level has to be read.
+            // If a state determines its own distance, only that level has to be read.
             let only_distance = self.space.only_distance();
             let levels = self.levels;
             space.confine_to(Arc::new(move |state| match &only_distance {
@@ -91,7 +92,8 @@ impl<'p> GraphTable<'p> {
         Ok(SecondSearch { space, explored, checkpoints })
     }
 
-    /// Returns the question's goals that are in the table, and whether they are all of a list.
+    /// Returns the goals that are in the table, and whether the question lists goals and all of
+    /// them were reached.
     fn goals_reached(&self) -> Result<(Vec<State>, bool)> {
         let question = self.space.question();
         let mut reached = Vec::new();
@@ -119,8 +121,8 @@ impl<'p> GraphTable<'p> {
         Ok((reached, false))
     }
 
-    /// Lists the moves if the graph cannot play them backwards, since solutions and listings go from
-    /// state to state both ways. A state has up to this many `moves`.
+    /// Lists the moves if the graph cannot play them backwards, since solutions and listings follow
+    /// moves in both directions. `moves` is the most moves that a state has.
     pub(super) fn list_moves_if_lacking(&mut self, moves: usize) -> Result<()> {
         if self.space.lacks_predecessors() {
             let mut space = self.space.clone();

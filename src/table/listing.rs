@@ -16,10 +16,9 @@ use crate::support::error::Result;
 /// The fewest and the most states that a thread holds in one pass over the last level.
 const LEAST_HELD: u64 = 4;
 const MOST_HELD: u64 = 1 << 22;
-/// The threads' lists grow, and are then merged, so they get one part in this many of the spare
-/// memory.
+/// The threads' lists grow and are then merged, so the spare memory is divided by this for them.
 const LIST_SHARE: u64 = 10;
-/// A pass that turns out to be too short is followed by one that is this many times as long.
+/// If a pass finds too few states, the next pass looks for this many times as many.
 const PASS_GROWTH: usize = 64;
 
 impl GraphTable<'_> {
@@ -38,8 +37,8 @@ impl GraphTable<'_> {
         Ok(least.into_iter().map(|key| key.state).collect())
     }
 
-    /// Visits the states at the greatest distance in order, and expects to be stopped after `wanted`.
-    /// Each pass over the level finds as many as memory allows.
+    /// Visits the states at the greatest distance in order. `wanted` is the number that the caller
+    /// expects to take. Each pass over the level finds at most as many as memory allows.
     pub(crate) fn each_hardest(
         &self,
         wanted: usize,

@@ -18,7 +18,7 @@ impl<'t> LongSolutions<'t> {
         let GraphTable { space, context, .. } = table;
         let levels = table.levels.ranked()?;
         let is_long = table.max_distance() >= context.options.tuning.long_from;
-        // With symmetries between cosets a rank stands for an orbit, whose states need other moves.
+        // With symmetries between cosets, a rank is an orbit, whose states need different moves.
         let has_orbits = levels.index.size_without_symmetry() != levels.index.size();
         if !is_long
             || has_orbits
@@ -37,7 +37,8 @@ impl<'t> LongSolutions<'t> {
         })
     }
 
-    /// The table's solution of a state at `distance`, or `None` if the index cannot find it sooner.
+    /// Returns the table's solution of a state at `distance`, or `None` if the index has no quicker
+    /// way to find it.
     pub(crate) fn solve(&self, state: &State, distance: u32) -> Option<Vec<Move>> {
         let planes = self.levels.planes;
         let is_nearer = |rank: u64, played: u32| {

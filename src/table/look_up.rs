@@ -15,8 +15,8 @@ use crate::support::budget::Reservation;
 use crate::support::error::{Error, Result};
 use crate::support::shortage::Shortage;
 
-/// The distance of every state of a search space. The public `Table` documents the methods that it
-/// passes on to this one.
+/// The distance of every state that a search found. The public `Table` wraps this type, and
+/// documents the methods that they share.
 pub(crate) struct GraphTable<'p> {
     pub(crate) space: SearchSpace<'p>,
     pub(crate) context: Context,
@@ -24,14 +24,14 @@ pub(crate) struct GraphTable<'p> {
     pub(crate) counts: Vec<u64>,
     pub(super) levels: Box<dyn Levels + 'p>,
     pub(super) _memory_of_levels: Reservation,
-    /// The distance that the table has all states up to, if it lacks farther ones.
+    /// If the table lacks far states, the distance up to which it is complete.
     pub(crate) stopped_at: Option<u32>,
     /// Why memory ended the search early, if it did.
     pub(crate) shortage: Option<Shortage>,
-    /// For an incomplete table of rules: the survey, which proves some states unsolvable.
+    /// The state-count bounds of an incomplete table's rules, which prove some states unsolvable.
     pub(super) state_bounds: Option<StateBounds>,
     pub(crate) checkpoints: Checkpoints,
-    /// What the first search found, if the table is of the states that a start reaches.
+    /// The result of the first search, if the table covers only the states that a start reaches.
     pub(super) explored: Option<Explored>,
     /// The file that the table was opened from.
     pub(super) path: Option<PathBuf>,
@@ -55,13 +55,13 @@ pub enum Distance {
     Beyond(u32),
     /// The state reaches no goal.
     Unsolvable,
-    /// The table has only what a start reaches, and lacks the state. Either the start does not reach
-    /// the state, or the state reaches no goal.
+    /// The table covers only the states that a start reaches, and lacks this state. Either the
+    /// start does not reach the state, or the state reaches no goal.
     Unreached,
 }
 
 impl Distance {
-    /// The answer for a user who has asked for no distance past the `limit`.
+    /// Turns any distance greater than `limit` into `Beyond(limit)`.
     pub(crate) fn within(self, limit: Option<u32>) -> Self {
         match (self, limit) {
             (Self::Exactly(own) | Self::Beyond(own), Some(limit)) if own > limit => {
@@ -73,7 +73,7 @@ impl Distance {
 }
 
 impl<'p> GraphTable<'p> {
-    /// A table of all levels, which has no file and no checkpoints.
+    /// Makes a complete table that has no file and no checkpoints.
     pub(super) fn of_levels(
         space: SearchSpace<'p>,
         context: Context,
@@ -142,7 +142,7 @@ impl<'p> GraphTable<'p> {
         })
     }
 
-    /// What the table can say of a state that it lacks, without looking at the state.
+    /// Returns the answer for a state that the table lacks, without examining the state.
     pub(crate) fn distance_of_missing(&self) -> Distance {
         match self.stopped_at {
             Some(limit) => Distance::Beyond(limit),
@@ -169,8 +169,8 @@ impl<'p> GraphTable<'p> {
         Ok(is_found.then_some(moves))
     }
 
-    /// The state that the solution of `state` is played from. In a table that counts forwards, that
-    /// is a start or a goal. Otherwise it is the state itself.
+    /// Returns the state that the solution of `state` is played from: a start or a goal if the
+    /// table counts forwards, and otherwise `state` itself.
     pub(crate) fn origin(&self, state: &State) -> Result<State> {
         let mut origin = state.clone();
         if self.space.is_forward {
@@ -187,7 +187,7 @@ impl<'p> GraphTable<'p> {
         state: &State,
         visit: &mut dyn FnMut(Move, &State),
     ) -> Result<bool> {
-        // This may be only the distance mod 3.
+        // The look-up may give only the distance mod 3.
         let Some(mut distance) = self.levels.look_up(state)? else { return Ok(false) };
         if !self.space.costs.are_unit() {
             let steps = self.descent().first(state, distance)?;

@@ -15,7 +15,7 @@ use crate::support::error::{Error, Result};
 const TASK: usize = 1 << 10;
 /// Following solutions for fewer steps than this takes less time than planning a search.
 const FEW_STEPS: u64 = 1 << 14;
-/// In the time of one such step, the slowest and the fastest engine find about this many states.
+/// The slowest and the fastest engine find about this many states in the time of one solution step.
 const FEWEST_STATES_A_STEP: u64 = 2;
 const MOST_STATES_A_STEP: u64 = 200;
 
@@ -46,7 +46,7 @@ impl GraphTable<'_> {
         })
     }
 
-    /// Searches again for whole distances, if this many look-ups pay for that and it fits the memory.
+    /// Searches again to get whole distances, if `look_ups` justify the time and the search fits.
     fn with_whole_distances_for(&self, look_ups: usize) -> Result<Option<Self>> {
         let states: u64 = self.counts.iter().sum();
         let steps = (look_ups as u64).saturating_mul(self.max_distance().into());

@@ -12,16 +12,16 @@ use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::random::Random;
 
-/// How many states a sample is drawn from, over all levels and in each.
+/// The size of the pool that a sample is drawn from: over all levels, and for each level.
 const POOL: usize = 1 << 16;
 const LEVEL_POOL: usize = 2048;
-/// Large states are drawn from fewer, which take at most this memory.
+/// The most memory that the pool takes. Large states therefore get a smaller pool.
 const POOL_BYTES: u64 = 16 << 20;
 
 /// How many states one parallel step expands.
 const STEP: usize = 256;
 
-/// Keeps a few of the states that it is given, at random.
+/// A random beam, which keeps at most `width` of the states that it is given.
 struct Beam<'a> {
     graph: &'a dyn Graph,
     width: usize,
@@ -75,7 +75,7 @@ impl GraphTable<'_> {
         })
     }
 
-    /// The state after each move that brings one at `distance` nearer.
+    /// Lists the next state of each move that begins a shortest solution of `state`.
     fn states_nearer(&self, state: &State, distance: u32) -> Result<Vec<State>> {
         Ok(self.steps_down(state, distance)?.into_iter().map(|step| step.next).collect())
     }
@@ -85,7 +85,7 @@ impl GraphTable<'_> {
         per_level.max((pool / self.counts.len()).min(LEVEL_POOL)).max(1)
     }
 
-    /// The memory that a sample takes, where a state has up to so many moves.
+    /// Estimates the memory of a sample. `moves` is the most moves that a state has.
     pub(crate) fn sample_memory(&self, per_level: usize, moves: usize) -> u64 {
         let width = self.beam_width(per_level) as u64;
         let pools = self.counts.iter().map(|&level| level.min(width));

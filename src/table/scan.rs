@@ -1,4 +1,4 @@
-//! Passes over all states at some distances, for what no walk from the goals can find.
+//! Passes over all states in a range of distances, for queries that must see every state.
 
 use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::RangeInclusive;
@@ -13,7 +13,7 @@ use crate::graph::{Graph, Ordered};
 use crate::search::Monitor;
 use crate::support::error::Result;
 
-/// Keeps the least few of the keys that it is offered.
+/// Keeps the `limit` least of the keys that it is offered.
 pub(crate) struct Least<K> {
     keys: BinaryHeap<K>,
     limit: usize,
@@ -34,23 +34,24 @@ impl<K: Ord> Least<K> {
         }
     }
 
-    /// Once it is full, the key that another must come before.
+    /// Returns the greatest kept key once `limit` keys are kept. A new key must be less to get in.
     pub(crate) fn bound(&self) -> Option<&K> {
         self.keys.peek().filter(|_| self.keys.len() == self.limit)
     }
 
-    /// The least of what several have kept, in order.
+    /// Merges several collections, and returns their least keys in order.
     pub(crate) fn of_all(all: Vec<Self>) -> Vec<K> {
         let limit = all.first().map_or(0, |least| least.limit);
         all.into_iter().map(|least| least.keys.into_sorted_vec()).kmerge().take(limit).collect()
     }
 }
 
-/// States that can be passed through, each with its distance.
+/// A set of states with distances, which can be scanned in parallel.
 pub(crate) trait Scan {
     fn graph(&self) -> &dyn Graph;
 
-    /// Has each thread make an `empty` tally, and `add` its share of the states at these distances.
+    /// Folds the states at these distances in parallel, and returns the partial tallies. Each tally
+    /// starts as `empty()`, and `add` adds one state to it.
     fn fold<T: Send>(
         &self,
         distances: RangeInclusive<u32>,
@@ -125,8 +126,8 @@ impl Scan for GraphTable<'_> {
     }
 }
 
-/// Lists all states from the level at distance `first` on, by their distances and then in the graph's
-/// order. `counts` has the size of each level. Each pass over the states finds up to `at_once`.
+/// Lists all states at distance `first` or more, by distance and then in the graph's order.
+/// `counts` has the size of each level. Each pass over the states finds up to `at_once` of them.
 pub(crate) fn in_passes<'a>(
     states: &'a impl Scan,
     counts: &'a [u64],
@@ -139,7 +140,7 @@ pub(crate) fn in_passes<'a>(
         if left == 0 {
             return None;
         }
-        // The level of the last state may have no more, so the next ones must fill the pass.
+        // The last state's level may be exhausted, so the later levels alone must fill the pass.
         let nearest = last.as_ref().map_or(first, |(_, distance)| *distance);
         let mut farthest = nearest;
         let mut wanted = at_once as u64;

@@ -14,7 +14,7 @@ use crate::{
     Search, Selection, Table,
 };
 
-/// A toy with a start. If it has a `condition`, any board is a goal whose first cell has that.
+/// A toy with a start. With a `condition`, the goals are the boards whose first cell matches it.
 #[derive(Debug)]
 struct Started {
     toy: Toy,
@@ -29,7 +29,7 @@ impl Started {
         Self::among(Toy::any())
     }
 
-    /// Half of them have costs or forbidden patterns.
+    /// Generates toys with starts, half of which have costs or forbidden patterns.
     fn varied() -> impl Strategy<Value = (Self, Explored<Board>)> {
         Self::among(prop_oneof![Toy::any(), Toy::varied()])
     }
@@ -86,7 +86,7 @@ impl Started {
     }
 }
 
-/// It has no predecessors.
+/// This puzzle does not implement `predecessors`.
 impl Puzzle for Started {
     type State = Board;
     type Move = usize;
@@ -284,7 +284,7 @@ proptest! {
         started.is_forward = true;
         let definition = started.definition();
         let table = Search::new().run(&definition).unwrap();
-        // A queue meets each state first by its least way.
+        // A breadth-first search reaches each state first by its least path.
         let mut ways = indexmap::IndexMap::from([(definition.start().unwrap(), Vec::new())]);
         for next in 0..naive.distances.len() {
             let (state, way) = ways.get_index(next).map(|(state, way)| (state.clone(), way.clone())).unwrap();

@@ -1,9 +1,9 @@
 //! The tree of solutions: each state's parent is the next state of its first shortest solution.
 //!
-//! A walk through it meets every state once, and knows its distance even where the table has only
-//! remainders. The tree depends on the puzzle alone, so the walk's order is the same for every
-//! engine. Where states have ranks and memory allows, all edges of the tree are found first, in the
-//! order of ranks, which suits the cache. The walk then needs no look-ups.
+//! A walk through the tree visits every state once, and knows its distance even if the table has
+//! only distances mod 3. The tree depends on the puzzle alone, so the walk's order is the same for
+//! every engine. Where states have ranks and memory allows, all edges of the tree are found first,
+//! in the order of ranks, which suits the cache. The walk then needs no look-ups.
 
 use std::ops::{Deref, RangeInclusive};
 
@@ -25,7 +25,7 @@ const TASK: u64 = 1 << 16;
 pub(crate) struct Node {
     pub(crate) state: State,
     pub(crate) distance: u32,
-    /// Only in a walk on ranks, which are unfolded.
+    /// The state's rank without symmetry, or 0 if the walk does not use ranks.
     rank: u64,
 }
 
@@ -38,26 +38,27 @@ pub(crate) struct SolutionTree<'t> {
 struct Ranks<'t> {
     index: &'t dyn StateIndex,
     children: ChildActions,
-    /// For each reduced action, what undoes it on the definition's own states.
+    /// The inverse of each reduced action, as it acts on the definition's own states.
     undos: Vec<&'t Action>,
     values: &'t Values,
     moves: Box<dyn RankMoves + 't>,
 }
 
 impl<'t> SolutionTree<'t> {
-    /// It takes up to three quarters of the table's spare memory.
+    /// Prepares the tree, using up to three quarters of the table's spare memory.
     pub(crate) fn of(table: &'t GraphTable<'t>) -> Result<Self> {
         Ok(Self { table, ranks: Ranks::of(table)? })
     }
 
-    /// The first distance that has so many states that their subtrees are small, or else the last.
+    /// Returns the first distance with enough states for their subtrees to be small, or else the
+    /// greatest distance.
     pub(crate) fn wide_distance(&self) -> u32 {
         let counts = &self.table.counts;
         let enough = counts.iter().sum::<u64>() / SUBTREE_STATES;
         counts.iter().position(|&count| count >= enough).unwrap_or(counts.len() - 1) as u32
     }
 
-    /// The nodes up to a distance, depth first, with the children of each in their own order.
+    /// Lists the nodes up to distance `depth`, depth first. Children come in the graph's order.
     pub(crate) fn walk(
         tree: impl Deref<Target = Self>,
         depth: u32,
@@ -74,7 +75,7 @@ impl<'t> SolutionTree<'t> {
         })
     }
 
-    /// As [`Scan::fold`](super::Scan::fold). A thread takes one small subtree at a time.
+    /// Implements [`Scan::fold`](super::Scan::fold). A thread takes one small subtree at a time.
     pub(super) fn fold<T: Send>(
         &self,
         distances: &RangeInclusive<u32>,
@@ -105,7 +106,7 @@ impl<'t> SolutionTree<'t> {
         Node { state, distance: 0, rank: rank.expect("an index has the goals") }
     }
 
-    /// Adds the states whose solutions begin with a move to the node's, the least one last.
+    /// Pushes the children of `parent` onto `pending`, with the least child last.
     pub(crate) fn push_children(&self, parent: &Node, pending: &mut Vec<Node>) -> Result<()> {
         if parent.distance == self.table.max_distance() {
             return Ok(());
@@ -116,7 +117,7 @@ impl<'t> SolutionTree<'t> {
         ranks.children.each(parent.rank, |action| {
             let rank = ranks.moves.before(parent.rank, action);
             ranks.children.prefetch(rank);
-            // Changing the copy where it will lie spares the processor a wait for those writes.
+            // Editing the copy after it is pushed spares the processor a wait for those writes.
             let state = State::from_values(cells);
             pending.push(Node { state, distance: parent.distance + 1, rank });
             let child = &mut pending.last_mut().expect("it was just added").state;
@@ -138,7 +139,7 @@ impl<'t> SolutionTree<'t> {
 }
 
 impl<'t> Ranks<'t> {
-    /// `None` if the table's states have no ranks, or memory is short.
+    /// Finds all edges of the tree. Returns `None` if ranks cannot be used, or memory is short.
     fn of(table: &'t GraphTable<'_>) -> Result<Option<Self>> {
         let graph = table.space.graph();
         let (Some(rules), Some(reduction), Some(levels)) =
