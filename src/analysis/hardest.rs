@@ -175,7 +175,7 @@ impl Lister<'_> {
         let distance = self.distribution.max_distance();
         assert!(
             solution.len() as u32 == distance || !self.puzzle().graph.costs().are_unit(),
-            "a hardest instance is so far"
+            "a hardest instance has the greatest distance"
         );
         let mut solution_count = None;
         if self.selection.count_solutions {
@@ -201,7 +201,7 @@ impl Lister<'_> {
         if own_orbit.len() > 1 {
             return Ok((own_orbit[0] == case.start).then_some(own_orbit.len()));
         }
-        let mut class = FxHashSet::from_iter([case.clone()]);
+        let mut orbit = FxHashSet::from_iter([case.clone()]);
         let mut pending = vec![case.clone()];
         let room = self.room();
         while let Some(member) = pending.pop() {
@@ -209,13 +209,13 @@ impl Lister<'_> {
                 if image < *case && self.puzzle().question.counts(&image.start) {
                     return Ok(None);
                 }
-                if class.insert(image.clone()) {
+                if orbit.insert(image.clone()) {
                     pending.push(image);
                 }
             }
-            room.check(class.len(), "while a symmetry class was listed", Some(Remedy::NoClasses))?;
+            room.check(orbit.len(), "while a symmetry class was listed", Some(Remedy::NoClasses))?;
         }
-        Ok(Some(class.iter().filter(|member| self.puzzle().question.counts(&member.start)).count()))
+        Ok(Some(orbit.iter().filter(|member| self.puzzle().question.counts(&member.start)).count()))
     }
 
     fn room(&self) -> Room<'_> {

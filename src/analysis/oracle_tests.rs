@@ -48,7 +48,7 @@ proptest! {
     #![proptest_config(cases(150))]
 
     #[test]
-    fn a_meeting_finds_the_first_of_all_shortest_solutions((toy, naive) in toys(), seed: u64) {
+    fn a_bidirectional_search_finds_the_first_of_all_shortest_solutions((toy, naive) in toys(), seed: u64) {
         let definition = toy.definition();
         let truth: Truth = naive.iter().map(|(board, &distance)| (Case::new(toy.state(&definition, board)), distance)).collect();
         let key = AnswerKey::new(&definition, &Search::new()).unwrap();
@@ -68,7 +68,7 @@ proptest! {
     }
 
     #[test]
-    fn a_meeting_keeps_to_the_maximum_distance((toy, naive) in toys(), seed: u64, limit in 0..12_u32) {
+    fn a_bidirectional_search_keeps_to_the_maximum_distance((toy, naive) in toys(), seed: u64, limit in 0..12_u32) {
         let definition = toy.definition();
         let mut pathfinder = Pathfinder::new(&definition, &always_bidirectional().max_distance(limit)).unwrap();
         for board in some_boards(&naive, seed) {
@@ -105,7 +105,7 @@ proptest! {
 /// With little memory, some bidirectional searches finish, some need the last pass, and some only
 /// prove a bound.
 #[test]
-fn past_its_memory_a_meeting_proves_a_bound() {
+fn past_its_memory_a_bidirectional_search_proves_a_bound() {
     for overrides in [Overrides::new(), Overrides::new().cost("F3", 2).cost("F9", 3)] {
         let pancakes = Definition::open_with("pancake:24", overrides).unwrap();
         let mut roomy = Pathfinder::new(&pancakes, &Search::new()).unwrap();

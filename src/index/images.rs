@@ -87,7 +87,7 @@ impl<W: PackedState> Images<W> {
     /// Keeps the states that have the least rank in their orbits. The first few symmetries rule out
     /// most states, so each batch of symmetries gets its own pass.
     #[inline(always)]
-    pub(crate) fn keep_first_of_classes(&self, states: &mut Vec<W>) {
+    pub(crate) fn keep_first_of_orbits(&self, states: &mut Vec<W>) {
         for tables in self.flips.chunks(self.bytes) {
             keep(
                 states,
@@ -126,7 +126,7 @@ impl<W: PackedState> Images<W> {
 
     /// The size of the orbit of `state`.
     #[inline(always)]
-    pub(crate) fn class_size(&self, state: W) -> u64 {
+    pub(crate) fn orbit_size(&self, state: W) -> u64 {
         let mut fixing = 0;
         self.each_few(state, |images| {
             fixing += images.iter().map(|&image| usize::from(image == state)).sum::<usize>();
@@ -139,17 +139,17 @@ impl<W: PackedState> Images<W> {
 
     /// The distinct states in the orbit of `state` that pass `test`.
     #[inline(always)]
-    pub(crate) fn class(&self, state: W, test: impl Fn(W) -> bool) -> SmallVec<[W; 16]> {
-        let mut class = SmallVec::new();
+    pub(crate) fn orbit(&self, state: W, test: impl Fn(W) -> bool) -> SmallVec<[W; 16]> {
+        let mut orbit = SmallVec::new();
         let mut left = self.order;
         self.each_few(state, |images| {
             for &image in &images[..left.min(LANES)] {
-                if test(image) && !class.contains(&image) {
-                    class.push(image);
+                if test(image) && !orbit.contains(&image) {
+                    orbit.push(image);
                 }
             }
             left = left.saturating_sub(LANES);
         });
-        class
+        orbit
     }
 }

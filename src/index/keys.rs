@@ -7,7 +7,6 @@ use crate::graph::Key;
 use crate::reduce::{ReducedState, Reduction};
 
 /// Packs the reduced states of one puzzle into keys, with a bit field for each cell.
-
 pub(crate) struct Keys {
     fields: Vec<Field>,
     words: usize,

@@ -27,8 +27,8 @@ impl RankDistances {
     fn code(&self, rank: u64) -> u64 {
         let record = &self.words[(rank / 64) as usize * self.record_words..][..self.record_words];
         let bit = |word: u64| word >> (rank % 64) & 1;
-        let remainder = bit(record[0]) | bit(record[1]) << 1;
-        remainder + 3 * record[2..].iter().rev().fold(0, |third, &word| 2 * third + bit(word))
+        let mod_3 = bit(record[0]) | bit(record[1]) << 1;
+        mod_3 + 3 * record[2..].iter().rev().fold(0, |third, &word| 2 * third + bit(word))
     }
 
     /// Returns a test for the ranks one move nearer a goal than `rank`, unless there can be none.

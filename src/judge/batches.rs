@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::examiner::{Examiner, Settled};
+use super::examiner::{Examiner, GradedRun};
 use super::grader::GRADING_BYTES;
 use super::solver::no_thread;
 use super::tally::Tally;
@@ -85,7 +85,7 @@ impl Examiner<'_> {
             if batch.is_empty() {
                 break;
             }
-            let Settled { grades, time } = self.settle(&batch)?;
+            let GradedRun { grades, time } = self.run_and_grade(&batch)?;
             let mut pace = locked(&self.pace);
             pace.note_batch(batch.len(), time);
             let work = pace.work_in(time);
@@ -101,8 +101,8 @@ impl Examiner<'_> {
     fn fill(&self, batch: &mut Vec<Known>, schedule: &mut Schedule<'_>) -> Result<()> {
         let pace = locked(&self.pace).clone();
         let size = pace.batch_size();
-        let rungs = if pace.is_slow_to_start() { size } else { 1 };
-        batch.extend(schedule.warm_up.drain(..rungs.min(schedule.warm_up.len())));
+        let warm_up_cases = if pace.is_slow_to_start() { size } else { 1 };
+        batch.extend(schedule.warm_up.drain(..warm_up_cases.min(schedule.warm_up.len())));
         if !batch.is_empty() || schedule.is_late() {
             return Ok(());
         }

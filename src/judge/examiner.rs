@@ -41,12 +41,12 @@ pub(super) struct Examiner<'a> {
 
 /// A grade for each case of a batch, and the time that they took.
 #[derive(Default)]
-pub(super) struct Settled {
+pub(super) struct GradedRun {
     pub(super) grades: Vec<Grade>,
     pub(super) time: Duration,
 }
 
-impl Settled {
+impl GradedRun {
     fn skipped(cases: &[Known]) -> Self {
         Self { grades: cases.iter().map(|_| Grade::Skipped).collect(), time: Duration::ZERO }
     }
@@ -106,84 +106,82 @@ impl Examiner<'_> {
     }
 
     /// Runs and grades the cases. Some are skipped if the solver is too slow or keeps failing.
-    pub(super) fn settle(&self, cases: &[Known]) -> Result<Settled> {
+    pub(super) fn run_and_grade(&self, cases: &[Known]) -> Result<GradedRun> {
         let is_hopeless = {
             let pace = locked(&self.pace);
             cases.iter().all(|known| pace.is_too_slow(known))
         };
         if is_hopeless || (self.should_stop)() {
-            return Ok(Settled::skipped(cases));
+            return Ok(GradedRun::skipped(cases));
         }
-        let Some(attempt) = self.run_once(cases)? else { return Ok(Settled::skipped(cases)) };
+        let Some(attempt) = self.run_once(cases)? else { return Ok(GradedRun::skipped(cases)) };
         match attempt.graded {
             Graded::Cases(grades) => {
-                self.take_grades(cases, Settled { grades, time: attempt.time })
+                self.take_grades(cases, GradedRun { grades, time: attempt.time })
             }
             Graded::Failed(fault) if cases.len() == 1 => {
                 if fault.verdict == Verdict::TimeLimit {
                     locked(&self.pace).note_too_slow(&cases[0]);
                 }
                 let grade = self.blame(&cases[0], Fault { was_alone: true, ..fault })?;
-                Ok(Settled { grades: vec![grade], time: attempt.time })
+                Ok(GradedRun { grades: vec![grade], time: attempt.time })
             }
-            Graded::Failed(fault) => {
-                self.deduplicate_parts(cases, fault, attempt.suggests_one_case)
-            }
+            Graded::Failed(fault) => self.grade_in_parts(cases, fault, attempt.suggests_one_case),
         }
     }
 
-    fn take_grades(&self, cases: &[Known], mut settled: Settled) -> Result<Settled> {
+    fn take_grades(&self, cases: &[Known], mut graded_run: GradedRun) -> Result<GradedRun> {
         let mut pace = locked(&self.pace);
-        pace.note_run(cases, settled.time);
+        pace.note_run(cases, graded_run.time);
         if pace.reading == Reading::Unknown && self.grader.format.has_two_visible_answers(cases) {
             pace.reading = Reading::AllCases;
         }
         drop(pace);
-        for (known, grade) in cases.iter().zip(&mut settled.grades) {
+        for (known, grade) in cases.iter().zip(&mut graded_run.grades) {
             if let Grade::Wrong(fault) = grade {
                 fault.was_alone = cases.len() == 1;
                 self.tell_if_first(known, fault)?;
             }
         }
-        Ok(settled)
+        Ok(graded_run)
     }
 
     /// Reruns a failed batch in parts, to find the case that caused its `fault`.
     ///
     /// If no part fails, there are three explanations: the batch was too large for the time limit;
     /// the solver reads only one case; or the fault is real, and the last case is blamed.
-    fn deduplicate_parts(
+    fn grade_in_parts(
         &self,
         cases: &[Known],
         fault: Fault,
         suggests_one_case: bool,
-    ) -> Result<Settled> {
+    ) -> Result<GradedRun> {
         let size = cases.len().div_ceil(PARTS);
-        let mut settled = Settled::default();
+        let mut graded_run = GradedRun::default();
         for (index, part) in cases.chunks(size).enumerate() {
             let is_over = index > 0 && self.has_given_up();
-            let Settled { grades, time } =
-                if is_over { Settled::skipped(part) } else { self.settle(part)? };
-            settled.grades.extend(grades);
-            settled.time += time;
+            let GradedRun { grades, time } =
+                if is_over { GradedRun::skipped(part) } else { self.run_and_grade(part)? };
+            graded_run.grades.extend(grades);
+            graded_run.time += time;
         }
         let was_made_too_large = self.solver.batch.is_none()
             && fault.verdict == Verdict::TimeLimit
-            && settled.time > self.solver.timeout / 4;
-        let are_all_answered = settled.grades.iter().all(Grade::is_answered);
+            && graded_run.time > self.solver.timeout / 4;
+        let are_all_answered = graded_run.grades.iter().all(Grade::is_answered);
         let mut pace = locked(&self.pace);
         if pace.reading != Reading::AllCases && suggests_one_case && !was_made_too_large {
             if are_all_answered {
                 pace.reading = Reading::OneCase;
             }
-            return Ok(settled);
+            return Ok(graded_run);
         }
         drop(pace);
-        if !was_made_too_large && settled.grades.iter().all(Grade::is_right) {
-            settled.grades.pop();
-            settled.grades.push(self.blame(&cases[cases.len() - 1], fault)?);
+        if !was_made_too_large && graded_run.grades.iter().all(Grade::is_right) {
+            graded_run.grades.pop();
+            graded_run.grades.push(self.blame(&cases[cases.len() - 1], fault)?);
         }
-        Ok(settled)
+        Ok(graded_run)
     }
 
     /// Blames one case for the fault of a whole run.

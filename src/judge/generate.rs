@@ -240,7 +240,7 @@ pub(super) fn spread<T>(levels: Vec<T>, count: usize) -> Vec<T> {
 }
 
 #[test]
-fn what_small_piles_cannot_take_goes_to_the_others() {
+fn what_small_groups_cannot_take_goes_to_the_others() {
     assert_eq!(share_out(8, &[1, 9, 0, 9]), [1, 4, 0, 3]);
     assert_eq!(share_out(8, &[1, 2]), [1, 2]);
 }

@@ -111,7 +111,12 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn format(&self) -> Format<'a> {
-        let mut format = Format::new(self.definition, self.answer, self.max_distance);
+        self.format_of(self.definition)
+    }
+
+    /// The judge's format for a `definition`, which is its own or another board of the same kind.
+    pub(super) fn format_of<'d>(&self, definition: &'d Definition) -> Format<'d> {
+        let mut format = Format::new(definition, self.answer, self.max_distance);
         format.orders_forwards |= self.accepted() == Accept::First;
         format
     }

@@ -35,7 +35,7 @@ impl<'a> Solving<'a> {
     ) -> Result<Self> {
         Ok(Self {
             all_solutions: judge.all_solutions,
-            format: Format::new(definition, judge.answer, judge.max_distance),
+            format: judge.format_of(definition),
             chooser: Chooser::new(definition, context, judge.table.as_deref())?,
             context,
             answered: 0,

@@ -33,7 +33,7 @@ const MULTIPLE_OF_LONGEST: u64 = 64;
 /// If the work of a full search is unknown, bidirectional searches also stop at this total, unless
 /// the puzzle is a board. A full search of any other puzzle can use symmetries, which a
 /// bidirectional search cannot.
-const MOST_WORK_IN_DOUBT: u64 = 1 << 24;
+const MOST_WORK_IF_UNKNOWN: u64 = 1 << 24;
 /// With less work than this allowed, computing state-count bounds could take longer than the
 /// searches that they save.
 const WORTH_PROVING_BOUNDS: u64 = 1 << 24;
@@ -136,7 +136,7 @@ impl Chooser {
         }
         Ok(match &self.last {
             Some(answer) => answer,
-            None => self.table().expect("what was not met is in the table"),
+            None => self.table().expect("a case without an answer of its own is in the table"),
         })
     }
 
@@ -234,7 +234,7 @@ impl Chooser {
             FullWork::About(whole) => (whole / BIDIRECTIONAL_SHARE, whole),
             FullWork::Unknown if total > MULTIPLE_OF_LONGEST * longest => return Ok(0),
             FullWork::Unknown if self.definition.board.is_some() => return Ok(UNLIMITED),
-            FullWork::Unknown => (MOST_WORK_IN_DOUBT, UNLIMITED),
+            FullWork::Unknown => (MOST_WORK_IF_UNKNOWN, UNLIMITED),
         };
         let each = total.checked_div(searches).unwrap_or(WORK_TO_SET_UP_A_SEARCH);
         let would_pass_whole = each.saturating_mul(cases.len() as u64) > whole;
@@ -254,14 +254,14 @@ impl Chooser {
         let spent_before = self.spent.total;
         let (mut goal_search, is_new) = self.goal_searches.take(case, &self.context)?;
         self.spent.total += if is_new { WORK_TO_SET_UP_THE_GOALS } else { 0 };
-        let finding = self.pursue(&mut goal_search, cases, unplanned);
+        let finding = self.run_search(&mut goal_search, cases, unplanned);
         self.goal_searches.put_back(goal_search, case);
         self.spent.searches += 1;
         self.spent.longest = self.spent.longest.max(self.spent.total - spent_before);
         finding
     }
 
-    fn pursue(
+    fn run_search(
         &mut self,
         goal_search: &mut GoalSearch,
         cases: &[Case],

@@ -9,7 +9,7 @@ use super::interface::Oracle;
 use crate::definition::{Move, State};
 use crate::search::Context;
 use crate::support::error::Result;
-use crate::table::{Descent, Room, Slope, Step};
+use crate::table::{Descent, Room, ShortestSteps, Step};
 
 /// The shortest solutions of an instance whose distance is known.
 pub(crate) struct Solutions<'a> {
@@ -19,7 +19,7 @@ pub(crate) struct Solutions<'a> {
     pub(crate) context: &'a Context,
 }
 
-impl Slope for Solutions<'_> {
+impl ShortestSteps for Solutions<'_> {
     fn is_end(&self, state: &State) -> bool {
         self.oracle.is_solved(&self.case.moved_to(state.clone()))
     }
@@ -33,7 +33,7 @@ impl Solutions<'_> {
     fn descent(&self) -> Descent<'_> {
         let graph = &self.oracle.puzzle().graph;
         Descent {
-            slope: self,
+            shortest_steps: self,
             has_zero_cost_moves: graph.costs().has_zero(),
             room: Room::new(self.oracle.spare_memory(), graph.state_bytes(), self.context),
         }

@@ -6,7 +6,7 @@ use crate::definition::Move;
 use crate::graph::CompiledPuzzle;
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
-use crate::table::{Distance, GraphTable, Slope, Step};
+use crate::table::{Distance, GraphTable, ShortestSteps, Step};
 
 impl Oracle for GraphTable<'_> {
     fn puzzle(&self) -> &CompiledPuzzle<'_> {
@@ -34,7 +34,7 @@ impl Oracle for GraphTable<'_> {
     }
 
     fn steps_down(&self, case: &Case, distance: u32) -> Result<Vec<Step>> {
-        Slope::steps_down(self, &case.start, distance)
+        ShortestSteps::steps_down(self, &case.start, distance)
     }
 
     fn checkpoints(&self) -> Checkpoints {

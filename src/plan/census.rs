@@ -96,7 +96,8 @@ impl ColourPlans {
         let cells = self.definition.rules.cells();
         let larger = self.larger.iter().map(|(size, plan)| (*size, plan));
         larger.chain([(self.goal_cells.len(), &self.exact)]).any(|(size, plan)| {
-            let count = plan.estimate().states.as_ref().expect("a definition has a survey");
+            let count =
+                plan.estimate().states.as_ref().expect("a definition has bounds on its states");
             count.low == binomial(cells, size).into()
         })
     }
@@ -107,7 +108,7 @@ pub(crate) struct CensusPlan {
     pub(crate) estimate: Estimate,
     pub(crate) boards: u128,
     /// Whether the census counts only one of its chunks of work from each symmetry orbit.
-    pub(crate) classes: bool,
+    pub(crate) by_orbits: bool,
 }
 
 impl CensusPlan {
@@ -131,21 +132,21 @@ impl CensusPlan {
         if colours.solve_every_board() {
             states = StateCount::exactly(boards.into());
         }
-        let mut classes = context.options.symmetry;
+        let mut by_orbits = context.options.symmetry;
         if let Some(job) = colours.context.saved_job(&definition.fingerprint())
             && let StoredIndex::Described {
                 layout: Layout::Census { order, by_orbits: saved }, ..
             } = job.index
         {
             colours.order = order;
-            classes = saved;
+            by_orbits = saved;
         }
         let reason = "one search for a single colour, then inclusion and exclusion";
         let estimate = Estimate {
             states: Some(states),
             ..Estimate::new(Method::Census, reason, context.budget.total_with(colours.bytes))
         };
-        Ok(Self { colours, estimate, boards, classes })
+        Ok(Self { colours, estimate, boards, by_orbits })
     }
 
     /// Opens the work folder, if the job has one.
@@ -155,7 +156,7 @@ impl CensusPlan {
             return Ok(None);
         }
         // The layout lists every cell, so no index checks are needed.
-        let layout = Layout::Census { order: order.clone(), by_orbits: self.classes };
+        let layout = Layout::Census { order: order.clone(), by_orbits: self.by_orbits };
         let job = SavedJob {
             puzzle: definition.name().to_owned(),
             fingerprint: definition.fingerprint(),

@@ -30,7 +30,8 @@ impl PairsPlan {
         let definition = Handle::new(Box::new(definition.clone()));
         let space = SearchSpace::new(CompiledPuzzle::of(definition.clone()), &context.budget)?;
         let mut profile = Profile::of(&space, &context)?;
-        let states = profile.state_bounds.take().expect("a definition has a survey").count;
+        let states =
+            profile.state_bounds.take().expect("a definition has bounds on its states").count;
         Ok(Self { definition, space, context, profile, states })
     }
 

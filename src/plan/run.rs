@@ -17,10 +17,8 @@ pub(crate) struct Searched<'p> {
     pub(crate) space: SearchSpace<'p>,
     pub(crate) context: Context,
     pub(crate) profile: Profile,
-    /// The size of each level. There is at least one.
-    pub(crate) counts: Vec<u64>,
-    /// The distance at which the search stopped, or `None` if no later level can have states.
-    pub(crate) stopped_at: Option<u32>,
+    /// The sizes of the levels, of which there is at least one.
+    pub(crate) counts: LevelCounts,
     pub(crate) levels: Box<dyn Levels + 'p>,
     /// Why memory ended the search, if it did.
     pub(crate) shortage: Option<Shortage>,
@@ -50,13 +48,13 @@ impl<'p> SearchPlan<'p> {
         let remedies = std::mem::take(&mut engine.remedies);
         let Finished { counts, levels, store } = context.install(|| engine.launch(&job))?;
 
-        let LevelCounts { counts, stopped_at, out_of_memory } = counts;
-        if counts.is_empty() {
+        let LevelCounts { counts: ref sizes, out_of_memory, .. } = counts;
+        if sizes.is_empty() {
             assert!(out_of_memory, "the goals are level 0");
             return Err(context.budget.exhausted("at distance 0").into());
         }
         if let Some(count) = &profile.count {
-            let found = BigUint::from(counts.iter().sum::<u64>());
+            let found = BigUint::from(sizes.iter().sum::<u64>());
             let is_whole = !out_of_memory && context.options.max_distance.is_none();
             assert!(found <= count.high, "a search finds no more states than were proven");
             assert!(
@@ -66,9 +64,9 @@ impl<'p> SearchPlan<'p> {
         }
         let can_go_to_disk = space.graph().check_can_be_stored().is_ok();
         let shortage =
-            out_of_memory.then(|| shortage_after(&counts, remedies, can_go_to_disk, &context));
+            out_of_memory.then(|| shortage_after(sizes, remedies, can_go_to_disk, &context));
         let checkpoints = Checkpoints::of(store);
-        Ok(Searched { space, context, profile, counts, stopped_at, levels, shortage, checkpoints })
+        Ok(Searched { space, context, profile, counts, levels, shortage, checkpoints })
     }
 }
 

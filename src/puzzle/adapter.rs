@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3Builder;
 
 use super::consistency::{check_near_goals, check_near_start, check_sample};
-use super::interface::Puzzle;
+use super::interface::{Puzzle, orbit_of};
 use super::interned::{InternedStates, place_of};
 use super::keys::{KeySource, VALUES_OF_A_WORD, holding, words_in};
 use super::translator::Compilation;
@@ -225,12 +225,7 @@ impl<P: Puzzle> Graph for Adapter<'_, P> {
     }
 
     fn orbit_size(&self, key: &[u64]) -> u64 {
-        let state = self.keys().state(key);
-        let mut images = smallvec::SmallVec::<[P::State; 8]>::new();
-        self.puzzle.each_symmetric(&state, &mut |image| images.push(image));
-        images.push(state);
-        images.sort_unstable();
-        images.iter().dedup().count() as u64
+        orbit_of(&*self.puzzle, &self.keys().state(key)).len() as u64
     }
 
     fn sorted(&self, mut states: Vec<State>) -> Vec<State> {

@@ -230,9 +230,9 @@ impl<P: Puzzle> Checker<'_, P> {
         neighbours: fn(&P, &P::State) -> Vec<P::State>,
     ) -> Result<()> {
         let orbits_around = |state| self.orbits_of(&neighbours(self.puzzle, state));
-        let class = orbit_of(self.puzzle, state);
-        for image in class.iter().filter(|&image| image != state) {
-            let difference = if orbit_of(self.puzzle, image) != class {
+        let orbit = orbit_of(self.puzzle, state);
+        for image in orbit.iter().filter(|&image| image != state) {
+            let difference = if orbit_of(self.puzzle, image) != orbit {
                 "they are not symmetric to the same states"
             } else if is_goal(image) != is_goal(state) {
                 "only one of them is a goal"

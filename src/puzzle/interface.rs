@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Compilation;
 use crate::graph::{Packing, Ranking};
 use crate::report::Grid;
@@ -280,10 +282,10 @@ pub(super) fn has_move_at_cost<P: Puzzle + ?Sized>(
 }
 
 /// Returns the orbit of a state: the state and its symmetric images, sorted.
-pub(super) fn orbit_of<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<P::State> {
-    let mut class = vec![state.clone()];
-    puzzle.each_symmetric(state, &mut |image| class.push(image));
-    class.sort_unstable();
-    class.dedup();
-    class
+pub(super) fn orbit_of<P: Puzzle>(puzzle: &P, state: &P::State) -> SmallVec<[P::State; 8]> {
+    let mut orbit: SmallVec<_> = smallvec![state.clone()];
+    puzzle.each_symmetric(state, &mut |image| orbit.push(image));
+    orbit.sort_unstable();
+    orbit.dedup();
+    orbit
 }

@@ -252,8 +252,8 @@ impl LevelPlanes {
         }
         debug_assert_ne!(bits & 0b111, 0b111, "no state is in all three planes");
         let [low, high] = decode_mod_3([bits & 1, bits >> 1 & 1, bits >> 2 & 1]);
-        let remainder = (low | high << 1).checked_sub(1);
-        Ok(remainder.map(|remainder| (remainder + 3 * (bits >> PLANES_MOD_3)) as u32))
+        let mod_3 = (low | high << 1).checked_sub(1);
+        Ok(mod_3.map(|mod_3| (mod_3 + 3 * (bits >> PLANES_MOD_3)) as u32))
     }
 
     /// Visits the *record* of each 64 ranks of a segment, with its position in the segment. A

@@ -57,7 +57,7 @@ impl SmallLevel<'_> {
 
 impl LevelPlanes {
     /// Whether this process has all planes in its memory, which small levels require.
-    pub(crate) fn are_at_hand(&self) -> bool {
+    pub(crate) fn are_in_local_memory(&self) -> bool {
         self.processes.count() == 1 && !self.planes.placement.on_disk
     }
 

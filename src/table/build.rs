@@ -35,7 +35,8 @@ impl<'p> GraphTable<'p> {
             table.list_moves_if_lacking(profile.moves)?;
             return Ok((table, profile));
         };
-        let SecondSearch { space, explored, checkpoints } = table.turn_back(&profile, &context)?;
+        let SecondSearch { space, explored, checkpoints } =
+            table.prepare_second_search(&profile, &context)?;
         let (mut table, profile) = if space.goals().is_empty() {
             (Self::without_states(space, context), profile)
         } else {
@@ -47,17 +48,11 @@ impl<'p> GraphTable<'p> {
     }
 
     fn search_once(plan: SearchPlan<'p>) -> Result<(Self, Profile)> {
-        let Searched {
-            space,
-            context,
-            mut profile,
-            counts,
-            stopped_at,
-            levels,
-            shortage,
-            checkpoints,
-        } = plan.run()?;
-        let mut table = Self { checkpoints, ..Self::of_levels(space, context, counts, levels) };
+        let Searched { space, context, mut profile, counts, levels, shortage, checkpoints } =
+            plan.run()?;
+        let stopped_at = counts.stopped_at;
+        let mut table =
+            Self { checkpoints, ..Self::of_levels(space, context, counts.counts, levels) };
         if let Some(limit) = stopped_at
             && table.context.install(|| table.has_level_after(limit))?
         {

@@ -1,5 +1,5 @@
 //! Finding, counting and listing shortest solutions by *descent*: following moves that begin a
-//! shortest solution until a goal is reached. A [`Slope`] supplies those moves.
+//! shortest solution until a goal is reached. A [`ShortestSteps`] supplies those moves.
 //!
 //! Zero-cost moves can leave the distance unchanged, and can form cycles. So the *first* solution
 //! takes as few zero-cost moves as it can before each positive-cost move. Remaining ties are broken
@@ -37,7 +37,7 @@ pub(crate) struct Step {
 impl Step {
     /// Lists the steps from a state at `distance`. `is_at` tells whether a state is at a given
     /// distance.
-    pub(crate) fn those_down(
+    pub(crate) fn all_down(
         space: &SearchSpace<'_>,
         state: &State,
         distance: u32,
@@ -58,7 +58,7 @@ impl Step {
 }
 
 /// A source of the moves that begin shortest solutions, which a [`Descent`] follows.
-pub(crate) trait Slope {
+pub(crate) trait ShortestSteps {
     /// Whether a solution ends at this state, which is at distance 0.
     fn is_end(&self, state: &State) -> bool;
 
@@ -98,14 +98,14 @@ type Arrivals = (u32, Vec<(Move, usize)>);
 type Reached = IndexMap<State, Option<(usize, Move)>, FxBuildHasher>;
 
 pub(crate) struct Descent<'a> {
-    pub(crate) slope: &'a dyn Slope,
+    pub(crate) shortest_steps: &'a dyn ShortestSteps,
     pub(crate) has_zero_cost_moves: bool,
     pub(crate) room: Room<'a>,
 }
 
 impl Descent<'_> {
     fn is_end(&self, state: &State, distance: u32) -> bool {
-        distance == 0 && self.slope.is_end(state)
+        distance == 0 && self.shortest_steps.is_end(state)
     }
 
     /// Lists the steps that can continue a solution. There are none once the solution has ended.
@@ -113,7 +113,7 @@ impl Descent<'_> {
         if self.is_end(state, distance) {
             return Ok(Vec::new());
         }
-        self.slope.steps_down(state, distance)
+        self.shortest_steps.steps_down(state, distance)
     }
 
     /// Returns the first solution of a state at `distance`, or `None` if no steps lead to an end.
@@ -125,7 +125,7 @@ impl Descent<'_> {
             if self.is_end(here, left) {
                 return Ok(Some(steps));
             }
-            let Some(more) = self.way_off_level(here, left)? else { return Ok(None) };
+            let Some(more) = self.path_off_level(here, left)? else { return Ok(None) };
             steps.extend(more);
         }
     }
@@ -138,7 +138,7 @@ impl Descent<'_> {
 
     /// Finds the fewest zero-cost steps that lead to an end or to a positive-cost step. The result
     /// includes that positive-cost step.
-    fn way_off_level(&self, start: &State, distance: u32) -> Result<Option<Vec<Step>>> {
+    fn path_off_level(&self, start: &State, distance: u32) -> Result<Option<Vec<Step>>> {
         let mut reached: Reached = IndexMap::from_iter([(start.clone(), None)]);
         let mut place = 0;
         let mut way = Vec::new();

@@ -59,7 +59,7 @@ impl<'p> GraphTable<'p> {
     }
 
     /// Consumes the table of the states that the starts reach, and prepares the second search.
-    pub(super) fn turn_back(
+    pub(super) fn prepare_second_search(
         self,
         profile: &Profile,
         context: &Context,

@@ -22,7 +22,7 @@ impl<'t> LongSolutions<'t> {
         let has_orbits = levels.index.size_without_symmetry() != levels.index.size();
         if !is_long
             || has_orbits
-            || !levels.planes.are_at_hand()
+            || !levels.planes.are_in_local_memory()
             || space.is_forward
             || !space.costs.are_unit()
         {

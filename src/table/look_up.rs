@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::descent::{Descent, Room, Slope, Step};
+use super::descent::{Descent, Room, ShortestSteps, Step};
 use crate::definition::{Move, State};
 use crate::engine::Levels;
 use crate::index::SearchSpace;
@@ -230,7 +230,7 @@ impl<'p> GraphTable<'p> {
 
     pub(crate) fn descent(&self) -> Descent<'_> {
         let room = Room::new(self.spare_memory(), self.space.state_bytes(), &self.context);
-        Descent { slope: self, has_zero_cost_moves: self.space.costs.has_zero(), room }
+        Descent { shortest_steps: self, has_zero_cost_moves: self.space.costs.has_zero(), room }
     }
 
     fn no_way_down(&self, state: &State) -> Error {
@@ -246,12 +246,12 @@ impl<'p> GraphTable<'p> {
     }
 }
 
-impl Slope for GraphTable<'_> {
+impl ShortestSteps for GraphTable<'_> {
     fn is_end(&self, state: &State) -> bool {
         self.space.is_goal(state)
     }
 
     fn steps_down(&self, state: &State, distance: u32) -> Result<Vec<Step>> {
-        Step::those_down(&self.space, state, distance, |next, left| self.levels.is_at(next, left))
+        Step::all_down(&self.space, state, distance, |next, left| self.levels.is_at(next, left))
     }
 }

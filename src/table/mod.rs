@@ -18,7 +18,7 @@ mod tree;
 #[cfg(test)]
 mod start_tests;
 
-pub(crate) use descent::{Descent, Room, Slope, Step};
+pub(crate) use descent::{Descent, Room, ShortestSteps, Step};
 pub(crate) use long_solutions::LongSolutions;
 pub use look_up::Distance;
 pub(crate) use look_up::GraphTable;

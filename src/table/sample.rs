@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::definition::State;
 use crate::graph::{Graph, Ordered};
 
-use super::descent::Slope;
+use super::descent::ShortestSteps;
 use super::look_up::GraphTable;
 use super::scan::Scan;
 use crate::search::Monitor;

@@ -62,7 +62,7 @@ impl Boards {
         let store = plan.open_store()?;
         let context = plan.colours.context.clone();
         let mut boards = Self::search(plan.colours)?;
-        let census = Census::new(&boards.slices, &boards.sizes, plan.boards, plan.classes);
+        let census = Census::new(&boards.slices, &boards.sizes, plan.boards, plan.by_orbits);
         let counts = census.run(store.as_deref(), &context)?;
         boards.checkpoints = Checkpoints::of(store);
         // Two boards are at least as far apart as any one of their colours.

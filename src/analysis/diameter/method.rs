@@ -32,7 +32,7 @@ const CHEAP_LISTING: u64 = 200_000_000;
 /// With costs, so many sources count as one of those levels.
 const SOURCES_FOR_A_PASS: u64 = 16;
 /// Below this many states a class, searches towards each class cost more than a multi-source search.
-const LEAST_CLASS: u64 = 128;
+const LEAST_RELABELLED_SET: u64 = 128;
 /// About how many edges a thread passes in a second, for a batch of sources.
 const EDGES_A_SECOND: f64 = 4e8;
 /// The largest symmetry group that a multi-source search's estimate counts on.
@@ -115,8 +115,8 @@ pub(in crate::analysis) fn of_table(
     drop(table);
 
     let searches = Searches::new(&space, &context, known, undirected, &first);
-    if let Some(sources) = class_representatives(&space, profile, &context) {
-        return searches.by_classes(&sources, profile.relabelled.class_size, deadline);
+    if let Some(sources) = relabelled_representatives(&space, profile, &context) {
+        return searches.by_relabelled_sets(&sources, profile.relabelled.class_size, deadline);
     }
     // The estimate is rough, and the multi-source search itself gives up once it sees that it would be late.
     let seconds = multi_source_seconds(&space, profile, &context, states, &first);
@@ -135,7 +135,7 @@ pub(in crate::analysis) fn of_table(
 }
 
 /// One state of each class of relabelled states, if a search towards each is the best method.
-fn class_representatives(
+fn relabelled_representatives(
     space: &SearchSpace<'_>,
     profile: &Profile,
     context: &Context,
@@ -146,7 +146,7 @@ fn class_representatives(
     let pays = match representatives.len() {
         0 => false,
         1 => true,
-        _ => space.is_reversible() && profile.relabelled.class_size >= LEAST_CLASS,
+        _ => space.is_reversible() && profile.relabelled.class_size >= LEAST_RELABELLED_SET,
     };
     (pays && context.options.symmetry)
         .then(|| representatives.iter().map(|state| reduced.restore(state)).collect())

@@ -117,7 +117,7 @@ impl<'a, 'p> Searches<'a, 'p> {
     }
 
     /// Exact by one search for each class of `class_size` states, unless time runs out.
-    pub(super) fn by_classes(
+    pub(super) fn by_relabelled_sets(
         mut self,
         representatives: &[State],
         class_size: u64,

@@ -68,12 +68,12 @@ impl MultiSource {
         graph: &ListedGraph<'_>,
         context: &Context,
     ) -> Result<Option<Self>> {
-        let classes = if context.options.symmetry {
-            graph.classes()
+        let orbits = if context.options.symmetry {
+            graph.orbits()
         } else {
             (0..graph.len() as u32).collect()
         };
-        let words = source_words(graph.nodes().map(|node| classes[node]), graph.len());
+        let words = source_words(graph.nodes().map(|node| orbits[node]), graph.len());
         let all_pairs = (graph.nodes().count() as u64).pow(2);
         // Each node has two sets of bits, with a bit for each source.
         let wide_memory = (2 * graph.len() * SOURCES_AT_ONCE / 8) as u64;
@@ -93,7 +93,7 @@ impl MultiSource {
         })?;
         searches.connected = searches.pairs.iter().sum::<u128>() == all_pairs.into();
         searches.eccentricities =
-            classes.iter().map(|&source| searches.eccentricities[source as usize]).collect();
+            orbits.iter().map(|&source| searches.eccentricities[source as usize]).collect();
         Ok(is_finished.then_some(searches))
     }
 
@@ -172,9 +172,9 @@ impl MultiSource {
 }
 
 /// Deals one source of each class into words, given the class of each allowed node.
-fn source_words(classes: impl Iterator<Item = u32>, nodes: usize) -> Vec<SourceWord> {
+fn source_words(orbits: impl Iterator<Item = u32>, nodes: usize) -> Vec<SourceWord> {
     let mut sizes = vec![0_u64; nodes];
-    for class in classes {
+    for class in orbits {
         sizes[class as usize] += 1;
     }
     let mut by_size: BTreeMap<u64, Vec<u32>> = BTreeMap::new();

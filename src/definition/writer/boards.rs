@@ -7,18 +7,18 @@ use crate::definition::board::all_goals;
 use crate::definition::pattern::of_state;
 use crate::definition::{Board, Declaration, Goal, Pattern, QuestionKind, State};
 
-/// Writes a board of blocks, cars or boxes. Without a start, the position drawn is `any_layout`.
+/// Writes a board of blocks, cars or boxes. Without a start, the position drawn is `any_position`.
 pub(super) fn write_board(
     declaration: &Declaration,
     board: &dyn Board,
-    any_layout: &State,
+    any_position: &State,
     file: &mut File,
 ) {
     let Declaration { question_kind, goals, .. } = declaration;
     let drawn = |state: &State| {
         drawing(board.rows_in(&board.format(&state.0)).expect("a board reads what it writes"))
     };
-    file.set(board.key(), drawn(if question_kind.has_start() { &goals[0] } else { any_layout }));
+    file.set(board.key(), drawn(if question_kind.has_start() { &goals[0] } else { any_position }));
     if !question_kind.has_start() {
         file.set("start", false);
     }

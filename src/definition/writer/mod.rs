@@ -61,7 +61,7 @@ impl Definition {
 /// The text of the file. The inner error says why the puzzle cannot be written.
 fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     let mut declaration = Declaration::of_source(source)?;
-    let any_layout = declaration.goals[0].clone();
+    let any_position = declaration.goals[0].clone();
     declaration.settle_question(&source.overrides)?;
     declaration.price_declared_moves(source);
     if declaration.bandages.is_empty() {
@@ -94,7 +94,7 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
         return Ok(Err(cause));
     }
     if let Some(board) = &declaration.board {
-        boards::write_board(&declaration, &**board, &any_layout, &mut file);
+        boards::write_board(&declaration, &**board, &any_position, &mut file);
     } else if declaration.has_pegs() && source.overrides.moves.is_empty() {
         boards::write_pegs(&declaration, &mut file);
     } else {

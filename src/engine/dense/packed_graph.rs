@@ -79,7 +79,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
     fn representatives(&self, ranks: &[u64]) -> Vec<W> {
         let mut states: Vec<W> = self.ranker.unrank_packed(ranks);
         if !self.symmetries.is_empty() {
-            self.images.keep_first_of_classes(&mut states);
+            self.images.keep_first_of_orbits(&mut states);
         }
         states
     }
@@ -99,7 +99,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
 
     /// Adds the orbits of `states` to the visited set, and gives `new` a state of each new orbit.
     #[inline(always)]
-    fn add_classes(
+    fn add_orbits(
         &self,
         states: &[W],
         visited: Visited<'_>,
@@ -109,11 +109,11 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         for some in states.chunks(IMAGES_AT_ONCE.div_ceil(self.images.order())) {
             self.images.all_of(some, &mut room.images);
             self.locate(&room.images, &mut room.ranks, visited);
-            visited.add_classes(some, &room.ranks, new.next_few());
+            visited.add_orbits(some, &room.ranks, new.next_few());
         }
     }
 
-    /// Adds the orbits of `states` like `add_classes`, but first drops visited
+    /// Adds the orbits of `states` like `add_orbits`, but first drops visited
     /// and forbidden states.
     #[inline(always)]
     fn add_lacking(
@@ -135,7 +135,7 @@ impl<'a, W: PackedState> PackedGraph<'a, W> {
         keep(&mut room.lacking, |(rank, _)| neighbours.lacks(rank));
         states.clear();
         states.extend(room.lacking.iter().map(|&(_, state)| state));
-        self.add_classes(states, visited, room, new);
+        self.add_orbits(states, visited, room, new);
     }
 
     #[inline(always)]
@@ -298,7 +298,7 @@ impl<W: PackedState> DenseGraph for PackedGraph<'_, W> {
             #[inline(always)]
             || {
                 self.drop_barred(&mut states, |state| state);
-                self.add_classes(&self.leading_to(states, found), visited, &mut Room::new(), new);
+                self.add_orbits(&self.leading_to(states, found), visited, &mut Room::new(), new);
             },
         );
     }

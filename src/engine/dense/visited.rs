@@ -164,17 +164,17 @@ impl Visited<'_> {
     /// Adds the orbit of each unvisited node, and appends those nodes to `new`. `ranks` has an
     /// equally long run for each node, which ends with the node's own rank.
     #[inline(never)]
-    pub(super) fn add_classes<N: Copy>(self, nodes: &[N], ranks: &[u64], new: &mut Vec<(u64, N)>) {
+    pub(super) fn add_orbits<N: Copy>(self, nodes: &[N], ranks: &[u64], new: &mut Vec<(u64, N)>) {
         let Some(order) = ranks.len().checked_div(nodes.len()) else { return };
-        for (&node, class) in nodes.iter().zip(ranks.chunks_exact(order)) {
-            let own = class[order - 1];
+        for (&node, orbit) in nodes.iter().zip(ranks.chunks_exact(order)) {
+            let own = orbit[order - 1];
             if !self.lacks(own) {
                 continue;
             }
             if self.is_private && self.touched.is_empty() {
-                class.iter().for_each(|&rank| _ = self.set_private(rank));
+                orbit.iter().for_each(|&rank| _ = self.set_private(rank));
             } else {
-                class.iter().for_each(|&rank| self.add(rank));
+                orbit.iter().for_each(|&rank| self.add(rank));
             }
             new.push((own, node));
         }

@@ -23,14 +23,14 @@ const MOST_LISTED: usize = 1 << 16;
 
 /// Where some states are, so that finding them takes no pass over all planes.
 #[derive(Clone)]
-enum Whereabouts {
+enum Location {
     /// The ranks of the states, if they are few.
     Listed(Vec<u64>),
     /// For each block, the cache lines that hold some of the states. Empty if they are unknown.
     InLines(Vec<u128>),
 }
 
-impl Whereabouts {
+impl Location {
     fn into_lines(self, geometry: Geometry) -> Vec<u128> {
         match self {
             Self::InLines(lines) => lines,
@@ -60,15 +60,15 @@ impl Whereabouts {
 
 /// The levels that later ones may still be made from, and the last round.
 struct Recent {
-    levels: BTreeMap<u32, Whereabouts>,
-    last_round: Whereabouts,
+    levels: BTreeMap<u32, Location>,
+    last_round: Location,
     /// Whether a round reads all of its sources before it writes. A round made in parts does not:
     /// its first part clears frontier bits of the last round, whose planes it shares.
     keeps_frontier: bool,
 }
 
 impl Recent {
-    fn of(&self, source: SourceLevel) -> &Whereabouts {
+    fn of(&self, source: SourceLevel) -> &Location {
         if source.cost == 0 { &self.last_round } else { &self.levels[&source.distance] }
     }
 
@@ -81,19 +81,17 @@ impl Recent {
         visit: impl FnMut(&[u64]) -> Result<()>,
     ) -> Result<()> {
         match self.of(source) {
-            Whereabouts::Listed(_) => Ok(()),
-            Whereabouts::InLines(_) if source.cost == 0 && self.keeps_frontier => {
+            Location::Listed(_) => Ok(()),
+            Location::InLines(_) if source.cost == 0 && self.keeps_frontier => {
                 planes.each_frontier_rank(segment, visit)
             }
-            Whereabouts::InLines(lines) => {
-                planes.each_rank_at(source.distance, segment, lines, visit)
-            }
+            Location::InLines(lines) => planes.each_rank_at(source.distance, segment, lines, visit),
         }
     }
 
     /// All ranks of a source, which must be few.
     fn ranks(&self, source: SourceLevel, planes: &LevelPlanes) -> Result<Vec<u64>> {
-        if let Whereabouts::Listed(ranks) = self.of(source) {
+        if let Location::Listed(ranks) = self.of(source) {
             return Ok(ranks.clone());
         }
         let mut all = Vec::new();
@@ -117,7 +115,7 @@ impl<G: DenseGraph> DenseWithCosts<G> {
     pub(crate) fn new(inner: OnPlanes<DenseEngine<G>>, greatest_cost: u32) -> Self {
         let recent = Recent {
             levels: BTreeMap::new(),
-            last_round: Whereabouts::Listed(Vec::new()),
+            last_round: Location::Listed(Vec::new()),
             keeps_frontier: inner.engine.parts().count() == 1,
         };
         Self { inner, greatest_cost, recent }
@@ -150,7 +148,7 @@ impl<G: DenseGraph> DenseWithCosts<G> {
             let visited =
                 VisitedCopies::new(&mut engine.copies, geometry, part.clone(), next.frontier);
             for &source in next.sources {
-                if let Whereabouts::Listed(ranks) = self.recent.of(source) {
+                if let Location::Listed(ranks) = self.recent.of(source) {
                     push_ranks(graph, ranks, source.cost, &visited)?;
                 }
             }
@@ -168,10 +166,10 @@ impl<G: DenseGraph> DenseWithCosts<G> {
         Ok(step.finish(next.distance, monitor))
     }
 
-    fn remember(&mut self, distance: u32, round: Whereabouts) {
+    fn remember(&mut self, distance: u32, round: Location) {
         let levels = &mut self.recent.levels;
         let most_listed = MOST_LISTED / (self.greatest_cost as usize + 1);
-        let earlier = levels.remove(&distance).unwrap_or(Whereabouts::Listed(Vec::new()));
+        let earlier = levels.remove(&distance).unwrap_or(Location::Listed(Vec::new()));
         levels.insert(
             distance,
             earlier.joined(&round, most_listed, self.inner.step.planes.geometry()),
@@ -205,18 +203,18 @@ impl<G: DenseGraph> Expand for DenseWithCosts<G> {
         let count = if next.sources.is_empty() {
             self.inner.step.seed(&mut self.inner.goals, monitor)?;
             self.inner.step.finish(0, monitor)
-        } else if next.frontier <= self.inner.small_frontier_limit && planes.are_at_hand() {
+        } else if next.frontier <= self.inner.small_frontier_limit && planes.are_in_local_memory() {
             let ranks = self.small_round(next)?;
             let count = ranks.len() as u64;
             monitor.advance(count);
-            self.remember(next.distance, Whereabouts::Listed(ranks));
+            self.remember(next.distance, Location::Listed(ranks));
             return Ok(Expanded::States(count));
         } else {
             self.wide_round(next, monitor)?
         };
         if count > 0 {
             let lines = self.inner.step.planes.frontier_lines().to_vec();
-            self.remember(next.distance, Whereabouts::InLines(lines));
+            self.remember(next.distance, Location::InLines(lines));
         }
         Ok(Expanded::States(count))
     }
@@ -237,7 +235,7 @@ impl<G: DenseGraph> Resume for DenseWithCosts<G> {
 
     fn restore(&mut self, store: &CheckpointStore, distance: u32, record: &[u64]) -> Result<()> {
         let levels = distance.saturating_sub(self.greatest_cost)..=distance;
-        self.recent.levels = levels.map(|own| (own, Whereabouts::InLines(Vec::new()))).collect();
+        self.recent.levels = levels.map(|own| (own, Location::InLines(Vec::new()))).collect();
         self.inner.restore(store, distance, record)
     }
 }

@@ -127,7 +127,7 @@ impl<E: PlaneEngine> Expand for OnPlanes<E> {
         }
         if next.distance > 0
             && next.frontier <= self.small_frontier_limit
-            && self.step.planes.are_at_hand()
+            && self.step.planes.are_in_local_memory()
         {
             let count = self.expand_small_frontier(next.distance)?;
             monitor.advance(count);

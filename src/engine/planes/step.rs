@@ -65,7 +65,7 @@ pub(crate) struct LevelStep {
 
 /// A segment batch: segments that are written together, and the blocks to fetch for them.
 #[derive(Default)]
-struct Window {
+struct SegmentBatch {
     segments: usize,
     sources: Vec<u32>,
 }
@@ -112,9 +112,9 @@ impl LevelStep {
         // A process that has finished goes on serving the others, with empty segment batches.
         let mut rest = &active[..];
         while self.planes.processes().any(!rest.is_empty()) {
-            let window = self.next_segment_batch(rest, source);
-            let (now, later) = rest.split_at(window.segments);
-            self.frontier_cache.fetch(&self.planes, roles.source, window.sources)?;
+            let batch = self.next_segment_batch(rest, source);
+            let (now, later) = rest.split_at(batch.segments);
+            self.frontier_cache.fetch(&self.planes, roles.source, batch.sources)?;
             self.gained += self.write_segments(now, &roles, source, monitor)?;
             rest = later;
         }
@@ -152,31 +152,31 @@ impl LevelStep {
     }
 
     /// Takes as many of the first `segments` as the frontier cache allows, and at least one.
-    fn next_segment_batch(&self, segments: &[usize], source: &impl BlockSource) -> Window {
+    fn next_segment_batch(&self, segments: &[usize], source: &impl BlockSource) -> SegmentBatch {
         let blocks = self.planes.geometry().blocks;
         let resident = self.planes.resident_blocks();
         if resident.len() == blocks {
-            return Window { segments: segments.len(), sources: Vec::new() };
+            return SegmentBatch { segments: segments.len(), sources: Vec::new() };
         }
         let lines = self.planes.frontier_lines();
         let mut is_listed = vec![false; blocks];
-        let mut window = Window::default();
+        let mut batch = SegmentBatch::default();
         for &segment in segments {
-            let before = window.sources.len();
+            let before = batch.sources.len();
             for block in self.open_blocks(segment, source).flat_map(|block| source.sources(block)) {
                 if lines[block] != 0 && !resident.contains(&block) && !is_listed[block] {
                     is_listed[block] = true;
-                    window.sources.push(block as u32);
+                    batch.sources.push(block as u32);
                 }
             }
-            if window.segments > 0 && window.sources.len() > FrontierCache::capacity(&self.planes) {
-                window.sources.truncate(before);
+            if batch.segments > 0 && batch.sources.len() > FrontierCache::capacity(&self.planes) {
+                batch.sources.truncate(before);
                 break;
             }
-            window.segments += 1;
+            batch.segments += 1;
         }
-        window.sources.sort_unstable();
-        window
+        batch.sources.sort_unstable();
+        batch
     }
 
     /// Writes segments in parallel, once their sources are in memory. Returns the states gained.

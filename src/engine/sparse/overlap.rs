@@ -78,7 +78,7 @@ impl KeyedEngine<'_> {
     }
 
     /// The keys of the level at `distance` that pass `test`.
-    pub(crate) fn those_that(
+    pub(crate) fn keys_that_pass(
         &self,
         distance: u32,
         test: impl Fn(&[u64]) -> bool + Sync,

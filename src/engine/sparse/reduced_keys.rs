@@ -200,7 +200,7 @@ impl<W: PackedState> KeyGraph for Tabled<W> {
             || {
                 let mut count = 0;
                 for state in Self::states(keys) {
-                    count += self.images.class_size(state);
+                    count += self.images.orbit_size(state);
                 }
                 count
             },
@@ -223,7 +223,7 @@ impl<W: PackedState> KeyGraph for Tabled<W> {
         let bound = bound.and_then(|state| self.reduction.reduce(&state.0));
         let most = bound.map_or(u64::MAX, |state| self.sort_key(self.packing.packed(&state)));
         for state in Self::states(keys) {
-            for &image in &self.images.class(state, |image| self.sort_key(image) <= most) {
+            for &image in &self.images.orbit(state, |image| self.sort_key(image) <= most) {
                 visit(self.reduction.restore(&self.packing.unpack(image)));
             }
         }

@@ -62,7 +62,7 @@ impl Oracle for InstanceOracle {
 
     fn steps_down(&self, case: &Case, distance: u32) -> Result<Vec<Step>> {
         let Finding::Solved(paths, space) = &self.finding else { return Ok(Vec::new()) };
-        Step::those_down(space, &case.start, distance, |next, left| {
+        Step::all_down(space, &case.start, distance, |next, left| {
             Ok(paths.distance_of(next) == Some(left))
         })
     }

@@ -172,7 +172,7 @@ impl<'a> BidirectionalSearch<'a> {
         let mut overlap = match (end, self.goal_half()) {
             (End::Goal, _) => half.engine.overlap(half.radius(), &self.case_half.engine)?,
             (End::Case, Some(other)) => half.engine.overlap(half.radius(), &other.engine)?,
-            (End::Case, None) => half.engine.those_that(half.radius(), |key| {
+            (End::Case, None) => half.engine.keys_that_pass(half.radius(), |key| {
                 (self.goal_search.space.question().is_goal)(&self.goal_search.downwards.state(key))
             })?,
         };

@@ -105,22 +105,22 @@ impl<'p> ListedGraph<'p> {
     }
 
     /// The least node of each node's symmetry class.
-    pub(crate) fn classes(&self) -> Vec<u32> {
-        let mut classes = Partition::new(self.len());
+    pub(crate) fn orbits(&self) -> Vec<u32> {
+        let mut orbits = Partition::new(self.len());
         self.each_automorphism(|images| {
             for (node, image) in images.into_iter().enumerate() {
-                classes.join(node, image as usize);
+                orbits.join(node, image as usize);
             }
         });
         if matches!(self.states, Nodes::Keys(..)) && self.has_own_symmetries {
             for node in 0..self.len() {
                 self.graph.each_symmetric(&self.state(node), &mut |image| {
                     if let Some(image) = self.node(&image) {
-                        classes.join(node, image);
+                        orbits.join(node, image);
                     }
                 });
             }
         }
-        (0..self.len()).map(|node| classes.least(node) as u32).collect()
+        (0..self.len()).map(|node| orbits.least(node) as u32).collect()
     }
 }

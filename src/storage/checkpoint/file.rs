@@ -37,32 +37,22 @@ pub(crate) enum StoredIndex {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header {
-    version: u32,
-    job: SavedJob,
-    #[serde(rename = "ranks")]
-    processes: usize,
-    counts: Vec<u64>,
-}
-
 pub(super) struct Checkpoint {
     pub(super) job: SavedJob,
+    #[serde(rename = "ranks")]
     pub(super) processes: usize,
     /// The size of each level, or of each stage of a census.
     pub(super) counts: Vec<u64>,
     /// What the engine needs to find its data again.
+    #[serde(skip)]
     pub(super) record: Vec<u64>,
 }
 
 impl Checkpoint {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let header = Header {
-            version: VERSION,
-            job: self.job.clone(),
-            processes: self.processes,
-            counts: self.counts.clone(),
-        };
-        let json = serde_json::to_vec(&header).expect("a header is plain data");
+        let mut header = serde_json::to_value(self).expect("a checkpoint is plain data");
+        header["version"] = VERSION.into();
+        let json = header.to_string().into_bytes();
         let mut bytes = [MAGIC, &json, b"\n", bytemuck::cast_slice(&self.record)].concat();
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
@@ -87,10 +77,9 @@ impl Checkpoint {
             let folder = path.parent().unwrap_or(path).to_owned();
             return Err(Error::WorkDir { folder, conflict: Conflict::Newer });
         }
-        let Header { job, processes, counts, .. } =
-            serde_json::from_value(json).map_err(|_| damaged())?;
+        let header: Self = serde_json::from_value(json).map_err(|_| damaged())?;
         let record = record.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
-        Ok(Some(Self { job, processes, counts, record }))
+        Ok(Some(Self { record, ..header }))
     }
 }
 

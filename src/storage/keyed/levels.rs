@@ -117,7 +117,7 @@ impl KeyedLevels {
     ) -> Result<Shard> {
         let mut lists = Vec::new();
         for distance in levels.clone() {
-            lists.push(self.log.shard_number(distance, shard_number, self.words)?);
+            lists.push(self.log.keys_in_shard(distance, shard_number, self.words)?);
         }
         let keys = lists.iter().map(|keys| keys.len()).sum::<usize>() / self.words;
         let mut shard = Shard::new(self.words);
@@ -182,9 +182,9 @@ impl KeyedLevels {
         if let Some(table) = &self.disk_table {
             return locked(table).catch_up(&self.log);
         }
-        let has_small_frontier = self.log.words_read_for_a_shard() * SHARDS as u64
+        let are_small = self.log.words_read_for_a_shard() * SHARDS as u64
             > WASTEFUL_READ * self.log.words_from(0);
-        if has_small_frontier && self.bytes_to_hold(0) <= memory {
+        if are_small && self.bytes_to_hold(0) <= memory {
             return self.hold_from(0);
         }
         self.forget();

@@ -140,7 +140,7 @@ impl Log {
     }
 
     /// The hashed keys that a level has in one shard. Each key has `words` words.
-    pub(super) fn shard_number(
+    pub(super) fn keys_in_shard(
         &self,
         distance: u32,
         shard_number: usize,

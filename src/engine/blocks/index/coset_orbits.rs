@@ -18,7 +18,7 @@ use crate::support::cpu::ones;
 /// The memory for the states that one parallel step makes.
 const STEP_BYTES: u64 = 1 << 20;
 
-struct BlockSymmetry {
+struct CosetSymmetry {
     map: Symmetry,
     /// The number of the inverse symmetry.
     inverse: usize,
@@ -34,7 +34,7 @@ pub(super) struct Origin {
 
 pub(super) struct CosetOrbits {
     /// All symmetries in use, with the identity first.
-    symmetries: Vec<BlockSymmetry>,
+    symmetries: Vec<CosetSymmetry>,
     /// The representatives of the cosets that are not stored, and the origin of each.
     pub(super) others: StateSet,
     origins: Vec<Origin>,
@@ -48,8 +48,8 @@ impl CosetOrbits {
         let mut symmetries = Vec::new();
         for (map, member) in Symmetry::all_of(members, reduction).into_iter().zip(members) {
             let undo = invert(member);
-            symmetries.push(BlockSymmetry {
-                conjugation: group.conjugation(&map.renaming(&group.orbits.group)?),
+            symmetries.push(CosetSymmetry {
+                conjugation: group.conjugation(&map.renaming(&group.cosets.group)?),
                 inverse: members.iter().position(|other| *other == undo)?,
                 map,
             });
@@ -66,7 +66,7 @@ impl CosetOrbits {
         group: &Subgroup,
         may_hold: impl Fn(usize) -> bool,
     ) -> Option<StateSet> {
-        let representative = |state: &ReducedState| group.orbits.split(state, &rules.values).0;
+        let representative = |state: &ReducedState| group.cosets.split(state, &rules.values).0;
         let widest = self.symmetries.len().max(rules.actions.len()) as u64;
         let step = (STEP_BYTES / widest / state_bytes(rules.cells())).max(1) as usize;
         let mut stored = StateSet::new(rules.cells());
@@ -91,26 +91,26 @@ impl CosetOrbits {
             };
             for some in met.chunks(step) {
                 let unknown = some.par_iter().filter(|met| self.origin(met, &stored).is_none());
-                let classes: Vec<Vec<ReducedState>> = unknown
+                let orbits: Vec<Vec<ReducedState>> = unknown
                     .map(|met| self.all_images(met).map(|image| representative(&image)).collect())
                     .collect();
-                for class in classes {
-                    self.add(&class, &mut stored);
+                for orbit in orbits {
+                    self.add(&orbit, &mut stored);
                 }
             }
         }
         None
     }
 
-    /// Adds an orbit unless it is known. `class` has one coset representative for each symmetry.
-    fn add(&mut self, class: &[ReducedState], stored: &mut StateSet) {
-        if self.origin(&class[0], stored).is_some() {
+    /// Adds an orbit unless it is known. `orbit` has one coset representative for each symmetry.
+    fn add(&mut self, orbit: &[ReducedState], stored: &mut StateSet) {
+        if self.origin(&orbit[0], stored).is_some() {
             return;
         }
-        let block = stored.insert(&class[0]) as u32;
+        let block = stored.insert(&orbit[0]) as u32;
         let mut images = 1;
-        for (symmetry, image) in (0..).zip(class) {
-            if *image != class[0] && self.others.insert(image) == self.origins.len() {
+        for (symmetry, image) in (0..).zip(orbit) {
+            if *image != orbit[0] && self.others.insert(image) == self.origins.len() {
                 self.origins.push(Origin { block, symmetry });
                 images |= 1 << symmetry;
             }
@@ -196,7 +196,7 @@ impl CosetOrbits {
         others.par_chunks_mut(block_words).zip(&self.origins).for_each(|(target, origin)| {
             let symmetry = &self.symmetries[usize::from(origin.symmetry)];
             let image = symmetry.map.image(&stored.state(origin.block as usize));
-            let row = group.row(group.orbits.split(&image, values).1);
+            let row = group.row(group.cosets.split(&image, values).1);
             for (index, &word) in known[words_of(origin.block as usize)].iter().enumerate() {
                 for bit in ones(word).map(|bit| 64 * (index / record_words) + bit) {
                     let to = usize::from(

@@ -35,10 +35,10 @@ pub(super) struct GraphBuilder<'a> {
 impl GraphBuilder<'_> {
     /// Builds the graph of all cosets, without symmetry. One walk finds the cosets and their edges.
     pub(super) fn of_blocks(&self) -> Option<CosetGraph> {
-        let Self { rules, group: Subgroup { orbits, .. }, .. } = *self;
+        let Self { rules, group: Subgroup { cosets, .. }, .. } = *self;
         let mut found = StateSet::new(rules.cells());
         for goal in rules.goals.iter() {
-            found.insert(&orbits.split(goal, &rules.values).0);
+            found.insert(&cosets.split(goal, &rules.values).0);
         }
         let mut edges = Vec::new();
         let finished = found.close(
@@ -46,7 +46,7 @@ impl GraphBuilder<'_> {
             self.may_hold,
             |state| {
                 let predecessors = rules.legal_predecessors(state);
-                predecessors.map(|before| orbits.split(&before, &rules.values)).collect()
+                predecessors.map(|before| cosets.split(&before, &rules.values)).collect()
             },
             |source, target, number| {
                 edges.push(CosetEdge { target, source, edge_label: number as u16, symmetry: 0 })
@@ -55,7 +55,7 @@ impl GraphBuilder<'_> {
         if !finished {
             return None;
         }
-        let order = stored_order(&found, orbits, &rules.values, self.processes);
+        let order = stored_order(&found, cosets, &rules.values, self.processes);
         let places = places_in(&order);
         for edge in &mut edges {
             edge.target = places[edge.target as usize];
@@ -64,16 +64,16 @@ impl GraphBuilder<'_> {
         Some(CosetGraph { blocks: found.reordered(&order), edges })
     }
 
-    /// Builds the graph of one coset from each orbit, and records the orbits in `classes`.
-    pub(super) fn of_classes(&self, classes: &mut CosetOrbits) -> Option<CosetGraph> {
+    /// Builds the graph of one coset from each orbit, and records the orbits in `orbits`.
+    pub(super) fn of_orbits(&self, orbits: &mut CosetOrbits) -> Option<CosetGraph> {
         let Self { rules, group, .. } = *self;
-        let found = classes.find(rules, group, self.may_hold)?;
-        let order = stored_order(&found, &group.orbits, &rules.values, self.processes);
-        classes.renumber(&order, &places_in(&order));
+        let found = orbits.find(rules, group, self.may_hold)?;
+        let order = stored_order(&found, &group.cosets, &rules.values, self.processes);
+        orbits.renumber(&order, &places_in(&order));
         let blocks = found.reordered(&order);
         let targets = (0..blocks.len() as u32).into_par_iter();
         let edges =
-            targets.flat_map_iter(|target| edges_into(target, &blocks, classes, group, rules));
+            targets.flat_map_iter(|target| edges_into(target, &blocks, orbits, group, rules));
         Some(CosetGraph { edges: edges.collect(), blocks })
     }
 }
@@ -83,7 +83,7 @@ impl GraphBuilder<'_> {
 fn edges_into(
     target: u32,
     blocks: &StateSet,
-    classes: &CosetOrbits,
+    orbits: &CosetOrbits,
     group: &Subgroup,
     rules: &ReducedRules,
 ) -> Vec<CosetEdge> {
@@ -92,12 +92,12 @@ fn edges_into(
     let mut edges = Vec::new();
     for (action, undo) in rules.actions.iter().zip(&rules.undos) {
         let Some(next) = action.play(&representative, values) else { continue };
-        let origin = classes.origin(&group.orbits.split(&next, values).0, blocks);
+        let origin = orbits.origin(&group.cosets.split(&next, values).0, blocks);
         let Some(Origin { block: source, symmetry }) = origin else { continue };
-        let image = classes.image(&blocks.state(source as usize), symmetry);
+        let image = orbits.image(&blocks.state(source as usize), symmetry);
         let before =
             undo.play(&image, values).expect("an action is legal on all of a block or none");
-        let (own, edge_label) = group.orbits.split(&before, values);
+        let (own, edge_label) = group.cosets.split(&before, values);
         assert_eq!(own, representative, "a symmetry takes a block to one block");
         edges.push(CosetEdge { target, source, edge_label: edge_label as u16, symmetry });
     }

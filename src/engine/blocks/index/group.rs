@@ -2,22 +2,22 @@
 
 use std::collections::VecDeque;
 
+use super::cosets::Cosets;
 use super::layout::{VECTOR_LANE, lane_bits};
-use super::orbits::Orbits;
 use crate::definition::{CellValues, Value};
 use crate::group::{Perm, compose, conjugate, identity, series_members};
 use crate::index::CosetLayout;
 use crate::reduce::ReducedState;
 
 /// The subgroup, laid out in lanes. The group element at a bit is `lane[bit % width]` after
-/// `cosets[bit / width]`, so each lane is a coset of the lane group.
+/// `lane_representatives[bit / width]`, so each lane is a coset of the lane group.
 ///
 /// Multiplication by a group element is therefore determined by the element's *row*: the list of
 /// bits to which it takes the first bit of each lane.
 pub(crate) struct Subgroup {
-    pub(super) orbits: Orbits,
+    pub(super) cosets: Cosets,
     lane: Vec<Perm>,
-    cosets: Vec<Perm>,
+    lane_representatives: Vec<Perm>,
     /// The base-2 logarithm of the number of bits in a lane.
     lane_shift: u32,
     /// The bit of each group element, indexed by the element's number.
@@ -40,12 +40,12 @@ pub(crate) struct Conjugation {
 impl Subgroup {
     /// Builds a layout's subgroup on `degree` values. Lanes are numbered breadth first.
     pub(crate) fn new(layout: &CosetLayout, degree: usize) -> Self {
-        let orbits = Orbits::new(&layout.block, degree);
-        let group = &orbits.group;
+        let cosets = Cosets::new(&layout.block, degree);
+        let group = &cosets.group;
         let lane = series_members(&layout.lane, degree);
         let width = lane_bits(lane.len());
         let mut bits = vec![None; group.small_order()];
-        let mut cosets: Vec<Perm> = Vec::new();
+        let mut lane_representatives: Vec<Perm> = Vec::new();
         let mut queue = VecDeque::from([identity(degree)]);
         while let Some(coset) = queue.pop_front() {
             if bits[group.number_of_product(&lane[0], &coset)].is_some() {
@@ -53,10 +53,10 @@ impl Subgroup {
             }
             let numbers = group.numbers_of_products(lane.iter().map(|member| (member, &coset)));
             for (offset, number) in numbers.into_iter().enumerate() {
-                bits[number] = Some((cosets.len() * width + offset) as u16);
+                bits[number] = Some((lane_representatives.len() * width + offset) as u16);
             }
             queue.extend(layout.block.iter().map(|generator| compose(&coset, generator)));
-            cosets.push(coset);
+            lane_representatives.push(coset);
         }
         let bits: Vec<u16> =
             bits.into_iter().map(|bit| bit.expect("the cosets cover the group")).collect();
@@ -71,10 +71,18 @@ impl Subgroup {
                 *place = bit as u8;
             }
         }
-        let row = |edge_label: &Perm| times(&cosets, edge_label);
+        let row = |edge_label: &Perm| times(&lane_representatives, edge_label);
         let transversals = group.chain().iter().map(|stabiliser| &stabiliser.transversal);
         let factors = transversals.map(|members| members.iter().map(row).collect()).collect();
-        Self { orbits, lane, cosets, lane_shift: width.ilog2(), bits, shuffles, factors }
+        Self {
+            cosets,
+            lane,
+            lane_representatives,
+            lane_shift: width.ilog2(),
+            bits,
+            shuffles,
+            factors,
+        }
     }
 
     /// The number of states in a coset.
@@ -87,7 +95,7 @@ impl Subgroup {
     }
 
     pub(crate) fn lanes(&self) -> usize {
-        self.cosets.len()
+        self.lane_representatives.len()
     }
 
     pub(crate) fn block_bits(&self) -> usize {
@@ -112,7 +120,7 @@ impl Subgroup {
     #[inline(always)]
     pub(super) fn member_at(&self, bit: usize) -> impl Fn(Value) -> Value {
         let member = &self.lane[bit & (self.lane_bits() - 1)];
-        let coset = &self.cosets[bit >> self.lane_shift];
+        let coset = &self.lane_representatives[bit >> self.lane_shift];
         |value| member[usize::from(coset[usize::from(value)])]
     }
 
@@ -155,10 +163,10 @@ impl Subgroup {
     /// Conjugation by a permutation of values that normalises the group and its lane group.
     pub(super) fn conjugation(&self, by: &[u16]) -> Conjugation {
         let image = |member: &Perm| {
-            self.bits[self.orbits.group.number_of_product(&conjugate(member, by), &self.lane[0])]
+            self.bits[self.cosets.group.number_of_product(&conjugate(member, by), &self.lane[0])]
         };
         Conjugation {
-            lane_targets: self.cosets.iter().map(image).collect(),
+            lane_targets: self.lane_representatives.iter().map(image).collect(),
             places: self.lane.iter().map(|member| image(member) as u8).collect(),
         }
     }

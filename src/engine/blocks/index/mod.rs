@@ -10,12 +10,12 @@
 
 mod choice;
 mod coset_orbits;
+mod cosets;
 mod edges;
 mod group;
 mod layout;
 mod moves;
 mod numbering;
-mod orbits;
 mod order;
 mod symmetric_choice;
 

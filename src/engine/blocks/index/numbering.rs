@@ -22,7 +22,7 @@ pub(crate) struct CosetIndex {
     /// The representative of each stored coset.
     blocks: StateSet,
     /// The orbits of cosets under symmetry, or `None` if every coset is stored.
-    classes: Option<CosetOrbits>,
+    orbits: Option<CosetOrbits>,
     /// Where each target coset's edges start in `sources`, `row_numbers` and `symmetries`.
     starts: Vec<u32>,
     sources: Vec<u32>,
@@ -54,10 +54,10 @@ impl CosetIndex {
         let group = Subgroup::new(layout, rules.values.count());
         let may_hold = &|blocks| blocks as u64 <= Self::max_blocks(rules) && may_hold(blocks);
         let builder = GraphBuilder { rules, group: &group, processes, may_hold };
-        let mut classes = None;
+        let mut orbits = None;
         let CosetGraph { blocks, mut edges } = match layout.all_symmetries() {
             Some(members) => {
-                builder.of_classes(classes.insert(CosetOrbits::new(&members, &group, reduction)?))
+                builder.of_orbits(orbits.insert(CosetOrbits::new(&members, &group, reduction)?))
             }
             None => builder.of_blocks(),
         }?;
@@ -84,7 +84,7 @@ impl CosetIndex {
             group,
             values: rules.values.clone(),
             blocks,
-            classes,
+            orbits,
         })
     }
 
@@ -108,7 +108,7 @@ impl CosetIndex {
     }
 
     fn other_blocks(&self) -> usize {
-        self.classes.as_ref().map_or(0, |classes| classes.others.len())
+        self.orbits.as_ref().map_or(0, |orbits| orbits.others.len())
     }
 
     /// The memory that the index holds.
@@ -121,12 +121,12 @@ impl CosetIndex {
 
     /// The size of each stored coset's orbit. The list is empty if every coset is stored.
     pub(crate) fn orbit_sizes(&self) -> Vec<u8> {
-        self.classes.as_ref().map(CosetOrbits::sizes).unwrap_or_default()
+        self.orbits.as_ref().map(CosetOrbits::sizes).unwrap_or_default()
     }
 
     /// The conjugation table of each symmetry except the identity, which is symmetry 0.
     pub(crate) fn conjugations(&self) -> impl Iterator<Item = &Conjugation> {
-        self.classes.iter().flat_map(CosetOrbits::conjugations).skip(1)
+        self.orbits.iter().flat_map(CosetOrbits::conjugations).skip(1)
     }
 
     #[inline]
@@ -149,11 +149,11 @@ impl CosetIndex {
     pub(crate) fn push_ranks_of_orbit(&self, state: &ReducedState, ranks: &mut Vec<u64>) {
         let rank = self.rank(state).expect("an index has each block's predecessors");
         let block = self.block_of(rank);
-        let Some(classes) = self.classes.as_ref().filter(|classes| classes.is_fixed(block)) else {
+        let Some(orbits) = self.orbits.as_ref().filter(|orbits| orbits.is_fixed(block)) else {
             return ranks.push(rank);
         };
-        for image in classes.all_images(state) {
-            let (representative, member) = self.group.orbits.split(&image, &self.values);
+        for image in orbits.all_images(state) {
+            let (representative, member) = self.group.cosets.split(&image, &self.values);
             if representative.0[..] == *self.blocks.cells_of(block) {
                 ranks.push(self.rank_in(block, member));
             }
@@ -187,9 +187,9 @@ impl ReducedIndex for CosetIndex {
 
     fn each_state(&self, rank: u64, visit: &mut dyn FnMut(&ReducedState)) {
         let state = self.unrank(rank);
-        match &self.classes {
-            Some(classes) => {
-                classes.states_of(&state, self.block_of(rank)).for_each(|image| visit(&image))
+        match &self.orbits {
+            Some(orbits) => {
+                orbits.states_of(&state, self.block_of(rank)).for_each(|image| visit(&image))
             }
             None => visit(&state),
         }
@@ -198,7 +198,7 @@ impl ReducedIndex for CosetIndex {
     fn value_at(&self, rank: u64, cell: usize) -> Option<Value> {
         let bit = (rank % self.group.block_bits() as u64) as usize;
         let original = self.blocks.cells_of(self.block_of(rank))[cell];
-        self.classes.is_none().then(|| self.group.member_at(bit)(original))
+        self.orbits.is_none().then(|| self.group.member_at(bit)(original))
     }
 
     fn size_without_symmetry(&self) -> u64 {
@@ -206,14 +206,14 @@ impl ReducedIndex for CosetIndex {
     }
 
     fn rank_without_symmetry(&self, state: &ReducedState) -> Option<u64> {
-        let (representative, member) = self.group.orbits.split(state, &self.values);
-        let other = || Some(self.blocks() + self.classes.as_ref()?.others.find(&representative)?);
+        let (representative, member) = self.group.cosets.split(state, &self.values);
+        let other = || Some(self.blocks() + self.orbits.as_ref()?.others.find(&representative)?);
         Some(self.rank_in(self.blocks.find(&representative).or_else(other)?, member))
     }
 
     fn add_symmetric_records(&self, words: &mut Vec<u64>, record_words: usize) {
-        if let Some(classes) = &self.classes {
-            classes.add_symmetric_records(
+        if let Some(orbits) = &self.orbits {
+            orbits.add_symmetric_records(
                 words,
                 record_words,
                 &self.blocks,
@@ -224,7 +224,7 @@ impl ReducedIndex for CosetIndex {
     }
 
     fn moves(&self, rules: &ReducedRules, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
-        let Some(CosetOrbits { others, .. }) = &self.classes else {
+        let Some(CosetOrbits { others, .. }) = &self.orbits else {
             return Some(Box::new(CosetMoves::new(&self.blocks, &self.group, rules, memory)?));
         };
         let rest = memory.checked_sub(self.bytes())?;
@@ -243,13 +243,13 @@ impl Ranking<ReducedState> for CosetIndex {
     }
 
     fn rank(&self, state: &ReducedState) -> Option<u64> {
-        let (representative, mut member) = self.group.orbits.split(state, &self.values);
-        let Some(classes) = &self.classes else {
+        let (representative, mut member) = self.group.cosets.split(state, &self.values);
+        let Some(orbits) = &self.orbits else {
             return Some(self.rank_in(self.blocks.find(&representative)?, member));
         };
-        let Origin { block, symmetry } = classes.origin(&representative, &self.blocks)?;
+        let Origin { block, symmetry } = orbits.origin(&representative, &self.blocks)?;
         if symmetry != 0 {
-            member = self.group.orbits.split(&classes.original(state, symmetry), &self.values).1;
+            member = self.group.cosets.split(&orbits.original(state, symmetry), &self.values).1;
         }
         Some(self.rank_in(block as usize, member))
     }

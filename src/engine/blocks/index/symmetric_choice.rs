@@ -7,8 +7,8 @@
 
 use itertools::Itertools;
 
+use super::cosets::Cosets;
 use super::layout::{MAX_SYMMETRIES, VECTOR_LANE};
-use super::orbits::Orbits;
 use crate::group::{Group, NormalisedSearch, Perm, members_of, series_through, solvable_subgroup};
 use crate::index::CosetLayout;
 use crate::reduce::{Reduction, Symmetry};
@@ -149,7 +149,7 @@ impl CosetLayout {
         let rules = &reduction.rules;
         let Some(members) = self.all_symmetries() else { return 1.0 };
         let symmetries = Symmetry::all_of(&members, reduction);
-        let orbits = Orbits::new(&self.block, rules.values.count());
+        let cosets = Cosets::new(&self.block, rules.values.count());
         let mut random = Random::new(0);
         let mut state = rules.goals[0].clone();
         let mut total = 0.0;
@@ -160,7 +160,7 @@ impl CosetLayout {
             }
             let images = symmetries.iter().map(|symmetry| symmetry.image(&state));
             total += 1.0
-                / images.map(|image| orbits.split(&image, &rules.values).0).unique().count() as f64;
+                / images.map(|image| cosets.split(&image, &rules.values).0).unique().count() as f64;
         }
         total / SAMPLES as f64
     }

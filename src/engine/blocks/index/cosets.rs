@@ -11,13 +11,13 @@ use crate::reduce::ReducedState;
 /// An entry for each value. Most puzzles need no allocation.
 type PerValue<T> = SmallVec<[T; 64]>;
 
-pub(super) struct Orbits {
+pub(super) struct Cosets {
     pub(super) group: Group,
     /// For each value, whether some group element changes it.
     is_moved: Vec<bool>,
 }
 
-impl Orbits {
+impl Cosets {
     /// Creates the orbits of the group with these generators, on `degree` values.
     pub(super) fn new(generators: &[Perm], degree: usize) -> Self {
         let is_moved = (0..degree)
