@@ -12,12 +12,13 @@ use crate::definition::{Definition, State};
 use crate::puzzle::Puzzle;
 use crate::support::random::Random;
 
-/// More than any puzzle needs.
+/// The number of random choices drawn for a puzzle, which is more than any puzzle needs.
 const CHOICES: usize = 400;
-/// No move gets further cases once there are so many.
+/// No move gets further cases once a puzzle has this many turns.
 const MAX_TURNS: usize = 8;
 
-/// The same cases on every run, unless `RANDOM_SEED` asks for others or `RANDOM_FACTOR` for more.
+/// Configures `proptest` to run a fixed set of cases. `RANDOM_SEED` picks another set, and
+/// `RANDOM_FACTOR` multiplies the number of cases.
 pub(crate) fn cases(cases: u32) -> Config {
     let variable = |name| std::env::var(name).map_or(1, |number| number.parse::<u32>().unwrap());
     Config {
@@ -49,7 +50,7 @@ impl Choices {
 /// A label and an orientation for each cell.
 pub(crate) type Board = Vec<(usize, usize)>;
 
-/// The same, with `None` for any.
+/// A label and an orientation for each cell, or `None` where any piece matches.
 pub(crate) type Pattern = Vec<Option<(usize, usize)>>;
 
 pub(crate) fn fits(pattern: &Pattern, board: &Board) -> bool {
@@ -64,7 +65,7 @@ pub(crate) struct Turn {
     pub(crate) sources: Vec<(usize, usize)>,
     /// A cell, a label, and whether the cell must hold that piece upright or must not.
     pub(crate) when: Option<(usize, usize, bool)>,
-    /// Whether it is a further case of the move before it, and no move of its own.
+    /// Whether this turn is a further case of the previous turn's move, rather than a new move.
     pub(crate) is_case: bool,
     pub(crate) cost: u8,
 }
@@ -78,7 +79,7 @@ impl Turn {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Toy {
-    /// Each set's cells and orientations.
+    /// The number of cells and the number of orientations of each set of pieces.
     pub(crate) sets: Vec<(usize, usize)>,
     pub(crate) turns: Vec<Turn>,
     pub(crate) inverses: bool,
@@ -94,7 +95,7 @@ impl Toy {
         choices.prop_map(|choices| Self::chosen(&mut Choices(choices.into_iter())))
     }
 
-    /// One with costs, with forbidden patterns, or with both.
+    /// Generates a puzzle with costs, with forbidden patterns, or with both.
     pub(crate) fn varied() -> impl Strategy<Value = Self> {
         (Self::any(), any::<u64>()).prop_map(|(mut toy, seed)| {
             let mut random = Random::new(seed);
@@ -115,8 +116,9 @@ impl Toy {
         })
     }
 
-    /// An inverse that does what a declared move does has that move's cost. The naive search need not
-    /// know that rule if such turns cost the same.
+    /// Gives turns that undo each other the same cost. In a definition, an inverse that equals a
+    /// declared move takes that move's cost. With equal costs, the naive search can ignore that
+    /// rule.
     fn give_inverses_one_cost(&mut self) {
         let orientations = self.orientations();
         let undoes = |one: &Turn, other: &Turn| {
@@ -132,7 +134,7 @@ impl Toy {
         }
     }
 
-    /// So many cells, or fewer, of a board that can be solved.
+    /// Returns a pattern that fixes at most `cells` cells of a solvable board.
     pub(crate) fn pattern_near_goal(&self, cells: usize, random: &mut Random) -> Pattern {
         let mut board = self.goals[0].clone();
         for _ in 0..random.below(8) {
@@ -149,7 +151,7 @@ impl Toy {
             .collect()
     }
 
-    /// A puzzle whose number of states is in this range, with the distance of each.
+    /// Generates a puzzle whose number of states lies in `states`, with each state's distance.
     pub(crate) fn solved(
         states: RangeInclusive<usize>,
     ) -> impl Strategy<Value = (Self, Distances)> {
@@ -242,7 +244,7 @@ impl Toy {
         Turn::new(sources)
     }
 
-    /// Gives the moves a symmetry: each also with every set's cells in reverse.
+    /// Adds each move's mirror image, with every set's cells reversed, to create a symmetry.
     fn add_mirror_images(&mut self) {
         let mut mirror: Vec<usize> = Vec::new();
         self.sets
@@ -255,8 +257,8 @@ impl Toy {
         }
     }
 
-    /// Gives some moves a condition, and some of those further cases: for when it fails, or for
-    /// other pieces in its cell. Cases may well end in one state.
+    /// Gives some moves a condition. Some of these moves also get further cases, for when the
+    /// condition fails or its cell holds other pieces. Different cases may end in the same state.
     fn add_conditions(&mut self, choices: &mut Choices) {
         let cells = self.sets[0].0;
         let labels = self.goals[0][..cells].iter().map(|piece| piece.0).dedup().collect_vec();
@@ -280,7 +282,7 @@ impl Toy {
         }
     }
 
-    /// The same puzzle with a cell for each orientation of each cell, and stickers that repeat.
+    /// Converts the puzzle to stickers: one cell per orientation of each cell. Labels may repeat.
     fn as_stickers(&self) -> Self {
         let turns = self.orientations();
         let first = |cell: usize| turns[..cell].iter().sum::<usize>();
@@ -356,7 +358,7 @@ impl Toy {
         self.neighbours(board, true, self.inverses)
     }
 
-    /// The distance to the nearest of `goals`, or `None` if more than `limit` boards have one.
+    /// Each board's distance to `goals`, or `None` if more than `limit` boards reach them.
     pub(crate) fn distances_to(
         &self,
         goals: &[Board],
@@ -377,7 +379,7 @@ impl Toy {
         self.sets.iter().map(|&(cells, _)| pieces.by_ref().take(cells).join(" ")).join(" | ")
     }
 
-    /// The `[moves]` of its definition.
+    /// The `inverses` key and the `[moves]` table of the puzzle's definition file.
     pub(crate) fn moves_toml(&self) -> String {
         let mut text = format!("inverses = {}\n[moves]\n", self.inverses);
         for (name, cases) in ('A'..).zip(self.turns.chunk_by(|_, next| next.is_case)) {
@@ -425,7 +427,7 @@ impl Toy {
         Definition::from_text("toy.toml", &self.toml()).unwrap()
     }
 
-    /// A board as a state of a definition with these cells.
+    /// Converts a board to a state of `definition`, which must have the same cells.
     pub(crate) fn state(&self, definition: &Definition, board: &Board) -> State {
         definition.notation.parse(&self.text(board)).unwrap()
     }
@@ -438,10 +440,10 @@ pub(crate) fn histogram(distances: impl IntoIterator<Item = u32>) -> Vec<u64> {
     (0..levels).map(|distance| counts.get(&distance).map_or(0, |&count| count as u64)).collect()
 }
 
-/// What some starts reach.
+/// The states reachable from some starts, with their distances.
 #[derive(Debug)]
 pub(crate) struct Explored<S> {
-    /// Each state's distance from them, and how many have each.
+    /// Each state's distance from the starts. `forward_counts` is the histogram of these distances.
     pub(crate) from_start: BTreeMap<S, u32>,
     pub(crate) forward_counts: Vec<u64>,
     /// Each state's distance to a goal, if it has one.
@@ -459,7 +461,7 @@ impl<S> Explored<S> {
     }
 }
 
-/// `None` if they reach more than `limit` states.
+/// Searches from `starts` with unit costs. Returns `None` if they reach more than `limit` states.
 pub(crate) fn explore<S: Ord + Clone>(
     starts: impl IntoIterator<Item = S>,
     successors: impl Fn(&S) -> Vec<S>,
@@ -470,7 +472,7 @@ pub(crate) fn explore<S: Ord + Clone>(
     explore_by_cost(starts, steps, is_goal, limit)
 }
 
-/// The same where each successor comes with the cost of its move.
+/// Works like [`explore`], but each successor comes with the cost of its move.
 pub(crate) fn explore_by_cost<S: Ord + Clone>(
     starts: impl IntoIterator<Item = S>,
     successors: impl Fn(&S) -> Vec<(S, u8)>,
@@ -498,7 +500,7 @@ pub(crate) fn explore_by_cost<S: Ord + Clone>(
     })
 }
 
-/// A state is queued again whenever a cheaper way to it is found.
+/// Finds the distances from `sources`, queueing a state again whenever a cheaper path is found.
 fn queue_search<S: Ord + Clone>(
     sources: Vec<S>,
     limit: usize,

@@ -6,8 +6,10 @@
 //! the method of Björklund, Husfeldt and Koivisto, "Set partitioning via inclusion-exclusion"
 //! (2009).
 //!
-//! A *chunk* fixes the high cells of `S`, and gets `f` for all low ones by a subset-sum
-//! transform in the cache. Symmetric chunks have equal sums, so one of each class is done.
+//! The cells are split into *high* and *low* cells by their bits in a mask. A *chunk* fixes the
+//! high cells of `S`, and gets `f` for every choice of low cells by a subset-sum transform that
+//! fits in the cache. Symmetric chunks have equal sums, so only one chunk of each orbit is
+//! computed.
 
 use std::num::Wrapping;
 use std::sync::Mutex;
@@ -25,16 +27,17 @@ use crate::support::cpu::ones;
 use crate::support::error::{Conflict, Result};
 use crate::support::sync::locked;
 
-/// A checkpoint can be made this many times. Checkpoints depend on it.
+/// The census runs in at most this many stages, and may save a checkpoint after each. Changing the
+/// number invalidates existing checkpoints.
 const STAGES: usize = 64;
 /// How many chunks one task takes.
 const TASK: usize = 2;
 
-/// Entry k - 1 is a part of the number of boards at distance k or more. The terms are huge, but the
-/// result fits, so arithmetic that wraps is exact.
+/// Entry k - 1 is a partial sum of the number of boards at distance k or more. The terms are huge,
+/// but the result fits, so wrapping arithmetic is exact.
 type Sums = Vec<Wrapping<u128>>;
 
-/// The chunk with the least high part of its symmetry class.
+/// An orbit of `size` symmetric chunks, represented by the least mask of high cells.
 struct ChunkClass {
     high: u64,
     size: u128,
@@ -47,7 +50,7 @@ pub(super) struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    /// For the `boards` whose colours have these `sizes`.
+    /// Prepares a census of the boards whose colours have these `sizes`. `boards` is their number.
     pub(super) fn new(slices: &'a Slices, sizes: &[usize], boards: u128, symmetry: bool) -> Self {
         Self {
             chunks: Chunks::new(slices, sizes),
@@ -72,14 +75,14 @@ impl<'a> Census<'a> {
         Ok(counts.collect())
     }
 
-    /// Whether 64 bits are enough.
+    /// Whether the number of boards fits in 64 bits, so that 64-bit sums are exact.
     fn is_narrow(&self) -> bool {
         self.boards <= u64::MAX.into()
     }
 
     fn sum_stages(&self, store: Option<&CheckpointStore>, context: &Context) -> Result<Sums> {
         let mut sums = vec![Wrapping(0); self.chunks.thresholds.into()];
-        // The number of chunks of each stage that is done.
+        // `done` holds the number of chunks in each finished stage.
         let mut done = Vec::new();
         if let Some(store) = store {
             done = store.resume(|_, record| self.restore(record, &mut sums, store))?;
@@ -132,7 +135,7 @@ impl<'a> Census<'a> {
         Ok(sums)
     }
 
-    /// What a checkpoint holds: the number of chunks, and the sums so far.
+    /// Builds a checkpoint's record: the number of chunk orbits, then the sums so far.
     fn record(&self, sums: &Sums) -> Vec<u64> {
         [&[self.classes.len() as u64], bytemuck::cast_slice(sums)].concat()
     }

@@ -1,4 +1,4 @@
-//! One chunk of the [census](super::census): its terms for every threshold.
+//! One chunk of the [census](super::census): its term for every *threshold* (minimum distance).
 //!
 //! For each colour, the chunk's [far sets](super::far_sets) are counted by their low cells, and
 //! those counts are [summed over subsets](super::subset_sums) to make `f`. The term is the signed
@@ -17,7 +17,7 @@ use crate::support::buffer::Buffer;
 use crate::support::cpu::vectorized;
 use crate::support::error::Result;
 
-/// So many subsets have their products made together.
+/// The number of subsets whose products are computed together.
 const TILE: usize = 256;
 
 /// Integers that wrap round, and are wide enough for the number of boards.
@@ -43,9 +43,9 @@ where
     }
 }
 
-/// The colours that have one number of cells.
+/// A group of colours that have the same number of cells.
 struct Colour<'a> {
-    /// How many colours they are.
+    /// The number of colours in the group.
     alike: usize,
     sets: FarSets<'a>,
 }
@@ -58,7 +58,7 @@ pub(super) struct Chunks<'a> {
     pub(super) thresholds: u8,
 }
 
-/// A thread's room for each colour's counts and its `f`, aligned for vectors.
+/// One thread's buffers for each colour's counts and `f`, aligned for vectors.
 pub(super) struct Scratch {
     counts: Vec<Buffer>,
     fs: Buffer,
@@ -81,7 +81,7 @@ impl<'a> Chunks<'a> {
         Ok(Scratch { counts: counts.collect::<Result<_>>()?, fs })
     }
 
-    /// The entries of an `f`: the subsets of the low cells, or more to fill a tile.
+    /// The length of an `f`: one entry for each subset of the low cells, but at least one tile.
     fn subsets(&self) -> usize {
         TILE.max(1 << self.low)
     }
@@ -130,7 +130,7 @@ impl<'a> Chunks<'a> {
 
     #[inline(always)]
     fn signed_sum_of_products<T: Modular>(&self, fs: &[u32]) -> T {
-        // By the parity of the tile's number, a sum for each place in a tile.
+        // There is a sum for each place in a tile, kept apart by the parity of the tile's number.
         let mut sums = [[T::zero(); TILE]; 2];
         for tile in 0..self.subsets() / TILE {
             let mut products = [T::from_count(1); TILE];
@@ -154,7 +154,7 @@ fn parity(subset: usize) -> usize {
     subset.count_ones() as usize % 2
 }
 
-/// The sum of so many terms, negated for subsets of an odd number of cells.
+/// Sums `term` over `0..subsets`, negating it for subsets with an odd number of cells.
 #[inline(always)]
 fn signed<T: Modular>(term: impl Fn(usize) -> T, subsets: usize) -> T {
     (0..subsets).fold(T::zero(), |sum, subset| match parity(subset) {
@@ -163,7 +163,7 @@ fn signed<T: Modular>(term: impl Fn(usize) -> T, subsets: usize) -> T {
     })
 }
 
-/// The signed sum where all colours are alike. The exponent is 3 or 4.
+/// Computes the signed sum when all colours have the same size. `EXPONENT` must be 3 or 4.
 fn signed_sum_of_powers<T: Modular, const EXPONENT: usize>(f: &[u32]) -> T {
     let power = |count: u32| {
         let base = T::from_count(count);
@@ -173,7 +173,7 @@ fn signed_sum_of_powers<T: Modular, const EXPONENT: usize>(f: &[u32]) -> T {
     vectorized(
         #[inline(always)]
         || {
-            // A word has two subsets, of which the second has one cell more.
+            // Each word holds the counts of two subsets, and the second subset has one more cell.
             let tiles: &[[u64; TILE / 2]] = bytemuck::cast_slice(f).as_chunks().0;
             let mut sums = [[T::zero(); TILE / 2]; 2];
             for (number, tile) in tiles.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! Finding boards at a given distance.
 //!
-//! Such a board is an exact cover of the cells, with a set for each colour: none nearer than the
-//! distance, and one just that near. The search branches on the cell that the fewest sets can
-//! cover, as in Knuth's Algorithm X.
+//! A board at distance d is an exact *cover* of the cells, with one set for each colour. No set is
+//! nearer than d, and at least one is exactly at d. The search branches on the cell that the fewest
+//! sets can cover, as in Knuth's Algorithm X. The first set chosen is the cover's *opening set*.
 
 use std::ops::ControlFlow;
 
@@ -12,32 +12,32 @@ use super::slices::Slices;
 use crate::support::cpu::ones;
 use crate::support::random::Random;
 
-/// A set that is at the distance or farther.
+/// A set whose distance is at least the distance sought.
 #[derive(Clone, Copy)]
 struct FarSet {
     cells: u64,
     distance: u8,
 }
 
-/// The colours that have one number of cells.
+/// A group of colours that have the same number of cells.
 struct Pool {
-    /// The sets that they can still take.
+    /// The sets that these colours can still take.
     sets: Vec<FarSet>,
-    /// How many of them have none yet.
+    /// The number of colours in the pool that have no set yet.
     needed: usize,
 }
 
-/// A way to go on: a set, and the index of its pool.
+/// One choice in the search: a set, and the index of its pool.
 #[derive(Clone, Copy)]
 struct Branch {
     pool: usize,
     set: FarSet,
 }
 
-/// Sees a cover, as sets in the order of their sizes.
+/// A callback that receives a cover, as sets in order of size.
 type Visit<'a, B> = &'a mut dyn FnMut(&[u64]) -> ControlFlow<B>;
 
-/// The covers whose nearest set is at exactly one distance.
+/// The covers whose nearest set is at exactly `distance`.
 pub(super) struct Covers {
     all_cells: u64,
     distance: u8,
@@ -45,13 +45,13 @@ pub(super) struct Covers {
 }
 
 impl Covers {
-    /// For colours of these `sizes`.
+    /// Prepares to find the covers at `distance` for colours of these `sizes`.
     pub(super) fn new(slices: &Slices, sizes: &[usize], distance: u8) -> Self {
         let mut pools = Vec::new();
         for (needed, &size) in sizes.iter().sorted().dedup_with_count() {
             let all = slices.entries(size).map(|(cells, distance)| FarSet { cells, distance });
             let mut sets = all.filter(|set| set.distance >= distance).collect_vec();
-            // The nearest first, since one of them must be in every cover.
+            // The nearest sets come first, since every cover needs a set at exactly `distance`.
             sets.sort_unstable_by_key(|set| (set.distance, set.cells));
             pools.push(Pool { sets, needed });
         }
@@ -72,7 +72,7 @@ impl Covers {
         ControlFlow::Continue(())
     }
 
-    /// The first cover with each opening set, in the same order.
+    /// The first cover with each opening set, in the order in which [`Self::each`] visits them.
     pub(super) fn firsts(&self) -> impl Iterator<Item = Vec<u64>> + '_ {
         branches(&self.pools, self.all_cells).filter_map(|opening| {
             let found = self.extend(&self.pools, opening, &mut Vec::new(), &mut |cover| {
@@ -82,7 +82,7 @@ impl Covers {
         })
     }
 
-    /// A cover with a random set at the distance, if that set is in any.
+    /// Picks a random set at exactly `distance`, and returns a cover that contains it, if any does.
     pub(super) fn random(&self, random: &mut Random) -> Option<Vec<u64>> {
         let pool = random.below(self.pools.len());
         let sets = &self.pools[pool].sets;
@@ -133,7 +133,7 @@ impl Covers {
     }
 }
 
-/// What is still possible once a branch is taken.
+/// Returns the pools that remain once the branch `taken` is chosen.
 fn after(pools: &[Pool], taken: Branch) -> Vec<Pool> {
     let mut narrowed = Vec::new();
     for (index, pool) in pools.iter().enumerate() {
@@ -147,7 +147,7 @@ fn after(pools: &[Pool], taken: Branch) -> Vec<Pool> {
     narrowed
 }
 
-/// The sets that could cover the free cell that the fewest can.
+/// Picks the uncovered cell that lies in the fewest sets, and returns a branch for each such set.
 fn branches(pools: &[Pool], free: u64) -> impl Iterator<Item = Branch> + '_ {
     let mut covering = [0_usize; 64];
     for set in pools.iter().flat_map(|pool| &pool.sets) {

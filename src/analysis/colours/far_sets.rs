@@ -1,8 +1,8 @@
-//! Counting the sets of a [chunk](super::chunk) that are at some thresholds or farther.
+//! Counts the *far sets* of a [chunk](super::chunk): the sets at a threshold distance or farther.
 //!
-//! A set of the chunk is a *part* of its high cells, and some low cells. In a slice the sets with
-//! one part lie side by side, as a *row*. So the counts for all low sets of one size are sums over
-//! rows, which are taken in vectors of bytes.
+//! A set of the chunk consists of a *part*, which is a subset of the chunk's high cells, and some
+//! low cells. In a [slice](super::slices), the sets with the same part lie side by side as a *row*.
+//! So the counts for all low sets of one size are sums over rows, taken in vectors of bytes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i8x64, u8x64, u32x16};
@@ -11,9 +11,9 @@ use super::slices::PADDING;
 use crate::index::{binomial, set_rank};
 use crate::support::cpu::prefetch;
 
-/// So many thresholds are counted in one pass, since the rows do not fit the second-level cache.
+/// This many thresholds are counted in one pass, since the rows do not fit in the L2 cache.
 pub(super) const AT_ONCE: usize = 4;
-/// The low sets that are counted together: a cache line of each row.
+/// The number of low sets that are counted together: one cache line of each row.
 const TILE: usize = 64;
 /// A byte can count this many rows.
 const ROWS_OF_A_BYTE: usize = u8::MAX as usize;
@@ -22,15 +22,15 @@ const ZEROS: usize = 3;
 
 const _: () = assert!(2 * TILE <= PADDING, "a tile and the one after it lie within a slice");
 
-/// The sets of one size, among so many low cells and any high ones.
+/// Counts the far sets of `size` cells, where the lowest `low` bits of a mask are the low cells.
 pub(super) struct FarSets<'a> {
     distances: &'a [u8],
     size: usize,
     low: usize,
-    /// For each number of low cells, where the counts of their sets start; and then their end.
+    /// For each number of low cells, the index where those sets' counts start. The end comes last.
     starts: Vec<usize>,
-    /// For each set of the low cells above the three lowest, where the counts start that have none
-    /// of those three, one, two and all.
+    /// For each subset of the low cells above the lowest three, four indexes into the counts. They
+    /// locate the sets that add none, one, two and all of the lowest three cells.
     pub(super) places: Vec<[u32; 4]>,
 }
 
@@ -52,14 +52,14 @@ impl<'a> FarSets<'a> {
         Self { distances, size, low, starts, places }
     }
 
-    /// How many counts a threshold has. The last tile may write past the last set.
+    /// The number of counts per threshold, with room for the last tile to write past the last set.
     pub(super) fn length(&self) -> usize {
         (self.starts[self.starts.len() - 1] + TILE).next_multiple_of(TILE)
     }
 
     pub(super) fn rows(&self, high: u64) -> Rows {
         let mut rows = vec![Vec::new(); self.starts.len() - 1];
-        // Every subset of `high`, from itself down to the empty one.
+        // Visit every subset of `high`, from `high` itself down to the empty set.
         for part in std::iter::successors(Some(high), |part| Some(part.checked_sub(1)? & high)) {
             if let Some(low_cells) = self.size.checked_sub(part.count_ones() as usize)
                 && low_cells <= self.low
@@ -70,7 +70,7 @@ impl<'a> FarSets<'a> {
         Rows(rows)
     }
 
-    /// Writes the counts of the `first` threshold and of the next few, one after the other.
+    /// Writes the counts for [`AT_ONCE`] consecutive thresholds from `first`, one after the other.
     pub(super) fn count(&self, Rows(rows): &Rows, first: u8, counts: &mut [u32]) {
         let length = self.length();
         let thresholds = std::array::from_fn(|step| first.saturating_add(step as u8));
@@ -91,7 +91,7 @@ impl<'a> FarSets<'a> {
     }
 }
 
-/// For each threshold, how many of the rows are so far at each of their first places.
+/// For each threshold and each place in a tile, counts the rows at that distance or farther.
 #[inline(always)]
 fn count_tile<S: Simd>(
     simd: S,
@@ -99,7 +99,7 @@ fn count_tile<S: Simd>(
     rows: &[usize],
     thresholds: [u8; AT_ONCE],
 ) -> [i8x64<S>; AT_ONCE] {
-    // Vectors compare only signed bytes in one step.
+    // Only signed bytes can be compared in one instruction, so the sign bit is flipped.
     let sign = i8x64::splat(simd, i8::MIN);
     let one = i8x64::splat(simd, 1);
     let zero = i8x64::splat(simd, 0);
@@ -119,7 +119,7 @@ fn count_tile<S: Simd>(
     tiles
 }
 
-/// Writes the counts of a tile to `sums`, or `adds` them.
+/// Writes the counts of a tile to `sums`, or adds them to `sums` if `adds` is true.
 #[inline(always)]
 fn store_widened<S: Simd>(simd: S, tile: i8x64<S>, sums: &mut [u32], adds: bool) {
     let (low, high) = tile.bitcast::<u8x64<S>>().widen();

@@ -25,12 +25,12 @@ pub(in crate::analysis) struct Boards {
     pub(super) sizes: Vec<usize>,
     _memory_of_slices: Reservation,
     pub(super) context: Context,
-    /// The census's.
+    /// The checkpoints of the census.
     checkpoints: Checkpoints,
 }
 
 impl Boards {
-    /// Searches one colour of each size, once.
+    /// Finds the distances of a single colour, with one search for each colour size.
     pub(in crate::analysis) fn search(plans: ColourPlans) -> Result<Self> {
         let ColourPlans { definition, goal_cells, context, order, exact, larger, bytes } = plans;
         context.emit(Event::Note("first, the distances of one colour"));
@@ -57,7 +57,7 @@ impl Boards {
         })
     }
 
-    /// The same, and then counts the boards at each distance.
+    /// Runs [`Self::search`], and then counts the boards at each distance.
     pub(in crate::analysis) fn census(plan: CensusPlan) -> Result<(Self, Distribution)> {
         let store = plan.open_store()?;
         let context = plan.colours.context.clone();
@@ -87,7 +87,7 @@ impl Boards {
         self.colours().sorted_by_key(|&colour| self.size_of(colour)).collect()
     }
 
-    /// That, and then every other way to swap colours of one size.
+    /// Yields the first colouring, and then every other way to permute colours of equal size.
     fn colourings(&self) -> impl Iterator<Item = Vec<Value>> + use<> {
         let mut orders = Vec::new();
         for alike in self.first_colouring().chunk_by(|&a, &b| self.size_of(a) == self.size_of(b)) {
@@ -101,7 +101,7 @@ impl Boards {
         self.slices.order.board(colours.iter().copied().zip(cover.iter().copied()))
     }
 
-    /// The distance of a board whose colours have the puzzle's own sizes, by the slices.
+    /// Looks up a board's distance in the slices. Its colours must have the puzzle's own sizes.
     pub(super) fn listed_distance(&self, board: &State) -> Option<u32> {
         let distances = self
             .colours()
@@ -119,7 +119,7 @@ impl Listing for Boards {
         self.checkpoints.clone()
     }
 
-    /// First boards that differ in more than their colours' names, and then all the others.
+    /// Visits boards that differ in more than their colours' names first, and then all the others.
     fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_>) -> Result<()> {
         let covers = self.covers(distance);
         let first_colouring = self.first_colouring();
@@ -140,7 +140,7 @@ impl Listing for Boards {
         stop.break_value().unwrap_or(Ok(()))
     }
 
-    /// The board's own symmetries, and swaps of two colours of one size.
+    /// The board's own symmetries, and the swaps of two colours of equal size.
     fn symmetries(&self) -> Vec<CaseMap<'_>> {
         let mut maps: Vec<CaseMap<'_>> = Vec::new();
         let symmetries = self.slices.order.symmetries[1..].iter();
@@ -160,7 +160,7 @@ impl Listing for Boards {
     }
 }
 
-/// Whether a map of cells takes each move to one that the puzzle has just as often.
+/// Whether a permutation of cells maps each move to a move that the puzzle lists equally often.
 fn keeps_multiplicities(perm: &[Cell], definition: &Definition) -> bool {
     let actions = &definition.rules.actions;
     let mapped = |step: &Step| Step {

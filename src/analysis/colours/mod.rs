@@ -1,7 +1,8 @@
-//! A goal of any one colour in given cells.
+//! Analysis of puzzles whose goal is to fill given cells with any one colour.
 //!
-//! Moves act on each colour alone, so a board's distance is the least of its colours', and the
-//! table of one colour solves every board. A colour's cells are a *set*, kept as a bit mask.
+//! A *board* is a state of such a puzzle. Moves act on each colour independently, so a board's
+//! distance is the least of its colours' distances, and the table of one colour solves every board.
+//! The cells that a colour occupies are its *set*, kept as a bit mask.
 
 mod census;
 mod chunk;

@@ -1,4 +1,4 @@
-//! Boards for a judge: seeded samples, or all of them.
+//! Boards for testing a solver: seeded samples, or every board.
 
 use std::ops::ControlFlow;
 
@@ -15,9 +15,9 @@ use crate::support::count::{multinomial, saturated};
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 
-/// The most boards that are gone through one by one.
+/// The most boards that can be listed one by one.
 const MAX_LISTED: u64 = 1 << 32;
-/// How many random boards, and random opening sets, are tried for each board of a sample.
+/// The number of random boards, and then of random covers, to try for each board of a sample.
 const TRIES: usize = 300;
 
 impl Source for Boards {
@@ -62,8 +62,8 @@ impl Boards {
         distances.find(|&distance| self.covers(distance).firsts().next().is_some()).unwrap_or(0)
     }
 
-    /// Up to `count` different boards at `distance`. Each method is slower than the one before,
-    /// and finds rarer boards.
+    /// Finds up to `count` different boards at `distance`, by three methods in turn. Each method is
+    /// slower than the one before, and finds rarer boards.
     fn sample_at(
         &self,
         distance: u32,
@@ -97,7 +97,8 @@ impl Boards {
         Ok(found)
     }
 
-    /// Up to `count` boards that have the largest colour at `distance`, and the rest at random.
+    /// Finds up to `count` boards at `distance` by placing the largest colour at that distance and
+    /// the other colours at random.
     fn scrambled(&self, distance: u32, count: usize, random: &mut Random) -> Vec<State> {
         let colour = self
             .colours()

@@ -37,7 +37,7 @@ impl Slices {
             .insert(size, vec![NEVER; binomial(self.order.bits(), size) as usize + PADDING]);
     }
 
-    /// Adds the slice of the colour of `size` cells that `table` is of.
+    /// Adds the slice for a colour of `size` cells, with the distances in that colour's `table`.
     pub(super) fn add(&mut self, size: usize, table: &GraphTable<'_>) -> Result<()> {
         let greatest = table.max_distance();
         if greatest >= NEVER.into() {
@@ -66,7 +66,7 @@ impl Slices {
         Ok(())
     }
 
-    /// The distances of all sets of `size` cells, and then [`PADDING`].
+    /// The distances of all sets of `size` cells, followed by [`PADDING`] extra entries.
     pub(super) fn slice(&self, size: usize) -> &[u8] {
         &self.by_size[&size]
     }

@@ -6,10 +6,10 @@ use fearless_simd::{Level, dispatch, u32x8};
 /// The sums for the 8 subsets of the three lowest cells.
 pub(super) type Vector = [u32; 8];
 
-/// So many vectors take half of the first-level cache, and go through all of their steps at once.
+/// A tile of this many vectors fills half the L1 cache, and does all its own steps while there.
 const TILE: usize = 512;
 
-/// Writes the sums. `places` tell where the counts of each vector are, as in
+/// Writes the subset sums of `counts` to `sums`. `places` locates the counts for each vector, as in
 /// [`FarSets`](super::far_sets::FarSets).
 pub(super) fn sum_over_subsets(counts: &[u32], places: &[[u32; 4]], sums: &mut [Vector]) {
     dispatch!(Level::new(), simd => {
@@ -23,7 +23,7 @@ pub(super) fn sum_over_subsets(counts: &[u32], places: &[[u32; 4]], sums: &mut [
     });
 }
 
-/// The steps for the three lowest cells.
+/// Applies the transform's steps for the three lowest cells, giving one vector.
 #[inline(always)]
 fn sum_over_lowest<S: Simd>(simd: S, counts: &[u32], places: [u32; 4]) -> u32x8<S> {
     let [none, one, two, all] = places.map(|place| place as usize);
@@ -43,14 +43,14 @@ fn sum_over_lowest<S: Simd>(simd: S, counts: &[u32], places: [u32; 4]) -> u32x8<
         + in_supersets::<S, 0b111>(simd, counts[all])
 }
 
-/// The count in the lanes of the set's supersets, and 0 in the others.
+/// Puts `count` in the lanes of the supersets of `SET`, and 0 in the other lanes.
 #[inline(always)]
 fn in_supersets<S: Simd, const SET: usize>(simd: S, count: u32) -> u32x8<S> {
     let mask: Vector = std::array::from_fn(|lane| if SET & !lane == 0 { u32::MAX } else { 0 });
     u32x8::splat(simd, count) & u32x8::load_array_ref(simd, &mask)
 }
 
-/// The steps for the bits of a vector's index, from that of `span` up.
+/// Applies the transform's steps for each bit of a vector's index, from the bit of value `span` up.
 #[inline(always)]
 fn sum_from<S: Simd>(simd: S, sums: &mut [Vector], mut span: usize) {
     while span < sums.len() {
@@ -62,7 +62,7 @@ fn sum_from<S: Simd>(simd: S, sums: &mut [Vector], mut span: usize) {
     }
 }
 
-/// The steps for the bits from `span` up to `N` times that, in registers.
+/// Applies the steps for the index bits from `span` to below `N * span`, in registers. Returns `N`.
 #[inline(always)]
 fn sum_over_bits<S: Simd, const N: usize>(simd: S, sums: &mut [Vector], span: usize) -> usize {
     for group in sums.chunks_exact_mut(N * span) {

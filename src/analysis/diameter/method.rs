@@ -1,7 +1,13 @@
 //! Choosing how to find a diameter.
 //!
-//! In order of cost: none if the graph looks the same from every state; a search for each class of
-//! relabelled states; a search from every symmetry class; and else bounds from a few searches.
+//! The methods, from cheapest to dearest, are:
+//!
+//! 1. No further search, if the graph looks the same from every state.
+//! 2. One search for each orbit under the *relabellings*, the permutations of piece values that map
+//!    the graph to itself.
+//! 3. A multi-source search from one state of each orbit under all symmetries.
+//!
+//! If no exact method is in reach, a few searches give bounds.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,23 +30,23 @@ use crate::search::Context;
 use crate::support::error::{ErrorKind, Result};
 use crate::table::GraphTable;
 
-/// An analysis searches from every state of a graph of at most this many states, if its states and moves multiply with
-/// its levels to at most the second number, and with the bytes of a state to at most the third.
+/// An analysis searches from every state if the graph is within all three of these limits. They
+/// bound the states, the edges times the levels, and the edges times the bytes of a state.
 const CHEAP_STATES: u64 = 10_000;
 const CHEAP_MULTI_SOURCE: u64 = 2_000_000;
 const CHEAP_LISTING: u64 = 200_000_000;
-/// With costs, so many sources count as one of those levels.
+/// With costs, this many sources count as one level towards `CHEAP_MULTI_SOURCE`.
 const SOURCES_FOR_A_PASS: u64 = 16;
-/// Below this many states a class, searches towards each class cost more than a multi-source search.
+/// With orbits smaller than this, one search per orbit costs more than a multi-source search.
 const LEAST_CLASS: u64 = 128;
-/// About how many edges a thread passes in a second, for a batch of sources.
+/// The approximate number of edges that a thread scans per second, for one batch of sources.
 const EDGES_A_SECOND: f64 = 4e8;
 /// The largest symmetry group that a multi-source search's estimate counts on.
 const SYMMETRIES: usize = 512;
-/// A longer limit could overflow the clock.
+/// The longest time limit. A longer limit could overflow the clock.
 const LONGEST: Duration = Duration::from_secs(1 << 31);
 
-/// What a table proves of the diameter, at next to no cost.
+/// Returns the bounds on the diameter that follow from a table at almost no cost.
 pub(in crate::analysis) fn first_bounds(
     table: &GraphTable<'_>,
     profile: &Profile,
@@ -51,7 +57,7 @@ pub(in crate::analysis) fn first_bounds(
     }
     let states: u64 = table.counts.iter().sum();
     let edges = states.saturating_mul(profile.moves as u64);
-    // With costs, a search for each source passes the edges once, and more slowly than a word does.
+    // With costs, each source scans the edges once, and more slowly than a bit-parallel scan does.
     let passes = if table.space.costs.are_unit() {
         table.counts.len() as u64
     } else {
@@ -82,12 +88,12 @@ fn looks_the_same_everywhere(table: &GraphTable<'_>, profile: &Profile) -> bool 
     has_one_eccentricity(table) && profile.relabelled.representatives.len() == 1
 }
 
-/// Whether any two states are joined through the goal, and so through any third.
+/// Whether the graph is known to be undirected and connected, so any state links any two others.
 fn is_undirected(table: &GraphTable<'_>) -> bool {
     has_one_eccentricity(table) && table.space.is_reversible()
 }
 
-/// `known` are the table's [`first_bounds`].
+/// Finds or bounds the diameter of a table's graph. `known` is the table's [`first_bounds`].
 pub(in crate::analysis) fn of_table(
     table: Arc<GraphTable<'_>>,
     profile: &Profile,
@@ -118,7 +124,7 @@ pub(in crate::analysis) fn of_table(
     if let Some(sources) = class_representatives(&space, profile, &context) {
         return searches.by_classes(&sources, profile.relabelled.class_size, deadline);
     }
-    // The estimate is rough, and the multi-source search itself gives up once it sees that it would be late.
+    // The estimate is rough, but the multi-source search gives up once it sees it would be late.
     let seconds = multi_source_seconds(&space, profile, &context, states, &first);
     if seconds < 2.0 * time_limit.as_secs_f64() + 1.0 {
         match ListedGraph::new(&space, profile, &context) {
@@ -134,7 +140,7 @@ pub(in crate::analysis) fn of_table(
     searches.by_far_states(first, deadline)
 }
 
-/// One state of each class of relabelled states, if a search towards each is the best method.
+/// Returns one state of each orbit under relabelling, if one search per orbit is the best method.
 fn class_representatives(
     space: &SearchSpace<'_>,
     profile: &Profile,
@@ -142,7 +148,7 @@ fn class_representatives(
 ) -> Option<Vec<State>> {
     let reduced = space.whole_reduction()?;
     let representatives = &profile.relabelled.representatives;
-    // With one-way moves, distances to a state are those from it only if all states are alike.
+    // With one-way moves, distances to a state match distances from it only in a single orbit.
     let pays = match representatives.len() {
         0 => false,
         1 => true,
@@ -152,7 +158,7 @@ fn class_representatives(
         .then(|| representatives.iter().map(|state| reduced.restore(state)).collect())
 }
 
-/// About how long a multi-source search takes, where the first search has found so many `states`.
+/// Estimates the seconds that a multi-source search takes. The first search found `states` states.
 fn multi_source_seconds(
     space: &SearchSpace<'_>,
     profile: &Profile,

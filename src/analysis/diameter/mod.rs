@@ -1,4 +1,4 @@
-//! Eccentricities, the radius and the diameter: exact where that is in reach, else as bounds.
+//! Eccentricities, the radius and the diameter: exact where affordable, and otherwise bounds.
 
 mod method;
 mod result;

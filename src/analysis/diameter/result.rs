@@ -1,4 +1,4 @@
-//! What is known of a graph's eccentricities.
+//! The result of a diameter computation: exact eccentricities, or bounds.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +27,7 @@ use crate::storage::Checkpoints;
 pub struct Diameter<S> {
     /// The greatest eccentricity. It has no upper bound if the graph is `disconnected`.
     pub diameter: Bounds,
-    /// The least.
+    /// The least eccentricity.
     pub radius: Bounds,
     /// How many states have each eccentricity. Empty if only bounds are known.
     pub eccentricities: BTreeMap<u32, u128>,
@@ -35,7 +35,7 @@ pub struct Diameter<S> {
     pub farthest: Option<Case<S>>,
     /// Whether some state is known not to reach another.
     pub disconnected: bool,
-    /// How all this was found, in a few words.
+    /// A short description of the method that found these results.
     pub method: &'static str,
     /// The analysis's distribution, with this diameter.
     pub distribution: Distribution,
@@ -43,7 +43,7 @@ pub struct Diameter<S> {
     pub checkpoints: Checkpoints,
 }
 
-/// The part of that which a method finds.
+/// The fields of a [`Diameter`] that depend on the method used to find it.
 pub(in crate::analysis) struct Findings {
     pub(in crate::analysis) diameter: Bounds,
     pub(super) radius: Bounds,
@@ -54,7 +54,7 @@ pub(in crate::analysis) struct Findings {
 }
 
 impl Findings {
-    /// Nothing but bounds on the diameter.
+    /// Creates findings that hold only bounds on the diameter.
     pub(super) fn bounded(diameter: Bounds, method: &'static str) -> Self {
         let radius = Bounds::at_least(0);
         Self {
@@ -67,7 +67,7 @@ impl Findings {
         }
     }
 
-    /// What follows from every state's eccentricity, if each state can reach each other.
+    /// Derives the radius and diameter from eccentricities, if the graph is strongly connected.
     pub(super) fn exact(
         eccentricities: BTreeMap<u32, u128>,
         farthest: Case,
@@ -105,7 +105,7 @@ impl Diameter<State> {
 }
 
 impl<S> Diameter<S> {
-    /// The same result, with another type of states.
+    /// Converts the states in the result to another type.
     pub(crate) fn map<T>(&self, convert: impl Fn(&S) -> T) -> Diameter<T> {
         Diameter {
             diameter: self.diameter,

@@ -1,4 +1,4 @@
-//! Whole searches towards single states, and the bounds that they give.
+//! Full searches towards single states, and the bounds that they give on the diameter and radius.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -16,14 +16,14 @@ use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::table::GraphTable;
 
-/// The hunt for better bounds ends after this many searches that found none.
+/// The search for better bounds stops after this many searches in a row improve nothing.
 const PATIENCE: usize = 8;
 
 /// The longest shortest solution of a table.
 pub(super) struct Reach {
     pub(super) distance: u32,
     start: State,
-    /// The state half way.
+    /// The state halfway along the solution.
     pub(super) middle: State,
     goal: State,
     /// Whether the puzzle's moves lead from the goal to the start.
@@ -61,7 +61,7 @@ impl Reach {
 pub(super) struct Searches<'a, 'p> {
     space: &'a SearchSpace<'p>,
     context: &'a Context,
-    /// Whether any two states are joined through any third.
+    /// Whether the graph is known to be undirected and connected.
     undirected: bool,
     found: Findings,
     started: usize,
@@ -76,7 +76,7 @@ impl<'a, 'p> Searches<'a, 'p> {
         undirected: bool,
         first: &Reach,
     ) -> Self {
-        // The lower bound is always that of a pair which can be shown.
+        // The lower bound restarts at 0, so that it always comes with a pair that attains it.
         let found =
             Findings::bounded(Bounds { low: 0, ..known }, "searches from far and central states");
         let mut searches = Self { space, context, undirected, found, started: 0 };
@@ -98,7 +98,7 @@ impl<'a, 'p> Searches<'a, 'p> {
     }
 
     fn search_towards(&mut self, target: &State) -> Result<Reach> {
-        // A folder for each, so that an interrupted one is not taken for another puzzle.
+        // Each search has its own folder, so its checkpoint is not mistaken for another puzzle's.
         self.started += 1;
         let folder = format!("search-{}", self.started);
         let context = self.context.helper_with_checkpoints(Some(&folder)).silent();
@@ -108,7 +108,7 @@ impl<'a, 'p> Searches<'a, 'p> {
         table.checkpoints.remove();
         drop(table);
         if let Some(folder) = context.work_dir() {
-            // It stays if it holds anything of the user's.
+            // The folder stays if it holds any of the user's files.
             let _ = std::fs::remove_dir(folder);
         }
         self.learn(&reach);
@@ -116,7 +116,7 @@ impl<'a, 'p> Searches<'a, 'p> {
         Ok(reach)
     }
 
-    /// Exact by one search for each class of `class_size` states, unless time runs out.
+    /// Runs one search per orbit of `class_size` states, which is exact unless time runs out.
     pub(super) fn by_classes(
         mut self,
         representatives: &[State],
@@ -147,8 +147,8 @@ impl<'a, 'p> Searches<'a, 'p> {
         Ok(exact)
     }
 
-    /// A far state raises the lower bound, and a central one lowers the upper. Both reach a goal,
-    /// and so are part of the graph even with one-way moves.
+    /// Tightens the bounds: a far state raises the lower bound, and a central state lowers the
+    /// upper. Both states reach a goal, so they are in the graph even with one-way moves.
     pub(super) fn by_far_states(mut self, first: Reach, deadline: Instant) -> Result<Findings> {
         let mut targets = IndexSet::from([first.start, first.middle]);
         self.context.task("searches", None, || -> Result<()> {

@@ -16,7 +16,7 @@ use crate::plan::PairsPlan;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 
-/// A level's sample is spread over this many starts, at most, as each takes a search.
+/// A level's sample aims for at most this many starts, since each start needs a search.
 const SAMPLED_STARTS: usize = 256;
 
 pub(in crate::analysis) struct AllPairs {
@@ -25,7 +25,7 @@ pub(in crate::analysis) struct AllPairs {
 }
 
 impl AllPairs {
-    /// Lists the graph, and searches from all of it.
+    /// Lists the graph, and counts the pairs at each distance by a multi-source search.
     pub(in crate::analysis) fn search(plan: PairsPlan, saved: Option<SavedTable>) -> Result<Self> {
         let graph = ListedGraph::new(&plan.space, &plan.profile, &plan.context)?;
         let searches = MultiSource::whole(&graph, &plan.context)?;
@@ -51,7 +51,7 @@ impl AllPairs {
         Case::pair(self.graph().state(start), self.graph().state(target))
     }
 
-    /// The nodes that reach at least this far, in the order of their states.
+    /// The nodes whose eccentricity is at least `distance`, in the order of their states.
     fn reaching(&self, distance: u32) -> Vec<usize> {
         let nodes =
             self.graph().nodes().filter(|&node| self.searches.eccentricities[node] >= distance);
@@ -62,7 +62,7 @@ impl AllPairs {
     fn sample_at(&self, distance: u32, count: usize, random: &mut Random) -> Vec<Case> {
         let mut starts = self.reaching(distance);
         random.shuffle(&mut starts);
-        // A few targets from each of many starts, and then all of them if that is too few.
+        // Take a few targets from each of many starts, then all targets if the sample is too small.
         let few = count.div_ceil(starts.len().clamp(1, SAMPLED_STARTS));
         let mut pairs = IndexSet::new();
         for per_start in [few, usize::MAX] {

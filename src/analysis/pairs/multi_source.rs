@@ -1,8 +1,8 @@
 //! Distances between all pairs of states.
 //!
-//! Hundreds of searches run at once, with a bit for each in every node's words, as in Then and
-//! others, "The more the merrier: efficient multi-source graph traversal" (2014). One source stands
-//! for its whole symmetry class.
+//! Hundreds of searches run at once as a *batch*, with one bit per search at every node, as in Then
+//! and others, "The more the merrier: efficient multi-source graph traversal" (2014). One source
+//! stands for its whole orbit under the graph's symmetries.
 //!
 //! Time: a pass over all edges for each level and batch of sources. Memory: two bits for each node
 //! and source of a batch. With costs, each source has a search of its own.
@@ -20,7 +20,7 @@ use crate::search::{Expand, Expanded, Monitor, NextLevel};
 use crate::support::cpu::{ones, vectorized};
 use crate::support::error::Result;
 
-/// The sources of a batch, where memory allows: a cache line of bits. Else there is one word.
+/// The number of sources in a batch: one cache line of bits. If memory is short, a batch has 64.
 pub(in crate::analysis) const SOURCES_AT_ONCE: usize = 512;
 /// How many nodes one task takes.
 const TASK: usize = 1024;
@@ -34,13 +34,13 @@ pub(in crate::analysis) struct MultiSource {
     pub(in crate::analysis) connected: bool,
 }
 
-/// The sources whose bits share a word: up to 64, whose classes have one size.
+/// Up to 64 sources whose bits share a word. Their orbits all have the same size.
 struct SourceWord {
     class_size: u64,
     sources: Vec<u32>,
 }
 
-/// What all batches of a multi-source search share.
+/// The inputs that all batches of a multi-source search share.
 struct Job<'a> {
     predecessors: &'a Lists,
     words: &'a [SourceWord],
@@ -49,7 +49,7 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Whether the rest of the batches would pass the deadline, where so many are `done`.
+    /// Whether the remaining batches would miss the deadline, at the pace of the first `done`.
     fn would_be_late(&self, start: Instant, done: u32, batches: u32) -> bool {
         let expected_end = start + start.elapsed() / done * batches;
         done < batches && self.deadline.is_some_and(|deadline| expected_end > deadline)
@@ -62,7 +62,7 @@ impl MultiSource {
             .expect("a multi-source search without a deadline ends"))
     }
 
-    /// `None` if it would not end by the deadline.
+    /// Runs the searches, or returns `None` if they would not finish by the deadline.
     pub(in crate::analysis) fn until(
         deadline: Option<Instant>,
         graph: &ListedGraph<'_>,
@@ -107,7 +107,7 @@ impl MultiSource {
         Bounds { low: self.max_distance(), high: self.connected.then_some(self.max_distance()) }
     }
 
-    /// Runs batches of `N` words. Returns false if the deadline ended it.
+    /// Runs the searches in batches of `N` words. Returns false if the deadline stopped them.
     fn run<const N: usize>(&mut self, job: &Job<'_>) -> Result<bool> {
         let start = Instant::now();
         let silent = job.context.helper().silent();
@@ -135,7 +135,8 @@ impl MultiSource {
         Ok(true)
     }
 
-    /// The same with a search for each source, and a word of them for a batch.
+    /// Runs a separate search for each source, one word of sources at a time. Returns false if the
+    /// deadline stopped the searches.
     fn run_one_by_one(&mut self, successors: &Lists, job: &Job<'_>) -> Result<bool> {
         let start = Instant::now();
         for (done, SourceWord { class_size, sources }) in (1..).zip(job.words) {
@@ -161,7 +162,7 @@ impl MultiSource {
         Ok(true)
     }
 
-    /// Adds the pairs that some sources have at each distance.
+    /// Adds `counts`, the number of pairs at each distance from some sources, to the totals.
     fn add(&mut self, counts: &[u64], context: &Context) {
         self.pairs.resize(self.pairs.len().max(counts.len()), 0);
         for (total, &count) in self.pairs.iter_mut().zip(counts) {
@@ -171,7 +172,7 @@ impl MultiSource {
     }
 }
 
-/// Deals one source of each class into words, given the class of each allowed node.
+/// Packs one source per orbit into words. `classes` gives each allowed node's representative.
 fn source_words(classes: impl Iterator<Item = u32>, nodes: usize) -> Vec<SourceWord> {
     let mut sizes = vec![0_u64; nodes];
     for class in classes {
@@ -196,7 +197,7 @@ fn source_words(classes: impl Iterator<Item = u32>, nodes: usize) -> Vec<SourceW
 struct Batch<'a, const N: usize> {
     job: &'a Job<'a>,
     words: &'a [SourceWord],
-    /// For each node, the sources that have reached it; and room for the next level.
+    /// For each node, the sources that have reached it. `next` is the buffer for the next level.
     reached: &'a mut Vec<[u64; N]>,
     next: &'a mut Vec<[u64; N]>,
     eccentricities: &'a mut [u32],
@@ -204,7 +205,7 @@ struct Batch<'a, const N: usize> {
     is_late: bool,
 }
 
-/// What a level added to some nodes, for each word of sources.
+/// The new pairs that one level found in a range of nodes, for each word of sources.
 struct Gain<const N: usize> {
     pairs: [u64; N],
     /// The sources that reached a new node.
@@ -269,7 +270,7 @@ impl<const N: usize> Batch<'_, N> {
     }
 }
 
-/// Gives each node of `next`, from the `first`, the sources that have reached its predecessors.
+/// Adds to each node the sources that have reached its predecessors. `next[0]` is node `first`.
 #[inline(always)]
 fn pull<const N: usize>(
     predecessors: &Lists,

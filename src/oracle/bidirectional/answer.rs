@@ -1,4 +1,4 @@
-//! What a bidirectional search has found of one instance, as an oracle.
+//! An oracle that answers from the result of one instance's bidirectional search.
 
 use super::shortest_paths::ShortestPaths;
 use crate::definition::Move;
@@ -15,7 +15,7 @@ pub(crate) enum Finding {
     /// The instance's shortest paths, and the space whose steps lead along them.
     Solved(ShortestPaths, Box<SearchSpace<'static>>),
     Unsolvable,
-    /// The instance is farther than this, if it can be solved at all.
+    /// The instance's distance exceeds this value, if the instance can be solved at all.
     Beyond(u32),
     /// Memory ran out, and only this lower bound on the distance is proven.
     OutOfMemory {

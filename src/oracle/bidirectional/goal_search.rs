@@ -1,4 +1,4 @@
-//! What the searches of some instances share: their keys, and the search from the goals.
+//! The shared goal search: the key graphs and the goal half-search that several instances reuse.
 
 use std::sync::Arc;
 
@@ -9,24 +9,24 @@ use crate::index::SearchSpace;
 pub(super) type Graph = Arc<dyn KeyGraph>;
 
 pub(crate) struct GoalSearch {
-    /// Its steps lead towards the goals.
+    /// The search space, whose steps lead towards the goals.
     pub(crate) space: SearchSpace<'static>,
-    /// The moves that lead away from the goals, and those that lead to them.
+    /// A search on `upwards` moves away from the goals, and a search on `downwards` towards them.
     pub(super) upwards: Graph,
     pub(super) downwards: Graph,
-    /// `None` where the goal is a condition.
+    /// The half-search from the goals, or `None` if the goal is a condition.
     pub(super) goal_half: Option<HalfSearch>,
 }
 
 impl GoalSearch {
-    /// Towards the goals of a space.
+    /// Sets up a search towards the listed goals of `space`.
     pub(crate) fn to_goals(space: SearchSpace<'static>) -> Self {
         let mut goal_search = Self::with_graphs(space);
         goal_search.restart_from_goals();
         goal_search
     }
 
-    /// Towards the definition's condition, for states like the start of this space.
+    /// Sets up a search towards the goal condition, for states like the start of `from_start`.
     pub(crate) fn to_condition(from_start: &SearchSpace<'static>) -> Self {
         Self::with_graphs(from_start.reversed())
     }
@@ -60,7 +60,7 @@ impl GoalSearch {
         HalfSearch::new(graph.clone(), origins, &self.space.costs, self.space.graph().most_moves())
     }
 
-    /// The memory that it holds.
+    /// The memory that the key graphs and the goal half-search hold.
     pub(crate) fn bytes(&self) -> u64 {
         self.table_bytes() + self.goal_half.as_ref().map_or(0, |half| half.engine.bytes())
     }

@@ -1,4 +1,4 @@
-//! Setting up the search from the goals for each kind of question, and keeping it for the next instance.
+//! Sets up the shared goal search for each kind of question, and keeps it for the next instance.
 
 use super::goal_search::GoalSearch;
 use crate::definition::{Definition, QuestionKind, State};
@@ -10,14 +10,14 @@ use crate::search::Context;
 use crate::support::error::Result;
 
 pub(crate) struct GoalSearches {
-    /// The puzzle whose goals or condition instances go to.
+    /// The puzzle that supplies the goals or the goal condition.
     puzzle: CompiledPuzzle<'static>,
     has_listed_goals: bool,
-    /// Its own space, once that is made.
+    /// The puzzle's search space, built on first use.
     space: Option<SearchSpace<'static>>,
-    /// The last goal_search, with the target that it leads to if instances have one.
+    /// The most recent goal search, with its target if instances have targets.
     last: Option<(GoalSearch, Option<State>)>,
-    /// That of the last goal_search's space, once it is needed.
+    /// The state-count bounds of the most recent goal search's space, computed on first use.
     state_bounds: Option<StateBounds>,
 }
 
@@ -37,15 +37,15 @@ impl GoalSearches {
         }
     }
 
-    /// Frees the levels that it has kept.
+    /// Frees the cached goal search and its state-count bounds.
     pub(crate) fn forget(&mut self) {
         self.last = None;
         self.state_bounds = None;
     }
 
-    /// The goal_search of an instance, and whether it had to be made.
+    /// Returns the goal search for an instance, and whether it was newly built.
     pub(crate) fn take(&mut self, case: &Case, context: &Context) -> Result<(GoalSearch, bool)> {
-        // Without goals, the keys of cells and pieces are those of what the instance itself has.
+        // Without listed goals, a definition's keys cover only the pieces of one instance.
         let suits_any = self.has_listed_goals || self.puzzle.graph.rules().is_none();
         if let Some((goal_search, _)) =
             self.last.take_if(|(_, target)| suits_any && *target == case.target)
@@ -76,7 +76,7 @@ impl GoalSearches {
         self.last = Some((goal_search, case.target.clone()));
     }
 
-    /// Whether the structure of the moves proves that an instance reaches no goal of its goal_search.
+    /// Whether the structure of the moves proves that an instance reaches no goal of `space`.
     pub(crate) fn rule_out(
         &mut self,
         space: &SearchSpace<'_>,

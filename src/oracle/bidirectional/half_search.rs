@@ -1,4 +1,4 @@
-//! One of two searches that are to meet. It grows a level at a time, and keeps all of them.
+//! One half of a bidirectional search. A half-search grows a level at a time and keeps every level.
 
 use std::sync::Arc;
 
@@ -8,24 +8,24 @@ use crate::search::{Expanded, LevelLoop, Monitor};
 use crate::support::error::Result;
 use crate::support::memory::{MIB, hand_back_freed};
 
-/// The least memory that a word of a new key takes, in a shard and in its level's list.
+/// The least memory for each word of a new key, which is stored in a shard and in its level's list.
 const LEAST_BYTES_PER_WORD: u64 = 19;
 
-/// A half that holds less is too quick to wait for the allocator.
+/// A half-search smaller than this is too quick to justify returning freed memory to the system.
 const WORTH_HANDING_BACK: u64 = MIB;
 
 pub(super) struct HalfSearch {
     pub(super) engine: KeyedEngine<'static>,
     pub(super) levels: LevelLoop,
     words: u64,
-    /// About the most moves of a state.
+    /// The approximate maximum number of moves from one state.
     moves: u64,
     /// Whether a level has been tried, and did not fit.
     pub(super) is_full: bool,
 }
 
 impl HalfSearch {
-    /// One that has no level yet, and will begin with these keys.
+    /// Creates a half-search with no levels yet. Level 0 will start from the keys in `origins`.
     pub(super) fn new(
         keys: Arc<dyn KeyGraph>,
         origins: Vec<u64>,
@@ -51,23 +51,23 @@ impl HalfSearch {
         }
     }
 
-    /// The distance that it has all states up to. There must be a level.
+    /// The distance up to which the half-search holds every state. Level 0 must exist.
     pub(super) fn radius(&self) -> u32 {
         self.levels.next_distance() - 1
     }
 
-    /// The mean size of the levels that the next is made from.
+    /// The mean size of the levels from which a move can lead to a new level.
     fn frontier(&self) -> u64 {
         let open = self.levels.open_levels();
         open.iter().sum::<u64>().div_ceil(open.len().max(1) as u64)
     }
 
-    /// About how many moves the next level plays.
+    /// Estimates the number of moves played to build the next level.
     pub(super) fn next_work(&self) -> u64 {
         self.frontier().saturating_mul(self.moves)
     }
 
-    /// About the least memory that it holds after the next level, if it grows as it last did.
+    /// Estimates the least memory held after the next level, at the most recent growth rate.
     pub(super) fn next_bytes(&self) -> u64 {
         let open = self.levels.open_levels();
         let earlier = self.levels.counts().iter().rev().skip(1).take(open.len()).sum::<u64>();
@@ -78,9 +78,9 @@ impl HalfSearch {
             .saturating_add((states * (self.words * LEAST_BYTES_PER_WORD) as f64) as u64)
     }
 
-    /// Adds a level, if the half then fits this memory. Returns whether it did.
+    /// Adds a level if the half-search then fits in `memory` bytes. Returns whether it grew.
     pub(super) fn grow(&mut self, memory: u64, monitor: &dyn Monitor) -> Result<bool> {
-        // What earlier levels, halves and plans have freed is still the process's own.
+        // Memory freed by earlier levels, half-searches and plans still counts against the process.
         if self.next_bytes() > WORTH_HANDING_BACK {
             hand_back_freed();
         }

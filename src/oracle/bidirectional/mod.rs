@@ -1,14 +1,15 @@
 //! Solving one instance by bidirectional search.
 //!
-//! One half-search runs from the instance and one from the goals, each on the sparse engine. The half
-//! that is cheaper to extend gets the next level. If the two have all states within *f* and *g*, then
-//! every path of length up to *f* + *g* + 1 has a move from a state of one to a state of the other. So:
+//! One half-search runs from the instance and one from the goals, each on the sparse engine. The
+//! half-search that is cheaper to extend gets the next level. A half-search's *radius* is the
+//! distance up to which it holds every state. If the radii are *f* and *g*, then every solution of
+//! length up to *f* + *g* + 1 has a *crossing*: a move from one half-search into the other. So:
 //!
-//! - Without costs, the first state that they share lies on a shortest path.
-//! - With costs, a cheaper path may cross between them by a move, and one pass over those moves finds it.
-//! - When neither half can grow, that same pass proves one more move, since it stores nothing.
+//! - Without costs, the first state that the half-searches share lies on a shortest path.
+//! - With costs, a cheaper path may use a crossing, and one scan of the crossings finds it.
+//! - When neither half-search can grow, the scan proves one more move, since it stores no level.
 //!
-//! Where the goal is a condition there is no second half, and the first runs until it meets a goal.
+//! If the goal is a condition, only the instance's half-search runs, until it reaches a goal.
 
 mod answer;
 mod goal_search;

@@ -1,4 +1,4 @@
-//! The two searches for one instance, from their first levels until they meet.
+//! The bidirectional search for one instance, from level 0 until its two half-searches meet.
 
 use super::goal_search::GoalSearch;
 use super::half_search::HalfSearch;
@@ -9,27 +9,27 @@ use crate::graph::Key;
 use crate::search::{Context, Monitor};
 use crate::support::error::Result;
 
-/// A level costs about as much as this many moves, however small it is.
+/// The fixed overhead of a level, expressed as a number of moves.
 const WORK_OF_A_LEVEL: u64 = 64;
-/// To unpack a new state and test it for a goal takes as long again as the move to it.
+/// Unpacking a new state and testing it for a goal doubles the cost of a move.
 const WORK_OF_A_TESTED_MOVE: u64 = 2;
-/// A level of more moves than this is worth a progress bar.
+/// A level that plays more moves than this gets a progress bar.
 const WORTH_SHOWING: u64 = 1 << 22;
-/// For the sake of later instances, the goal half may grow to one part in this many of the memory.
+/// The goal half-search may grow for later instances until it takes 1/`SHARED_PART` of the memory.
 const SHARED_PART: u64 = 4;
-/// A half grows until it is full, so one part in this many is kept for the allocator's gaps.
+/// A half-search grows until it is full, so 1/`GAPS_PART` of the memory is kept for fragmentation.
 const GAPS_PART: u64 = 5;
 
 pub(crate) enum Ending {
     Solved(ShortestPaths),
     Unsolvable,
-    /// The instance is farther than the greatest distance that was asked for, if it has any.
+    /// The instance's distance exceeds the requested maximum, or the instance is unsolvable.
     PastMaxDistance(u32),
-    /// Neither search can grow. It is proven that no solution is shorter than this.
+    /// Neither half-search can grow. No solution is shorter than `at_least`.
     OutOfMemory {
         at_least: u32,
     },
-    /// The next level would pass the work that was allowed. The search can go on.
+    /// The next level would exceed the work limit. The search can be resumed.
     Paused,
 }
 
@@ -44,14 +44,14 @@ pub(crate) struct BidirectionalSearch<'a> {
     context: &'a Context,
     start: Key,
     case_half: HalfSearch,
-    /// The instances that the goal half will serve, with this one.
+    /// The number of instances that the goal half-search will serve, including this instance.
     cases: u64,
-    /// About how many moves it has played.
+    /// The approximate number of moves played so far.
     pub(crate) work: u64,
 }
 
 impl<'a> BidirectionalSearch<'a> {
-    /// `None` if the state can be seen to reach no goal.
+    /// Returns `None` if `start` has no key, which proves that it reaches no goal.
     pub(crate) fn new(
         goal_search: &'a mut GoalSearch,
         start: &State,
@@ -59,7 +59,7 @@ impl<'a> BidirectionalSearch<'a> {
         context: &'a Context,
     ) -> Option<Self> {
         let start = goal_search.downwards.key(start)?;
-        // What a level that did not fit has left behind would crowd the new search out.
+        // The remains of a level that did not fit would take memory from the new search.
         if goal_search.goal_half.as_ref().is_some_and(|half| half.is_full) {
             goal_search.restart();
         }
@@ -67,7 +67,7 @@ impl<'a> BidirectionalSearch<'a> {
         Some(Self { goal_search, context, start, case_half, cases, work: 0 })
     }
 
-    /// Goes on for as long as its work stays within `most_work`.
+    /// Runs or resumes the search for as long as its total work stays within `most_work`.
     pub(crate) fn run(&mut self, most_work: u64) -> Result<Ending> {
         if self.case_half.levels.next_distance() == 0
             && let Some(ending) = self.begin()?
@@ -93,7 +93,7 @@ impl<'a> BidirectionalSearch<'a> {
         }
     }
 
-    /// Makes level 0 of each half, unless the goal half has the instance already.
+    /// Builds level 0 of each half-search, but ends early if the goal half-search has the instance.
     fn begin(&mut self) -> Result<Option<Ending>> {
         let memory = self.memory_for(End::Goal);
         if let Some(half) = &mut self.goal_search.goal_half {
@@ -119,7 +119,7 @@ impl<'a> BidirectionalSearch<'a> {
         }
     }
 
-    /// The two radii together.
+    /// The sum of the radii of the half-searches.
     fn span(&self) -> u32 {
         self.case_half.radius() + self.goal_half().map_or(0, HalfSearch::radius)
     }
@@ -133,7 +133,7 @@ impl<'a> BidirectionalSearch<'a> {
         free - free / GAPS_PART
     }
 
-    /// The half whose next level is cheaper, of those that may fit one.
+    /// Picks the half-search whose next level is cheaper, among those likely to have room for it.
     fn end_to_grow(&self) -> Option<End> {
         let fits = |end: End| {
             let half = self.half(end);
@@ -149,13 +149,13 @@ impl<'a> BidirectionalSearch<'a> {
         Some(if is_cheaper || !fits(End::Case) { End::Goal } else { End::Case })
     }
 
-    /// Without a goal half, each new state is also tested for a goal.
+    /// Estimates the next level's work, including goal tests if there is no goal half-search.
     fn next_work(&self, end: End) -> u64 {
         let moves = self.half(end).next_work();
         if self.goal_half().is_some() { moves } else { moves.saturating_mul(WORK_OF_A_TESTED_MOVE) }
     }
 
-    /// Adds a level to one half, if it fits. The search ends if the two then share a state.
+    /// Adds a level to one half-search, if it fits. The search ends if the half-searches then meet.
     fn grow(&mut self, end: End) -> Result<Option<Ending>> {
         let memory = self.memory_for(end);
         let work = self.next_work(end);
@@ -182,7 +182,7 @@ impl<'a> BidirectionalSearch<'a> {
         overlap.total.map(|total| self.met(total, overlap.keys)).transpose()
     }
 
-    /// The states of the goal half that one move out of the case half leads to.
+    /// Finds the shortest solutions that cross into the goal half-search by a single move.
     fn crossings(&self) -> Result<Overlap> {
         let Some(goal_half) = self.goal_half() else { return Ok(Overlap::default()) };
         let HalfSearch { engine, levels, .. } = &self.case_half;
@@ -191,8 +191,8 @@ impl<'a> BidirectionalSearch<'a> {
         })
     }
 
-    /// Ends the search if a crossing is no longer than `proven`. No other way is, since the halves
-    /// share no state.
+    /// Ends the search if a crossing gives a solution no longer than `proven`. Any solution that
+    /// short must use a crossing, since the half-searches share no state.
     fn met_by_crossing(&self, proven: u32) -> Result<Option<Ending>> {
         let Overlap { total, keys } = self.crossings()?;
         total.filter(|&total| total <= proven).map(|total| self.met(total, keys)).transpose()
@@ -232,7 +232,7 @@ impl<'a> BidirectionalSearch<'a> {
     }
 }
 
-/// Runs a step of so many moves as a task of its own, or in silence if it is short.
+/// Runs a step that plays `work` moves, with a progress bar only if the step is long.
 fn shown_if_long<T>(work: u64, context: &Context, step: impl FnOnce(&dyn Monitor) -> T) -> T {
     if work > WORTH_SHOWING {
         context.task("states", None, || step(context))

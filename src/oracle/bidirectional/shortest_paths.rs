@@ -10,30 +10,30 @@ use crate::search::Context;
 use crate::search::Monitor;
 use crate::support::error::Result;
 
-/// The memory for a state of a paths, beside the words of its key: in a map that has just grown,
-/// and in a list.
+/// The memory for each state on a shortest path, excluding the words of its key. The figure covers
+/// an entry in a map that has just grown and an entry in a list.
 const BYTES_PER_STATE: u64 = 160;
 
 pub(crate) struct ShortestPaths {
-    /// The instance's.
+    /// The instance's distance.
     pub(crate) distance: u32,
     graph: Graph,
     distances: FxHashMap<Key, u32>,
 }
 
 impl ShortestPaths {
-    /// The distance of a state, if it is on the paths.
+    /// The distance of a state, if the state lies on one of the shortest paths.
     pub(crate) fn distance_of(&self, state: &State) -> Option<u32> {
         self.distances.get(&self.graph.key(state)?).copied()
     }
 }
 
-/// Follows the shortest ways both up and down, from the keys where two searches have met.
+/// Traces the shortest paths to the instance and to the goals from where the half-searches met.
 pub(super) struct Tracer<'a> {
     pub(super) goal_search: &'a GoalSearch,
     pub(super) case_half: &'a HalfSearch,
     pub(super) total: u32,
-    /// What the two searches leave.
+    /// The memory left over beside the two half-searches.
     pub(super) memory: u64,
     pub(super) context: &'a Context,
 }
@@ -43,7 +43,7 @@ impl Tracer<'_> {
         let goal_half = self.goal_search.goal_half.as_ref();
         let to_goal = |key: &[u64]| goal_half.and_then(|half| half.engine.distance(key));
         let to_case = |key: &[u64]| self.total.checked_sub(self.case_half.engine.distance(key)?);
-        // Where the goal is a condition, the searches meet at a goal.
+        // If the goal is a condition, the search ends at a goal, whose distance is 0.
         let seeds: FxHashMap<Key, u32> =
             met.into_iter().map(|key| (key.clone(), to_goal(&key).unwrap_or(0))).collect();
         let above =
@@ -62,8 +62,9 @@ impl Tracer<'_> {
         })
     }
 
-    /// Adds all that the graph's moves lead to. `on_a_path` gets such a key, the distance before the
-    /// move and its cost, and gives the key's distance if it belongs.
+    /// Extends `distances` along the shortest paths in `graph`. `on_a_path` gets a neighbour's key,
+    /// the distance before the move and the move's cost. It returns the neighbour's distance if the
+    /// neighbour lies on a shortest path.
     fn follow(
         &self,
         mut distances: FxHashMap<Key, u32>,

@@ -1,22 +1,21 @@
-//! The node of a state in one step, for a puzzle of so few cells that a list can have every way to
-//! fill them.
+//! A direct look-up from state to node, for puzzles with few enough ways to fill the cells.
 
 use super::graph::ListedGraph;
 use crate::definition::{Definition, State};
 
-/// The most entries, and the most for each node.
+/// A directory is limited both in total entries and in entries per node.
 const MAX_ENTRIES: usize = 1 << 18;
 const ENTRIES_OF_A_NODE: usize = 8;
 const NO_NODE: u32 = u32::MAX;
 
 pub(super) struct Directory {
     radix: usize,
-    /// By the number that has a state's values as its digits.
+    /// The node of each state, indexed by reading the state's values as digits in base `radix`.
     nodes: Vec<u32>,
 }
 
 impl Directory {
-    /// That of the graph's nodes that are not forbidden. `None` if it would be too large.
+    /// Builds the directory of the nodes that are not forbidden, or `None` if it is too large.
     pub(super) fn of(graph: &ListedGraph<'_>, definition: &Definition) -> Option<Self> {
         let radix = definition.rules.values.count();
         let entries = radix.checked_pow(definition.rules.cells() as u32)?;

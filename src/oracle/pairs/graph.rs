@@ -1,4 +1,4 @@
-//! A puzzle's states and moves as lists of numbers, for searches from very many states.
+//! The *listed graph*: a puzzle's states and moves as adjacency lists, for repeated searches.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ pub(crate) struct ListedGraph<'p> {
     graph: Arc<dyn Graph + 'p>,
     states: Nodes<'p>,
     pub(crate) predecessors: Lists,
-    /// `None` where they are the predecessors.
+    /// `None` if moves are reversible, so that the successors equal the predecessors.
     successors: Option<Lists>,
     relabellings: Vec<Perm>,
     has_own_symmetries: bool,
@@ -29,7 +29,8 @@ pub(crate) struct ListedGraph<'p> {
 }
 
 impl<'p> ListedGraph<'p> {
-    /// The states that can reach a goal; for pairs, all that could if none were forbidden.
+    /// Lists the states that can reach a goal. For a question about pairs, it lists every state
+    /// that could reach a goal if no state were forbidden.
     pub(crate) fn new(
         space: &SearchSpace<'p>,
         profile: &Profile,
@@ -99,12 +100,12 @@ impl<'p> ListedGraph<'p> {
             .collect()
     }
 
-    /// Visits generators of a definition's automorphisms, as the image of each node.
+    /// Visits each generator of a definition's automorphisms, given as the image of every node.
     pub(crate) fn each_automorphism(&self, visit: impl FnMut(Vec<u32>)) {
         self.states.each_automorphism(&self.relabellings, visit);
     }
 
-    /// The least node of each node's symmetry class.
+    /// For each node, the least node of its orbit under the graph's symmetries.
     pub(crate) fn classes(&self) -> Vec<u32> {
         let mut classes = Partition::new(self.len());
         self.each_automorphism(|images| {

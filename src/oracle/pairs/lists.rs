@@ -1,4 +1,4 @@
-//! A graph's edges by one of their ends, and distances along them.
+//! Adjacency lists, and single-source distances along them.
 
 /// The distance of a state that cannot be reached.
 pub(crate) const UNREACHED: u32 = u32::MAX;
@@ -7,19 +7,19 @@ pub(crate) const UNREACHED: u32 = u32::MAX;
 pub(crate) struct Lists {
     starts: Vec<u32>,
     nodes: Vec<u32>,
-    /// The cost of the edge to each of those. Empty if they are all 1.
+    /// The cost of the edge to each entry of `nodes`. Empty if every cost is 1.
     costs: Vec<u8>,
 }
 
 impl Lists {
-    /// From pairs of a node and an entry of its list, by a counting sort. `own_costs` has that
-    /// of each pair, or none.
+    /// Builds the lists from (node, neighbour) pairs by a counting sort. `own_costs` has the cost
+    /// of each pair, or is empty if every cost is 1.
     pub(crate) fn new(
         count: usize,
         pairs: impl Iterator<Item = (u32, u32)> + Clone,
         own_costs: &[u8],
     ) -> Self {
-        // Until the entries are dealt, a node's start is kept one place too far on.
+        // Until the entries are placed, each node's start is stored one index later than usual.
         let mut starts = vec![0_u32; count + 2];
         for (node, _) in pairs.clone() {
             starts[node as usize + 2] += 1;
@@ -58,14 +58,14 @@ impl Lists {
             self.settle_by_cost(source, &mut distances);
             return distances;
         }
-        // Every neighbour is written at the queue's end, new or not, so there is one place to spare.
+        // Every neighbour is written at the queue's end, new or not, so the queue has a spare slot.
         let mut queue = vec![source as u32; distances.len() + 1];
         let mut next = 0;
         let mut end = 1;
         while next < end {
             let node = queue[next] as usize;
             let distance = distances[node] + 1;
-            // A processor cannot predict which nodes are new, so none takes a branch.
+            // The processor cannot predict which nodes are new, so this loop is branch-free.
             for &other in self.of(node) {
                 let known = distances[other as usize];
                 queue[end] = other;
@@ -77,7 +77,7 @@ impl Lists {
         distances
     }
 
-    /// Dial's algorithm: a ring has a list of nodes for each distance that an edge can reach.
+    /// Runs Dial's algorithm, with a ring of buckets: one for each distance that an edge can reach.
     fn settle_by_cost(&self, source: usize, distances: &mut [u32]) {
         const RING: usize = u8::MAX as usize + 1;
         let mut ring = vec![Vec::new(); RING];
@@ -86,7 +86,7 @@ impl Lists {
         let mut farthest = 0;
         while distance <= farthest {
             while let Some(node) = ring[distance as usize % RING].pop() {
-                // A node stays listed where it was before a cheaper way was found.
+                // A node stays in its old bucket after a cheaper path is found, so skip it there.
                 if distances[node] < distance {
                     continue;
                 }

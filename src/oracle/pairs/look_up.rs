@@ -24,10 +24,10 @@ use crate::table::GraphTable;
 
 /// Up to this many states, listing the whole graph is quicker than a search for each target.
 const LISTED_STATES: u64 = 1 << 20;
-/// The most memory for remembered distances.
+/// The most memory for cached rows of distances.
 const CACHE: u64 = 512 * MIB;
 
-/// A table file that the user has given for a puzzle of pairs.
+/// A table file that the user supplied for a question about pairs.
 pub(crate) enum SavedPairs {
     /// Each state of the table is a start and a target.
     All(GraphTable<'static>),
@@ -42,9 +42,9 @@ pub(crate) struct PairOracle {
     saved: Option<SavedPairs>,
     pub(crate) graph: Option<ListedGraph<'static>>,
     directory: Option<Directory>,
-    /// The distances to some targets of the graph.
+    /// For each cached target, the distance to it from every node of the graph.
     rows: DashMap<usize, Vec<u32>, FxBuildHasher>,
-    /// The last target that took a search, with its table.
+    /// The most recent target that needed a search, with its table.
     last: Mutex<Option<(State, GraphTable<'static>)>>,
 }
 
@@ -121,8 +121,8 @@ impl PairOracle {
             other => {
                 drop(other);
                 let mut context = self.context.helper().silent();
-                // Each thread may be searching, one table is kept, and cases and answers take a
-                // share.
+                // The budget has a share for each thread's search, one for the cached table, and
+                // one for instances and answers.
                 context.budget = context.budget.share(context.budget.threads + 2);
                 GraphTable::whole(SearchPlan::new(self.space.towards(target)?, context)?)?
             }

@@ -35,7 +35,7 @@ pub(super) struct Edge {
 #[derive(Default)]
 pub(super) struct Edges {
     pub(super) ends: Vec<Edge>,
-    /// The cost of each. Empty while they are all 1.
+    /// The cost of each edge. Empty while every cost is 1.
     pub(super) costs: Vec<u8>,
 }
 
@@ -50,8 +50,9 @@ impl Edges {
 }
 
 impl<'p> Nodes<'p> {
-    /// The states that can reach a goal, and their edges; `through_forbidden`, all that could if
-    /// none were forbidden. `None` once `may_hold` refuses the number of nodes.
+    /// Lists the states that can reach a goal, and their edges. With `through_forbidden`, it lists
+    /// every state that could reach a goal if no state were forbidden. Returns `None` as soon as
+    /// `may_hold` refuses the number of nodes.
     pub(super) fn explore(
         space: &SearchSpace<'p>,
         through_forbidden: bool,
@@ -153,8 +154,8 @@ impl<'p> Nodes<'p> {
         }
     }
 
-    /// Visits generators of a definition's automorphisms, as the image of each node: the
-    /// symmetries of its moves, and these `relabellings` of its values.
+    /// Visits each generator of a definition's automorphisms, given as the image of every node. The
+    /// generators are the symmetries of the moves and the value permutations in `relabellings`.
     pub(super) fn each_automorphism(&self, relabellings: &[Perm], mut visit: impl FnMut(Vec<u32>)) {
         let Self::Reduced(reduced, states) = self else { return };
         let generators = solution_symmetry_generators(reduced, Keep::Moves);

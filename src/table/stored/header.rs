@@ -1,4 +1,4 @@
-//! What comes before the body of a table file.
+//! The header of a table file: the magic bytes, the format version, JSON and a checksum.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -15,7 +15,7 @@ use crate::table::look_up::Explored;
 
 const MAGIC: &[u8; 16] = b"antipodes table\n";
 const VERSION: u32 = 3;
-/// The magic, the version and the length of the JSON.
+/// The size in bytes of the magic, the version and the JSON length together.
 const PREAMBLE: usize = MAGIC.len() + 4 + 4;
 
 #[derive(Serialize, Deserialize)]
@@ -27,22 +27,23 @@ pub(super) struct Header {
     pub(super) fingerprint: String,
     pub(super) counts: Vec<u64>,
     pub(super) layout: Layout,
-    /// Format 1 has none of these three.
+    /// Format 1 lacks `index_version`, `checks` and `shards`.
     #[serde(default = "one")]
     pub(super) index_version: u32,
     #[serde(default, rename = "probes")]
     pub(super) checks: Vec<IndexCheck>,
-    /// The number of processes that the blocks were dealt among.
+    /// The number of processes that the cosets were partitioned among.
     #[serde(default = "one")]
     pub(super) shards: u32,
-    /// Only for the states that a start reaches.
+    /// Present only if the table covers the states reachable from a start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) from_start: Option<FromStart>,
-    /// Only from format 3 on: the distance that it has all states up to, if it lacks farther ones.
+    /// The distance up to which the table has every state, if it lacks the farther states. Formats
+    /// 1 and 2 lack this field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) stopped_at: Option<u32>,
     pub(super) whole_distances: bool,
-    /// The number of records, and the words of each.
+    /// The body has `records` records of `record_words` words each.
     pub(super) records: u64,
     pub(super) record_words: u64,
 }
@@ -51,7 +52,7 @@ pub(super) struct Header {
 pub(super) struct FromStart {
     #[serde(flatten)]
     pub(super) explored: Explored,
-    /// Whether the start reaches all goals of a list.
+    /// Whether the start reaches every listed goal.
     pub(super) all_goals: bool,
 }
 
@@ -60,13 +61,13 @@ fn one() -> u32 {
 }
 
 impl Header {
-    /// The name of its puzzle, with the options that changed it.
+    /// The name of the table's puzzle, with the options that changed the puzzle.
     pub(super) fn title(&self) -> String {
         let flags = self.source.as_ref().map(|own| own.overrides.to_string()).unwrap_or_default();
         format!("{} {flags}", self.puzzle).trim_end().to_owned()
     }
 
-    /// Writes it, and returns the seed of the pages.
+    /// Writes the header, and returns the seed for the checksums of the pages.
     pub(super) fn write(&self, out: &mut dyn Write) -> io::Result<u64> {
         let mut json = serde_json::to_vec(self)?;
         json.resize(json.len().next_multiple_of(8), b' ');

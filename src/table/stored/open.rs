@@ -17,10 +17,10 @@ use crate::support::error::{Error, Result};
 use crate::support::text::open;
 use crate::table::look_up::GraphTable;
 
-/// The most words of a record of planes, since a distance has 32 bits.
+/// The most words in a record of bit planes, given that a distance has 32 bits.
 const MAX_RECORD_WORDS: usize = LAST_LEVEL + 1 + 32;
 
-/// A file does not tell how many moves a state of a Rust puzzle has, so this many are allowed for.
+/// The number of moves assumed for a state of a Rust puzzle, since a file does not record it.
 const ASSUMED_MOVES: usize = 8;
 
 /// A table file whose header and length have been checked.
@@ -55,8 +55,8 @@ impl TableFile {
         Ok(Self { header, pages, bytes, search: Search::new() })
     }
 
-    /// Makes the table keep to the memory and the threads of these settings, and stop when they are
-    /// cancelled. A file that is too large for the memory is read from disk at each look-up.
+    /// Applies the memory limit, thread count and cancellation of `search` to the table. A file
+    /// that is too large for the memory limit is read from disk as look-ups need it.
     #[must_use]
     pub fn with_settings(self, search: &Search) -> Self {
         Self { search: search.clone(), ..self }
@@ -77,7 +77,7 @@ impl TableFile {
         &self.header.counts
     }
 
-    /// The distance that the table has all states up to, if it lacks farther ones.
+    /// The distance up to which the table has every state, if it lacks the farther states.
     pub fn stopped_at(&self) -> Option<u32> {
         self.header.stopped_at
     }
@@ -87,7 +87,7 @@ impl TableFile {
         self.bytes
     }
 
-    /// Whether the file carries a [`Definition`]. Every table does, except that of a Rust puzzle.
+    /// Whether the file carries a [`Definition`]. Only tables of Rust puzzles do not.
     pub fn has_definition(&self) -> bool {
         self.header.source.is_some()
     }
@@ -96,7 +96,7 @@ impl TableFile {
         &self.pages.path
     }
 
-    /// The definition whose table the file is.
+    /// Rebuilds the definition that the table was built for, from the source stored in the file.
     pub(crate) fn carried_definition(&self) -> Result<Definition> {
         let Some(source) = self.header.source.clone() else {
             return Err(Error::Input(format!(
@@ -107,19 +107,19 @@ impl TableFile {
         self.searched_form_of(&Definition::from_source(source)?)
     }
 
-    /// Returns `definition` or its [`table_puzzle`](Definition::table_puzzle), whichever the file
-    /// could be of.
+    /// Returns `definition` if it has goals and matches the file's fingerprint, and otherwise its
+    /// [`table_puzzle`](Definition::table_puzzle).
     pub(crate) fn searched_form_of(&self, definition: &Definition) -> Result<Definition> {
         let is_own = definition.check_has_goals().is_ok()
             && definition.fingerprint() == self.header.fingerprint;
         if is_own { Ok(definition.clone()) } else { definition.table_puzzle() }
     }
 
-    /// Opens the table of a puzzle with the file's own settings.
+    /// Opens the file as the table of `puzzle`, under the settings from [`Self::with_settings`].
     pub(crate) fn graph_table<'p>(self, puzzle: CompiledPuzzle<'p>) -> Result<GraphTable<'p>> {
         let context = Context::new(&self.search).helper();
-        // A file of all pairs has the table of the listed goal as one row, which is quicker to search
-        // again than to gather.
+        // A file of all pairs contains the listed goal's table as one row, but a new search is
+        // quicker than gathering that row.
         if let Instances::Pairs(definition) = &puzzle.question.instances
             && definition.rules.fingerprint() != self.header.fingerprint
             && definition
@@ -132,7 +132,7 @@ impl TableFile {
         self.graph_table_in(puzzle, context)
     }
 
-    /// Opens the table of a puzzle for a job that has this context.
+    /// Opens the file as the table of `puzzle`, within an existing job's `context`.
     pub(crate) fn graph_table_in<'p>(
         self,
         puzzle: CompiledPuzzle<'p>,

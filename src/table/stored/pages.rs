@@ -1,7 +1,8 @@
 //! The body of a table file: words in pages, each page followed by its checksum.
 //!
-//! A page is checked whenever it is read from the file, and only the checked copy is used. So opening
-//! need not read the body, and a file that is damaged or overwritten later gives no wrong answer.
+//! A page is checked whenever it is read from the file, and only the checked copy is used. So
+//! opening need not read the body, and a file that is damaged or overwritten later gives no wrong
+//! answer.
 
 use positioned_io::ReadAt;
 use std::fs::File;
@@ -13,13 +14,13 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::support::error::{Error, Result};
 use crate::support::sync::locked;
 
-/// The words of a page, but for the last.
+/// The number of data words in every page except the last, which may be shorter.
 const PAGE: usize = 1023;
 const PAGE_BYTES: usize = 8 * (PAGE + 1);
-/// How many of the last pages are kept of a file that is too large for the memory.
+/// The number of recently read pages to cache when the file is too large for memory.
 const RECENT_PAGES: usize = 32;
 
-/// Where a file's body starts and ends, and what its pages' checksums are seeded with.
+/// The byte range of a file's body, and the seed for the checksums of its pages.
 pub(super) struct Body {
     pub(super) start: usize,
     pub(super) end: usize,
@@ -30,7 +31,7 @@ fn checksum(bytes: &[u8], seed: u64, page: usize) -> [u8; 8] {
     xxh3_64_with_seed(bytes, seed.wrapping_add(page as u64)).to_le_bytes()
 }
 
-/// The bytes of a body of this many words.
+/// The size in bytes of a body with `words` data words, including the checksums.
 pub(super) fn body_bytes(words: u64) -> u64 {
     words.saturating_add(words.div_ceil(PAGE as u64)).saturating_mul(8)
 }
@@ -70,7 +71,7 @@ pub(super) struct Pages {
     body: Body,
     /// Each page that has been read, if memory allows all of them. Otherwise the list is empty.
     kept: Vec<OnceLock<Box<[u64]>>>,
-    /// Some pages that were read last, each with its number.
+    /// Recently read pages, each with its page number. This cache is used if `kept` is empty.
     recent: [Mutex<Option<NumberedPage>>; RECENT_PAGES],
 }
 
@@ -85,21 +86,21 @@ impl Pages {
         (self.body.end - self.body.start).div_ceil(PAGE_BYTES)
     }
 
-    /// Keeps each page in memory once it has been read, if the file is no larger than this.
+    /// Keeps each page in memory once it has been read, if the file fits in `memory` bytes.
     pub(super) fn keep_within(&mut self, memory: u64) {
         if self.body.end as u64 <= memory {
             self.kept.resize_with(self.count(), OnceLock::new);
         }
     }
 
-    /// The most memory that they come to hold.
+    /// The most memory that the cached pages can take.
     pub(super) fn bytes(&self) -> u64 {
         let pages =
             if self.kept.is_empty() { RECENT_PAGES.min(self.count()) } else { self.count() };
         (pages * PAGE_BYTES + size_of_val(&self.kept[..])) as u64
     }
 
-    /// The words of a page, once they match its checksum.
+    /// Reads a page from the file and verifies its checksum.
     #[cold]
     fn read(&self, page: usize) -> Result<Box<[u64]>> {
         let position = self.body.start + page * PAGE_BYTES;
@@ -118,7 +119,7 @@ impl Pages {
         Ok(words.into())
     }
 
-    /// A word of the body, which must have so many.
+    /// Returns the data word at `index`, which must lie within the body.
     #[inline(always)]
     pub(super) fn word(&self, index: usize) -> Result<u64> {
         match self.kept.get(index / PAGE).and_then(OnceLock::get) {

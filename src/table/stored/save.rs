@@ -40,7 +40,7 @@ impl<'p> GraphPlan<'p> {
     }
 }
 
-/// Refuses a search whose table could not be sorted or written, if its size is known.
+/// Refuses a search whose table has a known size and is too large to sort or write.
 fn check_room_before_search(plan: &SearchPlan<'_>, folder: &Path) -> Result<()> {
     let is_whole = plan.following.is_none() && plan.context.options.max_distance.is_none();
     let Some(count) = plan.estimate().states.as_ref().filter(|count| is_whole && count.is_exact())
@@ -51,8 +51,8 @@ fn check_room_before_search(plan: &SearchPlan<'_>, folder: &Path) -> Result<()> 
     if plan.estimate().method != Method::Sparse {
         return check_room_on_disk(states / 8 * 3, folder);
     }
-    // Symmetries may shrink the search's own tables, so only the sort can refuse the job. But the
-    // memory that is advised must hold both.
+    // Symmetries may shrink the search's own tables, so only the sort's memory can refuse the job.
+    // The amount that the error advises must still cover both the sort and the tables.
     let sorting = sorting_memory(states, &plan.space);
     if sorting > plan.context.budget.spare() {
         let tables = SparseMemory::of(&plan.space).bytes_with_look_ups(&count.high);
@@ -70,7 +70,7 @@ impl GraphTable<'_> {
         }
         self.space.graph().check_can_be_stored()?;
         let (files, name) = FileSet::for_file(path)?;
-        // The search is over, so its limit no longer applies.
+        // The search is over, so its memory limit no longer applies.
         self.check_room_to_save(&Context::new(&Search::new()).budget)?;
         self.save_in(files, &name)
     }
@@ -120,7 +120,7 @@ impl GraphTable<'_> {
         })
     }
 
-    /// Planes are streamed, a segment at a time.
+    /// Writes the table as bit planes, streaming one segment at a time.
     fn write_planes(
         &self,
         ranked: &RankedView<'_>,
@@ -141,7 +141,7 @@ impl GraphTable<'_> {
         pages.end_page().at(path)
     }
 
-    /// A list is sorted whole.
+    /// Writes the table as a list of keys and distances, which is first sorted in memory.
     fn write_list(&self, out: &mut dyn Write, path: &Path) -> Result<()> {
         let keys = self.space.keys();
         let states: u64 = self.counts.iter().sum();
@@ -219,7 +219,7 @@ fn check_room_on_disk(needed: u64, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Visits the words of a segment's records. A whole file has so many `records`.
+/// Visits the words of a segment's records. `records` is the number of records in the whole file.
 fn each_word(
     planes: &LevelPlanes,
     segment: usize,

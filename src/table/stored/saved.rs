@@ -1,4 +1,4 @@
-//! Levels as a table file holds them.
+//! Reading levels from a table file, which holds either bit planes or a sorted list.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
@@ -12,13 +12,14 @@ use crate::storage::each_within;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
-/// How many records make one part of the last level.
+/// The number of records in one part, the unit in which states are listed.
 const PART: usize = 1 << 12;
-/// The place, in a record of planes, of the word that has the last level.
+/// The index of the word that marks the last level, within a record of bit planes.
 pub(super) const LAST_LEVEL: usize = 2;
 
-/// A record for each 64 ranks, with a bit for each rank in each word: the low and the high bit of
-/// 1 + the distance's remainder by 3, the bit of the last level, and any digits of its third.
+/// A table saved as bit planes. Each record covers 64 ranks, with one bit per rank in each word.
+/// Words 0 and 1 hold the low and high bits of 1 + (distance mod 3), and word 2 marks the last
+/// level. Any further words hold the binary digits of distance / 3.
 pub(super) struct SavedPlanes<'p> {
     pub(super) pages: Pages,
     pub(super) index: Box<dyn StateIndex + 'p>,
@@ -31,7 +32,7 @@ impl SavedPlanes<'_> {
         self.index.size().div_ceil(64) as usize
     }
 
-    /// Appends the words of a record, but for that of the last level.
+    /// Appends the words of a record, except the word that marks the last level.
     #[inline]
     fn copy_record(&self, record: usize, words: &mut Vec<u64>) -> Result<()> {
         for place in (0..self.record_words).filter(|&place| place != LAST_LEVEL) {
@@ -40,7 +41,7 @@ impl SavedPlanes<'_> {
         Ok(())
     }
 
-    /// A rank's bits in the words of its record but that of the last level, the first lowest.
+    /// Packs a rank's bit from each word of its record, word 0 lowest, except the last-level word.
     #[inline(always)]
     fn code(&self, rank: u64) -> Result<u64> {
         let first = (rank / 64) as usize * self.record_words;
@@ -134,7 +135,7 @@ impl RankedRecords for SavedPlanes<'_> {
     }
 }
 
-/// A record for each state, in the order of their keys: the key's words, then the distance.
+/// A table saved as a list sorted by key. Each record is a state's key followed by its distance.
 pub(super) struct SavedList<'p> {
     pub(super) pages: Pages,
     pub(super) keys: StateKeys<'p>,
