@@ -89,7 +89,7 @@ pub(super) fn stem(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit() || "'^~".contains(c))
 }
 
-/// An error in the move called `name`.
+/// Why a move cannot be used. Each variant holds the move's name and the cause.
 pub(super) enum MoveError {
     /// The user asked for a move that the puzzle lacks.
     NotDeclared {

@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::Xxh3Builder;
 
+use super::expansion::Expansion;
 use super::interner::Interner;
 use super::numbering::Ranking;
 use crate::definition::{Costs, Move, Rules, Source, State};
@@ -14,17 +15,6 @@ use crate::support::error::Result;
 /// A state packed into words. A key of up to 128 bits needs no allocation. A list of keys is kept
 /// as their words in a row.
 pub(crate) type Key = SmallVec<[u64; 2]>;
-
-/// Which neighbours of some states a search wants.
-#[derive(Clone, Copy)]
-pub(crate) struct Expansion {
-    /// Whether the search wants successors rather than predecessors.
-    pub(crate) is_forward: bool,
-    /// Only moves of this cost are played.
-    pub(crate) cost: u8,
-    /// Whether each neighbour is replaced by the least state of its orbit under the symmetries.
-    pub(crate) by_orbits: bool,
-}
 
 /// The value that identifies a puzzle in a stored file.
 pub(crate) enum Identity {

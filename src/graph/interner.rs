@@ -4,7 +4,7 @@
 //! locates it there. The high bits of the key are the state's hash, and the very highest choose its
 //! shard. The low bits are its *serial*: the number of states that the shard had before it.
 
-use super::interface::Expansion;
+use super::expansion::Expansion;
 
 const SHARD_BITS: u32 = 10;
 /// The number of shards of the map. One shard is small enough to stay in the cache.

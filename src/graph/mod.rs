@@ -4,6 +4,7 @@
 //! [`of_definition`], and puzzles written in Rust in `puzzle/`. No code below `puzzle/` is generic
 //! over the puzzle.
 
+mod expansion;
 mod interface;
 mod interner;
 mod numbering;
@@ -11,7 +12,8 @@ mod of_definition;
 mod order;
 mod question;
 
-pub(crate) use interface::{Expansion, Graph, Identity, Key, RankedGraph};
+pub(crate) use expansion::Expansion;
+pub(crate) use interface::{Graph, Identity, Key, RankedGraph};
 pub(crate) use interner::{ExpansionTask, INTERNER_SHARDS, Interner, place_of_interned, serial_of};
 pub use numbering::{Packing, Ranking};
 pub(crate) use order::Ordered;

@@ -56,7 +56,7 @@ impl Coverage {
         Self { budget: Some(time), ..self }
     }
 
-    /// Whether the warm-up cases are enough for a pass once the time budget is used up.
+    /// Whether a run that the time budget ends early can still pass. Only the default sample can.
     pub(super) fn may_be_cut(self) -> bool {
         !self.is_required
     }

@@ -14,7 +14,7 @@ use crate::group::{Group, Perm, conjugate, identity, is_permutation, members_of}
 pub(super) struct Facts(Vec<(Cell, Value)>);
 
 impl Facts {
-    /// Past this many facts no symmetry is sought.
+    /// Symmetries are not sought if the rules have more pairs of a cell and a value than this.
     const MAX: usize = 8192;
 
     /// Lists the facts. Returns `None` if there are more than [`Self::MAX`].

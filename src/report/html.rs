@@ -14,8 +14,9 @@ const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 /// A drawing wider than this gets a row of the page to itself.
 const NARROW: i32 = 420;
-/// The most characters of a name or a state, and of a solution that cannot be stepped through.
+/// The most characters shown of a name or a state.
 pub(super) const TEXT: usize = 1_000;
+/// The most characters shown of a solution that cannot be stepped through.
 const SOLUTION_TEXT: usize = 2_000;
 /// A table with more rows than this comes after the instances, so that those are not far down.
 const SHORT_TABLE: usize = 32;

@@ -221,7 +221,7 @@ impl LevelPlanes {
         Ok(scratch)
     }
 
-    /// The frontier's plane, if all of it is in memory. It holds no state that is farther.
+    /// The plane that holds the frontier, if all of it is in memory. It also holds earlier levels.
     pub(crate) fn whole_frontier_plane(&self) -> Option<&[u64]> {
         self.planes.in_memory(self.distance as usize % PLANES_MOD_3, 0..self.geometry().words())
     }

@@ -87,7 +87,7 @@ fn the_sparse_engine_goes_to_disk_within_the_limit() {
 }
 
 #[test]
-fn a_meeting_that_fills_the_limit_gives_its_bound() {
+fn a_bidirectional_search_that_fills_the_limit_gives_its_bound() {
     let folder = Folder::new();
     folder.write("stack", "9 4 14 1 11 6 16 3 8 13 2 10 15 5 12 7");
     folder.write("board", "15 14 13 12 11 10 9 8 7 6 5 4 3 1 2 0");

@@ -26,7 +26,7 @@ pub(super) struct Reach {
     /// The state halfway along the solution.
     pub(super) middle: State,
     goal: State,
-    /// Whether the puzzle's moves lead from the goal to the start.
+    /// Whether the table was searched forwards. If so, the moves lead from `goal` to `start`.
     is_forward: bool,
 }
 

@@ -48,7 +48,8 @@ impl<'a> DialEngine<'a> {
         Geometry::new(index.blocks, index.block_bits() / 64, index.block_states)
     }
 
-    /// The sources that have frontier states in lines that their shifts read.
+    /// Lists the blocks that can add states to `block`, each with its shifts. A block is skipped if
+    /// the cache lines that those shifts read hold no frontier state.
     #[inline(always)]
     fn live<'s>(
         &'s self,

@@ -12,6 +12,7 @@ use crate::graph::Key;
 use crate::index::SearchSpace;
 use crate::storage::{CheckpointStore, Chunk, KeyedLevels, Log};
 use crate::support::error::Result;
+use crate::support::memory::hand_back_freed;
 
 /// A batch may have this many words, however small the shards are.
 pub(super) const LEAST_BATCH: u64 = 1 << 22;
@@ -112,6 +113,10 @@ impl<'a> KeyedEngine<'a> {
     pub(crate) fn into_table<'p>(self, graph: Arc<dyn KeyGraph + 'p>) -> Result<KeyedTable<'p>> {
         let Self { settings, mut levels, rounds, partitioner, .. } = self;
         drop(partitioner);
+        // A search with a work folder may have filled the limit, and the allocator still holds that.
+        if levels.log.store().is_some() {
+            hand_back_freed();
+        }
         levels.prepare_look_ups(settings.memory.saturating_sub(levels.log.bytes()) / 3)?;
         Ok(KeyedTable { levels, rounds, graph })
     }
