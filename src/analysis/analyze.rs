@@ -16,7 +16,6 @@ use crate::oracle::Oracle;
 use crate::plan::{GraphPlan, Profile, SearchPlan, Work};
 use crate::search::{Context, Event};
 use crate::storage::Checkpoints;
-use crate::support::budget::Reservation;
 use crate::support::error::Result;
 use crate::support::phrases::{counted, excerpt};
 use crate::table::GraphTable;
@@ -136,14 +135,14 @@ impl<'p> GraphAnalysis<'p> {
         Lister { listing: self.listing(), distribution, selection, context }.run(visit)
     }
 
-    /// Reserves the memory to keep the selected instances, as text and as the caller's own objects.
-    pub(crate) fn reserve_room_to_keep(&self, selection: Selection) -> Result<Reservation> {
+    /// Fails if the selected instances cannot be kept, as text and as the caller's own objects.
+    pub(crate) fn check_room_to_keep(&self, selection: Selection) -> Result<()> {
         let Self { puzzle, distribution, context, .. } = self;
         let count = distribution.hardest_count().min(self.affordable(selection).limit() as u128);
         let each = KEPT_COPIES * puzzle.graph.state_bytes()
             + KEPT_MOVE_BYTES * u64::from(distribution.max_distance());
         let job_needs = format!("a list of {} needs", counted(count, "hardest instance"));
-        Ok(context.budget.reserve(each.saturating_mul(count as u64), &job_needs)?)
+        Ok(context.budget.check(each.saturating_mul(count as u64), &job_needs)?)
     }
 
     /// Cuts a default selection to what can be solved in a few seconds. Each step of a solution makes

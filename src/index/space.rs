@@ -137,6 +137,11 @@ impl<'p> SearchSpace<'p> {
         self.reservations.push(Arc::new(reservation));
     }
 
+    /// Counts the graph's interned states, which outlive the table whose search found them.
+    pub(crate) fn record_interner(&self, budget: &Budget) -> Reservation {
+        budget.record(self.graph().interner().map_or(0, |interner| interner.bytes()))
+    }
+
     fn with_reduction(mut self) -> Result<Self> {
         let Some(rules) = self.graph().rules() else { return Ok(self) };
         let goals = if self.reduces_goals { &self.goals } else { &self.question().starts };

@@ -30,6 +30,8 @@ pub(super) struct Adapter<'p, P: Puzzle> {
     pub(super) puzzle: Handle<'p, P>,
     costs: Costs,
     has_start: bool,
+    /// Whether searches go by orbits, which they do unless a symmetry moves the start.
+    has_orbits: bool,
     /// The map for states that have neither a packing nor a rank.
     interned: OnceLock<InternedStates<P::State>>,
 }
@@ -41,6 +43,7 @@ impl<'p, P: Puzzle + 'p> Compilation<'p, P> {
         let adapter = Arc::new(Adapter {
             costs: Costs::of(puzzle.costs()),
             has_start: start.is_some(),
+            has_orbits: start.iter().all(|start| orbit_of(&*puzzle, start).len() == 1),
             interned: OnceLock::new(),
             puzzle,
         });
@@ -81,21 +84,43 @@ impl<P: Puzzle> Adapter<'_, P> {
         own.unwrap_or_else(|| KeySource::Interning(self.interned()))
     }
 
-    /// The graph's form of one of the puzzle's states. If keys are ranks, a state without a rank is
-    /// interned, and one more value after its word marks it as such.
+    /// The graph's form of one of the puzzle's states. That is its key, except that two kinds of
+    /// state are [marked]: an image of an interned state, and a state that the ranking omits.
     pub(super) fn wrap(&self, state: &P::State) -> State {
-        self.keys().key(state).map(|key| holding(&key)).unwrap_or_else(|| {
-            let mut marked = holding(&[self.interned().intern(state)]);
-            marked.0.push(0);
-            marked
-        })
+        self.as_image(state)
+            .or_else(|| self.keys().key(state).map(|key| holding(&key)))
+            .unwrap_or_else(|| marked(&[self.interned().intern(state)]))
+    }
+
+    /// Whether the interner holds only the least state of each orbit.
+    fn interns_orbits(&self) -> bool {
+        self.has_orbits && self.interner().is_some()
+    }
+
+    /// Names a state by the least state of its orbit and by its place among that state's images, so
+    /// that listing an orbit interns nothing. Returns `None` for the least state itself.
+    fn as_image(&self, state: &P::State) -> Option<State> {
+        let puzzle = &*self.puzzle;
+        let least = self.interns_orbits().then(|| least_image(puzzle, state.clone()));
+        let least = least.filter(|least| least != state)?;
+        let place = self.images(&least).iter().position(|image| image == state)?;
+        Some(marked(&[self.interned().intern(&least), place as u64]))
+    }
+
+    fn images(&self, state: &P::State) -> Vec<P::State> {
+        let mut images = Vec::new();
+        self.puzzle.each_symmetric(state, &mut |image| images.push(image));
+        images
     }
 
     /// The puzzle's own form of one of the graph's states.
     pub(super) fn unwrap(&self, state: &State) -> P::State {
-        match Graph::key(self, state) {
-            Some(key) => self.keys().state(&key),
-            None => self.interned().state(words_in(state)[0]),
+        match *words_in(state) {
+            ref key if !is_marked(state) => self.keys().state(key),
+            [least, place] => {
+                self.images(&self.interned().state(least)).swap_remove(place as usize)
+            }
+            ref unranked => self.interned().state(unranked[0]),
         }
     }
 
@@ -122,6 +147,17 @@ impl<P: Puzzle> Adapter<'_, P> {
             puzzle.each_predecessor_at_cost(state, cost, &mut visit);
         }
     }
+}
+
+/// A state that holds words that are not its key. One more value after the words marks it as such.
+fn marked(words: &[u64]) -> State {
+    let mut state = holding(words);
+    state.0.push(0);
+    state
+}
+
+fn is_marked(state: &State) -> bool {
+    !state.0.len().is_multiple_of(VALUES_OF_A_WORD)
 }
 
 /// The least of a state and its symmetric images.
@@ -198,11 +234,12 @@ impl<P: Puzzle> Graph for Adapter<'_, P> {
     }
 
     fn key(&self, state: &State) -> Option<Key> {
-        state.0.len().is_multiple_of(VALUES_OF_A_WORD).then(|| words_in(state))
+        if is_marked(state) { self.keys().key(&self.unwrap(state)) } else { Some(words_in(state)) }
     }
 
     fn state(&self, key: &[u64]) -> State {
-        holding(key)
+        let image = self.interns_orbits().then(|| self.as_image(&self.keys().state(key)));
+        image.flatten().unwrap_or_else(|| holding(key))
     }
 
     fn expand(&self, keys: &[u64], expansion: Expansion, neighbours: &mut Vec<u64>) -> Result<()> {
@@ -219,7 +256,7 @@ impl<P: Puzzle> Graph for Adapter<'_, P> {
         failure.map_or(Ok(()), Err)
     }
 
-    // The next three methods work on the puzzle's own states, so that they intern no images.
+    // The next three methods work on the puzzle's own states, which spares converting each image.
     fn least_symmetric(&self, state: State) -> State {
         self.wrap(&least_image(&*self.puzzle, self.unwrap(&state)))
     }

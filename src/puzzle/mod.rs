@@ -17,3 +17,6 @@ mod translator;
 pub use interface::Puzzle;
 pub use translator::Compilation;
 pub(crate) use translator::Translator;
+
+#[cfg(test)]
+mod tests;

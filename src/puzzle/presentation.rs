@@ -34,10 +34,11 @@ impl<P: Puzzle> Translator<P> for Adapter<'_, P> {
 
     fn known_state(&self, state: &P::State) -> Option<State> {
         match self.keys() {
-            KeySource::Interning(map) => map.find(state).map(|key| holding(&[key])).or_else(|| {
+            KeySource::Interning(map) => {
                 // A search by orbits has interned only the least state of each orbit.
-                map.find(&least_image(&*self.puzzle, state.clone())).map(|_| self.wrap(state))
-            }),
+                let least = || map.find(&least_image(&*self.puzzle, state.clone()));
+                map.find(state).or_else(least).map(|_| self.wrap(state))
+            }
             keys => keys.key(state).map(|key| holding(&key)),
         }
     }

@@ -84,7 +84,7 @@ impl GraphAnalysis<'_> {
         selection: Selection,
         visit: &mut dyn FnMut(&Hardest<State, Move>) -> Result<()>,
     ) -> Result<Report> {
-        let _memory = self.reserve_room_to_keep(selection)?;
+        self.check_room_to_keep(selection)?;
         let mut further = Vec::new();
         let mut listed = 0;
         let report = self.report_listing(presentation, selection, &mut |instance, written| {

@@ -79,6 +79,7 @@ impl<'p> GraphTable<'p> {
             // There is nothing to search.
         } else if space.lacks_predecessors() {
             self.list_moves(&mut space, profile.moves, &context.budget)?;
+            space.keep(space.record_interner(&context.budget));
         } else if !space.is_reversible() {
             space.keep(context.budget.record(self.levels.bytes()));
             // If a state determines its own distance, only that level has to be read.

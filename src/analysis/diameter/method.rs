@@ -127,6 +127,7 @@ pub(in crate::analysis) fn of_table(
     // The estimate is rough, but the multi-source search gives up once it sees it would be late.
     let seconds = multi_source_seconds(&space, profile, &context, states, &first);
     if seconds < 2.0 * time_limit.as_secs_f64() + 1.0 {
+        let _interner = space.record_interner(&context.budget);
         match ListedGraph::new(&space, profile, &context) {
             Ok(graph) => {
                 if let Some(searches) = MultiSource::until(Some(deadline), &graph, &context)? {
