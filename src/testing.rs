@@ -124,7 +124,7 @@ impl Toy {
         let undoes = |one: &Turn, other: &Turn| {
             one.sources.iter().enumerate().all(|(cell, &(from, twist))| {
                 other.sources[from].0 == cell
-                    && (twist + other.sources[from].1) % orientations[cell] == 0
+                    && (twist + other.sources[from].1).is_multiple_of(orientations[cell])
             })
         };
         for later in 0..self.turns.len() * usize::from(self.inverses) {

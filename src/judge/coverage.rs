@@ -29,14 +29,14 @@ pub struct Coverage {
 
 impl Default for Coverage {
     fn default() -> Self {
-        Self { is_required: false, ..Self::sample(1000) }
+        Self { count: 1000, seed: 0, all: false, is_required: false, budget: None }
     }
 }
 
 impl Coverage {
     /// About `count` cases, with at least one at every distance, and some that are unsolvable.
     pub fn sample(count: usize) -> Self {
-        Self { count, seed: 0, all: false, is_required: true, budget: None }
+        Self { count, is_required: true, ..Self::default() }
     }
 
     /// Every instance. If the unsolvable instances cannot be listed, a sample of them is used.

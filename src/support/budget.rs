@@ -4,6 +4,8 @@
 //! [`Reservation`] beside the data. Code that can work in batches of any size asks what is
 //! [spare](Budget::spare) instead. All sizes are in bytes.
 
+#![expect(clippy::result_large_err, reason = "callers add their own remedies to a shortage")]
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
