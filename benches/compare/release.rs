@@ -53,6 +53,8 @@ const TABLES: [(&str, &str); 4] = [
     ("pancake:10", "pancake10.table"),
     ("cube222", "cube222.table"),
 ];
+/// Each build has its own folder of reports, since neither replaces a file that the other wrote.
+const REPORTS: [&str; 2] = ["reports-earlier", "reports-now"];
 /// The two builds take turns for about this many seconds, and up to so many times.
 const SECONDS: f64 = 10.0;
 const MOST_ROUNDS: usize = 15;
@@ -101,8 +103,8 @@ fn take_turns(job: &str, builds: [&OsStr; 2]) -> [Measured; 2] {
     let mut runs: [Vec<Measured>; 2] = Default::default();
     let mut spent = 0.0;
     for round in 1..=MOST_ROUNDS {
-        for (build, runs) in builds.iter().zip(&mut runs) {
-            let run = once(&mut command(job, build));
+        for ((build, runs), reports) in builds.iter().zip(&mut runs).zip(REPORTS) {
+            let run = once(&mut command(job, build, reports));
             spent += run.seconds;
             runs.push(run);
         }
@@ -113,11 +115,14 @@ fn take_turns(job: &str, builds: [&OsStr; 2]) -> [Measured; 2] {
     runs.map(median)
 }
 
-fn command(job: &str, build: &OsStr) -> Command {
+fn command(job: &str, build: &OsStr, reports: &str) -> Command {
     let mut command = Command::new(build);
     command.env("RAYON_NUM_THREADS", "2");
     command.args(
         job.split_whitespace().map(|word| if word == "PROGRAM" { build } else { word.as_ref() }),
     );
+    if job.starts_with("analyze") || job.starts_with("diameter") {
+        command.args(["--out", reports]);
+    }
     command
 }

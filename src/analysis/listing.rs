@@ -90,12 +90,13 @@ pub(crate) trait Source: Listing {
 
 /// Reserves the memory of a sample for `count` cases of two states each. The levels of the sample
 /// have twice as many cases, as [`Within::share`] says, and the chosen ones go to a list of their own.
+/// A fourth share covers the lists that drawing frees, which the allocator may keep.
 pub(super) fn reserve_cases(
     count: u64,
     oracle: &dyn Oracle,
     budget: &Budget,
 ) -> Result<Reservation> {
-    let bytes = 3 * count * 2 * oracle.puzzle().graph.state_bytes();
+    let bytes = 4 * count * 2 * oracle.puzzle().graph.state_bytes();
     Ok(budget.reserve(bytes, "the sample needs").map_err(|lack| lack.or(Remedy::SmallerSample))?)
 }
 

@@ -31,6 +31,6 @@ pub(crate) use colours::ColourOracle;
 pub(crate) use from_start::StartOracle;
 pub(crate) use full_search::{SavedTable, goal_table};
 pub(crate) use interface::Oracle;
-pub(crate) use pairs::{ListedGraph, Lists, PairOracle, UNREACHED};
+pub(crate) use pairs::{ListedGraph, PairOracle};
 pub use pathfinder::Pathfinder;
 pub(crate) use solutions::Solutions;

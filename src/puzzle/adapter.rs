@@ -97,20 +97,12 @@ impl<P: Puzzle> Adapter<'_, P> {
         self.has_orbits && self.interner().is_some()
     }
 
-    /// Names a state by the least state of its orbit and by its place among that state's images, so
-    /// that listing an orbit interns nothing. Returns `None` for the least state itself.
+    /// Names a state by the least state of its orbit and by its place in that orbit, so that listing
+    /// an orbit interns nothing. Returns `None` for the least state itself.
     fn as_image(&self, state: &P::State) -> Option<State> {
-        let puzzle = &*self.puzzle;
-        let least = self.interns_orbits().then(|| least_image(puzzle, state.clone()));
-        let least = least.filter(|least| least != state)?;
-        let place = self.images(&least).iter().position(|image| image == state)?;
-        Some(marked(&[self.interned().intern(&least), place as u64]))
-    }
-
-    fn images(&self, state: &P::State) -> Vec<P::State> {
-        let mut images = Vec::new();
-        self.puzzle.each_symmetric(state, &mut |image| images.push(image));
-        images
+        let orbit = self.interns_orbits().then(|| orbit_of(&*self.puzzle, state))?;
+        let place = orbit.binary_search(state).ok().filter(|&place| place > 0)?;
+        Some(marked(&[self.interned().intern(&orbit[0]), place as u64]))
     }
 
     /// The puzzle's own form of one of the graph's states.
@@ -118,7 +110,7 @@ impl<P: Puzzle> Adapter<'_, P> {
         match *words_in(state) {
             ref key if !is_marked(state) => self.keys().state(key),
             [least, place] => {
-                self.images(&self.interned().state(least)).swap_remove(place as usize)
+                orbit_of(&*self.puzzle, &self.interned().state(least)).swap_remove(place as usize)
             }
             ref unranked => self.interned().state(unranked[0]),
         }

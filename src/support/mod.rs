@@ -1,5 +1,6 @@
 //! Helpers that know nothing of puzzles: errors, text, files, memory, the CPU and random numbers.
 
+pub(crate) mod adjacency;
 pub(crate) mod budget;
 pub(crate) mod buffer;
 pub(crate) mod count;

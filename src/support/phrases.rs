@@ -28,8 +28,8 @@ pub(crate) fn bytes(size: u64) -> String {
 
 /// Formats `2500000` as `2.5M`. Values from 10^15 up are written with a power of ten.
 pub(crate) fn abbreviated(value: f64) -> String {
-    // The small term keeps an exact power of ten from being rounded down.
-    let power = (value.max(1.0).log10() + 1e-9) as usize;
+    // A value such as 999,960 rounds up to the next unit, so it counts as that power of ten.
+    let power = (value.max(1.0) / 0.999_95).log10() as usize;
     let scaled = |power: usize| (value / 10_f64.powi(power as i32) * 10.0).round() / 10.0;
     match ["", "k", "M", "G", "T"].get(power / 3) {
         Some(unit) => format!("{}{unit}", scaled(power / 3 * 3)),

@@ -137,9 +137,9 @@ impl<'p> GraphTable<'p> {
     fn list_moves(&self, space: &mut SearchSpace<'p>, moves: usize, budget: &Budget) -> Result<()> {
         let graph = self.space.graph();
         let count: u64 = self.counts.iter().sum();
-        if count > ListedMoves::MAX_STATES {
-            let most = grouped(ListedMoves::MAX_STATES);
-            let cause = format!("one-way moves from a start are limited to {most} states");
+        if count.saturating_mul(moves.max(1) as u64) > ListedMoves::LIMIT {
+            let most = grouped(ListedMoves::LIMIT);
+            let cause = format!("a puzzle with a start is limited to {most} one-way moves in all");
             return Err(Shortage::past_limit(cause).into());
         }
         let bytes = count * ListedMoves::bytes_per_state(graph, moves);

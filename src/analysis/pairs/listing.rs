@@ -11,8 +11,9 @@ use crate::analysis::listing::{
     CaseMap, Cases, Known, Listing, SampledLevel, Source, Visit, Within, reserve_cases,
 };
 use crate::definition::State;
-use crate::oracle::{Case, ListedGraph, Oracle, PairOracle, SavedTable, UNREACHED};
+use crate::oracle::{Case, ListedGraph, Oracle, PairOracle, SavedTable};
 use crate::plan::PairsPlan;
+use crate::support::adjacency::UNREACHED;
 use crate::support::error::{Error, Result};
 use crate::support::random::Random;
 

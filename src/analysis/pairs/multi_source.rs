@@ -14,9 +14,10 @@ use rayon::prelude::*;
 
 use crate::analysis::distribution::Bounds;
 use crate::definition::Costs;
-use crate::oracle::{ListedGraph, Lists, UNREACHED};
+use crate::oracle::ListedGraph;
 use crate::search::{Context, run_levels};
 use crate::search::{Expand, Expanded, Monitor, NextLevel};
+use crate::support::adjacency::{Lists, UNREACHED};
 use crate::support::cpu::{ones, vectorized};
 use crate::support::error::Result;
 

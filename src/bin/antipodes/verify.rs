@@ -47,7 +47,7 @@ pub(super) struct Verify {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
 
-    /// After this time, run only a sample's first case at each distance [default: 60, or no limit with --all or --sample]
+    /// After this time, run only one case for each of up to 32 distances [default: 60, or no limit with --all or --sample]
     #[arg(long, visible_alias = "time-limit", value_name = "SECONDS", value_parser = seconds)]
     budget: Option<Duration>,
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::lists::Lists;
 use super::nodes::{Edges, Nodes};
 use crate::definition::State;
 use crate::graph::Graph;
@@ -13,6 +12,7 @@ use crate::index::SearchSpace;
 use crate::plan::Profile;
 use crate::search::Context;
 use crate::search::Monitor;
+use crate::support::adjacency::Lists;
 use crate::support::budget::Reservation;
 use crate::support::error::Result;
 use crate::support::shortage::Remedy;

@@ -7,7 +7,6 @@ use rustc_hash::FxBuildHasher;
 
 use super::directory::Directory;
 use super::graph::ListedGraph;
-use super::lists::UNREACHED;
 use crate::definition::{Definition, Move, State};
 use crate::graph::CompiledPuzzle;
 use crate::index::SearchSpace;
@@ -16,6 +15,7 @@ use crate::oracle::interface::Oracle;
 use crate::oracle::solutions::Solutions;
 use crate::plan::{PairsPlan, SearchPlan};
 use crate::search::Context;
+use crate::support::adjacency::UNREACHED;
 use crate::support::error::Result;
 use crate::support::handle::Handle;
 use crate::support::memory::MIB;

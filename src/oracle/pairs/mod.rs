@@ -2,10 +2,8 @@
 
 mod directory;
 mod graph;
-mod lists;
 mod look_up;
 mod nodes;
 
 pub(crate) use graph::ListedGraph;
-pub(crate) use lists::{Lists, UNREACHED};
 pub(crate) use look_up::{PairOracle, SavedPairs};
