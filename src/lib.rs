@@ -47,6 +47,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | make a puzzle of cells and pieces | [`Definition::open`], [`Definition::from_text`], [`Definition::builder`] |
+//! | take rules from code in another language | [`Explorer`], [`RowSet`] |
 //! | read and write its states as numbers | [`NumberNotation`] |
 //! | change its goals, moves or metric | [`Overrides`] |
 //! | go through a family, and compare its members | [`Sweep`], [`Skipped`], [`Overview`] |
@@ -98,6 +99,8 @@ mod report;
 
 mod puzzle;
 
+mod explored;
+
 mod api;
 
 #[cfg(test)]
@@ -109,6 +112,7 @@ pub use definition::{
     Accept, Definition, DefinitionBuilder, Family, Member, Metric, Move, NumberNotation, Overrides,
     Skipped, State, Sweep, families,
 };
+pub use explored::{ExploredPuzzle, Explorer, FoundMove, Objective, RowSet};
 pub use graph::{Packing, Ranking};
 pub use judge::{
     Answer, CaseReader, Checker, Coverage, Failure, Input, Judge, Objection, Score, Solver, Stop,

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._display import frame, notebook_html
+from ._form import Searched
 from ._keywords import Options, PathLike, changes_in, check_keywords, native_settings
 from ._progress import watching
 from ._puzzle import Puzzle, PuzzleLike
+from ._result import Result, all_counts
 from ._states import State
 
 if TYPE_CHECKING:
@@ -26,7 +30,7 @@ class Instance:
     state: State
     target: State | None
     """Only in a puzzle of pairs, such as the lock."""
-    solution: list[str]
+    solution: list[Any]
     class_size: int | None
     """With `classes=True`: how many instances are symmetric to it, itself included."""
     solution_count: int | float | None
@@ -34,13 +38,18 @@ class Instance:
     `math.inf`."""
 
 
+def _solution_count(count: str | None) -> int | float | None:
+    if count is None:
+        return None
+    # `int` refuses a text of thousands of digits, but takes such a `Decimal`.
+    return int(Decimal(count)) if count.isdecimal() else math.inf
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Analysis:
+class Analysis(Result):
     """What `analyze` found. It prints as the program's report, and a notebook draws its chart."""
 
     puzzle: Puzzle
-    counts: list[int]
-    """How many instances are at each distance."""
     total: int
     max_distance: int
     """God's number, if the analysis is `complete`."""
@@ -58,15 +67,33 @@ class Analysis:
     _inner: _native.Analysis = field(repr=False)
 
     @classmethod
-    def _of(cls, native: _native.Analysis, puzzle: Puzzle) -> Analysis:
-        hardest = []
-        for fields in native.hardest():
-            fields["solution"] = puzzle._shown_names(fields["solution"])
-            count = fields["solution_count"]
-            if count is not None:
-                fields["solution_count"] = int(count) if count.isdecimal() else math.inf
-            hardest.append(Instance(**fields))
-        return cls(puzzle=puzzle, hardest=hardest, _inner=native, **native.figures())
+    def _of(
+        cls,
+        found: tuple[_native.Analysis, list[dict[str, Any]]],
+        puzzle: Puzzle,
+        searched: Searched,
+    ) -> Analysis:
+        searched.raise_pending()
+        native, hardest = found
+        for fields in hardest:
+            fields["state"] = searched.shown_state(fields["state"])
+            fields["solution"] = searched.shown_names(fields["solution"])
+            fields["solution_count"] = _solution_count(fields["solution_count"])
+        instances = [Instance(**fields) for fields in hardest]
+        return cls(puzzle=puzzle, hardest=instances, _inner=native, **native.figures())
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """How many instances are at each distance."""
+        return all_counts(self._inner.levels())
+
+    @property
+    def start_solutions(self) -> int | float | None:
+        """How many shortest solutions the start has, which free moves can make `math.inf`.
+
+        It is `None` without a start, or if `max_distance=` or the memory left the number unknown.
+        """
+        return _solution_count(self._inner.start_solutions())
 
     @property
     def start_distance(self) -> int | None:
@@ -78,7 +105,7 @@ class Analysis:
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each distance, with the columns `distance` and `count`."""
-        return frame(list(enumerate(self.counts)), ["distance", "count"])
+        return frame(self._inner.levels(), ["distance", "count"])
 
     def write(self, folder: PathLike = "reports") -> Path:
         """Writes the CSV files, the chart and the page, as the program's `--out` does.
@@ -103,10 +130,10 @@ class Analysis:
 
 
 def native_selection(
-    hardest: int | Literal["all"] | None, classes: bool, count_solutions: bool
+    hardest: int | Literal["all"] | None, classes: bool, count_solutions: bool, dead_ends: bool
 ) -> _native.Selection:
     limit = _native.MOST_HARDEST if hardest == "all" else hardest
-    return _native.Selection(hardest=limit, classes=classes, count_solutions=count_solutions)
+    return _native.Selection(limit, classes, count_solutions, dead_ends)
 
 
 def analyze(
@@ -116,6 +143,7 @@ def analyze(
     hardest: int | Literal["all"] | None = None,
     classes: bool = False,
     count_solutions: bool = False,
+    dead_ends: bool = False,
     **options: Unpack[Options],
 ) -> Analysis:
     """Counts a puzzle's instances by distance, and lists the hardest with their solutions.
@@ -126,6 +154,8 @@ def analyze(
         How many of the hardest instances to list, or `"all"`. The default is the program's.
     classes, count_solutions
         List one of each class under symmetry; count the shortest solutions of each.
+    dead_ends
+        Keep each move into an unsolvable state, so that `write` also writes `dead-ends.csv`.
 
     These set up any search:
 
@@ -143,7 +173,8 @@ def analyze(
     """
     check_keywords("analyze", options, Options)
     own = Puzzle(puzzle, **changes_in(options))
-    selection = native_selection(hardest, classes, count_solutions)
+    selection = native_selection(hardest, classes, count_solutions, dead_ends)
     with watching(options.get("progress")) as watcher:
-        found = _native.analyze(own._inner, selection, native_settings(options), watcher)
-    return Analysis._of(found, own)
+        searched = own._form.searched(options, watcher)
+        found = _native.analyze(searched.inner, selection, native_settings(options), watcher)
+    return Analysis._of(found, own, searched)

@@ -11,6 +11,7 @@ from ._display import frame, notebook_html
 from ._keywords import Options, PathLike, changes_in, check_keywords, native_settings
 from ._progress import watching
 from ._puzzle import Puzzle, PuzzleLike
+from ._result import Result
 from ._states import State
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Diameter:
+class Diameter(Result):
     """What `diameter` found. Where the time ran out, the bounds that were proved differ."""
 
     puzzle: Puzzle
@@ -75,5 +76,11 @@ def diameter(
     check_keywords("diameter", options, Options)
     own = Puzzle(puzzle, **changes_in(options))
     with watching(options.get("progress")) as watcher:
-        found = _native.diameter(own._inner, time_limit, native_settings(options), watcher)
-    return Diameter(puzzle=own, _inner=found, **found.figures())
+        # The distances between other states may need all of the graph.
+        searched = own._form.searched(options | {"max_distance": None}, watcher)
+        settings = native_settings(options)
+        found, figures = _native.diameter(searched.inner, time_limit, settings, watcher)
+    searched.raise_pending()
+    if figures["farthest"] is not None:
+        figures["farthest"] = tuple(map(searched.shown_state, figures["farthest"]))
+    return Diameter(puzzle=own, _inner=found, **figures)

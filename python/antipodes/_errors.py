@@ -18,6 +18,9 @@ class TooLargeError(Error, MemoryError):
 
     __module__ = "antipodes"
 
+    counts: list[int] | None = None
+    """If Python rules filled the memory: the sizes of the finished levels, from the start."""
+
 
 class TooFarError(Error, LookupError):
     """A search stopped at its `max_distance` before it could tell whether a state has a solution."""

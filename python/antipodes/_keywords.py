@@ -24,11 +24,13 @@ class Changes(TypedDict, total=False):
     moves: str | Iterable[str] | None
     metric: str | Iterable[str] | None
     cost: Mapping[str, int] | None
-    start: StateLike | None
+    start: Any
     no_start: bool
     forward: bool
     level: str | int | None
     judge: PathLike | None
+    family: str | None
+    parameters: Mapping[str, object] | None
 
 
 class Resources(TypedDict, total=False):
@@ -69,6 +71,19 @@ def changes_in(options: Options) -> Changes:
     )
 
 
+def family_in(changes: Changes) -> tuple[str, list[tuple[str, str]]] | None:
+    """The family that the keywords name, with its parameters as text. `(3, 4)` becomes `3x4`."""
+    family, parameters = changes.get("family"), changes.get("parameters") or {}
+    if family is None:
+        if parameters:
+            raise InputError("parameters needs a family")
+        return None
+    return family, [
+        (name, "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value))
+        for name, value in parameters.items()
+    ]
+
+
 def native_changes(changes: Changes) -> _native.Changes:
     goal = changes.get("goal")
     start = changes.get("start")
@@ -93,6 +108,7 @@ def native_changes(changes: Changes) -> _native.Changes:
             "forward": bool(changes.get("forward")),
             "level": None if level is None else str(level),
             "judge": None if judge is None else os.fspath(judge),
+            "family": family_in(changes),
         }
     )
 

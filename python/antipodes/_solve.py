@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from . import _native
-from ._keywords import Options, changes_in, check_keywords, native_settings
+from ._keywords import Options, changes_in, check_keywords
 from ._progress import watching
 from ._puzzle import Puzzle, PuzzleLike
-from ._states import StateLike, native_state
+from ._states import StateLike
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -16,10 +15,10 @@ if TYPE_CHECKING:
 
 def solve(
     puzzle: PuzzleLike,
-    state: StateLike,
+    state: Any,
     target: StateLike | None = None,
     **options: Unpack[Options],
-) -> list[str] | None:
+) -> list[Any] | None:
     """A shortest solution, or `None` if there is none. Counted `forward`, it leads to the state.
 
     It meets in the middle where that is quicker, so the puzzle may be far too large for `search`.
@@ -28,8 +27,5 @@ def solve(
     """
     check_keywords("solve", options, Options)
     own = Puzzle(puzzle, **changes_in(options))
-    start = native_state(state)
-    end = None if target is None else native_state(target)
     with watching(options.get("progress")) as watcher:
-        moves = _native.solve(own._inner, start, end, native_settings(options), watcher)
-    return None if moves is None else own._shown_names(moves)
+        return own._form.solve(state, target, options, watcher)

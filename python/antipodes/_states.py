@@ -5,12 +5,19 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
-from typing import Any, SupportsIndex, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeVar
+
+from ._errors import InputError
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import ArrayLike, NDArray
 
 Item = TypeVar("Item")
 
-State: TypeAlias = list[int] | str
-"""The label of each cell if all labels are numbers, and else the text that the program prints."""
+State: TypeAlias = Any
+"""A list with the label of each cell if all labels are numbers, and else the text that the program
+prints. A puzzle from `Puzzle.from_rules` has its own values as states."""
 
 StateLike: TypeAlias = str | Iterable[SupportsIndex | str]
 """A state as text, or a label for each cell: a list, a tuple, an array or a tensor."""
@@ -33,7 +40,21 @@ def whole_number(what: str, number: Any) -> int:
     return operator.index(number)
 
 
-def native_state(state: StateLike) -> State:
+def integer_rows(states: ArrayLike) -> NDArray[numpy.int64]:
+    """An array with a state in each row, as the native module takes it."""
+    import numpy
+
+    array = numpy.asarray(states)
+    if array.ndim != 2:
+        raise InputError(f"the array must have a state in each row, not the shape {array.shape}")
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"the array must hold integers, not {array.dtype}")
+    if array.dtype == numpy.uint64 and (array > _LARGEST_NUMBER).any():
+        raise InputError(f"{array.max()} is no label of this puzzle")
+    return numpy.require(array, numpy.int64, ["C_CONTIGUOUS", "ALIGNED"])
+
+
+def native_state(state: StateLike) -> list[int] | str:
     """A state as the native module takes it."""
     if isinstance(state, str):
         return state

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import inspect
+import itertools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from . import _native
 from ._analysis import Analysis, native_selection
+from ._defined import Defined
 from ._display import frame, notebook_html
-from ._errors import InputError, TooFarError
+from ._errors import InputError, TooFarError, TooLargeError
+from ._form import Searched
 from ._keywords import (
     Changes,
     Options,
@@ -22,12 +26,11 @@ from ._keywords import (
     native_settings,
 )
 from ._progress import watching
-from ._puzzle import Puzzle, PuzzleLike
+from ._puzzle import UNNAMED, Puzzle, PuzzleLike
 from ._states import names
 
 if TYPE_CHECKING:
     import pandas
-    from typing_extensions import Unpack
 
 _FIGURES = (
     "total",
@@ -39,6 +42,7 @@ _FIGURES = (
     "complete",
     "start_distance",
     "unsolvable",
+    "start_solutions",
 )
 
 
@@ -64,8 +68,8 @@ class Sweep:
                 # As in `overview.csv`, the cell stays empty, and `complete` tells why.
                 with suppress(TooFarError):
                     row[figure] = getattr(result, figure)
-            for parameter, value in result.puzzle._inner.parameters():
-                row[parameter] = int(value) if value.isdecimal() else value
+            for parameter, value in result.puzzle.parameters.items():
+                row[parameter] = value
                 columns[parameter] = None
             rows.append(row)
         return frame(rows, list(columns))
@@ -75,7 +79,7 @@ class Sweep:
         rows = [
             (result.puzzle.name, result.puzzle.options, distance, count)
             for result in self.results
-            for distance, count in enumerate(result.counts)
+            for distance, count in result._inner.levels()
         ]
         return frame(rows, ["puzzle", "options", "distance", "count"])
 
@@ -85,7 +89,7 @@ class Sweep:
 
     @property
     def chart(self) -> str | None:
-        """God's number and the mean over each family of the catalog, as the text of an SVG file."""
+        """God's number and the mean over each family, as the text of an SVG file."""
         return self._inner.chart()
 
     def __iter__(self) -> Iterator[Analysis]:
@@ -119,47 +123,92 @@ def _by_title(failures: list[tuple[str, Exception]]) -> dict[str, Exception]:
     return titled
 
 
+def _members(make: Callable[..., PuzzleLike], values: dict[str, Any]) -> list[Puzzle | InputError]:
+    """Calls `make` with every combination of the values, and puts the results in one family."""
+    if not values:
+        raise TypeError(
+            "sweep() needs values for the function's parameters, such as n=range(4, 10)"
+        )
+    choices = [
+        own if isinstance(own, Iterable) and not isinstance(own, str) else [own]
+        for own in values.values()
+    ]
+    members: list[tuple[Puzzle | InputError, dict[str, Any]]] = []
+    for combination in itertools.product(*choices):
+        parameters = dict(zip(values, combination, strict=True))
+        try:
+            members.append((Puzzle(make(**parameters)), parameters))
+        except InputError as error:
+            members.append((error, parameters))
+    # The family is called as all its members are, or else as the function is.
+    names = {own.family or own.name for own, _ in members if isinstance(own, Puzzle)}
+    family = names.pop() if len(names) == 1 else UNNAMED
+    if family == UNNAMED:
+        family = getattr(make, "__name__", UNNAMED).replace("<lambda>", UNNAMED)
+    return [
+        Puzzle(own, family=family, parameters=parameters) if isinstance(own, Puzzle) else own
+        for own, parameters in members
+    ]
+
+
 def sweep(
-    puzzles: PuzzleLike | Iterable[PuzzleLike],
+    puzzles: PuzzleLike | Iterable[PuzzleLike] | Callable[..., PuzzleLike],
     /,
     *,
     hardest: int | Literal["all"] | None = None,
     classes: bool = False,
     count_solutions: bool = False,
-    **options: Unpack[Options],
+    dead_ends: bool = False,
+    **keywords: Any,
 ) -> Sweep:
-    """Analyzes a range such as `"pancake:4..9"`, or a list of any puzzles and ranges.
+    """Analyzes a range such as `"pancake:4..9"`, a list of any puzzles and ranges, or a family.
 
-    The keywords are those of `analyze`, and `metric` may be several. A member that is invalid or
-    too large goes to `failures`, and the others still run.
+    A family is a function that makes a puzzle: `sweep(make_puzzle, n=range(4, 10))` calls it with
+    each value of `n`. The other keywords are those of `analyze`, and `metric` may be several. A
+    member that is invalid or too large goes to `failures`, and the others still run.
     """
-    check_keywords("sweep", options, Options)
+    members: Iterable[PuzzleLike | InputError]
+    if callable(puzzles):
+        taken = set(Options.__annotations__) - set(inspect.signature(puzzles).parameters)
+        members = _members(puzzles, {key: own for key, own in keywords.items() if key not in taken})
+        keywords = {key: own for key, own in keywords.items() if key in taken}
+    elif isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
+        members = [puzzles]
+    else:
+        members = puzzles
+    check_keywords("sweep", keywords, Options)
+    options = cast(Options, keywords)
     changes = changes_in(options)
-    if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
-        puzzles = [puzzles]
-    entries: list[str | _native.Puzzle | tuple[str, str]] = []
-    made: dict[int, Puzzle] = {}
-    for number, puzzle in enumerate(puzzles, start=1):
-        if isinstance(puzzle, str | os.PathLike):
-            entries.append(os.fspath(puzzle))
-            continue
-        for variant in _in_each_metric(changes):
-            try:
-                own = Puzzle(puzzle, **variant)
-            except InputError as error:
-                metric = f" --metric {variant['metric']}" if variant.get("metric") else ""
-                entries.append((f"puzzle {number}{metric}", str(error)))
-                continue
-            made[len(entries)] = own
-            entries.append(own._inner)
-
-    selection = native_selection(hardest, classes, count_solutions)
+    selection = native_selection(hardest, classes, count_solutions, dead_ends)
+    entries: list[str | tuple[str, _native.Puzzle] | tuple[str, str, bool]] = []
+    made: dict[int, tuple[Puzzle, Searched]] = {}
     with watching(options.get("progress")) as watcher:
-        found = _native.sweep(
+        for number, member in enumerate(members, start=1):
+            if isinstance(member, str | os.PathLike):
+                entries.append(os.fspath(member))
+                continue
+            for variant in _in_each_metric(changes):
+                metric = f" --metric {variant['metric']}" if variant.get("metric") else ""
+                title = f"puzzle {number}{metric}"
+                try:
+                    if isinstance(member, InputError):
+                        raise member
+                    own = Puzzle(member, **variant)
+                    title = str(own)
+                    searched = own._form.searched(options, watcher)
+                except (InputError, TooLargeError) as error:
+                    entries.append((title, str(error), isinstance(error, TooLargeError)))
+                    continue
+                made[len(entries)] = own, searched
+                entries.append((title, searched.inner))
+        # The changes are left only for names. Those of Python rules may have no native form.
+        if not any(isinstance(entry, str) for entry in entries):
+            changes = {}
+        inner, found, failures = _native.sweep(
             entries, native_changes(changes), selection, native_settings(options), watcher
         )
-    results = [
-        Analysis._of(result, made.get(entry) or Puzzle._of(result.puzzle()))
-        for entry, result in found.results
-    ]
-    return Sweep(results=results, failures=_by_title(found.failures()), _inner=found)
+    results = []
+    for entry, native, result in found:
+        own, searched = made.get(entry) or (Puzzle._of(Defined(native)), Defined(native))
+        results.append(Analysis._of(result, own, searched))
+    return Sweep(results=results, failures=_by_title(failures), _inner=inner)

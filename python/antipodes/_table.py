@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, cast
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, cast, overload
 
 from . import _native
+from ._defined import Defined
 from ._display import frame
-from ._errors import InputError
+from ._errors import TooFarError
+from ._form import Integers, Searched
 from ._keywords import (
     Options,
     PathLike,
@@ -18,9 +22,11 @@ from ._keywords import (
     check_keywords,
     native_settings,
 )
-from ._progress import Progress, watching
+from ._progress import watching
 from ._puzzle import Puzzle, PuzzleLike
-from ._states import State, StateLike, native_state
+from ._result import all_counts
+from ._rules import Rules
+from ._states import State
 
 if TYPE_CHECKING:
     import numpy
@@ -28,7 +34,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Unpack
 
-Answer: TypeAlias = SupportsIndex | str | Iterable[str] | None
+Answer: TypeAlias = SupportsIndex | str | Iterable[Any] | None
 """What a solver returns: a distance, the moves of a solution, or `None` if it finds none."""
 
 
@@ -39,22 +45,35 @@ class Mismatch:
     state: State
     expected: int
     """Its distance."""
-    got: int | list[str] | None
+    got: int | list[Any] | None
     """What the solver said."""
 
 
 class Table:
-    """The distance of every state. `search` and `open_table` make one."""
+    """The distance of every state. `search` and `open_table` make one.
+
+    A pickled table holds only how it was made, and is searched or opened again when it is loaded.
+    """
 
     def __init__(
         self,
         native: _native.Table,
         puzzle: Puzzle,
-        progress: bool | Callable[[Progress], object] | None,
+        searched: Searched,
+        settings: Settings,
+        make_again: Callable[..., Table],
     ) -> None:
         self._inner = native
         self._puzzle = puzzle
-        self._progress = progress
+        self._searched = searched
+        self._settings = settings
+        self._progress = settings.get("progress")
+        self._make_again = make_again
+
+    def __reduce__(self) -> tuple[Callable[[], Table], tuple[()]]:
+        kept = set(Settings.__annotations__) - {"progress", "work_dir"}
+        settings = {key: value for key, value in self._settings.items() if key in kept}
+        return partial(self._make_again, progress=False, **settings), ()
 
     @property
     def puzzle(self) -> Puzzle:
@@ -64,59 +83,109 @@ class Table:
     @property
     def counts(self) -> list[int]:
         """How many states are at each distance."""
-        return self._inner.counts()
+        return all_counts(self._inner.levels())
 
     @property
     def total(self) -> int:
         """How many states have a distance."""
-        return sum(self.counts)
+        return sum(count for _, count in self._inner.levels())
 
     @property
     def max_distance(self) -> int:
         """The greatest distance that it holds."""
-        return len(self.counts) - 1
+        return self._inner.levels()[-1][0]
 
     @property
     def complete(self) -> bool:
         """False if `max_distance=` stopped the search. A state beyond it is a `TooFarError`."""
         return self._inner.is_complete()
 
-    def distance(self, state: StateLike) -> int | None:
+    def distance(self, state: Any) -> int | None:
         """The length of a shortest solution, or `None` if there is none.
 
         A state that the puzzle's start does not reach gets a search of its own.
         """
-        return self._inner.distance(native_state(state))
+        known = self._searched.native_state(state)
+        if known is not None:
+            return self._inner.distance(known)
+        found = self._solution_of_unreached(state)
+        return None if found is None else found[0]
 
-    def solve(self, state: StateLike) -> list[str] | None:
+    def solve(self, state: Any) -> list[Any] | None:
         """A shortest solution, or `None`. Counted `forward`, the moves lead to the state."""
-        moves = self._inner.solve(native_state(state))
-        return None if moves is None else self._puzzle._shown_names(moves)
+        known = self._searched.native_state(state)
+        if known is not None:
+            moves = self._inner.solve(known)
+            return None if moves is None else self._searched.shown_names(moves)
+        found = self._solution_of_unreached(state)
+        return None if found is None else found[1]
 
-    def distances(self, states: ArrayLike) -> NDArray[numpy.int64]:
+    def _solution_of_unreached(self, state: Any) -> tuple[int, list[Any]] | None:
+        """Answers for a state that the exploration of Python rules did not find."""
+        rules = cast(Rules, self._puzzle._form)
+        if rules.is_goal is not None:
+            with watching(self._progress) as watcher:
+                return rules.solution(state, self._settings, watcher)
+        if not self.complete:
+            raise TooFarError(f"the search stopped at distance {self.max_distance} from the start")
+        return None
+
+    def distances(self, states: ArrayLike | Iterable[Any]) -> NDArray[numpy.int64]:
         """The distance of each row of an array of integers, with -1 for no solution.
 
-        It uses all threads, and is far quicker than a loop over `distance`.
+        It uses all threads, and is far quicker than a loop over `distance`. A table that is asked
+        for many states grows, within its memory limit, to answer faster still. A puzzle from
+        `from_rules` takes a list of its states.
         """
         import numpy
 
-        array = numpy.asarray(states)
-        if array.ndim != 2:
-            raise InputError(
-                f"the array must have a state in each row, not the shape {array.shape}"
-            )
-        if array.dtype.kind not in "iu":
-            raise TypeError(f"the array must hold integers, not {array.dtype}")
-        if array.dtype == numpy.uint64 and (array > numpy.iinfo(numpy.int64).max).any():
-            raise InputError(f"{array.max()} is no label of this puzzle")
-        rows = numpy.require(array, numpy.int64, ["C_CONTIGUOUS", "ALIGNED"])
+        if isinstance(self._searched, Defined):
+            with watching(self._progress) as watcher:
+                return self._inner.distances(self._searched.native_rows(states), watcher)
+        given: Any = states if hasattr(states, "__getitem__") else list(cast(Any, states))
+        rows = self._searched.native_rows(given)
+        is_known = rows[:, 0] >= 0
+        distances = numpy.empty(len(rows), numpy.int64)
         with watching(self._progress) as watcher:
-            return self._inner.distances(rows, watcher)
+            distances[is_known] = self._inner.distances(rows[is_known], watcher)
+        for place in numpy.flatnonzero(~is_known):
+            distance = self.distance(given[place])
+            distances[place] = -1 if distance is None else distance
+        return distances
 
-    def sample(self, per_level: int, *, seed: int = 0) -> list[list[State]]:
-        """For each distance, so many different random states, or all if it has fewer."""
+    @overload
+    def sample(
+        self, per_level: int, *, seed: int = 0, arrays: Literal[False] = False
+    ) -> list[list[State]]: ...
+
+    @overload
+    def sample(
+        self, per_level: int, *, seed: int = 0, arrays: Literal[True]
+    ) -> tuple[Integers, NDArray[numpy.int64]]: ...
+
+    def sample(self, per_level: int, *, seed: int = 0, arrays: bool = False) -> Any:
+        """For each distance, so many different random states, or all if it has fewer.
+
+        With `arrays=True`, it returns the states as `Puzzle.encode` does, and an array of their
+        distances.
+        """
+        import numpy
+
+        distances, numbers = self._draw(per_level, seed)
+        if arrays:
+            return self._searched.shown_array(numbers), numpy.array(distances, numpy.int64)
+        levels: list[list[State]] = [[] for _ in range(self.max_distance + 1)]
+        for state, distance in zip(self._searched.shown_rows(numbers), distances, strict=True):
+            levels[distance].append(state)
+        return levels
+
+    def _draw(self, per_level: int, seed: int) -> tuple[list[int], NDArray[numpy.int64]]:
         with watching(self._progress) as watcher:
             return self._inner.sample(per_level, seed, watcher)
+
+    def dead_ends(self) -> Iterator[State]:
+        """The states that the start reaches but that have no solution, nearest to the start first."""
+        return map(self._searched.shown_state, self._inner.dead_ends())
 
     def verify(
         self, solver: Callable[[Any], Answer], *, per_level: int | None = None, seed: int = 0
@@ -127,13 +196,14 @@ class Table:
         The result is the simplest mismatch, or `None` if there is none. An exception of the solver
         is raised as it is, and a table without any solvable state is an `InputError`.
         """
-        sample = None
+        sample: list[tuple[list[int] | str, int]] | None = None
         if per_level is not None:
-            levels = enumerate(self.sample(per_level, seed=seed))
-            sample = [(state, distance) for distance, level in levels for state in level]
+            distances, numbers = self._draw(per_level, seed)
+            rows = numbers.reshape(len(distances), -1).tolist() if distances else []
+            sample = list(zip(rows, distances, strict=True))
 
-        def ask(state: State) -> int | list[str] | None:
-            return self._native_answer(solver(state))
+        def ask(state: list[int] | str) -> int | list[str] | None:
+            return self._native_answer(solver(self._searched.shown_state(state)))
 
         with watching(self._progress) as watcher:
             found = self._inner.verify(ask, sample, watcher)
@@ -141,8 +211,8 @@ class Table:
             return None
         state, expected, got = found
         if isinstance(got, list):
-            got = self._puzzle._shown_names(got)
-        return Mismatch(state=state, expected=expected, got=got)
+            got = self._searched.shown_names(got)
+        return Mismatch(state=self._searched.shown_state(state), expected=expected, got=got)
 
     def _native_answer(self, answer: Any) -> int | list[str] | None:
         if answer is None or type(answer) is int:
@@ -152,7 +222,7 @@ class Table:
         if isinstance(plain, int) and not isinstance(plain, bool):
             return int(plain)
         if isinstance(plain, Iterable):
-            return self._puzzle._native_names("a solver's moves", plain)
+            return self._searched.native_names("a solver's moves", plain)
         raise TypeError(f"a solver must return a whole number, moves or None, not {answer!r}")
 
     def save(self, path: PathLike) -> None:
@@ -162,7 +232,7 @@ class Table:
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each distance, with the columns `distance` and `count`."""
-        return frame(list(enumerate(self.counts)), ["distance", "count"])
+        return frame(self._inner.levels(), ["distance", "count"])
 
     def __repr__(self) -> str:
         return (
@@ -178,8 +248,13 @@ def search(puzzle: PuzzleLike, /, **options: Unpack[Options]) -> Table:
     check_keywords("search", options, Options)
     own = Puzzle(puzzle, **changes_in(options))
     with watching(options.get("progress")) as watcher:
-        table = _native.search(own._inner, native_settings(options), watcher)
-    return Table(table, Puzzle._of(table.puzzle, own._own_names), options.get("progress"))
+        searched = own._form.searched(options, watcher)
+        table = _native.search(searched.inner, native_settings(options), watcher)
+    if not isinstance(searched, Defined):
+        return Table(table, own, searched, options, partial(search, own))
+    # The table of a puzzle of pairs or of colours is that of another puzzle.
+    form = Defined(table.puzzle, None, searched.own_names)
+    return Table(table, Puzzle._of(form), form, options, partial(search, own))
 
 
 def open_table(path: PathLike, /, **resources: Unpack[Resources]) -> Table:
@@ -188,6 +263,10 @@ def open_table(path: PathLike, /, **resources: Unpack[Resources]) -> Table:
     It takes the keywords `threads`, `memory` and `progress` of `analyze`.
     """
     check_keywords("open_table", resources, Resources)
+    settings = cast(Settings, resources)
     with watching(resources.get("progress")) as watcher:
-        table = _native.open_table(path, native_settings(cast(Settings, resources)), watcher)
-    return Table(table, Puzzle._of(table.puzzle), resources.get("progress"))
+        table = _native.open_table(path, native_settings(settings), watcher)
+    form = Defined(table.puzzle)
+    return Table(
+        table, Puzzle._of(form), form, settings, partial(open_table, os.path.abspath(path))
+    )

@@ -1,20 +1,22 @@
-//! The analysis of one puzzle. A result keeps no table, so it is small.
+//! The analysis of one puzzle. A result keeps no table and no puzzle, so it is small.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use antipodes::{Hardest, Move, Report, ReportFolder, Result, Search, State};
+use either::for_both;
 use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::errors::OrRaise;
 use crate::job::Job;
 use crate::options::{Selection, Settings};
+use crate::pickling::{Reduced, reduced, restored};
 use crate::puzzle::{Puzzle, PyState};
 
 /// The fields of Python's `Analysis` that are figures.
 #[derive(IntoPyObject)]
 struct Figures {
-    counts: Vec<u128>,
     total: u128,
     max_distance: u32,
     hardest_count: u128,
@@ -27,7 +29,7 @@ struct Figures {
 
 /// What Python's `Instance` is made of.
 #[derive(IntoPyObject)]
-struct Instance {
+pub(crate) struct Instance {
     state: PyState,
     target: Option<PyState>,
     solution: Vec<String>,
@@ -35,35 +37,16 @@ struct Instance {
     solution_count: Option<String>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Counted {
-    puzzle: Puzzle,
+    pub(crate) report: Report,
     /// The variant that tells this report's folder from another folder of the same puzzle.
     variant: Option<String>,
-    pub(crate) report: Report,
-    hardest: Vec<Hardest<State, Move>>,
 }
 
 impl Counted {
-    pub(crate) fn new(
-        puzzle: Puzzle,
-        variant: Option<String>,
-        search: &Search,
-        selection: &Selection,
-    ) -> Result<Self> {
-        let analysis = search.analyze(puzzle.definition.clone())?;
-        if let Some(shortage) = analysis.shortage() {
-            return Err(shortage.clone().into());
-        }
-        let mut hardest = Vec::new();
-        let report =
-            analysis.whole_report(selection.0, |instance| hardest.push(instance.clone()))?;
-        analysis.checkpoints().remove();
-        Ok(Self { puzzle, variant, report, hardest })
-    }
-
     pub(crate) fn write_in(&self, folder: &mut ReportFolder) -> Result<PathBuf> {
-        let place = folder.reserve_variant(&*self.puzzle.definition, self.variant.as_deref())?;
-        place.write_report(&self.report)
+        folder.write_report(&self.report, self.variant.as_deref())
     }
 }
 
@@ -71,29 +54,60 @@ impl Counted {
 #[derive(Clone)]
 pub(crate) struct Analysis(pub(crate) Arc<Counted>);
 
+/// Analyzes a puzzle, and lists its selected hardest instances.
+pub(crate) fn count(
+    puzzle: &Puzzle,
+    variant: Option<String>,
+    search: &Search,
+    selection: &Selection,
+) -> Result<(Analysis, Vec<Instance>)> {
+    let mut hardest = Vec::new();
+    let keep = |instance: &Hardest<State, Move>| {
+        hardest.push(Instance {
+            state: puzzle.write(&instance.case.start),
+            target: instance.case.target.as_ref().map(|target| puzzle.write(target)),
+            solution: puzzle.names(&instance.solution),
+            class_size: instance.class_size,
+            solution_count: instance.solution_count.clone(),
+        });
+    };
+    let report = for_both!(puzzle.searched(), own => {
+        let analysis = search.analyze(own)?;
+        if let Some(shortage) = analysis.shortage() {
+            return Err(shortage.clone().into());
+        }
+        let report = analysis.whole_report(selection.0, keep)?;
+        analysis.checkpoints().remove();
+        report
+    });
+    Ok((Analysis(Arc::new(Counted { report, variant })), hardest))
+}
+
 #[pyfunction]
 pub(crate) fn analyze(
     puzzle: &Puzzle,
     selection: &Selection,
     settings: &Settings,
     watcher: &Bound<'_, PyAny>,
-) -> PyResult<Analysis> {
+) -> PyResult<(Analysis, Vec<Instance>)> {
     let job = Job::new(settings);
-    let counted =
-        job.run(watcher, || Counted::new(puzzle.clone(), None, &job.search, selection))?;
-    Ok(Analysis(Arc::new(counted)))
+    job.run(watcher, || count(puzzle, None, &job.search, selection))
 }
 
 #[pymethods]
 impl Analysis {
-    fn puzzle(&self) -> Puzzle {
-        self.0.puzzle.clone()
+    #[new]
+    fn new(pickled: &str) -> PyResult<Self> {
+        Ok(Self(Arc::new(restored(pickled)?)))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduced::<Self>(py, &*self.0)
     }
 
     fn figures(&self) -> Figures {
         let distribution = self.0.report.distribution();
         Figures {
-            counts: distribution.counts().to_vec(),
             total: distribution.total(),
             max_distance: distribution.max_distance(),
             hardest_count: distribution.hardest_count(),
@@ -105,20 +119,16 @@ impl Analysis {
         }
     }
 
+    fn levels(&self) -> Vec<(u32, u128)> {
+        self.0.report.distribution().levels().collect()
+    }
+
     fn start_distance(&self) -> PyResult<Option<u32>> {
         self.0.report.proven_start_distance().or_raise()
     }
 
-    fn hardest(&self) -> Vec<Instance> {
-        let Counted { puzzle, hardest, .. } = &*self.0;
-        let instances = hardest.iter().map(|instance| Instance {
-            state: puzzle.write(&instance.case.start),
-            target: instance.case.target.as_ref().map(|target| puzzle.write(target)),
-            solution: puzzle.names(&instance.solution),
-            class_size: instance.class_size,
-            solution_count: instance.solution_count.clone(),
-        });
-        instances.collect()
+    fn start_solutions(&self) -> Option<&str> {
+        self.0.report.distribution().start_solutions()
     }
 
     fn text(&self) -> String {

@@ -47,6 +47,44 @@ fn locked(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
     progress.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Returns settings that record their progress, and that record.
+fn recording(settings: &Settings) -> (Search, Arc<Mutex<Progress>>) {
+    let progress = Arc::<Mutex<Progress>>::default();
+    let watched = progress.clone();
+    (settings.search.clone().on_progress(move |event| locked(&watched).record(event)), progress)
+}
+
+fn tell(progress: &Mutex<Progress>, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
+    let progress = locked(progress).clone();
+    if !progress.unit.is_empty() {
+        watcher.call1((progress,))?;
+    }
+    Ok(())
+}
+
+/// Listens for Ctrl-C and shows progress during work on the calling thread.
+pub(crate) struct Ticker {
+    progress: Arc<Mutex<Progress>>,
+    last_told: Instant,
+}
+
+impl Ticker {
+    /// Returns a ticker, and the settings whose progress it shows.
+    pub(crate) fn of(settings: &Settings) -> (Self, Search) {
+        let (search, progress) = recording(settings);
+        (Self { progress, last_told: Instant::now() }, search)
+    }
+
+    pub(crate) fn tick(&mut self, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
+        watcher.py().check_signals()?;
+        if self.last_told.elapsed() < TICK {
+            return Ok(());
+        }
+        self.last_told = Instant::now();
+        tell(&self.progress, watcher)
+    }
+}
+
 /// Runs a search, and later the long methods of its table.
 pub(crate) struct Job {
     /// The search settings, with this job's progress observer and cancellation.
@@ -62,10 +100,8 @@ pub(crate) struct Job {
 impl Job {
     pub(crate) fn new(settings: &Settings) -> Self {
         let cancellation = Cancellation::new();
-        let progress = Arc::<Mutex<Progress>>::default();
-        let watched = progress.clone();
-        let search = settings.search.clone().cancel_on(&cancellation);
-        let search = search.on_progress(move |event| locked(&watched).record(event));
+        let (search, progress) = recording(settings);
+        let search = search.cancel_on(&cancellation);
         Self { search, threads: settings.threads, cancellation, progress, calls: RwLock::new(()) }
     }
 
@@ -96,7 +132,7 @@ impl Job {
             TooLargeError::new_err(format!("cannot start {} threads: {error}", self.threads))
         })??;
         let result = result.expect("the scope has waited for the work").or_raise()?;
-        self.tell(watcher)?;
+        tell(&self.progress, watcher)?;
         Ok(result)
     }
 
@@ -119,15 +155,9 @@ impl Job {
     /// Polls signals and reports progress until `finished` closes, as it does even on a panic.
     fn wait(&self, finished: &Receiver<()>, watcher: &Py<PyAny>) -> PyResult<()> {
         while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            Python::attach(|py| py.check_signals().and_then(|()| self.tell(watcher.bind(py))))?;
-        }
-        Ok(())
-    }
-
-    fn tell(&self, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
-        let progress = locked(&self.progress).clone();
-        if !progress.unit.is_empty() {
-            watcher.call1((progress,))?;
+            Python::attach(|py| {
+                py.check_signals().and_then(|()| tell(&self.progress, watcher.bind(py)))
+            })?;
         }
         Ok(())
     }

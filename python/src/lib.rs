@@ -5,8 +5,11 @@
 mod analysis;
 mod diameter;
 mod errors;
+mod explore;
 mod job;
+mod object_set;
 mod options;
+mod pickling;
 mod puzzle;
 mod sweep;
 mod table;
@@ -18,13 +21,15 @@ mod _native {
     #[pymodule_export]
     use super::diameter::{Diameter, diameter};
     #[pymodule_export]
+    use super::explore::{Exploration, Objects, Rows};
+    #[pymodule_export]
     use super::options::{Changes, Selection, Settings};
     #[pymodule_export]
     use super::puzzle::{Puzzle, families, solve};
     #[pymodule_export]
     use super::sweep::{Sweep, sweep};
     #[pymodule_export]
-    use super::table::{Table, open_table, search};
+    use super::table::{DeadEnds, Table, open_table, search};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

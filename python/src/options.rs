@@ -13,6 +13,7 @@ const METRICS: [Metric; 5] =
     [Metric::Half, Metric::Quarter, Metric::Move, Metric::Step, Metric::Push];
 const ENGINES: [Engine; 5] =
     [Engine::Auto, Engine::Sparse, Engine::Dense, Engine::Blocks, Engine::Dials];
+const MAX_COST: i128 = 1_000_000;
 const MAX_THREADS: i128 = 1024;
 const LEAST_MEMORY: u64 = 1024;
 
@@ -56,6 +57,7 @@ struct ChangeKeywords {
     forward: bool,
     level: Option<String>,
     judge: Option<String>,
+    family: Option<(String, Vec<(String, String)>)>,
 }
 
 #[pyclass(frozen, module = "antipodes._native")]
@@ -75,7 +77,7 @@ impl Changes {
         overrides = keywords.forbid.into_iter().fold(overrides, Overrides::forbid);
         overrides = keywords.only.into_iter().fold(overrides, Overrides::only);
         for (name, cost) in keywords.cost {
-            overrides = overrides.cost(name, within("a cost", cost, 0..=u8::MAX.into())?);
+            overrides = overrides.cost(name, within::<u32>("a cost", cost, 0..=MAX_COST)?);
         }
         if keywords.no_start && keywords.start.is_some() {
             return Err(InputError::new_err("start and no_start cannot both be given"));
@@ -94,6 +96,9 @@ impl Changes {
         }
         if let Some(format) = keywords.judge {
             overrides = overrides.judge(&format).or_raise()?;
+        }
+        if let Some((family, parameters)) = keywords.family {
+            overrides = overrides.family(&family, parameters);
         }
         let metrics = keywords.metric.iter().map(|name| chosen("metric", name, &METRICS));
         Ok(Self { all_but_metric: overrides, metrics: metrics.collect::<PyResult<_>>()? })
@@ -158,11 +163,16 @@ pub(crate) struct Selection(pub(crate) antipodes::Selection);
 #[pymethods]
 impl Selection {
     #[new]
-    fn new(hardest: Option<i128>, classes: bool, count_solutions: bool) -> PyResult<Self> {
+    fn new(
+        hardest: Option<i128>,
+        classes: bool,
+        count_solutions: bool,
+        dead_ends: bool,
+    ) -> PyResult<Self> {
         let selection = match hardest {
             Some(limit) => antipodes::Selection::first(within("hardest", limit, ANY_COUNT)?),
             None => antipodes::Selection::default(),
         };
-        Ok(Self(selection.classes(classes).count_solutions(count_solutions)))
+        Ok(Self(selection.classes(classes).count_solutions(count_solutions).dead_ends(dead_ends)))
     }
 }

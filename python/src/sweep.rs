@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use antipodes::{Error, ErrorKind, Member, Overview, ReportFolder, Result, Search, Skipped};
+use either::for_both;
 use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Analysis, Counted};
+use crate::analysis::{Analysis, Counted, Instance, count};
 use crate::errors::{OrRaise, exception};
 use crate::job::Job;
 use crate::options::{Changes, Selection, Settings};
+use crate::pickling::{Reduced, reduced, restored};
 use crate::puzzle::Puzzle;
 
 /// An item of the user's list.
@@ -18,27 +21,36 @@ use crate::puzzle::Puzzle;
 pub(crate) enum Entry<'py> {
     /// A name or a path, which may have ranges.
     Spec(String),
-    /// A puzzle object, whose changes are already applied.
-    Made(Bound<'py, Puzzle>),
-    /// The title of a puzzle that could not be made, and the cause.
-    Invalid(String, String),
+    /// A puzzle object, whose changes are already applied, with its title.
+    Made(String, Bound<'py, Puzzle>),
+    /// The title of a puzzle that could not be made, the cause, and whether it was too large.
+    Failed(String, String, bool),
 }
 
 enum Task {
     Member(Box<Member>),
-    Made(Puzzle),
-    Invalid(String, Error),
+    Made(String, Puzzle),
+    Failed(String, Error),
 }
 
 #[pyclass(frozen, module = "antipodes._native")]
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Sweep {
-    /// Each analysis, with the position of its entry in the user's list.
-    #[pyo3(get)]
-    results: Vec<(usize, Analysis)>,
-    /// Each puzzle that could not be run, named as it would be typed, with its exception.
-    failures: Vec<(String, PyErr)>,
+    reports: Vec<Arc<Counted>>,
     overview: Overview,
+}
+
+/// The position of a puzzle's entry in the user's list, the puzzle, and what was found of it.
+type Found = (usize, Puzzle, (Analysis, Vec<Instance>));
+
+/// A puzzle that could not be run, named as it would be typed, with its exception.
+type Failure = (String, PyErr);
+
+#[derive(Default)]
+struct Outcome {
+    sweep: Sweep,
+    found: Vec<Found>,
+    failures: Vec<Failure>,
 }
 
 struct Runner<'a> {
@@ -46,55 +58,59 @@ struct Runner<'a> {
     settings: &'a Settings,
     selection: &'a Selection,
     skipped: Skipped,
-    sweep: Sweep,
+    outcome: Outcome,
 }
 
-impl Sweep {
-    fn add(&mut self, entry: usize, counted: Counted) {
-        self.overview.add(&counted.report);
-        self.results.push((entry, Analysis(Arc::new(counted))));
-    }
-
+impl Outcome {
     fn pass_over(&mut self, title: &impl Display, error: &Error) {
-        self.overview.add_failure(title, error);
+        self.sweep.overview.add_failure(title, error);
         self.failures.push((title.to_string(), exception(error)));
     }
 }
 
+fn folder_name(puzzle: &Puzzle, variant: Option<&str>) -> String {
+    for_both!(puzzle.searched(), own => ReportFolder::name_of(&*own, variant))
+}
+
 impl Runner<'_> {
-    fn count(&self, puzzle: Puzzle, variant: Option<String>) -> Result<Counted> {
+    fn count(&mut self, entry: usize, puzzle: Puzzle, variant: Option<String>) -> Result<()> {
         let mut search = self.search.clone();
         if let Some(folder) = &self.settings.work_dir {
-            let own = ReportFolder::name_of(&*puzzle.definition, variant.as_deref());
-            search = search.work_dir(folder.join(own));
+            search = search.work_dir(folder.join(folder_name(&puzzle, variant.as_deref())));
         }
-        Counted::new(puzzle, variant, &search, self.selection)
+        let (analysis, hardest) = count(&puzzle, variant, &search, self.selection)?;
+        self.outcome.sweep.overview.add(&analysis.0.report);
+        self.outcome.sweep.reports.push(analysis.0.clone());
+        self.outcome.found.push((entry, puzzle, (analysis, hardest)));
+        Ok(())
     }
 
     fn run_member(&mut self, entry: usize, member: &Member) -> Result<()> {
         if let Some(error) = self.skipped.ruling_out(member) {
-            self.sweep.pass_over(member, error);
-            return Ok(());
-        }
-        match member.open().and_then(|own| self.count(own.into(), member.variant())) {
-            Ok(counted) => self.sweep.add(entry, counted),
-            Err(error) => self.sweep.pass_over(member, self.skipped.add(member, error)?),
+            self.outcome.pass_over(member, error);
+        } else if let Err(error) =
+            member.open().and_then(|own| self.count(entry, own.into(), member.variant()))
+        {
+            self.outcome.pass_over(member, self.skipped.add(member, error)?);
         }
         Ok(())
     }
 
-    fn run_made(&mut self, entry: usize, puzzle: &Puzzle, has_namesake: bool) -> Result<()> {
+    fn run_made(
+        &mut self,
+        entry: usize,
+        title: &str,
+        puzzle: &Puzzle,
+        has_namesake: bool,
+    ) -> Result<()> {
         let variant = has_namesake.then(|| (entry + 1).to_string());
-        match self.count(puzzle.clone(), variant) {
-            Ok(counted) => self.sweep.add(entry, counted),
+        match self.count(entry, puzzle.clone(), variant) {
             Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::TooLarge) => {
-                let definition = &puzzle.definition;
-                let title = format!("{} {}", definition.name(), definition.overrides());
-                self.sweep.pass_over(&title.trim_end(), &error);
+                self.outcome.pass_over(&title, &error);
+                Ok(())
             }
-            Err(error) => return Err(error),
+            other => other,
         }
-        Ok(())
     }
 }
 
@@ -104,12 +120,13 @@ fn tasks_of(entries: &[Entry<'_>], changes: &Changes) -> Result<Vec<(usize, Task
     for (place, entry) in entries.iter().enumerate() {
         let spec = match entry {
             Entry::Spec(spec) => spec,
-            Entry::Made(puzzle) => {
-                tasks.push((place, Task::Made(puzzle.get().clone())));
+            Entry::Made(title, puzzle) => {
+                tasks.push((place, Task::Made(title.clone(), puzzle.get().clone())));
                 continue;
             }
-            Entry::Invalid(title, cause) => {
-                tasks.push((place, Task::Invalid(title.clone(), Error::Input(cause.clone()))));
+            Entry::Failed(title, cause, is_too_large) => {
+                let error = if *is_too_large { Error::TooLarge } else { Error::Input };
+                tasks.push((place, Task::Failed(title.clone(), error(cause.clone()))));
                 continue;
             }
         };
@@ -125,10 +142,10 @@ fn tasks_of(entries: &[Entry<'_>], changes: &Changes) -> Result<Vec<(usize, Task
 
 /// Whether another puzzle that was made beforehand would get the same folder.
 fn has_namesake(puzzle: &Puzzle, tasks: &[(usize, Task)]) -> bool {
-    let folder = |own: &Puzzle| ReportFolder::name_of(&*own.definition, None).to_lowercase();
-    let same = tasks
-        .iter()
-        .filter(|(_, task)| matches!(task, Task::Made(other) if folder(other) == folder(puzzle)));
+    let folder = |own: &Puzzle| folder_name(own, None).to_lowercase();
+    let same = tasks.iter().filter(
+        |(_, task)| matches!(task, Task::Made(_, other) if folder(other) == folder(puzzle)),
+    );
     same.count() > 1
 }
 
@@ -139,7 +156,7 @@ pub(crate) fn sweep(
     selection: &Selection,
     settings: &Settings,
     watcher: &Bound<'_, PyAny>,
-) -> PyResult<Sweep> {
+) -> PyResult<(Sweep, Vec<Found>, Vec<Failure>)> {
     let tasks = tasks_of(&entries, changes).or_raise()?;
     let job = Job::new(settings);
     job.run(watcher, || {
@@ -148,23 +165,31 @@ pub(crate) fn sweep(
             settings,
             selection,
             skipped: Skipped::default(),
-            sweep: Sweep::default(),
+            outcome: Outcome::default(),
         };
         for (entry, task) in &tasks {
             match task {
                 Task::Member(member) => runner.run_member(*entry, member)?,
-                Task::Made(own) => runner.run_made(*entry, own, has_namesake(own, &tasks))?,
-                Task::Invalid(title, error) => runner.sweep.pass_over(title, error),
+                Task::Made(title, own) => {
+                    runner.run_made(*entry, title, own, has_namesake(own, &tasks))?
+                }
+                Task::Failed(title, error) => runner.outcome.pass_over(title, error),
             }
         }
-        Ok(runner.sweep)
+        let Outcome { sweep, found, failures } = runner.outcome;
+        Ok((sweep, found, failures))
     })
 }
 
 #[pymethods]
 impl Sweep {
-    fn failures(&self, py: Python<'_>) -> Vec<(&str, PyErr)> {
-        self.failures.iter().map(|(member, error)| (member.as_str(), error.clone_ref(py))).collect()
+    #[new]
+    fn new(pickled: &str) -> PyResult<Self> {
+        restored(pickled)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduced::<Self>(py, self)
     }
 
     fn text(&self) -> String {
@@ -179,8 +204,8 @@ impl Sweep {
         let written = py.detach(|| {
             let mut folder = ReportFolder::new(folder)?;
             folder.reserve_overview()?;
-            for (_, result) in &self.results {
-                result.0.write_in(&mut folder)?;
+            for report in &self.reports {
+                report.write_in(&mut folder)?;
             }
             folder.write_overview(&self.overview)
         });

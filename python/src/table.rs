@@ -1,9 +1,12 @@
 //! Tables of distances.
 
 use std::cell::Cell;
+use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
-use antipodes::{Definition, Error, Move, State, TableFile};
+use antipodes::{Definition, Error, ExploredPuzzle, State, TableFile};
+use either::{Either, for_both};
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -25,9 +28,12 @@ enum Answer {
 /// A state, its distance, and the wrong answer of a solver.
 type Failure = (PyState, u32, Option<Answer>);
 
+/// The distance of each sampled state, and the integer forms of those states one after another.
+type Sample<'py> = (Vec<u32>, Bound<'py, PyArray1<i64>>);
+
 #[pyclass(frozen, module = "antipodes._native")]
 pub(crate) struct Table {
-    table: antipodes::Table<'static, Definition>,
+    table: Either<antipodes::Table<'static, Definition>, antipodes::Table<'static, ExploredPuzzle>>,
     #[pyo3(get)]
     puzzle: Puzzle,
     /// The job that made the table. The table still reports its progress to this job.
@@ -36,7 +42,7 @@ pub(crate) struct Table {
 
 impl Table {
     fn new(table: antipodes::Table<'static, Definition>, job: Job) -> Self {
-        Self { puzzle: table.puzzle().clone().into(), table, job }
+        Self { puzzle: table.puzzle().clone().into(), table: Either::Left(table), job }
     }
 
     /// The distance that an answer claims, or `None` if its moves do not solve the state.
@@ -44,8 +50,11 @@ impl Table {
         match answer {
             Answer::Distance(distance) => u32::try_from(*distance).ok(),
             Answer::Moves(names) => {
-                let moves = names.iter().map(|name| self.puzzle.definition.find_move(name));
-                self.table.length_of_solution(state, &moves.collect::<Option<Vec<Move>>>()?)
+                let names = names.iter().map(|name| self.puzzle.own_name(name));
+                let names = names.collect::<Option<Vec<&str>>>()?;
+                for_both!(&self.table, table => table.length_of_solution_by(state, &names, |&played, &name| {
+                    self.puzzle.move_name(played) == name
+                }))
             }
         }
     }
@@ -67,7 +76,7 @@ impl Table {
         let states = states.map(|entry| entry.map_err(stop)?.inspect(|own| expected.set(own.1)));
         // After a mismatch only simpler states are asked about, so the last is the simplest.
         let mut last_wrong = None;
-        let verified = self.table.verify_on(states, |state| {
+        let ask = |state: &State| {
             let answer: Option<Answer> =
                 Python::attach(|py| solver.call1(py, (self.puzzle.write(state),))?.extract(py))
                     .map_err(stop)?;
@@ -76,12 +85,33 @@ impl Table {
                 last_wrong = answer;
             }
             Ok(distance)
-        });
+        };
+        let verified = for_both!(&self.table, table => table.verify_on(states, ask));
         if let Some(exception) = raised.take() {
             return Err(exception);
         }
         let mismatch = verified.or_raise()?;
         Ok(mismatch.map(|own| (self.puzzle.write(&own.state), own.expected, last_wrong)))
+    }
+}
+
+type States = Box<dyn Iterator<Item = antipodes::Result<State>> + Send>;
+
+#[pyclass(module = "antipodes._native")]
+pub(crate) struct DeadEnds {
+    states: Mutex<States>,
+    puzzle: Puzzle,
+}
+
+#[pymethods]
+impl DeadEnds {
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self) -> PyResult<Option<PyState>> {
+        let next = self.states.get_mut().expect("no thread shares the list").next();
+        Ok(next.transpose().or_raise()?.map(|state| self.puzzle.write(&state)))
     }
 }
 
@@ -92,15 +122,29 @@ pub(crate) fn search(
     watcher: &Bound<'_, PyAny>,
 ) -> PyResult<Table> {
     let job = Job::new(settings);
-    let table = job.run(watcher, || {
-        let table = job.search.plan(Box::new(puzzle.definition.table_puzzle()?))?.table()?;
-        if let Some(shortage) = table.shortage() {
-            return Err(shortage.clone().into());
+    match puzzle.searched() {
+        Either::Left(definition) => {
+            let table =
+                job.run(watcher, || whole_table(&job, Box::new(definition.table_puzzle()?)))?;
+            Ok(Table::new(table, job))
         }
-        table.checkpoints().remove();
-        Ok(table)
-    })?;
-    Ok(Table::new(table, job))
+        Either::Right(explored) => {
+            let table = job.run(watcher, || whole_table(&job, explored))?;
+            Ok(Table { table: Either::Right(table), puzzle: puzzle.clone(), job })
+        }
+    }
+}
+
+fn whole_table<P: antipodes::Puzzle + 'static>(
+    job: &Job,
+    puzzle: impl Deref<Target = P> + Send + Sync + 'static,
+) -> antipodes::Result<antipodes::Table<'static, P>> {
+    let table = job.search.plan(puzzle)?.table()?;
+    if let Some(shortage) = table.shortage() {
+        return Err(shortage.clone().into());
+    }
+    table.checkpoints().remove();
+    Ok(table)
 }
 
 #[pyfunction]
@@ -117,22 +161,24 @@ pub(crate) fn open_table(
 
 #[pymethods]
 impl Table {
-    fn counts(&self) -> Vec<u64> {
-        self.table.counts().to_vec()
+    fn levels(&self) -> Vec<(u32, u64)> {
+        for_both!(&self.table, table => table.levels().collect())
     }
 
     fn is_complete(&self) -> bool {
-        self.table.is_complete()
+        for_both!(&self.table, table => table.is_complete())
     }
 
     fn distance(&self, state: PyState) -> PyResult<Option<u32>> {
         let _call = self.job.begin_call();
-        self.table.proven_distance(&self.puzzle.read(&state)?).or_raise()
+        let state = self.puzzle.read(&state)?;
+        for_both!(&self.table, table => table.proven_distance(&state)).or_raise()
     }
 
     fn solve(&self, state: PyState) -> PyResult<Option<Vec<String>>> {
         let _call = self.job.begin_call();
-        let solution = self.table.proven_solution(&self.puzzle.read(&state)?).or_raise()?;
+        let state = self.puzzle.read(&state)?;
+        let solution = for_both!(&self.table, table => table.proven_solution(&state)).or_raise()?;
         Ok(solution.map(|moves| self.puzzle.names(&moves)))
     }
 
@@ -142,32 +188,37 @@ impl Table {
         states: PyReadonlyArray2<'py, i64>,
         watcher: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        let Puzzle { definition, numbers } = &self.puzzle;
-        let &[rows, cells] = states.shape() else { unreachable!("it has two axes") };
-        let labels = states.as_slice()?;
-        let state_at = |row: usize| match numbers.read(&labels[row * cells..][..cells]) {
-            Ok(state) => Ok(definition.recoloured(state)),
-            Err(error) => Err(Error::Input(format!("row {row}: {error}"))),
-        };
-        let distances = self.job.run(watcher, || self.table.proven_distances(rows, state_at))?;
+        let (rows, state_at) = (states.shape()[0], &self.puzzle.rows_of(&states)?);
+        let look_up = || for_both!(&self.table, table => table.proven_distances(rows, state_at));
+        let distances = self.job.run(watcher, look_up)?;
         let distances = distances.into_iter().map(|own| own.map_or(NO_SOLUTION, i64::from));
         Ok(PyArray1::from_iter(watcher.py(), distances))
     }
 
-    fn sample(
+    fn sample<'py>(
         &self,
         per_level: i128,
         seed: u64,
-        watcher: &Bound<'_, PyAny>,
-    ) -> PyResult<Vec<Vec<PyState>>> {
+        watcher: &Bound<'py, PyAny>,
+    ) -> PyResult<Sample<'py>> {
         let per_level = within("per_level", per_level, 1..=u32::MAX.into())?;
-        let levels = self.job.run(watcher, || self.table.sample(per_level, seed))?;
-        let written = |level: &Vec<State>| level.iter().map(|own| self.puzzle.write(own)).collect();
-        Ok(levels.iter().map(written).collect())
+        let draw = || for_both!(&self.table, table => table.sample_by_distance(per_level, seed));
+        let (mut distances, mut numbers) = (Vec::new(), Vec::new());
+        for (distance, states) in self.job.run(watcher, draw)? {
+            distances.extend(states.iter().map(|_| distance));
+            states.iter().for_each(|state| self.puzzle.append_numbers(state, &mut numbers));
+        }
+        Ok((distances, PyArray1::from_vec(watcher.py(), numbers)))
+    }
+
+    fn dead_ends(&self) -> PyResult<DeadEnds> {
+        let states: States =
+            for_both!(&self.table, table => Box::new(table.dead_ends().or_raise()?));
+        Ok(DeadEnds { states: Mutex::new(states), puzzle: self.puzzle.clone() })
     }
 
     fn save(&self, path: PathBuf, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.job.run(watcher, || self.table.save(path))
+        self.job.run(watcher, || for_both!(&self.table, table => table.save(path)))
     }
 
     /// The simplest state that `solver` gets wrong, of a sample or of all.
@@ -180,9 +231,10 @@ impl Table {
     ) -> PyResult<Option<Failure>> {
         let _call = self.job.begin_call();
         let Some(sample) = sample else {
-            let total = self.table.counts().iter().sum();
-            return py
-                .detach(|| self.verify_on(watched(self.table.states(), total, &watcher), &solver));
+            let total = self.levels().iter().map(|&(_, count)| count).sum();
+            return py.detach(|| {
+                for_both!(&self.table, table => self.verify_on(watched(table.states(), total, &watcher), &solver))
+            });
         };
         let mut states = Vec::new();
         for (state, distance) in &sample {

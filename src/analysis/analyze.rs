@@ -16,9 +16,10 @@ use crate::oracle::Oracle;
 use crate::plan::{GraphPlan, Profile, SearchPlan, Work};
 use crate::search::{Context, Event};
 use crate::storage::Checkpoints;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::{counted, excerpt};
-use crate::table::GraphTable;
+use crate::table::{FatalMove, GraphTable};
 
 /// Each kept instance is budgeted as `KEPT_COPIES` copies of its state, plus `KEPT_MOVE_BYTES`
 /// bytes for each move of its solution.
@@ -76,10 +77,14 @@ fn count_by_search(plan: SearchPlan<'_>) -> Result<(Counted<'_>, Distribution)> 
     let searched_to = table.stopped_at.unwrap_or(table.max_distance());
     let start_distance =
         question.start_to_solve().map_or(Ok(None), |start| table.distance(start))?;
-    let distribution = |counts: &[u64]| {
-        let mut distribution = Distribution::of_levels(counts, is_complete, bounds);
+    let has_start = question.start_to_solve().is_some();
+    let start_solutions = table.start_solutions()?;
+    let distribution = |counts: &LevelSizes| {
+        let mut distribution = Distribution::new(counts.widened(), is_complete, bounds);
         distribution.searched_to = searched_to;
+        distribution.has_start = has_start;
         distribution.start_distance = start_distance;
+        distribution.start_solutions = start_solutions;
         distribution
     };
     if question.only.is_empty() {
@@ -121,6 +126,20 @@ impl<'p> GraphAnalysis<'p> {
         self.table().map_or_else(|| Ok(state.clone()), |table| table.origin(state))
     }
 
+    /// Visits each move from a solvable state to an unsolvable one. A search that stopped early
+    /// knows of none.
+    pub(crate) fn each_fatal_move(
+        &self,
+        visit: &mut dyn FnMut(FatalMove) -> Result<()>,
+    ) -> Result<()> {
+        let table = self.table().filter(|table| !table.space.is_forward).ok_or_else(|| {
+            Error::input(
+                "only a puzzle whose states are counted by distance to a goal has dead ends",
+            )
+        })?;
+        if table.is_complete() { table.each_fatal_move(visit) } else { Ok(()) }
+    }
+
     pub(crate) fn checkpoints(&self) -> Checkpoints {
         self.listing().checkpoints()
     }
@@ -140,9 +159,17 @@ impl<'p> GraphAnalysis<'p> {
         let Self { puzzle, distribution, context, .. } = self;
         let count = distribution.hardest_count().min(self.affordable(selection).limit() as u128);
         let each = KEPT_COPIES * puzzle.graph.state_bytes()
-            + KEPT_MOVE_BYTES * u64::from(distribution.max_distance());
+            + KEPT_MOVE_BYTES * distribution.usual_length();
         let job_needs = format!("a list of {} needs", counted(count, "hardest instance"));
         Ok(context.budget.check(each.saturating_mul(count as u64), &job_needs)?)
+    }
+
+    /// Fails if rows of text that take this many `bytes` cannot be kept in a growing list.
+    pub(crate) fn check_room_for_rows(&self, bytes: u64) -> Result<()> {
+        if 2 * bytes > self.context.budget.spare() {
+            return Err(self.context.budget.exhausted("while dead ends were listed").into());
+        }
+        Ok(())
     }
 
     /// Cuts a default selection to what can be solved in a few seconds. Each step of a solution makes
@@ -154,7 +181,7 @@ impl<'p> GraphAnalysis<'p> {
             _ => graph.most_moves(),
         };
         let step = moves as u64 * graph.state_bytes();
-        selection.affordable(step.saturating_mul(self.distribution.max_distance().into()))
+        selection.affordable(step.saturating_mul(self.distribution.usual_length()))
     }
 
     pub(crate) fn diameter(self, time_limit: Duration) -> Result<Diameter<State>> {

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
+use crate::support::level_sizes::LevelSizes;
+
 /// Proven bounds on a distance. They display as `7`, `from 7 to 9 (bounds)` or `at least 7 (a
 /// bound)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The lower bound, inclusive.
     pub low: u32,
@@ -44,53 +48,63 @@ impl fmt::Display for Bounds {
 }
 
 /// How many instances there are at each distance, and what that proves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Distribution {
-    /// The count at each distance. The list is never empty, and ends in 0 only if it is `[0]`.
-    counts: Vec<u128>,
+    /// There is at least one level, and the last is empty only if it is the only one.
+    pub(crate) counts: LevelSizes<u128>,
     complete: bool,
     /// The last distance that was searched. It is past the end of `counts` if its level is empty.
     pub(crate) searched_to: u32,
+    /// Whether the question has a start to solve.
+    pub(crate) has_start: bool,
     pub(super) start_distance: Option<u32>,
+    pub(super) start_solutions: Option<String>,
     pub(super) unsolvable: Option<u128>,
     pub(super) diameter: Bounds,
 }
 
 impl Distribution {
-    pub(super) fn new(counts: Vec<u128>, complete: bool, diameter: Bounds) -> Self {
+    pub(super) fn new(counts: LevelSizes<u128>, complete: bool, diameter: Bounds) -> Self {
         assert!(!counts.is_empty(), "the goals are at distance 0");
         Self {
-            searched_to: counts.len() as u32 - 1,
+            searched_to: counts.len() - 1,
             counts,
             complete,
             diameter,
+            has_start: false,
             start_distance: None,
+            start_solutions: None,
             unsolvable: None,
         }
-    }
-
-    pub(super) fn of_levels(counts: &[u64], complete: bool, diameter: Bounds) -> Self {
-        Self::new(counts.iter().map(|&count| count.into()).collect(), complete, diameter)
     }
 
     /// Makes a distribution of the `counts` up to `max_distance`.
     pub(super) fn up_to(
         max_distance: Option<u32>,
-        mut counts: Vec<u128>,
+        mut counts: LevelSizes<u128>,
         diameter: Bounds,
     ) -> Self {
-        let kept = max_distance.map_or(usize::MAX, |limit| limit as usize + 1);
-        let complete = counts.iter().skip(kept).all(|&count| count == 0);
-        counts.truncate(kept);
-        while counts.len() > 1 && counts.last() == Some(&0) {
-            counts.pop();
-        }
+        let last = counts.max_distance().min(max_distance.unwrap_or(u32::MAX));
+        let complete = last == counts.max_distance();
+        counts.resize(last + 1);
+        counts.trim();
         Self::new(counts, complete, diameter)
     }
 
     /// The number of instances at each distance, from 0.
     pub fn counts(&self) -> &[u128] {
-        &self.counts
+        self.counts.list()
+    }
+
+    /// Each distance with its number of instances, as reports list them. If large costs leave more
+    /// than 255 distances in a row without instances, only the distances that have some are listed.
+    pub fn levels(&self) -> impl Iterator<Item = (u32, u128)> + '_ {
+        self.counts.rows()
+    }
+
+    /// An estimate of the number of moves in a longest solution, whatever those moves cost.
+    pub(crate) fn usual_length(&self) -> u64 {
+        self.counts.filled().len().saturating_sub(1) as u64
     }
 
     /// False if the search stopped early, and left farther instances out.
@@ -100,23 +114,30 @@ impl Distribution {
 
     /// The number of instances that were counted.
     pub fn total(&self) -> u128 {
-        self.counts.iter().sum()
+        self.counts.total()
     }
 
     /// The greatest distance: God's number, if the distribution is complete.
     pub fn max_distance(&self) -> u32 {
-        self.counts.len() as u32 - 1
+        self.counts.len() - 1
     }
 
     /// The number of instances at the greatest distance.
     pub fn hardest_count(&self) -> u128 {
-        self.counts[self.counts.len() - 1]
+        self.counts.at(self.max_distance())
     }
 
     /// The distance from the start to a goal. It is `None` if there is no start, if distances are
     /// counted forwards, or if no solution was found.
     pub fn start_distance(&self) -> Option<u32> {
         self.start_distance
+    }
+
+    /// The number of the start's shortest solutions, in decimal digits. It is `infinite` if zero-cost
+    /// moves form a cycle. It is `None` if there is no start to solve, if the search stopped before
+    /// the start, or if the memory was too small for counting.
+    pub fn start_solutions(&self) -> Option<&str> {
+        self.start_solutions.as_deref()
     }
 
     /// The number of unsolvable states, as in [`Table::unsolvable`](crate::Table::unsolvable). The
@@ -127,8 +148,11 @@ impl Distribution {
 
     /// The mean distance, or 0 if nothing can be solved.
     pub fn mean(&self) -> f64 {
-        let weighted =
-            self.counts.iter().enumerate().map(|(distance, &count)| distance as f64 * count as f64);
+        let weighted = self
+            .counts
+            .filled()
+            .iter()
+            .map(|&(distance, count)| f64::from(distance) * count as f64);
         weighted.sum::<f64>() / self.total().max(1) as f64
     }
 

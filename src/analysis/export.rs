@@ -56,7 +56,7 @@ pub(crate) fn table_for_export(
         plan.context.options.max_forecast = can_grow.then_some(hopeless_level);
     }
     let table = GraphTable::whole(plan?)?;
-    let found: u64 = table.counts.iter().sum();
+    let found = table.counts.total();
     limit.check(&found.into(), if table.is_complete() { "about" } else { "more than" })?;
     let next_level = forecast(&table.counts);
     let stopped_early = search.options.max_distance > Some(table.max_distance());

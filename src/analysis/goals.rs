@@ -11,7 +11,7 @@ use crate::reduce::{Keep, Symmetry, solution_symmetry_generators};
 use crate::support::budget::Reservation;
 use crate::support::error::Result;
 use crate::support::shortage::Remedy;
-use crate::table::{GraphTable, LongSolutions};
+use crate::table::{GraphTable, LongSolutions, Sample};
 
 impl Listing for GraphTable<'_> {
     fn oracle(&self) -> &dyn Oracle {
@@ -59,7 +59,7 @@ impl Source for GraphTable<'_> {
 
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
-        let share = distances.share(count, self.max_distance());
+        let share = distances.share(count, self.counts.distances());
         let _memory = reserve_sample(self, share)?;
         Ok(sampled_levels(self.sample(share, seed)?, &wanted))
     }
@@ -69,16 +69,13 @@ impl Source for GraphTable<'_> {
             let (state, distance) = entry?;
             Ok(Known { case: Case::new(state), distance: Some(distance) })
         });
-        Ok(Cases { stream: Box::new(stream), count: self.counts.iter().sum() })
+        Ok(Cases { stream: Box::new(stream), count: self.counts.total() })
     }
 }
 
 /// Makes cases of the `wanted` levels of a sample, which has a list of states for each distance.
-pub(super) fn sampled_levels(
-    sample: Vec<Vec<State>>,
-    wanted: &RangeInclusive<u32>,
-) -> Vec<SampledLevel> {
-    let levels = (0..).zip(sample).filter(|(distance, _)| wanted.contains(distance));
+pub(super) fn sampled_levels(sample: Sample, wanted: &RangeInclusive<u32>) -> Vec<SampledLevel> {
+    let levels = sample.into_iter().filter(|(distance, _)| wanted.contains(distance));
     levels
         .filter_map(|(distance, states)| {
             SampledLevel::of(distance, states.into_iter().map(Case::new).collect())

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::distribution::Distribution;
 use super::listing::{CaseMap, HardestSolver, Listing};
@@ -23,12 +24,9 @@ const BATCH_MOVES: usize = 1 << 18;
 /// seconds.
 const UNASKED_WORK: u64 = 1 << 33;
 
-/// The solution count that is shown if zero-cost moves form a cycle.
-const ENDLESS: &str = "infinite";
-
 /// Which hardest instances to list, and with which details. The default is the first 20 with their
 /// solutions, or fewer if those would take more than a few seconds to find.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Selection {
     limit: usize,
@@ -36,6 +34,7 @@ pub struct Selection {
     is_unasked: bool,
     pub(crate) classes: bool,
     pub(crate) count_solutions: bool,
+    pub(crate) dead_ends: bool,
 }
 
 impl Default for Selection {
@@ -47,7 +46,7 @@ impl Default for Selection {
 impl Selection {
     /// Selects the first `limit` instances. `usize::MAX` selects them all.
     pub fn first(limit: usize) -> Self {
-        Self { limit, is_unasked: false, classes: false, count_solutions: false }
+        Self { limit, is_unasked: false, classes: false, count_solutions: false, dead_ends: false }
     }
 
     pub(crate) fn at_most(self, limit: usize) -> Self {
@@ -72,6 +71,12 @@ impl Selection {
     /// Sets whether to count the shortest solutions of each instance.
     pub fn count_solutions(self, count_solutions: bool) -> Self {
         Self { count_solutions, ..self }
+    }
+
+    /// Sets whether the report also has `dead-ends.csv`, which lists each move from a solvable state
+    /// to an unsolvable one.
+    pub fn dead_ends(self, dead_ends: bool) -> Self {
+        Self { dead_ends, ..self }
     }
 }
 
@@ -128,10 +133,11 @@ impl Lister<'_> {
         let Selection { limit, classes, .. } = self.selection;
         let distance = self.distribution.max_distance();
         let symmetries = if classes { self.listing.symmetries() } else { Vec::new() };
-        let solved_bytes = 4 * self.puzzle().graph.state_bytes()
-            + 2 * u64::from(distance) * size_of::<Move>() as u64;
+        let length = self.distribution.usual_length();
+        let solved_bytes =
+            4 * self.puzzle().graph.state_bytes() + 2 * length * size_of::<Move>() as u64;
         let fitting = (self.listing.oracle().spare_memory() / 4 / solved_bytes) as usize;
-        let batch_size = (BATCH_MOVES / (distance as usize + 1)).min(fitting).clamp(1, BATCH);
+        let batch_size = (BATCH_MOVES / (length as usize + 1)).min(fitting).clamp(1, BATCH);
         let mut batch = Vec::new();
         let mut listed = 0;
         self.listing.each_hardest(distance, limit, &mut |case| {
@@ -185,8 +191,7 @@ impl Lister<'_> {
                 distance,
                 context: self.context,
             };
-            solution_count =
-                Some(ways.count()?.map_or(ENDLESS.to_owned(), |count| count.to_string()));
+            solution_count = Some(ways.count()?);
         }
         Ok(Hardest { case, solution, class_size, solution_count })
     }

@@ -154,13 +154,13 @@ impl Within {
         Ok(first..=last)
     }
 
-    /// Returns how many instances to draw at each distance, to get `count` in all.
-    pub(super) fn share(self, count: usize, greatest: u32) -> usize {
+    /// Returns how many instances to draw at each of the puzzle's `distances`, to get `count` in all.
+    pub(super) fn share(self, count: usize, distances: impl Iterator<Item = u32>) -> usize {
         if !matches!(self.distances, Distances::All | Distances::Unsolvable) {
             return count;
         }
         // Small levels cannot fill an even share, so the others are asked for twice as much.
-        let even = count.div_ceil(greatest.min(self.limit) as usize + 1);
+        let even = count.div_ceil(distances.filter(|&distance| distance <= self.limit).count());
         count.min(2 * even).max(1)
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use itertools::{Either, Itertools};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::goals::{reserve_sample, sampled_levels};
 use super::listing::{CaseMap, Cases, Known, Listing, SampledLevel, Source, Visit, Within};
@@ -16,6 +17,7 @@ use crate::index::SearchSpace;
 use crate::oracle::{Case, Oracle};
 use crate::search::Context;
 use crate::support::error::{Error, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::table::{GraphTable, Scan, in_passes};
 
 /// A list of arrangements takes about this many times their memory while it is made.
@@ -28,7 +30,7 @@ pub(super) struct Only<'p> {
     /// The states that are counted, with their distances, if they are few.
     listed: Option<Vec<(State, u32)>>,
     /// The number of counted states at each distance. The last number is not 0.
-    pub(super) counts: Vec<u64>,
+    pub(super) counts: LevelSizes,
 }
 
 /// Refuses patterns that can be seen to fit no state, before any search.
@@ -54,22 +56,17 @@ impl<'p> Only<'p> {
             });
             listed = Some(table.context.install(|| solved.collect())?);
         }
-        let mut only = Self { table: Arc::new(table), listed, counts: Vec::new() };
-        let levels = only.table.counts.len();
-        let tallies = only.fold(
-            0..=u32::MAX,
-            || vec![0; levels],
-            |counts, _, distance| counts[distance as usize] += 1,
-        )?;
-        only.counts =
-            (0..levels).map(|level| tallies.iter().map(|counts| counts[level]).sum()).collect();
-        let Some(last) = only.counts.iter().rposition(|&count| count > 0) else {
+        let mut only = Self { table: Arc::new(table), listed, counts: LevelSizes::new() };
+        let tallies = only.fold(0..=u32::MAX, FxHashMap::default, |counts, _, distance| {
+            *counts.entry(distance).or_default() += 1;
+        })?;
+        only.counts = LevelSizes::summed(tallies.into_iter().flatten());
+        if only.counts.is_empty() {
             let found =
                 if only.table.is_complete() { "can be solved" } else { "the search has found" };
             let name = only.graph().title();
             return Err(Error::Input(format!("{name}: the pattern fits no state that {found}")));
-        };
-        only.counts.truncate(last + 1);
+        }
         Ok(only)
     }
 
@@ -78,7 +75,7 @@ impl<'p> Only<'p> {
     }
 
     fn max_distance(&self) -> u32 {
-        self.counts.len() as u32 - 1
+        self.counts.len() - 1
     }
 }
 
@@ -138,7 +135,7 @@ impl Source for Only<'_> {
 
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
-        let share = distances.share(count, self.max_distance());
+        let share = distances.share(count, self.counts.distances());
         let _memory = reserve_sample(&self.table, share)?;
         Ok(sampled_levels(self.even_sample(self.max_distance(), share, seed)?, &wanted))
     }
@@ -152,6 +149,6 @@ impl Source for Only<'_> {
         };
         let stream = states
             .map_ok(|(state, distance)| Known { case: Case::new(state), distance: Some(distance) });
-        Ok(Cases { stream: Box::new(stream), count: self.counts.iter().sum() })
+        Ok(Cases { stream: Box::new(stream), count: self.counts.total() })
     }
 }

@@ -36,9 +36,7 @@ pub struct Analysis<'p, P: Puzzle> {
 
 impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
     pub(super) fn new(inner: GraphAnalysis<'p>, translator: Arc<dyn Translator<P> + 'p>) -> Self {
-        let table = inner
-            .table()
-            .map(|table| Table { inner: table.clone(), translator: translator.clone() });
+        let table = inner.table().map(|table| Table::new(table.clone(), translator.clone()));
         Self { inner, translator, table }
     }
 

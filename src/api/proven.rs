@@ -4,9 +4,43 @@ use itertools::Itertools;
 
 use super::table::Table;
 use crate::definition::{Definition, Move, State};
+use crate::explored::ExploredPuzzle;
 use crate::oracle::{Case, Oracle, StartOracle};
 use crate::support::error::{Error, Result};
 use crate::table::Distance;
+
+/// The start of an explored puzzle reaches all of its states, so a complete table proves every answer.
+impl Table<'_, ExploredPuzzle> {
+    /// Like [`distance`](Self::distance), but `None` proves that there is no solution.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooFar`] if the table ends before it can tell.
+    pub fn proven_distance(&self, state: &State) -> Result<Option<u32>> {
+        self.proven(self.distance(state)?)
+    }
+
+    /// Like [`solve`](Self::solve), but `None` proves that there is no solution.
+    pub fn proven_solution(&self, state: &State) -> Result<Option<Vec<Move>>> {
+        self.proven(self.solve(state)?)
+    }
+
+    /// Like [`distances`](Self::distances), but `None` proves that there is no solution.
+    pub fn proven_distances(
+        &self,
+        count: usize,
+        state_at: impl Fn(usize) -> Result<State> + Sync,
+    ) -> Result<Vec<Option<u32>>> {
+        self.distances(count, state_at)?.into_iter().map(|own| self.proven(own)).collect()
+    }
+
+    fn proven<T>(&self, answer: Option<T>) -> Result<Option<T>> {
+        match (answer, self.inner.stopped_at) {
+            (None, Some(limit)) => Err(Error::TooFar { limit }),
+            (answer, _) => Ok(answer),
+        }
+    }
+}
 
 impl Table<'_, Definition> {
     /// Like [`distance`](Self::distance), but `None` proves that there is no solution. A state that

@@ -13,7 +13,7 @@ use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::handle::Handle;
 use crate::support::shortage::Shortage;
-use crate::table::{Distance, GraphTable, TableFile};
+use crate::table::{BatchLookUp, DeadEnds, Distance, GraphTable, TableFile};
 
 /// The distance of every state that can reach a goal.
 ///
@@ -22,11 +22,16 @@ use crate::table::{Distance, GraphTable, TableFile};
 pub struct Table<'p, P: Puzzle> {
     pub(crate) inner: Arc<GraphTable<'p>>,
     pub(super) translator: Arc<dyn Translator<P> + 'p>,
+    batch_look_up: BatchLookUp<'p>,
 }
 
 impl<'p, P: Puzzle + 'p> Table<'p, P> {
-    pub(super) fn new(table: GraphTable<'p>, translator: Arc<dyn Translator<P> + 'p>) -> Self {
-        Self { inner: Arc::new(table), translator }
+    pub(super) fn new(
+        table: impl Into<Arc<GraphTable<'p>>>,
+        translator: Arc<dyn Translator<P> + 'p>,
+    ) -> Self {
+        let inner: Arc<GraphTable<'p>> = table.into();
+        Self { batch_look_up: inner.clone().batch_look_up(), inner, translator }
     }
 
     /// Opens a table that [`save`](Self::save) or `antipodes table build` wrote for this puzzle.
@@ -59,7 +64,13 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// The number of states at each distance, from 0. With costs some may be 0. The list is `[0]` if
     /// the start reaches no goal.
     pub fn counts(&self) -> &[u64] {
-        &self.inner.counts
+        self.inner.counts.list()
+    }
+
+    /// Each distance with its number of states, as [`Distribution::levels`](crate::Distribution::levels)
+    /// lists them.
+    pub fn levels(&self) -> impl Iterator<Item = (u32, u64)> + '_ {
+        self.inner.counts.rows()
     }
 
     /// The greatest distance, which is the puzzle's God's number if the table is complete.
@@ -106,8 +117,8 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     }
 
     /// Returns the [`distance`](Self::distance) of each of `count` states, on all threads. This is
-    /// far quicker than one call per state. Each call may use up to the search's memory limit while
-    /// it runs, even if other calls run at the same time.
+    /// far quicker than one call per state. Once enough states have been asked for, in one call or in
+    /// many, the table grows within the search's memory limit to answer faster still.
     ///
     /// ```
     /// use antipodes::{Definition, Search};
@@ -127,7 +138,7 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         count: usize,
         state_at: impl Fn(usize) -> Result<P::State> + Sync,
     ) -> Result<Vec<Option<u32>>> {
-        self.inner.distances(count, &|row| Ok(self.translator.known_state(&state_at(row)?)))
+        (self.batch_look_up)(count, &|row| Ok(self.translator.known_state(&state_at(row)?)))
     }
 
     /// Returns the shortest solution that comes first in the order of [`Puzzle::successors`], or `None`
@@ -164,8 +175,34 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// the hardest states, so the draw is varied but not uniform. With costs the draw is uniform,
     /// and takes a pass over all states.
     pub fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<P::State>>> {
-        let levels = self.inner.sample(per_level, seed)?;
-        Ok(levels.into_iter().map(|level| self.own_states(level)).collect())
+        let mut levels = vec![Vec::new(); self.inner.counts.len() as usize];
+        for (distance, states) in self.sample_by_distance(per_level, seed)? {
+            levels[distance as usize] = states;
+        }
+        Ok(levels)
+    }
+
+    /// Draws the same states as [`sample`](Self::sample), and gives each list with its distance.
+    /// Distances without states are left out, which suits puzzles with large costs.
+    pub fn sample_by_distance(
+        &self,
+        per_level: usize,
+        seed: u64,
+    ) -> Result<Vec<(u32, Vec<P::State>)>> {
+        let levels = self.inner.sample(per_level, seed)?.into_iter();
+        Ok(levels.map(|(distance, states)| (distance, self.own_states(states))).collect())
+    }
+
+    /// Lists the *dead ends*: the states that the start reaches, but that reach no goal. Those that
+    /// take the fewest moves from the start come first. The iterator borrows nothing from the table,
+    /// and holds every state that it has passed.
+    ///
+    /// # Errors
+    ///
+    /// Fails unless the table is complete, has a start, and counts by distance to a goal.
+    pub fn dead_ends(&self) -> Result<impl Iterator<Item = Result<P::State>> + Send + use<'p, P>> {
+        let translator = self.translator.clone();
+        Ok(DeadEnds::of(self.inner.clone())?.map_ok(move |state| translator.own_state(state)))
     }
 
     fn own_states(&self, states: Vec<State>) -> Vec<P::State> {
@@ -201,7 +238,7 @@ impl TableFile {
 impl<P: Puzzle> fmt::Debug for Table<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table")
-            .field("counts", &self.inner.counts)
+            .field("counts", &self.inner.counts.filled())
             .field("complete", &self.inner.is_complete())
             .finish_non_exhaustive()
     }

@@ -74,6 +74,17 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     where
         P::Move: PartialEq,
     {
+        self.length_of_solution_by(state, moves, |own, wanted| own == wanted)
+    }
+
+    /// Like [`length_of_solution`](Self::length_of_solution), for moves in another form, such as
+    /// their names. If `is_meant` accepts several legal moves, the cheapest solution counts.
+    pub fn length_of_solution_by<M>(
+        &self,
+        state: &P::State,
+        moves: &[M],
+        is_meant: impl Fn(&P::Move, &M) -> bool,
+    ) -> Option<u32> {
         let space = &self.inner.space;
         let mut moves = moves.iter().collect_vec();
         if space.is_forward {
@@ -86,12 +97,12 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
                 space.each_step(&here, &mut |played, cost, next| {
                     let origin = || Ok(if space.is_forward { next.clone() } else { here.clone() });
                     let own = self.translator.own_moves(&origin, vec![played]);
-                    if own.is_ok_and(|own| own[0] == *wanted) {
-                        ends.push((next, length.saturating_add(cost.into())));
+                    if own.is_ok_and(|own| is_meant(&own[0], wanted)) {
+                        ends.push((next, length.saturating_add(cost)));
                     }
                 });
             }
-            ends = ends.into_iter().unique().collect();
+            ends = ends.into_iter().into_grouping_map().min().into_iter().collect();
         }
         ends.iter().filter(|(end, _)| space.is_goal(end)).map(|&(_, length)| length).min()
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
+use super::costs::Cost;
 use super::state::{Arrangement, Cell, CellValues, Value, Values};
 
 /// The piece in `from` goes to `to`, and turns by `twist` on the way.
@@ -30,7 +31,7 @@ pub(crate) struct Condition {
 pub(crate) struct Action {
     steps: Vec<Step>,
     conditions: Vec<Condition>,
-    cost: u8,
+    cost: Cost,
 }
 
 /// The action that changes nothing.
@@ -71,7 +72,7 @@ impl Action {
         self
     }
 
-    pub(crate) fn at_cost(self, cost: u8) -> Self {
+    pub(crate) fn at_cost(self, cost: Cost) -> Self {
         Self { cost, ..self }
     }
 
@@ -83,7 +84,7 @@ impl Action {
         }
     }
 
-    pub(crate) fn cost(&self) -> u8 {
+    pub(crate) fn cost(&self) -> Cost {
         self.cost
     }
 

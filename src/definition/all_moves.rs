@@ -5,12 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bandages::{Glued, bandage};
 use super::branches::Stock;
+use super::costs::{Cost, MAX_COST};
 use super::declaration::Declaration;
 use super::moves::{Alias, Expansion, MoveError, NamedMove, without_aliases};
-use super::prices::{Price, UNNAMED, place_of, price_unnamed, unknown_move};
+use super::prices::{Price, UNNAMED, place_of, price_error, price_unnamed, unknown_move};
 use super::source::{Overrides, Source};
 use super::twins::{declared_twins, is_no_shortcut};
 use crate::support::error::{Error, Result, Setting};
+use crate::support::phrases::number_within;
 
 /// Everything that counts as one move, sorted by name, with the aliases of those moves.
 #[derive(Default)]
@@ -26,12 +28,22 @@ pub(super) struct AllMoves {
 impl Declaration {
     /// Gives the declared moves their costs, which their powers will share. Costs for any other
     /// name stay in `prices`.
-    pub(super) fn price_declared_moves(&mut self, source: &Source) {
-        for (name, cost) in &source.overrides.costs {
-            self.prices.push(Price { name: name.trim().to_owned(), cost: *cost, line: None });
+    pub(super) fn price_declared_moves(&mut self, source: &Source) -> Result<()> {
+        for (name, asked) in &source.overrides.costs {
+            let cost = number_within("a cost", &asked.to_string(), 0..=MAX_COST as usize);
+            let cost = cost.map_err(|cause| Error::Override {
+                setting: Setting::Cost,
+                value: format!("{name}={asked}"),
+                cause,
+            })?;
+            self.prices.push(Price {
+                name: name.trim().to_owned(),
+                cost: cost as Cost,
+                line: None,
+            });
         }
-        if self.board.is_some() {
-            return;
+        if self.generator.is_some() {
+            return Ok(());
         }
         for price in std::mem::take(&mut self.prices) {
             match place_of(&self.meaning_of(&price.name), &self.moves, &[]) {
@@ -39,10 +51,11 @@ impl Declaration {
                 None => self.prices.push(price),
             }
         }
+        Ok(())
     }
 
     pub(super) fn all_moves(&self, source: &Source, stock: &Stock<'_>) -> Result<AllMoves> {
-        if self.board.is_some() {
+        if self.generator.is_some() {
             let sorted = self.moves.iter().cloned().sorted_by(|a, b| a.name.cmp(&b.name));
             return Ok(AllMoves { moves: sorted.collect(), ..AllMoves::default() });
         }
@@ -112,10 +125,10 @@ impl Declaration {
         merged
     }
 
-    /// The cost of each of a board's moves, by its number.
-    pub(super) fn costs_on_board(&self, source: &Source) -> Result<Vec<u8>> {
-        let Some(board) = &self.board else { return Ok(Vec::new()) };
-        let mut costs = (0..self.moves.len()).map(|number| board.cost(number)).collect_vec();
+    /// The cost of each generated move, by its number.
+    pub(super) fn generated_costs(&self, source: &Source) -> Result<Vec<Cost>> {
+        let Some(generator) = &self.generator else { return Ok(Vec::new()) };
+        let mut costs = (0..self.moves.len()).map(|number| generator.cost(number)).collect_vec();
         for price in &self.prices {
             let Some(number) = place_of(&price.name, &self.moves, &[]) else {
                 return Err(price_error(price, unknown_move(&price.name, &self.moves), source));
@@ -183,16 +196,5 @@ impl Declaration {
             return name.to_owned();
         }
         without_aliases(name, &self.aliases, &self.moves)
-    }
-}
-
-fn price_error(Price { name, cost, line }: &Price, cause: String, source: &Source) -> Error {
-    match line {
-        Some(line) => Error::at_line(&source.spec, *line, "", cause),
-        None => Error::Override {
-            setting: Setting::Cost,
-            value: format!("{name}={cost}"),
-            cause: format!("{}: {cause}", source.spec),
-        },
     }
 }

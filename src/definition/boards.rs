@@ -4,8 +4,9 @@ use super::board::{
     Board, Drawing, Fault, HOLE_LABELS, PegBoard, SlidingBlocks, Sokoban, rush_hour, usual_goals,
 };
 use super::declaration::Declaration;
+use super::generated::Generator;
 use super::goal::Goal;
-use super::moves::{Metric, NamedMove};
+use super::moves::Metric;
 use super::notation::{CellSet, Notation};
 use super::pattern::Pattern;
 use super::presentation::JudgeFormat;
@@ -41,16 +42,15 @@ impl Declaration {
     pub(super) fn of_board(board: impl Board + 'static, start: State, metric: Metric) -> Self {
         let places = CellSet::plain(start.0.len(), board.place_names()).called("place");
         let notation = Notation::new(vec![places]).expect("a board has few enough places");
-        let moves =
-            board.move_names().into_iter().map(|name| NamedMove { name, branches: Vec::new() });
-        Self {
+        let mut declaration = Self {
             metric,
             metrics: BOARD_METRICS,
             condition: Some(Goal::OfBoard),
             start: Some(start.clone()),
-            board: Some(Box::new(board)),
-            ..Self::new(notation, start, moves.collect())
-        }
+            ..Self::new(notation, start, Vec::new())
+        };
+        declaration.set_generator(Generator::Board(Box::new(board)));
+        declaration
     }
 
     /// Declares a sliding-block puzzle. An error has the index of the goal at fault, if any.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::action::{Action, Condition, Step};
+use super::costs::Cost;
 use super::notation::Notation;
 use super::state::{Cell, State, Value};
 
@@ -60,7 +61,7 @@ impl<'a> Stock<'a> {
         &self,
         wide: &[Action],
         narrow: &[Action],
-        costs_fit: fn(u8, u8) -> bool,
+        costs_fit: fn(Cost, Cost) -> bool,
     ) -> bool {
         let same: FxHashSet<&Action> = wide.iter().collect();
         let mut pending = narrow.iter().filter(|own| !same.contains(own)).cloned().collect_vec();

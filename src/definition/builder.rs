@@ -170,9 +170,24 @@ impl DefinitionBuilder {
         self.cycles(name, &Action::new(steps).cycles())
     }
 
+    /// Makes the puzzle a group of matrices whose entries are taken modulo this number.
+    pub fn modulo(self, modulo: i64) -> Self {
+        self.set("modulo", modulo)
+    }
+
+    /// Adds a move that multiplies the state by this square matrix, from the left. The puzzle needs
+    /// a [`modulo`](Self::modulo), and its goal is the identity matrix unless it is given another.
+    pub fn matrix<R: AsRef<[i64]>>(mut self, name: &str, rows: &[R]) -> Self {
+        let rows = rows.iter().map(|row| row.as_ref().to_vec()).collect_vec();
+        if self.moves.insert(name.to_owned(), rows.into()).is_some() {
+            self.fault.get_or_insert(format!("duplicate move {}", quoted(name)));
+        }
+        self
+    }
+
     /// Gives a move this cost, as [`Overrides::cost`](crate::Overrides::cost) does.
-    pub fn cost(mut self, name: &str, cost: u8) -> Self {
-        self.costs.insert(name.to_owned(), i64::from(cost).into());
+    pub fn cost(mut self, name: &str, cost: impl Into<i64>) -> Self {
+        self.costs.insert(name.to_owned(), Value::Integer(cost.into()));
         self
     }
 

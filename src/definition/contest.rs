@@ -66,12 +66,17 @@ impl Declaration {
         {
             return Err("pairs have no goal to lead from; put {target} before {start}".to_owned());
         }
-        if leads_from_goal && self.board.is_some() {
+        if leads_from_goal && self.board().is_some() {
             return Err("blocks, cars and boxes have no one goal to lead from".to_owned());
         }
         self.forward |= leads_from_goal;
-        if self.board.is_some() && !(labels.is_empty() && names.is_empty()) {
+        if self.board().is_some() && !(labels.is_empty() && names.is_empty()) {
             return Err("blocks, cars and boxes cannot have other `labels` or `names`".to_owned());
+        }
+        if self.generator.is_some() && !names.is_empty() {
+            return Err(
+                "the moves of a PSVN file or of matrices cannot have other `names`".to_owned()
+            );
         }
         if !labels.is_empty() {
             self.rename_labels(&labels)?;
@@ -143,7 +148,7 @@ impl Declaration {
         }
         let uncounted = JudgeFormat { framing: Framing::Bare, ..format.clone() };
         let has_end_mark = matches!(format.framing, Framing::EndMark(_));
-        if self.board.is_some() && (has_end_mark || !uncounted.has_plain_cases()) {
+        if self.board().is_some() && (has_end_mark || !uncounted.has_plain_cases()) {
             return Err("blocks, cars and boxes are written as usual, with at most a count".into());
         }
         Ok(())

@@ -2,12 +2,18 @@
 
 use itertools::Itertools;
 
+/// What one move costs.
+pub(crate) type Cost = u32;
+
+/// The greatest cost of a move.
+pub(crate) const MAX_COST: Cost = 1_000_000;
+
 /// The different costs of a puzzle's moves, in rising order. There is at least one.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Costs(Vec<u8>);
+pub(crate) struct Costs(Vec<Cost>);
 
 impl Costs {
-    pub(crate) fn of(costs: impl IntoIterator<Item = u8>) -> Self {
+    pub(crate) fn of(costs: impl IntoIterator<Item = Cost>) -> Self {
         let costs = costs.into_iter().sorted().dedup().collect_vec();
         if costs.is_empty() { Self::unit() } else { Self(costs) }
     }
@@ -22,11 +28,11 @@ impl Costs {
         self.0 == [1]
     }
 
-    pub(crate) fn all(&self) -> &[u8] {
+    pub(crate) fn all(&self) -> &[Cost] {
         &self.0
     }
 
-    pub(crate) fn positive(&self) -> &[u8] {
+    pub(crate) fn positive(&self) -> &[Cost] {
         &self.0[usize::from(self.has_zero())..]
     }
 
@@ -41,10 +47,10 @@ impl Costs {
     }
 
     pub(crate) fn least(&self) -> u32 {
-        self.0[0].into()
+        self.0[0]
     }
 
     pub(crate) fn greatest(&self) -> u32 {
-        self.0[self.0.len() - 1].into()
+        self.0[self.0.len() - 1]
     }
 }

@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::bandages::Bandage;
 use super::board::Board;
+use super::generated::Generator;
 use super::goal::Goal;
 use super::moves::{Alias, Metric, NamedMove, check_move_name};
 use super::notation::Notation;
+use super::parameters::Parameters;
 use super::pattern::{Facts, Pattern};
 use super::presentation::{DrawingStyle, JudgeFormat, Picture};
 use super::prices::Price;
@@ -39,6 +41,8 @@ pub(super) fn most_goals(cells: usize) -> usize {
 /// cells within their sets. [`finish`](Self::finish) checks what needs the whole puzzle.
 pub(super) struct Declaration {
     pub(super) name: String,
+    /// The family that a file names, with its parameters.
+    pub(super) family: Option<Parameters>,
     /// The puzzle's rules in words, or empty if none were given.
     pub(super) about: String,
     pub(super) notation: Notation,
@@ -67,8 +71,8 @@ pub(super) struct Declaration {
     pub(super) solved: Option<State>,
     pub(super) start: Option<State>,
     pub(super) forward: bool,
-    /// The board that generates the moves, if any. The moves then have no actions.
-    pub(super) board: Option<Box<dyn Board>>,
+    /// The code that generates the moves, if they are not permutations. They then have no actions.
+    pub(super) generator: Option<Generator>,
     pub(super) forbidden: Vec<State>,
     pub(super) illegal: Vec<(Cell, Value)>,
     /// Forbidden patterns that name more than one cell.
@@ -90,6 +94,7 @@ impl Declaration {
         assert_eq!(goal.0.len(), notation.cells(), "a goal has a value for each cell");
         Self {
             name: String::new(),
+            family: None,
             about: String::new(),
             picture: Picture::suited_to(&notation, None),
             notation,
@@ -109,7 +114,7 @@ impl Declaration {
             solved: None,
             start: None,
             forward: false,
-            board: None,
+            generator: None,
             forbidden: Vec::new(),
             illegal: Vec::new(),
             barred: Vec::new(),
@@ -143,6 +148,17 @@ impl Declaration {
             }
             condition => self.condition = Some(condition),
         }
+    }
+
+    /// Replaces the moves with those of `generator`.
+    pub(super) fn set_generator(&mut self, generator: Generator) {
+        let names = generator.move_names().into_iter();
+        self.moves = names.map(|name| NamedMove { name, branches: Vec::new() }).collect();
+        self.generator = Some(generator);
+    }
+
+    pub(super) fn board(&self) -> Option<&dyn Board> {
+        self.generator.as_ref()?.board()
     }
 
     pub(super) fn has_pegs(&self) -> bool {

@@ -95,7 +95,7 @@ impl Definition {
     pub(crate) fn without_start(&self) -> Option<Self> {
         let QuestionKind::FromStart(Goal::Listed(goals)) = &self.question_kind else { return None };
         let allowed = goals.iter().filter(|goal| self.rules.allows(goal)).cloned().collect_vec();
-        let is_plain = self.board.is_none() && !allowed.is_empty();
+        let is_plain = self.own_board().is_none() && !allowed.is_empty();
         is_plain.then(|| self.with_rules(self.rules.with_goals(allowed)))
     }
 

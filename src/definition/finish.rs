@@ -6,10 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::all_moves::AllMoves;
-use super::board::BoardPlay;
 use super::branches::Stock;
 use super::costs::Costs;
 use super::declaration::Declaration;
+use super::generated::GeneratedMoves;
 use super::goal::Goal;
 use super::inventory::Inventory;
 use super::move_list::MoveList;
@@ -24,10 +24,11 @@ impl Declaration {
     pub(super) fn finish(mut self, source: Source) -> Result<Definition> {
         self.check_kind(&source)?;
         self.settle_question(&source.overrides)?;
-        self.price_declared_moves(&source);
+        self.price_declared_moves(&source)?;
+        self.choose_vector_rules(&source)?;
         let stock = Stock::of(&self.goals, &self.notation);
         let AllMoves { moves, aliases, repeats, glued } = self.all_moves(&source, &stock)?;
-        let costs_on_board = self.costs_on_board(&source)?;
+        let generated_costs = self.generated_costs(&source)?;
         let declared: FxHashSet<&str> =
             self.moves.iter().map(|named| named.name.as_str()).collect();
         // A declared move has one result, since its branches were checked not to overlap.
@@ -49,17 +50,18 @@ impl Declaration {
         rules.barred = self.barred;
         let goal =
             if let QuestionKind::FromStart(goal) = &self.question_kind { Some(goal) } else { None };
-        let costs = Costs::of(rules.costs().chain(costs_on_board.iter().copied()));
-        let board = self
-            .board
-            .map(|board| Arc::new(BoardPlay::new(board, costs_on_board, &move_list, &rules, goal)));
+        let costs = Costs::of(rules.costs().chain(generated_costs.iter().copied()));
+        let generated = self.generator.map(|generator| {
+            Arc::new(GeneratedMoves::new(generator, generated_costs, &self.notation, &rules, goal))
+        });
         let mut definition = Definition {
             name: escaped(&self.name).into_owned(),
-            inventories: match board {
+            family: self.family,
+            inventories: match generated {
                 Some(_) => Vec::new(),
                 None => Inventory::of_goals(&rules.goals, &rules.values),
             },
-            board,
+            generated,
             rules,
             costs,
             question_kind: self.question_kind,
@@ -96,7 +98,7 @@ impl Declaration {
             let own = self.metrics.iter().join(" or ");
             return Err(Error::Input(format!("{spec}: it has no {metric} metric; use {own}")));
         }
-        if let (Some(name), Some(_)) = (overrides.moves.first(), &self.board) {
+        if let (Some(name), Some(_)) = (overrides.moves.first(), self.board()) {
             let cause = "the moves of blocks, cars and crates cannot be chosen".to_owned();
             return Err(Error::Override { setting: Setting::Move, value: name.clone(), cause });
         }

@@ -15,9 +15,15 @@ use crate::support::text::{decode, open, read_all};
 /// The size limit of a definition file, in bytes.
 pub(crate) const MAX_FILE: u64 = 16 * MIB;
 
+/// Reads the text of a file that defines a puzzle, or a part of one.
+pub(super) fn read_file(path: &str) -> Result<String> {
+    let path = Path::new(path);
+    Ok(decode(&read_all(path, open(path)?, MAX_FILE)?))
+}
+
 impl Definition {
     /// Opens a family such as `pancake:9` or `magic-well`, or the path of a `.toml`, `.tws`,
-    /// `.def`, `.ksolve`, `.json`, `.gap`, `.xsb`, `.sok` or `.txt` file.
+    /// `.def`, `.ksolve`, `.json`, `.gap`, `.psvn`, `.xsb`, `.sok` or `.txt` file.
     ///
     /// # Errors
     ///
@@ -35,11 +41,7 @@ impl Definition {
                 excerpt(spec, 300)
             )));
         }
-        let mut text = None;
-        if readers::has_reader(spec) {
-            let path = Path::new(spec);
-            text = Some(decode(&read_all(path, open(path)?, MAX_FILE)?));
-        }
+        let text = readers::has_reader(spec).then(|| read_file(spec)).transpose()?;
         Self::from_source(Source { spec: spec.to_owned(), text, overrides })
     }
 
@@ -66,6 +68,18 @@ impl Definition {
     /// Returns the puzzle with other goals, moves or metric. `overrides` replaces any earlier ones.
     pub fn with(&self, overrides: Overrides) -> Result<Self> {
         Self::from_source(Source { overrides, ..self.source.clone() })
+    }
+
+    /// Everything that the puzzle was made from, as one text that
+    /// [`from_source_text`](Self::from_source_text) reads in any process.
+    pub fn source_text(&self) -> String {
+        serde_json::to_string(&self.source).expect("a source is plain data")
+    }
+
+    /// Makes the puzzle that [`source_text`](Self::source_text) describes.
+    pub fn from_source_text(text: &str) -> Result<Self> {
+        let source = serde_json::from_str(text);
+        Self::from_source(source.map_err(|error| Error::Input(format!("not a puzzle: {error}")))?)
     }
 
     /// Like [`open`](Self::open), but only for puzzles that
@@ -132,6 +146,11 @@ impl Declaration {
         if declaration.name.is_empty() {
             declaration.name = source.stem();
         }
+        if let Some(family) = &source.overrides.family {
+            family.check_all().map_err(Error::Input)?;
+            declaration.name = family.in_name(&declaration.name);
+            declaration.family = Some(family.clone());
+        }
         declaration.adopt_format(&source.overrides)?;
         Ok(declaration)
     }
@@ -154,7 +173,7 @@ impl Overrides {
         }
         let path = Path::new(goal);
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let text = decode(&read_all(path, open(path)?, MAX_FILE)?);
+        let text = read_file(goal)?;
         Ok(Self { goal_file: Some(GoalFile { name, text }), ..self })
     }
 
@@ -170,7 +189,7 @@ impl Overrides {
             let judge = Some(FormatSource { name: format.to_owned(), text: None });
             return Ok(Self { judge, ..self });
         }
-        let text = decode(&read_all(path, open(path)?, MAX_FILE)?);
+        let text = read_file(format)?;
         Ok(self.judge_text(&path.file_name().unwrap_or_default().to_string_lossy(), &text))
     }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::Action;
+use super::costs::Cost;
 use super::moves::{Alias, NamedMove, stem, take_free_name};
 use crate::support::phrases::escaped;
 use crate::support::text::in_ascii_form;
@@ -24,7 +25,7 @@ pub(super) struct Entry {
     /// Which of the branches that are playable in a state the move takes, counted from 0.
     pub(super) result: usize,
     /// The cost of the branches, if they all cost the same.
-    pub(super) cost: Option<u8>,
+    pub(super) cost: Option<Cost>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +33,7 @@ pub(super) struct MoveList {
     /// The moves, sorted by name, since solutions are ordered by the names of their moves.
     pub(super) entries: Vec<Entry>,
     pub(super) longest_name: usize,
+    has_namesakes: bool,
     by_name: FxHashMap<String, Move>,
     /// The moves by lower-case name, with `None` for a name that could mean several moves.
     by_folded_name: FxHashMap<String, Option<Move>>,
@@ -86,7 +88,19 @@ impl MoveList {
             meant.take_if(|other| *other != which);
         }
         let longest_name = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
-        Self { entries, longest_name, by_name, by_folded_name, declared }
+        let has_namesakes = entries.iter().tuple_windows().any(|(one, next)| one.name == next.name);
+        Self { entries, longest_name, has_namesakes, by_name, by_folded_name, declared }
+    }
+
+    /// The moves that have the name of this one. Only the rules of a PSVN file can share a name.
+    pub(super) fn namesakes(&self, which: Move) -> impl Iterator<Item = Move> + use<> {
+        let is_namesake = |entry: &&Entry| entry.name == self.entries[which.0].name;
+        let (mut first, mut end) = (which.0, which.0 + 1);
+        if self.has_namesakes {
+            first -= self.entries[..first].iter().rev().take_while(is_namesake).count();
+            end += self.entries[end..].iter().take_while(is_namesake).count();
+        }
+        (first..end).map(Move)
     }
 
     /// The move with this name, in exactly this letter case.

@@ -4,11 +4,14 @@
 
 use std::sync::Arc;
 
+use super::costs::Cost;
+use super::generated::Generator;
 use super::goal::Goal;
 use super::move_list::Move;
 use super::pattern::fits;
 use super::puzzle::{Definition, QuestionKind};
 use super::state::State;
+use super::vectors::VectorMoves;
 
 impl Definition {
     /// The solved states, in order. The list is empty if the goal is only a condition.
@@ -43,7 +46,9 @@ impl Definition {
     }
 
     pub(crate) fn is_reversible(&self) -> bool {
-        self.board.as_ref().map_or_else(|| self.rules.is_reversible(), |play| play.is_reversible())
+        self.generated
+            .as_ref()
+            .map_or_else(|| self.rules.is_reversible(), |own| own.is_reversible())
     }
 
     /// Each legal move with its result, in the alphabetical order of the moves' names.
@@ -54,8 +59,8 @@ impl Definition {
     }
 
     pub(crate) fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, State)) {
-        if let Some(play) = &self.board {
-            return play.each_successor(state, &self.rules, visit);
+        if let Some(generated) = &self.generated {
+            return generated.each_successor(state, &self.rules, visit);
         }
         for which in self.moves() {
             if let Some(next) = self.play(state, which) {
@@ -65,8 +70,8 @@ impl Definition {
     }
 
     pub(crate) fn each_predecessor(&self, state: &State, visit: &mut dyn FnMut(State)) {
-        match &self.board {
-            Some(play) => play.each_predecessor(state, &self.rules, visit),
+        match &self.generated {
+            Some(generated) => generated.each_predecessor(state, None, &self.rules, visit),
             None => self.rules.predecessors(state).for_each(visit),
         }
     }
@@ -74,20 +79,27 @@ impl Definition {
     pub(crate) fn each_predecessor_at_cost(
         &self,
         state: &State,
-        cost: u8,
+        cost: Cost,
         visit: &mut dyn FnMut(State),
     ) {
-        if let Some(play) = &self.board {
-            return play.each_predecessor_at_cost(state, cost, &self.rules, visit);
+        if let Some(generated) = &self.generated {
+            return generated.each_predecessor(state, Some(cost), &self.rules, visit);
         }
         let undos = self.rules.undos.iter().filter(|undo| undo.cost() == cost);
         undos.filter_map(|undo| self.rules.play(undo, state)).for_each(visit);
     }
 
+    /// The moves of a puzzle of vectors, if they can be played on keys. They can unless some states
+    /// are forbidden.
+    pub(crate) fn moves_on_keys(&self) -> Option<&VectorMoves> {
+        let Generator::Vectors(moves) = &self.generated.as_ref()?.generator else { return None };
+        (self.rules.forbidden.is_empty() && self.rules.is_group()).then_some(moves)
+    }
+
     /// What a move costs in a state where it is legal.
-    pub(crate) fn cost(&self, state: &State, played: &Move) -> u8 {
-        if let Some(play) = &self.board {
-            return play.cost(*played);
+    pub(crate) fn cost(&self, state: &State, played: &Move) -> Cost {
+        if let Some(generated) = &self.generated {
+            return generated.cost(*played);
         }
         let entry = &self.moves.entries[played.0];
         entry.cost.unwrap_or_else(|| {
@@ -100,8 +112,8 @@ impl Definition {
     /// Visits the symmetric images of a board's state. For other puzzles it visits nothing, since
     /// each search finds the symmetries of the rules itself.
     pub(crate) fn each_symmetric(&self, state: &State, visit: &mut dyn FnMut(State)) {
-        if let Some(play) = &self.board {
-            play.each_symmetric(state, visit);
+        if let Some(generated) = &self.generated {
+            generated.each_symmetric(state, visit);
         }
     }
 }

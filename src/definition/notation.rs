@@ -11,7 +11,7 @@ use crate::support::phrases::{counted, escaped, excerpt, quoted};
 use crate::support::text::{in_ascii_form, repetition, split_repetition, tokens, uncommented};
 
 /// The most values that a puzzle may have: kinds of piece times their orientations.
-const MAX_VALUES: usize = 60_000;
+pub(super) const MAX_VALUES: usize = 60_000;
 
 /// How a set's pieces are written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,6 +88,8 @@ pub(crate) struct Notation {
     pub(crate) values: Values,
     /// Whether a state is written without spaces, as a lock's code is.
     pub(crate) joined: bool,
+    /// Whether a `|` is written between two sets.
+    pub(super) marks_sets: bool,
     /// The cells that a `/` may stand before.
     pub(super) row_starts: Vec<usize>,
     /// The set of each cell.
@@ -128,6 +130,7 @@ impl Notation {
             sets: Vec::new(),
             values: Values::default(),
             joined: false,
+            marks_sets: true,
             row_starts: Vec::new(),
             set_of: Vec::new(),
             spellings: Vec::new(),
@@ -275,7 +278,7 @@ impl Notation {
         }
         for (index, set) in self.sets.iter().enumerate() {
             if index > 0 {
-                out.extend_from_slice(b" | ");
+                out.extend_from_slice(self.between_sets().as_bytes());
             }
             let own = cells.split_off(..set.cells).expect("a state has a value for each cell");
             for values in own.chunks(CELLS_AT_ONCE) {
@@ -283,6 +286,10 @@ impl Notation {
             }
             out.truncate(out.len() - usize::from(!self.joined));
         }
+    }
+
+    fn between_sets(&self) -> &'static str {
+        if self.marks_sets { " | " } else { " " }
     }
 
     /// Appends each of a few values, and a space after it unless labels are joined.
@@ -504,6 +511,7 @@ impl Notation {
     /// The notation of `sets`, which must differ from this notation's only in their label texts.
     pub(super) fn with_labels_of(&self, sets: Vec<CellSet>) -> Result<Self, String> {
         let mut notation = Self { row_starts: self.row_starts.clone(), ..Self::new(sets)? };
+        notation.marks_sets = self.marks_sets;
         notation.joined = self.joined && notation.can_be_joined();
         for (old, new) in self.readers.iter().zip(&mut notation.readers) {
             new.any = old.any;
@@ -521,7 +529,10 @@ impl Notation {
     pub(crate) fn format_pattern(&self, pattern: &[Option<Value>]) -> String {
         let mut cells = pattern.iter().map(|value| value.map_or("?", |value| self.text(value)));
         let between = if self.joined { "" } else { " " };
-        self.sets.iter().map(|set| cells.by_ref().take(set.cells).join(between)).join(" | ")
+        self.sets
+            .iter()
+            .map(|set| cells.by_ref().take(set.cells).join(between))
+            .join(self.between_sets())
     }
 }
 

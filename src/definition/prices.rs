@@ -3,9 +3,12 @@
 use itertools::Itertools;
 
 use super::action::{Action, Condition};
+use super::costs::Cost;
 use super::moves::{Alias, NamedMove};
 use super::notation::Notation;
+use super::source::Source;
 use super::state::Cell;
+use crate::support::error::{Error, Setting};
 use crate::support::phrases::{hint, quoted};
 
 /// A cost for this name applies to any move, in states where it changes only `?` pieces and blanks.
@@ -15,13 +18,29 @@ pub(super) const UNNAMED: &str = "?";
 #[derive(Clone, Debug)]
 pub(super) struct Price {
     pub(super) name: String,
-    pub(super) cost: u8,
+    pub(super) cost: Cost,
     /// The line of the file that sets the cost, or `None` if the user's overrides set it.
     pub(super) line: Option<usize>,
 }
 
+/// The error for a price that cannot be applied.
+pub(super) fn price_error(
+    Price { name, cost, line }: &Price,
+    cause: String,
+    source: &Source,
+) -> Error {
+    match line {
+        Some(line) => Error::at_line(&source.spec, *line, "", cause),
+        None => Error::Override {
+            setting: Setting::Cost,
+            value: format!("{name}={cost}"),
+            cause: format!("{}: {cause}", source.spec),
+        },
+    }
+}
+
 impl NamedMove {
-    pub(super) fn set_cost(&mut self, cost: u8) {
+    pub(super) fn set_cost(&mut self, cost: Cost) {
         self.branches = self.branches.drain(..).map(|branch| branch.at_cost(cost)).collect();
     }
 }
@@ -43,7 +62,7 @@ pub(super) fn unknown_move(name: &str, moves: &[NamedMove]) -> String {
 /// conditions require, such as a blank. In other states the move keeps its cost.
 pub(super) fn price_unnamed(
     moves: &mut [NamedMove],
-    cost: u8,
+    cost: Cost,
     notation: &Notation,
 ) -> Result<(), String> {
     if (0..notation.cells()).all(|cell| notation.unnamed_piece(cell).is_none()) {
@@ -58,7 +77,7 @@ pub(super) fn price_unnamed(
 
 /// Splits an action into cases: one for each cell that can be the first to hold a named piece, and
 /// one at `cost` for when all those cells hold `?`.
-fn split(action: Action, cost: u8, notation: &Notation) -> Vec<Action> {
+fn split(action: Action, cost: Cost, notation: &Notation) -> Vec<Action> {
     let changed = action.steps().iter().map(|step| step.from);
     let open: Vec<Cell> = changed.filter(|&cell| action.needed_in(cell).is_none()).collect();
     let mut cases = Vec::new();

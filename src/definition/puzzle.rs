@@ -6,13 +6,15 @@ use itertools::Itertools;
 
 use super::action::Action;
 use super::bandages::Glued;
-use super::board::{Board, BoardPlay};
-use super::costs::Costs;
+use super::board::Board;
+use super::costs::{Cost, Costs};
+use super::generated::GeneratedMoves;
 use super::goal::Goal;
 use super::inventory::Inventory;
 use super::move_list::{Move, MoveList};
 use super::moves::{Metric, NamedMove};
 use super::notation::Notation;
+use super::parameters::Parameters;
 use super::pattern::{Pattern, fits};
 use super::presentation::{JudgeFormat, Picture};
 use super::puzzle_orientations::PuzzleOrientations;
@@ -65,12 +67,13 @@ impl QuestionKind {
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub(crate) name: String,
+    /// The puzzle's family, unless its name tells that as the names of the catalog do.
+    pub(crate) family: Option<Parameters>,
     pub(crate) rules: Rules,
     pub(crate) costs: Costs,
     pub(crate) question_kind: QuestionKind,
-    /// The board that generates the moves, if actions do not. A cell of the rules is then a piece,
-    /// and its value is the piece's place.
-    pub(crate) board: Option<Arc<BoardPlay>>,
+    /// The moves, if they are not permutations of cells. The rules then have no actions.
+    pub(crate) generated: Option<Arc<GeneratedMoves>>,
     pub(crate) metric: Metric,
     /// Patterns of the states that are counted. If there are none, every state is counted.
     pub(crate) only: Vec<Pattern>,
@@ -108,16 +111,24 @@ impl Definition {
         &self.source.overrides
     }
 
-    /// A sentence for each rule of the puzzle's file that solutions do not obey. Show these to
-    /// whoever reads the solutions.
+    /// A sentence on each part of the puzzle's file that may not mean what its author expects, such
+    /// as a rule that solutions do not obey. Show these to the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
 
-    /// The parameters in the name of a family's member, with their values: `n` and `k` for
-    /// `topspin:9,k=4`.
+    /// The name of the puzzle's family: one of the catalog, or the one that its file names.
+    pub fn family(&self) -> Option<String> {
+        Some(self.place_in_family().family).filter(|name| !name.is_empty())
+    }
+
+    /// The parameters of a family's member, with their values: `n` and `k` for `topspin:9,k=4`.
     pub fn parameters(&self) -> Vec<(String, String)> {
-        super::Parameters::of(self.name()).values
+        self.place_in_family().values
+    }
+
+    fn place_in_family(&self) -> Parameters {
+        self.family.clone().unwrap_or_else(|| Parameters::of(self.name()))
     }
 
     /// Whether an instance is a start and a target.
@@ -132,8 +143,8 @@ impl Definition {
     /// [`Error::Input`] if a label is unknown, or the pieces are not those of a goal.
     pub fn parse(&self, text: &str) -> Result<State> {
         let wrong = |cause: String| Error::Input(format!("{}: {cause}", quoted(text)));
-        if let Some(play) = &self.board {
-            return play.board.parse(text).map_err(wrong);
+        if let Some(board) = self.own_board() {
+            return board.parse(text).map_err(wrong);
         }
         let state = self.stickers.applied(self.notation.parse(text).map_err(wrong)?);
         self.check_pieces(&state).map_err(wrong)?;
@@ -184,8 +195,8 @@ impl Definition {
     /// Appends a state's text as UTF-8. The text has no comma, quote or control character.
     #[inline]
     pub(crate) fn write(&self, cells: &[Value], out: &mut Vec<u8>) {
-        match &self.board {
-            Some(play) => out.extend_from_slice(play.board.format(cells).as_bytes()),
+        match self.own_board() {
+            Some(board) => out.extend_from_slice(board.format(cells).as_bytes()),
             None => self.notation.write(cells, out),
         }
     }
@@ -221,7 +232,8 @@ impl Definition {
         Ok(state)
     }
 
-    /// Everything that counts as one move, in the alphabetical order of the names.
+    /// Everything that counts as one move, in the alphabetical order of the names. The moves of a
+    /// PSVN file may share a name.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + use<> {
         (0..self.moves.entries.len()).map(Move)
     }
@@ -239,7 +251,7 @@ impl Definition {
 
     /// The state after a move, or `None` if the move cannot be played there.
     pub fn play(&self, state: &State, which: Move) -> Option<State> {
-        if self.board.is_some() {
+        if self.generated.is_some() {
             return self
                 .successors(state)
                 .into_iter()
@@ -277,13 +289,13 @@ impl Definition {
 
     /// The board that generates the moves, if the puzzle has one.
     pub(crate) fn own_board(&self) -> Option<&dyn Board> {
-        self.board.as_ref().map(|play| &*play.board)
+        self.generated.as_ref()?.generator.board()
     }
 
     /// The distinct costs of a move's branches, in rising order.
-    pub(crate) fn costs_of(&self, which: Move) -> Vec<u8> {
-        match &self.board {
-            Some(play) => vec![play.cost(which)],
+    pub(crate) fn costs_of(&self, which: Move) -> Vec<Cost> {
+        match &self.generated {
+            Some(generated) => vec![generated.cost(which)],
             None => self.branches(which).iter().map(Action::cost).sorted().dedup().collect(),
         }
     }
@@ -294,7 +306,7 @@ impl Definition {
 
     /// Whether the puzzle is a board whose moves cost what its metric says.
     pub(crate) fn has_own_costs(&self) -> bool {
-        self.board.as_ref().is_some_and(|play| play.has_own_costs)
+        self.own_board().and(self.generated.as_ref()).is_some_and(|own| own.has_own_costs)
     }
 
     /// A text that two definitions share exactly when they have the same board,
@@ -315,7 +327,7 @@ impl Definition {
 
     /// An estimate of the most moves that one state has.
     pub(crate) fn most_moves(&self) -> usize {
-        self.own_board().map_or(self.moves.entries.len(), Board::most_moves)
+        self.generated.as_ref().map_or(self.moves.entries.len(), |own| own.generator.most_moves())
     }
 
     pub(crate) fn start_state(&self) -> Option<&State> {
@@ -368,8 +380,8 @@ impl Definition {
 
     /// Refuses a state whose pieces cannot be an instance of this puzzle.
     pub(crate) fn check_pieces(&self, state: &State) -> std::result::Result<(), String> {
-        if let Some(play) = &self.board {
-            return play.check(state);
+        if let Some(generated) = &self.generated {
+            return generated.check(state);
         }
         let values = &self.rules.values;
         let has_one_kind = values.kind(0).len() == values.count();
@@ -407,10 +419,10 @@ impl Definition {
     /// A hash of everything that the puzzle's results depend on.
     pub(crate) fn fingerprint(&self) -> String {
         let mut rules = self.rules.fingerprint();
-        if let Some(play) = &self.board {
-            rules = format!("{rules} on {}", play.identity);
+        if let Some(generated) = &self.generated {
+            rules = format!("{rules} on {}", generated.identity);
             if !self.costs.are_unit() {
-                rules = format!("{rules} at {}", blake3::hash(&play.costs).to_hex());
+                rules = format!("{rules} at {}", generated.costs_hash().to_hex());
             }
         }
         match &self.question_kind {

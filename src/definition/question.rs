@@ -2,6 +2,7 @@
 
 use super::board::all_goals;
 use super::declaration::Declaration;
+use super::generated::Generator;
 use super::goal::Goal;
 use super::inventory::Inventory;
 use super::marks::{Mark, Unnamed};
@@ -9,6 +10,7 @@ use super::pattern::{Pattern, filled_patterns, spare_pieces, stock_of};
 use super::puzzle::QuestionKind;
 use super::source::Overrides;
 use super::state::State;
+use super::vectors::all_vectors;
 use crate::support::error::{Error, Result, Setting};
 use crate::support::phrases::quoted;
 
@@ -24,7 +26,7 @@ impl Declaration {
         self.override_start(overrides)?;
         let goals = self.goals_of(overrides)?;
         let is_open = |mark: &Mark| !matches!(mark, Mark::Piece(_));
-        if self.start.is_none() && goals.iter().flatten().any(is_open) {
+        if self.start.is_none() && self.generator.is_none() && goals.iter().flatten().any(is_open) {
             // Restrictions may name pieces that the goals do not, and so keep them distinct.
             self.override_restrictions(overrides)?;
             self.mask(&goals)?;
@@ -63,7 +65,7 @@ impl Declaration {
 
     /// Respells a pattern from an older table so that it keeps its meaning under today's parser.
     pub(super) fn pattern_as_read(&self, text: &str, overrides: &Overrides) -> String {
-        if overrides.has_original_reading() && self.board.is_none() {
+        if overrides.has_original_reading() && self.board().is_none() {
             self.notation.with_words_repeated(text)
         } else {
             text.to_owned()
@@ -72,7 +74,7 @@ impl Declaration {
 
     /// Reads a state, whatever its pieces.
     pub(super) fn parse(&self, text: &str) -> std::result::Result<State, String> {
-        match &self.board {
+        match self.board() {
             Some(board) => board.parse(text),
             None => self.notation.parse(text).map(|state| self.stickers.applied(state)),
         }
@@ -84,7 +86,7 @@ impl Declaration {
         } else if let Some(text) = &overrides.start {
             self.start = Some(self.parse(text).map_err(wrong(Setting::Start, text))?);
         }
-        if let (None, Some(board)) = (&self.start, &mut self.board)
+        if let (None, Some(Generator::Board(board))) = (&self.start, &mut self.generator)
             && !overrides.has_original_reading()
         {
             board.keep_order_of(&self.goals[0].0);
@@ -108,7 +110,7 @@ impl Declaration {
     /// Parses the user's goals. Returns none for a board that was already built from them, to tell
     /// which of its blocks look alike.
     fn goals_of(&self, overrides: &Overrides) -> Result<Vec<Vec<Mark>>> {
-        if self.board.as_ref().is_some_and(|board| board.takes_pictured_goals()) {
+        if self.board().is_some_and(|board| board.takes_pictured_goals()) {
             return Ok(Vec::new());
         }
         let texts = overrides.goals.iter();
@@ -142,14 +144,14 @@ impl Declaration {
         let is_a_state = !text.contains(":?") || overrides.has_original_reading();
         match self.parse(text) {
             Ok(state) if is_a_state => Ok(state.0.into_iter().map(Mark::Piece).collect()),
-            Err(cause) if self.board.is_some() => Err(cause),
+            Err(cause) if self.board().is_some() => Err(cause),
             _ => self.notation.parse_marks(text, Unnamed::IsThatPiece),
         }
     }
 
     /// Refuses a goal that has more of some piece than the start has. Without a start, any passes.
     fn check_against_start(&self, goal: &Pattern) -> std::result::Result<(), String> {
-        let (Some(start), None) = (&self.start, &self.board) else { return Ok(()) };
+        let (Some(start), None) = (&self.start, &self.generator) else { return Ok(()) };
         let values = &self.notation.values;
         spare_pieces(stock_of(&start.0, values), goal, values).map(drop).map_err(|surplus| {
             format!("it has more of {} than the start has", quoted(self.notation.label(surplus)))
@@ -167,7 +169,7 @@ impl Declaration {
 
     /// Refuses a start whose pieces are not those of a goal.
     pub(super) fn check_start(&self, start: &State) -> std::result::Result<(), String> {
-        if self.board.is_some() {
+        if self.generator.is_some() {
             return Ok(());
         }
         let values = &self.notation.values;
@@ -206,9 +208,13 @@ impl Declaration {
     }
 
     fn begin_at_goals(&mut self) -> Result<()> {
-        match (self.condition.take(), &self.board) {
+        match (self.condition.take(), &self.generator) {
             (None, _) => {}
-            (Some(Goal::OfBoard), Some(board)) => {
+            (Some(Goal::Patterns(patterns)), Some(Generator::Vectors(_))) => {
+                self.goals = all_vectors(&patterns, &self.notation)?;
+                self.drop_forbidden_goals()?;
+            }
+            (Some(Goal::OfBoard), Some(Generator::Board(board))) => {
                 self.goals = all_goals(&**board, &self.forbidden)?
             }
             (Some(_), _) => return Err(Error::input("a goal with `?` needs a start here")),

@@ -45,10 +45,10 @@ impl Declaration {
             {
                 return Ok(vec![pattern::of_state(&state)]);
             }
-            Err(_) if has_open_cells && self.board.is_some() => {
+            Err(_) if has_open_cells && self.board().is_some() => {
                 return Err("of blocks, cars and boxes, only a goal can have `?`".to_owned());
             }
-            Err(cause) if self.board.is_some() => return Err(cause),
+            Err(cause) if self.board().is_some() => return Err(cause),
             _ => {}
         }
         let patterns =
@@ -67,7 +67,7 @@ impl Declaration {
 
     /// Refuses a pattern that has more of some piece than any state has.
     pub(super) fn check_can_fit(&self, pattern: &Pattern) -> Parsed<()> {
-        if self.board.is_some() {
+        if self.generator.is_some() {
             return Ok(());
         }
         let values = &self.notation.values;

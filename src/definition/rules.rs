@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::action::Action;
+use super::costs::Cost;
 use super::pattern::Facts;
 use super::state::{Arrangement, Cell, State, Value, Values, in_order, state_bytes};
 
@@ -102,7 +103,7 @@ impl<S: Arrangement> Rules<S> {
     pub(crate) fn other_predecessors<'a>(
         &'a self,
         state: &'a S,
-        cost: u8,
+        cost: Cost,
     ) -> impl Iterator<Item = S> + 'a {
         let undos = self
             .undos
@@ -128,7 +129,7 @@ impl<S: Arrangement> Rules<S> {
     }
 
     /// The cost of each action.
-    pub(crate) fn costs(&self) -> impl Iterator<Item = u8> + '_ {
+    pub(crate) fn costs(&self) -> impl Iterator<Item = Cost> + '_ {
         self.actions.iter().map(Action::cost)
     }
 
@@ -193,7 +194,8 @@ impl Rules {
             let rules = rules.flat_map(|rule| [rule.cell, rule.value, rule.holds.into()]);
             hash_list(&mut hasher, b'c', rules);
             if action.cost() != 1 {
-                hash_list(&mut hasher, b'$', [action.cost().into()]);
+                let [low, high] = [action.cost() as u16, (action.cost() >> u16::BITS) as u16];
+                hash_list(&mut hasher, b'$', [low].into_iter().chain((high > 0).then_some(high)));
             }
         }
         for goal in self.goals.iter() {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 
 use super::action::{Action, Step};
 use super::move_list::Move;
@@ -21,6 +22,10 @@ const MAX_EXPONENT: usize = 1_000;
 const MAX_TURNS: usize = 1_000_000;
 
 type Parsed<T> = std::result::Result<T, String>;
+
+/// The states that a list of move names can lead to, each with its least cost, cheapest first. There
+/// are several only if moves share a name.
+pub(crate) type Ends = SmallVec<[(State, u64); 1]>;
 
 /// One move name in a sequence.
 #[derive(Clone, Copy)]
@@ -71,15 +76,41 @@ impl Definition {
         })
     }
 
-    /// Plays the moves in `text` from `state`. An error says which move is wrong.
-    pub(crate) fn played(&self, text: &str, mut state: State) -> Parsed<State> {
+    /// Plays the moves in `text` from `state`. An error says which move is wrong. If moves share
+    /// names, the text may lead to several states, and then only a goal among them is an answer.
+    pub(crate) fn played(&self, text: &str, state: State) -> Parsed<State> {
         if has_commutator(text) {
             return Err("commutators such as `[R, U]` are not read; write out their moves".into());
         }
+        let mut ends = smallvec![(state, 0)];
         for (number, turn) in (1..).zip(self.turns_in(text)?) {
-            state = self.after(turn, state).map_err(|cause| format!("move {number}{cause}"))?;
+            ends = self.after(turn, ends).map_err(|cause| format!("move {number}{cause}"))?;
         }
-        Ok(state)
+        let count = ends.len();
+        let end = ends.into_iter().map(|(end, _)| end).find(|end| count == 1 || self.is_goal(end));
+        end.ok_or_else(|| {
+            format!("rules share these names, so the moves can lead to {count} different states")
+        })
+    }
+
+    /// Plays each move that has the name of `which`, from each of the `ends`. The result is empty if
+    /// none of those moves is legal.
+    #[inline]
+    pub(crate) fn play_by_name(&self, ends: &Ends, which: Move) -> Ends {
+        let mut later = Ends::new();
+        for (state, cost) in ends {
+            for played in self.moves.namesakes(which) {
+                if let Some(next) = self.play(state, played) {
+                    later.push((next, cost + u64::from(self.cost(state, &played))));
+                }
+            }
+        }
+        if later.len() > 1 {
+            later.sort_unstable();
+            later.dedup_by(|dearer, cheaper| dearer.0 == cheaper.0);
+            later.sort_by_key(|&(_, cost)| cost);
+        }
+        later
     }
 
     /// The moves of a text, with each group such as `(R U)2` or `(R U)'` written out.
@@ -110,8 +141,8 @@ impl Definition {
         }
     }
 
-    /// The state after one turn. An error continues a sentence that begins with the turn's number.
-    fn after(&self, Turn { name, is_undone }: Turn<'_>, mut state: State) -> Parsed<State> {
+    /// The ends after one turn. An error continues a sentence that begins with the turn's number.
+    fn after(&self, Turn { name, is_undone }: Turn<'_>, mut ends: Ends) -> Parsed<Ends> {
         let is_illegal = |state: &State| {
             let state = excerpt(&self.format(state), 200);
             format!(", {}, cannot be played from {state}", quoted(name))
@@ -119,7 +150,9 @@ impl Definition {
         if let Some(action) = self.scramble_move(name) {
             let Rules { orientations, values, .. } = &self.rules;
             let action = if is_undone { action.inverse(orientations, values) } else { action };
-            return self.rules.play(&action, &state).ok_or_else(|| is_illegal(&state));
+            let next =
+                self.rules.play(&action, &ends[0].0).ok_or_else(|| is_illegal(&ends[0].0))?;
+            return Ok(smallvec![(next, 0)]);
         }
         let (mut which, times) =
             self.find_power(name).ok_or_else(|| format!(": {}", self.unknown_move(name)))?;
@@ -128,9 +161,13 @@ impl Definition {
             which = self.inverse_of(which).ok_or_else(lacking)?;
         }
         for _ in 0..times {
-            state = self.play(&state, which).ok_or_else(|| is_illegal(&state))?;
+            let later = self.play_by_name(&ends, which);
+            if later.is_empty() {
+                return Err(is_illegal(&ends[0].0));
+            }
+            ends = later;
         }
-        Ok(state)
+        Ok(ends)
     }
 
     /// The move that undoes this one, if the puzzle has it.
@@ -142,7 +179,7 @@ impl Definition {
         let undone = steps(&self.rules.undos[self.moves.entries[which.0].branches.clone()]);
         let named = name.strip_suffix('\'').map_or_else(|| format!("{name}'"), str::to_owned);
         let mut candidates = self.moves.find_exactly(&named).into_iter().chain(self.moves());
-        candidates.find(|&other| self.board.is_none() && steps(self.branches(other)) == undone)
+        candidates.find(|&other| self.generated.is_none() && steps(self.branches(other)) == undone)
     }
 
     /// The action of a name that only a scramble may use, such as a rotation or a power of one.

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::moves::Metric;
+use super::parameters::Parameters;
 use crate::support::phrases::shell_word;
 use crate::support::text::tokens;
 
@@ -34,11 +35,13 @@ pub struct Overrides {
     pub(super) no_start: bool,
     pub(super) forward: bool,
     pub(super) level: Option<String>,
-    pub(super) costs: Vec<(String, u8)>,
+    pub(super) costs: Vec<(String, i64)>,
     pub(super) only: Vec<String>,
     pub(super) judge: Option<FormatSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) goal_file: Option<GoalFile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) family: Option<Parameters>,
     #[serde(default = "Reading::original")]
     pub(super) reading: Reading,
 }
@@ -124,10 +127,11 @@ impl Overrides {
 
     /// Gives `cost` to a move, and to the inverse or powers that the metric adds. Naming an added
     /// move, such as `R2`, sets its cost alone. A distance is then the least total cost.
+    /// A cost is a whole number from 0 to 1,000,000.
     ///
     /// The name `?` stands for any move, in states where it changes only `?` pieces and a blank.
-    pub fn cost(mut self, name: impl Into<String>, cost: u8) -> Self {
-        self.costs.push((name.into(), cost));
+    pub fn cost(mut self, name: impl Into<String>, cost: impl Into<i64>) -> Self {
+        self.costs.push((name.into(), cost.into()));
         self
     }
 
@@ -147,9 +151,20 @@ impl Overrides {
         Self { forward: true, ..self }
     }
 
-    /// Takes this level of a Sokoban file: its number from 1, or its title.
+    /// Takes this level of a Sokoban file: its number from 1, or its title. In a
+    /// [`Sweep`](crate::Sweep), `all` stands for every level.
     pub fn level(self, level: impl Into<String>) -> Self {
         Self { level: Some(level.into()), ..self }
+    }
+
+    /// Makes the puzzle a member of a family, so that reports compare and plot it with the other
+    /// members. The puzzle's name gains the parameters, unless it already shows their values.
+    pub fn family<N: Into<String>, V: ToString>(
+        self,
+        name: &str,
+        parameters: impl IntoIterator<Item = (N, V)>,
+    ) -> Self {
+        Self { family: Some(Parameters::new(name, parameters)), ..self }
     }
 
     /// Whether these changes come from a table that has the [original](Reading::Original) reading.

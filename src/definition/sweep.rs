@@ -4,10 +4,12 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::catalog::Parameters;
+use super::load::read_file;
 use super::moves::Metric;
+use super::parameters::Parameters;
 use super::puzzle::Definition;
 use super::ranges::{expanded, has_range};
+use super::readers::ALL_LEVELS;
 use super::source::Overrides;
 use super::{catalog, readers};
 use crate::support::error::{Error, ErrorKind, Result};
@@ -15,7 +17,8 @@ use crate::support::phrases::excerpt;
 use crate::support::shortage::Resource;
 
 /// The puzzles that a name stands for: every combination of its ranges, such as those of
-/// `topspin:8..10,k=3..5`, in each of some metrics. A range includes both of its ends.
+/// `topspin:8..10,k=3..5`, in each of some metrics. A range includes both of its ends. A Sokoban
+/// file whose [level](Overrides::level) is `all` stands for each of its levels.
 ///
 /// ```
 /// use antipodes::{Overrides, Search, Sweep};
@@ -39,8 +42,8 @@ pub struct Member {
     spec: String,
     overrides: Overrides,
     is_from_range: bool,
-    /// The member's metric, if the sweep also has the same puzzle in other metrics.
-    variant: Option<Metric>,
+    /// The words that tell the member from others of the same puzzle: its level and its metric.
+    variant: Vec<String>,
 }
 
 impl Sweep {
@@ -57,19 +60,33 @@ impl Sweep {
             catalog::family_of(spec)?;
         }
         let specs = if is_from_range { expanded(spec)? } else { vec![spec.to_owned()] };
-        let mut members = Vec::new();
-        for spec in specs {
-            let plain = Member { spec, overrides: overrides.clone(), is_from_range, variant: None };
-            for &metric in &metrics {
-                members.push(Member {
-                    overrides: overrides.clone().metric(metric),
-                    variant: (metrics.len() > 1).then_some(metric),
-                    ..plain.clone()
-                });
-            }
-            if metrics.is_empty() {
-                members.push(plain);
-            }
+        let overrides = overrides.clone();
+        let plain = |spec| Member {
+            spec,
+            overrides: overrides.clone(),
+            is_from_range,
+            variant: Vec::new(),
+        };
+        let mut members = specs.into_iter().map(plain).collect_vec();
+        let has_all_levels =
+            overrides.level.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(ALL_LEVELS));
+        if has_all_levels && readers::has_levels(spec) {
+            // A file without levels still has a member, whose error says so.
+            let levels = 1..=readers::count_levels(spec, &read_file(spec)?).max(1);
+            let of_level = |level: usize| Member {
+                overrides: overrides.clone().level(level.to_string()),
+                variant: vec![format!("level {level}")],
+                ..plain(spec.to_owned())
+            };
+            members = levels.map(of_level).collect();
+        }
+        if !metrics.is_empty() {
+            let in_metric = |(mut member, &metric): (Member, &Metric)| {
+                member.overrides = member.overrides.metric(metric);
+                member.variant.extend((metrics.len() > 1).then(|| metric.to_string()));
+                member
+            };
+            members = members.into_iter().cartesian_product(&metrics).map(in_metric).collect();
         }
         Ok(Self { members })
     }
@@ -91,9 +108,9 @@ impl Member {
         Definition::open_with(&self.spec, self.overrides.clone())
     }
 
-    /// Whether the member came from a range or a list of metrics, instead of being named directly.
+    /// Whether the member came from a range, all levels or several metrics, instead of being named directly.
     pub fn is_swept(&self) -> bool {
-        self.is_from_range || self.variant.is_some()
+        self.is_from_range || !self.variant.is_empty()
     }
 
     /// Whether this member is `other` with a greater size `n`. If `other` is far too large to run,
@@ -108,9 +125,9 @@ impl Member {
         is_alike && size(&own).zip(size(&others)).is_some_and(|(own, others)| own > others)
     }
 
-    /// The member's metric, if the sweep also has the same puzzle in other metrics.
+    /// The member's level and metric, if the sweep also has others of the same puzzle.
     pub fn variant(&self) -> Option<String> {
-        self.variant.map(|metric| metric.to_string())
+        (!self.variant.is_empty()).then(|| self.variant.join(" "))
     }
 }
 

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Builder;
 use super::expansion::Expansion;
 use super::interner::Interner;
 use super::numbering::Ranking;
-use crate::definition::{Costs, Move, Rules, Source, State};
+use crate::definition::{Cost, Costs, Move, Rules, Source, State};
 use crate::support::error::Result;
 
 /// A state packed into words. A key of up to 128 bits needs no allocation. A list of keys is kept
@@ -40,10 +40,10 @@ pub(crate) trait Graph: Send + Sync {
     fn is_reversible(&self) -> bool;
 
     /// Visits each legal move with its cost and its result, in the order that solutions prefer.
-    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, u8, State));
+    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, Cost, State));
 
     /// Visits each state that has a move to `state`: any move, or one of the given `cost`.
-    fn each_predecessor(&self, state: &State, cost: Option<u8>, visit: &mut dyn FnMut(State));
+    fn each_predecessor(&self, state: &State, cost: Option<Cost>, visit: &mut dyn FnMut(State));
 
     /// Whether [`each_predecessor`](Self::each_predecessor) may be called. If not, the moves are
     /// listed while they are played forwards.
@@ -81,6 +81,12 @@ pub(crate) trait Graph: Send + Sync {
 
     /// Appends the keys of the neighbours of a batch of keys, whether a search has seen them or not.
     fn expand(&self, keys: &[u64], expansion: Expansion, neighbours: &mut Vec<u64>) -> Result<()> {
+        self.expand_by_states(keys, expansion, neighbours);
+        Ok(())
+    }
+
+    /// Does what [`expand`](Self::expand) does by unpacking each key, and packing each neighbour.
+    fn expand_by_states(&self, keys: &[u64], expansion: Expansion, neighbours: &mut Vec<u64>) {
         let mut append = |state: State| {
             let state = if expansion.by_orbits { self.least_symmetric(state) } else { state };
             neighbours.extend(self.key(&state).expect("a neighbour has a key"));
@@ -89,7 +95,6 @@ pub(crate) trait Graph: Send + Sync {
         for key in keys.chunks_exact(self.key_words()) {
             self.each_neighbour(&self.state(key), expansion.is_forward, cost, &mut append);
         }
-        Ok(())
     }
 
     /// Visits the successors of a state if `is_forward`, and else its predecessors: by any move, or
@@ -99,7 +104,7 @@ pub(crate) trait Graph: Send + Sync {
         &self,
         state: &State,
         is_forward: bool,
-        cost: Option<u8>,
+        cost: Option<Cost>,
         visit: &mut dyn FnMut(State),
     ) {
         if !is_forward {
@@ -185,6 +190,12 @@ pub(crate) trait Graph: Send + Sync {
     /// A bound on the number of states, for a graph without [`rules`](Self::rules).
     fn most_states(&self) -> Option<u64>;
 
+    /// The number of states, if the graph is known to hold just those that its start reaches. No
+    /// search then needs to explore from the start.
+    fn reached_states(&self) -> Option<u64> {
+        None
+    }
+
     /// Tests the user's code on a sample of states within `max_distance`, and returns the sample.
     fn check_before_search(&self, _max_distance: Option<u32>) -> Result<Vec<State>> {
         Ok(Vec::new())
@@ -217,7 +228,7 @@ pub(crate) trait Graph: Send + Sync {
 /// A graph whose states have ranks, which the dense engine searches without making keys.
 pub(crate) trait RankedGraph: Ranking<State> {
     /// Appends the ranks of the predecessors of a batch of ranks, by the moves of one cost.
-    fn expand(&self, ranks: &[u64], cost: u8, predecessors: &mut Vec<u64>) -> Result<()>;
+    fn expand(&self, ranks: &[u64], cost: Cost, predecessors: &mut Vec<u64>) -> Result<()>;
 
     /// Whether the state of this rank has a successor whose rank is set in the bit array `found`.
     fn has_successor_in(&self, rank: u64, found: &[u64]) -> bool;

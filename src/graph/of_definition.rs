@@ -1,12 +1,14 @@
-//! Compiling a [`Definition`], whether it has rules of cells and pieces or a board.
+//! Compiling a [`Definition`], whether its moves are permutations of cells or are generated.
 
 use std::sync::Arc;
 
+use super::expansion::Expansion;
 use super::interface::{Graph, Identity, Key};
 use super::question::{CompiledPuzzle, Instances, Question};
 use crate::definition::{
-    Costs, Definition, Move, QuestionKind, Rules, Source, State, Value, state_bytes,
+    Cost, Costs, Definition, Move, QuestionKind, Rules, Source, State, Value, state_bytes,
 };
+use crate::support::error::Result;
 use crate::support::handle::Handle;
 
 impl<'p> CompiledPuzzle<'p> {
@@ -52,14 +54,14 @@ impl Graph for DefinitionGraph<'_> {
         self.0.is_reversible()
     }
 
-    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, u8, State)) {
+    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, Cost, State)) {
         let definition = &*self.0;
         definition.each_successor(state, &mut |played, next| {
             visit(played, definition.cost(state, &played), next);
         });
     }
 
-    fn each_predecessor(&self, state: &State, cost: Option<u8>, visit: &mut dyn FnMut(State)) {
+    fn each_predecessor(&self, state: &State, cost: Option<Cost>, visit: &mut dyn FnMut(State)) {
         match cost {
             Some(cost) => self.0.each_predecessor_at_cost(state, cost, visit),
             None => self.0.each_predecessor(state, visit),
@@ -70,30 +72,38 @@ impl Graph for DefinitionGraph<'_> {
         self.0.each_symmetric(state, visit);
     }
 
-    // A board packs its states tightly. Rules are searched through their reduction, so their own
+    // Generated moves pack their states tightly. Rules are searched through their reduction, so their own
     // keys serve only to check stored files, and can spend a word on each cell.
     fn key_words(&self) -> usize {
-        self.0.board.as_ref().map_or(self.0.rules.cells(), |board| board.key_words())
+        self.0.generated.as_ref().map_or(self.0.rules.cells(), |own| own.packing.words())
     }
 
     fn key(&self, state: &State) -> Option<Key> {
-        let Some(board) = &self.0.board else {
+        let Some(generated) = &self.0.generated else {
             return Some(state.0.iter().map(|&value| value.into()).collect());
         };
-        let mut key = Key::from_elem(0, board.key_words());
-        board.pack(state, &mut key);
+        let mut key = Key::from_elem(0, generated.packing.words());
+        generated.packing.pack(&state.0, &mut key);
         Some(key)
     }
 
     fn state(&self, key: &[u64]) -> State {
-        match &self.0.board {
-            Some(board) => board.unpack(key),
+        match &self.0.generated {
+            Some(generated) => generated.packing.unpack(key),
             None => State::of(key.iter().map(|&word| word as Value)),
         }
     }
 
+    fn expand(&self, keys: &[u64], expansion: Expansion, neighbours: &mut Vec<u64>) -> Result<()> {
+        match self.0.moves_on_keys() {
+            Some(moves) => moves.expand(keys, expansion.is_forward, expansion.cost, neighbours),
+            None => self.expand_by_states(keys, expansion, neighbours),
+        }
+        Ok(())
+    }
+
     fn rules(&self) -> Option<&Rules> {
-        self.0.board.is_none().then_some(&self.0.rules)
+        self.0.generated.is_none().then_some(&self.0.rules)
     }
 
     fn keeps_order_of_actions(&self) -> bool {

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::definition::Action;
+use crate::definition::{Action, Cost};
 
-pub(crate) struct ByCost<T>(Vec<(u8, T)>);
+pub(crate) struct ByCost<T>(Vec<(Cost, T)>);
 
 impl<T> ByCost<T> {
     /// Builds a table for each cost by calling `make` on the actions of that cost, in their order.
@@ -19,7 +19,7 @@ impl<T> ByCost<T> {
 
     /// The table for `cost`, if an action has that cost. A reduction drops actions with no effect.
     #[inline]
-    pub(crate) fn get(&self, cost: u8) -> Option<&T> {
+    pub(crate) fn get(&self, cost: Cost) -> Option<&T> {
         self.0.iter().find(|(own, _)| *own == cost).map(|(_, table)| table)
     }
 }

@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
-use crate::definition::State;
+use crate::definition::{Cost, State};
 use crate::graph::Graph;
 use crate::support::adjacency::Lists;
 
@@ -88,7 +88,7 @@ impl ListedMoves {
         &self,
         graph: &dyn Graph,
         state: &State,
-        cost: Option<u8>,
+        cost: Option<Cost>,
         visit: &mut dyn FnMut(State),
     ) {
         let Some(place) = self.states.place(graph, state) else { return };

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::keys::Keys;
 use super::listed_moves::ListedMoves;
 use super::of_states::StateKeys;
-use crate::definition::{Costs, Move, Rules, State};
+use crate::definition::{Cost, Costs, Move, Rules, State};
 use crate::graph::{CompiledPuzzle, Graph, Instances, Question, RankedGraph};
 use crate::group::Perm;
 use crate::reduce::{Reduction, Symmetry};
@@ -62,7 +62,8 @@ impl<'p> SearchSpace<'p> {
     pub(crate) fn new(puzzle: CompiledPuzzle<'p>, budget: &Budget) -> Result<Self> {
         let CompiledPuzzle { graph, question } = &puzzle;
         let has_starts = !question.starts.is_empty();
-        let goals = if has_starts { &question.starts } else { &question.goals };
+        let is_explored = graph.reached_states().is_some() && !question.goals.is_empty();
+        let goals = if has_starts && !is_explored { &question.starts } else { &question.goals };
         let job_needs = format!(
             "the moves and the {} of {} alone need",
             counted(goals.len(), "goal"),
@@ -74,7 +75,7 @@ impl<'p> SearchSpace<'p> {
         if let (Instances::AnyColour(definition, _), false) = (&question.instances, has_starts) {
             definition.check_has_goals()?;
         }
-        let is_exploring = question.start_to_solve().is_some();
+        let is_exploring = question.start_to_solve().is_some() && !is_explored;
         let space = Self {
             aim: if is_exploring { Aim::Starts } else { Aim::Own },
             is_forward: is_exploring || question.is_forward,
@@ -220,7 +221,7 @@ impl<'p> SearchSpace<'p> {
     pub(crate) fn each_predecessor(
         &self,
         state: &State,
-        cost: Option<u8>,
+        cost: Option<Cost>,
         visit: &mut dyn FnMut(State),
     ) {
         let cost = cost.filter(|_| !self.costs.are_unit());
@@ -232,7 +233,7 @@ impl<'p> SearchSpace<'p> {
 
     /// Visits the steps that lead back towards the search's goals, in the order that solutions
     /// prefer. A step is a move, its cost and the state at its other end.
-    pub(crate) fn each_step(&self, state: &State, visit: &mut dyn FnMut(Move, u8, State)) {
+    pub(crate) fn each_step(&self, state: &State, visit: &mut dyn FnMut(Move, Cost, State)) {
         let graph = self.graph();
         if !self.is_forward {
             return graph.each_successor(state, visit);

@@ -1,13 +1,14 @@
 //! Judging a solver's output against the true distances.
 
 use itertools::Itertools;
+use smallvec::smallvec;
 
 use super::format::{Answer, Format};
 use super::replies::output_text;
 use super::reply::{Claim, Reply};
 use super::verdict::{Fault, Verdict};
 use crate::analysis::Known;
-use crate::definition::{Accept, Move, Value};
+use crate::definition::{Accept, Move, State, Value};
 use crate::oracle::{Case, Oracle, Solutions};
 use crate::search::Context;
 use crate::support::error::Result;
@@ -173,7 +174,8 @@ impl Grader<'_> {
         }
         if self.accept == Accept::First {
             let first = (self.first_solution)(known)?;
-            if played.moves != first {
+            let name = |played: &Move| self.format.definition.move_name(*played);
+            if !played.moves.iter().map(name).eq(first.iter().map(name)) {
                 let reason =
                     format!("{} is as short and comes first", quoted(&self.format.moves(&first)));
                 return Ok(Some(Verdict::NotFirst.because(reason)));
@@ -211,25 +213,27 @@ impl Grader<'_> {
         colour: Option<Value>,
     ) -> std::result::Result<Played, Fault> {
         let definition = self.format.definition;
-        let mut state = case.start.clone();
+        let mut ends = smallvec![(case.start.clone(), 0)];
         let mut played = Played { moves: Vec::new(), cost: 0 };
         for name in definition.names_in_answer(text) {
             let Some(next) = definition.find_move(name) else {
                 return Err(illegal_move(played.moves.len(), name, "is no move of this puzzle"));
             };
-            let Some(after) = definition.play(&state, next) else {
-                let why = format!("cannot be played from {}", definition.format(&state));
+            let later = definition.play_by_name(&ends, next);
+            if later.is_empty() {
+                let why = format!("cannot be played from {}", definition.format(&ends[0].0));
                 return Err(illegal_move(played.moves.len(), name, &why));
-            };
-            played.cost += u64::from(definition.cost(&state, &next));
+            }
             played.moves.push(next);
-            state = after;
+            ends = later;
         }
-        if !case.is_solved_by(&state, |state| definition.is_goal(state)) {
+        let is_solved = |end: &State| case.is_solved_by(end, |state| definition.is_goal(state));
+        let Some((state, cost)) = ends.iter().find(|(end, _)| is_solved(end)) else {
             return Err(Verdict::GoalNotReached
-                .because(format!("the moves end at {}", definition.format(&state))));
-        }
-        if let Some((said, real)) = colour.zip(definition.filling_colour(&state))
+                .because(format!("the moves end at {}", definition.format(&ends[0].0))));
+        };
+        played.cost = *cost;
+        if let Some((said, real)) = colour.zip(definition.filling_colour(state))
             && said != real
         {
             return Err(Verdict::WrongColour.because(format!(

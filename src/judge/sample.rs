@@ -100,15 +100,18 @@ fn walk(definition: &Definition, state: &mut State, random: &mut Random) {
     }
 }
 
-/// Swaps two random pieces or turns one. On a board, moves one piece to a random place.
+/// Swaps two random pieces or turns one. Where the moves are generated, gives one cell a random
+/// value, which on a board moves one piece to a random place.
 fn disturb(definition: &Definition, state: &mut State, random: &mut Random) {
     let notation = &definition.notation;
     let cell = random.below(notation.cells());
-    if let Some(board) = definition.own_board() {
-        let mut pieces = state.values().to_vec();
-        pieces[cell] = random.below(notation.values.count()) as Value;
-        if let Some(arranged) = board.arranged(&pieces) {
-            *state = arranged;
+    if definition.generated.is_some() {
+        let values = notation.values_of(cell);
+        let mut changed = state.clone();
+        changed.0[cell] = values.start + random.below(values.len()) as Value;
+        let board = definition.own_board();
+        if let Some(changed) = board.map_or(Some(changed.clone()), |own| own.arranged(&changed.0)) {
+            *state = changed;
         }
         return;
     }

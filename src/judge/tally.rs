@@ -56,7 +56,7 @@ pub(super) struct Suspect {
 
 #[derive(Default)]
 pub(super) struct Tally {
-    pub(super) by_distance: Vec<Score>,
+    pub(super) by_distance: BTreeMap<u32, Score>,
     pub(super) unsolvable: Score,
     pub(super) verdicts: BTreeMap<Verdict, u64>,
     pub(super) failures: Vec<Failed>,
@@ -113,10 +113,7 @@ impl Tally {
 
     fn score_at(&mut self, distance: Option<u32>) -> &mut Score {
         let Some(distance) = distance else { return &mut self.unsolvable };
-        if self.by_distance.len() <= distance as usize {
-            self.by_distance.resize(distance as usize + 1, Score::default());
-        }
-        &mut self.by_distance[distance as usize]
+        self.by_distance.entry(distance).or_default()
     }
 
     /// Sorts the failures, simplest first, and drops the last if there are too many.

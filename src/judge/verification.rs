@@ -20,8 +20,8 @@ pub struct Verification {
     pub stop: Option<Stop>,
     /// Whether the cases that were run are enough for a pass if the time budget left others out.
     pub(crate) may_be_cut: bool,
-    /// The solver's score at each distance, from 0.
-    pub by_distance: Vec<Score>,
+    /// The solver's score at each distance at which a case was run.
+    pub by_distance: BTreeMap<u32, Score>,
     /// The solver's score on unsolvable cases.
     pub unsolvable: Score,
     /// How many cases got each verdict.
@@ -112,6 +112,6 @@ impl Verification {
 
     /// The solver's score on all cases.
     pub fn total(&self) -> Score {
-        self.by_distance.iter().copied().chain([self.unsolvable]).sum()
+        self.by_distance.values().copied().chain([self.unsolvable]).sum()
     }
 }

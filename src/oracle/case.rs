@@ -1,10 +1,12 @@
 //! One instance of a puzzle.
 
+use serde::{Deserialize, Serialize};
+
 use crate::definition::{Definition, QuestionKind, State};
 use crate::support::error::{Error, Result};
 
 /// One instance: a state to solve, or a start and a target.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Case<S = State> {
     /// The state that the moves are played from.

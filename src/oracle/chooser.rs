@@ -31,7 +31,7 @@ const BIDIRECTIONAL_SHARE: u64 = 4;
 /// exceeds this multiple of the longest one.
 const MULTIPLE_OF_LONGEST: u64 = 64;
 /// If the work of a full search is unknown, bidirectional searches also stop at this total, unless
-/// the puzzle is a board. A full search of any other puzzle can use symmetries, which a
+/// the puzzle's moves are generated. A full search of any other puzzle can use symmetries, which a
 /// bidirectional search cannot.
 const MOST_WORK_IF_UNKNOWN: u64 = 1 << 24;
 /// With less work than this allowed, computing state-count bounds could take longer than the
@@ -233,7 +233,7 @@ impl Chooser {
             FullWork::Impossible => return Ok(UNLIMITED),
             FullWork::About(whole) => (whole / BIDIRECTIONAL_SHARE, whole),
             FullWork::Unknown if total > MULTIPLE_OF_LONGEST * longest => return Ok(0),
-            FullWork::Unknown if self.definition.board.is_some() => return Ok(UNLIMITED),
+            FullWork::Unknown if self.definition.generated.is_some() => return Ok(UNLIMITED),
             FullWork::Unknown => (MOST_WORK_IF_UNKNOWN, UNLIMITED),
         };
         let each = total.checked_div(searches).unwrap_or(WORK_TO_SET_UP_A_SEARCH);

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
 use super::case::Case;
 use super::interface::Oracle;
 use crate::definition::{Move, State};
@@ -48,10 +46,11 @@ impl Solutions<'_> {
         Ok(moves)
     }
 
-    /// The number of solutions, or `None` if zero-cost moves make them endless.
-    pub(crate) fn count(&self) -> Result<Option<BigUint>> {
-        self.descent().count(&self.case.start, self.distance)
+    /// The number of solutions in decimal digits, or `infinite` if zero-cost moves form a cycle.
+    pub(crate) fn count(&self) -> Result<String> {
+        self.descent().count_in_words(&self.case.start, self.distance)
     }
+
     /// Returns the first solution in the order of the moves, even if distances are counted
     /// forwards. In that case, finding it can take as long as a search.
     pub(crate) fn first_in_order(&self) -> Result<Vec<Move>> {

@@ -9,6 +9,7 @@ use crate::index::SearchSpace;
 use crate::search::{Context, Event, LevelCounts};
 use crate::storage::Checkpoints;
 use crate::support::error::Result;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
 
@@ -54,7 +55,7 @@ impl<'p> SearchPlan<'p> {
             return Err(context.budget.exhausted("at distance 0").into());
         }
         if let Some(count) = &profile.count {
-            let found = BigUint::from(sizes.iter().sum::<u64>());
+            let found = BigUint::from(sizes.total());
             let is_whole = !out_of_memory && context.options.max_distance.is_none();
             assert!(found <= count.high, "a search finds no more states than were proven");
             assert!(
@@ -73,7 +74,7 @@ impl<'p> SearchPlan<'p> {
 /// Builds the shortage for a search that ran out of memory after these levels. `remedies` are the
 /// changes that would have let a better engine fit.
 fn shortage_after(
-    counts: &[u64],
+    counts: &LevelSizes,
     remedies: Vec<Remedy>,
     can_go_to_disk: bool,
     context: &Context,
@@ -89,5 +90,5 @@ fn shortage_after(
     if can_go_to_disk && context.work_dir().is_none() && !names_a_folder {
         shortage.remedies.push(Remedy::AnyWorkDir);
     }
-    shortage.or(Remedy::MaxDistance(counts.len() as u32 - 1))
+    shortage.or(Remedy::MaxDistance(counts.len() - 1))
 }

@@ -18,7 +18,7 @@ use super::interface::{Puzzle, orbit_of};
 use super::interned::{InternedStates, place_of};
 use super::keys::{KeySource, VALUES_OF_A_WORD, holding, words_in};
 use super::translator::Compilation;
-use crate::definition::{Costs, Move, State, in_order, state_bytes};
+use crate::definition::{Cost, Costs, Move, State, in_order, state_bytes};
 use crate::graph::{
     CompiledPuzzle, Expansion, ExpansionTask, Graph, INTERNER_SHARDS, Identity, Instances,
     Interner, Key, Packing, Question, RankedGraph, Ranking,
@@ -41,7 +41,7 @@ impl<'p, P: Puzzle + 'p> Compilation<'p, P> {
     pub(super) fn of_methods(puzzle: Handle<'p, P>) -> Self {
         let start = puzzle.start();
         let adapter = Arc::new(Adapter {
-            costs: Costs::of(puzzle.costs()),
+            costs: Costs::of(puzzle.costs().into_iter().map(Cost::from)),
             has_start: start.is_some(),
             has_orbits: start.iter().all(|start| orbit_of(&*puzzle, start).len() == 1),
             interned: OnceLock::new(),
@@ -129,14 +129,14 @@ impl<P: Puzzle> Adapter<'_, P> {
         let are_unit = self.costs.are_unit();
         if is_forward {
             puzzle.each_successor(state, &mut |played, next| {
-                if are_unit || puzzle.cost(state, &played) == cost {
+                if are_unit || Cost::from(puzzle.cost(state, &played)) == cost {
                     visit(next);
                 }
             });
         } else if are_unit {
             puzzle.each_predecessor(state, &mut visit);
         } else {
-            puzzle.each_predecessor_at_cost(state, cost, &mut visit);
+            puzzle.each_predecessor_at_cost(state, cost as u8, &mut visit);
         }
     }
 }
@@ -183,20 +183,20 @@ impl<P: Puzzle> Graph for Adapter<'_, P> {
         self.puzzle.is_reversible()
     }
 
-    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, u8, State)) {
+    fn each_successor(&self, state: &State, visit: &mut dyn FnMut(Move, Cost, State)) {
         let (puzzle, state) = (&*self.puzzle, self.unwrap(state));
         let mut place = 0;
         puzzle.each_successor(&state, &mut |played, next| {
-            visit(Move(place), puzzle.cost(&state, &played), self.wrap(&next));
+            visit(Move(place), puzzle.cost(&state, &played).into(), self.wrap(&next));
             place += 1;
         });
     }
 
-    fn each_predecessor(&self, state: &State, cost: Option<u8>, visit: &mut dyn FnMut(State)) {
+    fn each_predecessor(&self, state: &State, cost: Option<Cost>, visit: &mut dyn FnMut(State)) {
         let state = self.unwrap(state);
         let mut visit = |before| visit(self.wrap(&before));
         match cost {
-            Some(cost) => self.puzzle.each_predecessor_at_cost(&state, cost, &mut visit),
+            Some(cost) => self.puzzle.each_predecessor_at_cost(&state, cost as u8, &mut visit),
             None => self.puzzle.each_predecessor(&state, &mut visit),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::interface::Puzzle;
 use super::translator::{Compilation, Translator};
-use crate::definition::{BoardPlay, Definition, Move, State};
+use crate::definition::{Cost, Definition, GeneratedMoves, Move, State};
 use crate::graph::{CompiledPuzzle, Packing};
 use crate::report::{Origin, Presentation};
 use crate::support::error::Result;
@@ -54,16 +54,18 @@ impl Puzzle for Definition {
         self.each_predecessor(state, visit);
     }
 
+    /// Panics if a cost is above 255. Searches of a definition do not call this method, and take
+    /// any cost.
     fn costs(&self) -> Vec<u8> {
-        self.costs.all().to_vec()
+        self.costs.all().iter().copied().map(narrowed).collect()
     }
 
     fn cost(&self, state: &State, played: &Move) -> u8 {
-        self.cost(state, played)
+        narrowed(self.cost(state, played))
     }
 
     fn each_predecessor_at_cost(&self, state: &State, cost: u8, visit: &mut dyn FnMut(State)) {
-        self.each_predecessor_at_cost(state, cost, visit);
+        self.each_predecessor_at_cost(state, cost.into(), visit);
     }
 
     /// Only a board gives any images. The symmetries of other rules are found when they are searched.
@@ -72,7 +74,7 @@ impl Puzzle for Definition {
     }
 
     fn packing(&self) -> Option<&dyn Packing<State>> {
-        Some(self.board.as_deref()?)
+        Some(self.generated.as_deref()?)
     }
 
     fn title(&self) -> String {
@@ -100,21 +102,25 @@ impl Puzzle for Definition {
     }
 }
 
-impl Packing<State> for BoardPlay {
+fn narrowed(cost: Cost) -> u8 {
+    cost.try_into().expect("the `Puzzle` trait has costs up to 255; search the definition itself")
+}
+
+impl Packing<State> for GeneratedMoves {
     fn identity(&self) -> String {
         self.identity.clone()
     }
 
     fn words(&self) -> usize {
-        self.key_words()
+        self.packing.words()
     }
 
     fn pack(&self, state: &State, words: &mut [u64]) {
-        self.pack(state, words);
+        self.packing.pack(&state.0, words);
     }
 
     fn unpack(&self, words: &[u64]) -> State {
-        self.unpack(words)
+        self.packing.unpack(words)
     }
 }
 

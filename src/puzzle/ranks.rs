@@ -3,7 +3,7 @@
 use super::adapter::{Adapter, unranked};
 use super::interface::Puzzle;
 use super::keys::rank_of;
-use crate::definition::State;
+use crate::definition::{Cost, State};
 use crate::graph::{Expansion, RankedGraph, Ranking};
 use crate::support::error::Result;
 
@@ -28,7 +28,7 @@ impl<P: Puzzle> Ranking<State> for Adapter<'_, P> {
 }
 
 impl<P: Puzzle> RankedGraph for Adapter<'_, P> {
-    fn expand(&self, ranks: &[u64], cost: u8, predecessors: &mut Vec<u64>) -> Result<()> {
+    fn expand(&self, ranks: &[u64], cost: Cost, predecessors: &mut Vec<u64>) -> Result<()> {
         let (puzzle, ranking) = (&*self.puzzle, self.own_ranking());
         let size = ranking.size();
         let expansion = Expansion { is_forward: false, cost, by_orbits: false };

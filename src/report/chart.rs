@@ -6,6 +6,7 @@ use super::axis::{
     Axis, BOTTOM, HEIGHT, LEFT, RIGHT, Scale, WIDTH, fixed, foot, framed, round_step,
 };
 use super::content::Report;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::{counted, excerpt, grouped};
 
 /// With more levels than this, a bar shows the largest of several.
@@ -20,7 +21,7 @@ pub(super) const TITLE: usize = 80;
 
 /// The data of a bar chart: the count at each distance, and the name of what is counted.
 pub(super) struct Bars<'a> {
-    pub(super) counts: &'a [u128],
+    pub(super) counts: &'a LevelSizes<u128>,
     pub(super) unit: &'a str,
 }
 
@@ -35,22 +36,24 @@ fn top_of_bar(axis: &Axis, count: u128) -> f64 {
 impl Bars<'_> {
     fn panel(&self, scale: Scale) -> Markup {
         let Self { counts, unit } = self;
-        let axis = Axis::up_to(counts.iter().copied().fold(1, u128::max) as f64, scale);
-        let pitch = (RIGHT - LEFT) / counts.len() as f64;
-        let levels_a_bar = counts.len().div_ceil(MAX_BARS);
+        let most_within = |distances| counts.within(distances).iter().map(|level| level.1).max();
+        let axis = Axis::up_to(most_within(0..=u32::MAX).unwrap_or(1) as f64, scale);
+        let levels = counts.len() as usize;
+        let pitch = (RIGHT - LEFT) / levels as f64;
+        let levels_a_bar = levels.div_ceil(MAX_BARS);
         let width =
             if pitch > 4.0 { (0.82 * pitch).min(60.0) } else { pitch * levels_a_bar as f64 + 0.3 };
         let x = |distance: usize| LEFT + (distance as f64 + 0.5) * pitch;
-        let most_labels = if counts.len() > 100 { 8.0 } else { 12.0 };
-        let label_step = round_step(counts.len() as f64, most_labels) as usize;
-        let labels = (0..counts.len()).step_by(label_step).map(|distance| (x(distance), distance));
+        let most_labels = if levels > 100 { 8.0 } else { 12.0 };
+        let label_step = round_step(levels as f64, most_labels) as usize;
+        let labels = (0..levels).step_by(label_step).map(|distance| (x(distance), distance));
         let scale_name = if scale == Scale::Linear { "linear" } else { "logarithmic" };
         html! {
             (axis.drawn(&format!("{unit}s, {scale_name} scale")))
-            @for (first, levels) in (0..).step_by(levels_a_bar).zip(counts.chunks(levels_a_bar)) {
-                @let count = levels.iter().copied().max().unwrap_or(0);
+            @for first in (0..levels).step_by(levels_a_bar) {
+                @let count = most_within(first as u32..=(first + levels_a_bar - 1) as u32).unwrap_or(0);
                 @let top = top_of_bar(&axis, count);
-                rect.bar.last[first + levels_a_bar >= counts.len()]
+                rect.bar.last[first + levels_a_bar >= levels]
                     x=(fixed(x(first) - width / 2.0)) y=(fixed(top))
                     width=(fixed(width)) height=(fixed(BOTTOM - top)) {
                     @if levels_a_bar == 1 { title { "distance " (first) ": " (grouped(count)) } }
@@ -68,12 +71,12 @@ impl Bars<'_> {
 
 impl Report {
     pub(super) fn bars(&self) -> Bars<'_> {
-        Bars { counts: self.distribution.counts(), unit: self.subject.unit }
+        Bars { counts: &self.distribution.counts, unit: &self.subject.unit }
     }
 
     /// The distribution on a linear and a logarithmic scale, as an SVG file.
     pub fn chart(&self) -> String {
-        let instances = counted(self.distribution.total(), self.subject.unit);
+        let instances = counted(self.distribution.total(), &self.subject.unit);
         let title = format!("{}: {instances} by distance", excerpt(&self.subject.title(), TITLE));
         let panels = [Scale::Linear, Scale::Logarithmic].map(|scale| self.bars().panel(scale));
         chart_file(&[(title, panels)])

@@ -3,6 +3,8 @@
 use std::fmt::{self, Debug};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::drawing::{Figure, Figures, Instance, MAX_STEPS, Sketch};
 use super::presentation::{Presentation, solution_text};
 use super::subject::Subject;
@@ -12,6 +14,7 @@ use crate::definition::{Move, State};
 use crate::oracle::Case;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::counted;
+use crate::table::FatalMove;
 
 /// How many hardest instances a report keeps, for its page and its JSON.
 const KEPT: usize = 20;
@@ -25,6 +28,8 @@ pub(super) const MAX_TABLE_ROWS: usize = 1_000;
 ///
 /// A report displays as the program prints it.
 /// [`Analysis::write_reports`](crate::Analysis::write_reports) writes its files.
+/// With `serde`, it can be passed to another process that has the same version of this crate.
+#[derive(Serialize, Deserialize)]
 pub struct Report {
     pub(super) subject: Subject,
     pub(super) terms: Terms,
@@ -38,6 +43,8 @@ pub struct Report {
     pub(super) hardest: Vec<Written>,
     /// The remaining selected instances. Only a whole report keeps them.
     pub(super) further: Vec<Written>,
+    /// The rows of `dead-ends.csv`. Only a whole report keeps them.
+    pub(super) dead_ends: Option<Vec<[String; 3]>>,
     pub(super) selection: Selection,
     /// The pictures of the start and the hardest instances, as far as the page has room.
     pub(super) figures: Figures,
@@ -49,7 +56,7 @@ pub struct Report {
 }
 
 /// A hardest instance, as text.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Written {
     pub(super) instance: String,
     pub(super) start: String,
@@ -92,7 +99,28 @@ impl GraphAnalysis<'_> {
             further.extend((listed > KEPT).then_some(written));
             visit(instance)
         })?;
-        Ok(Report { further, ..report })
+        let mut dead_ends = selection.dead_ends.then(Vec::new);
+        if let Some(rows) = &mut dead_ends {
+            let mut bytes = 0;
+            self.each_dead_end_row(presentation, &mut |row| {
+                bytes += size_of_val(&row) + row.iter().map(String::capacity).sum::<usize>();
+                rows.push(row);
+                self.check_room_for_rows(bytes as u64)
+            })?;
+        }
+        Ok(Report { further, dead_ends, ..report })
+    }
+
+    /// Visits each move into a dead end as text: the dead end, the state before it, and the move.
+    pub(super) fn each_dead_end_row(
+        &self,
+        presentation: &dyn Presentation,
+        visit: &mut dyn FnMut([String; 3]) -> Result<()>,
+    ) -> Result<()> {
+        self.each_fatal_move(&mut |FatalMove { from, played, dead_end }| {
+            let name = solution_text(presentation, &|| Ok(from.clone()), &[played])?;
+            visit([presentation.state_text(&dead_end), presentation.state_text(&from), name])
+        })
     }
 
     /// Makes the report with the first few instances, and passes every selected one to `listener`.
@@ -137,6 +165,7 @@ impl GraphAnalysis<'_> {
             start,
             hardest,
             further: Vec::new(),
+            dead_ends: None,
             selection,
             is_list_cut,
             folder: None,
@@ -257,7 +286,6 @@ impl Report {
     /// Returns a sentence for each thing that was left out to keep the report quick and small.
     pub fn omissions(&self) -> Vec<String> {
         let mut omissions = Vec::new();
-        let distance = self.distribution.max_distance() as usize;
         let listed = self.hardest.len();
         let figures = self.hardest_figures();
         if self.is_list_cut {
@@ -265,6 +293,13 @@ impl Report {
                 "Solutions are slow to find here, so the list of hardest instances ends after \
                  {listed}. Ask for a number of them to get more."
             ));
+        }
+        let distribution = &self.distribution;
+        if distribution.start_distance().is_some() && distribution.start_solutions().is_none() {
+            omissions.push("The memory was too small to count the start's solutions.".to_owned());
+        }
+        if self.selection.dead_ends && !distribution.is_complete() {
+            omissions.push("The search stopped early, so it has proved no dead end.".to_owned());
         }
         if self.figures.instances.is_empty() && listed > 0 {
             omissions.push("The puzzle has too many cells to be drawn.".to_owned());
@@ -282,7 +317,7 @@ impl Report {
             let solutions = counted(unstepped, "solution");
             omissions.push(format!("The page has no room to step through {solutions}."));
         }
-        if distance >= MAX_TABLE_ROWS {
+        if self.distribution.counts.rows().len() > MAX_TABLE_ROWS {
             omissions
                 .push("The page's table joins distances; distribution.csv has each.".to_owned());
         }
@@ -298,7 +333,7 @@ impl Debug for Report {
 
 /// One level of a distribution.
 pub(super) struct Level {
-    pub(super) distance: usize,
+    pub(super) distance: u32,
     pub(super) count: u128,
     pub(super) cumulative: u128,
     pub(super) share: f64,
@@ -307,7 +342,7 @@ pub(super) struct Level {
 pub(super) fn levels(distribution: &Distribution) -> impl Iterator<Item = Level> + '_ {
     let total = distribution.total().max(1) as f64;
     let mut cumulative = 0;
-    distribution.counts().iter().enumerate().map(move |(distance, &count)| {
+    distribution.levels().map(move |(distance, count)| {
         cumulative += count;
         Level { distance, count, cumulative, share: count as f64 / total }
     })

@@ -10,13 +10,17 @@ use itertools::Itertools;
 use super::content::{Report, Written, levels};
 use super::presentation::Presentation;
 use crate::analysis::{Distribution, GraphAnalysis, Selection};
+use crate::search::MAX_DISTANCE;
 use crate::support::error::{AtPath, Result};
 use crate::support::files::FileSet;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::escaped;
 
 pub(super) const DISTRIBUTION: &str = "distribution.csv";
 pub(super) const SUMMARY: &str = "summary.csv";
 pub(super) const HARDEST: &str = "hardest.csv";
+pub(super) const DEAD_ENDS: &str = "dead-ends.csv";
+pub(super) const DEAD_ENDS_HEADER: [&str; 3] = ["dead_end", "from", "move"];
 pub(super) const ECCENTRICITY: &str = "eccentricity.csv";
 
 /// The CSV writer's buffer is small, because files and streams have buffers of their own.
@@ -115,10 +119,15 @@ pub(super) fn write_distribution(files: &mut FileSet, distribution: &Distributio
 }
 
 /// Reads the distribution in a puzzle's folder, unless it is unreadable or has over `most` levels.
-pub(super) fn read_counts(folder: &Path, most: usize) -> Option<Vec<u128>> {
+pub(super) fn read_counts(folder: &Path, most: usize) -> Option<LevelSizes<u128>> {
     let mut reader = csv::Reader::from_path(folder.join(DISTRIBUTION)).ok()?;
-    let counts = reader.records().take(most + 1).map(|row| row.ok()?.get(1)?.parse().ok());
-    counts.collect::<Option<Vec<u128>>>().filter(|counts| (1..=most).contains(&counts.len()))
+    let levels = reader.records().take(most + 1).map(|row| {
+        let row = row.ok()?;
+        let distance = row.get(0)?.parse().ok().filter(|&distance| distance <= MAX_DISTANCE)?;
+        Some((distance, row.get(1)?.parse().ok()?))
+    });
+    let levels = levels.collect::<Option<Vec<_>>>()?;
+    (1..=most).contains(&levels.len()).then(|| LevelSizes::summed(levels))
 }
 
 /// Whether a puzzle's folder has exact eccentricities, and not only the header of their file.

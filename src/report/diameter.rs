@@ -2,18 +2,19 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::subject::{LINE, Subject};
 use super::terminal::{Histogram, title};
 use crate::analysis::Diameter;
 use crate::oracle::Case;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::excerpt;
 
 /// A [`Diameter`] in words. It displays as the program prints it, and
 /// [`PuzzleFolder::write_diameter`](crate::PuzzleFolder::write_diameter) writes its files.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DiameterReport {
     pub(crate) subject: Subject,
     pub(crate) found: Diameter<String>,
@@ -62,16 +63,9 @@ impl Display for DiameterReport {
             writeln!(f, "  to        {}", excerpt(target, LINE))?;
         }
         writeln!(f, "  method    {}\n", found.method)?;
-        if let Some(&least) = found.eccentricities.keys().next() {
-            let counts = (least..=found.diameter.low)
-                .map(|value| found.eccentricities.get(&value).copied().unwrap_or(0));
-            Histogram {
-                of: "eccentricity",
-                unit: "state",
-                first: least as usize,
-                counts: &counts.collect_vec(),
-            }
-            .fmt(f)?;
+        if let Some(&first) = found.eccentricities.keys().next() {
+            let counts = &LevelSizes::summed(found.eccentricities.clone());
+            Histogram { of: "eccentricity", unit: "state", first, counts }.fmt(f)?;
         } else if found.farthest.is_some() {
             writeln!(
                 f,

@@ -102,6 +102,12 @@ impl ReportFolder {
         PuzzleFolder::new(&self.path, name, subject, ANALYSIS_FILES)
     }
 
+    /// Writes the files of a report whose puzzle is no longer at hand, as
+    /// [`PuzzleFolder::write_report`] does, and returns their folder.
+    pub fn write_report(&mut self, report: &Report, variant: Option<&str>) -> Result<PathBuf> {
+        self.reserve_for(report.subject.clone(), variant)?.write_report(report)
+    }
+
     /// Writes `index.html`, which compares and links all reports in the folder, including those of
     /// earlier runs. An existing overview is brought up to date too.
     pub fn write_index(self) -> Result<()> {
@@ -149,7 +155,7 @@ impl PuzzleFolder {
 
     fn open_for_analysis(self, distribution: &Distribution) -> Result<OwnedFolder> {
         let summary = Summary::of(&self.placement.subject, distribution);
-        let counts = distribution.counts();
+        let counts = &distribution.counts;
         self.open(&Finding { kind: FindingKind::Analysis, summary, counts }, ANALYSIS_FILES)
     }
 
@@ -161,6 +167,12 @@ impl PuzzleFolder {
         selection: Selection,
     ) -> Result<Report> {
         let mut folder = self.open_for_analysis(&analysis.distribution)?;
+        if selection.dead_ends {
+            folder.claim([csv::DEAD_ENDS])?;
+            csv::write(&mut folder.files, csv::DEAD_ENDS, &csv::DEAD_ENDS_HEADER, |rows| {
+                analysis.each_dead_end_row(presentation, &mut |row| rows.push(row))
+            })?;
+        }
         let mut report = csv::write_hardest(&mut folder.files, analysis, presentation, selection)?;
         write_distribution(&mut folder.files, &report)?;
         report.folder = Some(folder.files.folder().to_owned());
@@ -177,6 +189,12 @@ impl PuzzleFolder {
     /// [whole report](crate::Analysis::whole_report) keeps every selected instance.
     pub fn write_report(self, report: &Report) -> Result<PathBuf> {
         let mut folder = self.open_for_analysis(&report.distribution)?;
+        if let Some(dead_ends) = &report.dead_ends {
+            folder.claim([csv::DEAD_ENDS])?;
+            csv::write(&mut folder.files, csv::DEAD_ENDS, &csv::DEAD_ENDS_HEADER, |rows| {
+                dead_ends.iter().try_for_each(|row| rows.push(row))
+            })?;
+        }
         csv::write_kept_hardest(&mut folder.files, report)?;
         write_distribution(&mut folder.files, report)?;
         let path = folder.files.folder().to_owned();
@@ -194,7 +212,7 @@ impl PuzzleFolder {
         } else {
             FindingKind::ExactDiameter
         };
-        let finding = Finding { kind, summary, counts: distribution.counts() };
+        let finding = Finding { kind, summary, counts: &distribution.counts };
         let mut folder = self.open(&finding, DIAMETER_FILES)?;
         csv::write_eccentricities(&mut folder.files, eccentricities)?;
         let path = folder.files.folder().to_owned();
@@ -205,6 +223,14 @@ impl PuzzleFolder {
             reports.write_index()?;
         }
         Ok(path)
+    }
+}
+
+impl DiameterReport {
+    /// Writes the report into its puzzle's folder within `reports`, as
+    /// [`PuzzleFolder::write_diameter`] does, and returns that folder.
+    pub fn write(&self, reports: impl AsRef<Path>) -> Result<PathBuf> {
+        PuzzleFolder::for_diameter_of(reports.as_ref(), self.subject.clone())?.write_diameter(self)
     }
 }
 

@@ -6,6 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::axis::Scale;
 use super::content::{MAX_TABLE_ROWS, Report, Written, percent};
 use super::drawing::{Figure, Placed};
+use super::summary::solutions_in_words;
 use super::terminal::grouped_rows;
 use super::terms::Terms;
 use crate::support::phrases::{counted, excerpt, grouped};
@@ -50,7 +51,7 @@ pub(super) fn document(title: &str, body: &Markup) -> String {
 /// The headline figures in plain words.
 fn headline(report: &Report) -> Markup {
     let distribution = &report.distribution;
-    let unit = report.subject.unit;
+    let unit = &report.subject.unit;
     let total = distribution.total();
     let hardest = distribution.hardest_count();
     let most = report.subject.measure.amount(distribution.max_distance());
@@ -60,7 +61,7 @@ fn headline(report: &Report) -> Markup {
         @if let Some(positions) = report.positions {
             "The pieces have " strong { (counted(positions, "layout")) } ". "
         }
-        @if let Some(origin) = report.subject.origin {
+        @if let Some(origin) = &report.subject.origin {
             strong { (counted(total, unit)) } " can be reached from " (origin) " in at most "
             strong { (most) }
             @if distribution.is_complete() { ", and no others at all." }
@@ -91,7 +92,7 @@ impl Report {
     pub fn page(&self) -> String {
         let subject = &self.subject;
         let has_counts = self.distribution.total() > 0;
-        let has_short_table = self.distribution.counts().len() <= SHORT_TABLE;
+        let has_short_table = self.distribution.counts.rows().len() <= SHORT_TABLE;
         let body = html! {
             h1 { (excerpt(&subject.name, TEXT)) }
             @if !subject.options.is_empty() { p { code { (excerpt(&subject.options, TEXT)) } } }
@@ -121,6 +122,9 @@ fn key_figures(report: &Report) -> Markup {
         dl.figures {
             @if let Some(distance) = distribution.start_distance() {
                 div { dt { "The start" } dd { (grouped(distance)) } }
+                @if let Some(count) = distribution.start_solutions() {
+                    div { dt { "Its shortest solutions" } dd { (solutions_in_words(count)) } }
+                }
             }
             div {
                 dt { (if complete { "God's number" } else { limit }) }
@@ -135,7 +139,7 @@ fn key_figures(report: &Report) -> Markup {
         }
         p.note {
             "A distance is " (report.subject.measure.least()) " "
-            @if let Some(origin) = report.subject.origin { "from " (origin) ". " }
+            @if let Some(origin) = &report.subject.origin { "from " (origin) ". " }
             @else { "to a goal. " }
             @if report.start.is_some() { "Only what the start reaches is counted. " }
             @if report.terms.only.is_some() {
@@ -145,7 +149,7 @@ fn key_figures(report: &Report) -> Markup {
             "The diameter is the greatest distance between any two states, so it can exceed "
             (if complete { "God's number" } else { "every such distance" })
             ": two states can be farther from each other than any state is from "
-            (report.subject.origin.unwrap_or("a goal")) "."
+            (report.subject.origin.as_deref().unwrap_or("a goal")) "."
             @if !distribution.diameter().is_exact() { " Only what is proven of it is shown." }
         }
     }
@@ -185,12 +189,12 @@ fn rules_section(terms: &Terms) -> Markup {
 fn table_of_levels(report: &Report) -> Markup {
     let total = report.distribution.total() as f64;
     let mut cumulative = 0;
-    let rows =
-        grouped_rows(0, report.distribution.counts(), MAX_TABLE_ROWS).map(|(label, counts)| {
-            let count: u128 = counts.iter().sum();
+    let rows = grouped_rows(report.distribution.levels(), MAX_TABLE_ROWS).into_iter().map(
+        |(label, count)| {
             cumulative += count;
             [label, grouped(count), percent(count as f64 / total), grouped(cumulative)]
-        });
+        },
+    );
     html! {
         div.wide-table { table {
             thead { tr { th { "Distance" } th { "Count" } th { "Share" } th { "Cumulative" } } }
@@ -224,7 +228,7 @@ fn instances_section(report: &Report) -> Markup {
         }
         svg.sprites aria-hidden="true" {
             defs {
-                @for (number, sprite) in &figures.sprites { g id={ "s" (number) } { (sprite) } }
+                @for (number, sprite) in &figures.sprites { g id={ "s" (number) } { (PreEscaped(sprite)) } }
             }
         }
         div.instances.wide[figures.view.width > NARROW] {
@@ -255,7 +259,7 @@ fn instance(row: &Written, figure: &Figure, report: &Report, is_start: bool) -> 
                 h3 { "This takes " (report.subject.measure.amount(distance)) }
             }
             svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(start) {
-                (figures.background)
+                (PreEscaped(&figures.background))
                 @for Placed { sprite, x, y } in &figure.start {
                     use href={ "#s" (sprite) } x=(x) y=(y) {}
                 }

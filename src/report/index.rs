@@ -14,6 +14,7 @@ use super::html::{TEXT, document};
 use super::series::Series;
 use super::summary::Summary;
 use crate::support::error::{AtPath, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::{counted, excerpt, grouped};
 
 pub(super) const INDEX: &str = "index.html";
@@ -64,7 +65,7 @@ impl Entry {
         html! { a href={ "./" (folder) "/" (file) } { (self.title()) } }
     }
 
-    fn row(&self) -> Markup {
+    fn row(&self, has_starts: bool) -> Markup {
         html! {
             tr {
                 td.name { (self.link()) }
@@ -74,6 +75,7 @@ impl Entry {
                     td { (grouped(summary.hardest_count)) }
                     td { (format!("{:.2}", summary.mean)) }
                     td { (summary.diameter) }
+                    @if has_starts { @for cell in summary.start_cells() { td { (cell) } } }
                 } @else {
                     td colspan="5" { "its " (SUMMARY) " cannot be read" }
                 }
@@ -116,7 +118,7 @@ fn entries_of(folder: &Path) -> Result<Vec<Entry>> {
 }
 
 /// The summary and the distribution of each analysis in a folder, in the order of their titles.
-pub(super) fn analyses_in(folder: &Path) -> Result<Vec<(Summary, Vec<u128>)>> {
+pub(super) fn analyses_in(folder: &Path) -> Result<Vec<(Summary, LevelSizes<u128>)>> {
     let entries = entries_of(folder)?.into_iter();
     Ok(entries
         .filter_map(|own| own.summary.zip(csv::read_counts(&own.folder, u32::MAX as usize)))
@@ -127,6 +129,8 @@ pub(super) fn index_of(folder: &Path) -> Result<String> {
     let entries = entries_of(folder)?;
     let all_series = Series::all_in(entries.iter().filter_map(|entry| entry.summary.as_ref()));
     let charts = entries.iter().filter_map(Entry::chart).take(MAX_CHARTS).collect_vec();
+    let mut summaries = entries.iter().filter_map(|entry| entry.summary.as_ref());
+    let has_starts = summaries.any(|summary| summary.start_solutions.is_some());
     let body = html! {
         h1 { (TITLE) }
         p.note {
@@ -140,9 +144,10 @@ pub(super) fn index_of(folder: &Path) -> Result<String> {
                     th.name { "Puzzle" }
                     th { "Instances" }
                     th { "Maximum distance" } th { "Hardest" } th { "Mean" } th { "Diameter" }
+                    @if has_starts { th { "Start" } th { "Its solutions" } th { "Dead ends" } }
                 }
             }
-            tbody { @for entry in &entries { (entry.row()) } }
+            tbody { @for entry in &entries { (entry.row(has_starts)) } }
         } }
         @for series in &all_series { (series_section(series)) }
         @if !charts.is_empty() {

@@ -35,7 +35,7 @@ impl Report {
                 "class_size": row.class_size.map(|size| size.to_string()),
             })
         });
-        json!({
+        let mut value = json!({
             "puzzle": subject.name,
             "options": subject.options,
             "counted": format!("{}s", subject.unit),
@@ -53,6 +53,10 @@ impl Report {
             "layouts": positions.map(|count| count.to_string()),
             "distribution": levels.collect::<Value>(),
             "hardest": hardest.collect::<Value>(),
-        })
+        });
+        if start.is_some() {
+            value["start_solutions"] = json!(distribution.start_solutions());
+        }
+        value
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use super::subject::LINE;
 use super::terminal::Histogram;
 use crate::search::Event;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::excerpt;
 use crate::support::sync::locked;
 
@@ -26,14 +27,14 @@ pub struct LevelLog(Mutex<Levels>);
 #[derive(Debug, Default)]
 struct Levels {
     subject: String,
-    counts: Vec<u64>,
+    counts: LevelSizes,
     saved: Option<u32>,
 }
 
 impl LevelLog {
     /// Creates an empty log.
     pub const fn new() -> Self {
-        Self(Mutex::new(Levels { subject: String::new(), counts: Vec::new(), saved: None }))
+        Self(Mutex::new(Levels { subject: String::new(), counts: LevelSizes::new(), saved: None }))
     }
 
     /// Takes note of an event.
@@ -44,10 +45,15 @@ impl LevelLog {
             }
             Event::Resumed { counts } => {
                 let mut levels = locked(&self.0);
-                levels.counts = counts.to_vec();
+                levels.counts = counts.iter().copied().collect();
                 levels.saved = Some(counts.len() as u32 - 1);
             }
-            Event::Level { count, .. } => locked(&self.0).counts.push(count),
+            Event::Level { distance, count } => {
+                // A search that starts again with another engine reports its levels again.
+                let counts = &mut locked(&self.0).counts;
+                counts.resize(distance);
+                counts.push_at(distance, count);
+            }
             Event::Saved { distance } => locked(&self.0).saved = Some(distance),
             Event::Note(_) | Event::Started { .. } | Event::Advanced(_) | Event::Finished => {}
         }
@@ -55,7 +61,7 @@ impl LevelLog {
 
     /// The number of states at each distance that is finished.
     pub fn counts(&self) -> Vec<u64> {
-        locked(&self.0).counts.clone()
+        locked(&self.0).counts.list().to_vec()
     }
 
     /// The distance that the search would resume from, if it has a checkpoint.
@@ -69,7 +75,6 @@ impl Display for LevelLog {
         let Levels { subject, counts, .. } = &*locked(&self.0);
         let Some(last) = counts.len().checked_sub(1) else { return Ok(()) };
         writeln!(f, "The search of {subject} had finished level {last}:")?;
-        let counts: Vec<u128> = counts.iter().map(|&count| count.into()).collect();
-        Histogram { of: "distance", unit: "state", first: 0, counts: &counts }.fmt(f)
+        Histogram { of: "distance", unit: "state", first: 0, counts: &counts.widened() }.fmt(f)
     }
 }

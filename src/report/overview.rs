@@ -3,15 +3,17 @@
 use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::content::Report;
 use super::index::analyses_in;
 use super::series::Series;
-use super::summary::Summary;
+use super::summary::{START_HEADINGS, START_SOLUTIONS, Summary};
 use super::{chart, csv};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files::FileSet;
-use crate::support::phrases::{excerpt, grouped};
+use crate::support::level_sizes::LevelSizes;
+use crate::support::phrases::{escaped, excerpt, grouped};
 
 pub(super) const OVERVIEW: &str = "overview.csv";
 pub(super) const DISTRIBUTIONS: &str = "distributions.csv";
@@ -24,15 +26,15 @@ const TITLE: usize = 100;
 ///
 /// An overview displays as one table, followed by God's numbers for each family with several
 /// members. [`ReportFolder::write_overview`](crate::ReportFolder::write_overview) writes its files.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Overview {
     rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Row {
-    Counted { summary: Summary, counts: Vec<u128> },
-    Failed { title: String, reason: &'static str },
+    Counted { summary: Box<Summary>, counts: LevelSizes<u128> },
+    Failed { title: String, reason: String },
 }
 
 impl Overview {
@@ -43,8 +45,8 @@ impl Overview {
 
     /// Adds a puzzle that was counted.
     pub fn add(&mut self, report: &Report) {
-        let summary = Summary::of(&report.subject, &report.distribution);
-        self.rows.push(Row::Counted { summary, counts: report.distribution.counts().to_vec() });
+        let summary = Box::new(Summary::of(&report.subject, &report.distribution));
+        self.rows.push(Row::Counted { summary, counts: report.distribution.counts.clone() });
     }
 
     /// Adds a puzzle that could not be counted. The table shows it, and the files leave it out.
@@ -54,7 +56,7 @@ impl Overview {
             ErrorKind::TooLarge => "too large",
             _ => "failed",
         };
-        self.rows.push(Row::Failed { title: title.to_string(), reason });
+        self.rows.push(Row::Failed { title: title.to_string(), reason: reason.to_owned() });
     }
 
     /// God's number and the mean over each family that has several members, as an SVG file. `None`
@@ -67,9 +69,9 @@ impl Overview {
         (!all_series.is_empty()).then(|| chart::chart_file(&rows.collect_vec()))
     }
 
-    fn counted(&self) -> impl Iterator<Item = (&Summary, &[u128])> {
+    fn counted(&self) -> impl Iterator<Item = (&Summary, &LevelSizes<u128>)> {
         self.rows.iter().filter_map(|row| match row {
-            Row::Counted { summary, counts } => Some((summary, &counts[..])),
+            Row::Counted { summary, counts } => Some((&**summary, counts)),
             Row::Failed { .. } => None,
         })
     }
@@ -78,24 +80,29 @@ impl Overview {
     pub(super) fn write(&self, files: &mut FileSet) -> Result<()> {
         let mut others = analyses_in(files.folder())?;
         for (summary, counts) in self.counted() {
-            let is_own = |other: &(Summary, Vec<u128>)| {
-                other.0.title() == summary.title() && other.1 == counts
+            let is_own = |other: &(Summary, LevelSizes<u128>)| {
+                other.0.title() == summary.title() && other.1 == *counts
             };
             if let Some(place) = others.iter().position(is_own) {
                 others.remove(place);
             }
         }
-        let others = others.iter().map(|(summary, counts)| (summary, &counts[..]));
+        let others = others.iter().map(|(summary, counts)| (summary, counts));
         let all = others.chain(self.counted()).collect_vec();
         let Some((first, _)) = all.first() else { return Ok(()) };
         let parameters = all.iter().map(|(summary, _)| summary.parameters()).collect_vec();
         let keys = parameters.iter().flat_map(|own| &own.values).map(|(key, _)| key.as_str());
         let keys = keys.unique().collect_vec();
-        let columns = first.columns().map(|(column, _)| column);
+        let has_starts = all.iter().any(|(summary, _)| summary.start_solutions.is_some());
+        let mut columns = first.columns().map(|(column, _)| column).to_vec();
+        columns.extend(has_starts.then_some(START_SOLUTIONS));
         csv::write(files, OVERVIEW, &[&columns[..], &["family"], &keys].concat(), |rows| {
             for ((summary, _), own) in all.iter().zip(&parameters) {
                 let mut cells = summary.columns().map(|(_, value)| value).to_vec();
-                cells.push(own.family.to_owned());
+                cells.extend(
+                    has_starts.then(|| summary.start_solutions.clone().unwrap_or_default()),
+                );
+                cells.push(own.family.clone());
                 cells.extend(keys.iter().map(|key| own.value(key).unwrap_or_default().to_owned()));
                 rows.push(cells)?;
             }
@@ -103,7 +110,7 @@ impl Overview {
         })?;
         csv::write(files, DISTRIBUTIONS, &["puzzle", "options", "distance", "count"], |rows| {
             for (Summary { name, options, .. }, counts) in all {
-                for (distance, count) in counts.iter().enumerate() {
+                for (distance, count) in counts.rows() {
                     rows.push([name, options, &distance.to_string(), &count.to_string()])?;
                 }
             }
@@ -114,19 +121,21 @@ impl Overview {
 
 impl Row {
     /// Returns a cell for each heading. A failed puzzle has only the first two cells.
-    fn cells(&self) -> Vec<String> {
+    fn cells(&self, has_starts: bool) -> Vec<String> {
         match self {
-            Self::Failed { title, reason } => vec![excerpt(title, TITLE), (*reason).to_owned()],
+            Self::Failed { title, reason } => vec![excerpt(title, TITLE), reason.clone()],
             Self::Counted { summary, .. } => {
                 let stopped = if summary.is_complete { "" } else { " (stopped)" };
-                vec![
+                let mut cells = vec![
                     excerpt(&summary.title(), TITLE),
                     grouped(summary.total),
                     format!("{}{stopped}", summary.max_distance),
                     grouped(summary.hardest_count),
                     format!("{:.3}", summary.mean),
                     summary.diameter.to_string(),
-                ]
+                ];
+                cells.extend(summary.start_cells().into_iter().filter(|_| has_starts));
+                cells
             }
         }
     }
@@ -134,9 +143,12 @@ impl Row {
 
 impl Display for Overview {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![HEADINGS.map(str::to_owned).to_vec()];
-        lines.extend(self.rows.iter().map(Row::cells));
-        let mut widths = [0; HEADINGS.len()];
+        let has_starts = self.counted().any(|(summary, _)| summary.start_solutions.is_some());
+        let headings =
+            HEADINGS.into_iter().chain(START_HEADINGS.into_iter().filter(|_| has_starts));
+        let mut lines = vec![headings.map(str::to_owned).collect_vec()];
+        lines.extend(self.rows.iter().map(|row| row.cells(has_starts)));
+        let mut widths = [0; HEADINGS.len() + START_HEADINGS.len()];
         for (column, cell) in lines.iter().flat_map(|cells| cells.iter().enumerate()) {
             widths[column] = widths[column].max(cell.chars().count());
         }
@@ -153,7 +165,7 @@ impl Display for Overview {
         }
         for series in all_series {
             for (values, terms) in series.sequences() {
-                writeln!(f, "God's number of {}, for {values}: {terms}", series.title)?;
+                writeln!(f, "God's number of {}, for {values}: {terms}", escaped(&series.title))?;
             }
         }
         Ok(())

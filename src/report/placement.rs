@@ -12,6 +12,7 @@ use super::csv::{self, SUMMARY};
 use super::html::FOOTER;
 use super::subject::Subject;
 use super::summary::Summary;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::owned::{Written, question_of};
 
 /// The most characters that options add to the name of a folder.
@@ -22,7 +23,7 @@ pub(super) struct Finding<'a> {
     pub(super) kind: FindingKind,
     pub(super) summary: Summary,
     /// The number of instances at each distance.
-    pub(super) counts: &'a [u128],
+    pub(super) counts: &'a LevelSizes<u128>,
 }
 
 #[derive(Clone, Copy)]
@@ -131,8 +132,10 @@ impl Finding<'_> {
         if self.summary.is_complete && stored.is_complete {
             return self.summary.has_figures_of(stored);
         }
-        csv::read_counts(folder, stored.max_distance as usize + 1)
-            .is_some_and(|counts| counts.iter().zip(self.counts).all(|(one, other)| one == other))
+        csv::read_counts(folder, stored.max_distance as usize + 1).is_some_and(|counts| {
+            let shared = 0..=counts.len().min(self.counts.len()) - 1;
+            counts.within(shared.clone()) == self.counts.within(shared)
+        })
     }
 
     /// A word for the name of a folder, which says what the finding lacks.
@@ -152,6 +155,7 @@ pub(super) fn is_report_file(name: &str, text: &str) -> bool {
         Some((_, "svg")) => return text.contains(".bar.last{fill:"),
         Some(("distribution", _)) => "distance,count,cumulative,share\n",
         Some(("hardest", _)) => "instance,distance,solution",
+        Some(("dead-ends", _)) => "dead_end,from,move\n",
         Some(("eccentricity", _)) => "eccentricity,count\n",
         Some(("distributions", _)) => "puzzle,options,distance,count\n",
         _ => "puzzle,counted,total,max_distance,hardest_count,mean_distance,",

@@ -80,7 +80,7 @@ impl Presentation for &Definition {
     }
 
     fn plain_notation(&self) -> Option<&Notation> {
-        self.board.is_none().then_some(&self.notation)
+        self.own_board().is_none().then_some(&self.notation)
     }
 
     fn between_states(&self) -> &str {

@@ -1,25 +1,26 @@
 //! What a report is about.
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-use crate::definition::{Definition, DrawingStyle, Metric};
+use crate::definition::{Definition, DrawingStyle, Metric, Parameters};
 use crate::support::phrases::{counted, escaped, grouped};
 
 /// The longest name, state or solution that is printed whole.
 pub(super) const LINE: usize = 400;
 
 /// What a distance counts.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Measure {
     /// The number of moves, with the word for one: `move`, `step` or `jump`.
-    Moves(&'static str),
+    Moves(String),
     Pushes,
     Cost,
 }
 
 impl Measure {
     /// A distance in words that follow "takes".
-    pub(super) fn amount(self, distance: u32) -> String {
+    pub(super) fn amount(&self, distance: u32) -> String {
         match self {
             Self::Moves(unit) => counted(distance, unit),
             Self::Pushes if distance == 1 => "1 push".to_owned(),
@@ -29,7 +30,7 @@ impl Measure {
     }
 
     /// Words that follow "A distance is".
-    pub(super) fn least(self) -> String {
+    pub(super) fn least(&self) -> String {
         match self {
             Self::Moves(unit) => format!("the fewest {unit}s"),
             Self::Pushes => "the fewest pushes".to_owned(),
@@ -38,16 +39,18 @@ impl Measure {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Subject {
     pub(super) name: String,
     /// The flags that changed the puzzle, as they would be typed.
     pub(super) options: String,
     /// What an instance is: `state` or `pair`.
-    pub(super) unit: &'static str,
+    pub(super) unit: String,
+    /// The puzzle's family, unless its name tells that.
+    pub(super) family: Option<Parameters>,
     pub(super) measure: Measure,
     /// Where distances are counted from, if they are counted forwards: `the start` or `a goal`.
-    pub(super) origin: Option<&'static str>,
+    pub(super) origin: Option<String>,
     /// The name of the puzzle's folder, such as `pancake-11` or a file's stem.
     pub(super) folder: String,
     /// A hash that tells the puzzle, with the options that change it, from every other.
@@ -69,10 +72,15 @@ impl Subject {
             question,
             name,
             options: String::new(),
-            unit: "state",
-            measure: if has_costs { Measure::Cost } else { Measure::Moves("move") },
-            origin,
+            unit: "state".to_owned(),
+            family: None,
+            measure: if has_costs { Measure::Cost } else { Measure::Moves("move".to_owned()) },
+            origin: origin.map(str::to_owned),
         }
+    }
+
+    pub(crate) fn in_family(self, family: Option<Parameters>) -> Self {
+        Self { family, ..self }
     }
 
     /// The words for where distances are counted from, if they are counted forwards.
@@ -84,18 +92,20 @@ impl Subject {
         let origin = Self::origin_of(definition.is_forward(), definition.start_state().is_some());
         let has_costs = !definition.costs.are_unit();
         let mut subject =
-            Self::new(definition.name(), definition.question_hash(), has_costs, origin);
+            Self::new(definition.name(), definition.question_hash(), has_costs, origin)
+                .in_family(definition.family.clone());
         subject.options = definition.overrides().to_string();
         if definition.has_pairs() {
-            subject.unit = "pair";
+            subject.unit = "pair".to_owned();
         }
         if definition.metric == Metric::Step && !has_costs {
             let has_pegs = definition.picture.style == DrawingStyle::Holes;
-            subject.measure = Measure::Moves(if has_pegs { "jump" } else { "step" });
+            subject.measure = Measure::Moves(if has_pegs { "jump" } else { "step" }.to_owned());
         } else if definition.metric == Metric::Push && definition.has_own_costs() {
             subject.measure = Measure::Pushes;
         }
-        if definition.source.text.is_some() {
+        // The members of a family that code makes may all come from files of one name.
+        if definition.source.text.is_some() && definition.overrides().family.is_none() {
             subject.folder = folder_name(definition.source.stem());
         }
         subject

@@ -3,14 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::csv::{self as files, SUMMARY, is_formula};
 use super::subject::Subject;
 use crate::analysis::{Bounds, Distribution};
 use crate::definition::Parameters;
 use crate::support::error::Result;
 use crate::support::files::FileSet;
+use crate::support::phrases::{excerpt, grouped};
 
-#[derive(Clone, Debug, PartialEq)]
+pub(super) const START_SOLUTIONS: &str = "start_solutions";
+/// The further columns of a table in which some puzzle has a start.
+pub(super) const START_HEADINGS: [&str; 3] = ["start", "solutions", "dead ends"];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Summary {
     pub(super) name: String,
     pub(super) options: String,
@@ -22,8 +29,12 @@ pub(super) struct Summary {
     pub(super) mean: f64,
     pub(super) diameter: Bounds,
     pub(super) is_complete: bool,
-    start_distance: Option<u32>,
-    unsolvable: Option<u128>,
+    pub(super) start_distance: Option<u32>,
+    pub(super) unsolvable: Option<u128>,
+    /// The number of the start's solutions, which is empty if it is unknown. `None` without a start.
+    pub(super) start_solutions: Option<String>,
+    /// The puzzle's family, unless its name tells that.
+    family: Option<Parameters>,
 }
 
 impl Summary {
@@ -31,7 +42,7 @@ impl Summary {
         Self {
             name: subject.name.clone(),
             options: subject.options.clone(),
-            unit: subject.unit.to_owned(),
+            unit: subject.unit.clone(),
             total: distribution.total(),
             max_distance: distribution.max_distance(),
             hardest_count: distribution.hardest_count(),
@@ -40,10 +51,14 @@ impl Summary {
             is_complete: distribution.is_complete(),
             start_distance: distribution.start_distance(),
             unsolvable: distribution.unsolvable(),
+            start_solutions: distribution
+                .has_start
+                .then(|| or_empty(distribution.start_solutions())),
+            family: subject.family.clone(),
         }
     }
 
-    /// Each column, with its value.
+    /// The columns that every puzzle has, with their values.
     pub(super) fn columns(&self) -> [(&'static str, String); 12] {
         [
             ("puzzle", self.name.clone()),
@@ -62,7 +77,12 @@ impl Summary {
     }
 
     pub(super) fn write(&self, set: &mut FileSet) -> Result<()> {
-        let (header, row): (Vec<_>, Vec<_>) = self.columns().into_iter().unzip();
+        let mut columns = self.columns().to_vec();
+        if let Some(own) = &self.family {
+            columns.extend([("family", own.family.clone()), ("parameters", own.to_string())]);
+        }
+        columns.extend(self.start_solutions.clone().map(|count| (START_SOLUTIONS, count)));
+        let (header, row): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
         files::write(set, SUMMARY, &header, |rows| rows.push(row))
     }
 
@@ -86,6 +106,10 @@ impl Summary {
             is_complete: text("complete").to_lowercase().parse().ok()?,
             start_distance: text("start_distance").parse().ok(),
             unsolvable: text("unsolvable").parse().ok(),
+            start_solutions: row.get(START_SOLUTIONS).cloned(),
+            family: row.get("family").map(|family| {
+                Parameters::parse(&without_guard(family), &without_guard(text("parameters")))
+            }),
         })
     }
 
@@ -103,7 +127,27 @@ impl Summary {
     }
 
     pub(super) fn parameters(&self) -> Parameters {
-        Parameters::of(&self.name)
+        self.family.clone().unwrap_or_else(|| Parameters::of(&self.name))
+    }
+
+    /// The cells under the [`START_HEADINGS`], which are empty without a start.
+    pub(super) fn start_cells(&self) -> [String; 3] {
+        let is_unsolvable = self.is_complete && self.start_solutions.is_some();
+        let lacking = if is_unsolvable { "unsolvable" } else { "" };
+        [
+            self.start_distance.map_or(lacking.to_owned(), grouped),
+            self.start_solutions.as_deref().map(solutions_in_words).unwrap_or_default(),
+            self.unsolvable.map(grouped).unwrap_or_default(),
+        ]
+    }
+}
+
+/// A number of solutions as a table or a sentence shows it.
+pub(super) fn solutions_in_words(count: &str) -> String {
+    match count.parse::<u64>() {
+        Ok(number) => grouped(number),
+        Err(_) if count.len() < 20 => excerpt(count, 20),
+        Err(_) => format!("a number of {} digits", count.len()),
     }
 }
 

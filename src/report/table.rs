@@ -99,10 +99,10 @@ impl Subtrees<'_> {
 /// Shows a table file on one line, with its puzzle, its number of states and its size.
 impl Display for TableFile {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let states: u64 = self.counts().iter().sum();
+        let states = self.level_sizes().total();
         let reach = match self.stopped_at() {
             Some(distance) => format!("stopped at distance {distance}"),
-            None => format!("maximum distance {}", self.counts().len() - 1),
+            None => format!("maximum distance {}", self.level_sizes().max_distance()),
         };
         write!(
             f,

@@ -1,12 +1,15 @@
 //! A report for a terminal.
 
 use std::fmt::{self, Display, Formatter};
+use std::iter::Sum;
 
 use itertools::Itertools;
 
 use super::content::{Report, Written, percent};
 use super::drawing::Sketch;
 use super::subject::{LINE, Subject};
+use super::summary::solutions_in_words;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::{counted, excerpt, grouped};
 
 /// The length of the longest bar, and the characters that end a bar in eighths of a column.
@@ -40,12 +43,15 @@ pub(super) fn title(subject: &Subject) -> String {
 impl Summary<'_> {
     fn write_figures(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Report { subject, distribution, positions, start, .. } = self.report;
-        let unit = subject.unit;
+        let unit = &subject.unit;
         if let Some(positions) = positions {
             writeln!(f, "  layouts           {} in all", grouped(positions))?;
         }
         if start.is_some() {
             writeln!(f, "  the start         {}", self.report.start_in_words())?;
+        }
+        if let Some(count) = distribution.start_distance().and(distribution.start_solutions()) {
+            writeln!(f, "  shortest ways     {}", solutions_in_words(count))?;
         }
         if let Some(unsolvable) = distribution.unsolvable() {
             let more = if unsolvable == 0 {
@@ -73,7 +79,7 @@ impl Summary<'_> {
         }
         writeln!(f, "  mean distance     {:.3}", distribution.mean())?;
         writeln!(f, "  diameter          {}\n", distribution.diameter())?;
-        Histogram { of: "distance", unit, first: 0, counts: distribution.counts() }.fmt(f)
+        Histogram { of: "distance", unit, first: 0, counts: &distribution.counts }.fmt(f)
     }
 
     fn write_instance(
@@ -83,7 +89,7 @@ impl Summary<'_> {
         instance: &Written,
         sketch: Option<&Sketch>,
     ) -> fmt::Result {
-        writeln!(f, "\n  {name}: {}\n", excerpt(&instance.instance, LINE))?;
+        writeln!(f, "\n  {name}: {}\n", excerpt(&instance.instance.replace('\n', "/"), LINE))?;
         match sketch {
             Some(sketch) => writeln!(f, "{}", sketch.text("    ", self.coloured)),
             None => Ok(()),
@@ -95,8 +101,8 @@ impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Report { subject, distribution, start, start_sketch, hardest, sketch, .. } =
             self.report;
-        write!(f, "{}: {}", title(subject), counted(distribution.total(), subject.unit))?;
-        match subject.origin {
+        write!(f, "{}: {}", title(subject), counted(distribution.total(), &subject.unit))?;
+        match &subject.origin {
             Some(origin) => writeln!(f, ", by distance from {origin}")?,
             None => writeln!(f)?,
         }
@@ -118,33 +124,33 @@ impl Display for Summary<'_> {
     }
 }
 
-/// Splits `values` into at most `most` runs, each labelled by its indices, counted from `first`.
-pub(super) fn grouped_rows<T>(
-    first: usize,
-    values: &[T],
+/// Joins levels, each a distance with an amount, into at most `most` rows. A row has its range of
+/// distances as a label, and its total.
+pub(super) fn grouped_rows<T: Copy + Sum>(
+    levels: impl Iterator<Item = (u32, T)>,
     most: usize,
-) -> impl Iterator<Item = (String, &[T])> {
-    let each = values.len().div_ceil(most).max(1);
-    (first..).step_by(each).zip(values.chunks(each)).map(|(low, group)| {
-        let high = low + group.len() - 1;
-        (if high == low { low.to_string() } else { format!("{low}-{high}") }, group)
-    })
+) -> Vec<(String, T)> {
+    let levels = levels.collect_vec();
+    let rows = levels.chunks(levels.len().div_ceil(most).max(1)).map(|group| {
+        let label = [group[0].0, group[group.len() - 1].0].iter().dedup().join("-");
+        (label, group.iter().map(|&(_, count)| count).sum())
+    });
+    rows.collect()
 }
 
-/// A text histogram. `counts[i]` is the number of `unit`s whose quantity `of` is `first + i`.
+/// A text histogram of the number of `unit`s by their quantity `of`, from the value `first` on.
 pub(super) struct Histogram<'a> {
     pub(super) of: &'a str,
     pub(super) unit: &'a str,
-    pub(super) first: usize,
-    pub(super) counts: &'a [u128],
+    pub(super) first: u32,
+    pub(super) counts: &'a LevelSizes<u128>,
 }
 
 impl Display for Histogram<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let rows = grouped_rows(self.first, self.counts, MAX_ROWS)
-            .map(|(label, counts)| (label, counts.iter().sum::<u128>()))
-            .collect_vec();
-        let total = self.counts.iter().sum::<u128>() as f64;
+        let levels = self.counts.rows().filter(|&(distance, _)| distance >= self.first);
+        let rows = grouped_rows(levels, MAX_ROWS);
+        let total = self.counts.total() as f64;
         let most = rows.iter().map(|&(_, count)| count).max().unwrap_or(0);
         let units = format!("{}s", self.unit);
         let left = rows.iter().map(|(label, _)| label.len()).fold(self.of.len(), usize::max);

@@ -1,6 +1,7 @@
 //! A puzzle's terms in words: its rules, its goal, its moves and what they cost.
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::subject::LINE;
 use crate::definition::{Definition, Goal, Metric, QuestionKind, State, as_state, of_facts};
@@ -13,7 +14,7 @@ const TEXT: usize = 2_000;
 const MAX_EXPLAINED: usize = 48;
 
 /// A puzzle's rules in words. Each text is cut to a length that suits a page, and is safe to print.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Terms {
     pub(super) rules: Option<String>,
     pub(super) start: Option<String>,
@@ -40,7 +41,7 @@ impl Terms {
         state_text: impl Fn(&State) -> String,
         legal_moves: impl Fn(&State) -> Vec<String>,
     ) -> Self {
-        let written = |state: &State| excerpt(&state_text(state), LINE);
+        let written = |state: &State| excerpt(&state_text(state).replace('\n', "/"), LINE);
         let (start, goals) = (puzzle.question.starts.first(), &puzzle.question.goals);
         let from = start.or(goals.first()).expect("a puzzle has a start or a goal");
         let names = legal_moves(from).join(", ");
@@ -62,7 +63,7 @@ impl Terms {
 
     pub(super) fn of_definition(definition: &Definition) -> Self {
         let Definition { rules, notation, only, legend, costs, question_kind, .. } = definition;
-        let names = definition.moves().map(|played| definition.move_name(played)).join(" ");
+        let names = definition.moves().map(|played| definition.move_name(played)).dedup().join(" ");
         let one_way = match (definition.is_reversible(), costs.are_unit()) {
             (true, _) => "",
             (false, true) => " (some are one-way)",
@@ -171,7 +172,7 @@ fn metric_in_words(definition: &Definition) -> String {
 fn costs_in_words(definition: &Definition) -> String {
     let mut groups = definition.costs.all().iter().map(|cost| {
         let moves = definition.moves().filter(|&played| definition.costs_of(played).contains(cost));
-        format!("{cost} for {}", moves.map(|played| definition.move_name(played)).join(" "))
+        format!("{cost} for {}", moves.map(|played| definition.move_name(played)).dedup().join(" "))
     });
     let varies = definition.moves().any(|played| definition.costs_of(played).len() > 1);
     groups.join("; ")

@@ -114,21 +114,22 @@ impl Verification {
         let has_bounds = self.answer == Answer::Bound;
         let more = if has_bounds { "   mean bound    exact" } else { "" };
         writeln!(f, "{:>11} {:>12} {:>12}{more}", "distance", "passed", "failed")?;
-        for (label, scores) in grouped_rows(0, &self.by_distance, MAX_ROWS) {
-            write_score(&label, scores.iter().copied().sum(), has_bounds, f)?;
+        for (label, score) in grouped_rows(self.by_distance.clone().into_iter(), MAX_ROWS) {
+            write_score(&label, score, has_bounds, f)?;
         }
         write_score("unsolvable", self.unsolvable, false, f)
     }
 
     fn write_tightness(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let distances: f64 = (0_u32..)
-            .zip(&self.by_distance)
-            .map(|(distance, score)| f64::from(distance) * score.passed as f64)
+        let distances: f64 = self
+            .by_distance
+            .iter()
+            .map(|(&distance, score)| f64::from(distance) * score.passed as f64)
             .sum();
         if distances == 0.0 {
             return Ok(());
         }
-        let score: Score = self.by_distance.iter().copied().sum();
+        let score: Score = self.by_distance.values().copied().sum();
         writeln!(
             f,
             "\nTightness: the bounds add up to {:.1}% of the distances, and {:.1}% are exact.",
@@ -157,9 +158,8 @@ impl Verification {
         else {
             return Ok(());
         };
-        let easier =
-            &self.by_distance[..distance.map_or(self.by_distance.len(), |own| own as usize)];
-        let Some(right) = easier.iter().rposition(|score| score.passed > 0) else { return Ok(()) };
+        let mut easier = self.by_distance.range(..distance.unwrap_or(u32::MAX));
+        let Some((right, _)) = easier.rfind(|(_, score)| score.passed > 0) else { return Ok(()) };
         let slow = distance.map_or("on unsolvable cases".into(), |own| format!("from {own}"));
         writeln!(f, "\nIt is right up to distance {right}, too slow {slow}.")
     }

@@ -1,5 +1,6 @@
 //! What the level loop asks of an engine, and what an engine may ask in return.
 
+use crate::definition::Cost;
 use crate::storage::CheckpointStore;
 use crate::support::error::Result;
 
@@ -33,7 +34,7 @@ pub(crate) struct NextLevel<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct SourceLevel {
     pub(crate) distance: u32,
-    pub(crate) cost: u8,
+    pub(crate) cost: Cost,
 }
 
 /// The outcome of a round. The levels stay as they were unless it has added states.

@@ -6,14 +6,20 @@
 use super::context::Context;
 use super::events::Event;
 use super::expand::{Expand, Expanded, Monitor, NextLevel, Resume, SourceLevel};
-use crate::definition::Costs;
+use crate::definition::{Cost, Costs};
 use crate::storage::CheckpointStore;
 use crate::support::error::Result;
+use crate::support::level_sizes::{LONGEST_LISTED_GAP, LevelSizes};
+use crate::support::phrases::grouped;
+use crate::support::shortage::Shortage;
+
+/// The greatest distance that a search can reach. Two such distances still add up within 32 bits.
+pub(crate) const MAX_DISTANCE: u32 = 2_000_000_000;
 
 /// The result of the level loop.
 pub(crate) struct LevelCounts {
     /// The size of each level, up to the last that has states.
-    pub(crate) counts: Vec<u64>,
+    pub(crate) counts: LevelSizes,
     /// The distance of the last level made, or `None` if the search is known to be complete.
     pub(crate) stopped_at: Option<u32>,
     /// Whether the search ended because the next level did not fit in memory.
@@ -24,37 +30,53 @@ pub(crate) struct LevelCounts {
 pub(crate) struct LevelLoop {
     costs: Costs,
     /// The size of each level. `found` is their sum.
-    counts: Vec<u64>,
+    counts: LevelSizes,
     found: u64,
 }
 
 impl LevelLoop {
     /// A loop that continues after levels of these sizes.
-    pub(crate) fn new(costs: &Costs, counts: Vec<u64>) -> Self {
-        Self { costs: costs.clone(), found: counts.iter().sum(), counts }
+    pub(crate) fn new(costs: &Costs, counts: LevelSizes) -> Self {
+        Self { costs: costs.clone(), found: counts.total(), counts }
     }
 
     pub(crate) fn next_distance(&self) -> u32 {
-        self.counts.len() as u32
+        self.counts.len()
     }
 
-    pub(crate) fn counts(&self) -> &[u64] {
-        &self.counts
+    /// The non-empty levels from which a move of this cost leads to a level yet to be made.
+    fn open_levels(&self, cost: Cost) -> &[(u32, u64)] {
+        self.counts.within(self.next_distance().saturating_sub(cost)..=u32::MAX)
     }
 
     /// Each pair of a non-empty level and a move cost that leads to a level yet to be made.
     pub(crate) fn open_sources(&self) -> Vec<SourceLevel> {
-        let later = self.next_distance()..self.next_distance() + self.costs.greatest();
-        later.flat_map(|distance| self.positive_cost_sources(distance)).collect()
+        let sources = self.costs.positive().iter().flat_map(|&cost| {
+            self.open_levels(cost).iter().map(move |&(distance, _)| SourceLevel { distance, cost })
+        });
+        sources.collect()
     }
 
-    /// The sizes of the levels from which a move can lead to a level yet to be made.
-    pub(crate) fn open_levels(&self) -> &[u64] {
-        &self.counts[self.counts.len().saturating_sub(self.costs.greatest() as usize)..]
+    /// The mean size of the levels from which a move can lead to a level yet to be made, and the
+    /// factor by which those levels have grown with the last one.
+    pub(crate) fn frontier_and_growth(&self) -> (u64, f64) {
+        let open = self.open_levels(self.costs.greatest()).len();
+        let sizes = || self.counts.filled().iter().rev().map(|&(_, size)| size);
+        let states: u64 = sizes().take(open).sum();
+        let earlier: u64 = sizes().skip(1).take(open).sum();
+        (states.div_ceil(open.max(1) as u64), states as f64 / earlier.max(1) as f64)
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        !self.counts.is_empty() && self.open_levels().iter().all(|&count| count == 0)
+        !self.counts.is_empty() && self.open_levels(self.costs.greatest()).is_empty()
+    }
+
+    /// Passes over the levels that no move leads to, but not past the level at `limit`.
+    pub(crate) fn skip_empty_levels(&mut self, limit: u32) {
+        let nearest = |&cost: &Cost| Some(self.open_levels(cost).first()?.0 + cost);
+        if let Some(distance) = self.costs.positive().iter().filter_map(nearest).min() {
+            self.counts.resize(distance.min(limit));
+        }
     }
 
     /// Makes the next level, in as many rounds as it takes.
@@ -64,8 +86,12 @@ impl LevelLoop {
         monitor: &dyn Monitor,
     ) -> Result<Expanded> {
         let distance = self.next_distance();
+        if distance > MAX_DISTANCE {
+            let cause = format!("distances are limited to {}", grouped(MAX_DISTANCE));
+            return Err(Shortage::past_limit(cause).into());
+        }
         let mut sources = self.positive_cost_sources(distance);
-        let mut frontier = sources.iter().map(|source| self.counts[source.distance as usize]).sum();
+        let mut frontier = sources.iter().map(|source| self.counts.at(source.distance)).sum();
         let mut count = 0;
         while frontier > 0 || (distance == 0 && count == 0) {
             monitor.check_cancelled()?;
@@ -81,7 +107,7 @@ impl LevelLoop {
             sources = vec![SourceLevel { distance, cost: 0 }];
             frontier = added;
         }
-        self.counts.push(count);
+        self.counts.push_at(distance, count);
         self.found += count;
         Ok(Expanded::States(count))
     }
@@ -91,11 +117,7 @@ impl LevelLoop {
         let sources = self.costs.positive().iter().filter_map(|&cost| {
             Some(SourceLevel { distance: distance.checked_sub(cost.into())?, cost })
         });
-        sources
-            .filter(|source| {
-                self.counts.get(source.distance as usize).is_some_and(|&count| count > 0)
-            })
-            .collect()
+        sources.filter(|source| self.counts.at(source.distance) > 0).collect()
     }
 
     /// Makes levels until the search is over, a level does not fit, or the options say stop. After
@@ -104,10 +126,9 @@ impl LevelLoop {
         mut self,
         engine: &mut E,
         context: &Context,
-        mut after_level: impl FnMut(&mut E, &[u64]) -> Result<()>,
+        mut after_level: impl FnMut(&mut E, &LevelSizes) -> Result<()>,
     ) -> Result<LevelCounts> {
         let limit = context.options.max_distance.unwrap_or(u32::MAX - 1);
-        let mut with_states = self.counts.len();
         let mut out_of_memory = false;
         let max_states = context.options.max_states.unwrap_or(u64::MAX);
         while !self.is_over()
@@ -116,30 +137,33 @@ impl LevelLoop {
             && self.found <= max_states
             && context.options.max_forecast.is_none_or(|most| forecast(&self.counts) <= most)
         {
+            let first_unreported = self.counts.filled().last().map_or(0, |&(last, _)| last + 1);
+            self.skip_empty_levels(limit);
+            let distance = self.next_distance();
             match self.step(engine, context)? {
                 Expanded::NoRoom => out_of_memory = true,
                 Expanded::States(0) => {}
-                Expanded::States(_) => {
+                Expanded::States(count) => {
                     after_level(engine, &self.counts)?;
-                    for (distance, &count) in
-                        (with_states as u32..).zip(&self.counts[with_states..])
-                    {
-                        context.emit(Event::Level { distance, count });
+                    if distance - first_unreported <= LONGEST_LISTED_GAP {
+                        for distance in first_unreported..distance {
+                            context.emit(Event::Level { distance, count: 0 });
+                        }
                     }
-                    with_states = self.counts.len();
+                    context.emit(Event::Level { distance, count });
                 }
             }
         }
         let stopped_at = if self.is_over() { None } else { self.next_distance().checked_sub(1) };
-        self.counts.truncate(with_states);
+        self.counts.resize(self.counts.filled().last().map_or(0, |&(last, _)| last + 1));
         Ok(LevelCounts { counts: self.counts, stopped_at, out_of_memory })
     }
 }
 
 /// The size of the next level, if it grows by the last level's factor, rounded down.
-pub(crate) fn forecast(counts: &[u64]) -> u64 {
-    match *counts {
-        [.., before, last] if before > 0 => last.saturating_mul(last / before),
+pub(crate) fn forecast(counts: &LevelSizes) -> u64 {
+    match *counts.filled() {
+        [.., (_, before), (_, last)] => last.saturating_mul(last / before),
         _ => 0,
     }
 }
@@ -150,7 +174,7 @@ pub(crate) fn run_levels(
     costs: &Costs,
     context: &Context,
 ) -> Result<LevelCounts> {
-    LevelLoop::new(costs, Vec::new()).run(engine, context, |_, _| Ok(()))
+    LevelLoop::new(costs, LevelSizes::new()).run(engine, context, |_, _| Ok(()))
 }
 
 /// Like [`run_levels`], but resumes from the newest checkpoint in `store`, and saves new ones.
@@ -161,17 +185,16 @@ pub(crate) fn run_saved_levels(
     context: &Context,
 ) -> Result<LevelCounts> {
     let Some(store) = store else { return run_levels(engine, costs, context) };
-    let counts =
-        store.resume(|counts, record| engine.restore(store, counts.len() as u32 - 1, record))?;
+    let counts = store.resume(|counts, record| engine.restore(store, counts.len() - 1, record))?;
     if !counts.is_empty() {
         context.emit(Event::Note(&format!("resuming after level {}", counts.len() - 1)));
-        context.emit(Event::Resumed { counts: &counts });
-        context.advance(counts.iter().sum());
+        context.emit(Event::Resumed { counts: counts.list() });
+        context.advance(counts.total());
     }
     LevelLoop::new(costs, counts).run(engine, context, |engine, counts| {
         if store.save_if_due(counts, engine.unsaved_bytes(), || engine.save(store))? {
             engine.mark_saved();
-            context.emit(Event::Saved { distance: counts.len() as u32 - 1 });
+            context.emit(Event::Saved { distance: counts.len() - 1 });
         }
         Ok(())
     })

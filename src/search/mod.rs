@@ -22,7 +22,9 @@ pub use estimate::{Estimate, Method};
 pub use events::{Cancellation, Event};
 pub(crate) use expand::{Expand, Expanded, Monitor, NextLevel, Resume, SourceLevel};
 pub(crate) use in_order::{Piece, write_in_order};
-pub(crate) use level_loop::{LevelCounts, LevelLoop, forecast, run_levels, run_saved_levels};
+pub(crate) use level_loop::{
+    LevelCounts, LevelLoop, MAX_DISTANCE, forecast, run_levels, run_saved_levels,
+};
 pub(crate) use options::Options;
 pub use options::{Engine, Kernel};
 pub use settings::Search;

@@ -1,5 +1,8 @@
 //! Adjacency lists, and single-source distances along them.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 /// The distance of a state that cannot be reached.
 pub(crate) const UNREACHED: u32 = u32::MAX;
 
@@ -8,7 +11,7 @@ pub(crate) struct Lists {
     starts: Vec<u32>,
     nodes: Vec<u32>,
     /// The cost of the edge to each entry of `nodes`. Empty if every cost is 1.
-    costs: Vec<u8>,
+    costs: Vec<u32>,
 }
 
 impl Lists {
@@ -17,7 +20,7 @@ impl Lists {
     pub(crate) fn new(
         count: usize,
         pairs: impl Iterator<Item = (u32, u32)> + Clone,
-        own_costs: &[u8],
+        own_costs: &[u32],
     ) -> Self {
         // Until the entries are placed, each node's start is stored one index later than usual.
         let mut starts = vec![0_u32; count + 2];
@@ -44,6 +47,13 @@ impl Lists {
     #[inline(always)]
     pub(crate) fn of(&self, node: usize) -> &[u32] {
         &self.nodes[self.starts[node] as usize..self.starts[node + 1] as usize]
+    }
+
+    /// The costs of the edges to the nodes that [`of`](Self::of) lists.
+    #[inline]
+    pub(crate) fn costs_of(&self, node: usize) -> impl Iterator<Item = u32> {
+        let edges = self.starts[node] as usize..self.starts[node + 1] as usize;
+        edges.map(|edge| self.costs.get(edge).copied().unwrap_or(1))
     }
 
     pub(crate) fn has_costs(&self) -> bool {
@@ -77,31 +87,42 @@ impl Lists {
         distances
     }
 
-    /// Runs Dial's algorithm, with a ring of buckets: one for each distance that an edge can reach.
+    /// Runs Dijkstra's algorithm. Most costs are small, so the nodes that are less than `RING`
+    /// farther than the nearest wait in a ring of buckets, as in Dial's algorithm. Only the others
+    /// need a heap.
     fn settle_by_cost(&self, source: usize, distances: &mut [u32]) {
-        const RING: usize = u8::MAX as usize + 1;
-        let mut ring = vec![Vec::new(); RING];
-        ring[0].push(source);
-        let mut distance = 0;
-        let mut farthest = 0;
-        while distance <= farthest {
-            while let Some(node) = ring[distance as usize % RING].pop() {
-                // A node stays in its old bucket after a cheaper path is found, so skip it there.
-                if distances[node] < distance {
-                    continue;
-                }
-                for (&other, &cost) in
-                    self.of(node).iter().zip(&self.costs[self.starts[node] as usize..])
+        const RING: u32 = 256;
+        let mut ring = vec![Vec::new(); RING as usize];
+        let mut far = BinaryHeap::from([Reverse((0, source))]);
+        while let Some(&Reverse((mut distance, _))) = far.peek() {
+            let mut last_in_ring = distance;
+            while distance <= last_in_ring {
+                while let Some(&Reverse((_, node))) = far.peek().filter(|next| next.0.0 == distance)
                 {
-                    let further = distance + u32::from(cost);
-                    if further < distances[other as usize] {
+                    far.pop();
+                    ring[(distance % RING) as usize].push(node);
+                }
+                while let Some(node) = ring[(distance % RING) as usize].pop() {
+                    // A node stays in its old bucket after a cheaper path is found, so skip it there.
+                    if distances[node] < distance {
+                        continue;
+                    }
+                    for (&other, cost) in self.of(node).iter().zip(self.costs_of(node)) {
+                        let further = distance.checked_add(cost).expect("a distance fits 32 bits");
+                        if further >= distances[other as usize] {
+                            continue;
+                        }
                         distances[other as usize] = further;
-                        farthest = farthest.max(further);
-                        ring[further as usize % RING].push(other as usize);
+                        if cost < RING {
+                            last_in_ring = last_in_ring.max(further);
+                            ring[(further % RING) as usize].push(other as usize);
+                        } else {
+                            far.push(Reverse((further, other as usize)));
+                        }
                     }
                 }
+                distance += 1;
             }
-            distance += 1;
         }
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod cpu;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod handle;
+pub(crate) mod level_sizes;
 pub(crate) mod limits;
 pub(crate) mod lines;
 pub(crate) mod memory;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::from_start::SecondSearch;
-use super::look_up::GraphTable;
+use super::look_up::{Explored, GraphTable};
 use crate::definition::State;
 use crate::index::Aim;
 use crate::plan::{GraphPlan, Profile, SearchPlan, Searched, Work};
@@ -33,6 +33,10 @@ impl<'p> GraphTable<'p> {
         let (mut table, profile) = Self::search_once(plan)?;
         let Some(context) = following else {
             table.list_moves_if_lacking(profile.moves)?;
+            let reachable = table.space.graph().reached_states();
+            let has_start = table.space.question().start_to_solve().is_some();
+            table.explored =
+                reachable.filter(|_| has_start).map(|reachable| Explored { reachable });
             return Ok((table, profile));
         };
         let SecondSearch { space, explored, checkpoints } =

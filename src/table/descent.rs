@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::One;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::definition::{Move, State};
@@ -25,6 +26,13 @@ use crate::support::shortage::Remedy;
 /// `BYTES_BESIDE_STATE` bytes.
 const COPIES_OF_STATE: u64 = 4;
 const BYTES_BESIDE_STATE: u64 = 352;
+
+/// Counting finds the steps of this many states at once, and gives each thread at least so many.
+const STATES_AT_ONCE: usize = 1 << 10;
+const STATES_FOR_A_THREAD: usize = 1 << 6;
+
+/// The number of solutions that is shown if zero-cost moves form a cycle.
+const ENDLESS: &str = "infinite";
 
 /// A move that begins a shortest solution.
 pub(crate) struct Step {
@@ -58,7 +66,7 @@ impl Step {
 }
 
 /// A source of the moves that begin shortest solutions, which a [`Descent`] follows.
-pub(crate) trait ShortestSteps {
+pub(crate) trait ShortestSteps: Sync {
     /// Whether a solution ends at this state, which is at distance 0.
     fn is_end(&self, state: &State) -> bool;
 
@@ -225,8 +233,13 @@ impl Descent<'_> {
         Ok(())
     }
 
+    /// The number of shortest solutions in decimal digits, or `infinite`.
+    pub(crate) fn count_in_words(&self, state: &State, distance: u32) -> Result<String> {
+        Ok(self.count(state, distance)?.map_or(ENDLESS.to_owned(), |count| count.to_string()))
+    }
+
     /// Counts the shortest solutions. Returns `None` if zero-cost cycles make them infinite.
-    pub(crate) fn count(&self, state: &State, distance: u32) -> Result<Option<BigUint>> {
+    fn count(&self, state: &State, distance: u32) -> Result<Option<BigUint>> {
         // For each distance still to be processed, `pending` counts the paths to each state so far.
         let first = FxHashMap::from_iter([(state.clone(), BigUint::one())]);
         let mut pending = BTreeMap::from([(distance, first)]);
@@ -236,12 +249,16 @@ impl Descent<'_> {
                 return Ok(None);
             };
             let mut held = order.len() + pending.values().map(FxHashMap::len).sum::<usize>();
-            for state in order {
-                let count = ways.remove(&state).expect("a way leads to each state");
-                if self.is_end(&state, distance) {
+            let steps = order.chunks(STATES_AT_ONCE).flat_map(|states| {
+                let states = states.par_iter().with_min_len(STATES_FOR_A_THREAD);
+                states.map(|state| self.steps(state, distance)).collect::<Vec<_>>()
+            });
+            for (state, steps) in order.iter().zip(steps) {
+                let count = ways.remove(state).expect("a way leads to each state");
+                if self.is_end(state, distance) {
                     solutions += &count;
                 }
-                for Step { next, left, .. } in self.steps(&state, distance)? {
+                for Step { next, left, .. } in steps? {
                     let level =
                         if left == distance { &mut ways } else { pending.entry(left).or_default() };
                     *level.entry(next).or_insert_with(|| {

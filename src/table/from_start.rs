@@ -16,6 +16,7 @@ use crate::search::{Context, Monitor};
 use crate::storage::Checkpoints;
 use crate::support::budget::Budget;
 use crate::support::error::Result;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::{counted, grouped};
 use crate::support::shortage::Shortage;
 
@@ -55,7 +56,7 @@ impl Levels for NoLevels {
 impl<'p> GraphTable<'p> {
     /// The table of a puzzle whose start reaches no goal.
     pub(super) fn without_states(space: SearchSpace<'p>, context: Context) -> Self {
-        Self::of_levels(space, context, vec![0], Box::new(NoLevels))
+        Self::of_levels(space, context, LevelSizes::from_iter([0]), Box::new(NoLevels))
     }
 
     /// Consumes the table of the states that the starts reach, and prepares the second search.
@@ -64,7 +65,7 @@ impl<'p> GraphTable<'p> {
         profile: &Profile,
         context: &Context,
     ) -> Result<SecondSearch<'p>> {
-        let explored = Explored { reachable: self.counts.iter().sum() };
+        let explored = Explored { reachable: self.counts.total() };
         // No distance is known until exploration is complete, so there is no partial result.
         if let Some(shortage) = self.shortage {
             let states = counted(explored.reachable, "state");
@@ -136,7 +137,7 @@ impl<'p> GraphTable<'p> {
     /// Gives `space` the moves among this table's states, and counts their memory against `budget`.
     fn list_moves(&self, space: &mut SearchSpace<'p>, moves: usize, budget: &Budget) -> Result<()> {
         let graph = self.space.graph();
-        let count: u64 = self.counts.iter().sum();
+        let count = self.counts.total();
         if count.saturating_mul(moves.max(1) as u64) > ListedMoves::LIMIT {
             let most = grouped(ListedMoves::LIMIT);
             let cause = format!("a puzzle with a start is limited to {most} one-way moves in all");

@@ -13,6 +13,7 @@ use crate::search::Context;
 use crate::storage::Checkpoints;
 use crate::support::budget::Reservation;
 use crate::support::error::{Error, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::support::shortage::Shortage;
 
 /// The distance of every state that a search found. The public `Table` wraps this type, and
@@ -21,7 +22,7 @@ pub(crate) struct GraphTable<'p> {
     pub(crate) space: SearchSpace<'p>,
     pub(crate) context: Context,
     /// The number of states at each distance. There is at least one level.
-    pub(crate) counts: Vec<u64>,
+    pub(crate) counts: LevelSizes,
     pub(super) levels: Box<dyn Levels + 'p>,
     pub(super) _memory_of_levels: Reservation,
     /// If the table lacks far states, the distance up to which it is complete.
@@ -77,7 +78,7 @@ impl<'p> GraphTable<'p> {
     pub(super) fn of_levels(
         space: SearchSpace<'p>,
         context: Context,
-        counts: Vec<u64>,
+        counts: LevelSizes,
         levels: Box<dyn Levels + 'p>,
     ) -> Self {
         Self {
@@ -96,7 +97,7 @@ impl<'p> GraphTable<'p> {
     }
 
     pub(crate) fn max_distance(&self) -> u32 {
-        self.counts.len() as u32 - 1
+        self.counts.len() - 1
     }
 
     pub(crate) fn is_complete(&self) -> bool {
@@ -107,7 +108,7 @@ impl<'p> GraphTable<'p> {
     pub(crate) fn unsolvable(&self) -> Option<u64> {
         let Explored { reachable } = self.explored?;
         if self.is_complete() {
-            return Some(reachable - self.counts.iter().sum::<u64>());
+            return Some(reachable - self.counts.total());
         }
         self.space.is_reversible().then_some(0)
     }

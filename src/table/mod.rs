@@ -4,6 +4,7 @@
 //! A [`GraphTable`] is the table of a compiled puzzle. The public `Table` wraps it.
 
 mod build;
+mod dead_ends;
 mod descent;
 mod from_start;
 mod listing;
@@ -12,16 +13,19 @@ mod look_up;
 mod many;
 mod sample;
 mod scan;
+mod start_solutions;
 mod stored;
 mod tree;
 
 #[cfg(test)]
 mod start_tests;
 
+pub(crate) use dead_ends::{DeadEnds, FatalMove};
 pub(crate) use descent::{Descent, Room, ShortestSteps, Step};
 pub(crate) use long_solutions::LongSolutions;
 pub use look_up::Distance;
 pub(crate) use look_up::GraphTable;
-pub(crate) use scan::{Scan, in_passes};
+pub(crate) use many::BatchLookUp;
+pub(crate) use scan::{Sample, Scan, in_passes};
 pub use stored::TableFile;
 pub(crate) use tree::{Node, SolutionTree};

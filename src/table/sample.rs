@@ -7,7 +7,7 @@ use crate::graph::{Graph, Ordered};
 
 use super::descent::ShortestSteps;
 use super::look_up::GraphTable;
-use super::scan::Scan;
+use super::scan::{Sample, Scan};
 use crate::search::Monitor;
 use crate::support::error::Result;
 use crate::support::random::Random;
@@ -40,7 +40,7 @@ impl Beam<'_> {
 
 impl GraphTable<'_> {
     /// Draws up to `per_level` states at each distance, as the public `Table::sample` documents.
-    pub(crate) fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<State>>> {
+    pub(crate) fn sample(&self, per_level: usize, seed: u64) -> Result<Sample> {
         if !self.space.costs.are_unit() {
             return self.even_sample(self.max_distance(), per_level, seed);
         }
@@ -71,7 +71,7 @@ impl GraphTable<'_> {
                 }
                 pool.truncate(per_level);
             }
-            Ok(pools)
+            Ok((0..).zip(pools).collect())
         })
     }
 
@@ -82,16 +82,17 @@ impl GraphTable<'_> {
 
     fn beam_width(&self, per_level: usize) -> usize {
         let pool = POOL.min((POOL_BYTES / self.space.state_bytes()) as usize);
-        per_level.max((pool / self.counts.len()).min(LEVEL_POOL)).max(1)
+        per_level.max((pool / self.counts.rows().len()).min(LEVEL_POOL)).max(1)
     }
 
     /// Estimates the memory of a sample. `moves` is the most moves that a state has.
     pub(crate) fn sample_memory(&self, per_level: usize, moves: usize) -> u64 {
         let width = self.beam_width(per_level) as u64;
-        let pools = self.counts.iter().map(|&level| level.min(width));
+        let sizes = self.counts.filled().iter().map(|&(_, size)| size);
+        let pools = sizes.clone().map(|size| size.min(width));
         let widest = pools.clone().max().unwrap_or(0);
-        let neighbours = (widest * moves as u64).max(self.counts[0]);
-        let sampled: u64 = self.counts.iter().map(|&level| level.min(per_level as u64)).sum();
+        let neighbours = (widest * moves as u64).max(self.counts.at(0));
+        let sampled: u64 = sizes.map(|size| size.min(per_level as u64)).sum();
         // Each thread finds a beam of the hardest states. A judge makes cases of the sample, which
         // are twice as large, and holds those twice.
         let beams = 2 * (self.context.budget.threads as u64 + 1) * widest;

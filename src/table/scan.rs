@@ -12,6 +12,10 @@ use crate::definition::State;
 use crate::graph::{Graph, Ordered};
 use crate::search::Monitor;
 use crate::support::error::Result;
+use crate::support::level_sizes::LevelSizes;
+
+/// Some states of each distance that has any, with that distance, nearest first.
+pub(crate) type Sample = Vec<(u32, Vec<State>)>;
 
 /// Keeps the `limit` least of the keys that it is offered.
 pub(crate) struct Least<K> {
@@ -80,7 +84,7 @@ pub(crate) trait Scan {
     }
 
     /// Draws up to `per_level` states at each distance up to the `greatest`, uniformly by a seed.
-    fn even_sample(&self, greatest: u32, per_level: usize, seed: u64) -> Result<Vec<Vec<State>>> {
+    fn even_sample(&self, greatest: u32, per_level: usize, seed: u64) -> Result<Sample> {
         let graph = self.graph();
         let offer = |levels: &mut BTreeMap<u32, Least<_>>, state, distance| {
             let level = levels.entry(distance).or_insert_with(|| Least::new(per_level));
@@ -88,9 +92,10 @@ pub(crate) trait Scan {
         };
         let mut tallies = self.fold(0..=greatest, BTreeMap::new, offer)?;
         let mut sample = Vec::new();
-        for distance in 0..=greatest {
+        for distance in tallies.iter().flat_map(BTreeMap::keys).copied().sorted().dedup() {
             let own = tallies.iter_mut().filter_map(|levels| levels.remove(&distance)).collect();
-            sample.push(Least::of_all(own).into_iter().map(|(_, key)| key.state).collect());
+            let states = Least::of_all(own).into_iter().map(|(_, key)| key.state);
+            sample.push((distance, states.collect()));
         }
         Ok(sample)
     }
@@ -130,11 +135,11 @@ impl Scan for GraphTable<'_> {
 /// `counts` has the size of each level. Each pass over the states finds up to `at_once` of them.
 pub(crate) fn in_passes<'a>(
     states: &'a impl Scan,
-    counts: &'a [u64],
+    counts: &'a LevelSizes,
     first: u32,
     at_once: usize,
 ) -> impl Iterator<Item = Result<(State, u32)>> + 'a {
-    let mut left: u64 = counts[first as usize..].iter().sum();
+    let mut left = counts.total_within(first..=u32::MAX);
     let mut last: Option<(State, u32)> = None;
     let passes = std::iter::from_fn(move || {
         if left == 0 {
@@ -144,9 +149,12 @@ pub(crate) fn in_passes<'a>(
         let nearest = last.as_ref().map_or(first, |(_, distance)| *distance);
         let mut farthest = nearest;
         let mut wanted = at_once as u64;
-        while wanted > 0 && (farthest as usize) + 1 < counts.len() {
-            farthest += 1;
-            wanted = wanted.saturating_sub(counts[farthest as usize]);
+        for &(distance, size) in counts.within(nearest + 1..=u32::MAX) {
+            farthest = distance;
+            wanted = wanted.saturating_sub(size);
+            if wanted == 0 {
+                break;
+            }
         }
         let found = states.first_after(nearest..=farthest, last.take(), at_once);
         last = found.as_ref().ok().and_then(|found| found.last().cloned());

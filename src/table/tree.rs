@@ -54,8 +54,9 @@ impl<'t> SolutionTree<'t> {
     /// greatest distance.
     pub(crate) fn wide_distance(&self) -> u32 {
         let counts = &self.table.counts;
-        let enough = counts.iter().sum::<u64>() / SUBTREE_STATES;
-        counts.iter().position(|&count| count >= enough).unwrap_or(counts.len() - 1) as u32
+        let enough = counts.total() / SUBTREE_STATES;
+        let level = counts.filled().iter().find(|&&(_, size)| size >= enough);
+        level.map_or(counts.max_distance(), |&(distance, _)| distance)
     }
 
     /// Lists the nodes up to distance `depth`, depth first. Children come in the graph's order.

@@ -25,6 +25,7 @@ use crate::search::{Context, Event};
 use crate::storage::CheckpointStore;
 use crate::support::cpu::ones;
 use crate::support::error::{Conflict, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::support::sync::locked;
 
 /// The census runs in at most this many stages, and may save a checkpoint after each. Changing the
@@ -83,13 +84,13 @@ impl<'a> Census<'a> {
     fn sum_stages(&self, store: Option<&CheckpointStore>, context: &Context) -> Result<Sums> {
         let mut sums = vec![Wrapping(0); self.chunks.thresholds.into()];
         // `done` holds the number of chunks in each finished stage.
-        let mut done = Vec::new();
+        let mut done = LevelSizes::new();
         if let Some(store) = store {
             done = store.resume(|_, record| self.restore(record, &mut sums, store))?;
         }
         if !done.is_empty() {
             context.emit(Event::Note("resuming the census"));
-            context.advance(done.iter().sum());
+            context.advance(done.total());
         }
         let mut scratches = Vec::new();
         for _ in 0..rayon::current_num_threads() {
@@ -99,13 +100,15 @@ impl<'a> Census<'a> {
             let scratch = &scratches[rayon::current_thread_index().unwrap_or(0)];
             self.sum_classes(classes, &mut locked(scratch), context)
         };
-        for stage in self.classes.chunks(self.classes.len().div_ceil(STAGES)).skip(done.len()) {
+        for stage in
+            self.classes.chunks(self.classes.len().div_ceil(STAGES)).skip(done.len() as usize)
+        {
             let tasks = stage.par_chunks(TASK).with_max_len(1);
             let parts: Vec<Sums> = tasks.map(sum_classes).collect::<Result<_>>()?;
             for (sum, more) in parts.into_iter().flat_map(|part| part.into_iter().enumerate()) {
                 sums[sum] += more;
             }
-            done.push(stage.len() as u64);
+            done.push_at(done.len(), stage.len() as u64);
             if let Some(store) = store {
                 store.save_if_due(&done, 0, || Ok(self.record(&sums)))?;
             }

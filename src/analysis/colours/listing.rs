@@ -63,7 +63,7 @@ impl Boards {
         let context = plan.colours.context.clone();
         let mut boards = Self::search(plan.colours)?;
         let census = Census::new(&boards.slices, &boards.sizes, plan.boards, plan.by_orbits);
-        let counts = census.run(store.as_deref(), &context)?;
+        let counts = census.run(store.as_deref(), &context)?.into_iter().collect();
         boards.checkpoints = Checkpoints::of(store);
         // Two boards are at least as far apart as any one of their colours.
         let diameter = Bounds::at_least(boards.slices.max_distance.into());

@@ -52,10 +52,10 @@ pub(in crate::analysis) fn first_bounds(
     profile: &Profile,
 ) -> Result<Bounds> {
     let farthest = table.max_distance();
-    if looks_the_same_everywhere(table, profile) || table.counts == [0] {
+    if looks_the_same_everywhere(table, profile) || table.counts.total() == 0 {
         return Ok(Bounds::exactly(farthest));
     }
-    let states: u64 = table.counts.iter().sum();
+    let states = table.counts.total();
     let edges = states.saturating_mul(profile.moves as u64);
     // With costs, each source scans the edges once, and more slowly than a bit-parallel scan does.
     let passes = if table.space.costs.are_unit() {
@@ -104,12 +104,12 @@ pub(in crate::analysis) fn of_table(
         return Err(shortage.clone().into());
     }
     let deadline = Instant::now() + time_limit.min(LONGEST);
-    if table.counts == [0] {
+    if table.counts.total() == 0 {
         let found = Findings::bounded(known, "no state can be solved, so the graph is empty");
         return Ok(Findings { radius: known, ..found });
     }
     let first = Reach::of(&table)?;
-    let states: u64 = table.counts.iter().sum();
+    let states = table.counts.total();
     if looks_the_same_everywhere(&table, profile) {
         let eccentricities = BTreeMap::from([(first.distance, states.into())]);
         let method = "one search: the graph looks the same from every state";

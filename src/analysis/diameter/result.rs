@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::analysis::distribution::{Bounds, Distribution};
 use crate::definition::State;
 use crate::oracle::Case;
@@ -22,7 +24,7 @@ use crate::storage::Checkpoints;
 /// assert_eq!(found.eccentricities.values().sum::<u128>(), 81);
 /// # Ok::<(), antipodes::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diameter<S> {
     /// The greatest eccentricity. It has no upper bound if the graph is `disconnected`.
@@ -36,10 +38,11 @@ pub struct Diameter<S> {
     /// Whether some state is known not to reach another.
     pub disconnected: bool,
     /// A short description of the method that found these results.
-    pub method: &'static str,
+    pub method: String,
     /// The analysis's distribution, with this diameter.
     pub distribution: Distribution,
     /// The analysis's files in its work folder, which are kept until a report is written.
+    #[serde(skip)]
     pub checkpoints: Checkpoints,
 }
 
@@ -97,7 +100,7 @@ impl Diameter<State> {
             eccentricities,
             farthest,
             disconnected,
-            method,
+            method: method.to_owned(),
             distribution,
             checkpoints,
         }
@@ -113,7 +116,7 @@ impl<S> Diameter<S> {
             eccentricities: self.eccentricities.clone(),
             farthest: self.farthest.as_ref().map(|pair| pair.map(convert)),
             disconnected: self.disconnected,
-            method: self.method,
+            method: self.method.clone(),
             distribution: self.distribution.clone(),
             checkpoints: self.checkpoints.clone(),
         }

@@ -113,19 +113,14 @@ impl Listing for AllPairs {
 
 impl Source for AllPairs {
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
-        let different = self.searches.pairs.iter().sum::<u128>().min(count as u128);
+        let different = self.searches.pairs.total().min(count as u128);
         let _memory = reserve_cases(different as u64, &self.oracle, &self.oracle.context.budget)?;
         let greatest = self.searches.max_distance();
-        let share = distances.share(count, greatest);
+        let share = distances.share(count, self.searches.pairs.distances());
         let mut random = Random::new(seed);
         let mut levels = Vec::new();
-        for distance in distances.up_to(greatest)? {
-            if self.searches.pairs[distance as usize] > 0 {
-                levels.extend(SampledLevel::of(
-                    distance,
-                    self.sample_at(distance, share, &mut random),
-                ));
-            }
+        for &(distance, _) in self.searches.pairs.within(distances.up_to(greatest)?) {
+            levels.extend(SampledLevel::of(distance, self.sample_at(distance, share, &mut random)));
         }
         Ok(levels)
     }

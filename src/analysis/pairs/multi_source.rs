@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::analysis::distribution::Bounds;
 use crate::definition::Costs;
@@ -20,6 +21,7 @@ use crate::search::{Expand, Expanded, Monitor, NextLevel};
 use crate::support::adjacency::{Lists, UNREACHED};
 use crate::support::cpu::{ones, vectorized};
 use crate::support::error::Result;
+use crate::support::level_sizes::LevelSizes;
 
 /// The number of sources in a batch: one cache line of bits. If memory is short, a batch has 64.
 pub(in crate::analysis) const SOURCES_AT_ONCE: usize = 512;
@@ -28,7 +30,7 @@ const TASK: usize = 1024;
 
 pub(in crate::analysis) struct MultiSource {
     /// The number of ordered pairs at each distance. Empty if every state is forbidden.
-    pub(super) pairs: Vec<u128>,
+    pub(super) pairs: LevelSizes<u128>,
     /// For each node, the distance of the farthest node that it can reach.
     pub(in crate::analysis) eccentricities: Vec<u32>,
     /// Whether every state can reach every other.
@@ -81,8 +83,11 @@ impl MultiSource {
         let is_wide = words.len() > 1 && wide_memory <= context.budget.available();
 
         let job = Job { predecessors: &graph.predecessors, words: &words, context, deadline };
-        let mut searches =
-            Self { pairs: Vec::new(), eccentricities: vec![0; graph.len()], connected: true };
+        let mut searches = Self {
+            pairs: LevelSizes::new(),
+            eccentricities: vec![0; graph.len()],
+            connected: true,
+        };
         let is_finished = context.even_task("pairs", all_pairs, || {
             if graph.predecessors.has_costs() {
                 searches.run_one_by_one(graph.successors(), &job)
@@ -92,7 +97,7 @@ impl MultiSource {
                 searches.run::<1>(&job)
             }
         })?;
-        searches.connected = searches.pairs.iter().sum::<u128>() == all_pairs.into();
+        searches.connected = searches.pairs.total() == all_pairs.into();
         searches.eccentricities =
             orbits.iter().map(|&source| searches.eccentricities[source as usize]).collect();
         Ok(is_finished.then_some(searches))
@@ -100,7 +105,7 @@ impl MultiSource {
 
     /// The greatest distance of a pair.
     pub(in crate::analysis) fn max_distance(&self) -> u32 {
-        (self.pairs.len() as u32).saturating_sub(1)
+        self.pairs.max_distance()
     }
 
     /// A graph in which some state cannot reach another has no finite diameter.
@@ -143,17 +148,16 @@ impl MultiSource {
         for (done, SourceWord { class_size, sources }) in (1..).zip(job.words) {
             let rows = sources.par_iter().map(|&source| {
                 job.context.check_cancelled()?;
-                let mut counts = Vec::new();
+                let mut counts = FxHashMap::default();
                 for distance in successors.distances(source as usize) {
                     if distance != UNREACHED {
-                        counts.resize(counts.len().max(distance as usize + 1), 0);
-                        counts[distance as usize] += class_size;
+                        *counts.entry(distance).or_default() += class_size;
                     }
                 }
-                Ok(counts)
+                Ok(LevelSizes::summed(counts))
             });
             for (&source, counts) in sources.iter().zip(rows.collect::<Result<Vec<_>>>()?) {
-                self.eccentricities[source as usize] = counts.len() as u32 - 1;
+                self.eccentricities[source as usize] = counts.len() - 1;
                 self.add(&counts, job.context);
             }
             if job.would_be_late(start, done, job.words.len() as u32) {
@@ -164,12 +168,10 @@ impl MultiSource {
     }
 
     /// Adds `counts`, the number of pairs at each distance from some sources, to the totals.
-    fn add(&mut self, counts: &[u64], context: &Context) {
-        self.pairs.resize(self.pairs.len().max(counts.len()), 0);
-        for (total, &count) in self.pairs.iter_mut().zip(counts) {
-            *total += u128::from(count);
-        }
-        context.advance(counts.iter().sum());
+    fn add(&mut self, counts: &LevelSizes, context: &Context) {
+        let all = [self.pairs.filled(), counts.widened().filled()].concat();
+        self.pairs = LevelSizes::summed(all);
+        context.advance(counts.total());
     }
 }
 

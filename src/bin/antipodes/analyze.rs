@@ -22,6 +22,7 @@ use super::output::{coloured, message, print, tell_notes};
   antipodes analyze pancake:4..11
   antipodes analyze topspin:8..10,k=3..5 --metric half,quarter
   antipodes analyze lock --goal 1234
+  antipodes analyze levels.xsb --level all --dead-ends
   antipodes analyze cube222 --metric quarter --hardest all --classes
   antipodes analyze pancake:14 --memory 4G --work-dir work")]
 pub(super) struct Analyze {
@@ -40,6 +41,9 @@ pub(super) struct Analyze {
     /// Count the shortest solutions of each hardest instance listed
     #[arg(long)]
     count_solutions: bool,
+    /// Write dead-ends.csv, with each move from a solvable state to an unsolvable one
+    #[arg(long, conflicts_with_all = ["forward", "max_distance"])]
+    dead_ends: bool,
     /// Stop after the level at this distance
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
@@ -191,7 +195,8 @@ impl Analyze {
             .hardest
             .map_or_else(Selection::default, Selection::first)
             .classes(self.classes)
-            .count_solutions(self.count_solutions);
+            .count_solutions(self.count_solutions)
+            .dead_ends(self.dead_ends);
         let analysis = plan.analyze()?;
         let report = place.write(&analysis, selection)?;
         let usual = self.out.join(ReportFolder::name_of(&*definition, member.variant().as_deref()));

@@ -78,9 +78,9 @@ pub(super) fn size(text: &str) -> Result<u64, &'static str> {
 }
 
 /// Parses a move and its cost, such as `R=2`.
-pub(super) fn cost(text: &str) -> Result<(String, u8), &'static str> {
+pub(super) fn cost(text: &str) -> Result<(String, u32), &'static str> {
     let (name, cost) = text.rsplit_once('=').ok_or("expected a move and its cost, such as R=2")?;
-    let cost = cost.trim().parse().map_err(|_| "a cost is a whole number from 0 to 255")?;
+    let cost = cost.trim().parse().map_err(|_| "a cost is a whole number from 0 to 1000000")?;
     Ok((name.trim().to_owned(), cost))
 }
 

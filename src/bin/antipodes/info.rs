@@ -67,6 +67,6 @@ pub(super) fn list() -> Result<()> {
     }
     print(
         "\nChange the sizes at will; options may be left out. A file (.toml, .tws, .def, .ksolve, \
-         .json, .gap, .xsb, .sok or .txt) works wherever a name does.\n",
+         .json, .gap, .psvn, .xsb, .sok or .txt) works wherever a name does.\n",
     )
 }

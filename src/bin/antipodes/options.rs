@@ -38,9 +38,9 @@ pub(super) struct OverrideOptions {
         value_name = "half|quarter|move|step|push"
     )]
     metric: Vec<Metric>,
-    /// Give a move, with its inverse and powers, a cost from 0 to 255 (repeat for several)
+    /// Give a move, with its inverse and powers, a cost from 0 to 1000000 (repeat for several)
     #[arg(long, value_name = "MOVE=N", value_delimiter = ',', value_parser = cost, allow_hyphen_values = true)]
-    cost: Vec<(String, u8)>,
+    cost: Vec<(String, u32)>,
     /// Count only the states that this one reaches; a `?` in --goal is then any piece
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     pub(super) start: Option<String>,
@@ -50,7 +50,7 @@ pub(super) struct OverrideOptions {
     /// Count by distance from the start, or from the goal if there is none
     #[arg(long)]
     forward: bool,
-    /// The level of a Sokoban file [default: 1]
+    /// The level of a Sokoban file. `analyze` also takes `all` [default: 1]
     #[arg(long, value_name = "N|TITLE")]
     level: Option<String>,
     /// Write cases and answers in this judge format: a built-in one, or that of a .toml file

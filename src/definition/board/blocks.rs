@@ -12,6 +12,7 @@ use super::kinds::{Block, EMPTY, Kind, OPEN, Places, WALL, first_out_of_order};
 use super::positions::Positions;
 use super::scenery::{Ground, Look, Scenery};
 use super::wanted::{Wanted, read_goal};
+use crate::definition::generator::MoveGenerator;
 use crate::definition::moves::Metric;
 use crate::definition::state::{State, Value};
 
@@ -221,7 +222,7 @@ impl SlidingBlocks {
     }
 }
 
-impl Board for SlidingBlocks {
+impl MoveGenerator for SlidingBlocks {
     fn identity(&self) -> String {
         let Self { floor, kinds, goals, goes_far, .. } = self;
         let cells = |places: &[Place]| {
@@ -241,10 +242,6 @@ impl Board for SlidingBlocks {
         });
         let floor = format!("{} by {}: {}", floor.rows, floor.columns, cells(&floor.places));
         format!("blocks {goes_far}; {floor}; {}", kinds.chain(goals).join("; "))
-    }
-
-    fn place_names(&self) -> Vec<String> {
-        self.floor.places.iter().map(|place| place.name()).collect()
     }
 
     fn move_names(&self) -> Vec<String> {
@@ -284,6 +281,12 @@ impl Board for SlidingBlocks {
 
     fn each_before(&self, pieces: &[Value], visit: &mut dyn FnMut(State)) {
         self.each_move(pieces, &mut |_, next| visit(next));
+    }
+}
+
+impl Board for SlidingBlocks {
+    fn place_names(&self) -> Vec<String> {
+        self.floor.places.iter().map(|place| place.name()).collect()
     }
 
     fn is_goal(&self, pieces: &[Value]) -> bool {

@@ -1,12 +1,11 @@
 //! The trait that each kind of board implements. A position is any legal placement of the pieces.
 
-use std::fmt::Debug;
-
 use itertools::Itertools;
 
 use super::drawing::Fault;
 use super::floor::Place;
 use super::scenery::Scenery;
+use crate::definition::generator::MoveGenerator;
 use crate::definition::state::{State, Value};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::grouped;
@@ -15,42 +14,10 @@ use crate::support::shortage::Shortage;
 /// The most solved positions that a search without a start may begin from.
 const MAX_SOLVED: usize = 1_000_000;
 
-pub(crate) trait Board: Debug + Send + Sync {
-    /// A text that describes everything that distances depend on. Stored files hold its hash.
-    fn identity(&self) -> String;
-
+/// A board's goals, symmetries, text and picture. Its symmetries preserve the costs of its moves.
+pub(crate) trait Board: MoveGenerator {
     /// The name of each place.
     fn place_names(&self) -> Vec<String>;
-
-    /// The name of each move, by its number.
-    fn move_names(&self) -> Vec<String>;
-
-    /// An estimate of the most legal moves that a state can have.
-    fn most_moves(&self) -> usize;
-
-    /// Visits the number of each legal move, with the state after it.
-    fn each_move(&self, pieces: &[Value], visit: &mut dyn FnMut(usize, State));
-
-    /// The cost of a move in the board's metric. The board's symmetries preserve costs.
-    fn cost(&self, _number: usize) -> u8 {
-        1
-    }
-
-    fn is_reversible(&self) -> bool;
-
-    /// Visits each predecessor of a state.
-    fn each_before(&self, pieces: &[Value], visit: &mut dyn FnMut(State));
-
-    /// Visits each predecessor of a state, with the number of the move that leads from it.
-    fn each_move_to(&self, pieces: &[Value], visit: &mut dyn FnMut(usize, State)) {
-        self.each_before(pieces, &mut |before| {
-            self.each_move(&before.0, &mut |number, next| {
-                if next.values() == pieces {
-                    visit(number, before.clone());
-                }
-            });
-        });
-    }
 
     fn is_goal(&self, pieces: &[Value]) -> bool;
 

@@ -2,8 +2,7 @@
 //!
 //! A block that slides along any path is not a fixed permutation of cells, so a [`Board`] generates
 //! its own moves. A state lists the place of each piece, and pieces that look alike are sorted by
-//! place. A definition holds its board in a [`BoardPlay`], and is compiled to a `Graph` in
-//! `src/graph/of_definition.rs`.
+//! place. A definition holds its board in its [`GeneratedMoves`](super::GeneratedMoves).
 
 mod block_text;
 mod blocks;
@@ -12,7 +11,6 @@ mod floor;
 mod interface;
 mod kinds;
 mod pegs;
-mod play;
 mod positions;
 mod rush_hour;
 mod scenery;
@@ -29,7 +27,6 @@ pub(crate) use floor::{Place, column_name};
 pub(crate) use interface::Board;
 pub(super) use interface::all_goals;
 pub(super) use pegs::{HOLE_LABELS, PegBoard, PegGrid, usual_goals};
-pub(crate) use play::BoardPlay;
 pub(super) use rush_hour::rush_hour;
 pub(crate) use scenery::{Ground, Look, Scenery};
 pub(super) use sokoban::{SOKOBAN_LETTERS, SOKOBAN_SIGNS, Sokoban};

@@ -7,6 +7,8 @@ use super::drawing::{Fault, ROW_BREAKS, check_size};
 use super::floor::{DIRECTIONS, Floor, Place};
 use super::interface::Board;
 use super::scenery::{Ground, Look, Scenery};
+use crate::definition::Cost;
+use crate::definition::generator::MoveGenerator;
 use crate::definition::state::{State, Value};
 use crate::support::count::multinomial;
 use crate::support::phrases::{counted, quoted};
@@ -193,14 +195,10 @@ fn crate_at(pieces: &[Value], place: Value) -> Option<usize> {
     pieces[1..].iter().position(|&own| own == place)
 }
 
-impl Board for Sokoban {
+impl MoveGenerator for Sokoban {
     fn identity(&self) -> String {
         let places = self.place_names().join(" ");
         format!("sokoban {}; {places}; {}", self.crates, self.targets().join(" "))
-    }
-
-    fn place_names(&self) -> Vec<String> {
-        self.floor.places.iter().map(|place| place.name()).collect()
     }
 
     fn move_names(&self) -> Vec<String> {
@@ -226,9 +224,9 @@ impl Board for Sokoban {
         }
     }
 
-    fn cost(&self, number: usize) -> u8 {
+    fn cost(&self, number: usize) -> Cost {
         let is_a_push = number >= DIRECTIONS.len();
-        u8::from(is_a_push || !self.is_walking_free)
+        Cost::from(is_a_push || !self.is_walking_free)
     }
 
     fn is_reversible(&self) -> bool {
@@ -253,6 +251,12 @@ impl Board for Sokoban {
                 visit(DIRECTIONS.len() + direction, moved(pieces, behind, Some((which, player))));
             }
         }
+    }
+}
+
+impl Board for Sokoban {
+    fn place_names(&self) -> Vec<String> {
+        self.floor.places.iter().map(|place| place.name()).collect()
     }
 
     fn is_goal(&self, pieces: &[Value]) -> bool {

@@ -29,7 +29,7 @@ fn cars(arguments: &mut Arguments) -> Built {
     let typed = arguments.take_as_typed().map(|board| board.replace(['/', '|'], ""));
     let word = typed.as_deref().unwrap_or(HARDEST_CARS);
     let cars = Declaration::of_cars(word, &[], Metric::Move, &arguments.overrides)?;
-    let board = cars.board.as_ref().expect("cars are on a board");
+    let board = cars.board().expect("cars are on a board");
     Ok(Declaration { name: format!("rush-hour:{}", board.format(&cars.goals[0].0)), ..cars })
 }
 

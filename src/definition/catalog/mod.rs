@@ -7,7 +7,6 @@ mod hanoi;
 mod lights_out;
 mod lock;
 mod magic_squares;
-mod parameters;
 mod rings;
 mod sequences;
 mod sliding;
@@ -17,9 +16,9 @@ mod well;
 use arguments::Arguments;
 use family::Built;
 pub use family::Family;
-pub(crate) use parameters::Parameters;
 
 use super::declaration::Declaration;
+use super::parameters::Parameters;
 use super::readers::naming_rule;
 use super::source::Overrides;
 use crate::support::error::{Error, Result};
@@ -52,6 +51,32 @@ pub(super) fn family_of(spec: &str) -> Result<(&'static Family, String)> {
         return Err(Error::UnknownPuzzle { name, hint });
     };
     Ok((family, arguments.to_owned()))
+}
+
+impl Parameters {
+    /// Takes apart a name of the catalog, such as `topspin:9,k=4`, or that of a level in a file, such
+    /// as `microban, level 3 of 155`. Any other name has no family.
+    pub(crate) fn of(name: &str) -> Self {
+        if let Some((file, rest)) = name.rsplit_once(", level ")
+            && let Some((level, _)) = rest.split_once(" of ")
+        {
+            return Self::new(file, [("level", level)]);
+        }
+        let Ok((family, arguments)) = family_of(name) else { return Self::default() };
+        let is_number = |text: &str| text.parse::<u32>().is_ok();
+        let mut values = Vec::new();
+        for part in arguments.split(',').filter(|part| !part.is_empty()) {
+            match (part.split_once('='), part.split_once(['x', '×', '*'])) {
+                (Some(option), _) => values.push(option),
+                (_, Some((first, second))) if is_number(first) && is_number(second) => {
+                    values.extend(family.dimensions.into_iter().zip([first, second]));
+                }
+                _ if is_number(part) => values.push(("n", part)),
+                _ => values.push(("variant", part)),
+            }
+        }
+        Self::new(family.name(), values)
+    }
 }
 
 /// Builds the puzzle that `family[:size][,option=value]...` names.

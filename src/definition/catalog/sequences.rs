@@ -95,9 +95,33 @@ pub(super) const FAMILIES: &[Family] = &[
         "Items with signs stand in a row. A move reverses any run of them and changes their \
          signs: R2-5 those in places 2 to 5.",
     ),
+    Family::new("block-transpositions:9", "swap two adjacent runs of items", |a| {
+        block_swaps(a, MAX_TRANSPOSED, |[_, end, next, _]| end == next)
+    })
+    .with_rules(
+        "Items stand in a row. A move swaps two adjacent runs of any lengths: B2-3/4-7 swaps the \
+         items in places 2 to 3 with those in places 4 to 7.",
+    ),
+    Family::new("prefix-transpositions:9", "the same, where the first run starts the row", |a| {
+        block_swaps(a, MAX_TRANSPOSED, |[first, end, next, _]| first == 0 && end == next)
+    })
+    .with_rules(
+        "Items stand in a row. A move swaps a run at the start of the row with the run that \
+         follows it: B1-3/4-7 swaps the items in places 1 to 3 with those in places 4 to 7.",
+    ),
+    Family::new("block-interchanges:9", "swap any two runs of items", |a| {
+        block_swaps(a, MAX_INTERCHANGED, |_| true)
+    })
+    .with_rules(
+        "Items stand in a row. A move swaps any two runs that do not overlap: B2-3/6-8 swaps the \
+         items in places 2 to 3 with those in places 6 to 8.",
+    ),
 ];
 
 const MAX_ITEMS: usize = 128;
+/// With these many items, swapping runs makes about ten thousand moves.
+const MAX_TRANSPOSED: usize = 40;
+const MAX_INTERCHANGED: usize = 22;
 
 type Moves = Result<Vec<NamedMove>, String>;
 
@@ -143,6 +167,26 @@ fn swaps(arguments: &mut Arguments, allowed: fn(usize, usize, usize) -> bool) ->
             .map(|[i, j]| NamedMove::new(format!("S{}-{}", i + 1, j + 1), Action::cycle([i, j])))
             .collect())
     })
+}
+
+/// Swaps the run of cells `first..end` with the later run `next..last`, for each of the bounds
+/// `[first, end, next, last]` that is `allowed`.
+fn block_swaps(arguments: &mut Arguments, most: usize, allowed: fn([usize; 4]) -> bool) -> Built {
+    let n = arguments.size(1..=most)?;
+    let runs = (0..=n).array_combinations::<2>().collect_vec();
+    let pairs = runs.iter().cartesian_product(&runs).filter(|(one, other)| one[1] <= other[0]);
+    let bounds = pairs.map(|(&[first, end], &[next, last])| [first, end, next, last]);
+    let moves = bounds.filter(|&own| allowed(own)).map(|[first, end, next, last]| {
+        let sources = (next..last).chain(end..next).chain(first..end);
+        let steps = (first..).zip(sources).map(|(to, from)| Step {
+            from: from as Cell,
+            to: to as Cell,
+            twist: 0,
+        });
+        NamedMove::new(format!("B{}-{end}/{}-{last}", first + 1, next + 1), Action::new(steps))
+    });
+    let goal = State::of(0..n as Value);
+    declaration(CellSet::plain(n, 1..=n), goal, DrawingStyle::Tiles, moves.collect())
 }
 
 /// Reverses the cells from `first` to `last`.

@@ -3,6 +3,7 @@
 mod gap;
 mod kpuzzle;
 mod orbits;
+mod psvn;
 mod sokoban;
 mod source_text;
 mod toml;
@@ -13,6 +14,7 @@ mod tests;
 
 use std::path::Path;
 
+pub(super) use sokoban::ALL_LEVELS;
 use source_text::SourceText;
 
 use super::declaration::Declaration;
@@ -24,13 +26,14 @@ use crate::support::text::ZERO_BYTE;
 type Reader = fn(SourceText<'_>) -> Result<Declaration>;
 
 /// Each format's extension, in any letter case, and its reader.
-const READERS: [(&str, Reader); 9] = [
+const READERS: [(&str, Reader); 10] = [
     ("toml", toml::read),
     ("tws", tws::read),
     ("def", tws::read_ksolve),
     ("ksolve", tws::read_ksolve),
     ("json", kpuzzle::read),
     ("gap", gap::read),
+    ("psvn", psvn::read),
     ("xsb", sokoban::read),
     ("sok", sokoban::read),
     ("txt", sokoban::read),
@@ -55,6 +58,11 @@ pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
 
 pub(super) fn has_levels(name: &str) -> bool {
     has_extension(name, &COLLECTIONS)
+}
+
+/// The number of levels in the text of a file that [has levels](has_levels).
+pub(super) fn count_levels(name: &str, text: &str) -> usize {
+    sokoban::count_levels(SourceText::new(name, text, &Overrides::new()))
 }
 
 /// The rule for the names of files, as messages give it.

@@ -11,6 +11,9 @@ use crate::support::phrases::counted;
 /// The most signs that a run-length encoded line may expand to. No valid level has more.
 const MAX_SIGNS: usize = 20_000;
 
+/// The choice of a level that stands for every level of the file.
+pub(in crate::definition) const ALL_LEVELS: &str = "all";
+
 #[derive(Default)]
 struct Level<'a> {
     /// The lines that hold the level's rows, each with its line number.
@@ -215,9 +218,16 @@ fn chosen(levels: &[Level<'_>], wanted: &str) -> std::result::Result<usize, Stri
     let exact = levels.iter().any(|level| level.is_called(wanted, true));
     let by_title = levels.iter().positions(|level| level.is_called(wanted, exact));
     by_title.exactly_one().map_err(|found| match found.count() {
+        0 if wanted.eq_ignore_ascii_case(ALL_LEVELS) => {
+            "only `analyze` takes all levels".to_owned()
+        }
         0 => format!("no level has that title; the file has {count}, from 1"),
         several => format!("{several} levels have that title; give a number"),
     })
+}
+
+pub(super) fn count_levels(source: SourceText<'_>) -> usize {
+    levels(source).len()
 }
 
 pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {

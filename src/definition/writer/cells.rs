@@ -41,7 +41,7 @@ fn text(notation: &Notation, pattern: &Pattern, role: Role) -> String {
 
 /// Writes `forbid` and `only`. Fails if a pattern needs `?` both for an open cell and for a piece.
 pub(super) fn write_restrictions(declaration: &Declaration, file: &mut File) -> Result<(), String> {
-    let Declaration { notation, forbidden, illegal, barred, only, board, .. } = declaration;
+    let Declaration { notation, forbidden, illegal, barred, only, .. } = declaration;
     let mut refused = forbidden.iter().map(of_state).collect_vec();
     refused.extend(illegal.iter().map(|&fact| of_facts(&[fact], notation.cells())));
     refused.extend(barred.iter().map(|facts| of_facts(facts, notation.cells())));
@@ -55,7 +55,7 @@ pub(super) fn write_restrictions(declaration: &Declaration, file: &mut File) -> 
             if has_unnamed && values.len() < pattern.len() {
                 return Err(format!("a pattern of `{key}` has both open cells and `?` pieces"));
             }
-            texts.push(match board {
+            texts.push(match declaration.board() {
                 Some(board) => board.format(&values),
                 None => text(notation, pattern, Role::Instance),
             });

@@ -10,11 +10,13 @@ mod moves;
 mod tests;
 
 use file::File;
+use toml::{Table, Value};
 
 use super::all_moves::AllMoves;
 use super::branches::Stock;
 use super::declaration::Declaration;
 use super::moves::Metric;
+use super::parameters::Parameters;
 use super::puzzle::{Definition, QuestionKind};
 use super::source::{Overrides, Source};
 use crate::support::error::{Error, Result};
@@ -61,9 +63,12 @@ impl Definition {
 /// The text of the file. The inner error says why the puzzle cannot be written.
 fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     let mut declaration = Declaration::of_source(source)?;
+    if declaration.generator.is_some() && declaration.board().is_none() {
+        return Ok(Err("its moves are not permutations of cells".to_owned()));
+    }
     let any_position = declaration.goals[0].clone();
     declaration.settle_question(&source.overrides)?;
-    declaration.price_declared_moves(source);
+    declaration.price_declared_moves(source)?;
     if declaration.bandages.is_empty() {
         declaration.choose_moves(source)?;
         declaration.metric = source.overrides.metric.unwrap_or(declaration.metric);
@@ -83,6 +88,12 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     if source.text.is_some() {
         file.set("name", declaration.name.as_str());
     }
+    if let Some(Parameters { family, values }) = &declaration.family {
+        file.set("family", family.as_str());
+        let value = |text: &String| text.parse::<i64>().map_or(text.as_str().into(), Value::from);
+        let values = values.iter().map(|(name, own)| (name.clone(), value(own)));
+        file.set("parameters", Table::from_iter(values));
+    }
     if !declaration.about.is_empty() {
         file.set("about", declaration.about.as_str());
     }
@@ -93,8 +104,8 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     if let Err(cause) = cells::write_restrictions(&declaration, &mut file) {
         return Ok(Err(cause));
     }
-    if let Some(board) = &declaration.board {
-        boards::write_board(&declaration, &**board, &any_position, &mut file);
+    if let Some(board) = declaration.board() {
+        boards::write_board(&declaration, board, &any_position, &mut file);
     } else if declaration.has_pegs() && source.overrides.moves.is_empty() {
         boards::write_pegs(&declaration, &mut file);
     } else {

@@ -7,7 +7,9 @@ use toml::{Table, Value};
 use super::cells::{token, write_layout};
 use super::file::{File, one_or_list};
 use crate::definition::prices::UNNAMED;
-use crate::definition::{Action, Declaration, Definition, Metric, Move, Notation, State, slides};
+use crate::definition::{
+    Action, Cost, Declaration, Definition, Metric, Move, Notation, State, slides,
+};
 
 pub(super) fn write_moves(declaration: &Declaration, file: &mut File) {
     let Declaration { notation, moves, picture, .. } = declaration;
@@ -83,7 +85,7 @@ pub(super) fn write_prices(declaration: &Declaration, file: &mut File) {
     let asked = declaration.prices.iter().filter(|price| price.name != UNNAMED || has_unnamed);
     prices.extend(asked.map(|price| (declaration.meaning_of(&price.name), price.cost)));
     // If a name has several costs, the last cost holds.
-    for (name, cost) in IndexMap::<String, u8>::from_iter(prices) {
+    for (name, cost) in IndexMap::<String, Cost>::from_iter(prices) {
         file.add_to("cost", &name, i64::from(cost));
     }
 }

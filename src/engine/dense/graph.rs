@@ -2,6 +2,7 @@
 
 use super::frontier_list::NewNodes;
 use super::visited::Visited;
+use crate::definition::Cost;
 use crate::storage::SmallLevel;
 use crate::support::error::Result;
 
@@ -18,7 +19,7 @@ pub(crate) trait DenseGraph: Sync {
     fn push(
         &self,
         nodes: &[Self::Node],
-        cost: u8,
+        cost: Cost,
         visited: Visited<'_>,
         new: &mut NewNodes<'_, Self::Node>,
     ) -> Result<()>;
@@ -37,7 +38,7 @@ pub(crate) trait DenseGraph: Sync {
     fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
-        cost: u8,
+        cost: Cost,
         is_own: bool,
         level: &mut SmallLevel<'_>,
     ) -> Result<()>;

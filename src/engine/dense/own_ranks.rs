@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::frontier_list::NewNodes;
 use super::graph::DenseGraph;
 use super::visited::Visited;
-use crate::definition::State;
+use crate::definition::{Cost, State};
 use crate::engine::planes::expand_small_by_ranks;
 use crate::graph::{Graph, RankedGraph, Ranking};
 use crate::index::StateIndex;
@@ -50,7 +50,7 @@ impl DenseGraph for &dyn RankedGraph {
     fn push(
         &self,
         ranks: &[u64],
-        cost: u8,
+        cost: Cost,
         visited: Visited<'_>,
         new: &mut NewNodes<'_, u64>,
     ) -> Result<()> {
@@ -68,7 +68,7 @@ impl DenseGraph for &dyn RankedGraph {
     fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
-        cost: u8,
+        cost: Cost,
         _: bool,
         level: &mut SmallLevel<'_>,
     ) -> Result<()> {

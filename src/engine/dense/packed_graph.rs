@@ -8,6 +8,7 @@ use super::graph::{DenseGraph, contains};
 use super::pair_ranker::PairRanker;
 use super::ranker::MultisetRanker;
 use super::visited::Visited;
+use crate::definition::Cost;
 use crate::index::{ByCost, ByteMap, Images, PackedBars, PackedMoves, PackedState};
 use crate::reduce::{ReducedRules, SymmetryGroup};
 use crate::storage::SmallLevel;
@@ -224,7 +225,7 @@ impl<W: PackedState> DenseGraph for PackedGraph<'_, W> {
     fn push(
         &self,
         states: &[W],
-        cost: u8,
+        cost: Cost,
         visited: Visited<'_>,
         new: &mut NewNodes<'_, W>,
     ) -> Result<()> {
@@ -240,7 +241,7 @@ impl<W: PackedState> DenseGraph for PackedGraph<'_, W> {
     fn extend_small_frontier(
         &mut self,
         frontier: &[u64],
-        cost: u8,
+        cost: Cost,
         is_own: bool,
         level: &mut SmallLevel<'_>,
     ) -> Result<()> {

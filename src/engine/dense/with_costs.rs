@@ -13,6 +13,7 @@ use super::frontier_list::NewNodes;
 use super::graph::DenseGraph;
 use super::plain::DenseEngine;
 use super::visited::VisitedCopies;
+use crate::definition::Cost;
 use crate::engine::planes::OnPlanes;
 use crate::search::{Expand, Expanded, Monitor, NextLevel, Resume, SourceLevel};
 use crate::storage::{CheckpointStore, Geometry, LevelPlanes};
@@ -186,7 +187,7 @@ impl<G: DenseGraph> DenseWithCosts<G> {
 fn push_ranks(
     graph: &impl DenseGraph,
     ranks: &[u64],
-    cost: u8,
+    cost: Cost,
     visited: &VisitedCopies<'_>,
 ) -> Result<()> {
     let mut nodes = Vec::new();

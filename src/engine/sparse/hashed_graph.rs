@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::key_graph::KeyGraph;
+use crate::definition::Cost;
 use crate::graph::Key;
 use crate::storage::{Log, Shard, hash_keys, unhash_keys};
 use crate::support::error::Result;
@@ -18,7 +19,7 @@ pub(crate) type Admits<'a> = &'a (dyn Fn(&[u64]) -> Result<bool> + Sync);
 /// Hashed keys, from which the moves of one cost are to be played backwards.
 pub(super) struct Task {
     keys: Vec<u64>,
-    cost: u8,
+    cost: Cost,
 }
 
 #[derive(Clone)]
@@ -35,7 +36,7 @@ impl HashedGraph<'_> {
     pub(super) fn tasks<'l>(
         &self,
         log: &'l Log,
-        sources: &'l [(u32, u8)],
+        sources: &'l [(u32, Cost)],
     ) -> impl Iterator<Item = Result<Task>> + Send + use<'l> {
         let words = self.keys.words();
         let length = (TASK_WORDS / self.moves / words).max(1) * words;

@@ -1,6 +1,6 @@
 //! A search space as the sparse engine sees it: keys, and moves that are played on batches of them.
 
-use crate::definition::State;
+use crate::definition::{Cost, State};
 use crate::graph::{Expansion, Key};
 use crate::index::SearchSpace;
 use crate::support::error::Result;
@@ -12,7 +12,7 @@ pub(crate) trait KeyGraph: Send + Sync {
 
     /// Appends the keys of the predecessors of these keys by the moves of one cost, whether the
     /// search has seen them or not.
-    fn predecessors(&self, keys: &[u64], cost: u8, before: &mut Vec<u64>) -> Result<()>;
+    fn predecessors(&self, keys: &[u64], cost: Cost, before: &mut Vec<u64>) -> Result<()>;
 
     /// Whether a key can stand for more than one state.
     fn has_orbits(&self) -> bool;
@@ -44,7 +44,7 @@ pub(super) struct OwnKeys<'p> {
 }
 
 impl OwnKeys<'_> {
-    pub(super) fn expansion(&self, cost: u8) -> Expansion {
+    pub(super) fn expansion(&self, cost: Cost) -> Expansion {
         Expansion { is_forward: self.space.is_forward, cost, by_orbits: self.by_orbits }
     }
 }
@@ -54,7 +54,7 @@ impl KeyGraph for OwnKeys<'_> {
         self.space.graph().key_words()
     }
 
-    fn predecessors(&self, keys: &[u64], cost: u8, before: &mut Vec<u64>) -> Result<()> {
+    fn predecessors(&self, keys: &[u64], cost: Cost, before: &mut Vec<u64>) -> Result<()> {
         if self.space.listed_moves.is_none() {
             return self.space.graph().expand(keys, self.expansion(cost), before);
         }

@@ -7,7 +7,7 @@ use super::key_graph::KeyGraph;
 use super::look_up::KeyedTable;
 use super::partition::Partitioner;
 use super::rounds::Rounds;
-use crate::definition::Costs;
+use crate::definition::{Cost, Costs};
 use crate::graph::Key;
 use crate::index::SearchSpace;
 use crate::storage::{CheckpointStore, Chunk, KeyedLevels, Log};
@@ -78,7 +78,7 @@ pub(crate) struct KeyedEngine<'a> {
     pub(super) levels: KeyedLevels,
     pub(super) rounds: Rounds,
     /// The rounds that the current round is made from, each with the cost of the moves to play.
-    pub(super) sources: Vec<(u32, u8)>,
+    pub(super) sources: Vec<(u32, Cost)>,
     /// How many of the first rounds have had their key lists freed from the log.
     pub(super) released: u32,
     /// The memory of the shards.

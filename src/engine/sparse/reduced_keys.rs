@@ -8,7 +8,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::key_graph::KeyGraph;
-use crate::definition::{Action, State};
+use crate::definition::{Action, Cost, State};
 use crate::graph::Key;
 use crate::index::{
     ByCost, BytePacking, Images, Keys, Lanes, PackedBars, PackedMoves, PackedState, flipped,
@@ -172,7 +172,7 @@ impl<W: PackedState> KeyGraph for Tabled<W> {
         W::WORDS
     }
 
-    fn predecessors(&self, keys: &[u64], cost: u8, before: &mut Vec<u64>) -> Result<()> {
+    fn predecessors(&self, keys: &[u64], cost: Cost, before: &mut Vec<u64>) -> Result<()> {
         let Some(undos) = self.backwards.get(cost) else { return Ok(()) };
         let allows_all = self.forbidden.is_empty() && self.bars.are_none();
         self.each_predecessor(
@@ -250,7 +250,7 @@ impl KeyGraph for Wide {
         self.keys.words()
     }
 
-    fn predecessors(&self, keys: &[u64], cost: u8, before: &mut Vec<u64>) -> Result<()> {
+    fn predecessors(&self, keys: &[u64], cost: Cost, before: &mut Vec<u64>) -> Result<()> {
         for key in keys.chunks_exact(self.words()) {
             for state in self.reduction.rules.other_predecessors(&self.keys.state(key), cost) {
                 before.extend_from_slice(&self.least_key(&state));

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::definition::Cost;
 use crate::search::SourceLevel;
 
 /// The distance of each round that has found states. The distances never decrease.
@@ -36,7 +37,7 @@ impl Rounds {
     }
 
     /// Each round that these sources stand for, with the cost of the moves to play from it.
-    pub(super) fn of_sources(&self, sources: &[SourceLevel]) -> Vec<(u32, u8)> {
+    pub(super) fn of_sources(&self, sources: &[SourceLevel]) -> Vec<(u32, Cost)> {
         let mut rounds = Vec::new();
         for &SourceLevel { distance, cost } in sources {
             let own = if cost == 0 { self.len() - 1..self.len() } else { self.at(distance) };

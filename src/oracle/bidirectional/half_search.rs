@@ -6,6 +6,7 @@ use crate::definition::Costs;
 use crate::engine::{HashedGraph, KeyGraph, KeyedEngine, KeyedSettings, Lookback};
 use crate::search::{Expanded, LevelLoop, Monitor};
 use crate::support::error::Result;
+use crate::support::level_sizes::LevelSizes;
 use crate::support::memory::{MIB, hand_back_freed};
 
 /// The least memory for each word of a new key, which is stored in a shard and in its level's list.
@@ -44,7 +45,7 @@ impl HalfSearch {
         };
         Self {
             engine: KeyedEngine::new(settings, None),
-            levels: LevelLoop::new(costs, Vec::new()),
+            levels: LevelLoop::new(costs, LevelSizes::new()),
             words,
             moves: moves as u64,
             is_full: false,
@@ -56,23 +57,15 @@ impl HalfSearch {
         self.levels.next_distance() - 1
     }
 
-    /// The mean size of the levels from which a move can lead to a new level.
-    fn frontier(&self) -> u64 {
-        let open = self.levels.open_levels();
-        open.iter().sum::<u64>().div_ceil(open.len().max(1) as u64)
-    }
-
     /// Estimates the number of moves played to build the next level.
     pub(super) fn next_work(&self) -> u64 {
-        self.frontier().saturating_mul(self.moves)
+        self.levels.frontier_and_growth().0.saturating_mul(self.moves)
     }
 
     /// Estimates the least memory held after the next level, at the most recent growth rate.
     pub(super) fn next_bytes(&self) -> u64 {
-        let open = self.levels.open_levels();
-        let earlier = self.levels.counts().iter().rev().skip(1).take(open.len()).sum::<u64>();
-        let growth = open.iter().sum::<u64>() as f64 / earlier.max(1) as f64;
-        let states = self.frontier() as f64 * growth.min(self.moves as f64);
+        let (frontier, growth) = self.levels.frontier_and_growth();
+        let states = frontier as f64 * growth.min(self.moves as f64);
         self.engine
             .bytes()
             .saturating_add((states * (self.words * LEAST_BYTES_PER_WORD) as f64) as u64)
@@ -85,6 +78,7 @@ impl HalfSearch {
             hand_back_freed();
         }
         self.engine.set_memory(memory);
+        self.levels.skip_empty_levels(u32::MAX);
         self.is_full = matches!(self.levels.step(&mut self.engine, monitor)?, Expanded::NoRoom);
         self.engine.rest();
         Ok(!self.is_full)

@@ -210,12 +210,10 @@ impl<'a> BidirectionalSearch<'a> {
 
     fn out_of_memory(&self) -> Result<Ending> {
         let proven = self.span() + u32::from(self.goal_half().is_some());
-        Ok(match self.met_by_crossing(proven)? {
-            Some(ending) => ending,
-            None if self.context.options.max_distance == Some(proven) => {
-                Ending::PastMaxDistance(proven)
-            }
-            None => Ending::OutOfMemory { at_least: proven + 1 },
+        Ok(match (self.met_by_crossing(proven)?, self.context.options.max_distance) {
+            (Some(ending), _) => ending,
+            (None, Some(limit)) if limit <= proven => Ending::PastMaxDistance(limit),
+            (None, _) => Ending::OutOfMemory { at_least: proven + 1 },
         })
     }
 

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use crate::definition::State;
+use crate::definition::{Cost, State};
 use crate::graph::Key;
 use crate::group::Perm;
 use crate::index::{SearchSpace, StateKeys};
@@ -36,11 +36,11 @@ pub(super) struct Edge {
 pub(super) struct Edges {
     pub(super) ends: Vec<Edge>,
     /// The cost of each edge. Empty while every cost is 1.
-    pub(super) costs: Vec<u8>,
+    pub(super) costs: Vec<Cost>,
 }
 
 impl Edges {
-    fn push(&mut self, edge: Edge, cost: u8) {
+    fn push(&mut self, edge: Edge, cost: Cost) {
         if cost != 1 || !self.costs.is_empty() {
             self.costs.resize(self.ends.len(), 1);
             self.costs.push(cost);

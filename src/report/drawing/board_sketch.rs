@@ -1,11 +1,13 @@
 //! A board as lines of text: blocks with their outlines, or crates between walls.
 
 use console::{Alignment, pad_str};
+use serde::{Deserialize, Serialize};
 
 use super::palette::Paint;
 use crate::definition::{Board, Ground, Look, Place, Scenery, Value, column_name};
 
 /// A piece of a line, and its colour on a terminal that has colours.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Stroke {
     pub(super) text: String,
     pub(super) paint: Option<Paint>,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use maud::Markup;
+use serde::{Deserialize, Serialize};
 
 use super::board::BoardDrawing;
 use super::cells::CellDrawing;
@@ -24,15 +25,16 @@ const MAX_SPRITES: usize = 1_500;
 /// The most tiles that a Rust puzzle is asked to draw for the steps of a page.
 const MAX_TILES: usize = 200_000;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Figures {
     pub(in crate::report) view: View,
-    /// What lies under the sprites.
-    pub(in crate::report) background: Markup,
-    pub(in crate::report) sprites: BTreeMap<i32, Markup>,
+    /// The markup of what lies under the sprites, and of each sprite.
+    pub(in crate::report) background: String,
+    pub(in crate::report) sprites: BTreeMap<i32, String>,
     pub(in crate::report) instances: Vec<Figure>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(in crate::report) struct Figure {
     pub(in crate::report) start: Vec<Placed>,
     /// For each move, the cells that it changes, as `page.js` reads them: the cell, its sprite, x
@@ -126,8 +128,9 @@ impl Figures {
             used.extend(figure.start.iter().map(|placed| placed.sprite));
             used.extend(figure.steps.iter().flatten().map(|&[_, sprite, _, _]| sprite));
         }
-        let sprites = used.into_iter().map(|number| (number, sprite(number))).collect();
-        Self { view, background, sprites, instances }
+        let sprites =
+            used.into_iter().map(|number| (number, sprite(number).into_string())).collect();
+        Self { view, background: background.into_string(), sprites, instances }
     }
 }
 

@@ -1,9 +1,11 @@
 //! The colours of pieces.
 
+use serde::{Deserialize, Serialize};
+
 use crate::definition::{Definition, DrawingStyle, Look, Value};
 
 /// A colour, and whether text on it must be white.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Paint {
     rgb: [u8; 3],
     is_dark: bool,

@@ -2,6 +2,7 @@
 
 use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::board_sketch::{Stroke, strokes};
 use super::palette::{Paint, colour};
@@ -16,6 +17,7 @@ const LABEL: usize = 8;
 const MAX_CELLS: usize = 400;
 
 /// A picture of a state for a terminal.
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Sketch {
     Lines(Vec<String>),
     Tiles(Grid),

@@ -1,5 +1,7 @@
 //! The measures that all drawings for a page share.
 
+use serde::{Deserialize, Serialize};
+
 use crate::definition::Point;
 
 /// The side of a cell.
@@ -9,7 +11,7 @@ pub(super) const LAYER: i32 = 20;
 pub(super) const MARGIN: i32 = 4;
 
 /// A sprite's number, and where its top left corner goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::report) struct Placed {
     pub(in crate::report) sprite: i32,
     pub(in crate::report) x: i32,
@@ -17,7 +19,7 @@ pub(in crate::report) struct Placed {
 }
 
 /// The rectangle that a drawing shows.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(in crate::report) struct View {
     pub(in crate::report) left: i32,
     pub(in crate::report) top: i32,

@@ -1,5 +1,7 @@
 //! The picture that a [`Puzzle`](crate::Puzzle) gives of a state.
 
+use serde::{Deserialize, Serialize};
+
 /// Rows of tiles, from the top. Rows may differ in length.
 ///
 /// ```
@@ -8,7 +10,7 @@
 /// let jugs = [3, 0, 5];
 /// let grid = Grid::new([jugs.map(|litres| Tile::new(litres).coloured(2))]);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grid {
     pub(crate) rows: Vec<Vec<Tile>>,
 }
@@ -25,7 +27,7 @@ impl Grid {
 }
 
 /// One place of a [`Grid`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tile {
     /// The tile's text, or `None` for a gap.
     pub(crate) label: Option<String>,

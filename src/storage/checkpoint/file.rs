@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::index::{INDEX_VERSION, IndexCheck, Layout};
 use crate::support::error::{AtPath, Conflict, Error, Result};
+use crate::support::level_sizes::LevelSizes;
 
 /// The bytes that every file of a work folder starts with.
 pub(super) const MAGIC: &[u8] = b"antipodes work\n\0";
@@ -42,7 +43,7 @@ pub(super) struct Checkpoint {
     #[serde(rename = "ranks")]
     pub(super) processes: usize,
     /// The size of each level, or of each stage of a census.
-    pub(super) counts: Vec<u64>,
+    pub(super) counts: LevelSizes,
     /// What the engine needs to find its data again.
     #[serde(skip)]
     pub(super) record: Vec<u64>,

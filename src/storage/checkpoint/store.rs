@@ -16,6 +16,7 @@ use super::work_files::{WorkFiles, WorkPaths};
 use crate::index::IndexCheck;
 use crate::storage::cluster::Processes;
 use crate::support::error::{AtPath, Conflict, Error, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::support::sync::locked;
 
 /// Where a job is kept, and what a checkpoint that is already there must agree with.
@@ -124,14 +125,13 @@ impl CheckpointStore {
     /// `restore`, and returns those counts. They are empty if there is nothing to resume.
     pub(crate) fn resume(
         &self,
-        mut restore: impl FnMut(&[u64], &[u64]) -> Result<()>,
-    ) -> Result<Vec<u64>> {
+        mut restore: impl FnMut(&LevelSizes, &[u64]) -> Result<()>,
+    ) -> Result<LevelSizes> {
         let Found { mut checkpoints, damage: mut failure } =
             std::mem::take(&mut *locked(&self.found));
         loop {
             let newest = checkpoints.iter().map(|(_, own)| own.counts.len()).max().unwrap_or(0);
-            let common =
-                self.processes.gather(newest as u64).into_iter().min().unwrap_or(0) as usize;
+            let common = self.processes.gather(newest.into()).into_iter().min().unwrap_or(0) as u32;
             if common == 0 {
                 break;
             }
@@ -155,14 +155,14 @@ impl CheckpointStore {
         // Some process had saved nothing yet, so what this one saved is of no use.
         self.files.remove_checkpoint(0);
         self.files.remove_checkpoint(1);
-        Ok(Vec::new())
+        Ok(LevelSizes::new())
     }
 
     /// Saves a checkpoint if the throttle allows it. `save` writes about `bytes` of data and
     /// returns the record. Returns whether it saved, which is the same on all processes.
     pub(crate) fn save_if_due(
         &self,
-        counts: &[u64],
+        counts: &LevelSizes,
         bytes: u64,
         save: impl FnOnce() -> Result<Vec<u64>>,
     ) -> Result<bool> {
@@ -178,7 +178,7 @@ impl CheckpointStore {
             record: save()?,
             job: self.job.clone(),
             processes: self.processes.count(),
-            counts: counts.to_vec(),
+            counts: counts.clone(),
         };
         self.files.write_checkpoint(self.next_side.load(Relaxed), &checkpoint.to_bytes())?;
         self.processes.barrier();
@@ -240,7 +240,7 @@ fn check_agreement(
     if stored.processes != settings.processes.count() {
         return refuse(Conflict::Processes(stored.processes));
     }
-    let reached = stored.counts.len().saturating_sub(1) as u32;
+    let reached = stored.counts.len().saturating_sub(1);
     if settings.max_distance.is_some_and(|limit| reached > limit) {
         return refuse(Conflict::PastMaxDistance(reached));
     }

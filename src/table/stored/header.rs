@@ -10,6 +10,7 @@ use super::pages::{Body, body_bytes};
 use crate::definition::Source;
 use crate::index::{INDEX_VERSION, IndexCheck, Layout};
 use crate::support::error::{Error, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::grouped;
 use crate::table::look_up::Explored;
 
@@ -25,7 +26,7 @@ pub(super) struct Header {
     #[serde(rename = "origin")]
     pub(super) source: Option<Source>,
     pub(super) fingerprint: String,
-    pub(super) counts: Vec<u64>,
+    pub(super) counts: LevelSizes,
     pub(super) layout: Layout,
     /// Format 1 lacks `index_version`, `checks` and `shards`.
     #[serde(default = "one")]

@@ -14,6 +14,7 @@ use crate::plan::SearchPlan;
 use crate::search::{Context, Search};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
+use crate::support::level_sizes::LevelSizes;
 use crate::support::text::open;
 use crate::table::look_up::GraphTable;
 
@@ -74,6 +75,10 @@ impl TableFile {
 
     /// The number of states at each distance, from 0.
     pub fn counts(&self) -> &[u64] {
+        self.header.counts.list()
+    }
+
+    pub(crate) fn level_sizes(&self) -> &LevelSizes {
         &self.header.counts
     }
 
@@ -185,7 +190,7 @@ impl TableFile {
             pages: self.pages,
             keys,
             records: self.header.records as usize,
-            max_distance: self.header.counts.len() as u32 - 1,
+            max_distance: self.header.counts.len() - 1,
         }))
     }
 
@@ -226,9 +231,9 @@ impl TableFile {
 impl GraphTable<'_> {
     /// Reads the goals that a start reaches from the table, since nothing else lists them.
     fn stored_goals(&self) -> Result<Vec<State>> {
-        let bytes = 2 * self.counts[0] * self.space.state_bytes();
+        let bytes = 2 * self.counts.at(0) * self.space.state_bytes();
         self.context.budget.check(bytes, "the table's goals need")?;
-        let mut goals = Vec::with_capacity(self.counts[0] as usize);
+        let mut goals = Vec::with_capacity(self.counts.at(0) as usize);
         // Zero-cost moves put other states at distance 0 too.
         let has_zero_costs = self.space.costs.has_zero();
         self.each_state(|state, distance| {

@@ -77,7 +77,7 @@ impl GraphTable<'_> {
 
     fn check_room_to_save(&self, budget: &Budget) -> Result<()> {
         if self.levels.ranked().is_none() {
-            budget.check(sorting_memory(self.counts.iter().sum(), &self.space), SORTING_NEEDS)?;
+            budget.check(sorting_memory(self.counts.total(), &self.space), SORTING_NEEDS)?;
         }
         Ok(())
     }
@@ -144,7 +144,7 @@ impl GraphTable<'_> {
     /// Writes the table as a list of keys and distances, which is first sorted in memory.
     fn write_list(&self, out: &mut dyn Write, path: &Path) -> Result<()> {
         let keys = self.space.keys();
-        let states: u64 = self.counts.iter().sum();
+        let states = self.counts.total();
 
         let mut records: Vec<(Key, u32)> = Vec::with_capacity(states as usize);
         self.each_state(|state, distance| {
@@ -195,7 +195,7 @@ fn check_may_replace(
             &format!("it is the table of another puzzle, {}", excerpt(&header.title(), 300)),
         ));
     }
-    let end = header.stopped_at.unwrap_or(header.counts.len() as u32 - 1);
+    let end = header.stopped_at.unwrap_or(header.counts.len() - 1);
     if max_distance.is_some_and(|limit| limit < end) {
         return Err(kept(path, &format!("it goes farther, to distance {end}")));
     }

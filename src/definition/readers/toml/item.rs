@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::definition::readers::source_text::SourceText;
+use crate::definition::{Cost, MAX_COST};
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{number_within, quoted, unknown};
 use crate::support::text::tokens;
@@ -104,9 +105,9 @@ impl<'a> Item<'a> {
             .map_err(|cause| self.error(cause))
     }
 
-    pub(super) fn cost(self) -> Result<u8> {
-        let cost = number_within("a cost", &self.text_or_number()?, 0..=u8::MAX.into());
-        cost.map(|cost| cost as u8).map_err(|cause| self.error(cause))
+    pub(super) fn cost(self) -> Result<Cost> {
+        let cost = number_within("a cost", &self.text_or_number()?, 0..=MAX_COST as usize);
+        cost.map(|cost| cost as Cost).map_err(|cause| self.error(cause))
     }
 
     pub(super) fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {

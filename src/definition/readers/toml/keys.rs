@@ -4,9 +4,12 @@ pub(super) const KEYS: &[&str] = &[
     "version",
     "name",
     "about",
+    "family",
+    "parameters",
     "goal",
     "start",
     "forward",
+    "modulo",
     "board",
     "cars",
     "pegs",
@@ -31,6 +34,36 @@ pub(super) const KEYS: &[&str] = &[
 
 /// The keys that a file may have besides the key that draws its board.
 pub(super) const BOARD_KEYS: &[&str] = &[
-    "version", "name", "about", "goal", "start", "forward", "forbid", "only", "metric", "cost",
+    "version",
+    "name",
+    "about",
+    "family",
+    "parameters",
+    "goal",
+    "start",
+    "forward",
+    "forbid",
+    "only",
+    "metric",
+    "cost",
     "judge",
+];
+
+/// The keys of a file whose moves are matrices.
+pub(super) const MATRIX_KEYS: &[&str] = &[
+    "version",
+    "name",
+    "about",
+    "family",
+    "parameters",
+    "modulo",
+    "goal",
+    "start",
+    "forward",
+    "forbid",
+    "only",
+    "inverses",
+    "cost",
+    "judge",
+    "moves",
 ];

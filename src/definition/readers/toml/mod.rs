@@ -1,10 +1,12 @@
 //! The TOML definition format. `docs/puzzles.md` describes it.
 
 mod boards;
+mod family;
 mod goals;
 mod item;
 mod judge;
 mod keys;
+mod matrices;
 mod moves;
 
 use itertools::Itertools;
@@ -19,7 +21,7 @@ use crate::support::text::tokens;
 use goals::Goals;
 use item::{Fields, Item, parse};
 pub(super) use judge::read_file as read_format;
-use keys::{BOARD_KEYS, KEYS};
+use keys::{BOARD_KEYS, KEYS, MATRIX_KEYS};
 
 const VERSION: usize = 1;
 const METRICS: &[(&str, Metric)] = &[("quarter", Metric::Quarter), ("half", Metric::Half)];
@@ -39,16 +41,20 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     }
     let fields = Fields::of(source, table.get_ref(), KEYS)?;
     let drawing = boards::KINDS.iter().find_map(|&(key, read)| Some((fields.get(key)?, read)));
-    let mut declaration = match drawing {
-        Some((item, read_board)) => {
+    let mut declaration = match (drawing, fields.get("modulo")) {
+        (Some((item, read_board)), _) => {
             let mut keys = [BOARD_KEYS, &[item.key]].concat();
             keys.extend(fields.get("pegs").map(|_| "grid"));
             read_board(item, &Fields::of(source, table.get_ref(), &keys)?, source.overrides)?
         }
-        None => cells_and_moves(&fields, source.overrides)?,
+        (None, Some(modulo)) => {
+            matrices::read(modulo, &Fields::of(source, table.get_ref(), MATRIX_KEYS)?)?
+        }
+        (None, None) => cells_and_moves(&fields, source.overrides)?,
     };
     fields.set(&mut declaration.name, "name", |item| item.text().map(str::to_owned))?;
     fields.set(&mut declaration.about, "about", |item| Ok(item.text()?.trim().to_owned()))?;
+    declaration.family = family::read(&fields)?;
     if let Some(item) = fields.get("judge") {
         declaration.judge_format = judge::read(item, source)?;
         if declaration.judge_format.is_built_in() {
