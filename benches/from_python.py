@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 import numpy
 import torch
-from cayleypy import CayleyGraph, PermutationGroups
+from cayleypy import CayleyGraph, MatrixGroups, PermutationGroups
 
 import antipodes
 
@@ -67,6 +67,8 @@ def beside_cayleypy() -> None:
     for title, definition in [
         ("10 pancakes", PermutationGroups.pancake(10)),
         ("binary LRX of 26", PermutationGroups.lrx(26).with_central_state([0] * 13 + [1] * 13)),
+        ("SL(2, 223)", MatrixGroups.special_linear_fundamental_roots(2, modulo=223)),
+        ("the Heisenberg group modulo 216", MatrixGroups.heisenberg(modulo=216)),
     ]:
         theirs, expected = measure(partial(counts_of_cayleypy, definition))
         ours, counts = measure(partial(counts_of_module, definition))

@@ -10,14 +10,16 @@ mod baselines;
 mod large;
 mod measure;
 mod peers;
+mod psvn;
 mod questions;
 mod release;
 mod scale;
 mod sparse;
 
-const GROUPS: [(&str, fn()); 12] = [
+const GROUPS: [(&str, fn()); 13] = [
     ("release", release::compare),
     ("peers", peers::twsearch),
+    ("psvn", psvn::compare),
     ("lock", baselines::lock),
     ("engines", baselines::engines),
     ("sparse", sparse::compare),

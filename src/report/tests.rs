@@ -204,7 +204,11 @@ impl Trial {
         let judge = self.judge().answer(Answer::Distance);
         let result = judge.verify(&solver, crate::Coverage::all()).unwrap();
         assert_eq!(result.failures, []);
-        let passed = result.by_distance.iter().map(|score| score.passed).collect_vec();
+        let passed =
+            result.by_distance.last_key_value().into_iter().flat_map(|(&last, _)| 0..=last);
+        let passed = passed
+            .map(|own| result.by_distance.get(&own).map_or(0, |score| score.passed))
+            .collect_vec();
         assert_eq!(passed, histogram(self.truth.values().copied()));
     }
 }

@@ -11,6 +11,7 @@ mod costs;
 #[cfg(unix)]
 mod coverage;
 mod definitions;
+mod designers;
 mod diameter;
 mod docs;
 mod export;
@@ -31,6 +32,7 @@ mod mpi;
 mod other_programs;
 mod patterns;
 mod planning;
+mod psvn;
 mod published;
 mod reports;
 #[cfg(unix)]

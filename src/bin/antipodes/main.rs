@@ -46,7 +46,7 @@ const INTERRUPTED: u8 = 130;
     max_term_width = 100,
     after_help = "\
 PUZZLE is a family such as pancake:11 or lock:wheels=5 (see `antipodes list`), or a .toml, \
-.tws, .def, .ksolve, .json, .gap, .xsb, .sok or .txt file.
+.tws, .def, .ksolve, .json, .gap, .psvn, .xsb, .sok or .txt file.
 
 Examples:
   antipodes analyze                        the lock and the Magic Well

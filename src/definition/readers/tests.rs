@@ -37,7 +37,12 @@ const ONE_LINE: &str = include_str!("../../../tests/data/puzzles/one-line.toml")
 const MARKED: &str = "Set E 4 2\nSet C 2 1\nSolved\nE\n1 2 3 4\nC\n1 2\nEnd\n\
     Move A\nE\n2 3 1 4\n1 1 0 0\nC\n1 2\n1 0\nEnd\nMove B\nE\n1 2 4 3\nC\n1 2\n0 1\nEnd\n\
     Block\nE\n1\nC\n1\nEnd\nIgnore\nE\n1 0 0 0\nEnd\nForbiddenPairs\nA B\nEnd\n";
-const OF_OTHER_PROGRAMS: [(&str, &str); 5] = [
+const OF_OTHER_PROGRAMS: [(&str, &str); 7] = [
+    ("p.psvn", include_str!("../../../examples/puzzles/trains.psvn")),
+    (
+        "p.toml",
+        "modulo = 5\ngoal = \"1 0\"\n[moves]\nA = [[1, 1], [0, 1]]\nB = [[0, -1], [1, 0]]\n",
+    ),
     ("p.json", KPUZZLE),
     ("p.gap", GAP),
     ("p.def", KSOLVE),
