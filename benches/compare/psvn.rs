@@ -14,7 +14,9 @@ pub fn compare() {
     let Some(folder) = std::env::var_os("PSVN_PROGRAMS").map(PathBuf::from) else {
         return println!("Set PSVN_PROGRAMS to compare with PSVN.");
     };
-    heading("file | states | distSummary | antipodes | times faster | memory, distSummary | memory");
+    heading(
+        "file | states | distSummary | antipodes | times faster | memory, distSummary | memory",
+    );
     for file in FILES {
         let ours = analyze(&puzzle_file(file), 2);
         let program = std::fs::canonicalize(folder.join(file).with_extension("distSummary"));
