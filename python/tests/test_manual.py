@@ -3,14 +3,17 @@
 import doctest
 from pathlib import Path
 
+import pytest
+
 import antipodes
 
-MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_the_examples_of_the_manual_run():
-    results = doctest.testfile(str(MANUAL), module_relative=False)
-    assert results.failed == 0 and results.attempted > 20
+@pytest.mark.parametrize("page", ["python.md", "python-rules.md"])
+def test_the_examples_of_the_manual_run(page):
+    results = doctest.testfile(str(DOCS / page), module_relative=False)
+    assert results.failed == 0 and results.attempted > 10
 
 
 def test_the_example_of_the_package_runs():

@@ -100,7 +100,7 @@ pub(super) fn shortest_solutions(
     let mut solutions = Vec::new();
     for (played, next) in definition.successors(&case.start) {
         let moved = case.moved_to(next);
-        let cost = u32::from(definition.cost(&case.start, &played));
+        let cost = definition.cost(&case.start, &played);
         if truth.get(&moved).is_some_and(|left| left + cost == truth[case]) {
             let rests = shortest_solutions(definition, &moved, truth);
             solutions.extend(rests.into_iter().map(|rest| [vec![played], rest].concat()));

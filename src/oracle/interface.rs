@@ -41,7 +41,7 @@ pub(crate) trait Oracle: Send + Sync {
     fn steps_down(&self, case: &Case, distance: u32) -> Result<Vec<Step>> {
         let mut affordable = Vec::new();
         self.puzzle().graph.each_successor(&case.start, &mut |played, cost, next| {
-            let left = distance.checked_sub(cost.into());
+            let left = distance.checked_sub(cost);
             affordable.extend(left.map(|left| Step { played, next, left }));
         });
         let mut steps = Vec::new();

@@ -114,9 +114,10 @@ impl LevelLoop {
 
     /// The non-empty levels from which a positive-cost move leads to the level at `distance`.
     fn positive_cost_sources(&self, distance: u32) -> Vec<SourceLevel> {
-        let sources = self.costs.positive().iter().filter_map(|&cost| {
-            Some(SourceLevel { distance: distance.checked_sub(cost.into())?, cost })
-        });
+        let sources =
+            self.costs.positive().iter().filter_map(|&cost| {
+                Some(SourceLevel { distance: distance.checked_sub(cost)?, cost })
+            });
         sources.filter(|source| self.counts.at(source.distance) > 0).collect()
     }
 

@@ -53,7 +53,7 @@ impl Step {
     ) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         space.each_step(state, &mut |played, cost, next| {
-            all.extend(distance.checked_sub(cost.into()).map(|left| Self { played, next, left }));
+            all.extend(distance.checked_sub(cost).map(|left| Self { played, next, left }));
         });
         let mut down = Vec::new();
         for step in all {

@@ -53,12 +53,12 @@ fn in_sokoban_walking_may_be_free() {
 #[test]
 fn a_wrong_cost_is_named() {
     let folder = Folder::new();
-    for cost in ["F2=-1", "F2=256", "F2=1.5"] {
-        folder.run(&format!("analyze pancake:4 --cost {cost}")).says(2, &["from 0 to 255"]);
+    for cost in ["F2=-1", "F2=1000001", "F2=1.5"] {
+        folder.run(&format!("analyze pancake:4 --cost {cost}")).says(2, &["from 0 to 1000000"]);
     }
     folder.run("analyze pancake:4 --cost F9=2").says(2, &["--cost", "unknown move `F9`"]);
     folder.write("p.toml", "goal = \"1 2\"\n[moves]\nA = { cycles = \"(1 2)\", cost = -1 }");
-    folder.run("analyze p.toml").says(2, &["p.toml:3", "from 0 to 255"]);
+    folder.run("analyze p.toml").says(2, &["p.toml:3", "from 0 to 1000000"]);
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn large_costs_list_only_the_distances_that_have_states() {
     for engine in ["dense", "sparse"] {
         folder
             .run(&format!("analyze pancake:3 --cost F2=70000 --engine {engine}"))
-            .says(0, &["140000"]);
+            .says(0, &["70002"]);
     }
 }
 

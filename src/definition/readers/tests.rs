@@ -473,7 +473,9 @@ fn assert_reports(puzzle: &Definition) {
         Err(_) => puzzle.table_puzzle().unwrap(),
     };
     let analysis = Search::new().memory(1 << 28).max_distance(2).analyze(&searched).unwrap();
-    assert_eq!(analysis.distribution().counts()[0], searched.rules.goals.len() as u128);
+    let (at_zero, goals) =
+        (analysis.distribution().counts()[0], searched.rules.goals.len() as u128);
+    assert!(at_zero == goals || at_zero > goals && searched.costs.has_zero());
     let report = analysis.report(Selection::first(2)).unwrap();
     let page = report.page();
     assert!(page.contains("<figure") || page.contains("too many cells"));

@@ -33,9 +33,9 @@ impl Matrix {
             row.extend((0..size).map(|column| i64::from(column == place)));
         }
         let subtract = |rows: &mut [Vec<i64>], from: usize, row: usize, times: i64| {
-            for column in 0..2 * size {
-                rows[from][column] =
-                    (rows[from][column] - times * rows[row][column]).rem_euclid(modulo);
+            let [from, row] = rows.get_disjoint_mut([from, row]).expect("the rows differ");
+            for (entry, other) in from.iter_mut().zip(row) {
+                *entry = (*entry - times * *other).rem_euclid(modulo);
             }
         };
         for pivot in 0..size {

@@ -117,7 +117,7 @@ impl KeyedEngine<'_> {
                 monitor.check_cancelled()?;
                 let keys = graph.predecessors(task?)?;
                 monitor.advance((keys.len() / self.levels.words) as u64);
-                let distance = source.distance + u32::from(source.cost);
+                let distance = source.distance + source.cost;
                 Ok(self.overlap_of(&keys, distance, &|key| other.distance_of_hashed(key)))
             });
             overlap = overlap

@@ -84,7 +84,7 @@ impl Tracer<'_> {
                 neighbours.clear();
                 graph.predecessors(&key, cost, &mut neighbours)?;
                 for other in neighbours.chunks_exact(words) {
-                    if let Some(own) = on_a_path(other, distance, cost.into())
+                    if let Some(own) = on_a_path(other, distance, cost)
                         && distances.insert(Key::from_slice(other), own).is_none()
                     {
                         pending.push((Key::from_slice(other), own));
