@@ -58,7 +58,7 @@ def test_an_array_of_the_wrong_shape_or_type(lrx, states, kind, cause):
         ("pancake:5", {"moves": []}, ValueError, "at least one"),
         ("pancake:5", {"threads": 0}, ValueError, "from 1 to"),
         ("pancake:5", {"memory": "lots"}, ValueError, "a size"),
-        ("pancake:5", {"cost": {"F2": -1}}, ValueError, "from 0 to 255"),
+        ("pancake:5", {"cost": {"F2": -1}}, ValueError, "from 0 to 1000000"),
         ("pancake:5", {"metric": "third"}, ValueError, "one of half"),
     ],
 )
