@@ -89,6 +89,8 @@ mod plan;
 
 mod table;
 
+mod heuristic;
+
 mod oracle;
 
 mod analysis;

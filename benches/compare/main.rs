@@ -7,6 +7,7 @@
 
 mod bandwidth;
 mod baselines;
+mod far;
 mod large;
 mod measure;
 mod peers;
@@ -16,7 +17,7 @@ mod release;
 mod scale;
 mod sparse;
 
-const GROUPS: [(&str, fn()); 13] = [
+const GROUPS: [(&str, fn()); 14] = [
     ("release", release::compare),
     ("peers", peers::twsearch),
     ("psvn", psvn::compare),
@@ -24,6 +25,7 @@ const GROUPS: [(&str, fn()); 13] = [
     ("engines", baselines::engines),
     ("sparse", sparse::compare),
     ("questions", questions::compare),
+    ("far", far::compare),
     ("bandwidth", bandwidth::compare),
     ("verify", baselines::verify),
     ("diameter", baselines::diameter),

@@ -28,6 +28,11 @@ pub fn puzzle_file(name: &str) -> String {
     name.to_owned()
 }
 
+/// Whether a job has one of the texts that `ONLY` lists between slashes.
+pub fn is_wanted(job: &str) -> bool {
+    std::env::var("ONLY").unwrap_or_default().split('/').any(|text| job.contains(text))
+}
+
 pub struct Measured {
     pub seconds: f64,
     /// The peak resident size, in MiB.

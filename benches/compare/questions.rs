@@ -1,4 +1,4 @@
-//! Single instances of puzzles that are too large to finish, and moves with costs.
+//! Near instances of puzzles that are too large to finish, and moves with costs.
 
 use crate::measure::{Measured, analyze, antipodes, heading, scratch};
 
@@ -15,12 +15,6 @@ const ONE_MOVE: [(&str, &str); 9] = [
     ("lock:wheels=12", "U3"),
 ];
 
-/// A puzzle, the flags and text of an instance, and its distance.
-const FAR: [(&str, &str, &str, u32); 2] = [
-    ("cube333", "--scramble", "R U2 F' D L2 B R' F2 U' L D2 B'", 12),
-    ("sliding:4x4", "", "2 5 6 7 3 10 8 4 x 15 11 12 9 1 13 14", 40),
-];
-
 /// A puzzle on an engine, and costs for it.
 const COSTS: [(&str, &str); 7] = [
     ("pancake:12", "F2=1,F12=1"),
@@ -34,7 +28,6 @@ const COSTS: [(&str, &str); 7] = [
 
 pub fn compare() {
     one_move();
-    far();
     costs();
 }
 
@@ -50,19 +43,6 @@ fn one_move() {
         let solved = solve(&format!("{puzzle} --scramble"), played);
         assert_eq!(solved.output, "1\n");
         println!("| `{puzzle}` | {:.3} s | {:.0} |", solved.seconds, baseline / solved.seconds);
-    }
-}
-
-fn far() {
-    println!();
-    heading("with `--memory 4G` | distance | time | peak memory");
-    for (puzzle, flags, case, distance) in FAR {
-        let solved = solve(&format!("{puzzle} {flags} --memory 4G"), case);
-        assert_eq!(solved.output, format!("{distance}\n"));
-        println!(
-            "| `{puzzle}` | {distance} | {:.2} s | {:.0} MiB |",
-            solved.seconds, solved.memory
-        );
     }
 }
 

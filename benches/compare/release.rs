@@ -6,11 +6,11 @@ use std::ffi::OsStr;
 use std::process::Command;
 
 use crate::baselines::{write_lock_pairs, write_well_board};
-use crate::measure::{Measured, PROGRAM, heading, median, once, puzzle_file, scratch};
+use crate::measure::{Measured, PROGRAM, heading, is_wanted, median, once, puzzle_file, scratch};
 use crate::peers::FILES;
 
 /// `PROGRAM` stands for the build that is measured.
-const JOBS: [&str; 35] = [
+const JOBS: [&str; 39] = [
     "analyze lock",
     "analyze magic-well:one-colour",
     "analyze magic-well",
@@ -36,6 +36,10 @@ const JOBS: [&str; 35] = [
     "solve lock pairs.txt",
     "verify lock --all -- PROGRAM solve lock",
     "solve magic-well board.txt",
+    "solve cube333 cube-12-moves.txt --scramble",
+    "solve sliding:4x4 board-40-moves.txt",
+    "solve hanoi:13,pegs=4 towers.txt",
+    "solve pancake:20 stack-9-flips.txt --scramble",
     "table build magic-well --out well.table",
     "solve magic-well board.txt --table earlier.table",
     "table export pancake9.table",
@@ -46,6 +50,12 @@ const JOBS: [&str; 35] = [
     "diameter hanoi:8,pegs=4",
     "diameter rotation-game:one-colour --memory 512M",
     "analyze sliding:2x7 --work-dir work",
+];
+const INSTANCES: [(&str, &str); 4] = [
+    ("cube-12-moves.txt", "R U2 F' D L2 B R' F2 U' L D2 B'"),
+    ("board-40-moves.txt", "2 5 6 7 3 10 8 4 x 15 11 12 9 1 13 14"),
+    ("towers.txt", "1 2 0 3 1 0 2 2 3 1 0 1 2"),
+    ("stack-9-flips.txt", "F7 F19 F4 F12 F20 F9 F15 F3 F17"),
 ];
 const TABLES: [(&str, &str); 4] = [
     ("magic-well", "earlier.table"),
@@ -72,15 +82,16 @@ pub fn compare() {
     puzzle_file("centres.toml");
     write_lock_pairs(4);
     write_well_board();
+    for (file, text) in INSTANCES {
+        std::fs::write(scratch(file), text).unwrap();
+    }
     // Both builds read the earlier one's tables.
     for (puzzle, file) in TABLES {
         once(Command::new(&release).args(["table", "build", puzzle, "--out", file]));
     }
 
     heading("job | earlier | now | time, now / earlier | earlier | now | memory, now / earlier");
-    let only = std::env::var("ONLY").unwrap_or_default();
-    let is_wanted = |job: &&str| only.split('/').any(|text| job.contains(text));
-    for job in files.iter().map(String::as_str).chain(JOBS).filter(is_wanted) {
+    for job in files.iter().map(String::as_str).chain(JOBS).filter(|job| is_wanted(job)) {
         let [earlier, now] = take_turns(job, [release.as_os_str(), PROGRAM.as_ref()]);
         if ["analyze", "solve", "table export"].iter().any(|start| job.starts_with(start)) {
             assert_eq!(earlier.output, now.output, "{job}: the two builds disagree");

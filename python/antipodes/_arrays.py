@@ -33,12 +33,22 @@ def _as_bytes(what: str, numbers: Any, legal: Flags | None = None) -> Bytes:
     return numpy.ascontiguousarray(numbers, numpy.uint8)
 
 
+def _as_flags(what: str, given: Any, shape: tuple[int, ...], axes: str) -> Flags:
+    array = _shaped(what, given, shape, axes)
+    if array.dtype.kind not in "iub":
+        raise InputError(f"{what} must hold booleans, not {array.dtype}")
+    return numpy.ascontiguousarray(array != 0)
+
+
 def _shaped(what: str, given: Any, shape: tuple[int | None, ...], axes: str) -> Any:
-    array = numpy.asarray(given)
+    try:
+        array = numpy.asarray(given)
+    except ValueError:
+        raise InputError(f"{what} must be one array of the shape {axes}") from None
     if array.ndim != len(shape) or any(
         wanted not in (None, length) for wanted, length in zip(shape, array.shape, strict=True)
     ):
-        wanted = ", ".join("moves" if length is None else str(length) for length in shape)
+        wanted = ", ".join("any" if length is None else str(length) for length in shape)
         raise InputError(f"{what} must have the shape {axes} = ({wanted}), not {array.shape}")
     return array
 
@@ -127,16 +137,14 @@ class ArrayRules(Rules):
         after = _shaped(what, after, (len(rows), moves, rows.shape[1]), "(n, moves, cells)")
         if legal is None:
             legal = numpy.ones(after.shape[:2], bool)
-        legal = _shaped("the array of legal moves", legal, after.shape[:2], "(n, moves)")
-        legal = numpy.ascontiguousarray(legal != 0)
+        legal = _as_flags("the array of legal moves", legal, after.shape[:2], "(n, moves)")
         return _as_bytes(what, after, legal), legal
 
     def _goals(self, rows: Bytes) -> Flags:
         if self.is_goal is None:
             return numpy.zeros(len(rows), bool)
         given = _blaming(self.is_goal, rows)
-        goals = _shaped("the array that is_goal returns", given, (len(rows),), "(n)")
-        return numpy.ascontiguousarray(goals != 0)
+        return _as_flags("the array that is_goal returns", given, (len(rows),), "(n)")
 
     def _names(self, moves: int) -> list[Any]:
         return self.names or [f"g{place}" for place in range(moves)]

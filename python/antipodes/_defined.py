@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._errors import InputError
 from ._form import Integers, NativeState, Neighbours, Watcher
-from ._keywords import Changes, Settings, native_changes, native_settings
+from ._keywords import Changes, Settings, SolveOptions, native_changes, native_settings
 from ._states import State, integer_rows, listed, names, native_state
 
 if TYPE_CHECKING:
@@ -96,11 +97,16 @@ class Defined:
         return self
 
     def solve(
-        self, state: Any, target: Any, settings: Settings, watcher: Watcher
+        self, state: Any, target: Any, settings: SolveOptions, watcher: Watcher
     ) -> list[str] | None:
         start = native_state(state)
         end = None if target is None else native_state(target)
-        moves = _native.solve(self.inner, start, end, native_settings(settings), watcher)
+        guide = settings.get("guide") or []
+        guides = [guide] if isinstance(guide, str | os.PathLike) else list(guide)
+        own = native_settings(settings).for_solving(
+            settings.get("time_limit"), guides, settings.get("guide_dir")
+        )
+        moves = _native.solve(self.inner, start, end, own, watcher)
         return None if moves is None else self.shown_names(moves)
 
     def for_pickling(self) -> Defined:

@@ -23,7 +23,7 @@ class TooLargeError(Error, MemoryError):
 
 
 class TooFarError(Error, LookupError):
-    """A search stopped at its `max_distance` before it could tell whether a state has a solution."""
+    """A search reached its `max_distance` or `time_limit` before it could solve a state."""
 
     __module__ = "antipodes"
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from . import _native
-from ._keywords import Changes, Settings
+from ._keywords import Changes, Settings, SolveOptions
 from ._states import State
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Form(Protocol):
         """Prepares the puzzle for a search with these settings. This explores Python rules."""
 
     def solve(
-        self, state: Any, target: Any, settings: Settings, watcher: Watcher
+        self, state: Any, target: Any, settings: SolveOptions, watcher: Watcher
     ) -> list[Any] | None: ...
 
     def for_pickling(self) -> Form:

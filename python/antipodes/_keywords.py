@@ -54,6 +54,14 @@ class Options(Changes, Settings, total=False):
     """All keywords of a search."""
 
 
+class SolveOptions(Options, total=False):
+    """The keywords of `solve`, which describes them."""
+
+    time_limit: float | None
+    guide: PathLike | Iterable[PathLike] | None
+    guide_dir: PathLike | None
+
+
 def check_keywords(function: str, given: Mapping[str, Any], kind: type) -> None:
     """Refuses an unknown keyword, as Python does for a function that spells its own out."""
     known = list(kind.__annotations__)

@@ -33,6 +33,9 @@ class Settings:
         max_distance: int | None,
         work_dir: _Path | None,
     ) -> Settings: ...
+    def for_solving(
+        self, time_limit: float | None, guides: list[_Path], guide_dir: _Path | None
+    ) -> Settings: ...
 
 @final
 class Selection:

@@ -29,12 +29,15 @@ class Progress:
     """`None` if it is not known beforehand."""
     level: int | None
     """The last distance that was finished."""
+    depth: int | None = None
+    """The depth that `solve` is searching. No solution is shorter."""
 
     def __str__(self) -> str:
         subject = f"{self.subject}: " if self.subject else ""
         total = "" if self.total is None else f" of {self.total:,}"
         level = "" if self.level is None else f", distance {self.level}"
-        return f"{subject}{self.done:,}{total} {self.unit}{level}"
+        depth = "" if self.depth is None else f", depth {self.depth}"
+        return f"{subject}{self.done:,}{total} {self.unit}{level}{depth}"
 
 
 class _TerminalLine:

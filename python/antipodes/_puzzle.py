@@ -146,6 +146,11 @@ class Puzzle:
             (move, [entries(f"a row of {move}", row) for row in listed(f"the matrix {move}", own)])
             for move, own in _by_name(moves).items()
         ]
+        if not matrices:
+            raise InputError("moves must have at least one matrix")
+        size = len(matrices[0][1])
+        if goal is not None and numpy.ndim(goal) > 1 and numpy.shape(goal)[:-1] != (size,):
+            raise InputError(f"the goal must have {size} rows, not the shape {numpy.shape(goal)}")
         text = None if goal is None else state_text(entries("the goal", numpy.ravel(goal)))
         inner = _native.Puzzle.from_matrices(name, matrices, modulo, text, inverses)
         return cls._of(Defined(inner), forward=forward, family=family, parameters=parameters)

@@ -9,14 +9,14 @@ from __future__ import annotations
 import pickle
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._errors import InputError
 from ._form import Integers, NativeState, Neighbours, Watcher
-from ._keywords import Changes, Settings, family_in, native_settings
+from ._keywords import Changes, Settings, SolveOptions, family_in, native_settings
 from ._states import State
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Rules(ABC):
     @property
     def name(self) -> str:
         """The title, with the parameters unless it shows their values, as a definition has it."""
-        words = re.findall(r"\d+|[^\W\d]+", self.title)
+        words = iter(re.findall(r"\d+|[^\W\d]+", self.title))
         if all(value in words for value in self.parameters.values()):
             return self.title
         return f"{self.title}:{','.join(map('='.join, self.parameters.items()))}"
@@ -170,10 +170,12 @@ class Rules(ABC):
         return explored
 
     def solve(
-        self, state: Any, target: Any, settings: Settings, watcher: Watcher
+        self, state: Any, target: Any, settings: SolveOptions, watcher: Watcher
     ) -> list[Any] | None:
         if target is not None:
             raise InputError("only a puzzle of pairs takes a target")
+        if settings.get("time_limit") or settings.get("guide") or settings.get("guide_dir"):
+            raise InputError("rules in Python take no time_limit, guide or guide_dir")
         found = self.solution(state, settings, watcher)
         return None if found is None else found[1]
 
@@ -291,8 +293,12 @@ class StateRules(Rules):
         return state
 
     def successors(self, state: State) -> list[tuple[Any, State]]:
-        moves = self.moves(state)
-        return [move[:2] for move in (moves.items() if isinstance(moves, Mapping) else moves)]
+        try:
+            moves = self.moves(state)
+            return [move[:2] for move in (moves.items() if isinstance(moves, dict) else moves)]
+        except Exception as error:
+            blame(error, state)
+            raise
 
     def is_solved(self, state: State) -> bool:
         return self.is_goal is not None and bool(self.is_goal(state))

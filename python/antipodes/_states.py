@@ -58,9 +58,13 @@ def native_state(state: StateLike) -> list[int] | str:
     """A state as the native module takes it."""
     if isinstance(state, str):
         return state
+    items: list[Any] = listed("a state that is no text", state)
+    # A matrix or a board may be given as its rows.
+    if all(isinstance(row, list | tuple) for row in items):
+        items = [label for row in items for label in row]
     labels = [
         label if isinstance(label, str) else whole_number("a label that is no text", label)
-        for label in listed("a state that is no text", state)
+        for label in items
     ]
     numbers = [own for own in labels if isinstance(own, int) and abs(own) <= _LARGEST_NUMBER]
     if len(numbers) == len(labels):

@@ -226,7 +226,11 @@ impl Exploration {
         explorer.next_states(most).or_else(|error| {
             let raised = exception(&error);
             if matches!(error, Error::Shortage(_)) {
-                let counts: Vec<u64> = explorer.levels().map(|(_, count)| count).collect();
+                let mut counts: Vec<u64> = Vec::new();
+                for (distance, count) in explorer.levels() {
+                    counts.resize(distance as usize, 0);
+                    counts.push(count);
+                }
                 raised.value(watcher.py()).setattr("counts", counts)?;
             }
             Err(raised)

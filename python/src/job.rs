@@ -26,6 +26,7 @@ struct Progress {
     done: u64,
     total: Option<u64>,
     level: Option<u32>,
+    depth: Option<u32>,
 }
 
 impl Progress {
@@ -34,10 +35,12 @@ impl Progress {
             Event::Search { of, .. } => of.clone_into(&mut self.subject),
             Event::Started { unit, total, .. } => {
                 let subject = std::mem::take(&mut self.subject);
-                *self = Self { subject, unit: unit.to_owned(), total, ..Self::default() };
+                let (unit, depth) = (unit.to_owned(), self.depth);
+                *self = Self { subject, unit, total, depth, ..Self::default() };
             }
             Event::Advanced(count) => self.done += count,
             Event::Level { distance, .. } => self.level = Some(distance),
+            Event::LowerBound(bound) => self.depth = bound,
             _ => {}
         }
     }

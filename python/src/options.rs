@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use antipodes::{Engine, Metric, Overrides, Search};
 use pyo3::prelude::*;
@@ -154,6 +155,23 @@ impl Settings {
             search = search.work_dir(folder);
         }
         Ok(Self { search, threads, work_dir })
+    }
+
+    /// These settings with the keywords that only `solve` has.
+    fn for_solving(
+        &self,
+        time_limit: Option<f64>,
+        guides: Vec<PathBuf>,
+        guide_dir: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let mut search = guides.into_iter().fold(self.search.clone(), Search::guide);
+        search = guide_dir.into_iter().fold(search, Search::guide_dir);
+        if let Some(seconds) = time_limit {
+            let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
+            let rule = format!("time_limit must be a number of seconds above 0, not {seconds}");
+            search = search.time_limit(time.ok_or_else(|| InputError::new_err(rule))?);
+        }
+        Ok(Self { search, threads: self.threads, work_dir: self.work_dir.clone() })
     }
 }
 

@@ -141,3 +141,15 @@ def test_progress_is_a_bar_in_a_notebook():
         InteractiveShell.clear_instance()
     assert captured.outputs[0].data["text/html"].startswith("<progress")
     assert captured.outputs[-1].data["text/html"] == ""
+
+
+def test_solve_takes_a_time_limit_and_guides(tmp_path):
+    stack = [9, 3, 14, 6, 1, 12, 16, 7, 10, 2, 13, 5, 15, 8, 4, 11]
+    with pytest.raises(antipodes.TooFarError, match="stopped at distance"):
+        antipodes.solve("pancake:16", stack, time_limit=0.05)
+    guide = tmp_path / "top.table"
+    antipodes.search("pancake:16", goal="1 2 3 ?*13").save(guide)
+    near = antipodes.Puzzle("pancake:16").apply("F7 F16 F3 F11 F5 F13 F9")
+    assert len(antipodes.solve("pancake:16", near, guide=guide, guide_dir=tmp_path / "kept")) == 7
+    with pytest.raises(antipodes.InputError, match=r"top\.table"):
+        antipodes.solve("pancake:15", list(range(1, 16)), guide=[guide])

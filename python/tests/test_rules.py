@@ -208,3 +208,26 @@ def test_a_function_makes_a_family():
     family = antipodes.sweep(turn, n=[0, 4, 6])
     assert family.to_pandas()[["n", "max_distance"]].values.tolist() == [[4, 2], [6, 3]]
     assert len(family.failures) == 1 and family[0].puzzle.family == "turn"
+
+
+def test_puzzles_of_one_name_keep_their_own_reports(tmp_path):
+    def ring(n):
+        return antipodes.Puzzle.from_rules(0, lambda i: [("on", (i + 1) % n)], name="Ring")
+
+    assert antipodes.analyze(ring(5)).write(tmp_path) != antipodes.analyze(ring(9)).write(tmp_path)
+
+
+def test_a_goal_test_on_arrays_must_give_booleans():
+    puzzle = antipodes.Puzzle.from_arrays(
+        [0], lambda rows: rows[:, None, :], lambda rows: [None] * len(rows)
+    )
+    with pytest.raises(antipodes.InputError, match="booleans"):
+        antipodes.analyze(puzzle)
+
+
+def test_a_matrix_can_be_given_by_its_rows():
+    group = antipodes.Puzzle.from_matrices({"A": [[1, 1], [0, 1]]}, 7)
+    assert antipodes.solve(group, [[1, 5], [0, 1]]) == ["A", "A"]
+    assert group.apply("(A A)'") == [1, 5, 0, 1]
+    with pytest.raises(antipodes.InputError, match="2 rows"):
+        antipodes.Puzzle.from_matrices([[[1, 1], [0, 1]]], 7, goal=[[1, 0], [0, 1], [2, 3]])

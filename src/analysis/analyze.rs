@@ -126,8 +126,7 @@ impl<'p> GraphAnalysis<'p> {
         self.table().map_or_else(|| Ok(state.clone()), |table| table.origin(state))
     }
 
-    /// Visits each move from a solvable state to an unsolvable one. A search that stopped early
-    /// knows of none.
+    /// Visits each move from a solvable state to an unsolvable one. The search must be complete.
     pub(crate) fn each_fatal_move(
         &self,
         visit: &mut dyn FnMut(FatalMove) -> Result<()>,
@@ -137,7 +136,7 @@ impl<'p> GraphAnalysis<'p> {
                 "only a puzzle whose states are counted by distance to a goal has dead ends",
             )
         })?;
-        if table.is_complete() { table.each_fatal_move(visit) } else { Ok(()) }
+        table.each_fatal_move(visit)
     }
 
     pub(crate) fn checkpoints(&self) -> Checkpoints {

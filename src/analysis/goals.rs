@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::listing::{
-    CaseMap, Cases, HardestSolver, Known, Listing, SampledLevel, Source, Visit, Within,
+    CaseMap, Cases, HardestSolver, Known, Listing, SampledLevel, Solved, Source, Visit, Within,
 };
 use crate::definition::State;
 use crate::oracle::{Case, Oracle};
@@ -13,11 +13,13 @@ use crate::support::error::Result;
 use crate::support::shortage::Remedy;
 use crate::table::{GraphTable, LongSolutions, Sample};
 
-impl Listing for GraphTable<'_> {
+impl Solved for GraphTable<'_> {
     fn oracle(&self) -> &dyn Oracle {
         self
     }
+}
 
+impl Listing for GraphTable<'_> {
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_>) -> Result<()> {
         assert_eq!(distance, self.max_distance(), "a table lists only its last level");
         self.each_hardest(wanted, |state| visit(Case::new(state)))

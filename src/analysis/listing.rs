@@ -18,8 +18,8 @@ pub(crate) type CaseMap<'a> = Box<dyn Fn(&Case) -> Option<Case> + Send + Sync + 
 /// Gives an instance's solution, as [`Oracle::solve`] does.
 pub(crate) type HardestSolver<'a> = Box<dyn Fn(&Case) -> Result<Option<Vec<Move>>> + Sync + 'a>;
 
-/// Counted instances, of which the hardest can be listed.
-pub(crate) trait Listing: Send + Sync {
+/// Instances whose distances are known.
+pub(crate) trait Solved: Send + Sync {
     /// The oracle that answers any one of the instances.
     fn oracle(&self) -> &dyn Oracle;
 
@@ -27,7 +27,10 @@ pub(crate) trait Listing: Send + Sync {
     fn checkpoints(&self) -> Checkpoints {
         self.oracle().checkpoints()
     }
+}
 
+/// Counted instances, of which the hardest can be listed.
+pub(crate) trait Listing: Solved {
     /// Visits the instances at the greatest `distance` in order. `wanted` is the number that the
     /// caller expects to take.
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_>) -> Result<()>;
@@ -74,8 +77,8 @@ impl SampledLevel {
     }
 }
 
-/// Counted instances from which a judge can draw its cases.
-pub(crate) trait Source: Listing {
+/// Instances from which a judge can draw its cases.
+pub(crate) trait Source: Solved {
     /// Draws instances at each of these distances: `count` or more in all, if that many exist.
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>>;
 
@@ -85,6 +88,11 @@ pub(crate) trait Source: Listing {
     /// If the source lacks far instances, the distance up to which it is complete.
     fn stopped_at(&self) -> Option<u32> {
         None
+    }
+
+    /// Whether the source knows the distance of every instance.
+    fn is_whole(&self) -> bool {
+        self.stopped_at().is_none()
     }
 }
 
@@ -136,7 +144,7 @@ impl Distances {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Within {
-    distances: Distances,
+    pub(super) distances: Distances,
     limit: u32,
 }
 

@@ -16,6 +16,7 @@ mod listing;
 mod only;
 mod pairs;
 mod source;
+mod walks;
 
 #[cfg(test)]
 mod oracle_tests;
@@ -29,4 +30,5 @@ pub(crate) use export::table_for_export;
 pub use hardest::{Hardest, Selection};
 pub use listing::Distances;
 pub(crate) use listing::{Cases, Known, Source};
-pub(crate) use source::source_of_cases;
+pub(crate) use source::{source_of_cases, source_of_samples};
+pub(crate) use walks::Walker;

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::goals::{reserve_sample, sampled_levels};
-use super::listing::{CaseMap, Cases, Known, Listing, SampledLevel, Source, Visit, Within};
+use super::listing::{CaseMap, Cases, Known, Listing, SampledLevel, Solved, Source, Visit, Within};
 use crate::definition::State;
 use crate::graph::Graph;
 use crate::index::SearchSpace;
@@ -104,11 +104,13 @@ impl Scan for Only<'_> {
     }
 }
 
-impl Listing for Only<'_> {
+impl Solved for Only<'_> {
     fn oracle(&self) -> &dyn Oracle {
         &*self.table
     }
+}
 
+impl Listing for Only<'_> {
     fn each_hardest(&self, distance: u32, wanted: usize, visit: Visit<'_>) -> Result<()> {
         let at_once = wanted.saturating_mul(PASS_MARGIN).min(self.table.longest_pass());
         for entry in in_passes(self, &self.counts, distance, at_once) {

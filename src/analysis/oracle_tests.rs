@@ -103,13 +103,15 @@ proptest! {
 }
 
 /// With little memory, some bidirectional searches finish, some need the last pass, and some only
-/// prove a bound.
+/// prove a bound. The stack is too tall for pattern databases, so IDA* does not take over.
 #[test]
 fn past_its_memory_a_bidirectional_search_proves_a_bound() {
-    for overrides in [Overrides::new(), Overrides::new().cost("F3", 2).cost("F9", 3)] {
-        let pancakes = Definition::open_with("pancake:24", overrides).unwrap();
+    let flips = (2..=24).chain([45, 64, 65]).map(|size| format!("F{size}"));
+    let plain = Overrides::new().moves(flips);
+    for overrides in [plain.clone(), plain.cost("F3", 2).cost("F9", 3)] {
+        let pancakes = Definition::open_with("pancake:65", overrides).unwrap();
         let mut roomy = Pathfinder::new(&pancakes, &Search::new()).unwrap();
-        let tight = Search::new().threads(2).memory(10 << 20);
+        let tight = Search::new().threads(2).memory(16 << 20);
         let mut random = Random::new(1);
         let mut bounds = 0;
         let mut farthest = 0;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::bandages::Bandage;
 use super::board::Board;
+use super::cube_notation::CubeRotations;
 use super::generated::Generator;
 use super::goal::Goal;
 use super::moves::{Alias, Metric, NamedMove, check_move_name};
@@ -82,6 +83,10 @@ pub(super) struct Declaration {
     pub(super) question_kind: QuestionKind,
     pub(super) puzzle_orientations: PuzzleOrientations,
     pub(super) stickers: StickerMask,
+    /// The rotations of the whole puzzle, if it is a 3x3x3 cube or a part of one.
+    pub(super) cube_rotations: Option<CubeRotations>,
+    /// The home cells of the pieces that each suggested pattern database tracks.
+    pub(super) suggested_patterns: Vec<Vec<Cell>>,
     /// What the moves do, where their names leave that open.
     pub(super) legend: String,
     pub(super) judge_format: JudgeFormat,
@@ -120,6 +125,8 @@ impl Declaration {
             barred: Vec::new(),
             only: Vec::new(),
             stickers: StickerMask::default(),
+            cube_rotations: None,
+            suggested_patterns: Vec::new(),
             question_kind: QuestionKind::Goals,
             puzzle_orientations: PuzzleOrientations::default(),
             legend: String::new(),

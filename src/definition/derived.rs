@@ -32,11 +32,9 @@ impl Definition {
     /// If the new puzzle would have more than a million goals.
     pub fn table_puzzle(&self) -> Result<Self> {
         match &self.question_kind {
-            QuestionKind::Goals | QuestionKind::FromStart(_) | QuestionKind::Forward { .. } => {
-                Ok(self.clone())
-            }
             QuestionKind::Pairs => self.paired(),
             QuestionKind::AnyColour(cells) => self.one_colour(cells, cells.len()),
+            _ => Ok(self.clone()),
         }
     }
 
@@ -45,6 +43,7 @@ impl Definition {
     pub(crate) fn graph_puzzle(&self) -> Result<Self> {
         match &self.question_kind {
             QuestionKind::Goals | QuestionKind::Forward { .. } => Ok(self.clone()),
+            QuestionKind::AnyStep(_) => Ok(self.with_rules(self.rules.clone())),
             QuestionKind::FromStart(_) => Ok(Self {
                 question_kind: QuestionKind::Forward { has_start: true },
                 ..self.clone()
@@ -89,6 +88,11 @@ impl Definition {
     /// A puzzle with the same moves, whose only goal is `goal`.
     pub(crate) fn towards(&self, goal: State) -> Self {
         self.with_rules(self.rules.with_goals(vec![goal]))
+    }
+
+    /// A puzzle with the same moves, whose distances are counted forwards from `origin`.
+    pub(crate) fn away_from(&self, origin: State) -> Self {
+        Self { question_kind: QuestionKind::Forward { has_start: false }, ..self.towards(origin) }
     }
 
     /// This puzzle without its start, if its goals are a list that any engine can take.

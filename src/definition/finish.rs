@@ -69,6 +69,8 @@ impl Declaration {
             only: self.only,
             puzzle_orientations: self.puzzle_orientations,
             stickers: self.stickers,
+            cube_rotations: self.cube_rotations,
+            suggested_patterns: self.suggested_patterns,
             solved: self.solved,
             about: self.about,
             legend: self.legend,

@@ -18,22 +18,24 @@ impl Declaration {
     /// Takes `goals` as the puzzle's goals, and coarsens the notation and the rules to match.
     pub(super) fn mask(&mut self, goals: &[Vec<Mark>]) -> Result<()> {
         let is_ruled = self.ruled_kinds();
-        let kept = self.kept_pieces(goals)?;
+        // Each goal of a twisty puzzle hides its own stickers. Other goals share their pieces.
+        let group = if self.stickers.has_stickers() { 1 } else { goals.len() };
+        let kept = goals.chunks(group).map(|goals| self.kept_pieces(goals)).collect_vec();
         let sets = (0..self.notation.sets.len()).map(|set| self.masked_set(set, goals, &is_ruled));
         let sets = sets.collect::<Result<_>>()?;
         let (notation, renamed) = self.notation.coarser(sets).map_err(Error::Input)?;
         let rename = |&value: &Value| renamed[usize::from(value)];
-        let kept = kept.iter().map(rename).collect_vec();
+        let kept = kept.iter().map(|own| own.iter().map(rename).collect_vec()).collect_vec();
         let solved = State::of(self.goals[0].0.iter().map(rename));
         self.notation = notation;
         self.rename_values(&renamed);
 
         let limit = most_goals(self.notation.cells());
         let mut states = Vec::new();
-        for marks in goals {
+        for (marks, kept) in goals.iter().zip(kept.iter().cycle()) {
             let pattern: Pattern =
                 marks.iter().map(|mark| mark.value().as_ref().map(rename)).collect();
-            let fillers = self.fillers(&pattern, &kept);
+            let fillers = self.fillers(&pattern, kept);
             if !complete(&self.notation, &pattern, fillers, limit, &mut states)? {
                 let most = counted(limit, "goal");
                 return Err(Error::Input(format!("the `?`s make more than the limit of {most}")));
@@ -43,7 +45,6 @@ impl Declaration {
         self.goals = states;
         self.condition = None;
         self.question_kind = QuestionKind::Goals;
-        self.stickers.show_as(&self.goals);
         Ok(())
     }
 
@@ -65,15 +66,10 @@ impl Declaration {
 
     /// The pieces that do not become `?`. A kind is kept whole if a condition names it, or if a
     /// restriction names it and no goal does. Otherwise as many are kept as any goal names.
-    fn kept_pieces(&self, goals: &[Vec<Mark>]) -> Result<Vec<Value>> {
+    fn kept_pieces(&self, goals: &[Vec<Mark>]) -> Vec<Value> {
         let values = &self.notation.values;
         let named = |marks: &Vec<Mark>| marks.iter().filter_map(Mark::value).collect_vec();
         let stocks = goals.iter().map(|marks| stock_of(&named(marks), values)).collect_vec();
-        if self.stickers.has_stickers() && !stocks.iter().all_equal() {
-            return Err(Error::input(
-                "goals with `?` must show equally many stickers of each colour; ask for one at a time",
-            ));
-        }
         let all = stock_of(&self.goals[0].0, values);
         let conditioned = stock_of(&self.conditioned().collect_vec(), values);
         let mut kept = Vec::new();
@@ -83,7 +79,7 @@ impl Declaration {
             let count = if keeps_all { all[kind] } else { most_named };
             kept.extend(std::iter::repeat_n(kind as Value, count));
         }
-        Ok(kept)
+        kept
     }
 
     /// The cell set at `index`, with only the labels that still matter after masking.

@@ -18,9 +18,9 @@ impl Definition {
     pub(crate) fn listed_goals(&self) -> Arc<Vec<State>> {
         match &self.question_kind {
             QuestionKind::FromStart(Goal::Listed(goals)) => goals.clone(),
-            QuestionKind::FromStart(_) | QuestionKind::Forward { has_start: true } => {
-                Arc::default()
-            }
+            QuestionKind::FromStart(_)
+            | QuestionKind::AnyStep(_)
+            | QuestionKind::Forward { has_start: true } => Arc::default(),
             _ => self.rules.goals.clone(),
         }
     }
@@ -28,6 +28,7 @@ impl Definition {
     pub(crate) fn is_goal(&self, state: &State) -> bool {
         match &self.question_kind {
             QuestionKind::AnyColour(_) => self.filling_colour(state).is_some(),
+            QuestionKind::AnyStep(steps) => steps.is_solved(state),
             QuestionKind::FromStart(Goal::Listed(goals)) => goals.binary_search(state).is_ok(),
             QuestionKind::FromStart(Goal::Patterns(patterns)) => {
                 patterns.iter().any(|pattern| fits(pattern, &state.0))

@@ -8,6 +8,7 @@ use super::action::Action;
 use super::bandages::Glued;
 use super::board::Board;
 use super::costs::{Cost, Costs};
+use super::cube_notation::CubeRotations;
 use super::generated::GeneratedMoves;
 use super::goal::Goal;
 use super::inventory::Inventory;
@@ -20,7 +21,8 @@ use super::presentation::{JudgeFormat, Picture};
 use super::puzzle_orientations::PuzzleOrientations;
 use super::rules::Rules;
 use super::source::{Overrides, Source};
-use super::state::{State, Value};
+use super::state::{Cell, State, Value};
+use super::steps::Steps;
 use super::sticker_mask::StickerMask;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, quoted};
@@ -34,6 +36,9 @@ pub(crate) enum QuestionKind {
     Pairs,
     /// From a position to one where any colour fills these cells. The goal only lists the pieces.
     AnyColour(Vec<usize>),
+    /// From a state of a twisty puzzle to the nearest of these steps, whose solved states are too
+    /// many to list. The rules have the solved puzzle as their goal.
+    AnyStep(Arc<Steps>),
     /// From a state that the start reaches to this goal. The rules have the start as their goal.
     FromStart(Goal),
     /// From the rules' goals to a state. If the puzzle `has_start`, the start is their only goal.
@@ -81,6 +86,10 @@ pub struct Definition {
     pub(super) solved: Option<State>,
     pub(super) puzzle_orientations: PuzzleOrientations,
     pub(super) stickers: StickerMask,
+    /// The rotations of the whole puzzle, if it is a 3x3x3 cube or a part of one.
+    pub(super) cube_rotations: Option<CubeRotations>,
+    /// The home cells of the pieces that each suggested pattern database tracks.
+    pub(crate) suggested_patterns: Vec<Vec<Cell>>,
     /// The puzzle's rules in words, or empty if none were given.
     pub(crate) about: String,
     /// What the moves do, where their names leave that open.
@@ -378,6 +387,16 @@ impl Definition {
         sizes
     }
 
+    /// Whether all goals have the same pieces.
+    pub(crate) fn has_one_inventory(&self) -> bool {
+        self.inventories.len() == 1
+    }
+
+    /// Whether the puzzle is a 3x3x3 cube, or a part of one, with the turns of all six faces.
+    pub(crate) fn is_a_cube(&self) -> bool {
+        self.cube_rotations.is_some() && self.overrides().moves.is_empty() && self.rules.is_group()
+    }
+
     /// Refuses a state whose pieces cannot be an instance of this puzzle.
     pub(crate) fn check_pieces(&self, state: &State) -> std::result::Result<(), String> {
         if let Some(generated) = &self.generated {
@@ -428,6 +447,10 @@ impl Definition {
         match &self.question_kind {
             QuestionKind::AnyColour(cells) => format!("{rules} in {}", cells.iter().join(" ")),
             QuestionKind::Goals | QuestionKind::Pairs => rules,
+            QuestionKind::AnyStep(steps) => {
+                let goals = steps.goals().iter().map(|goal| self.format(goal));
+                format!("{rules} to any of {}", goals.sorted().join(" "))
+            }
             QuestionKind::FromStart(goal) => format!("{rules} to {}", goal.fingerprint()),
             QuestionKind::Forward { .. } => format!("{rules} forwards"),
         }

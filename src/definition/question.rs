@@ -35,7 +35,11 @@ impl Declaration {
             self.override_goals(&goals, overrides)?;
             self.override_restrictions(overrides)?;
         }
+        if !goals.is_empty() {
+            self.show_stickers_as_goals(overrides)?;
+        }
         self.forward |= overrides.forward;
+        self.check_suits_steps()?;
         // The user's own states mean their colours as they are written.
         if !overrides.goals.is_empty() || !overrides.forbidden.is_empty() || self.start.is_some() {
             // Without the orientations of the whole puzzle, a scramble may not move
@@ -130,8 +134,8 @@ impl Declaration {
             patterns.extend(own);
         }
         self.question_kind = QuestionKind::Goals;
+        self.solved = None;
         self.set_goal(Goal::of_patterns(patterns));
-        self.stickers.show_as(&self.goals);
         Ok(())
     }
 

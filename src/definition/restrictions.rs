@@ -88,6 +88,10 @@ impl Declaration {
             && !self.barred.iter().any(|facts| facts.iter().all(holds))
     }
 
+    pub(super) fn forbids_states(&self) -> bool {
+        !(self.forbidden.is_empty() && self.illegal.is_empty() && self.barred.is_empty())
+    }
+
     /// Refuses or adapts the restrictions that do not suit the question, which must be decided.
     pub(super) fn fit_restrictions_to_question(&mut self) -> Result<()> {
         let is_whole_graph =
@@ -98,10 +102,8 @@ impl Declaration {
                  goal too",
             ));
         }
-        let forbids =
-            !(self.forbidden.is_empty() && self.illegal.is_empty() && self.barred.is_empty());
         match self.question_kind {
-            QuestionKind::AnyColour(_) if forbids => Err(Error::input(
+            QuestionKind::AnyColour(_) if self.forbids_states() => Err(Error::input(
                 "boards cannot be forbidden when the goal is any one colour: each colour is \
                  solved on its own",
             )),

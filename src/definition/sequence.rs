@@ -6,6 +6,8 @@ use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::action::{Action, Step};
+use super::brackets::{Turn, written_out};
+use super::cube_notation::{LayerTurn, rotated};
 use super::move_list::Move;
 use super::moves::{power_by_name, stem};
 use super::puzzle::Definition;
@@ -13,13 +15,11 @@ use super::rules::Rules;
 use super::source::Overrides;
 use super::state::State;
 use crate::support::error::{Error, Result};
-use crate::support::phrases::{excerpt, grouped, hint, quoted};
-use crate::support::text::{ascii_form, in_ascii_form, tokens};
+use crate::support::phrases::{excerpt, hint, quoted};
+use crate::support::text::{in_ascii_form, tokens};
 
 /// The greatest exponent of a move whose powers the metric does not list.
 const MAX_EXPONENT: usize = 1_000;
-/// The most moves that a sequence may have once its repeated groups are written out.
-const MAX_TURNS: usize = 1_000_000;
 
 type Parsed<T> = std::result::Result<T, String>;
 
@@ -27,20 +27,13 @@ type Parsed<T> = std::result::Result<T, String>;
 /// are several only if moves share a name.
 pub(crate) type Ends = SmallVec<[(State, u64); 1]>;
 
-/// One move name in a sequence.
-#[derive(Clone, Copy)]
-struct Turn<'t> {
-    name: &'t str,
-    /// Whether the move is played backwards, as it is in a group with a prime.
-    is_undone: bool,
-}
-
 impl Definition {
     /// The state after a sequence of moves such as `R U2 F'`. It is played `from` a state, or else
     /// from the puzzle's start, or else from its first goal.
     ///
     /// The moves may be any of the puzzle's, chosen or not, and `R2` is `R` twice in any metric.
-    /// A group may be repeated or undone, as in `(R U)2` and `(R U)'`.
+    /// Brackets make groups such as `(R U)2` and `(R U)'`, commutators such as `[R, U]`, and
+    /// conjugates such as `[F: R U]`. The 3x3x3 cube also takes wide turns, slices and rotations.
     ///
     /// # Errors
     ///
@@ -78,12 +71,13 @@ impl Definition {
 
     /// Plays the moves in `text` from `state`. An error says which move is wrong. If moves share
     /// names, the text may lead to several states, and then only a goal among them is an answer.
-    pub(crate) fn played(&self, text: &str, state: State) -> Parsed<State> {
-        if has_commutator(text) {
-            return Err("commutators such as `[R, U]` are not read; write out their moves".into());
-        }
+    pub(crate) fn played(&self, text: &str, mut state: State) -> Parsed<State> {
+        let has_colons = text.contains(':') && self.scramble_names().any(|name| name.contains(':'));
+        let turns = written_out(text, has_colons, |part| self.move_names_in(part).collect())?;
+        let mut turns = (1..).zip(turns).collect_vec();
+        self.keep_centres_still(&mut turns, &mut state)?;
         let mut ends = smallvec![(state, 0)];
-        for (number, turn) in (1..).zip(self.turns_in(text)?) {
+        for (number, turn) in turns {
             ends = self.after(turn, ends).map_err(|cause| format!("move {number}{cause}"))?;
         }
         let count = ends.len();
@@ -113,32 +107,31 @@ impl Definition {
         later
     }
 
-    /// The moves of a text, with each group such as `(R U)2` or `(R U)'` written out.
-    fn turns_in<'t>(&self, mut text: &'t str) -> Parsed<Vec<Turn<'t>>> {
-        let mut turns = Vec::new();
-        // Where each group that is still open begins among the turns.
-        let mut groups = Vec::new();
-        loop {
-            let end = text.find(|c| "()".contains(ascii_form(c))).unwrap_or(text.len());
-            let names = self.move_names_in(&text[..end]);
-            turns.extend(names.map(|name| Turn { name, is_undone: false }));
-            let mut rest = text[end..].chars();
-            let bracket = rest.next().map(ascii_form);
-            text = rest.as_str();
-            match bracket {
-                None if groups.is_empty() => return Ok(turns),
-                None => return Err("a `(` is not closed".to_owned()),
-                Some('(') => groups.push(turns.len()),
-                Some(_) => {
-                    let group = turns.split_off(groups.pop().ok_or("a `)` closes no group")?);
-                    let after = text.trim_start_matches(|c| ascii_form(c).is_ascii_digit());
-                    let after = after.strip_prefix(|c| ascii_form(c) == '\'').unwrap_or(after);
-                    let suffix = in_ascii_form(&text[..text.len() - after.len()]);
-                    turns.extend(repeated(group, &suffix, MAX_TURNS.saturating_sub(turns.len()))?);
-                    text = after;
-                }
-            }
+    /// If some of the numbered `turns` move the centres of a cube, this rewrites all as face turns,
+    /// and holds the `origin` as the cube is held after them.
+    fn keep_centres_still(
+        &self,
+        turns: &mut Vec<(usize, Turn<'_>)>,
+        origin: &mut State,
+    ) -> Parsed<()> {
+        let Some(rotations) = &self.cube_rotations else { return Ok(()) };
+        let layers = turns.iter().map(|&(number, Turn { name, is_undone })| {
+            let turn = LayerTurn::parse(&in_ascii_form(name), is_undone);
+            turn.ok_or_else(|| format!("move {number}: {}", self.unknown_move(name)))
+        });
+        if !layers.clone().flatten().any(LayerTurn::moves_centres) {
+            return Ok(());
         }
+        let (face_turns, rotation) = rotations.as_face_turns(&layers.collect::<Parsed<Vec<_>>>()?);
+        // The solved puzzle looks the same however it is held, whichever stickers the goal hides.
+        if !origin.values().iter().any(|&value| self.stickers.hides(value)) {
+            *origin = rotated(origin, &rotation);
+        } else if !rotation.is_sorted() && self.scrambled_from().ok().as_ref() != Some(origin) {
+            return Err("the moves turn the whole cube, but the state hides some stickers".into());
+        }
+        let numbered = |(position, name)| (position + 1, Turn { name, is_undone: false });
+        *turns = face_turns.into_iter().map(numbered).collect();
+        Ok(())
     }
 
     /// The ends after one turn. An error continues a sentence that begins with the turn's number.
@@ -158,7 +151,7 @@ impl Definition {
             self.find_power(name).ok_or_else(|| format!(": {}", self.unknown_move(name)))?;
         if is_undone {
             let lacking = || format!(": the puzzle has no move that undoes {}", quoted(name));
-            which = self.inverse_of(which).ok_or_else(lacking)?;
+            which = self.inverse_of(which, &ends[0].0).ok_or_else(lacking)?;
         }
         for _ in 0..times {
             let later = self.play_by_name(&ends, which);
@@ -170,8 +163,13 @@ impl Definition {
         Ok(ends)
     }
 
-    /// The move that undoes this one, if the puzzle has it.
-    fn inverse_of(&self, which: Move) -> Option<Move> {
+    /// The move that undoes this one, if the puzzle has it. A generated move is only known to undo
+    /// another from this `state`.
+    fn inverse_of(&self, which: Move, state: &State) -> Option<Move> {
+        if self.generated.is_some() {
+            let leads_back = |next: &State| self.play(next, which).as_ref() == Some(state);
+            return Some(self.successors(state).into_iter().find(|(_, next)| leads_back(next))?.0);
+        }
         let steps = |actions: &[Action]| -> Vec<Vec<Step>> {
             actions.iter().map(|action| action.steps().to_vec()).sorted().collect()
         };
@@ -179,7 +177,7 @@ impl Definition {
         let undone = steps(&self.rules.undos[self.moves.entries[which.0].branches.clone()]);
         let named = name.strip_suffix('\'').map_or_else(|| format!("{name}'"), str::to_owned);
         let mut candidates = self.moves.find_exactly(&named).into_iter().chain(self.moves());
-        candidates.find(|&other| self.generated.is_none() && steps(self.branches(other)) == undone)
+        candidates.find(|&other| steps(self.branches(other)) == undone)
     }
 
     /// The action of a name that only a scramble may use, such as a rotation or a power of one.
@@ -206,7 +204,9 @@ impl Definition {
         }
         // Give no hint: on a twisty puzzle, the most similar name is quite a different move.
         let known = excerpt(&known.join(" "), 400);
-        format!("unknown move {}; the moves are {known}, and their powers", quoted(name))
+        let more =
+            if self.cube_rotations.is_some() { ", Rw or r and so on, M E S, x y z" } else { "" };
+        format!("unknown move {}; the moves are {known}{more}, and their powers", quoted(name))
     }
 
     /// Whether `word` consists only of move names.
@@ -215,7 +215,10 @@ impl Definition {
     }
 
     fn names_a_move(&self, name: &str) -> bool {
-        self.find_power(name).is_some() || self.scramble_move(name).is_some()
+        self.find_power(name).is_some()
+            || self.scramble_move(name).is_some()
+            || self.cube_rotations.is_some()
+                && LayerTurn::parse(&in_ascii_form(name), false).is_some()
     }
 
     /// The move names in `text`, without the `.` that marks a pause. If every move is one letter,
@@ -245,24 +248,4 @@ impl Definition {
         };
         Some((which?, times))
     }
-}
-
-/// Repeats or inverts `group`, or both, as `suffix` says. Repetition may make up to `most` turns.
-fn repeated<'t>(mut group: Vec<Turn<'t>>, suffix: &str, most: usize) -> Parsed<Vec<Turn<'t>>> {
-    let digits = suffix.trim_end_matches('\'');
-    if digits != suffix {
-        group.reverse();
-        group.iter_mut().for_each(|turn| turn.is_undone = !turn.is_undone);
-    }
-    let times = if digits.is_empty() { 1 } else { digits.parse().unwrap_or(usize::MAX) };
-    if times > 1 && times.saturating_mul(group.len().max(1)) > most {
-        return Err(format!("its groups make more than the limit of {} moves", grouped(MAX_TURNS)));
-    }
-    Ok(group.repeat(times))
-}
-
-/// Whether some square brackets hold two parts, as in `[R, U]`. Lists of quoted names do not count.
-fn has_commutator(text: &str) -> bool {
-    let mut insides = text.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
-    insides.any(|inside| inside.matches(',').count() == 1 && !inside.contains('"'))
 }

@@ -11,9 +11,9 @@ use super::state::{State, Value};
 #[derive(Clone, Debug)]
 pub(super) struct StickerMask {
     /// The cells of each place that a piece can be in.
-    places: Vec<Vec<usize>>,
+    pub(super) places: Vec<Vec<usize>>,
     /// The solved puzzle with nothing hidden.
-    solved: State,
+    pub(super) solved: State,
     /// The value shown for a sticker, keyed by the bit set of its piece's colours
     /// and its own colour.
     shown: FxHashMap<(u64, Value), Value>,
@@ -35,14 +35,23 @@ impl StickerMask {
         !self.places.is_empty()
     }
 
+    /// Whether a value hides a sticker's colour, as `?` does.
+    pub(super) fn hides(&self, value: Value) -> bool {
+        self.solved.0.iter().all(|&colour| colour < value)
+    }
+
+    /// Whether a goal is the solved puzzle, with any number of its stickers hidden.
+    pub(super) fn is_a_step(&self, goal: &State) -> bool {
+        let mut cells = goal.0.iter().zip(&self.solved.0);
+        self.has_stickers() && cells.all(|(&shown, &own)| shown == own || self.hides(shown))
+    }
+
     /// Makes the mask show each sticker as the goal does. Nothing is hidden unless there is one
-    /// goal, which differs from the solved puzzle only by values that are not colours.
+    /// goal, which is a [step](Self::is_a_step).
     pub(super) fn show_as(&mut self, goals: &[State]) {
         self.shown.clear();
-        let colours = self.solved.0.iter().max().map_or(0, |last| last + 1);
         let [goal] = goals else { return };
-        let mut cells = goal.0.iter().zip(&self.solved.0);
-        if *goal == self.solved || !cells.all(|(&shown, &own)| shown == own || shown >= colours) {
+        if *goal == self.solved || !self.is_a_step(goal) {
             return;
         }
         for place in &self.places {
@@ -69,6 +78,7 @@ impl StickerMask {
     }
 }
 
-fn colours_at(place: &[usize], state: &State) -> u64 {
+/// The bit set of the colours of the piece in a place.
+pub(super) fn colours_at(place: &[usize], state: &State) -> u64 {
     place.iter().fold(0, |colours, &cell| colours | 1 << state.0[cell])
 }

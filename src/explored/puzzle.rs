@@ -35,17 +35,12 @@ impl ExploredPuzzle {
         horizon: Option<u32>,
         show: Show,
     ) -> Self {
-        // An exploration from the start may stop at any distance, and still asks the same question.
-        // So only the first moves are hashed then.
-        let hashed = if goals.is_some() { moves.targets.len() } else { moves.of(0).end };
         let goals = goals.map(in_order);
         let mut hasher = Xxh3::new();
         hasher.update(format!("{name} {} {}", show(0), goals.is_some()).as_bytes());
-        let costs = (0..hashed).take(moves.costs.len()).map(|played| moves.cost(played));
+        let costs = (0..moves.targets.len()).take(moves.costs.len()).map(|own| moves.cost(own));
         costs.filter(|&cost| cost != 1).for_each(|cost| hasher.update(&cost.to_le_bytes()));
-        for list in
-            [&moves.targets[..hashed], &moves.names[..hashed], goals.as_deref().unwrap_or(&[])]
-        {
+        for list in [&moves.targets[..], &moves.names[..], goals.as_deref().unwrap_or(&[])] {
             hasher.update(bytemuck::cast_slice(list));
         }
         let has_goals = goals.as_ref().is_some_and(|goals| !goals.is_empty());

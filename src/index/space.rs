@@ -18,6 +18,7 @@ use crate::reduce::{Reduction, Symmetry};
 use crate::support::budget::{Budget, Reservation};
 use crate::support::error::Result;
 use crate::support::phrases::counted;
+use crate::support::shortage::Shortage;
 
 /// Which states a search space has for its goals.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +65,13 @@ impl<'p> SearchSpace<'p> {
         let has_starts = !question.starts.is_empty();
         let is_explored = graph.reached_states().is_some() && !question.goals.is_empty();
         let goals = if has_starts && !is_explored { &question.starts } else { &question.goals };
+        if goals.is_empty() && graph.rules().is_some() {
+            let cause = format!(
+                "{} has too many solved states to search from, so only single instances can be solved",
+                graph.title()
+            );
+            return Err(Shortage::past_limit(cause).into());
+        }
         let job_needs = format!(
             "the moves and the {} of {} alone need",
             counted(goals.len(), "goal"),

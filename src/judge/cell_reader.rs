@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::doubts::{Doubts, EmptyFields};
+use super::numbered_lines::without_numbers;
 use super::titles::{IF_A_TITLE, Vocabulary};
 use crate::definition::{Definition, Framing, Notation, QuestionKind, State, Value};
 use crate::oracle::Case;
@@ -35,6 +36,8 @@ pub(super) struct CellReader<'a> {
     fields_of_start: EmptyFields,
     /// The line of the mark that ends the input.
     end_mark: Option<usize>,
+    /// Whether the first case has its number in front, so that the others may too.
+    is_numbered: bool,
 }
 
 /// The count of cases that a format begins with. It may be missing, and may look like a state.
@@ -68,6 +71,7 @@ impl<'a> CellReader<'a> {
             fault_without_count: None,
             fields_of_start: EmptyFields::default(),
             end_mark: None,
+            is_numbered: false,
         }
     }
 
@@ -172,6 +176,13 @@ impl<'a> CellReader<'a> {
             return Ok(());
         }
         let data = self.doubts().uncommented(line)?;
+        if self.is_between_states()
+            && (self.is_numbered || self.states_read == 0)
+            && let Some(cells) = without_numbers(self.definition, data, self.is_numbered)?
+        {
+            self.is_numbered = true;
+            return self.read_line(&cells, titles);
+        }
         self.read_line(data, titles).map_err(|cause| self.better_cause(cause, data))
     }
 

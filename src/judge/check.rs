@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::format::Answer;
 use super::grader::{COPIES_OF_OUTPUT, GRADING_BYTES, Grade, Graded, first_in};
 use super::input::Input;
 use super::settings::Judge;
@@ -64,6 +65,11 @@ pub struct Objection {
 impl<'a> Judge<'a> {
     /// Reads and solves a contest's input, which must have nothing but cases.
     pub fn checker(&self, input: Input<'a>) -> Result<Checker<'a>> {
+        if self.answer == Answer::Consistent {
+            return Err(Error::input(
+                "one output cannot show that a heuristic is consistent; verify it",
+            ));
+        }
         let name = input.name.clone();
         let mut reader = self.read(input)?;
         if let Some(&line) = reader.titles().first() {

@@ -21,7 +21,7 @@ const MAX_WARM_UP: usize = 32;
 pub struct Coverage {
     count: usize,
     seed: u64,
-    all: bool,
+    pub(super) all: bool,
     /// Whether the user asked for these cases. Only the default sample may be cut by a time budget.
     is_required: bool,
     budget: Option<Duration>,

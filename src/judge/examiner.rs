@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::format::Answer;
 use super::grader::{COPIES_OF_OUTPUT, Grade, Graded, Grader};
 use super::pace::{Pace, Reading};
 use super::solver::{Run, Solver};
@@ -69,6 +70,19 @@ impl Examiner<'_> {
         self.trouble.store(PATIENCE, Relaxed);
     }
 
+    /// Tries the solver on `cases`, and then on their neighbours if it has to be consistent. Returns
+    /// `None` if `should_stop` ended a run.
+    pub(super) fn attempt(&self, cases: &[Known]) -> Result<Option<Attempt>> {
+        let Some(attempt) = self.run_once(cases)? else { return Ok(None) };
+        let graded = match attempt.graded {
+            Graded::Cases(grades) if self.grader.format.answer == Answer::Consistent => {
+                self.grade_moves(cases, grades)?
+            }
+            graded => Some(graded),
+        };
+        Ok(graded.map(|graded| Attempt { graded, ..attempt }))
+    }
+
     /// Runs the solver once on `cases`. Returns `None` if `should_stop` ended the run.
     pub(super) fn run_once(&self, cases: &[Known]) -> Result<Option<Attempt>> {
         self.context.check_cancelled()?;
@@ -114,7 +128,7 @@ impl Examiner<'_> {
         if is_hopeless || (self.should_stop)() {
             return Ok(GradedRun::skipped(cases));
         }
-        let Some(attempt) = self.run_once(cases)? else { return Ok(GradedRun::skipped(cases)) };
+        let Some(attempt) = self.attempt(cases)? else { return Ok(GradedRun::skipped(cases)) };
         match attempt.graded {
             Graded::Cases(grades) => {
                 self.take_grades(cases, GradedRun { grades, time: attempt.time })

@@ -38,6 +38,16 @@ pub enum Answer {
     Moves,
     /// A number that is at most the distance.
     Bound,
+    /// A bound that is 0 at a goal, and falls by at most a move's cost along any move. Only
+    /// [`Judge::verify`](crate::Judge::verify) can check that.
+    Consistent,
+}
+
+impl Answer {
+    /// Whether the answer is a heuristic's value.
+    pub(crate) fn is_a_bound(self) -> bool {
+        matches!(self, Self::Bound | Self::Consistent)
+    }
 }
 
 /// A contest's format, with the answer that is asked for.
@@ -76,7 +86,7 @@ impl<'a> Format<'a> {
         let own = &definition.judge_format;
         let template = match answer {
             Answer::Judge => &own.answer,
-            Answer::Distance | Answer::Bound => &DISTANCE,
+            Answer::Distance | Answer::Bound | Answer::Consistent => &DISTANCE,
             Answer::Moves => &MOVES,
         };
         let mut format = Self {
@@ -295,9 +305,7 @@ impl<'a> Format<'a> {
     pub(super) fn distance_text(&self, distance: Distance) -> String {
         match distance {
             Distance::Exactly(distance) => distance.to_string(),
-            Distance::Beyond(distance) if self.answer == Answer::Bound => {
-                (distance + 1).to_string()
-            }
+            Distance::Beyond(distance) if self.answer.is_a_bound() => (distance + 1).to_string(),
             Distance::Beyond(distance) => format!("more than {distance}"),
             Distance::Unsolvable | Distance::Unreached => self.unsolvable.to_owned(),
         }

@@ -7,13 +7,13 @@ use itertools::Itertools;
 
 use super::format::Numbered;
 use super::sample::{share_out, unsolvable_cases};
+use super::scrambler::Scrambler;
 use super::settings::Judge;
 use crate::analysis::{Distances, Source};
-use crate::definition::Definition;
 use crate::definition::Framing;
 use crate::oracle::Case;
 use crate::search::Context;
-use crate::support::error::{AtPath, Error, ErrorKind, OUTPUT, Result};
+use crate::support::error::{AtPath, Error, OUTPUT, Result};
 use crate::support::owned::{OwnedFolder, Written};
 use crate::support::phrases::{counted, grouped};
 use crate::support::random::Random;
@@ -73,16 +73,17 @@ impl Judge<'_> {
     ///
     /// Returns the number of distinct cases. Cases repeat only if too few were found.
     pub fn generate(&self, input: TestInput, out: &mut dyn Write) -> Result<usize> {
-        if input.count > 1 && self.definition.judge_format.framing == Framing::One {
+        if input.count > 1 && self.has_one_case_an_input() {
             return Err(Error::input(
                 "an input of this format has one case, so more need a folder",
             ));
         }
         self.check_fits_an_input(input.count)?;
         let (source, context) = self.source_of(input.distances)?;
-        let different = different_cases(self.definition, &*source, input, &context)?;
+        let different = self.different_cases(&*source, input, &context)?;
         let cases = (0..input.count).map(|index| &different[index % different.len()]);
-        self.format().write_input(cases, out).at(OUTPUT)?;
+        let mut scrambler = self.scrambler(&*source, input, &context)?;
+        self.write_cases(cases, &mut scrambler, out, Path::new(OUTPUT))?;
         out.flush().at(OUTPUT)?;
         source.checkpoints().remove();
         Ok(different.len())
@@ -95,8 +96,7 @@ impl Judge<'_> {
     /// wrote for the same puzzle. Any other file of such a name is an error before the search.
     pub fn generate_tests(&self, input: TestInput, folder: impl AsRef<Path>) -> Result<TestSet> {
         let cases = input.count.saturating_mul(input.files.unwrap_or(1));
-        let each =
-            if self.definition.judge_format.framing == Framing::One { 1 } else { input.count };
+        let each = if self.has_one_case_an_input() { 1 } else { input.count };
         let files = cases.checked_div(each).unwrap_or(0);
         if !(1..=MAX_FILES).contains(&files) || cases > MAX_CASES {
             return Err(Error::Input(format!(
@@ -112,17 +112,14 @@ impl Judge<'_> {
         let written = Written::For(self.definition.question_hash());
         let mut set = OwnedFolder::new(folder.as_ref(), written, names, |_, _| false)?;
         let (source, context) = self.source_of(input.distances)?;
-        let different = different_cases(
-            self.definition,
-            &*source,
-            TestInput { count: cases, ..input },
-            &context,
-        )?;
+        let different =
+            self.different_cases(&*source, TestInput { count: cases, ..input }, &context)?;
+        let mut scrambler = self.scrambler(&*source, input, &context)?;
         for (file, stem) in stems.iter().enumerate() {
             let own = (file * each..(file + 1) * each)
                 .map(|index| &different[index * different.len() / cases]);
             set.files.write(format!("{stem}.in"), |out, path| {
-                self.format().write_input(own.clone(), out).at(path)
+                self.write_cases(own.clone(), &mut scrambler, out, path)
             })?;
             set.files.write(format!("{stem}.ans"), |out, path| {
                 let mut answer = Vec::new();
@@ -145,6 +142,36 @@ impl Judge<'_> {
         Ok(TestSet { files, cases, different: different.len(), has_leftovers })
     }
 
+    fn has_one_case_an_input(&self) -> bool {
+        self.definition.judge_format.framing == Framing::One && !self.scrambles
+    }
+
+    /// Makes a scrambler, if the cases are to be written as scrambles.
+    fn scrambler(
+        &self,
+        source: &dyn Source,
+        input: TestInput,
+        context: &Context,
+    ) -> Result<Option<Scrambler<'_>>> {
+        let new = || Scrambler::new(self.definition, source.is_whole(), input.seed, context);
+        self.scrambles.then(new).transpose()
+    }
+
+    fn write_cases<'c>(
+        &self,
+        mut cases: impl ExactSizeIterator<Item = &'c Case>,
+        scrambler: &mut Option<Scrambler<'_>>,
+        out: &mut dyn Write,
+        path: &Path,
+    ) -> Result<()> {
+        match scrambler {
+            Some(own) => {
+                cases.try_for_each(|case| writeln!(out, "{}", own.scramble(case)?).at(path))
+            }
+            None => self.format().write_input(cases, out).at(path),
+        }
+    }
+
     fn check_fits_an_input(&self, cases: usize) -> Result<()> {
         match self.definition.judge_format.max_cases {
             Some(most) if cases > most => Err(too_many_cases(cases, most)),
@@ -152,77 +179,65 @@ impl Judge<'_> {
         }
     }
 
-    /// Finds a source of cases. A puzzle too large to finish is searched only up to `distances`.
-    fn source_of(&self, distances: Distances) -> Result<(Box<dyn Source>, Context)> {
-        let mut context = self.context();
-        let (_, last) = distances.ends(u32::MAX);
-        let source = match self.source(&context) {
-            Err(error)
-                if error.kind() == ErrorKind::TooLarge
-                    && last < self.max_distance.unwrap_or(u32::MAX) =>
-            {
-                context.options.max_distance = Some(last);
-                self.source(&context)?
-            }
-            source => source?,
+    /// Returns up to `input.count` distinct cases, easiest first and unsolvable ones last. Finding no
+    /// case is an error.
+    fn different_cases(
+        &self,
+        source: &dyn Source,
+        input: TestInput,
+        context: &Context,
+    ) -> Result<Vec<Case>> {
+        let definition = self.definition;
+        let TestInput { count, distances, seed, .. } = input;
+        let limit = context.options.max_distance;
+        let mut levels = context.install(|| source.sample(distances.within(limit), count, seed))?;
+        let solvable = levels.iter().flat_map(|level| &level.cases).collect_vec();
+        let is_spread = distances == Distances::All
+            && count > 1
+            && !self.scrambles
+            && source.stopped_at().or(limit).is_none();
+        // In a spread over all distances, the unsolvable instances count as one more distance. Most
+        // puzzles have none, which a short trial shows.
+        let wanted = if distances == Distances::Unsolvable {
+            count
+        } else if is_spread && !unsolvable_cases(definition, source, &solvable, 1, seed)?.is_empty()
+        {
+            count.div_ceil(levels.len() + 1)
+        } else {
+            0
         };
-        Ok((source, context))
+        let unsolvable = unsolvable_cases(definition, source, &solvable, wanted, seed)?;
+        if distances == Distances::Unsolvable {
+            let none = || Error::input("found no unsolvable instance of this puzzle");
+            return Some(unsolvable).filter(|cases| !cases.is_empty()).ok_or_else(none);
+        }
+        let count = count - unsolvable.len();
+        if levels.is_empty() {
+            return Err(Error::Input(match distances {
+                Distances::Exactly(distance) => format!("no instance has distance {distance}"),
+                Distances::Between(first, last) => {
+                    format!("no instance has a distance from {first} to {last}")
+                }
+                _ => "the start reaches no goal, so no instance has a distance".to_owned(),
+            }));
+        }
+        levels = spread(levels, count);
+        Random::new(seed).shuffle(&mut levels);
+        let shares = share_out(count, &levels.iter().map(|level| level.cases.len()).collect_vec());
+        let easiest_first =
+            levels.into_iter().zip(shares).sorted_by_key(|(level, _)| level.distance);
+        let mut cases = Vec::with_capacity(count);
+        for (level, share) in easiest_first {
+            cases.extend(level.cases.into_iter().take(share));
+        }
+        cases.extend(unsolvable);
+        Ok(cases)
     }
 }
 
 pub(super) fn too_many_cases(cases: usize, most: usize) -> Error {
     let most = counted(most, "case");
     Error::Input(format!("an input of this format has at most {most}, not {}", grouped(cases)))
-}
-
-/// Returns up to `input.count` distinct cases, easiest first and unsolvable ones last. Finding no
-/// case is an error.
-fn different_cases(
-    definition: &Definition,
-    source: &dyn Source,
-    input: TestInput,
-    context: &Context,
-) -> Result<Vec<Case>> {
-    let TestInput { count, distances, seed, .. } = input;
-    let limit = context.options.max_distance;
-    let mut levels = context.install(|| source.sample(distances.within(limit), count, seed))?;
-    let solvable = levels.iter().flat_map(|level| &level.cases).collect_vec();
-    let is_spread =
-        distances == Distances::All && count > 1 && source.stopped_at().or(limit).is_none();
-    // In a spread over all distances, the unsolvable instances count as one more distance. Most
-    // puzzles have none, which a short trial shows.
-    let wanted = if distances == Distances::Unsolvable {
-        count
-    } else if is_spread && !unsolvable_cases(definition, source, &solvable, 1, seed)?.is_empty() {
-        count.div_ceil(levels.len() + 1)
-    } else {
-        0
-    };
-    let unsolvable = unsolvable_cases(definition, source, &solvable, wanted, seed)?;
-    if distances == Distances::Unsolvable {
-        let none = || Error::input("found no unsolvable instance of this puzzle");
-        return Some(unsolvable).filter(|cases| !cases.is_empty()).ok_or_else(none);
-    }
-    let count = count - unsolvable.len();
-    if levels.is_empty() {
-        return Err(Error::Input(match distances {
-            Distances::Exactly(distance) => format!("no instance has distance {distance}"),
-            Distances::Between(first, last) => {
-                format!("no instance has a distance from {first} to {last}")
-            }
-            _ => "the start reaches no goal, so no instance has a distance".to_owned(),
-        }));
-    }
-    levels = spread(levels, count);
-    Random::new(seed).shuffle(&mut levels);
-    let shares = share_out(count, &levels.iter().map(|level| level.cases.len()).collect_vec());
-    let easiest_first = levels.into_iter().zip(shares).sorted_by_key(|(level, _)| level.distance);
-    let mut cases = Vec::with_capacity(count);
-    for (level, share) in easiest_first {
-        cases.extend(level.cases.into_iter().take(share));
-    }
-    cases.extend(unsolvable);
-    Ok(cases)
 }
 
 /// Picks at most `count` evenly spaced levels, from first to last. A count of 1 picks the last.

@@ -20,7 +20,8 @@ pub(super) const GRADING_BYTES: u64 = 128;
 pub(super) const COPIES_OF_OUTPUT: u64 = 4;
 
 pub(super) enum Grade {
-    /// A right answer, with the number that the solver gave, or 0 if it gave none.
+    /// A right answer, with the number that the solver gave. That is infinite for `unsolvable`, and 0
+    /// for moves.
     Right(f64),
     Wrong(Box<Fault>),
     /// The solver was not asked.
@@ -110,7 +111,12 @@ impl Grader<'_> {
     #[inline]
     fn grade_reply(&self, known: &Known, reply: &Reply<'_>) -> Result<Grade> {
         let fault = match reply.claim {
-            Claim::Unsolvable if known.distance.is_none() => None,
+            Claim::Unsolvable if known.distance.is_none() => {
+                return Ok(Grade::Right(f64::INFINITY));
+            }
+            Claim::Number(number) if number < 0.0 && self.must_be_zero(known) => {
+                Some(Verdict::Inconsistent.because(format!("it says {number} at a goal, not 0")))
+            }
             Claim::Unsolvable => Some(self.wrong_number(known, self.format.unsolvable)),
             Claim::Number(number) if self.is_right_number(known, number) => {
                 return Ok(Grade::Right(number));
@@ -129,9 +135,13 @@ impl Grader<'_> {
         })
     }
 
+    fn must_be_zero(&self, known: &Known) -> bool {
+        self.format.answer == Answer::Consistent && known.distance == Some(0)
+    }
+
     fn is_right_number(&self, known: &Known, number: f64) -> bool {
         let distance = known.distance.map(f64::from);
-        if self.format.answer == Answer::Bound {
+        if self.format.answer.is_a_bound() {
             distance.is_none_or(|distance| number <= distance)
         } else {
             distance == Some(number)
@@ -139,7 +149,7 @@ impl Grader<'_> {
     }
 
     fn wrong_number(&self, known: &Known, said: &str) -> Fault {
-        let is_bound = self.format.answer == Answer::Bound;
+        let is_bound = self.format.answer.is_a_bound();
         let verdict = if is_bound { Verdict::BoundTooHigh } else { Verdict::WrongDistance };
         verdict.because(format!("it says {said}, but {}", truth(known)))
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::format::{Answer, Format, NUMBER};
+use super::format::{Format, NUMBER};
 use super::reply::{Claim, Reply, is_whole_number};
 use super::template_replies::AnswerReader;
 use crate::analysis::Known;
@@ -93,7 +93,7 @@ impl Format<'_> {
 
     #[inline]
     fn number<'t>(&self, text: &'t str) -> Result<Reply<'t>, String> {
-        let is_bound = self.answer == Answer::Bound;
+        let is_bound = self.answer.is_a_bound();
         let claim = if is_whole_number(text)
             && let Ok(number) = text.parse::<u32>()
         {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::format::{Answer, Format};
 use super::grader::{FirstSolution, Grader};
-use crate::analysis::{Source, source_of_cases};
+use crate::analysis::{Distances, Source, source_of_cases, source_of_samples};
 use crate::definition::{Accept, Definition, state_bytes};
 use crate::oracle::Chooser;
 use crate::search::{Context, Search};
@@ -13,8 +13,9 @@ use crate::support::error::Result;
 /// Solves, makes and judges a puzzle's instances, in its contest's format.
 ///
 /// A judge holds only settings. To make cases, it searches the whole puzzle, unless it is given a
-/// [`table`](Self::table) or a [`max_distance`](Self::max_distance). To answer cases, it uses
-/// bidirectional search where that is cheaper.
+/// [`table`](Self::table) or a [`max_distance`](Self::max_distance). If the puzzle is too large for
+/// that, it makes random walks. To answer cases, it uses bidirectional search or IDA* where one of
+/// those is cheaper than a search of the whole puzzle.
 ///
 /// ```
 /// use antipodes::{Definition, Input, Judge, Search};
@@ -86,7 +87,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether each line of an input is a sequence of moves, which is [played](Definition::scrambled)
-    /// to make the case.
+    /// to make the case. A generated sequence is not a shortest one, and so gives no solution away.
     pub fn scrambles(self, scrambles: bool) -> Self {
         Self { scrambles, ..self }
     }
@@ -101,8 +102,18 @@ impl<'a> Judge<'a> {
         Chooser::new(self.definition, context, self.table.as_deref())
     }
 
-    pub(super) fn source(&self, context: &Context) -> Result<Box<dyn Source>> {
-        source_of_cases(self.definition, context, self.table.as_deref())
+    /// Makes a source that can list all instances, and the context to go on with.
+    pub(super) fn source_of_all(&self) -> Result<(Box<dyn Source>, Context)> {
+        let context = self.context();
+        Ok((source_of_cases(self.definition, &context, self.table.as_deref())?, context))
+    }
+
+    /// Makes a source of samples at these distances, and the context to go on with.
+    pub(super) fn source_of(&self, distances: Distances) -> Result<(Box<dyn Source>, Context)> {
+        let mut context = self.context();
+        let (_, farthest) = distances.ends(u32::MAX);
+        let file = self.table.as_deref();
+        Ok((source_of_samples(self.definition, &mut context, file, farthest)?, context))
     }
 
     /// An upper bound on the memory of one case.

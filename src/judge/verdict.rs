@@ -37,6 +37,8 @@ pub enum Verdict {
     TimeLimit,
     /// The solver printed far more than any answer needs.
     TooMuchOutput,
+    /// A heuristic is not 0 at a goal, or falls by more than a move's cost.
+    Inconsistent,
 }
 
 impl fmt::Display for Verdict {
@@ -49,6 +51,7 @@ impl fmt::Display for Verdict {
             Self::NotShortest => "not shortest",
             Self::NotFirst => "not first",
             Self::BoundTooHigh => "bound too high",
+            Self::Inconsistent => "inconsistent",
             Self::Malformed => "malformed output",
             Self::Crash => "crash",
             Self::TimeLimit => "time limit",

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::batches::{SHARES, largest_batch};
 use super::coverage::Coverage;
 use super::examiner::{Attempt, Examiner};
-use super::format::{Format, Numbered};
+use super::format::{Answer, Format, Numbered};
 use super::generate::too_many_cases;
 use super::grader::{Graded, first_in};
 use super::pace::{Pace, Reading};
@@ -17,7 +17,7 @@ use super::solver::Solver;
 use super::tally::{Failed, Suspect, Tally};
 use super::verdict::Fault;
 use super::verification::{Failure, Stop, Timing, Verification};
-use crate::analysis::{Known, Source};
+use crate::analysis::{Distances, Known, Source};
 use crate::definition::Framing;
 use crate::oracle::Case;
 use crate::search::Context;
@@ -81,8 +81,12 @@ impl Judge<'_> {
     ) -> Result<Verification> {
         let wants_warm_up = solver.batch.is_none_or(|size| size == 1);
         let solver = &self.fitted_to_format(solver)?;
-        let context = &self.context();
-        let source = &*self.source(context)?;
+        if self.answer == Answer::Consistent && self.definition.is_forward() {
+            return Err(Error::input("consistency is checked towards goals, and not forwards"));
+        }
+        let (source, context) =
+            &if coverage.all { self.source_of_all() } else { self.source_of(Distances::All) }?;
+        let source = &**source;
         let schedule = context.install(|| {
             coverage.schedule(self.definition, source, self.max_distance, wants_warm_up)
         })?;
@@ -155,7 +159,7 @@ fn conclude(
     let Tally { by_distance, unsolvable, verdicts, failures, suspects, .. } = tally;
     let passes_alone = match failures.first() {
         Some(Failed { known, fault }) if !fault.was_alone => {
-            let attempt = examiner.run_once(std::slice::from_ref(known))?;
+            let attempt = examiner.attempt(std::slice::from_ref(known))?;
             attempt.map(|own| matches!(own.graded, Graded::Cases(grades) if grades[0].is_right()))
         }
         _ => Some(false),

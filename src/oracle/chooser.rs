@@ -1,20 +1,25 @@
-//! Choosing between bidirectional search and a search of the whole puzzle, as instances come.
+//! Choosing between a search for each instance and a search of the whole puzzle, as instances come.
 //!
-//! Nothing tells in advance how far an instance is. So bidirectional searches may spend a part of the
-//! work that the full search would take, and the full search is made once they would spend more. The
+//! Nothing tells in advance how far an instance is. So the instances' own searches may spend a part of
+//! the work that the full search would take, and the full search is made once they would spend more. The
 //! first few levels are tried before anything is planned, since planning would take longer.
 
 use std::path::Path;
+use std::time::Duration;
 
-use super::bidirectional::{
-    BidirectionalSearch, Ending, Finding, GoalSearch, GoalSearches, InstanceOracle,
-};
+use itertools::Either;
+
+use super::answer::{Finding, InstanceOracle};
+use super::any_step::NearestSteps;
+use super::bidirectional::{BidirectionalSearch, Ending, GoalSearch, GoalSearches};
 use super::case::Case;
 use super::full_search::{FullWork, SavedTable, full_oracle};
 use super::interface::Oracle;
+use super::race::{IdaSetup, Race};
 use crate::definition::{Definition, QuestionKind};
 use crate::graph::CompiledPuzzle;
-use crate::search::{Context, Engine};
+use crate::heuristic::Guides;
+use crate::search::{Context, Engine, Event};
 use crate::storage::Checkpoints;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::handle::Handle;
@@ -25,8 +30,11 @@ use crate::table::Distance;
 const WORK_TO_SET_UP_A_SEARCH: u64 = 1 << 11;
 /// The work of setting up the shared goal search.
 const WORK_TO_SET_UP_THE_GOALS: u64 = 1 << 14;
-/// Bidirectional searches may take the full search's work divided by this.
-const BIDIRECTIONAL_SHARE: u64 = 4;
+/// The instances' own searches may take the full search's work divided by this.
+const INSTANCES_SHARE: u64 = 4;
+/// About this much work is done in a second.
+const WORK_IN_A_SECOND: f64 = 2e7;
+const TIME_TO_PLAN: Duration = Duration::from_millis(100);
 /// If the work of a full search is unknown, bidirectional searches stop once their total work
 /// exceeds this multiple of the longest one.
 const MULTIPLE_OF_LONGEST: u64 = 64;
@@ -40,7 +48,7 @@ const WORTH_PROVING_BOUNDS: u64 = 1 << 24;
 
 const UNLIMITED: u64 = u64::MAX;
 
-/// The work of the bidirectional searches so far.
+/// The work of the instances' own searches so far.
 #[derive(Default)]
 struct Spent {
     searches: u64,
@@ -48,7 +56,7 @@ struct Spent {
     longest: u64,
 }
 
-/// The outcome of one bidirectional search.
+/// The outcome of one instance's own search.
 enum Attempt {
     Found(Finding),
     /// The search would take more work than it is allowed.
@@ -66,7 +74,10 @@ pub(crate) struct Chooser {
     full_work: Option<FullWork>,
     spent: Spent,
     goal_searches: GoalSearches,
+    ida: IdaSetup,
     last: Option<InstanceOracle>,
+    /// If the puzzle's goal is any of several steps, a chooser for each, which does all the work.
+    steps: Vec<Chooser>,
 }
 
 impl Chooser {
@@ -77,6 +88,17 @@ impl Chooser {
         context: &Context,
         file: Option<&Path>,
     ) -> Result<Self> {
+        let guides = Guides::open(
+            &definition.without_start().unwrap_or_else(|| definition.clone()),
+            context,
+        )?;
+        let steps = definition.steps();
+        // The steps are searched one at a time, but each keeps what it has found.
+        let step_chooser = |step: &Definition| {
+            let mut own = context.helper().silent().with_budget(context.budget.share(steps.len()));
+            own.options.max_distance = context.options.max_distance;
+            Self::new(step, &own, None)
+        };
         let mut chooser = Self {
             definition: Handle::new(Box::new(definition.clone())),
             context: context.alone(),
@@ -85,13 +107,15 @@ impl Chooser {
             full_work: None,
             spent: Spent::default(),
             goal_searches: GoalSearches::new(definition),
+            ida: IdaSetup::new(guides, definition.suggested_patterns.clone()),
             last: None,
+            steps: steps.iter().map(step_chooser).collect::<Result<_>>()?,
         };
         if let Some(path) = file {
             let saved = SavedTable::open(definition, &chooser.context, path)?;
             chooser.has_every_answer = saved.table.is_complete();
             chooser.table = Some(full_oracle(definition, &chooser.context, Some(saved))?);
-        } else if context.options.engine != Engine::Auto {
+        } else if context.options.engine != Engine::Auto && steps.is_empty() {
             chooser.table = Some(full_oracle(definition, &chooser.context, None)?);
             chooser.has_every_answer = true;
         }
@@ -132,7 +156,9 @@ impl Chooser {
             self.last = None;
         }
         if !is_answered && !self.has_every_answer {
-            self.context.clone().install(|| self.find_answer(cases))?;
+            let found = self.context.clone().install(|| self.find_answer(cases));
+            self.context.emit(Event::LowerBound(None));
+            found?;
         }
         Ok(match &self.last {
             Some(answer) => answer,
@@ -140,14 +166,41 @@ impl Chooser {
         })
     }
 
-    /// Answers the first case by bidirectional search, unless a table has its answer or is made for it.
+    /// Whether the structure of the moves proves that a case has no solution.
+    pub(crate) fn rules_out(&mut self, case: &Case) -> Result<bool> {
+        if !self.steps.is_empty() {
+            return Ok(false);
+        }
+        let (goal_search, _) = self.goal_searches.take(case, &self.context)?;
+        let is_ruled_out = self.goal_searches.rule_out(&goal_search.space, case, &self.context);
+        self.goal_searches.put_back(goal_search, case);
+        Ok(is_ruled_out)
+    }
+
+    /// Answers the first case by a search of its own, unless a table has its answer or is made for it.
     fn find_answer(&mut self, cases: &[Case]) -> Result<()> {
         let case = &cases[0];
         self.check_shape(case)?;
         if self.table_answers(case)? {
             return Ok(());
         }
-        let finding = match self.search_from_both_ends(cases)? {
+        let attempt = match &self.definition.question_kind {
+            QuestionKind::AnyStep(steps) => {
+                let mut nearest = NearestSteps::default();
+                let timed = self.context.timed_from_now();
+                let steps_left = (1..=self.steps.len() as u32).rev();
+                let views = steps.views(&case.start).map(Case::new).zip(steps_left);
+                for ((view, steps_left), chooser) in views.zip(&mut self.steps) {
+                    chooser.context.options.time_limit =
+                        timed.time_left().map(|all| all / steps_left);
+                    let oracle = chooser.find(std::slice::from_ref(&view))?;
+                    nearest.add(&self.definition, &case.start, &view, oracle)?;
+                }
+                Attempt::Found(nearest.finding())
+            }
+            _ => self.search_alone(cases)?,
+        };
+        let finding = match attempt {
             Attempt::TooLong | Attempt::Found(Finding::OutOfMemory { .. })
                 if self.try_whole(cases)? =>
             {
@@ -200,6 +253,7 @@ impl Chooser {
             return Ok(false);
         }
         self.goal_searches.forget();
+        self.ida.forget();
         let searched = full_oracle(&self.definition, &self.context, None).and_then(|mut table| {
             table.prepare(cases)?;
             Ok(table)
@@ -218,9 +272,23 @@ impl Chooser {
     }
 
     fn full_work(&mut self, cases: &[Case]) -> Result<FullWork> {
+        // Planning can take longer than a very short time limit.
+        if self.context.options.time_limit.is_some_and(|time| time < TIME_TO_PLAN) {
+            return Ok(FullWork::Impossible);
+        }
         let work = match self.full_work {
             Some(work) => work,
             None => FullWork::of(&self.definition, cases, &self.context)?,
+        };
+        // A full search cannot stop with a bound, so none is made that would outlast the time limits.
+        let time =
+            self.context.options.time_limit.map(|each| each.as_secs_f64() * cases.len() as f64);
+        let work = match (work, time) {
+            (FullWork::About(work), Some(time)) if work as f64 <= time * WORK_IN_A_SECOND => {
+                FullWork::About(work)
+            }
+            (_, Some(_)) => FullWork::Impossible,
+            (work, None) => work,
         };
         Ok(*self.full_work.insert(work))
     }
@@ -231,7 +299,7 @@ impl Chooser {
         let Spent { searches, total, longest } = self.spent;
         let (budget, whole) = match full_work {
             FullWork::Impossible => return Ok(UNLIMITED),
-            FullWork::About(whole) => (whole / BIDIRECTIONAL_SHARE, whole),
+            FullWork::About(whole) => (whole / INSTANCES_SHARE, whole),
             FullWork::Unknown if total > MULTIPLE_OF_LONGEST * longest => return Ok(0),
             FullWork::Unknown if self.definition.generated.is_some() => return Ok(UNLIMITED),
             FullWork::Unknown => (MOST_WORK_IF_UNKNOWN, UNLIMITED),
@@ -241,7 +309,7 @@ impl Chooser {
         Ok(if would_pass_whole { 0 } else { budget.saturating_sub(total) })
     }
 
-    fn search_from_both_ends(&mut self, cases: &[Case]) -> Result<Attempt> {
+    fn search_alone(&mut self, cases: &[Case]) -> Result<Attempt> {
         let case = &cases[0];
         let least_work = self.spent.total + WORK_TO_SET_UP_A_SEARCH * cases.len() as u64;
         let unplanned = self.context.options.tuning.unplanned_work.saturating_sub(least_work);
@@ -255,6 +323,10 @@ impl Chooser {
         let (mut goal_search, is_new) = self.goal_searches.take(case, &self.context)?;
         self.spent.total += if is_new { WORK_TO_SET_UP_THE_GOALS } else { 0 };
         let finding = self.run_search(&mut goal_search, cases, unplanned);
+        if finding.is_err() {
+            // A level may have been left half made.
+            goal_search.restart();
+        }
         self.goal_searches.put_back(goal_search, case);
         self.spent.searches += 1;
         self.spent.longest = self.spent.longest.max(self.spent.total - spent_before);
@@ -269,6 +341,7 @@ impl Chooser {
     ) -> Result<Attempt> {
         let case = &cases[0];
         let context = self.context.clone();
+        let timed = context.timed_from_now();
         let space = Box::new(goal_search.space.clone());
         let served = cases.iter().take_while(|other| other.target == case.target).count();
         let search = self
@@ -279,24 +352,25 @@ impl Chooser {
             return Ok(Attempt::Found(Finding::Unsolvable));
         };
         let mut ending = search.run(unplanned)?;
-        if matches!(ending, Ending::Paused) {
-            let allowance = self.allowance(cases)?;
-            if allowance >= WORTH_PROVING_BOUNDS
-                && self.goal_searches.rule_out(&space, case, &context)
-            {
-                ending = Ending::Unsolvable;
-            } else if allowance > 0 {
-                ending = search.run(allowance)?;
-            }
+        let is_open =
+            |ending: &Ending| matches!(ending, Ending::Paused | Ending::OutOfMemory { .. });
+        let allowance = if is_open(&ending) { self.allowance(cases)? } else { 0 };
+        if allowance >= WORTH_PROVING_BOUNDS && self.goal_searches.rule_out(&space, case, &context)
+        {
+            ending = Ending::Unsolvable;
         }
-        self.spent.total += search.work + WORK_TO_SET_UP_A_SEARCH;
-        drop(search);
-        if matches!(ending, Ending::OutOfMemory { .. }) {
-            goal_search.restart();
-        }
+
+        let earlier_work = if case.target.is_none() { self.spent.total } else { 0 };
+        let mut race = Race::new(&mut self.ida, &space, case, &timed);
+        let result = race.run(search, ending, allowance, earlier_work)?;
+        self.spent.total += race.work() + WORK_TO_SET_UP_A_SEARCH;
+        let ending = match result {
+            Either::Left(ending) => ending,
+            Either::Right(finding) => return Ok(Attempt::Found(finding)),
+        };
         Ok(Attempt::Found(match ending {
             Ending::Paused => return Ok(Attempt::TooLong),
-            Ending::Solved(paths) => Finding::Solved(paths, space),
+            Ending::Solved(paths) => Finding::Met(paths, space),
             Ending::Unsolvable => Finding::Unsolvable,
             _ if self.goal_searches.rule_out(&space, case, &context) => Finding::Unsolvable,
             Ending::PastMaxDistance(limit) => Finding::Beyond(limit),

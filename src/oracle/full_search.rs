@@ -52,7 +52,7 @@ pub(super) fn full_oracle(
     let whole = &context.helper_with_checkpoints(None);
     context.install(|| -> Result<Box<dyn Oracle>> {
         Ok(match &definition.question_kind {
-            QuestionKind::Goals | QuestionKind::Forward { .. } => {
+            QuestionKind::Goals | QuestionKind::AnyStep(_) | QuestionKind::Forward { .. } => {
                 Box::new(goal_table(definition, context, saved)?)
             }
             QuestionKind::FromStart(_) => {
@@ -116,7 +116,9 @@ impl FullWork {
     fn planned(definition: &Definition, cases: &[Case], context: &Context) -> Result<Self> {
         let own_plan = || SearchPlan::of(definition.clone().into(), context.clone());
         Ok(match &definition.question_kind {
-            QuestionKind::Goals | QuestionKind::Forward { .. } => Self::of_plan(&own_plan()?, 1),
+            QuestionKind::Goals | QuestionKind::AnyStep(_) | QuestionKind::Forward { .. } => {
+                Self::of_plan(&own_plan()?, 1)
+            }
             QuestionKind::AnyColour(cells) => Self::of_plan(
                 &one_colour_plan(definition, cells, cells.len(), context.helper())?,
                 1,

@@ -7,20 +7,26 @@
 //! | [`pairs`] | the listed graph, or a search towards each target |
 //! | [`colours`] | the table of one colour |
 //! | [`bidirectional`] | two small searches for each instance |
+//! | [`ida`] | a depth-first search for each instance, guided by pattern databases |
+//! | [`any_step`] | an oracle for each of several goals |
 //!
 //! [`full_search`] makes one of the first four oracles. As instances come, the [`chooser`] decides
-//! whether a full search or a bidirectional search is cheaper.
+//! whether a full search is cheaper than a [`race`] between bidirectional search and IDA*.
 
+mod answer;
 mod answer_key;
+mod any_step;
 mod bidirectional;
 mod case;
 mod chooser;
 mod colours;
 mod from_start;
 mod full_search;
+mod ida;
 mod interface;
 mod pairs;
 mod pathfinder;
+mod race;
 mod solutions;
 mod table;
 

@@ -167,6 +167,16 @@ impl Reduction {
         self.map.orbit_of(cell)
     }
 
+    /// The definition's cells that a reduced cell stands for.
+    pub(crate) fn place(&self, cell: usize) -> &[Cell] {
+        &self.map.places[cell]
+    }
+
+    /// What a reduced value shows in the cells of its place.
+    pub(crate) fn faces(&self, value: Value) -> &[Value] {
+        &self.map.faces[usize::from(value)]
+    }
+
     /// The reduced form of a state, or `None` if it has a piece where no goal could send it.
     #[inline]
     pub(crate) fn reduce(&self, cells: &[Value]) -> Option<ReducedState> {

@@ -99,7 +99,7 @@ impl GraphAnalysis<'_> {
             further.extend((listed > KEPT).then_some(written));
             visit(instance)
         })?;
-        let mut dead_ends = selection.dead_ends.then(Vec::new);
+        let mut dead_ends = (selection.dead_ends && self.distribution.is_complete()).then(Vec::new);
         if let Some(rows) = &mut dead_ends {
             let mut bytes = 0;
             self.each_dead_end_row(presentation, &mut |row| {

@@ -167,7 +167,7 @@ impl PuzzleFolder {
         selection: Selection,
     ) -> Result<Report> {
         let mut folder = self.open_for_analysis(&analysis.distribution)?;
-        if selection.dead_ends {
+        if selection.dead_ends && analysis.distribution.is_complete() {
             folder.claim([csv::DEAD_ENDS])?;
             csv::write(&mut folder.files, csv::DEAD_ENDS, &csv::DEAD_ENDS_HEADER, |rows| {
                 analysis.each_dead_end_row(presentation, &mut |row| rows.push(row))

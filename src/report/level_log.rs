@@ -11,7 +11,8 @@ use crate::support::phrases::excerpt;
 use crate::support::sync::locked;
 
 /// Remembers the levels of a job's latest search, from the job's [`Event`]s. The log displays as a
-/// table of the levels, or as nothing before the first level.
+/// table of the levels, or as nothing before the first level. While a single instance is being solved,
+/// it displays as the lower bound that has been proven.
 ///
 /// ```
 /// use antipodes::{Definition, LevelLog, Search};
@@ -29,19 +30,27 @@ struct Levels {
     subject: String,
     counts: LevelSizes,
     saved: Option<u32>,
+    lower_bound: Option<u32>,
 }
 
 impl LevelLog {
     /// Creates an empty log.
     pub const fn new() -> Self {
-        Self(Mutex::new(Levels { subject: String::new(), counts: LevelSizes::new(), saved: None }))
+        Self(Mutex::new(Levels {
+            subject: String::new(),
+            counts: LevelSizes::new(),
+            saved: None,
+            lower_bound: None,
+        }))
     }
 
     /// Takes note of an event.
     pub fn record(&self, event: Event<'_>) {
         match event {
             Event::Search { of } => {
-                *locked(&self.0) = Levels { subject: excerpt(of, LINE), ..Levels::default() };
+                let mut levels = locked(&self.0);
+                let (subject, lower_bound) = (excerpt(of, LINE), levels.lower_bound);
+                *levels = Levels { subject, lower_bound, ..Levels::default() };
             }
             Event::Resumed { counts } => {
                 let mut levels = locked(&self.0);
@@ -55,6 +64,10 @@ impl LevelLog {
                 counts.push_at(distance, count);
             }
             Event::Saved { distance } => locked(&self.0).saved = Some(distance),
+            Event::LowerBound(bound) => {
+                let known = &mut locked(&self.0).lower_bound;
+                *known = bound.and(bound.max(*known));
+            }
             Event::Note(_) | Event::Started { .. } | Event::Advanced(_) | Event::Finished => {}
         }
     }
@@ -72,7 +85,10 @@ impl LevelLog {
 
 impl Display for LevelLog {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Levels { subject, counts, .. } = &*locked(&self.0);
+        let Levels { subject, counts, lower_bound, .. } = &*locked(&self.0);
+        if let Some(ruled_out) = lower_bound.and_then(|bound| bound.checked_sub(1)) {
+            writeln!(f, "The distance of the current instance is more than {ruled_out}.")?;
+        }
         let Some(last) = counts.len().checked_sub(1) else { return Ok(()) };
         writeln!(f, "The search of {subject} had finished level {last}:")?;
         Histogram { of: "distance", unit: "state", first: 0, counts: &counts.widened() }.fmt(f)

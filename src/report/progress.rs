@@ -31,15 +31,24 @@ const RESERVED_COLUMNS: usize = 20;
 /// let search = antipodes::Search::new().on_progress(antipodes::progress_bar());
 /// ```
 pub fn progress_bar() -> impl Fn(Event<'_>) + Send + Sync + 'static {
-    let current = Mutex::new(None);
-    move |event| show(event, &mut locked(&current))
+    let shown = Mutex::default();
+    move |event| show(event, &mut locked(&shown))
 }
 
-fn show(event: Event<'_>, current: &mut Option<Task>) {
+#[derive(Default)]
+struct Shown {
+    current: Option<Task>,
+    /// The depth that is being searched, while a single instance is solved.
+    depth: Option<u32>,
+}
+
+fn show(event: Event<'_>, Shown { current, depth }: &mut Shown) {
     match (event, current.as_mut()) {
         (Event::Started { unit, total, is_even }, _) => {
-            *current = Some(Task::new(unit, total, is_even))
+            let task = current.insert(Task::new(unit, total, is_even));
+            task.bar.set_prefix(depth.map(|depth| format!("depth {depth}:")).unwrap_or_default());
         }
+        (Event::LowerBound(bound), _) => *depth = bound,
         (Event::Note(text), Some(task)) => task.bar.suspend(|| print_line(text)),
         (Event::Note(text), None) => print_line(text),
         (Event::Advanced(count), Some(task)) => task.advance(count),
@@ -101,7 +110,7 @@ impl Task {
     fn advance(&mut self, count: u64) {
         self.bar.inc(count);
         if !self.has_levels && self.last_line.elapsed() > PAUSE {
-            self.print_status(String::new());
+            self.print_status(format!("{} ", self.bar.prefix()).trim_start().to_owned());
         }
     }
 

@@ -116,6 +116,9 @@ fn goal_in_words(definition: &Definition) -> String {
             format!("any one colour in cells {}", cells.iter().map(|cell| cell + 1).join(" "))
         }
         QuestionKind::Goals => with_others(first, goals.len()),
+        QuestionKind::AnyStep(steps) => {
+            with_others(written(definition, &steps.goals()[0]), steps.goals().len())
+        }
         QuestionKind::Forward { has_start: true } => NO_GOAL.to_owned(),
         QuestionKind::Forward { has_start: false } => {
             with_others(first, goals.len()) + "; distances are from there"

@@ -9,7 +9,7 @@ use super::csv;
 use super::folder::commit_in_place_of;
 use super::terminal::{MAX_ROWS, grouped_rows};
 use crate::definition::Definition;
-use crate::judge::{Answer, Failure, Score, Stop, Verdict, Verification};
+use crate::judge::{Failure, Score, Stop, Verdict, Verification};
 use crate::support::error::Result;
 use crate::support::owned::{OwnedFolder, Written};
 use crate::support::phrases::{counted, excerpt, grouped};
@@ -70,7 +70,7 @@ impl fmt::Debug for FailureFolder {
 impl Display for Verification {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.write_scores(f)?;
-        if self.answer == Answer::Bound {
+        if self.answer.is_a_bound() {
             self.write_tightness(f)?;
         }
         if let (Some(startup), false) = (self.startup, self.slowest.is_empty()) {
@@ -111,7 +111,7 @@ impl Display for Failure {
 
 impl Verification {
     fn write_scores(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let has_bounds = self.answer == Answer::Bound;
+        let has_bounds = self.answer.is_a_bound();
         let more = if has_bounds { "   mean bound    exact" } else { "" };
         writeln!(f, "{:>11} {:>12} {:>12}{more}", "distance", "passed", "failed")?;
         for (label, score) in grouped_rows(self.by_distance.clone().into_iter(), MAX_ROWS) {

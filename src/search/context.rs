@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::events::Event;
 use super::expand::Monitor;
@@ -14,6 +15,9 @@ use crate::support::error::{Error, Result};
 use crate::support::limits::{SystemLimit, available_memory};
 use crate::support::shortage::{Remedy, Shortage};
 
+/// A step that plays more moves than this gets a progress bar.
+const WORTH_SHOWING: u64 = 1 << 22;
+
 /// What every step of a job needs to know. Clones share one [`Budget`].
 #[derive(Clone)]
 pub(crate) struct Context {
@@ -21,6 +25,8 @@ pub(crate) struct Context {
     pub(crate) budget: Budget,
     /// The words before the puzzle's name in a progress bar, if only a part of it is searched.
     pub(crate) subject_prefix: &'static str,
+    /// After this time the work counts as cancelled.
+    deadline: Option<Instant>,
     links: Links,
 }
 
@@ -33,7 +39,7 @@ impl Context {
             own_pool_size(&options).unwrap_or_else(rayon::current_num_threads),
             options.work_dir.as_deref().map(disk_room),
         );
-        Self { options, budget, subject_prefix: "", links: search.links.clone() }
+        Self { options, budget, subject_prefix: "", deadline: None, links: search.links.clone() }
     }
 
     /// The system's limit, if the user has allowed more than that. A plan goes by the user's
@@ -86,6 +92,22 @@ impl Context {
         context
     }
 
+    /// The context for solving one instance, which is cancelled when its time limit is over.
+    pub(crate) fn timed_from_now(&self) -> Self {
+        let deadline = self.options.time_limit.and_then(|time| Instant::now().checked_add(time));
+        Self { deadline, ..self.clone() }
+    }
+
+    /// The time until the limit, if there is one.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether the time limit is over.
+    pub(crate) fn is_late(&self) -> bool {
+        self.time_left() == Some(Duration::ZERO)
+    }
+
     /// Returns this context without its progress reports.
     pub(crate) fn silent(mut self) -> Self {
         self.links.observer = None;
@@ -115,6 +137,20 @@ impl Context {
     /// Runs `work` between the events that begin and end a task of `total` units.
     pub(crate) fn task<R>(&self, unit: &str, total: Option<u64>, work: impl FnOnce() -> R) -> R {
         self.between_events(Event::Started { unit, total, is_even: false }, work)
+    }
+
+    /// Runs a step that plays about this many `moves`, and shows it as a task only if it is long.
+    pub(crate) fn task_if_long<R>(
+        &self,
+        unit: &str,
+        moves: u64,
+        step: impl FnOnce(&dyn Monitor) -> R,
+    ) -> R {
+        if moves > WORTH_SHOWING {
+            self.task(unit, None, || step(self))
+        } else {
+            step(&Silent(self))
+        }
     }
 
     /// Runs a [task](Self::task) whose units all take about as long, so the time left can be shown.
@@ -178,7 +214,22 @@ impl Monitor for Context {
     }
 
     fn check_cancelled(&self) -> Result<()> {
-        if self.links.cancellation.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.links.cancellation.is_cancelled() || self.is_late() {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A context that shows no progress.
+struct Silent<'a>(&'a Context);
+
+impl Monitor for Silent<'_> {
+    fn advance(&self, _: u64) {}
+
+    fn check_cancelled(&self) -> Result<()> {
+        self.0.check_cancelled()
     }
 }
 

@@ -48,6 +48,9 @@ pub enum Event<'a> {
         /// The distance of the last saved level.
         distance: u32,
     },
+    /// The instance that is being solved is proven to be at least this far, and the tasks that follow
+    /// search at that depth. `None` says that the instance is finished.
+    LowerBound(Option<u32>),
     /// The task is over.
     Finished,
 }

@@ -67,6 +67,16 @@ impl LevelLoop {
         (states.div_ceil(open.max(1) as u64), states as f64 / earlier.max(1) as f64)
     }
 
+    /// The number of states so far, and the factor by which it has grown with each unit of distance
+    /// over the last quarter of the levels.
+    pub(crate) fn total_and_growth(&self) -> (f64, f64) {
+        let radius = self.next_distance().saturating_sub(1);
+        let span = radius.div_ceil(4).max(self.costs.greatest()).min(radius);
+        let earlier = self.counts.total_within(0..=radius - span).max(1);
+        let total = self.found.max(1) as f64;
+        (total, (total / earlier as f64).powf(1.0 / f64::from(span.max(1))))
+    }
+
     pub(crate) fn is_over(&self) -> bool {
         !self.counts.is_empty() && self.open_levels(self.costs.greatest()).is_empty()
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::storage::MAX_BLOCK_BITS;
 
@@ -55,6 +56,10 @@ pub(crate) struct Options {
     /// Stop before a level whose [`forecast`](super::forecast) is more states than this.
     pub(crate) max_forecast: Option<u64>,
     pub(crate) work_dir: Option<PathBuf>,
+    /// The time for solving one instance.
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) guides: Vec<PathBuf>,
+    pub(crate) guide_dir: Option<PathBuf>,
     /// Keep whole distances even where the distances mod 3 would be enough.
     pub(crate) whole_distances: bool,
     pub(crate) tuning: Tuning,
@@ -89,6 +94,10 @@ pub(crate) struct Tuning {
     pub(crate) most_fitting: usize,
     /// How many moves bidirectional searches may play before a full search is planned.
     pub(crate) unplanned_work: u64,
+    /// How many moves bidirectional searches may play before IDA* is set up.
+    pub(crate) ida_from: u64,
+    /// The most entries of one of the first pattern databases.
+    pub(crate) first_database: usize,
 }
 
 impl Default for Options {
@@ -103,6 +112,9 @@ impl Default for Options {
             max_states: None,
             max_forecast: None,
             work_dir: None,
+            time_limit: None,
+            guides: Vec::new(),
+            guide_dir: None,
             whole_distances: false,
             tuning: Tuning {
                 block_states: MAX_BLOCK_BITS,
@@ -116,6 +128,8 @@ impl Default for Options {
                 long_from: 1_000,
                 most_fitting: 1 << 18,
                 unplanned_work: 1 << 16,
+                ida_from: 1 << 22,
+                first_database: 1 << 16,
             },
         }
     }

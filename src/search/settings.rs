@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::events::{Cancellation, Event, Observer};
 use super::options::{Engine, Kernel, Options};
@@ -95,6 +96,28 @@ impl Search {
     /// resumes from it. A Rust puzzle needs a [`Packing`](crate::Packing) for that.
     pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.options.work_dir = Some(folder.into());
+        self
+    }
+
+    /// Gives up on an instance after this time, with the lower bound that has been proven. The limit
+    /// is for a [`Pathfinder`](crate::Pathfinder), and for [`Judge::solve`](crate::Judge::solve).
+    pub fn time_limit(mut self, time: Duration) -> Self {
+        self.options.time_limit = Some(time);
+        self
+    }
+
+    /// Adds a file whose distances are lower bounds for single instances: a table of the puzzle in
+    /// which some pieces look alike, or a file from a [`guide_dir`](Self::guide_dir). A file that is
+    /// not proven to be admissible is refused. Several files are added up where that is admissible.
+    pub fn guide(mut self, file: impl Into<PathBuf>) -> Self {
+        self.options.guides.push(file.into());
+        self
+    }
+
+    /// Keeps the pattern databases that are built for single instances in this folder, and reuses
+    /// those that are there.
+    pub fn guide_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.guide_dir = Some(folder.into());
         self
     }
 

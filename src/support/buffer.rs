@@ -1,7 +1,7 @@
 //! Large zeroed arrays.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use memmap2::{MmapMut, MmapOptions};
 
@@ -43,6 +43,14 @@ impl Buffer {
         // SAFETY: the mapping is page-aligned and holds `words` words, an `AtomicU64` has the
         // layout of a `u64`, and the borrow of `self` keeps every other access away.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.words) }
+    }
+
+    /// Returns the bytes as atomics.
+    #[allow(unsafe_code)]
+    pub(crate) fn shared_bytes(&mut self) -> &[AtomicU8] {
+        // SAFETY: the mapping holds 8 bytes for each word, an `AtomicU8` has the layout of a `u8`,
+        // and the borrow of `self` keeps every other access away.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), 8 * self.words) }
     }
 }
 

@@ -135,6 +135,15 @@ impl<'p> GraphTable<'p> {
         Ok(self.descend(state, &mut |_, _| moves += 1)?.then_some(moves))
     }
 
+    /// Finds a distance by one look-up, given the distance of a `neighbour` of the state.
+    pub(crate) fn distance_near(&self, state: &State, neighbour: u32) -> Result<Option<u32>> {
+        let stored = self.levels.look_up(state)?;
+        if self.has_whole_distances() {
+            return Ok(stored);
+        }
+        Ok(stored.and_then(|stored| (neighbour.saturating_sub(1)..).find(|own| own % 3 == stored)))
+    }
+
     pub(crate) fn locate(&self, state: &State) -> Result<Distance> {
         Ok(match self.distance(state)? {
             Some(distance) => Distance::Exactly(distance),

@@ -99,7 +99,7 @@ fn a_mistyped_first_case_is_never_taken_for_a_title() {
         ("cube222", "WWWWRRRRGGGGYYYYOOOOBBB", "UUUURRRRFFFFDDDDLLLLBBBB"),
         ("cube222", "wogy gywo wogy gywo wogy gywo", "UUUURRRRFFFFDDDDLLLLBBBB"),
         ("lock", "abcd efgh", "1234 2144"),
-        ("cube333 --scramble", "Rw Uw", "R"),
+        ("cube333 --scramble", "Rv Uv", "R"),
         ("pancake:5 --scramble", "flip2 flip3", "F2"),
         ("river.toml --scramble", "gaot aloen", "goat"),
         ("sliding:3x3 --scramble", "wasd wasd", "u"),

@@ -10,6 +10,7 @@ mod contests;
 mod costs;
 #[cfg(unix)]
 mod coverage;
+mod cube;
 mod definitions;
 mod designers;
 mod diameter;

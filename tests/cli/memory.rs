@@ -87,15 +87,18 @@ fn the_sparse_engine_goes_to_disk_within_the_limit() {
 }
 
 #[test]
-fn a_bidirectional_search_that_fills_the_limit_gives_its_bound() {
+fn far_instances_keep_the_limit() {
     let folder = Folder::new();
     folder.write("stack", "9 4 14 1 11 6 16 3 8 13 2 10 15 5 12 7");
     folder.write("board", "15 14 13 12 11 10 9 8 7 6 5 4 3 1 2 0");
-    for (limit, job) in [(64, "pancake:16 stack --cost F3=4,F7=2,F11=5"), (60, "sliding:4x4 board")]
+    for (limit, job) in [(64, "pancake:16 stack --cost F3=4,F7=2,F11=5"), (30, "sliding:4x4 board")]
     {
-        assert_keeps(&folder, limit, &format!("solve {job}"), 3);
-        assert!(folder.read("errors").contains("proven to be at least"), "{job}");
+        assert_keeps(&folder, limit, &format!("solve {job} --time-limit 3"), 0);
     }
+    // This stack is too tall for pattern databases.
+    folder.write("flips", "F9 F30 F17 F66 F4 F51 F23 F40 F12");
+    assert_keeps(&folder, 64, "solve pancake:70 flips --scramble --cost F3=4,F7=2", 3);
+    assert!(folder.read("errors").contains("proven to be at least"));
 }
 
 #[test]

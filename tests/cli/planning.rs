@@ -33,7 +33,7 @@ fn advice_names_only_flags_that_the_command_has() {
     let folder = Folder::new();
     for command in [
         "solve sliding:4x4 --engine blocks",
-        "generate pancake:20 --count 1",
+        "generate pancake:20 --forward --count 1",
         "diameter pancake:13 --memory 1G",
     ] {
         let run = folder.run(command);

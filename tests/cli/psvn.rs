@@ -83,8 +83,12 @@ fn large_costs_list_only_the_distances_that_have_states() {
 fn a_mistyped_value_is_a_variable_with_a_note() {
     let folder = Folder::new();
     let head = "DOMAIN lamp 2 red green\n2\nlamp 3\nred - => green -\n";
-    for (rest, word) in [("GOAL gren 0", "`gren`"), ("GOAL red 5", "`5`"), ("GOAL red *1", "`*1`")]
-    {
+    for (rest, word) in [
+        ("GOAL gren 0", "`gren`"),
+        ("GOAL red 5", "`5`"),
+        ("GOAL red O", "`O`"),
+        ("GOAL red *1", "`*1`"),
+    ] {
         folder.write("p.psvn", format!("{head}{rest}"));
         folder.run("info p.psvn").says(0, &["p.psvn:5", word, "read as a variable"]);
     }

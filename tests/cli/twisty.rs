@@ -86,8 +86,9 @@ fn scrambles_are_solved_in_every_shortest_way() {
         "F2\n"
     );
     assert_eq!(solve("cube333", "#1 R\n2.\n3. 12.34+  U\n# R\n").ok(), "R'\n\nU'\n");
-    solve("cube333", "r U").says(2, &["unknown move `r`", "the moves are B B' B2"]);
-    solve("cube333", "[R, U]").says(2, &["commutators"]);
+    solve("cube333", "m U").says(2, &["unknown move `m`", "the moves are B B' B2"]);
+    solve("cube333", "r m U").says(2, &["move 2: unknown move `m`"]);
+    solve("cube333", "[R, U").says(2, &["`[` is not closed"]);
     solve("cube333", "R U\nR Q").says(2, &["standard input:2", "unknown move `Q`"]);
 }
 

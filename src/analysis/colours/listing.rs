@@ -8,7 +8,7 @@ use super::census::Census;
 use super::covers::Covers;
 use super::slices::{NEVER, Slices};
 use crate::analysis::distribution::{Bounds, Distribution};
-use crate::analysis::listing::{CaseMap, Listing, Visit};
+use crate::analysis::listing::{CaseMap, Listing, Solved, Visit};
 use crate::definition::{Action, Cell, Definition, State, Step, Value};
 use crate::oracle::{Case, ColourOracle, Oracle};
 use crate::plan::{CensusPlan, ColourPlans};
@@ -110,7 +110,7 @@ impl Boards {
     }
 }
 
-impl Listing for Boards {
+impl Solved for Boards {
     fn oracle(&self) -> &dyn Oracle {
         &self.oracle
     }
@@ -118,7 +118,9 @@ impl Listing for Boards {
     fn checkpoints(&self) -> Checkpoints {
         self.checkpoints.clone()
     }
+}
 
+impl Listing for Boards {
     /// Visits boards that differ in more than their colours' names first, and then all the others.
     fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_>) -> Result<()> {
         let covers = self.covers(distance);

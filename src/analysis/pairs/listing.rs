@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::multi_source::MultiSource;
 use crate::analysis::distribution::Distribution;
 use crate::analysis::listing::{
-    CaseMap, Cases, Known, Listing, SampledLevel, Source, Visit, Within, reserve_cases,
+    CaseMap, Cases, Known, Listing, SampledLevel, Solved, Source, Visit, Within, reserve_cases,
 };
 use crate::definition::State;
 use crate::oracle::{Case, ListedGraph, Oracle, PairOracle, SavedTable};
@@ -80,11 +80,13 @@ impl AllPairs {
     }
 }
 
-impl Listing for AllPairs {
+impl Solved for AllPairs {
     fn oracle(&self) -> &dyn Oracle {
         &self.oracle
     }
+}
 
+impl Listing for AllPairs {
     fn each_hardest(&self, distance: u32, _: usize, visit: Visit<'_>) -> Result<()> {
         for start in self.reaching(distance) {
             let targets = self.graph().targets_at(start, distance);

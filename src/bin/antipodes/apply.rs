@@ -4,7 +4,7 @@ use antipodes::Result;
 use clap::Args;
 
 use super::options::OverrideOptions;
-use super::output::print;
+use super::output::{print, tell_notes};
 
 /// Print the state that a sequence of moves makes, from the start or else from the goal
 #[derive(Args)]
@@ -28,6 +28,7 @@ impl Apply {
         // Here `--start` is only the state to play from, so it does not change the puzzle.
         let start = self.overrides.start.take();
         let definition = self.overrides.open(&self.puzzle)?;
+        tell_notes(&definition);
         let start = start.map(|text| definition.parse(&text)).transpose()?;
         let state = definition.apply(&self.sequence.join(" "), start.as_ref())?;
         print(definition.format(&state) + "\n")

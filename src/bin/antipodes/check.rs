@@ -124,6 +124,7 @@ impl Check {
             .chain(files.output)
             .chain(files.answer)
             .chain(self.judging.table.as_deref())
+            .chain(self.judging.guide.iter().map(PathBuf::as_path))
             .chain(self.options.files());
         let own = report.canonicalize().map_err(|error| Error::io(report, error))?;
         let cause = if read.filter_map(|path| path.canonicalize().ok()).any(|path| path == own) {

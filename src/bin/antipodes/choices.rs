@@ -49,6 +49,8 @@ flag_values!(Answer {
     Moves,
     /// A number that is at most the distance
     Bound,
+    /// A bound that is 0 at a goal, and falls by at most a move's cost along any move
+    Consistent,
 });
 
 flag_values!(Accept {

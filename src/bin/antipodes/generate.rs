@@ -13,6 +13,7 @@ use super::output::{counted, message, stream};
 #[command(after_help = "Examples:
   antipodes generate rotation-game --count 10 --distance hardest > 01.in
   antipodes generate lock --count 100 --distance 12 --seed 7
+  antipodes generate cube333:cross --count 5 --distance 7 --scramble
   antipodes generate sliding:3x3 --count 10 --distance 20..31 --files 5 --out data")]
 pub(super) struct Generate {
     /// A family such as pancake:11, or a definition file
@@ -29,6 +30,10 @@ pub(super) struct Generate {
     /// The same seed gives the same instances
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+
+    /// Print each instance as moves from the solved state, which do not give its solution away
+    #[arg(long)]
+    scramble: bool,
 
     /// Write 01.in, 01.ans and so on to this folder, the hardest last
     #[arg(long, value_name = "DIR")]
@@ -73,7 +78,7 @@ fn distances(text: &str) -> std::result::Result<Distances, &'static str> {
 impl Generate {
     pub(super) fn run(&self, quiet: bool) -> Result<()> {
         let (definition, search) = self.options.start(&self.puzzle, quiet)?;
-        let judge = self.judging.judge(&definition, &search);
+        let judge = self.judging.judge(&definition, &search).scrambles(self.scramble);
         let count = self.count as usize;
         let distances = self.distance.unwrap_or(Distances::All);
         let input = TestInput::new(count).distances(distances).seed(self.seed);

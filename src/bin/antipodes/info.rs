@@ -1,6 +1,6 @@
 //! The `info` and `list` commands.
 
-use antipodes::{Error, Result, families};
+use antipodes::{Error, Resource, Result, families};
 use clap::Args;
 
 use super::advice::Advisor;
@@ -52,12 +52,14 @@ impl Info {
 
 /// Describes a puzzle that is too large to search. For `info` this is an answer, not an error.
 fn described_refusal(refusal: Error, advisor: &Advisor) -> Result<String> {
-    if let Error::Shortage(shortage) = &refusal
-        && let Some(states) = &shortage.states
-    {
-        return Ok(format!("states  {}\n{}", states.with_proof(), advisor.explain(&refusal)));
+    let Error::Shortage(shortage) = &refusal else { return Err(refusal) };
+    match &shortage.states {
+        Some(states) => {
+            Ok(format!("states  {}\n{}", states.with_proof(), advisor.explain(&refusal)))
+        }
+        None if shortage.resource == Resource::Limit => Ok(advisor.explain(&refusal)),
+        None => Err(refusal),
     }
-    Err(refusal)
 }
 
 pub(super) fn list() -> Result<()> {

@@ -216,11 +216,20 @@ pub(super) struct JudgeOptions {
     /// Work only with instances up to this distance
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
+    /// Take lower bounds from this table of a goal with `?`, or this file from --guide-dir (repeat
+    /// for several)
+    #[arg(long, value_name = "FILE")]
+    pub(super) guide: Vec<PathBuf>,
+    /// Keep the pattern databases that far instances need in this folder, and reuse them
+    #[arg(long, value_name = "DIR")]
+    guide_dir: Option<PathBuf>,
 }
 
 impl JudgeOptions {
     pub(super) fn judge<'a>(&self, definition: &'a Definition, search: &Search) -> Judge<'a> {
-        let mut judge = Judge::new(definition, search);
+        let search = self.guide.iter().fold(search.clone(), Search::guide);
+        let search = self.guide_dir.iter().fold(search, Search::guide_dir);
+        let mut judge = Judge::new(definition, &search);
         if let Some(distance) = self.max_distance {
             judge = judge.max_distance(distance);
         }

@@ -2,23 +2,25 @@
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use antipodes::{Input, Result};
+use antipodes::{Input, Result, Search};
 use clap::Args;
 
-use super::choices::Answer;
+use super::choices::{Answer, seconds};
 use super::options::{JudgeOptions, PuzzleOptions};
 use super::output::{message, stream};
 
 /// Solve instances optimally, in the puzzle's judge format
 #[derive(Args)]
 #[command(
-    after_help = "An instance that is past --max-distance, or too far for the memory, gets `more than N`.
+    after_help = "An instance that is past --max-distance, --time-limit or the memory gets `more than N`.
 
 Examples:
   echo 1234 2144 | antipodes solve lock
   antipodes solve magic-well boards.txt --table well.table
-  echo R U2 F | antipodes solve cube333:cross --scramble --all-solutions"
+  echo R U2 F | antipodes solve cube333:cross --scramble --all-solutions
+  antipodes solve sliding:4x4 boards.txt --guide-dir databases --time-limit 60"
 )]
 pub(super) struct Solve {
     /// A family such as pancake:11, or a definition file
@@ -39,6 +41,10 @@ pub(super) struct Solve {
     #[arg(long, conflicts_with = "answer")]
     all_solutions: bool,
 
+    /// Give up on an instance after this time, and print the lower bound that was proven
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+
     #[command(flatten)]
     judging: JudgeOptions,
 
@@ -51,6 +57,7 @@ impl Solve {
         // A judge or a script that runs this once for each case does not want a log each time.
         let watched = std::io::stderr().is_terminal();
         let (definition, search) = self.options.start(&self.puzzle, quiet || !watched)?;
+        let search = self.time_limit.into_iter().fold(search, Search::time_limit);
         let judge = self
             .judging
             .judge(&definition, &search)

@@ -15,14 +15,15 @@ use super::{FAULT_FOUND, INCOMPLETE, INTERRUPTED, stopping};
 /// The default time budget, used when neither `--all` nor `--sample` is given.
 const USUAL_BUDGET: Duration = Duration::from_secs(60);
 
-/// Check a solver in any language against the full distance table
+/// Check a solver in any language against the true distances
 #[derive(Args)]
 #[command(after_help = "Examples:
   antipodes verify lock -- ./solver
   antipodes verify lock --all -- python3 solver.py
   antipodes verify magic-well --timeout 2 --out faults -- ./solver
   antipodes verify magic-squares -- java msquare
-  antipodes verify sliding:3x3 --answer bound -- ./manhattan")]
+  antipodes verify sliding:3x3 --answer bound -- ./manhattan
+  antipodes verify sliding:4x4 --answer consistent --sample 100 -- ./manhattan")]
 pub(super) struct Verify {
     /// A family such as pancake:11, or a definition file
     puzzle: String,

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use super::arguments::Arguments;
 use super::family::{Built, Family};
 use crate::definition::{
-    Action, Cell, CellSet, Declaration, DrawingStyle, Metric, NamedMove, Notation, Picture, Point,
-    PuzzleOrientations, State, Step, StickerMask, Value,
+    Action, Cell, CellSet, CubeRotations, Declaration, DrawingStyle, Metric, NamedMove, Notation,
+    Picture, Point, PuzzleOrientations, State, Step, StickerMask, Value, image_of_face, rotated,
 };
 use crate::group::{Perm, members_of};
+use crate::support::phrases::quoted;
 
 pub(super) const FAMILIES: &[Family] = &[
     Family::new("cube222", "the 2x2x2 cube, turned by R, U and F", cube222).with_rules("The 2x2x2 cube. R, U and F turn the right, upper and front face a quarter turn \
@@ -18,17 +19,17 @@ pub(super) const FAMILIES: &[Family] = &[
          face, each by the face that it belongs on."),
     Family::new(
         "cube333:cross",
-        "the 3x3x3 cube; or its step cross, xcross, eoline or first-block",
+        "the 3x3x3 cube; or its step cross, xcross, eoline, first-block or domino, with face=any or face=UD",
         cube333,
     ).with_rules("The 3x3x3 cube. U, R, F, D, L and B turn the upper, right, front, lower, left and back \
          face a quarter turn clockwise; R' is a turn back, and R2 a half turn. In a step, the \
-         stickers marked ? do not matter, and o marks the side of an edge that tells whether it \
-         is flipped. A state lists the stickers face by face, each by the face that it belongs \
+         stickers marked ? do not matter, and o or e marks the side of a piece that tells whether \
+         it is flipped or twisted. A state lists the stickers face by face, each by the face that it belongs \
          on."),
-    Family::new("cube333-corners", "the corners of the 3x3x3 cube", |_| cube(&CORNERS, &FACES, 4)).with_rules("The eight corners of the 3x3x3 cube, among its fixed centres. U, R, F, D, L and B turn \
+    Family::new("cube333-corners", "the corners of the 3x3x3 cube", |_| with_centres(&CORNERS)).with_rules("The eight corners of the 3x3x3 cube, among its fixed centres. U, R, F, D, L and B turn \
          a face a quarter turn clockwise; R' is a turn back, and R2 a half turn. A state lists \
          the stickers face by face, each by the face that it belongs on."),
-    Family::new("cube333-edges", "the edges of the 3x3x3 cube", |_| cube(&EDGES, &FACES, 4)).with_rules("The twelve edges of the 3x3x3 cube, among its fixed centres. U, R, F, D, L and B turn \
+    Family::new("cube333-edges", "the edges of the 3x3x3 cube", |_| with_centres(&EDGES)).with_rules("The twelve edges of the 3x3x3 cube, among its fixed centres. U, R, F, D, L and B turn \
          a face a quarter turn clockwise; R' is a turn back, and R2 a half turn. A state lists \
          the stickers face by face, each by the face that it belongs on."),
     Family::new("skewb:axes=tetrad", "the Skewb; axes=wca turns it as competitions do", skewb).with_rules("The Skewb, a cube that is cut through its middle across each of its diagonals. A move \
@@ -127,10 +128,25 @@ fn turned(vector: Vector, axis: Vector, order: usize) -> Vector {
     })
 }
 
-/// The corner DBL stays where it is, so only a scramble may turn the three faces around it.
+/// The corner DBL stays where it is, so only a scramble may turn the three faces around it, or the
+/// whole cube.
 fn cube222(_: &mut Arguments) -> Built {
-    let other_faces = cube(&CORNERS, &FACES[3..], 4)?.moves;
-    Ok(Declaration { scramble_moves: other_faces, ..cube(&CORNERS, &FACES[..3], 4)? })
+    let mut scramble_moves = cube(&CORNERS, &FACES[3..], 4)?.moves;
+    let rotations = ["y", "x", "z"].into_iter().zip(rotations(&CORNERS));
+    scramble_moves.extend(rotations.map(|(name, action)| NamedMove::new(name, action)));
+    Ok(Declaration { scramble_moves, ..cube(&CORNERS, &FACES[..3], 4)? })
+}
+
+/// These stickers of a 3x3x3 cube, whose centres stay where they are.
+fn with_centres(pattern: &[(i32, i32)]) -> Built {
+    let rotations = CubeRotations::new(rotations(pattern), FACES.len() * pattern.len());
+    Ok(Declaration { cube_rotations: Some(rotations), ..cube(pattern, &FACES, 4)? })
+}
+
+/// A quarter turn of a whole cube about each face.
+fn rotations(pattern: &[(i32, i32)]) -> impl Iterator<Item = Action> {
+    let stickers = cube_stickers(pattern);
+    FACES.into_iter().map(move |(_, axis)| turn(&stickers, axis, 4, |_| true))
 }
 
 fn skewb(arguments: &mut Arguments) -> Built {
@@ -147,42 +163,55 @@ fn skewb(arguments: &mut Arguments) -> Built {
 }
 
 fn cube333(arguments: &mut Arguments) -> Built {
-    let whole = cube(&ALL_NINE, &FACES, 4)?;
-    let step = arguments.choice("", &["whole", "cross", "xcross", "eoline", "first-block"])?;
-    let solved_pieces = match step {
+    let whole = with_centres(&ALL_NINE)?;
+    let steps = ["whole", "cross", "xcross", "eoline", "first-block", "domino"];
+    let step = arguments.choice("", &steps)?;
+    let (solved_pieces, more_labels): (&str, &[&str]) = match step {
         "whole" => return Ok(whole),
-        "cross" => "DF DR DB DL",
-        "xcross" => "DF DR DB DL FR DFR",
-        "eoline" => "DF DB",
-        _ => "DL FL BL DFL DBL",
+        "cross" => ("DF DR DB DL", &["?"]),
+        "xcross" => ("DF DR DB DL FR DFR", &["?"]),
+        "eoline" => ("DF DB", &["?", "o"]),
+        "first-block" => ("DL FL BL DFL DBL", &["?"]),
+        _ => ("", &["?", "o", "e"]),
     };
     let solved_pieces = solved_pieces.split(' ').map(piece_between).collect_vec();
-    let mut labels = FACES.map(|(name, _)| name).to_vec();
-    labels.push("?");
-    let hidden = labels.len() as Value - 1;
-    if step == "eoline" {
-        labels.push("o");
-    }
-    let goal = State::of(cube_stickers(&ALL_NINE).iter().map(|sticker| {
-        if solved_pieces.contains(&sticker.piece) || sticker.piece == sticker.normal {
+    let [hidden, oriented, in_equator] = [0, 1, 2].map(|more| (FACES.len() + more) as Value);
+    let goal = State::of(cube_stickers(&ALL_NINE).iter().map(|sticker| match step {
+        _ if solved_pieces.contains(&sticker.piece) || sticker.piece == sticker.normal => {
             sticker.face as Value
-        } else if step == "eoline" && sticker.tells_edge_orientation() {
-            hidden + 1
-        } else {
-            hidden
         }
+        "eoline" if sticker.tells_edge_orientation() => oriented,
+        "domino" if sticker.normal[1] != 0 => oriented,
+        "domino" if sticker.tells_edge_orientation() => in_equator,
+        _ => hidden,
     }));
-    let sets = vec![CellSet::plain(goal.0.len(), labels).called("face")];
+    let goals = match arguments.take("face") {
+        Some(faces) => on_faces(&goal, &faces)?,
+        None => vec![goal],
+    };
+    let labels = FACES.iter().map(|(name, _)| name).chain(more_labels);
+    let sets = vec![CellSet::plain(goals[0].0.len(), labels).called("face")];
     let mut notation = Notation::new(sets)?.without_wildcard();
     notation.joined = true;
-    let mut declaration = Declaration {
-        notation,
-        goals: vec![goal],
-        puzzle_orientations: PuzzleOrientations::default(),
-        ..whole
-    };
-    declaration.stickers.show_as(&declaration.goals);
+    let mut declaration =
+        Declaration { notation, puzzle_orientations: PuzzleOrientations::default(), ..whole };
+    declaration.set_steps(goals);
     Ok(declaration)
+}
+
+/// Takes the `goal` of a step on the face D, and turns it in every way that puts it on one of `faces`.
+fn on_faces(goal: &State, faces: &str) -> Result<Vec<State>, String> {
+    let wanted = |face: usize| faces == "any" || faces.contains(&FACES[face].0.to_lowercase());
+    if faces != "any" && (0..FACES.len()).filter(|&face| wanted(face)).count() != faces.len().max(1)
+    {
+        return Err(format!("face is `any`, or some of the letters URFDLB, not {}", quoted(faces)));
+    }
+    let rotations = CubeRotations::new(rotations(&ALL_NINE), goal.0.len());
+    let all =
+        members_of(rotations.generators(), goal.0.len(), usize::MAX).expect("there is no limit");
+    let down = FACES.iter().position(|&(name, _)| name == "D").expect("it is a face");
+    let onto_faces = all.iter().filter(|rotation| wanted(image_of_face(rotation, down)));
+    Ok(onto_faces.map(|rotation| rotated(goal, rotation)).collect())
 }
 
 /// The piece of a cube that lies on these faces, such as `DFR`.
@@ -310,11 +339,11 @@ fn triangle_part(weights: [i32; 3], depth: f64) -> Vec<[f64; 3]> {
     by_tip
 }
 
-/// The turn of all stickers on the half of the puzzle that `axis` points to.
-fn turn(stickers: &[Sticker], axis: Vector, order: usize) -> Action {
+/// The turn of those pieces whose height along `axis` passes a test.
+fn turn(stickers: &[Sticker], axis: Vector, order: usize, is_turned: fn(i32) -> bool) -> Action {
     let mut steps = Vec::new();
     for (from, sticker) in (0..).zip(stickers) {
-        if dot(sticker.piece, axis) > 0 {
+        if is_turned(dot(sticker.piece, axis)) {
             let piece = turned(sticker.piece, axis, order);
             let normal = turned(sticker.normal, axis, order);
             let to =
@@ -365,7 +394,9 @@ fn twisty(
         notation,
         State::of(stickers.iter().map(|sticker| sticker.face as Value)),
         axes.iter()
-            .map(|&(name, axis)| NamedMove::new(name, turn(stickers, axis, order)))
+            .map(|&(name, axis)| {
+                NamedMove::new(name, turn(stickers, axis, order, |height| height > 0))
+            })
             .collect(),
     );
     let actions = declaration.moves.iter().flat_map(|named| &named.branches);

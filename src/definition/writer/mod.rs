@@ -19,6 +19,7 @@ use super::moves::Metric;
 use super::parameters::Parameters;
 use super::puzzle::{Definition, QuestionKind};
 use super::source::{Overrides, Source};
+use super::state::Cell;
 use crate::support::error::{Error, Result};
 
 impl Definition {
@@ -68,6 +69,9 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     }
     let any_position = declaration.goals[0].clone();
     declaration.settle_question(&source.overrides)?;
+    if matches!(declaration.question_kind, QuestionKind::AnyStep(_)) {
+        return Ok(Err("its steps have too many solved states to list".to_owned()));
+    }
     declaration.price_declared_moves(source)?;
     if declaration.bandages.is_empty() {
         declaration.choose_moves(source)?;
@@ -100,6 +104,11 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     file.set("metric", declaration.metric.to_string());
     if matches!(declaration.question_kind, QuestionKind::Forward { .. }) {
         file.set("forward", true);
+    }
+    if !declaration.suggested_patterns.is_empty() {
+        let numbers =
+            |cells: &Vec<Cell>| Vec::from_iter(cells.iter().map(|&own| i64::from(own) + 1));
+        file.set("patterns", Vec::from_iter(declaration.suggested_patterns.iter().map(numbers)));
     }
     if let Err(cause) = cells::write_restrictions(&declaration, &mut file) {
         return Ok(Err(cause));

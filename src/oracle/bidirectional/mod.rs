@@ -11,14 +11,13 @@
 //!
 //! If the goal is a condition, only the instance's half-search runs, until it reaches a goal.
 
-mod answer;
 mod goal_search;
 mod goal_searches;
 mod half_search;
 mod search;
 mod shortest_paths;
 
-pub(super) use answer::{Finding, InstanceOracle};
 pub(super) use goal_search::GoalSearch;
 pub(super) use goal_searches::GoalSearches;
 pub(super) use search::{BidirectionalSearch, Ending};
+pub(super) use shortest_paths::ShortestPaths;

@@ -6,15 +6,13 @@ use super::shortest_paths::{ShortestPaths, Tracer};
 use crate::definition::State;
 use crate::engine::Overlap;
 use crate::graph::Key;
-use crate::search::{Context, Monitor};
+use crate::search::{Context, Event};
 use crate::support::error::Result;
 
 /// The fixed overhead of a level, expressed as a number of moves.
 const WORK_OF_A_LEVEL: u64 = 64;
 /// Unpacking a new state and testing it for a goal doubles the cost of a move.
 const WORK_OF_A_TESTED_MOVE: u64 = 2;
-/// A level that plays more moves than this gets a progress bar.
-const WORTH_SHOWING: u64 = 1 << 22;
 /// The goal half-search may grow for later instances until it takes 1/`SHARED_PART` of the memory.
 const SHARED_PART: u64 = 4;
 /// A half-search grows until it is full, so 1/`GAPS_PART` of the memory is kept for fragmentation.
@@ -41,13 +39,15 @@ enum End {
 
 pub(crate) struct BidirectionalSearch<'a> {
     goal_search: &'a mut GoalSearch,
-    context: &'a Context,
+    pub(crate) context: &'a Context,
     start: Key,
     case_half: HalfSearch,
     /// The number of instances that the goal half-search will serve, including this instance.
     cases: u64,
     /// The approximate number of moves played so far.
     pub(crate) work: u64,
+    /// The proven lower bound on the instance's distance.
+    pub(crate) at_least: u32,
 }
 
 impl<'a> BidirectionalSearch<'a> {
@@ -64,7 +64,7 @@ impl<'a> BidirectionalSearch<'a> {
             goal_search.restart();
         }
         let case_half = goal_search.half(&goal_search.downwards, start.to_vec());
-        Some(Self { goal_search, context, start, case_half, cases, work: 0 })
+        Some(Self { goal_search, context, start, case_half, cases, work: 0, at_least: 0 })
     }
 
     /// Runs or resumes the search for as long as its total work stays within `most_work`.
@@ -75,6 +75,9 @@ impl<'a> BidirectionalSearch<'a> {
             return Ok(ending);
         }
         loop {
+            // A solution that is cheaper than this would have a state in both half-searches.
+            let overshoot = self.goal_search.space.costs.greatest().saturating_sub(1);
+            self.at_least = self.span().saturating_sub(overshoot) + 1;
             if self.case_half.levels.is_over()
                 || self.goal_half().is_some_and(|half| half.levels.is_over())
             {
@@ -83,14 +86,41 @@ impl<'a> BidirectionalSearch<'a> {
             if self.context.options.max_distance.is_some_and(|limit| self.span() >= limit) {
                 return self.at_max_distance();
             }
-            let Some(end) = self.end_to_grow() else { return self.out_of_memory() };
-            if self.work + self.next_work(end) > most_work {
+            // If no level fits, the last pass over the crossings takes as long as a level would.
+            let end = self.end_to_grow();
+            if self.work + self.next_work(end.unwrap_or(End::Case)) > most_work {
                 return Ok(Ending::Paused);
             }
+            self.context.emit(Event::LowerBound(Some(self.at_least)));
+            let Some(end) = end else { return self.out_of_memory() };
             if let Some(ending) = self.grow(end)? {
                 return Ok(ending);
             }
         }
+    }
+
+    /// Frees both half-searches.
+    pub(crate) fn discard(self) {
+        self.goal_search.restart();
+    }
+
+    /// The memory that both half-searches hold.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.goal_search.bytes() + self.case_half.engine.bytes()
+    }
+
+    /// Estimates the work of finding a solution at this `distance`, if the half-searches go on
+    /// growing as the one with the greater radius has lately.
+    pub(crate) fn work_to_reach(&self, distance: u32) -> u64 {
+        let Some(goal_half) = self.goal_half() else { return 0 };
+        let halves = [&self.case_half, goal_half];
+        let [(one, _), (other, _)] = halves.map(|half| half.levels.total_and_growth());
+        let deeper = halves.into_iter().max_by_key(|half| half.radius()).expect("there are two");
+        let (_, growth) = deeper.levels.total_and_growth();
+        let factor = growth.powf(distance.saturating_sub(self.span()).into());
+        let states = (one.min(other) * factor).min(2.0 * (one * other * factor).sqrt());
+        // The last level is not expanded.
+        (states / growth * self.goal_search.space.graph().most_moves() as f64) as u64
     }
 
     /// Builds level 0 of each half-search, but ends early if the goal half-search has the instance.
@@ -164,7 +194,8 @@ impl<'a> BidirectionalSearch<'a> {
             (End::Goal, Some(goal_half)) => goal_half,
             _ => &mut self.case_half,
         };
-        let has_grown = shown_if_long(work, self.context, |context| half.grow(memory, context))?;
+        let has_grown =
+            self.context.task_if_long("states", work, |context| half.grow(memory, context))?;
         if !has_grown {
             return Ok(None);
         }
@@ -186,7 +217,7 @@ impl<'a> BidirectionalSearch<'a> {
     fn crossings(&self) -> Result<Overlap> {
         let Some(goal_half) = self.goal_half() else { return Ok(Overlap::default()) };
         let HalfSearch { engine, levels, .. } = &self.case_half;
-        shown_if_long(self.case_half.next_work(), self.context, |context| {
+        self.context.task_if_long("states", self.case_half.next_work(), |context| {
             engine.overlap_after(&levels.open_sources(), &goal_half.engine, context)
         })
     }
@@ -221,31 +252,8 @@ impl<'a> BidirectionalSearch<'a> {
         if let Some(limit) = self.context.options.max_distance.filter(|&limit| total > limit) {
             return Ok(Ending::PastMaxDistance(limit));
         }
-        let memory = self
-            .context
-            .budget
-            .spare_beside(self.goal_search.bytes() + self.case_half.engine.bytes());
+        let memory = self.context.budget.spare_beside(self.bytes());
         let Self { goal_search, case_half, context, .. } = self;
         Tracer { goal_search, case_half, total, memory, context }.paths(keys).map(Ending::Solved)
-    }
-}
-
-/// Runs a step that plays `work` moves, with a progress bar only if the step is long.
-fn shown_if_long<T>(work: u64, context: &Context, step: impl FnOnce(&dyn Monitor) -> T) -> T {
-    if work > WORTH_SHOWING {
-        context.task("states", None, || step(context))
-    } else {
-        step(&Silent(context))
-    }
-}
-
-/// A context that shows no progress.
-struct Silent<'a>(&'a Context);
-
-impl Monitor for Silent<'_> {
-    fn advance(&self, _: u64) {}
-
-    fn check_cancelled(&self) -> Result<()> {
-        self.0.check_cancelled()
     }
 }

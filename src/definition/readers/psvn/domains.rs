@@ -9,7 +9,7 @@ use crate::support::error::Result;
 use crate::support::phrases::{excerpt, quoted};
 use crate::support::text::is_separator;
 
-/// The shortest value of which a word with one wrong letter is taken for a slip.
+/// A word that is one letter from a value is taken for a slip only if it is this long.
 const SHORTEST_MISTYPED: usize = 3;
 
 /// Maps each value in lower case to its spelling in states.
@@ -106,17 +106,21 @@ impl Domains {
     /// Whether a variable, in lower case, may have been meant as a value. Its rule `uses` it so many
     /// times. A letter with a number after it, or without, is a usual name for a variable.
     pub(super) fn may_be_mistyped(&self, cell: usize, name: &str, uses: usize) -> bool {
-        let is_usual = name.trim_end_matches(|c: char| c.is_ascii_digit()).chars().count() == 1
-            && name.starts_with(char::is_alphabetic);
+        let is_usual = |word: &str| {
+            word.trim_end_matches(|c: char| c.is_ascii_digit()).chars().count() == 1
+                && word.starts_with(char::is_alphabetic)
+        };
         let is_any_value = || self.all.values().any(|values| values.contains_key(name));
         let is_near_a_value = || {
             let mut values = self.all[self.cells[cell]].keys();
             values.any(|own| {
-                own.len() >= SHORTEST_MISTYPED && strsim::damerau_levenshtein(own, name) == 1
+                name.len() >= SHORTEST_MISTYPED && strsim::damerau_levenshtein(own, name) == 1
             })
         };
-        if is_usual {
-            return uses == 1 && is_any_value();
+        if is_usual(name) {
+            let looks_like_a_value = ["o", "l"].contains(&name)
+                || self.all[self.cells[cell]].keys().any(|own| is_usual(own));
+            return uses == 1 && (looks_like_a_value || is_any_value());
         }
         uses == 1 || !name.starts_with(char::is_alphabetic) || is_any_value() || is_near_a_value()
     }

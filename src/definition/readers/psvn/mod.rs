@@ -96,14 +96,16 @@ impl<'a> Reader<'a> {
         let mut words = self.vector("the left side of the rule")?;
         let cells = words.len();
         if self.words.next("`=>`")?.text != "=>" {
-            let terms = counted(cells, "term");
-            return Err(self
-                .words
-                .unexpected(&format!("`=>` after the {terms} of a rule's left side")));
+            let (terms, Word { text, line }) = (counted(cells, "term"), words[0]);
+            return Err(self.words.unexpected(&format!(
+                "`=>` after the {terms} of a rule that begins with {} on line {line}",
+                quoted(text)
+            )));
         }
         words.extend(self.vector("the right side of the rule")?);
         for word in &mut words {
-            word.text = word.text.strip_prefix('*').unwrap_or(word.text);
+            word.text =
+                word.text.strip_prefix('*').filter(|rest| !rest.is_empty()).unwrap_or(word.text);
         }
         let terms = self.terms(&words);
         let (left, right) = terms.split_at(cells);

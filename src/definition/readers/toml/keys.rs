@@ -28,6 +28,7 @@ pub(super) const KEYS: &[&str] = &[
     "cost",
     "layout",
     "look",
+    "patterns",
     "judge",
     "moves",
 ];

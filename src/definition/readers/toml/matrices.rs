@@ -9,7 +9,6 @@ use crate::definition::{
 };
 use crate::support::error::Result;
 use crate::support::phrases::{counted, grouped, quoted};
-use crate::support::text::tokens;
 
 /// The most rows of a matrix. A square state then has the most cells that a puzzle may have.
 const MAX_SIZE: usize = MAX_CELLS.isqrt();
@@ -101,11 +100,26 @@ fn number(item: Item<'_>, text: &str) -> Result<i64> {
     text.parse().map_err(|_| item.error(format!("{} is not a whole number", quoted(text))))
 }
 
-/// Reads one goal or several. Each is a matrix of `size` rows, written row by row in one text.
+/// Reads one goal or several. Each is a matrix of `size` rows, written row by row in one text. A
+/// single goal may also be a list of rows, as a move is.
 fn goals(item: Item<'_>, size: usize, modulo: usize) -> Result<Vec<State>> {
+    let parts = item.one_or_many().map(Item::tokens).collect::<Result<Vec<_>>>()?;
+    let is_one_matrix = item.one_or_many().any(|part| part.is_list() || part.is_number());
+    let has_rows = parts.len() == size && parts.iter().map(Vec::len).all_equal();
+    if is_one_matrix && !has_rows {
+        return Err(
+            item.error(format!("the goal must have {} of one length", counted(size, "row")))
+        );
+    }
+    if !is_one_matrix && has_rows && size > 1 && parts[0].len() == size {
+        return Err(item.error(
+            "these could be the rows of one goal, or several vectors; write a matrix as \
+             [[1, 0], [0, 1]], or repeat one of the vectors",
+        ));
+    }
     let mut goals = Vec::new();
-    for goal in item.one_or_many() {
-        let entries = tokens(goal.text()?).map(|entry| number(goal, entry));
+    for goal in if is_one_matrix { vec![parts.concat()] } else { parts } {
+        let entries = goal.iter().map(|entry| number(item, entry));
         let entries = entries.map_ok(|entry| entry.rem_euclid(modulo as i64) as Value);
         goals.push(State::from_values(&entries.collect::<Result<Vec<_>>>()?));
     }

@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use super::source_text::SourceText;
 use crate::definition::{
-    Declaration, DrawingStyle, Field, Metric, Overrides, Picture, Price, QuestionKind, slides,
+    Cell, Declaration, DrawingStyle, Field, Metric, Overrides, Picture, Price, QuestionKind, slides,
 };
 use crate::support::error::Result;
 use crate::support::phrases::quoted;
@@ -132,7 +132,20 @@ fn cells_and_moves(fields: &Fields<'_>, overrides: &Overrides) -> Result<Declara
         return Err(fields.missing("the puzzle has no moves: list them under [moves]"));
     }
     declaration.question_kind = question_kind(fields, &declaration)?;
+    let cells = declaration.notation.cells();
+    fields.set(&mut declaration.suggested_patterns, "patterns", |item| patterns(item, cells))?;
     Ok(declaration)
+}
+
+/// Reads `patterns`: a list of cell numbers for each pattern database.
+fn patterns(item: Item<'_>, cells: usize) -> Result<Vec<Vec<Cell>>> {
+    let is_one_list = item.one_or_many().any(Item::is_number);
+    let lists = if is_one_list { vec![item] } else { item.one_or_many().collect() };
+    let pattern = |list: Item<'_>| {
+        let cell = |token: &String| moves::cell(token, cells).map_err(|cause| list.error(cause));
+        list.tokens()?.iter().map(|token| Ok(cell(token)? as Cell)).collect()
+    };
+    lists.into_iter().map(pattern).collect()
 }
 
 /// Reads `layout`: a row on each line, with cell numbers and a dot for each gap.
