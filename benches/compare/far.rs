@@ -42,9 +42,9 @@ fn twsearch(file: &str, distances: &[usize]) -> Option<Measured> {
     let mut command = Command::new("sh");
     let script = format!("grep -v '^#' {file} | \"$0\" --nowrite -t 2 -M 8192 -s cube.tws");
     let run = once(command.args(["-c", &script]).arg(std::env::var_os("TWSEARCH")?));
-    // Each solution is on a line that begins with a space.
-    let solutions = run.output.lines().filter(|line| line.starts_with(' '));
-    let lengths = solutions.map(|line| line.split_whitespace().count()).collect_vec();
+    // Each scramble ends with a line like `Found 1 solution max depth 15 probes 24137149`.
+    let length = |line: &str| line.split_once(" max depth ")?.1.split(' ').next()?.parse().ok();
+    let lengths: Vec<usize> = run.output.lines().filter_map(length).collect();
     assert_eq!(lengths, distances, "{file}: the two programs disagree");
     Some(run)
 }

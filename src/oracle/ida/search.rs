@@ -20,6 +20,8 @@ const LOOKUPS_IN_A_UNIT: u64 = 4;
 /// An iteration takes at least this much work.
 const WORK_OF_AN_ITERATION: u64 = 64;
 
+/// An iteration is never expected to take more than this many times the work of the one before.
+const MOST_GROWTH: u64 = 16;
 /// IDA* gives up if zero-cost moves reach more than this many states from one state.
 const MOST_FREE_STATES: usize = 1 << 10;
 
@@ -64,7 +66,15 @@ impl IdaSolver {
     pub(crate) fn search(&self, start: &State) -> Option<IdaSearch> {
         let start = self.tree.reduction.reduce(&start.0)?;
         self.tree.pieces.locate(&start)?;
-        Some(IdaSearch { start, at_least: 0, best: None, slack: 0, last_work: 0, work: 0 })
+        Some(IdaSearch {
+            start,
+            at_least: 0,
+            best: None,
+            slack: 0,
+            last_work: 0,
+            next_work: 0,
+            work: 0,
+        })
     }
 }
 
@@ -94,6 +104,8 @@ pub(crate) struct IdaSearch {
     slack: u32,
     /// The work of the last iteration that was finished.
     last_work: u64,
+    /// The work of the next iteration, if it grows as the last one has.
+    next_work: u64,
     /// The work so far, with that of building databases.
     pub(crate) work: u64,
 }
@@ -126,7 +138,8 @@ impl IdaSearch {
             return Ok(Progress::Paused);
         }
         context.emit(Event::LowerBound(Some(self.at_least)));
-        if solver.ladder.work_to_earn == 0 {
+        // An iteration that would be cut off halfway for the next stage is not begun either.
+        if solver.ladder.work_to_earn <= self.next_work / 2 {
             return self.climb(solver, left, context);
         }
 
@@ -155,7 +168,8 @@ impl IdaSearch {
                 } else {
                     self.slack / 2
                 };
-                self.last_work = work;
+                let growth = work.checked_div(self.last_work).unwrap_or(0).min(MOST_GROWTH);
+                (self.last_work, self.next_work) = (work, work.saturating_mul(growth));
             }
         }
         Ok(Progress::Searching)
@@ -171,7 +185,7 @@ impl IdaSearch {
             solver.ladder.climb(context, monitor)
         })?;
         solver.tree.heuristic = solver.ladder.heuristic.clone();
-        (self.slack, self.last_work) = (0, 0);
+        (self.slack, self.last_work, self.next_work) = (0, 0, 0);
         Ok(Progress::Searching)
     }
 }
