@@ -361,7 +361,7 @@ impl Chooser {
         }
 
         let earlier_work = if case.target.is_none() { self.spent.total } else { 0 };
-        let mut race = Race::new(&mut self.ida, &space, case, &timed);
+        let mut race = Race::new(&mut self.ida, &space, case, served as u64, &timed);
         let result = race.run(search, ending, allowance, earlier_work)?;
         self.spent.total += race.work() + WORK_TO_SET_UP_A_SEARCH;
         let ending = match result {

@@ -59,17 +59,32 @@ pub(super) struct Race<'a> {
     /// Whether IDA* has turned out not to suit the instance.
     is_ida_out: bool,
     bidirectional_work: u64,
+    /// The number of instances that share the work of IDA* in this race.
+    sharers: u64,
 }
 
 impl<'a> Race<'a> {
+    /// Makes the race of one case. With that case, `served` cases are waiting that have its target.
     pub(super) fn new(
         setup: &'a mut IdaSetup,
         space: &'a SearchSpace<'static>,
         case: &'a Case,
+        served: u64,
         context: &'a Context,
     ) -> Self {
         setup.solver.take_if(|(_, target)| *target != case.target);
-        Self { setup, space, case, context, search: None, is_ida_out: false, bidirectional_work: 0 }
+        // The first race builds the pattern databases, which the later instances use too.
+        let sharers = if setup.solver.is_none() { served.min(IDA_SHARE) } else { 1 };
+        Self {
+            setup,
+            space,
+            case,
+            context,
+            search: None,
+            is_ida_out: false,
+            bidirectional_work: 0,
+            sharers,
+        }
     }
 
     /// The work of both searches.
@@ -142,9 +157,10 @@ impl<'a> Race<'a> {
             }
             let _memory = self.context.budget.record(bidirectional.bytes());
             let quick = if self.setup.has_won { 0 } else { QUICK_WORK };
+            let sharers = self.sharers;
             let allowed = |bound: u32| {
                 let rival = bidirectional.work_to_reach(bound).max(turn);
-                let share = rival.min(quick) / IDA_SHARE + rival.saturating_sub(quick);
+                let share = rival.min(quick) / IDA_SHARE * sharers + rival.saturating_sub(quick);
                 share.min(allowance.saturating_sub(bidirectional.work))
             };
             if let Some(finding) = self.run_ida(allowed, bidirectional.at_least)? {
