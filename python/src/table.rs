@@ -139,7 +139,7 @@ fn whole_table<P: antipodes::Puzzle + 'static>(
     job: &Job,
     puzzle: impl Deref<Target = P> + Send + Sync + 'static,
 ) -> antipodes::Result<antipodes::Table<'static, P>> {
-    let table = job.search.plan(puzzle)?.table()?;
+    let table = job.search.clone().keep_table(true).plan(puzzle)?.table()?;
     if let Some(shortage) = table.shortage() {
         return Err(shortage.clone().into());
     }

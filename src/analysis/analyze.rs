@@ -10,6 +10,7 @@ use super::hardest::{Hardest, Lister, Selection};
 use super::listing::Listing;
 use super::only::{Only, check_patterns};
 use super::pairs::AllPairs;
+use super::without_table::WithoutTable;
 use crate::definition::{Move, State};
 use crate::graph::CompiledPuzzle;
 use crate::oracle::Oracle;
@@ -39,6 +40,7 @@ pub(crate) struct GraphAnalysis<'p> {
 enum Counted<'p> {
     Goals(Arc<GraphTable<'p>>, Box<Profile>),
     Only(Box<Only<'p>>, Box<Profile>),
+    WithoutTable(Box<WithoutTable<'p>>, Box<Profile>),
     Pairs(Box<AllPairs>),
     Colours(Box<Boards>),
 }
@@ -53,7 +55,13 @@ impl<'p> GraphPlan<'p> {
             context.emit(Event::Note(&estimate.to_string()));
         }
         let (counted, distribution) = context.install(|| match work {
-            Work::Search(plan) => count_by_search(*plan),
+            Work::Search(plan) if estimate.keeps_table => count_by_search(*plan),
+            Work::Search(plan) => {
+                let (counted, profile) = WithoutTable::search(*plan)?;
+                let levels = &counted.last_levels;
+                let distribution = distribution_of(levels, &levels.counts, &profile)?;
+                Ok((Counted::WithoutTable(Box::new(counted), Box::new(profile)), distribution))
+            }
             Work::Pairs(plan) => {
                 let pairs = AllPairs::search(*plan, None)?;
                 let distribution = pairs.distribution();
@@ -71,30 +79,32 @@ impl<'p> GraphPlan<'p> {
 fn count_by_search(plan: SearchPlan<'_>) -> Result<(Counted<'_>, Distribution)> {
     check_patterns(&plan.space, &plan.context)?;
     let (table, profile) = GraphTable::search(plan)?;
-    let question = table.space.question();
-    let bounds = diameter::first_bounds(&table, &profile)?;
-    let is_complete = table.is_complete();
-    let searched_to = table.stopped_at.unwrap_or(table.max_distance());
-    let start_distance =
-        question.start_to_solve().map_or(Ok(None), |start| table.distance(start))?;
-    let has_start = question.start_to_solve().is_some();
-    let start_solutions = table.start_solutions()?;
-    let distribution = |counts: &LevelSizes| {
-        let mut distribution = Distribution::new(counts.widened(), is_complete, bounds);
-        distribution.searched_to = searched_to;
-        distribution.has_start = has_start;
-        distribution.start_distance = start_distance;
-        distribution.start_solutions = start_solutions;
-        distribution
-    };
-    if question.only.is_empty() {
-        let mut distribution = distribution(&table.counts);
+    if table.space.question().only.is_empty() {
+        let mut distribution = distribution_of(&table, &table.counts, &profile)?;
         distribution.unsolvable = table.unsolvable().map(u128::from);
         return Ok((Counted::Goals(Arc::new(table), Box::new(profile)), distribution));
     }
     let only = Only::new(table)?;
-    let distribution = distribution(&only.counts);
+    let distribution = distribution_of(&only.table, &only.counts, &profile)?;
     Ok((Counted::Only(Box::new(only), Box::new(profile)), distribution))
+}
+
+/// The distribution of those states of a table that are counted, whose levels have these sizes.
+fn distribution_of(table: &GraphTable<'_>, counts: &LevelSizes, profile: &Profile) -> Result<Distribution> {
+    let bounds = diameter::first_bounds(table, profile)?;
+    let start = table.space.question().start_to_solve();
+    let mut distribution = Distribution::new(counts.widened(), table.is_complete(), bounds);
+    distribution.searched_to = table.stopped_at.unwrap_or(table.max_distance());
+    distribution.has_start = start.is_some();
+    distribution.start_distance = start.map_or(Ok(None), |start| table.distance(start))?;
+    distribution.start_solutions = table.start_solutions()?;
+    Ok(distribution)
+}
+
+fn no_table() -> Error {
+    Error::input(
+        "the table of distances did not fit, so the analysis has only the distribution and the hardest instances",
+    )
 }
 
 impl<'p> GraphAnalysis<'p> {
@@ -102,21 +112,26 @@ impl<'p> GraphAnalysis<'p> {
         match &self.counted {
             Counted::Goals(table, _) => &**table,
             Counted::Only(only, _) => &**only,
+            Counted::WithoutTable(counted, _) => &**counted,
             Counted::Pairs(pairs) => &**pairs,
             Counted::Colours(boards) => &**boards,
         }
     }
 
-    pub(crate) fn oracle(&self) -> &dyn Oracle {
-        self.listing().oracle()
+    /// The oracle for any instance, which an analysis without a table lacks.
+    pub(crate) fn oracle(&self) -> Result<&dyn Oracle> {
+        match self.counted {
+            Counted::WithoutTable(..) => Err(no_table()),
+            _ => Ok(self.listing().oracle()),
+        }
     }
 
-    /// The table of all states, unless the instances are pairs or were counted by a census.
+    /// The table of all states, if one was kept. Pairs and a census have none.
     pub(crate) fn table(&self) -> Option<&Arc<GraphTable<'p>>> {
         match &self.counted {
             Counted::Goals(table, _) => Some(table),
             Counted::Only(only, _) => Some(&only.table),
-            Counted::Pairs(_) | Counted::Colours(_) => None,
+            Counted::WithoutTable(..) | Counted::Pairs(_) | Counted::Colours(_) => None,
         }
     }
 
@@ -131,6 +146,7 @@ impl<'p> GraphAnalysis<'p> {
         &self,
         visit: &mut dyn FnMut(FatalMove) -> Result<()>,
     ) -> Result<()> {
+        self.oracle()?;
         let table = self.table().filter(|table| !table.space.is_forward).ok_or_else(|| {
             Error::input(
                 "only a puzzle whose states are counted by distance to a goal has dead ends",
@@ -176,7 +192,7 @@ impl<'p> GraphAnalysis<'p> {
     pub(crate) fn affordable(&self, selection: Selection) -> Selection {
         let graph = &self.puzzle.graph;
         let moves = match &self.counted {
-            Counted::Goals(_, profile) => profile.moves,
+            Counted::Goals(_, profile) | Counted::WithoutTable(_, profile) => profile.moves,
             _ => graph.most_moves(),
         };
         let step = moves as u64 * graph.state_bytes();
@@ -194,6 +210,7 @@ impl<'p> GraphAnalysis<'p> {
             Counted::Only(only, profile) => {
                 diameter::of_table(only.table, &profile, known, time_limit)
             }
+            Counted::WithoutTable(..) => Err(no_table()),
             Counted::Pairs(pairs) => Ok(diameter::of_pairs(&pairs)),
             Counted::Colours(_) => Ok(diameter::of_colours(known)),
         })?;

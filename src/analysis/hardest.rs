@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::distribution::Distribution;
-use super::listing::{CaseMap, HardestSolver, Listing};
+use super::listing::{CaseMap, HardestSolver, Listing, Solution};
 use crate::definition::{Move, State};
 use crate::graph::CompiledPuzzle;
 use crate::oracle::{Case, Solutions};
@@ -77,6 +77,12 @@ impl Selection {
     /// to an unsolvable one.
     pub fn dead_ends(self, dead_ends: bool) -> Self {
         Self { dead_ends, ..self }
+    }
+
+    /// Whether a report of this selection needs the analysis to [keep](crate::Search::keep_table) its
+    /// table.
+    pub fn needs_table(self) -> bool {
+        self.dead_ends
     }
 }
 
@@ -164,36 +170,31 @@ impl Lister<'_> {
         batch: Vec<Chosen>,
         visit: &mut dyn FnMut(Hardest<State, Move>) -> Result<()>,
     ) -> Result<()> {
-        let solver = self.listing.hardest_solver();
-        let solved: Vec<_> = self.context.install(|| {
-            batch.into_par_iter().map(|chosen| self.solve(chosen, &solver)).collect()
+        if batch.is_empty() {
+            return Ok(());
+        }
+        let cases = batch.iter().map(|chosen| chosen.case.clone()).collect::<Vec<_>>();
+        let together = self.listing.solve_together(&cases, self.selection.count_solutions);
+        let solutions = together.unwrap_or_else(|| {
+            let solver = self.listing.hardest_solver();
+            self.context.install(|| cases.par_iter().map(|case| self.solve(case, &solver)).collect())
         })?;
-        self.context.advance(solved.len() as u64);
-        solved.into_iter().try_for_each(visit)
+        self.context.advance(batch.len() as u64);
+        batch.into_iter().zip(solutions).try_for_each(|(Chosen { case, class_size }, found)| {
+            visit(Hardest { case, solution: found.moves, class_size, solution_count: found.count })
+        })
     }
 
-    fn solve(
-        &self,
-        Chosen { case, class_size }: Chosen,
-        solver: &HardestSolver<'_>,
-    ) -> Result<Hardest<State, Move>> {
-        let solution = solver(&case)?.expect("an instance that was counted has a solution");
+    fn solve(&self, case: &Case, solver: &HardestSolver<'_>) -> Result<Solution> {
+        let moves = solver(case)?.expect("an instance that was counted has a solution");
         let distance = self.distribution.max_distance();
         assert!(
-            solution.len() as u32 == distance || !self.puzzle().graph.costs().are_unit(),
+            moves.len() as u32 == distance || !self.puzzle().graph.costs().are_unit(),
             "a hardest instance has the greatest distance"
         );
-        let mut solution_count = None;
-        if self.selection.count_solutions {
-            let ways = Solutions {
-                oracle: self.listing.oracle(),
-                case: &case,
-                distance,
-                context: self.context,
-            };
-            solution_count = Some(ways.count()?);
-        }
-        Ok(Hardest { case, solution, class_size, solution_count })
+        let ways = Solutions { oracle: self.listing.oracle(), case, distance, context: self.context };
+        let count = self.selection.count_solutions.then(|| ways.count()).transpose()?;
+        Ok(Solution { moves, count })
     }
 
     /// Returns the size of the case's orbit, or `None` if another member comes before the case.

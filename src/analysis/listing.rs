@@ -18,6 +18,12 @@ pub(crate) type CaseMap<'a> = Box<dyn Fn(&Case) -> Option<Case> + Send + Sync + 
 /// Gives an instance's solution, as [`Oracle::solve`] does.
 pub(crate) type HardestSolver<'a> = Box<dyn Fn(&Case) -> Result<Option<Vec<Move>>> + Sync + 'a>;
 
+/// An instance's first solution, and the number of its solutions in decimal digits if they were counted.
+pub(crate) struct Solution {
+    pub(super) moves: Vec<Move>,
+    pub(super) count: Option<String>,
+}
+
 /// Instances whose distances are known.
 pub(crate) trait Solved: Send + Sync {
     /// The oracle that answers any one of the instances.
@@ -44,6 +50,11 @@ pub(crate) trait Listing: Solved {
     /// Returns a function that solves the hardest instances, perhaps sooner than the oracle would.
     fn hardest_solver(&self) -> HardestSolver<'_> {
         Box::new(|case| self.oracle().solve(case))
+    }
+
+    /// Solves some of the hardest instances, if the oracle cannot solve them one at a time.
+    fn solve_together(&self, _cases: &[Case], _count_solutions: bool) -> Option<Result<Vec<Solution>>> {
+        None
     }
 
     /// Generators of the symmetries of the rules that keep every distance and every number of

@@ -17,6 +17,7 @@ mod only;
 mod pairs;
 mod source;
 mod walks;
+mod without_table;
 
 #[cfg(test)]
 mod oracle_tests;

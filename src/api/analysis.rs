@@ -50,8 +50,8 @@ impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
         &self.inner.distribution
     }
 
-    /// The table, unless the instances are pairs or were counted by a census. It has every state,
-    /// even if [`only`](crate::Overrides::only) some are counted.
+    /// The table, unless the instances are pairs, they were counted by a census, or the table was not
+    /// [kept](crate::Search::keep_table). It has every state, even if [`only`](crate::Overrides::only) some are counted.
     pub fn table(&self) -> Option<&Table<'p, P>> {
         self.table.as_ref()
     }
@@ -68,14 +68,19 @@ impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
 
     /// Returns the fewest moves that solve an instance, or `None` if the search found no solution.
     /// After a search that stopped early, [`Table::locate`] tells why.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the table was not [kept](crate::Search::keep_table), as do [`solve`](Self::solve) and
+    /// [`diameter`](Self::diameter). A [`Pathfinder`](crate::Pathfinder) needs no table.
     pub fn distance(&self, case: &Case<P::State>) -> Result<Option<u32>> {
-        self.known_case(case).map_or(Ok(None), |case| self.inner.oracle().distance(&case))
+        self.known_case(case).map_or(Ok(None), |case| self.inner.oracle()?.distance(&case))
     }
 
     /// Returns the shortest solution that comes first in the order of the moves.
     pub fn solve(&self, case: &Case<P::State>) -> Result<Option<Vec<P::Move>>> {
         let Some(case) = self.known_case(case) else { return Ok(None) };
-        self.inner.oracle().solve(&case)?.map(|moves| self.own_moves(&case, moves)).transpose()
+        self.inner.oracle()?.solve(&case)?.map(|moves| self.own_moves(&case, moves)).transpose()
     }
 
     /// Lists the selected instances at the greatest distance.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::CosetIndex;
 use super::dense::{MultisetRanker, PairRanker};
+use super::{CosetIndex, IndexSettings};
 use crate::definition::Definition;
 use crate::graph::Ranking;
 use crate::index::{CosetLayout, Keys, PackedMoves, PackedState, binomial, set_rank, sets};
@@ -59,8 +59,16 @@ proptest! {
             }
         }
         let layout = CosetLayout::choose(StateBounds::of(&reduction, u64::MAX).relabellings(), &reduction, 200);
-        let index = CosetIndex::new(&reduction, &layout, processes, |_| true).unwrap();
-        assert_numbers_each_once(&index, &states);
+        let settings = IndexSettings::for_processes(processes);
+        let listed = CosetIndex::new(&reduction, &layout, settings, &|_| true).unwrap();
+        assert_numbers_each_once(&listed, &states);
+        let layout = CosetLayout { is_ranked: true, ..layout };
+        if StateBounds::of(&reduction, u64::MAX).arrangements < 10_000_000_u32.into()
+            && let Some(ranked) = CosetIndex::new(&reduction, &layout, settings, &|_| true)
+        {
+            assert_numbers_each_once(&ranked, &states);
+            prop_assert_eq!(ranked.blocks(), listed.blocks());
+        }
     }
 }
 
@@ -82,9 +90,10 @@ fn nine_pancakes_make_nine_blocks_with_vector_lanes() {
         &reduction,
         1 << 16,
     );
-    let index = CosetIndex::new(&reduction, &layout, 1, |_| true).unwrap();
+    let settings = IndexSettings::for_processes(1);
+    let index = CosetIndex::new(&reduction, &layout, settings, &|_| true).unwrap();
     assert_eq!((index.blocks(), index.group.order(), index.group.lane_bits()), (9, 40_320, 128));
-    assert!(CosetIndex::new(&reduction, &layout, 1, |blocks| blocks < 9).is_none());
+    assert!(CosetIndex::new(&reduction, &layout, settings, &|blocks| blocks < 9).is_none());
 }
 
 #[test]

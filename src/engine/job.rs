@@ -5,12 +5,13 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::group::{Perm, generators_within};
-use crate::index::{INDEX_VERSION, Layout, Numbering, SearchSpace};
+use crate::index::{Layout, Numbering, SearchSpace};
 use crate::reduce::{Keep, Reduction, StateBounds, symmetry_generators};
 use crate::search::{Context, Event, LevelCounts, Resume, run_saved_levels};
 use crate::storage::{CheckpointStore, SavedJob, StoredIndex};
 use crate::support::count::StateCount;
 use crate::support::error::{Error, Result};
+use crate::support::phrases::grouped;
 use crate::support::shortage::{Remedy, Shortage};
 
 /// A key in a hash table takes about as much memory as this many ranks in bit planes.
@@ -19,14 +20,28 @@ pub(super) const RANKS_PER_ENTRY: u32 = 200;
 const NAMED: &str = "asked for";
 const RESUMING: &str = "its checkpoint was begun so";
 
+/// What the caller needs of a search's levels. An engine may always keep a table instead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    /// The distance of every state.
+    Table,
+    /// The size of every level, and as many of the last levels as are cheap to keep.
+    Counts,
+    /// All states at the maximum distance that the options give.
+    LastLevel,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a, 'p> {
+    pub(crate) wanted: Wanted,
     pub(crate) space: &'a SearchSpace<'p>,
     pub(crate) context: &'a Context,
     /// The state-count bounds of a graph that has rules. They are present only while planning.
     pub(crate) state_bounds: Option<&'a StateBounds>,
     /// The most states that the search can find, if that is known.
     pub(crate) total: Option<u64>,
+    /// Whether a complete search finds exactly that many states.
+    pub(crate) is_total_exact: bool,
     /// About the most moves that a state has.
     pub(crate) moves: usize,
 }
@@ -42,6 +57,10 @@ pub(super) enum Lack {
     Disk {
         needed: u64,
         free: u64,
+    },
+    /// The cosets cannot be ranked, and a list can have only this many of them.
+    Blocks {
+        most: u64,
     },
 }
 
@@ -130,6 +149,10 @@ impl<'a> Job<'a, '_> {
                 let folder = self.context.work_dir().expect("only a work folder lacks disk");
                 Shortage::of_disk(&job_needs, needed, &folder.display().to_string(), free).into()
             }
+            Lack::Blocks { most } => {
+                let cause = format!("{job_needs} more than the limit of {} blocks", grouped(most));
+                Shortage::past_limit(cause).into()
+            }
         }
     }
 
@@ -153,7 +176,7 @@ impl<'a> Job<'a, '_> {
             puzzle: self.space.graph().title(),
             fingerprint: self.space.fingerprint()?,
             index: StoredIndex::Described {
-                index_version: INDEX_VERSION,
+                index_version: layout.version(),
                 layout: layout.clone(),
                 checks: self.space.index_checks(self.context.options.max_distance, numbering),
             },
@@ -176,7 +199,9 @@ impl<'a> Job<'a, '_> {
         let total = self.total.filter(|_| self.context.options.max_distance.is_none());
         let subject = format!("{}{}", self.context.subject_prefix, self.space.graph().title());
         self.context.emit(Event::Search { of: &subject });
-        self.context.task("states", total, search)
+        let is_exact = self.is_total_exact && total.is_some();
+        let started = Event::Started { unit: "states", total, is_exact, is_even: false };
+        self.context.between_events(started, search)
     }
 
     /// Finds generators of a group of at most `limit` symmetries, unless the search is so small that

@@ -17,8 +17,8 @@ mod index_tests;
 
 pub(crate) use backend::{Backend, EnginePlan, Finished, StoredRanks};
 #[cfg(test)]
-pub(crate) use blocks::CosetIndex;
-pub(crate) use job::Job;
+pub(crate) use blocks::{CosetIndex, IndexSettings};
+pub(crate) use job::{Job, Wanted};
 pub(crate) use levels::{Levels, ListedLevels, RankedRecords, RankedView};
 pub(crate) use planes::least_planes;
 pub(crate) use sparse::{

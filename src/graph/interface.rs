@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Builder;
 use super::expansion::Expansion;
 use super::interner::Interner;
 use super::numbering::Ranking;
-use crate::definition::{Cost, Costs, Move, Rules, Source, State};
+use crate::definition::{Definition, Cost, Costs, Move, Rules, Source, State};
 use crate::support::error::Result;
 
 /// A state packed into words. A key of up to 128 bits needs no allocation. A list of keys is kept
@@ -219,9 +219,14 @@ pub(crate) trait Graph: Send + Sync {
     /// Identifies the puzzle in stored files. A `target` replaces the puzzle's own goals.
     fn identity(&self, target: Option<&State>) -> Identity;
 
+    /// The definition that the graph was compiled from, if it has one.
+    fn definition(&self) -> Option<&Definition> {
+        None
+    }
+
     /// The text that a table file carries, so that it can be opened without the puzzle.
     fn source(&self) -> Option<&Source> {
-        None
+        self.definition().map(|definition| &definition.source)
     }
 }
 

@@ -6,7 +6,7 @@ use super::expansion::Expansion;
 use super::interface::{Graph, Identity, Key};
 use super::question::{CompiledPuzzle, Instances, Question};
 use crate::definition::{
-    Cost, Costs, Definition, Move, QuestionKind, Rules, Source, State, Value, state_bytes,
+    Cost, Costs, Definition, Move, QuestionKind, Rules, State, Value, state_bytes,
 };
 use crate::support::error::Result;
 use crate::support::handle::Handle;
@@ -139,7 +139,7 @@ impl Graph for DefinitionGraph<'_> {
         })
     }
 
-    fn source(&self) -> Option<&Source> {
-        Some(&self.0.source)
+    fn definition(&self) -> Option<&Definition> {
+        Some(&self.0)
     }
 }

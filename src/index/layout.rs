@@ -6,10 +6,28 @@ use super::cell_sets::CellOrder;
 use crate::definition::Cell;
 use crate::group::Perm;
 
-/// The version of the order in which a [`Layout`] numbers states. Files of format 1 have version 1.
+/// The newest [version](Layout::version) of a layout.
 ///
-/// To change that order, raise the version, and keep the old order for files that name the old one.
-pub(crate) const INDEX_VERSION: u32 = 1;
+/// To change the order in which a layout numbers states, raise the version, and keep the old order
+/// for files that name the old one.
+pub(crate) const INDEX_VERSION: u32 = 2;
+
+/// What the bit planes of a search keep of each state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Encoding {
+    /// Three planes hold the distance mod 3, and more planes the whole distance if that is needed.
+    #[default]
+    Distances,
+    /// One plane holds the states at even distances, and another the states at odd distances.
+    TwoBits,
+    /// The same two planes, for a bipartite graph. Each plane has only the ranks of its own parity.
+    OneBit,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 /// The choices that an engine made, and that the meaning of its stored data depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,9 +39,15 @@ pub(crate) enum Layout {
     Blocks {
         #[serde(rename = "recipe")]
         layout: CosetLayout,
+        #[serde(default, skip_serializing_if = "is_default")]
+        encoding: Encoding,
     },
     /// Bit planes by the dial engine's ranks.
-    Dials { digits: DialLayout },
+    Dials {
+        digits: DialLayout,
+        #[serde(default, skip_serializing_if = "is_default")]
+        encoding: Encoding,
+    },
     /// The key of every state, sorted. Only table files have this layout.
     List,
     /// The key of the least state of each orbit, under the group that these symmetries generate.
@@ -52,6 +76,20 @@ impl Layout {
             Self::Census { .. } => "census",
         }
     }
+
+    pub(crate) fn encoding(&self) -> Encoding {
+        match self {
+            Self::Blocks { encoding, .. } | Self::Dials { encoding, .. } => *encoding,
+            _ => Encoding::Distances,
+        }
+    }
+
+    /// The version that a file with this layout names. Version 2 has added ranked cosets, and the
+    /// encodings without distances. A program that knows only version 1 refuses such a file.
+    pub(crate) fn version(&self) -> u32 {
+        let is_ranked = matches!(self, Self::Blocks { layout, .. } if layout.is_ranked);
+        if is_ranked || self.encoding() != Encoding::Distances { 2 } else { 1 }
+    }
 }
 
 /// The block engine's two groups, each given by generators that permute the reduced values.
@@ -69,6 +107,9 @@ pub(crate) struct CosetLayout {
     /// byte.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) symmetries: Vec<Perm>,
+    /// Whether a coset's number is computed from its representative, or else looked up in a list.
+    #[serde(rename = "ranked", default, skip_serializing_if = "is_default")]
+    pub(crate) is_ranked: bool,
 }
 
 /// Which cell each digit of the dial engine's ranks stands for.

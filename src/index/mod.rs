@@ -27,7 +27,7 @@ pub(crate) use cell_sets::{CellOrder, binomial, set_rank, sets};
 pub(crate) use fingerprint::Numbering;
 pub(crate) use images::{Images, Lanes, flipped, least_of};
 pub(crate) use keys::Keys;
-pub(crate) use layout::{CosetLayout, DialLayout, INDEX_VERSION, IndexCheck, Layout};
+pub(crate) use layout::{CosetLayout, DialLayout, Encoding, INDEX_VERSION, IndexCheck, Layout};
 pub(crate) use listed_moves::ListedMoves;
 pub(crate) use of_states::{StateIndex, StateKeys, index_of_states};
 pub(crate) use packed::{ByteFacts, ByteMap, BytePacking, PackedBars, PackedMoves};

@@ -84,10 +84,12 @@ impl<I: ReducedIndex> StateIndex for ThroughReduction<I> {
 
     fn each_state_up_to(&self, ranks: &[u64], bound: Option<&State>, visit: &mut dyn FnMut(State)) {
         let leading = bound.and_then(|bound| self.reduction.values_after(&bound.0));
-        for &rank in ranks {
-            let is_after = leading.as_ref().is_some_and(|(cell, are_after)| {
-                self.index.value_at(rank, *cell).is_some_and(|value| are_after[usize::from(value)])
-            });
+        let values = leading.as_ref().and_then(|(cell, _)| self.index.values_at(ranks, *cell));
+        let known = leading.zip(values);
+        for (place, &rank) in ranks.iter().enumerate() {
+            let is_after = known
+                .as_ref()
+                .is_some_and(|((_, are_after), values)| are_after[usize::from(values[place])]);
             if !is_after {
                 self.each_state(rank, visit);
             }

@@ -134,8 +134,9 @@ pub(crate) trait ReducedIndex: Ranking<ReducedState> + Send {
         visit(&self.unrank(rank));
     }
 
-    /// The value that `cell` has in every state of a rank, if that is quick to tell.
-    fn value_at(&self, _rank: u64, _cell: usize) -> Option<Value> {
+    /// For each of some sorted ranks, the value that `cell` has in all its states. Returns `None`
+    /// unless that is quick to tell.
+    fn values_at(&self, _ranks: &[u64], _cell: usize) -> Option<Vec<Value>> {
         None
     }
 

@@ -24,7 +24,9 @@ pub(super) fn check_agreement(
     let aspects = [
         ("version of antipodes", format!("{} {INDEX_VERSION}", env!("CARGO_PKG_VERSION"))),
         ("puzzle", identity),
-        ("engine", format!("{method} {layout:?}")),
+        ("engine", method.to_string()),
+        ("memory limit", format!("{:?}", layout.map(Layout::encoding))),
+        ("engine", format!("{layout:?}")),
         ("maximum distance", format!("{:?}", context.options.max_distance)),
         ("use of a work folder", context.work_dir().is_some().to_string()),
     ];

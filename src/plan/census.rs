@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 
 use super::search_plan::SearchPlan;
 use crate::definition::Definition;
-use crate::index::{CellOrder, INDEX_VERSION, Layout, binomial};
+use crate::index::{CellOrder, Layout, binomial};
 use crate::search::{Context, Estimate, Method};
 use crate::storage::{CheckpointStore, SavedJob, StoredIndex};
 use crate::support::count::{StateCount, multinomial, saturated};
@@ -161,7 +161,7 @@ impl CensusPlan {
             puzzle: definition.name().to_owned(),
             fingerprint: definition.fingerprint(),
             index: StoredIndex::Described {
-                index_version: INDEX_VERSION,
+                index_version: layout.version(),
                 layout,
                 checks: Vec::new(),
             },

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::engine::CosetIndex;
+use crate::engine::{CosetIndex, IndexSettings};
 use crate::index::CosetLayout;
 use crate::reduce::{Reduction, StateBounds};
 use crate::table::LongSolutions;
@@ -69,6 +69,10 @@ fn variants() -> Vec<Search> {
     let mut trial = small(Engine::Auto);
     trial.options.tuning.trial_from = 0;
     searches.push(trial);
+    // Ranked cosets, with computed edges and with stored ones.
+    let mut ranked = small(Engine::Blocks).block_states(24);
+    ranked.options.tuning.ranked_from = 0;
+    searches.extend([small(Engine::Blocks).computed_index(true), ranked]);
     let mut whole = small(Engine::Dense);
     whole.options.whole_distances = true;
     searches.push(whole);
@@ -203,8 +207,10 @@ fn check_saved_tables((toy, naive): (Toy, Distances)) -> Vec<Engine> {
     let path = folder.path().join("toy.table");
     let mut engines = Vec::new();
     let mut orders = Vec::new();
-    for engine in [Engine::Sparse, Engine::Dense, Engine::Blocks] {
-        let Some(table) = run_if_able(&small(engine), &puzzle) else { continue };
+    let ranked = small(Engine::Blocks).block_states(24).computed_index(true);
+    for search in [Engine::Sparse, Engine::Dense, Engine::Blocks].map(small).into_iter().chain([ranked]) {
+        let engine = search.options.engine;
+        let Some(table) = run_if_able(&search, &puzzle) else { continue };
         table.save(&path).unwrap();
         let saved = Table::open(&puzzle, &path).unwrap();
         assert_eq!(digest(&saved), digest(&table));
@@ -296,7 +302,7 @@ fn the_random_puzzles_reach_many_blocks_and_every_width_of_lane() {
             &reduction,
             512,
         );
-        let index = CosetIndex::new(&reduction, &layout, 1, |_| true).unwrap();
+        let index = CosetIndex::new(&reduction, &layout, IndexSettings::for_processes(1), &|_| true).unwrap();
         widths.push(index.group.lane_bits());
         with_many_blocks += usize::from(index.blocks() >= 64 && index.group.order() > 1);
     }

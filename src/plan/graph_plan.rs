@@ -27,7 +27,7 @@ impl<'p> GraphPlan<'p> {
     pub(crate) fn new(puzzle: CompiledPuzzle<'p>, context: Context) -> Result<Self> {
         let (estimate, work) = match &puzzle.question.instances {
             Instances::States => {
-                let plan = SearchPlan::of(puzzle.clone(), context.clone())?;
+                let plan = SearchPlan::of_analysis(puzzle.clone(), context.clone())?;
                 (plan.estimate().clone(), Work::Search(Box::new(plan)))
             }
             Instances::Pairs(definition) => {
@@ -46,9 +46,21 @@ impl<'p> GraphPlan<'p> {
         Ok(Self { puzzle, work, estimate, context })
     }
 
+    /// Returns the plan as it is if it keeps a table, and otherwise plans again.
+    pub(crate) fn with_table(self) -> Result<Self> {
+        if self.estimate.keeps_table {
+            return Ok(self);
+        }
+        let Self { puzzle, work, mut context, .. } = self;
+        drop(work);
+        context.options.keeps_table = Some(true);
+        Self::new(puzzle, context)
+    }
+
     /// Does the part of a process that is not the root of its cluster.
     pub(crate) fn assist(self) -> Result<()> {
         match self.work {
+            Work::Search(plan) if !self.estimate.keeps_table => plan.run_with_repeats()?.1.assist(),
             Work::Search(plan) if plan.is_shared() && plan.following.is_none() => {
                 plan.run().map(drop)
             }

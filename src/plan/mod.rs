@@ -10,9 +10,12 @@ mod graph_memory;
 mod graph_plan;
 mod pairs;
 mod planner;
+mod repeats;
 mod run;
 mod search_plan;
 
+#[cfg(test)]
+mod encoding_tests;
 #[cfg(test)]
 pub(crate) mod engine_tests;
 #[cfg(test)]
@@ -23,5 +26,6 @@ mod structure_tests;
 pub(crate) use census::{CensusPlan, ColourPlans, one_colour_plan};
 pub(crate) use graph_plan::{GraphPlan, Work};
 pub(crate) use pairs::PairsPlan;
+pub(crate) use repeats::Repeats;
 pub(crate) use run::Searched;
 pub(crate) use search_plan::{Profile, SearchPlan};

@@ -4,12 +4,12 @@
 //! Otherwise the planner takes the first offer that one of the [`BACKENDS`] makes. If that engine
 //! does not fit, the sparse engine gets a try, as long as the states might turn out to be few.
 
-use crate::engine::{BACKENDS, EnginePlan, Job, Sparse, SparseMemory, backend_named, least_planes};
-use crate::index::Layout;
+use crate::engine::{BACKENDS, EnginePlan, Job, Sparse, SparseMemory, Wanted, backend_named, least_planes};
+use crate::index::{Encoding, Layout};
 use crate::reduce::HOPELESS_BITS;
 use crate::search::{Context, Engine};
 use crate::storage::StoredIndex;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Conflict, Error, Result};
 use crate::support::memory::MIB;
 use crate::support::shortage::{Remedy, Resource, Shortage};
 
@@ -22,17 +22,28 @@ pub(super) fn choose_engine(job: &Job<'_, '_>) -> Result<EnginePlan> {
     plan.map_err(|error| with_ways_to_ask_for_less(error, job))
 }
 
+/// Plans a job on the engine of a layout that an earlier search has chosen.
+pub(super) fn plan_with_layout(job: &Job<'_, '_>, layout: Layout) -> Result<EnginePlan> {
+    let backend = backend_named(layout.method()).expect("a search's layout has an engine");
+    backend.plan(job, Some(layout)).map_err(|error| with_ways_to_ask_for_less(error, job))
+}
+
 /// Plans to resume the search in the work folder. Returns `None` if the folder has no search that
 /// can be resumed. Opening the folder later reports any mismatch.
 pub(super) fn resume(job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
     let Some(layout) = saved_layout(job)? else { return Ok(None) };
     let asked = job.context.options.engine;
     let is_wanted = asked == Engine::Auto || asked.to_string() == layout.method();
-    let Some(backend) = backend_named(layout.method()).filter(|_| is_wanted) else {
+    if !is_wanted || backend_named(layout.method()).is_none() {
         return Ok(None);
-    };
-    let plan =
-        backend.plan(job, Some(layout)).map_err(|error| with_ways_to_ask_for_less(error, job))?;
+    }
+    if let Some(folder) = job.context.work_dir()
+        && job.wanted == Wanted::Table
+        && layout.encoding() != Encoding::Distances
+    {
+        return Err(Error::WorkDir { folder: folder.clone(), conflict: Conflict::NoDistances });
+    }
+    let plan = plan_with_layout(job, layout)?;
     // Do not resume on an engine that the search might outgrow, if another engine now fits.
     let may_outgrow = plan.grows_on_demand && plan.estimate.memory == job.context.budget.limit;
     if asked == Engine::Auto

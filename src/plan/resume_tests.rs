@@ -12,7 +12,7 @@ use crate::{Conflict, Definition, Engine, Error, Event, Overrides, Search};
 
 impl Search {
     /// Fails the write that finds the budget used up.
-    fn write_budget(mut self, budget: WriteBudget) -> Self {
+    pub(super) fn write_budget(mut self, budget: WriteBudget) -> Self {
         self.links.hooks.write_budget = Some(budget);
         self
     }
@@ -23,7 +23,7 @@ impl Search {
     }
 
     /// Returns the search, and a cell in which a run records the first distance that it searches.
-    fn noting_first_level(self) -> (Self, Arc<AtomicI64>) {
+    pub(super) fn noting_first_level(self) -> (Self, Arc<AtomicI64>) {
         let first = Arc::new(AtomicI64::new(i64::MAX));
         let noted = first.clone();
         let search = self.on_progress(move |event| {

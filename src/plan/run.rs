@@ -8,6 +8,7 @@ use crate::engine::{Finished, Job, Levels};
 use crate::index::SearchSpace;
 use crate::search::{Context, Event, LevelCounts};
 use crate::storage::Checkpoints;
+use crate::support::count::StateCount;
 use crate::support::error::Result;
 use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::counted;
@@ -29,7 +30,7 @@ pub(crate) struct Searched<'p> {
 impl<'p> SearchPlan<'p> {
     pub(crate) fn run(self) -> Result<Searched<'p>> {
         let mut context = if self.is_shared() { self.context } else { self.context.alone() };
-        let Self { space, profile, mut engine, mut planned_budget, .. } = self;
+        let Self { wanted, space, profile, mut engine, mut planned_budget, .. } = self;
         context.emit(Event::Note(&engine.estimate.to_string()));
         if let Some(limit) = context.tighter_limit() {
             if engine.grows_on_demand {
@@ -40,6 +41,8 @@ impl<'p> SearchPlan<'p> {
             }
         }
         let job = Job {
+            wanted,
+            is_total_exact: profile.count.as_ref().is_some_and(StateCount::is_exact),
             space: &space,
             context: &context.with_budget(planned_budget),
             state_bounds: None,

@@ -2,20 +2,21 @@
 
 use super::agreement::check_agreement;
 use super::graph_memory::GraphMemory;
-use super::planner::{choose_engine, resume};
+use super::planner::{choose_engine, plan_with_layout, resume};
 use crate::definition::State;
-use crate::engine::{EnginePlan, Job};
+use crate::engine::{EnginePlan, Job, Wanted};
 use crate::graph::{CompiledPuzzle, Key};
-use crate::index::{Aim, SearchSpace};
+use crate::index::{Aim, Layout, SearchSpace};
 use crate::reduce::{Relabelled, StateBounds};
 use crate::search::{Context, Engine, Estimate, Method};
 use crate::support::budget::Budget;
 use crate::support::count::StateCount;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Conflict, Error, Result};
 use crate::support::shortage::Shortage;
 
 /// A search space, with the engine that will search it.
 pub(crate) struct SearchPlan<'p> {
+    pub(super) wanted: Wanted,
     pub(crate) space: SearchSpace<'p>,
     pub(crate) context: Context,
     pub(crate) profile: Profile,
@@ -81,7 +82,35 @@ impl<'p> SearchPlan<'p> {
         Self::new(SearchSpace::new(puzzle, &context.budget)?, context)
     }
 
-    pub(crate) fn new(mut space: SearchSpace<'p>, mut context: Context) -> Result<Self> {
+    /// Plans a search that keeps a table.
+    pub(crate) fn new(space: SearchSpace<'p>, context: Context) -> Result<Self> {
+        Self::wanting(Wanted::Table, space, context, None)
+    }
+
+    /// Plans the first search of an analysis, which may keep no table if the options allow that.
+    pub(super) fn of_analysis(puzzle: CompiledPuzzle<'p>, context: Context) -> Result<Self> {
+        let space = SearchSpace::new(puzzle, &context.budget)?;
+        let keeps_table = context.options.keeps_table;
+        // Counting from a start, forwards, or only some states takes the distances of many states.
+        if keeps_table == Some(true) || !space.is_plain() || !space.question().only.is_empty() {
+            return Self::new(space, context);
+        }
+        if keeps_table.is_none() {
+            match Self::new(space.clone(), context.clone()) {
+                Err(Error::Shortage(_) | Error::WorkDir { conflict: Conflict::NoDistances, .. }) => {}
+                plan => return plan,
+            }
+        }
+        Self::wanting(Wanted::Counts, space, context, None)
+    }
+
+    /// Plans a search, with the `layout` of an earlier search of the same space if one is given.
+    pub(super) fn wanting(
+        wanted: Wanted,
+        mut space: SearchSpace<'p>,
+        mut context: Context,
+        layout: Option<Layout>,
+    ) -> Result<Self> {
         if space.goals().is_empty() {
             return Err(Error::input("the puzzle has no goal"));
         }
@@ -99,6 +128,8 @@ impl<'p> SearchPlan<'p> {
             && !matches!(context.options.engine, Engine::Auto | Engine::Sparse)
         {
             choose_engine(&Job {
+                wanted,
+                is_total_exact: false,
                 space: &space,
                 context: &context,
                 state_bounds: None,
@@ -115,13 +146,19 @@ impl<'p> SearchPlan<'p> {
 
         let planned_budget = context.budget.snapshot();
         let job = Job {
+            wanted,
+            is_total_exact: false,
             space: &space,
             context: &context.with_budget(planned_budget.clone()),
             state_bounds: profile.state_bounds.as_ref(),
             total: None,
             moves: profile.moves,
         };
-        let engine = match resume(&job).transpose().unwrap_or_else(|| choose_engine(&job)) {
+        let engine = match layout {
+            Some(layout) => plan_with_layout(&job, layout),
+            None => resume(&job).transpose().unwrap_or_else(|| choose_engine(&job)),
+        };
+        let engine = match engine {
             Err(Error::Shortage(shortage)) if following.is_some() => {
                 return Err(shortage.without_a_partial_result().into());
             }
@@ -136,7 +173,7 @@ impl<'p> SearchPlan<'p> {
         }
         check_agreement(space.graph(), method, engine.shared_layout.as_ref(), &context)?;
         profile.state_bounds.take_if(|_| !keeps_bounds);
-        Ok(Self { space, context, profile, engine, planned_budget, following })
+        Ok(Self { wanted, space, context, profile, engine, planned_budget, following })
     }
 
     pub(crate) fn estimate(&self) -> &Estimate {

@@ -10,7 +10,7 @@ use proptest::test_runner::TestRunner;
 use super::Work;
 use super::engine_tests::{assert_has_distances, digest, small};
 use super::resume_tests::interrupted;
-use crate::engine::CosetIndex;
+use crate::engine::{CosetIndex, IndexSettings};
 use crate::index::Layout;
 use crate::storage::threads_as_processes;
 use crate::support::random::Random;
@@ -51,7 +51,7 @@ fn flipping_turn(toy: &Toy, moves_first: bool, random: &mut Random) -> Turn {
 
 /// Makes a toy whose turns include all their conjugates by one permutation of the cells. A piece's
 /// label is its cell in the goal, so the permutation renames the pieces too.
-fn symmetric(seed: u64) -> Toy {
+pub(super) fn symmetric(seed: u64) -> Toy {
     let mut random = Random::new(seed);
     let (sets, moves_first) = SHAPES[random.below(SHAPES.len())];
     let cells = sets.iter().map(|set| set.0).sum();
@@ -104,7 +104,7 @@ fn symmetric(seed: u64) -> Toy {
 }
 
 /// Dials that turn, trade places and block each other.
-fn dials(seed: u64) -> Toy {
+pub(super) fn dials(seed: u64) -> Toy {
     let mut random = Random::new(seed);
     let sets =
         [vec![(4, 9)], vec![(6, 4)], vec![(12, 2)], vec![(3, 5), (4, 3)], vec![(2, 7), (6, 2)]];
@@ -170,8 +170,8 @@ fn assert_agree_everywhere(searches: &[Search], toy: &Toy, naive: &Distances) {
 /// The index that a search would build.
 fn block_index(search: &Search, puzzle: &Definition) -> Option<CosetIndex> {
     let Work::Search(plan) = search.plan(puzzle).ok()?.inner.work else { return None };
-    let Some(Layout::Blocks { layout }) = &plan.engine.shared_layout else { return None };
-    CosetIndex::new(plan.space.reduction.as_ref()?, layout, 1, |_| true)
+    let Some(Layout::Blocks { layout, .. }) = &plan.engine.shared_layout else { return None };
+    CosetIndex::new(plan.space.reduction.as_ref()?, layout, IndexSettings::for_processes(1), &|_| true)
 }
 
 #[test]
@@ -193,9 +193,11 @@ fn symmetries_between_blocks_agree_with_a_naive_search_on_every_kernel() {
         with_free_blocks.update(|count| count + usize::from(sizes.iter().any(|&size| size > 1)));
         with_thirds.update(|count| count + usize::from(order.is_multiple_of(3)));
 
+        // The first search is also saved and shared, with listed and with ranked cosets in turn.
         let mut searches = vec![
-            search.clone(),
+            search.clone().computed_index(naive.len() % 3 == 0),
             search.clone().small_frontier_limit(40),
+            search.clone().small_frontier_limit(40).computed_index(true),
             search.clone().block_states(128),
         ];
         searches

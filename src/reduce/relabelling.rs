@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::reduction::{ReducedRules, ReducedState, Reduction};
 use super::state_set::StateSet;
 use crate::definition::{Value, Values, state_bytes};
-use crate::group::{Group, Perm, identity};
+use crate::group::{Group, Perm, SetOrbit, identity};
 
 /// How many cells the walk over patterns may visit: a few tenths of a second.
 const BUDGET: usize = 60_000_000;
@@ -18,6 +18,14 @@ const BUDGET: usize = 60_000_000;
 const LOOK_UP_COST: usize = 16;
 /// The memory of a pattern's entry in a hash table that has just grown.
 const LOOK_UP_BYTES: usize = 16;
+
+/// The proof that a graph is bipartite, with all goals on one side.
+pub(crate) struct Parity {
+    /// The relabellings that keep the parity of every state's distance.
+    pub(crate) even_relabellings: Group,
+    /// The share of the states that the larger side has.
+    pub(crate) larger_share: f64,
+}
 
 pub(super) struct Relabellings {
     /// The relabellings found so far, as permutations of values.
@@ -112,6 +120,47 @@ impl Relabellings {
             }
         }
         true
+    }
+
+    /// Proves that every move changes the parity of the distance, if it does. The walk from the first
+    /// goal must have covered all states and goals.
+    ///
+    /// Each representative has the parity of the path that found it. Any other move, from any
+    /// representative, gives a relabelling that must be odd or even for that move to change the parity.
+    /// Two more points record that demand, and an odd relabelling swaps them. The demands agree exactly
+    /// if the group is no larger with those points than without them.
+    pub(super) fn parity(&self, rules: &ReducedRules) -> Option<Parity> {
+        let degree = rules.values.count();
+        let mut is_odd = vec![false];
+        let mut signed = Group::trivial(degree + 2);
+        let mut demand = |state: &ReducedState, must_be_odd: bool, is_odd: &mut Vec<bool>| {
+            let id = self.patterns.find(&self.pattern(state)).expect("the walk met each pattern");
+            if id == is_odd.len() {
+                return is_odd.push(must_be_odd);
+            }
+            let mut relabelling = self.between(&self.representatives[id], state, &rules.values);
+            let swap = u16::from(is_odd[id] != must_be_odd);
+            relabelling.extend([degree as u16 + swap, degree as u16 + 1 - swap]);
+            signed.add(relabelling);
+        };
+        for (id, representative) in self.representatives.iter().enumerate() {
+            for before in rules.legal_predecessors(representative) {
+                demand(&before, !is_odd[id], &mut is_odd);
+            }
+        }
+        rules.goals.iter().for_each(|goal| demand(goal, false, &mut is_odd));
+        if !signed.is_known() || signed.order() != self.group.order() {
+            return None;
+        }
+        let signs = SetOrbit::of(&[degree as u16], &signed, 2).expect("there are two such points");
+        let even = signs.stabiliser(&signed);
+        let generators = even.generators().iter().map(|generator| generator[..degree].to_vec());
+        // With an odd relabelling, every pattern has equally many states of each parity.
+        let odd_share = is_odd.iter().filter(|&&odd| odd).count() as f64 / is_odd.len() as f64;
+        Some(Parity {
+            even_relabellings: Group::generated_by(degree, generators),
+            larger_share: if signs.len() == 2 { 0.5 } else { odd_share.max(1.0 - odd_share) },
+        })
     }
 
     fn pattern(&self, state: &ReducedState) -> ReducedState {

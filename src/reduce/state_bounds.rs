@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use super::invariants::Invariants;
 use super::move_group::MoveGroup;
 use super::reduction::{ReducedRules, ReducedState, Reduction};
-use super::relabelling::Relabellings;
+use super::relabelling::{Parity, Relabellings};
 use crate::definition::Action;
 use crate::group::{Group, Perm};
 use crate::support::count::{StateCount, saturated};
@@ -38,7 +38,7 @@ pub(crate) struct StateBounds {
     /// The number of arrangements that keep the invariants, each of which has a dense rank.
     pub(crate) arrangements: BigUint,
     relabellings: Relabellings,
-    /// Whether there is a single goal, and the walk has covered every state that can reach it.
+    /// Whether the walk from the first goal has covered the other goals, and all that reaches a goal.
     covers_all: bool,
     /// The memory that the group of the moves may use.
     group_memory: u64,
@@ -133,7 +133,7 @@ impl StateBounds {
             }
         }
         self.at_least(self.relabellings.representatives.len().into());
-        self.covers_all = finished && rules.goals.len() == 1;
+        self.covers_all = finished && goal_orbits == 1;
         if finished {
             // Goals in different orbits may share patterns, under other labels.
             let copies = if self.relabellings.are_possible() { goal_orbits } else { 1 };
@@ -193,6 +193,11 @@ impl StateBounds {
     /// Permutations of values that commute with the moves, and that moves can bring about.
     pub(crate) fn relabellings(&self) -> &Group {
         &self.relabellings.group
+    }
+
+    /// Returns the proof that the graph is bipartite with all goals on one side, if there is one.
+    pub(crate) fn parity(&self, reduction: &Reduction) -> Option<Parity> {
+        self.covers_all.then(|| self.relabellings.parity(&reduction.rules)).flatten()
     }
 
     /// The approximate memory of the relabellings and their patterns, in bytes.

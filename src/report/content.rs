@@ -135,7 +135,7 @@ impl GraphAnalysis<'_> {
         let mut start = None;
         if let Some(state) = self.puzzle.question.start_to_solve() {
             let case = Case::new(state.clone());
-            let solution = self.oracle().solve(&case)?.unwrap_or_default();
+            let solution = self.oracle()?.solve(&case)?.unwrap_or_default();
             let instance = Hardest { case, solution, class_size: None, solution_count: None };
             start = Some(page.add(&instance, page.written(&instance)?)?);
         }

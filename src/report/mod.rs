@@ -11,6 +11,7 @@ mod description;
 mod diameter;
 mod drawing;
 mod folder;
+mod forecast;
 mod graph;
 mod html;
 mod index;

@@ -1,12 +1,13 @@
 //! Progress on standard error: a bar on a terminal, and plain lines elsewhere.
 
 use std::io::Write;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use console::Term;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
+use super::forecast::Forecast;
 use crate::search::Event;
 use crate::support::phrases::{abbreviated, grouped};
 use crate::support::sync::locked;
@@ -15,10 +16,13 @@ use crate::support::sync::locked;
 /// least `PAUSE` apart.
 const EVERY_LEVEL: u32 = 200;
 const PAUSE: Duration = Duration::from_secs(2);
+/// A level that takes longer than this gets further lines.
+const PAUSE_WITHIN_A_LEVEL: Duration = Duration::from_secs(60);
 /// How often a bar is drawn.
 const TICK: Duration = Duration::from_millis(100);
 
-/// The time left is shown once a task has run for `TELLING_TIME` and is 1/`TELLING_PART` done.
+/// The time left is shown once a task has run for `TELLING_TIME`. If the task's units are even, it must
+/// also be 1/`TELLING_PART` done.
 const TELLING_TIME: Duration = Duration::from_secs(1);
 const TELLING_PART: u64 = 10;
 /// The columns that a bar's line keeps for its level and for the bar itself.
@@ -44,8 +48,8 @@ struct Shown {
 
 fn show(event: Event<'_>, Shown { current, depth }: &mut Shown) {
     match (event, current.as_mut()) {
-        (Event::Started { unit, total, is_even }, _) => {
-            let task = current.insert(Task::new(unit, total, is_even));
+        (Event::Started { unit, total, is_exact, is_even }, _) => {
+            let task = current.insert(Task::new(unit, total, Pace { is_exact, is_even, end: None }));
             task.bar.set_prefix(depth.map(|depth| format!("depth {depth}:")).unwrap_or_default());
         }
         (Event::LowerBound(bound), _) => *depth = bound,
@@ -71,22 +75,27 @@ struct Task {
     /// The bar, which still counts but draws nothing if standard error is not a terminal.
     bar: ProgressBar,
     prints_lines: bool,
-    is_even: bool,
-    has_levels: bool,
+    /// The bar's own thread reads this too.
+    pace: Arc<Mutex<Pace>>,
+    forecast: Forecast,
+    next_forecast: Duration,
+    /// How long the task had run when its last level ended, if it has levels.
+    last_level: Option<Duration>,
     last_line: Instant,
 }
 
 impl Task {
-    fn new(unit: &str, total: Option<u64>, is_even: bool) -> Self {
+    fn new(unit: &str, total: Option<u64>, pace: Pace) -> Self {
+        let pace = Arc::new(Mutex::new(pace));
         let template = match total {
             Some(_) => "{prefix} {wide_bar} {status}",
             None => "{spinner} {prefix} {status}",
         };
-        let own_unit = unit.to_owned();
+        let (own_unit, own_pace) = (unit.to_owned(), pace.clone());
         let status = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             let columns = usize::from(Term::stderr().size().1).saturating_sub(RESERVED_COLUMNS);
-            let status =
-                Status { done: state.pos(), total: state.len(), time: state.elapsed(), is_even };
+            let pace = *locked(&own_pace);
+            let status = Status { done: state.pos(), total: state.len(), time: state.elapsed(), pace };
             let _ = out.write_str(&status.within(columns, &own_unit));
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
@@ -101,21 +110,31 @@ impl Task {
             unit: unit.to_owned(),
             bar,
             prints_lines,
-            is_even,
-            has_levels: false,
+            pace,
+            forecast: Forecast::default(),
+            next_forecast: TELLING_TIME,
+            last_level: None,
             last_line: Instant::now(),
         }
     }
 
     fn advance(&mut self, count: u64) {
         self.bar.inc(count);
-        if !self.has_levels && self.last_line.elapsed() > PAUSE {
+        let pause = if self.last_level.is_some() { PAUSE_WITHIN_A_LEVEL } else { PAUSE };
+        if self.last_line.elapsed() > pause {
             self.print_status(format!("{} ", self.bar.prefix()).trim_start().to_owned());
         }
     }
 
     fn end_level(&mut self, distance: u32, count: u64) {
-        self.has_levels = true;
+        let now = self.bar.elapsed();
+        self.forecast.add_level(count, now - self.last_level.replace(now).unwrap_or_default());
+        // Thousands of levels may take a moment each, so a forecast is made only now and then.
+        if let Some(total) = self.bar.length().filter(|_| now >= self.next_forecast) {
+            let left = self.forecast.time_left(self.bar.position(), total);
+            locked(&self.pace).end = left.map(|left| now + left);
+            self.next_forecast = now + TICK;
+        }
         self.bar.set_prefix(format!("level {}", distance + 1));
         if distance <= EVERY_LEVEL || self.last_line.elapsed() > PAUSE {
             self.print_status(format!("level {distance}: {}, ", grouped(count)));
@@ -128,15 +147,25 @@ impl Task {
             return;
         }
         self.last_line = Instant::now();
+        let pace = *locked(&self.pace);
         let status = Status {
             done: self.bar.position(),
             total: self.bar.length(),
             time: self.bar.elapsed(),
-            is_even: self.is_even,
+            pace,
         };
         line += &status.within(usize::MAX, &self.unit);
         print_line(&line);
     }
+}
+
+/// What is known of how a task will go on.
+#[derive(Clone, Copy)]
+struct Pace {
+    is_exact: bool,
+    is_even: bool,
+    /// For a search, how long it will have run at its end, once its levels allow a forecast.
+    end: Option<Duration>,
 }
 
 /// The progress of a task.
@@ -144,17 +173,18 @@ struct Status {
     done: u64,
     total: Option<u64>,
     time: Duration,
-    is_even: bool,
+    pace: Pace,
 }
 
 impl Status {
-    /// Estimates the time left. A search gets no estimate, because a level's cost does not follow
-    /// from its size, nor the number of levels from the first few.
+    /// Estimates the time left. A task that has outlasted its forecast gets no estimate.
     fn time_left(&self) -> Option<Duration> {
-        let total = self.total?;
-        let is_telling = self.time >= TELLING_TIME && self.done > total / TELLING_PART;
+        let total = self.total.filter(|_| self.pace.is_exact && self.time >= TELLING_TIME)?;
+        if !self.pace.is_even {
+            return self.pace.end?.checked_sub(self.time).filter(|&left| left >= TELLING_TIME);
+        }
         let left = total.saturating_sub(self.done) as f64 / self.done as f64;
-        (self.is_even && is_telling).then(|| self.time.mul_f64(left))
+        (self.done > total / TELLING_PART).then(|| self.time.mul_f64(left))
     }
 
     /// Returns the most detailed status text that fits in `columns`.
@@ -165,11 +195,15 @@ impl Status {
         };
         let short = count(|number| abbreviated(number as f64));
         let rate = abbreviated(self.done as f64 / self.time.as_secs_f64().max(1e-6));
-        let left = self.time_left().map(|time| format!(", {:#} left", HumanDuration(time)));
+        let left = self.time_left().map(|time| format!(", about {:#} left", HumanDuration(time)));
         let left = left.unwrap_or_default();
+        let total = self.total.filter(|&total| self.pace.is_exact && total > 0);
+        let percent = total.map(|total| 100 * u128::from(self.done) / u128::from(total));
+        let share = percent.map(|percent| format!(" ({percent}%)")).unwrap_or_default();
         let accounts = [
-            format!("{} {unit}, {rate}/s{left}", count(grouped)),
-            format!("{short} {unit}{left}"),
+            format!("{} {unit}{share}, {rate}/s{left}", count(grouped)),
+            format!("{short} {unit}{share}{left}"),
+            format!("{short}{share}{left}"),
             format!("{short}{left}"),
             short,
         ];
@@ -182,13 +216,23 @@ mod tests {
     use super::*;
 
     fn status(done: u64, is_even: bool) -> Status {
-        Status { done, total: Some(6_227_020_800), time: Duration::from_secs(20), is_even }
+        let pace = Pace { is_exact: true, is_even, end: None };
+        Status { done, total: Some(6_227_020_800), time: Duration::from_secs(20), pace }
     }
 
     #[test]
-    fn time_left_is_told_only_of_even_work_that_is_well_begun() {
+    fn a_search_shows_its_share_and_its_forecast_only_if_its_total_is_exact() {
+        let mut status = status(3_113_510_400, false);
+        status.pace.end = Some(Duration::from_secs(50));
+        assert!(status.within(usize::MAX, "states").ends_with("(50%), 155.7M/s, about 30s left"));
+        status.pace.is_exact = false;
+        assert!(status.within(usize::MAX, "states").ends_with("states, 155.7M/s"));
+    }
+
+    #[test]
+    fn even_work_tells_the_time_left_once_it_is_well_begun() {
         let text = |done, is_even| status(done, is_even).within(usize::MAX, "states");
-        assert!(text(3_113_510_400, true).ends_with("155.7M/s, 20s left"));
+        assert!(text(3_113_510_400, true).ends_with("155.7M/s, about 20s left"));
         assert!(!text(3_113_510_400, false).contains("left"));
         assert!(!text(1_000, true).contains("left"));
     }
@@ -196,8 +240,8 @@ mod tests {
     #[test]
     fn a_narrow_terminal_gets_a_shorter_line() {
         let text = |columns| status(1_234_567_890, false).within(columns, "states");
-        assert_eq!(text(60), "1,234,567,890 of 6,227,020,800 states, 61.7M/s");
-        assert_eq!(text(44 - RESERVED_COLUMNS), "1.2G of 6.2G states");
+        assert_eq!(text(60), "1,234,567,890 of 6,227,020,800 states (19%), 61.7M/s");
+        assert_eq!(text(44 - RESERVED_COLUMNS), "1.2G of 6.2G (19%)");
         assert_eq!(text(5), "");
     }
 }

@@ -114,6 +114,18 @@ impl Context {
         self
     }
 
+    /// Returns a context that reports only the units that it has done, to a task of this context.
+    pub(crate) fn only_advancing(mut self) -> Self {
+        if let Some(observer) = self.links.observer {
+            self.links.observer = Some(Arc::new(move |event| {
+                if matches!(event, Event::Advanced(_)) {
+                    observer(event);
+                }
+            }));
+        }
+        self
+    }
+
     pub(crate) fn processes(&self) -> &Processes {
         &self.links.processes
     }
@@ -136,7 +148,7 @@ impl Context {
 
     /// Runs `work` between the events that begin and end a task of `total` units.
     pub(crate) fn task<R>(&self, unit: &str, total: Option<u64>, work: impl FnOnce() -> R) -> R {
-        self.between_events(Event::Started { unit, total, is_even: false }, work)
+        self.between_events(Event::Started { unit, total, is_exact: false, is_even: false }, work)
     }
 
     /// Runs a step that plays about this many `moves`, and shows it as a task only if it is long.
@@ -155,10 +167,11 @@ impl Context {
 
     /// Runs a [task](Self::task) whose units all take about as long, so the time left can be shown.
     pub(crate) fn even_task<R>(&self, unit: &str, total: u64, work: impl FnOnce() -> R) -> R {
-        self.between_events(Event::Started { unit, total: Some(total), is_even: true }, work)
+        self.between_events(Event::Started { unit, total: Some(total), is_exact: true, is_even: true }, work)
     }
 
-    fn between_events<R>(&self, started: Event<'_>, work: impl FnOnce() -> R) -> R {
+    /// Runs `work` between the `started` event and the event that ends a task.
+    pub(crate) fn between_events<R>(&self, started: Event<'_>, work: impl FnOnce() -> R) -> R {
         self.emit(started);
         let result = work();
         self.emit(Event::Finished);

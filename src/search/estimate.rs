@@ -47,6 +47,11 @@ pub struct Estimate {
     pub disk: u64,
     /// Whether the levels are kept on disk, since they do not fit the memory.
     pub on_disk: bool,
+    /// Whether the search keeps every state's distance. See
+    /// [`Search::keep_table`](crate::Search::keep_table).
+    pub keeps_table: bool,
+    /// Without a table, the bytes of `memory` that are for the last levels and their solutions.
+    pub(crate) lists: u64,
 }
 
 impl Estimate {
@@ -60,6 +65,8 @@ impl Estimate {
             memory,
             disk: 0,
             on_disk: false,
+            keeps_table: true,
+            lists: 0,
         }
     }
 }

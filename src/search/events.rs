@@ -16,8 +16,10 @@ pub enum Event<'a> {
         unit: &'a str,
         /// The number of units, or an upper bound on it, if either is known.
         total: Option<u64>,
-        /// Whether all units take about equally long, so that the time left can be estimated. This
-        /// is false for the states of a search.
+        /// Whether `total` is known to be the number of units, and not only a bound.
+        is_exact: bool,
+        /// Whether all units take about equally long. This is false for the states of a search,
+        /// whose time goes by its levels.
         is_even: bool,
     },
     /// This many more units of the task are done.

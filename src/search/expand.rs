@@ -53,6 +53,11 @@ pub(crate) trait Expand {
 
 /// An engine whose levels can be saved in a checkpoint, and taken up by another run.
 pub(crate) trait Resume: Expand {
+    /// Whether a checkpoint would be of any use, now that this many states have been found.
+    fn is_worth_saving(&self, _found: u64) -> bool {
+        true
+    }
+
     /// About how many bytes the next checkpoint must write.
     fn unsaved_bytes(&self) -> u64;
 

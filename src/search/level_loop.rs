@@ -132,12 +132,12 @@ impl LevelLoop {
     }
 
     /// Makes levels until the search is over, a level does not fit, or the options say stop. After
-    /// each non-empty level, calls `after_level` with the sizes so far.
+    /// each non-empty level, calls `after_level` with the sizes so far and their sum.
     fn run<E: Expand + ?Sized>(
         mut self,
         engine: &mut E,
         context: &Context,
-        mut after_level: impl FnMut(&mut E, &LevelSizes) -> Result<()>,
+        mut after_level: impl FnMut(&mut E, &LevelSizes, u64) -> Result<()>,
     ) -> Result<LevelCounts> {
         let limit = context.options.max_distance.unwrap_or(u32::MAX - 1);
         let mut out_of_memory = false;
@@ -155,7 +155,7 @@ impl LevelLoop {
                 Expanded::NoRoom => out_of_memory = true,
                 Expanded::States(0) => {}
                 Expanded::States(count) => {
-                    after_level(engine, &self.counts)?;
+                    after_level(engine, &self.counts, self.found)?;
                     if distance - first_unreported <= LONGEST_LISTED_GAP {
                         for distance in first_unreported..distance {
                             context.emit(Event::Level { distance, count: 0 });
@@ -185,7 +185,7 @@ pub(crate) fn run_levels(
     costs: &Costs,
     context: &Context,
 ) -> Result<LevelCounts> {
-    LevelLoop::new(costs, LevelSizes::new()).run(engine, context, |_, _| Ok(()))
+    LevelLoop::new(costs, LevelSizes::new()).run(engine, context, |_, _, _| Ok(()))
 }
 
 /// Like [`run_levels`], but resumes from the newest checkpoint in `store`, and saves new ones.
@@ -202,8 +202,9 @@ pub(crate) fn run_saved_levels(
         context.emit(Event::Resumed { counts: counts.list() });
         context.advance(counts.total());
     }
-    LevelLoop::new(costs, counts).run(engine, context, |engine, counts| {
-        if store.save_if_due(counts, engine.unsaved_bytes(), || engine.save(store))? {
+    LevelLoop::new(costs, counts).run(engine, context, |engine, counts, found| {
+        if context.processes().all(engine.is_worth_saving(found))
+            && store.save_if_due(counts, engine.unsaved_bytes(), || engine.save(store))? {
             engine.mark_saved();
             context.emit(Event::Saved { distance: counts.len() - 1 });
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::index::Encoding;
 use crate::storage::MAX_BLOCK_BITS;
 
 /// The engine that expands the levels. The choice never changes a result.
@@ -33,6 +34,8 @@ impl fmt::Display for Engine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kernel {
+    /// 512 states at once, on x86-64 with AVX-512 and the Galois field instructions.
+    Gfni,
     /// 512 states at once, on x86-64.
     Avx512,
     /// 256 states at once, on x86-64.
@@ -50,6 +53,10 @@ pub(crate) struct Options {
     pub(crate) engine: Engine,
     pub(crate) kernel: Option<Kernel>,
     pub(crate) symmetry: bool,
+    /// Whether an analysis keeps a table. `None` keeps one if it fits the memory or the disk.
+    pub(crate) keeps_table: Option<bool>,
+    /// Whether the block engine computes its index even where it could store it.
+    pub(crate) computes_index: bool,
     pub(crate) max_distance: Option<u32>,
     /// Stop after the level that takes the number of states past this.
     pub(crate) max_states: Option<u64>,
@@ -71,6 +78,13 @@ pub(crate) struct Options {
 pub(crate) struct Tuning {
     /// The most states in one block of a bit plane.
     pub(crate) block_states: usize,
+    /// The encoding of an analysis, in place of the quickest, if the puzzle allows it.
+    pub(crate) encoding: Option<Encoding>,
+    /// The fewest cosets for which a ranking is quicker than a list.
+    pub(crate) ranked_from: u64,
+    /// Without a table, the time for solving the hardest instances one by one, in place of the time
+    /// that the search took.
+    pub(crate) solving_time: Option<Duration>,
     /// The fewest states for which symmetries are worth finding.
     pub(crate) symmetry_from: u64,
     /// The least work, in states times moves, for which the block engine looks for symmetries. At 0
@@ -108,6 +122,8 @@ impl Default for Options {
             engine: Engine::Auto,
             kernel: None,
             symmetry: true,
+            keeps_table: None,
+            computes_index: false,
             max_distance: None,
             max_states: None,
             max_forecast: None,
@@ -118,6 +134,9 @@ impl Default for Options {
             whole_distances: false,
             tuning: Tuning {
                 block_states: MAX_BLOCK_BITS,
+                encoding: None,
+                ranked_from: 1 << 15,
+                solving_time: None,
                 symmetry_from: 100_000,
                 block_symmetry_from: 1 << 29,
                 dials_from: 1 << 20,

@@ -86,6 +86,27 @@ impl Search {
         self
     }
 
+    /// Whether an [analysis](Self::analyze) must keep a table of every state's distance.
+    ///
+    /// A table takes 3 bits a state, or 9 if some moves are one-way. Without one, the block and dial
+    /// engines need only 2 bits, or 1 if the graph is bipartite. The distribution and the hardest
+    /// instances are the same, but other instances cannot be looked up.
+    ///
+    /// - By default, the table is kept unless it fits neither the memory nor the work folder.
+    /// - With `false`, it is kept only if it fits the memory. That is quickest.
+    /// - With `true`, a puzzle whose table does not fit is refused.
+    pub fn keep_table(mut self, keep: bool) -> Self {
+        self.options.keeps_table = Some(keep);
+        self
+    }
+
+    /// Whether the block engine computes its index as it goes, even where storing it would take only
+    /// a small share of the memory. The choice never changes a result.
+    pub fn computed_index(mut self, always: bool) -> Self {
+        self.options.computes_index = always;
+        self
+    }
+
     /// Stops after the level at this distance.
     pub fn max_distance(mut self, distance: u32) -> Self {
         self.options.max_distance = Some(distance);

@@ -10,7 +10,7 @@ use crate::support::error::Result;
 #[derive(Default)]
 pub(crate) struct FrontierCache {
     /// The cached blocks, in rising order.
-    blocks: Vec<u32>,
+    blocks: Vec<usize>,
     /// `None` until some block is fetched.
     buffer: Option<Buffer>,
 }
@@ -24,7 +24,7 @@ impl FrontierCache {
     /// The words of a block that has been fetched.
     #[inline]
     pub(crate) fn block(&self, block: usize, block_words: usize) -> &[u64] {
-        let place = self.blocks.binary_search(&(block as u32)).expect("every source is staged");
+        let place = self.blocks.binary_search(&block).expect("every source is staged");
         let words = self.buffer.as_ref().expect("staged blocks have a buffer");
         &words[place * block_words..][..block_words]
     }
@@ -36,7 +36,7 @@ impl FrontierCache {
         &mut self,
         levels: &LevelPlanes,
         plane: usize,
-        blocks: Vec<u32>,
+        blocks: Vec<usize>,
     ) -> Result<()> {
         debug_assert!(blocks.is_sorted());
         self.blocks = blocks;
@@ -52,11 +52,10 @@ impl FrontierCache {
         let mut own = Vec::new();
         let mut others = Vec::new();
         let mut rest = self.buffer.as_deref_mut().unwrap_or_default();
-        let in_one_read = |&a: &u32, &b: &u32| {
-            a + 1 == b && !(b as usize).is_multiple_of(geometry.segment_blocks)
-        };
+        let in_one_read =
+            |&a: &usize, &b: &usize| a + 1 == b && !b.is_multiple_of(geometry.segment_blocks);
         for run in self.blocks.chunk_by(in_one_read) {
-            let first = run[0] as usize;
+            let first = run[0];
             let words = rest.split_off_mut(..run.len() * geometry.block_words);
             let fetch = Fetch {
                 owner: geometry.owner(first / geometry.segment_blocks, levels.processes.count()),

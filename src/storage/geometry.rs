@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::cluster::Processes;
+
 /// The words of a cache line.
 pub(crate) const LINE_WORDS: usize = 8;
 /// The most words of a block: a `u128` has a bit for each of its lines.
@@ -10,12 +12,12 @@ pub(crate) const MAX_BLOCK_WORDS: usize = 128 * LINE_WORDS;
 pub(crate) const MAX_BLOCK_BITS: usize = 64 * MAX_BLOCK_WORDS;
 /// The most words of a segment: 512 KiB.
 const MAX_SEGMENT_WORDS: usize = 1 << 16;
-/// A small plane is cut into at least this many parts, so that threads can share it.
+/// A small plane is cut into at least this many segments, so that processes can share it.
 const PARTS: usize = 64;
 
 /// The sizes of a plane's parts, on which checkpoints depend. A *block* is what a level step reads
-/// and writes at once. A *segment* is a run of blocks, and is the unit of a thread's work, of
-/// storage on disk, and of ownership by a process.
+/// and writes at once. A *segment* is a run of blocks, and is the unit of storage on disk, and
+/// of ownership by a process.
 #[derive(Clone, Copy)]
 pub(crate) struct Geometry {
     pub(crate) blocks: usize,
@@ -42,6 +44,11 @@ impl Geometry {
     /// The words of a whole plane.
     pub(crate) fn words(&self) -> usize {
         self.blocks * self.block_words
+    }
+
+    /// The number of blocks, and the bytes of each.
+    pub(crate) fn shape(&self) -> (u64, u64) {
+        (self.blocks as u64, 8 * self.block_words as u64)
     }
 
     pub(crate) fn segments(&self) -> usize {
@@ -74,6 +81,11 @@ impl Geometry {
             lines[word / self.block_words] |= 1 << (word % self.block_words / LINE_WORDS);
         }
         lines
+    }
+
+    /// The blocks that this process owns.
+    pub(crate) fn own_blocks(&self, processes: &Processes) -> Range<usize> {
+        self.blocks_of(self.shard(processes.own(), processes.count()))
     }
 
     /// The segments that `process` owns, in a cluster of this many `processes`.

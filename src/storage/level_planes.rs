@@ -1,4 +1,6 @@
-//! Levels as bit planes.
+//! Levels as bit planes, in one of three [`Encoding`]s.
+//!
+//! # Distances
 //!
 //! Plane `d % 3` holds the states at distance `d`. A level is made by reading one plane anywhere
 //! and writing the other two only where a thread owns them, so no word is read while it changes.
@@ -17,14 +19,26 @@
 //! With reversible moves, a neighbour's distance differs by at most 1, so distances mod 3 are
 //! enough to walk to a goal. Otherwise the distances are kept *whole*: the *digit planes* 3, 4, …
 //! hold the binary digits of `d / 3`.
+//!
+//! # Two bits or one bit
+//!
+//! Plane `d % 2` holds the states at distance `d`. A level is the predecessors of one plane that
+//! neither plane has, and it is written to the other plane. Earlier states in the source plane do no
+//! harm, because all their predecessors have been found. This is also right for one-way moves.
+//!
+//! If each block of the index has states of only one parity, each plane needs only the blocks of its
+//! own parity. The planes then take one bit a state together.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::checkpoint::CheckpointStore;
 use super::cluster::{Processes, Workers, serve_root, share_lines};
 use super::geometry::{Geometry, LINE_WORDS};
-use super::planes::{Placement, Planes, SegmentWriter};
+use super::planes::{PieceWriter, Placement, PlaneRoles, Planes};
+use crate::index::Encoding;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
@@ -33,13 +47,12 @@ const PLANES_MOD_3: usize = 3;
 /// The frontier's ranks are handed out about this many at a time.
 const RANKS_AT_A_TIME: usize = 256;
 
-/// What each plane does while one level is made.
-pub(crate) struct PlaneRoles {
-    /// The plane of the level before.
-    pub(crate) source: usize,
-    /// The level's own plane, the plane of its frontier bits, and the planes of its 1 digits.
-    pub(crate) written: Vec<usize>,
-}
+/// One task clears the lines of this many blocks.
+const BLOCKS_CLEARED_AT_ONCE: usize = 1 << 16;
+
+/// The blocks of the index that the levels at even distances can have states in, and those of the
+/// levels at odd distances. Both are all blocks, unless the encoding has one bit a state.
+pub(crate) type Sides = [Range<usize>; 2];
 
 /// What a level step may use while it writes some segments.
 pub(crate) struct OpenSegments<'a> {
@@ -47,8 +60,10 @@ pub(crate) struct OpenSegments<'a> {
     pub(crate) resident_blocks: Range<usize>,
     pub(crate) resident_source: &'a [u64],
     pub(crate) frontier_lines: &'a [u128],
-    pub(crate) writers: Vec<SegmentWriter<'a>>,
-    /// For every block, the lines that the new level has gained, and the states found in all.
+    /// The pieces to write, which each have `piece_blocks` blocks.
+    pub(crate) writers: Vec<PieceWriter<'a>>,
+    pub(crate) piece_blocks: usize,
+    /// For each opened block, the lines that the new level has gained, and the states found in all.
     pub(crate) next_lines: &'a mut [u128],
     pub(crate) found: &'a mut [u32],
 }
@@ -59,14 +74,16 @@ pub(crate) struct LevelPlanes {
     workers: Option<Workers>,
     pub(super) planes: Planes,
     pub(super) processes: Processes,
+    encoding: Encoding,
     whole_distances: bool,
+    pub(super) sides: Sides,
     /// The distance of the frontier.
     pub(super) distance: u32,
     /// For each block, a bit for each of its lines that holds frontier states.
     pub(super) lines: Vec<u128>,
     /// For each block, a bit for each of its lines that holds states of the level being made.
     pub(super) next_lines: Vec<u128>,
-    /// The number of states found in each block that this process owns.
+    /// The number of states found in each block of the index, if this process owns the block.
     pub(super) found: Vec<u32>,
 }
 
@@ -75,25 +92,42 @@ impl LevelPlanes {
     pub(crate) const BYTES_PER_BLOCK: u64 = (2 * size_of::<u128>() + size_of::<u32>()) as u64;
 
     pub(crate) fn new(
-        geometry: Geometry,
+        (geometry, sides): (Geometry, Sides),
         placement: Placement,
-        whole_distances: bool,
+        (encoding, whole_distances): (Encoding, bool),
         processes: Processes,
         store: Option<Arc<CheckpointStore>>,
     ) -> Result<Self> {
         let owned = geometry.shard(processes.own(), processes.count());
         let mut planes = Planes::new(geometry, placement, owned, store);
-        planes.grow_to(PLANES_MOD_3)?;
+        planes.grow_to(if encoding == Encoding::Distances { PLANES_MOD_3 } else { 2 })?;
         Ok(Self {
             workers: None,
             planes,
             processes,
-            whole_distances,
+            encoding,
+            whole_distances: whole_distances && encoding == Encoding::Distances,
             distance: 0,
             lines: vec![0; geometry.blocks],
             next_lines: vec![0; geometry.blocks],
-            found: vec![0; geometry.blocks],
+            found: vec![0; sides[1].end],
+            sides,
         })
+    }
+
+    /// Maps the planes' memory in advance, for a search that will fill it.
+    pub(crate) fn touch_all(&mut self) {
+        self.planes.touch_all();
+    }
+
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// The blocks of the index that the level at `distance` can have states in. The first of them is
+    /// block 0 of that level's plane.
+    pub(crate) fn side(&self, distance: u32) -> Range<usize> {
+        self.sides[distance as usize % 2].clone()
     }
 
     pub(crate) fn geometry(&self) -> Geometry {
@@ -130,17 +164,23 @@ impl LevelPlanes {
         &self.lines
     }
 
+    /// Whether all states of a block of the index have been found.
     pub(crate) fn is_full(&self, block: usize) -> bool {
         self.found[block] == self.geometry().block_states
     }
 
     pub(crate) fn roles(&self, distance: u32) -> PlaneRoles {
+        let shares_blocks = self.encoding != Encoding::OneBit;
+        if self.encoding != Encoding::Distances {
+            let own = distance as usize % 2;
+            return PlaneRoles { source: 1 - own, shares_blocks, written: vec![own] };
+        }
         let own = distance as usize % PLANES_MOD_3;
         let mut written = vec![own, (own + 1) % PLANES_MOD_3];
         if self.whole_distances {
             written.extend(ones(distance / 3).map(|digit| PLANES_MOD_3 + digit));
         }
-        PlaneRoles { source: (own + 2) % PLANES_MOD_3, written }
+        PlaneRoles { source: (own + 2) % PLANES_MOD_3, shares_blocks, written }
     }
 
     /// Adds the planes that the level at `distance` needs. Returns false if they do not fit.
@@ -156,33 +196,40 @@ impl LevelPlanes {
         Ok(true)
     }
 
-    /// Opens owned segments, in rising order, for a level step.
+    /// Opens owned segments for the level at `distance`, whose planes have these `roles`.
     pub(crate) fn open<'a>(
         &'a mut self,
-        segments: &[usize],
+        segments: Range<usize>,
+        distance: u32,
         roles: &'a PlaneRoles,
     ) -> OpenSegments<'a> {
         let resident_blocks = self.resident_blocks();
-        let (resident_source, writers) = self.planes.open(segments, roles.source, &roles.written);
+        let blocks = self.geometry().blocks_of(segments.clone());
+        let side = self.side(distance);
+        // The plane of the smaller side ends with blocks that the index does not have.
+        let in_side = blocks.start.min(side.len())..blocks.end.min(side.len());
+        let (resident_source, piece_blocks, writers) = self.planes.open(segments, roles);
         OpenSegments {
             resident_blocks,
             resident_source,
             frontier_lines: &self.lines,
             writers,
-            next_lines: &mut self.next_lines,
-            found: &mut self.found,
+            piece_blocks,
+            next_lines: &mut self.next_lines[blocks],
+            found: &mut self.found[side][in_side],
         }
     }
 
     /// Ends the level at `distance` on all processes, and returns its size. `gained` is the number
     /// of states that this process found. After an empty level, the frontier stays as it was.
     pub(crate) fn finish_level(&mut self, distance: u32, gained: u64) -> u64 {
+        self.planes.mark_changed(&self.roles(distance).written, &self.next_lines);
         share_lines(&self.processes, self.planes.geometry, &mut self.next_lines);
         let count = self.processes.gather(gained).into_iter().sum();
         if count > 0 {
             self.distance = distance;
             std::mem::swap(&mut self.lines, &mut self.next_lines);
-            self.next_lines.fill(0);
+            self.next_lines.par_chunks_mut(BLOCKS_CLEARED_AT_ONCE).for_each(|lines| lines.fill(0));
         }
         count
     }
@@ -254,6 +301,39 @@ impl LevelPlanes {
         let [low, high] = decode_mod_3([bits & 1, bits >> 1 & 1, bits >> 2 & 1]);
         let mod_3 = (low | high << 1).checked_sub(1);
         Ok(mod_3.map(|mod_3| (mod_3 + 3 * (bits >> PLANES_MOD_3)) as u32))
+    }
+
+    /// Whether a rank is in the last level, if that level is [alone](Self::each_lone_rank).
+    pub(crate) fn is_in_lone_level(&self, rank: u64) -> Result<bool> {
+        let Some(own) = rank.checked_sub(self.first_rank_of_frontier()) else { return Ok(false) };
+        let word = (own / 64) as usize;
+        let block_words = self.geometry().block_words;
+        let lines = self.lines.get(word / block_words).copied().unwrap_or(0);
+        if lines >> (word % block_words / LINE_WORDS) & 1 == 0 {
+            return Ok(false);
+        }
+        let mut scratch = Vec::new();
+        let bits = self.view(self.distance as usize % 2, word..word + 1, &mut scratch)?[0];
+        Ok(bits >> (own % 64) & 1 == 1)
+    }
+
+    /// Visits the ranks of the last level in a segment, in an encoding without distances. That level
+    /// must be *alone*: it has replaced the earlier states in each line that it has written.
+    pub(crate) fn each_lone_rank(
+        &self,
+        segment: usize,
+        mut visit: impl FnMut(&[u64]),
+    ) -> Result<()> {
+        let first = self.first_rank_of_frontier();
+        self.each_rank_with(&[(self.distance as usize % 2, true)], segment, &self.lines, |own| {
+            visit(&own.iter().map(|rank| first + rank).collect::<Vec<_>>());
+            Ok(())
+        })
+    }
+
+    /// The rank of the first bit in the frontier's plane.
+    fn first_rank_of_frontier(&self) -> u64 {
+        64 * (self.side(self.distance).start * self.geometry().block_words) as u64
     }
 
     /// Visits the *record* of each 64 ranks of a segment, with its position in the segment. A

@@ -7,6 +7,7 @@ mod cluster;
 mod frontier_cache;
 mod geometry;
 mod keyed;
+mod last_levels;
 mod level_planes;
 mod planes;
 mod records;
@@ -29,7 +30,8 @@ pub(crate) use keyed::{
     Chunk, DiskTable, KeyedLevels, Log, Overflow, SHARDS, Shard, ThreadBuffer, chunks_for,
     hash_keys, shard_of, unhash_keys,
 };
-pub(crate) use level_planes::{LevelPlanes, PlaneRoles};
-pub(crate) use planes::{Placement, chunks_at};
+pub(crate) use last_levels::{LastLevels, NewList};
+pub(crate) use level_planes::{LevelPlanes, Sides};
+pub(crate) use planes::Placement;
 pub(crate) use records::each_within;
 pub(crate) use small_level::SmallLevel;

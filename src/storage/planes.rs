@@ -13,6 +13,22 @@ use crate::support::buffer::Buffer;
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
+/// In memory, a level is written in `FEWEST_PIECES` to `MOST_PIECES` pieces for each thread. Within
+/// those limits a piece is as long as a segment.
+const FEWEST_PIECES: usize = 32;
+const MOST_PIECES: usize = 1024;
+
+/// What each plane does while one level is made.
+pub(crate) struct PlaneRoles {
+    /// The plane of the level before.
+    pub(crate) source: usize,
+    /// Whether the source plane has the same blocks as the written planes.
+    pub(crate) shares_blocks: bool,
+    /// The level's own plane. With distances, the plane of its frontier bits and the planes of its
+    /// 1 digits follow.
+    pub(crate) written: Vec<usize>,
+}
+
 /// Where the planes are kept. The plan decides it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
@@ -22,6 +38,8 @@ pub(crate) struct Placement {
     pub(crate) frontier_cache: u64,
     /// The most bytes that the planes may take in memory.
     pub(crate) resident_budget: u64,
+    /// Bytes for the last levels and the hardest solutions, if the planes keep no distances.
+    pub(crate) lists: u64,
 }
 
 pub(super) struct Planes {
@@ -128,52 +146,63 @@ impl Planes {
         Ok(scratch)
     }
 
-    /// Opens these segments, in rising order, for writing in the planes `written`.
+    /// Has all threads touch the planes' memory. The system then maps each page once, and not first
+    /// for reading and again for writing, which interrupts the other threads.
+    pub(super) fn touch_all(&mut self) {
+        self.resident.iter_mut().for_each(Buffer::touch_all);
+    }
+
+    /// Opens these segments for writing, as pieces that each have the returned number of blocks.
     ///
-    /// Also returns what is in memory of the plane `source`, which all threads may read meanwhile.
+    /// Also returns what is in memory of the source plane, which all threads may read meanwhile.
     pub(super) fn open<'a>(
         &'a mut self,
-        segments: &[usize],
-        source: usize,
-        written: &'a [usize],
-    ) -> (&'a [u64], Vec<SegmentWriter<'a>>) {
+        segments: Range<usize>,
+        roles: &'a PlaneRoles,
+    ) -> (&'a [u64], usize, Vec<PieceWriter<'a>>) {
         let geometry = self.geometry;
-        let changed = chunks_at(&mut self.changed, 1, segments.iter().copied());
-        let mut whole_source: &[u64] = &[];
-        let mut targets = Vec::new();
         if self.placement.on_disk {
-            let slots = self.slots.as_ref().expect("planes on disk have slots");
-            for &segment in segments {
+            let slots = self.slots();
+            let writers = segments.map(|segment| {
                 let words = geometry.segment_range(segment).len();
-                targets.push(Target::Disk { slots, segment, words, source });
-            }
-        } else {
-            let first = self.owned.start;
-            let mut planes: Vec<Option<&mut Buffer>> = self.resident.iter_mut().map(Some).collect();
-            let mut take = |plane: usize| planes[plane].take().expect("a plane has one role");
-            whole_source = take(source);
-            let mut strips: Vec<Vec<&mut [u64]>> = segments.iter().map(|_| Vec::new()).collect();
-            for &plane in written {
-                let places = segments.iter().map(|segment| segment - first);
-                let chunks = chunks_at(take(plane), geometry.segment_words(), places);
-                for (own, chunk) in strips.iter_mut().zip(chunks) {
-                    own.push(chunk);
-                }
-            }
-            for (&segment, strips) in segments.iter().zip(strips) {
-                let start = (segment - first) * geometry.segment_words();
-                targets.push(Target::Memory {
-                    source: &whole_source[start..][..strips[0].len()],
-                    strips,
-                });
-            }
+                PieceWriter(Target::Disk { slots, segment, words, roles })
+            });
+            return (&[], geometry.segment_blocks, writers.collect());
         }
-        let writers = targets.into_iter().zip(changed).map(|(target, changed)| SegmentWriter {
-            target,
-            written,
-            changed: &mut changed[0],
+        let of_a_thread = geometry.blocks_of(segments.clone()).len() / rayon::current_num_threads();
+        let shortest = (of_a_thread / MOST_PIECES).max(1);
+        let longest = (of_a_thread / FEWEST_PIECES).max(1);
+        let piece_blocks = geometry.segment_blocks.clamp(shortest, longest);
+
+        let first = self.owned_words().start;
+        let words = geometry.words_of(segments);
+        let words = words.start - first..words.end - first;
+        let piece_words = piece_blocks * geometry.block_words;
+        let mut planes: Vec<Option<&mut Buffer>> = self.resident.iter_mut().map(Some).collect();
+        let mut take = |plane: usize| planes[plane].take().expect("a plane has one role");
+        let whole_source: &[u64] = take(roles.source);
+        let written = roles.written.iter();
+        let mut written: Vec<_> =
+            written.map(|&plane| take(plane)[words.clone()].chunks_mut(piece_words)).collect();
+        let writers = whole_source[words].chunks(piece_words).map(|source| {
+            let strips = written.iter_mut().filter_map(Iterator::next).collect();
+            PieceWriter(Target::Memory { source: roles.shares_blocks.then_some(source), strips })
         });
-        (whole_source, writers.collect())
+        (whole_source, piece_blocks, writers.collect())
+    }
+
+    /// Records that a level has written these planes, in the blocks that have some `lines`.
+    pub(super) fn mark_changed(&mut self, planes: &[usize], lines: &[u128]) {
+        if self.slots.is_none() {
+            return;
+        }
+        let planes: u64 = planes.iter().map(|plane| 1 << plane).sum();
+        let segments = self.changed.par_iter_mut().zip(lines.par_chunks(self.geometry.segment_blocks));
+        segments.with_min_len(MOST_PIECES).for_each(|(changed, lines)| {
+            if lines.iter().any(|&lines| lines != 0) {
+                *changed |= planes;
+            }
+        });
     }
 
     /// The bytes of the segments that have changed since the last checkpoint.
@@ -220,66 +249,46 @@ impl Planes {
     }
 }
 
-/// One segment of the planes that a level writes, for one thread.
-pub(crate) struct SegmentWriter<'a> {
-    target: Target<'a>,
-    written: &'a [usize],
-    changed: &'a mut u64,
-}
+/// A run of blocks in the planes that a level writes, for one thread. On disk, it is a segment.
+pub(crate) struct PieceWriter<'a>(Target<'a>);
 
 enum Target<'a> {
-    Memory { source: &'a [u64], strips: Vec<&'a mut [u64]> },
-    Disk { slots: &'a Slots, segment: usize, words: usize, source: usize },
+    Memory { source: Option<&'a [u64]>, strips: Vec<&'a mut [u64]> },
+    Disk { slots: &'a Slots, segment: usize, words: usize, roles: &'a PlaneRoles },
 }
 
-impl SegmentWriter<'_> {
-    /// Calls `change` with the segment in the source plane and in each written plane. `change`
-    /// returns the number of states that it added, and must change nothing if that is 0.
+impl PieceWriter<'_> {
+    pub(crate) fn is_on_disk(&self) -> bool {
+        matches!(self.0, Target::Disk { .. })
+    }
+
+    /// Calls `change` with the piece in the source plane, if that has the same blocks, and in each
+    /// written plane. `change` returns the number of states that it added, and must change nothing
+    /// if that is 0.
     pub(crate) fn update(
         self,
         scratch: &mut Vec<u64>,
-        change: impl FnOnce(&[u64], &mut [&mut [u64]]) -> u64,
+        change: impl FnOnce(Option<&[u64]>, &mut [&mut [u64]]) -> u64,
     ) -> Result<u64> {
-        let gained = match self.target {
-            Target::Memory { source, mut strips } => change(source, &mut strips),
-            Target::Disk { slots, segment, words, source } => {
-                scratch.resize(words * (1 + self.written.len()), 0);
-                let (source_strip, rest) = scratch.split_at_mut(words);
-                let mut strips: Vec<&mut [u64]> = rest.chunks_mut(words).collect();
-                slots.load(source, segment, source_strip)?;
-                for (&plane, strip) in self.written.iter().zip(&mut strips) {
-                    slots.load(plane, segment, strip)?;
-                }
-                let gained = change(source_strip, &mut strips);
-                if gained > 0 {
-                    for (&plane, strip) in self.written.iter().zip(&strips) {
-                        slots.store(plane, segment, strip)?;
-                    }
-                }
-                gained
-            }
+        let (slots, segment, words, roles) = match self.0 {
+            Target::Memory { source, mut strips } => return Ok(change(source, &mut strips)),
+            Target::Disk { slots, segment, words, roles } => (slots, segment, words, roles),
         };
+        scratch.resize(words * (1 + roles.written.len()), 0);
+        let (source, rest) = scratch.split_at_mut(words);
+        let mut strips: Vec<&mut [u64]> = rest.chunks_mut(words).collect();
+        if roles.shares_blocks {
+            slots.load(roles.source, segment, source)?;
+        }
+        for (&plane, strip) in roles.written.iter().zip(&mut strips) {
+            slots.load(plane, segment, strip)?;
+        }
+        let gained = change(roles.shares_blocks.then_some(source), &mut strips);
         if gained > 0 {
-            for plane in self.written {
-                *self.changed |= 1 << plane;
+            for (&plane, strip) in roles.written.iter().zip(&strips) {
+                slots.store(plane, segment, strip)?;
             }
         }
         Ok(gained)
     }
-}
-
-/// The chunks of `length` items at these places, which must rise.
-pub(crate) fn chunks_at<T>(
-    items: &mut [T],
-    length: usize,
-    places: impl Iterator<Item = usize>,
-) -> Vec<&mut [T]> {
-    let mut chunks = items.chunks_mut(length);
-    let mut next = 0;
-    let mut chosen = Vec::with_capacity(places.size_hint().0);
-    for place in places {
-        chosen.push(chunks.nth(place - next).expect("each place has a chunk"));
-        next = place + 1;
-    }
-    chosen
 }

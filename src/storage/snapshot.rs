@@ -1,9 +1,8 @@
 //! Checkpoints of the planes. They are the same in memory and on disk, so either resumes the other.
 //!
 //! A checkpoint's *record* starts with the number of planes. Then come three words for each block,
-//! with its frontier lines and its number of states, and last the directory of slots.
-
-use itertools::izip;
+//! with its frontier lines and its number of states, and last the directory of slots. If the two
+//! planes have blocks of their own, the second plane's number is in the high half of the third word.
 
 use super::level_planes::LevelPlanes;
 use crate::support::error::Result;
@@ -12,6 +11,9 @@ use crate::support::shortage::Shortage;
 const WORDS_PER_BLOCK: usize = 3;
 
 impl LevelPlanes {
+    /// The memory for each block while a checkpoint is written or read: its record, and a copy.
+    pub(crate) const CHECKPOINT_BYTES_PER_BLOCK: u64 = 2 * 8 * WORDS_PER_BLOCK as u64;
+
     /// About how many bytes the next checkpoint must write.
     pub(crate) fn unsaved_bytes(&self) -> u64 {
         self.planes.changed_bytes() + 8 * (WORDS_PER_BLOCK * self.lines.len()) as u64
@@ -21,8 +23,10 @@ impl LevelPlanes {
     pub(crate) fn save(&self) -> Result<Vec<u64>> {
         self.planes.store_changes()?;
         let mut record = vec![self.count() as u64];
-        for (&lines, &found) in self.lines.iter().zip(&self.found) {
-            record.extend([lines as u64, (lines >> 64) as u64, found.into()]);
+        let (first, second) = self.found.split_at(self.sides[0].end);
+        for (block, &lines) in self.lines.iter().enumerate() {
+            let [low, high] = [first, second].map(|side| side.get(block).map_or(0, |&own| own.into()));
+            record.extend([lines as u64, (lines >> 64) as u64, low | high << 32]);
         }
         record.extend(self.planes.slots().directory_words());
         Ok(record)
@@ -45,11 +49,15 @@ impl LevelPlanes {
         }
         self.planes.grow_to(*count as usize)?;
         self.distance = distance;
-        for (lines, found, &[low, high, states]) in
-            izip!(&mut self.lines, &mut self.found, blocks.as_chunks::<WORDS_PER_BLOCK>().0)
-        {
+        let blocks = blocks.as_chunks::<WORDS_PER_BLOCK>().0;
+        for (lines, &[low, high, _]) in self.lines.iter_mut().zip(blocks) {
             *lines = u128::from(high) << 64 | u128::from(low);
-            *found = states as u32;
+        }
+        let (first, second) = self.found.split_at_mut(self.sides[0].end);
+        for (side, shift) in [(first, 0), (second, 32)] {
+            for (found, &[_, _, states]) in side.iter_mut().zip(blocks) {
+                *found = (states >> shift) as u32;
+            }
         }
         self.planes.slots().restore(directory);
         self.planes.load_all()

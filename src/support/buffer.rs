@@ -4,11 +4,15 @@ use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use memmap2::{MmapMut, MmapOptions};
+use rayon::prelude::*;
 
 use super::error::Result;
 use super::memory::{MIB, hand_back_freed};
 use super::phrases::bytes;
 use super::shortage::Shortage;
+
+/// The size of a huge page on most systems.
+const HUGE_PAGE: usize = 2 * MIB as usize;
 
 /// An array of zeroed words, whose memory returns to the system when it is dropped. In an array
 /// above 1 MiB, only the pages that are touched take memory.
@@ -35,6 +39,11 @@ impl Buffer {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { map, words })
+    }
+
+    /// Has all threads write to each huge page of an array that is still all zeros.
+    pub(crate) fn touch_all(&mut self) {
+        self.map.par_chunks_mut(HUGE_PAGE).for_each(|page| page[0] = std::hint::black_box(0));
     }
 
     /// Returns the words as atomics, so that several threads can change them at once.

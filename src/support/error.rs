@@ -239,6 +239,9 @@ pub enum Conflict {
     /// The stored search was begun with this engine or method.
     #[error("its search was begun as `{0}`; resume it with the same options, or empty the folder")]
     OtherMethod(String),
+    /// The stored search keeps no distances, and this job needs them.
+    #[error("its search keeps no distances, so only an analysis can resume it; use another folder")]
+    NoDistances,
     /// The stored search was begun by this many processes.
     #[error("its search was begun by {0} processes, and needs as many")]
     Processes(usize),

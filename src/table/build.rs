@@ -15,11 +15,12 @@ const FARTHEST_CHECKED: usize = 16;
 impl<'p> GraphPlan<'p> {
     /// Carries out a plan that is one search. If memory runs out, the table has the finished levels.
     pub(crate) fn table(self) -> Result<GraphTable<'p>> {
-        match self.work {
+        let planned = self.with_table()?;
+        match planned.work {
             Work::Search(plan) => Ok(GraphTable::search(*plan)?.0),
             Work::Pairs(_) | Work::Census(_) => Err(Error::Input(format!(
                 "{} is not one search towards goals, so only its `table_puzzle` has a table",
-                self.puzzle.graph.title()
+                planned.puzzle.graph.title()
             ))),
         }
     }
@@ -51,12 +52,16 @@ impl<'p> GraphTable<'p> {
         Ok((table, profile))
     }
 
+    /// Wraps the levels of a search, as if they were complete.
+    pub(crate) fn of_search(searched: Searched<'p>) -> (Self, Profile) {
+        let Searched { space, context, profile, counts, levels, checkpoints, .. } = searched;
+        (Self { checkpoints, ..Self::of_levels(space, context, counts.counts, levels) }, profile)
+    }
+
     fn search_once(plan: SearchPlan<'p>) -> Result<(Self, Profile)> {
-        let Searched { space, context, mut profile, counts, levels, shortage, checkpoints } =
-            plan.run()?;
-        let stopped_at = counts.stopped_at;
-        let mut table =
-            Self { checkpoints, ..Self::of_levels(space, context, counts.counts, levels) };
+        let mut searched = plan.run()?;
+        let (stopped_at, shortage) = (searched.counts.stopped_at, searched.shortage.take());
+        let (mut table, mut profile) = Self::of_search(searched);
         if let Some(limit) = stopped_at
             && table.context.install(|| table.has_level_after(limit))?
         {

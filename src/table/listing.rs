@@ -21,13 +21,44 @@ const LIST_SHARE: u64 = 10;
 /// If a pass finds too few states, the next pass looks for this many times as many.
 const PASS_GROWTH: usize = 64;
 
+/// Visits states in order, until `visit` breaks. `pass` finds some number of states after a given one.
+/// The first pass looks for `wanted` states, and no pass for more than `longest`.
+pub(crate) fn each_in_passes(
+    wanted: usize,
+    longest: usize,
+    pass: impl Fn(Option<&State>, usize) -> Result<Vec<State>>,
+    mut visit: impl FnMut(State) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let mut length = wanted.clamp(1, longest);
+    let mut last = None;
+    loop {
+        let states = pass(last.as_ref(), length)?;
+        last = states.get(length - 1).cloned();
+        for state in states {
+            if visit(state)?.is_break() {
+                return Ok(());
+            }
+        }
+        if last.is_none() {
+            return Ok(());
+        }
+        length = longest.min(length * PASS_GROWTH);
+    }
+}
+
 impl GraphTable<'_> {
     /// The first `limit` states at the greatest distance, in the graph's order.
     pub(crate) fn hardest(&self, limit: usize) -> Result<Vec<State>> {
         self.hardest_after(None, limit)
     }
 
-    fn hardest_after(&self, last: Option<&State>, limit: usize) -> Result<Vec<State>> {
+    /// Whether the table can list its last level. Only a search that keeps no distances may lack it.
+    pub(crate) fn has_last_level(&self) -> bool {
+        self.levels.parts() > 0
+    }
+
+    /// The first `limit` states at the greatest distance that come after the `last` one.
+    pub(crate) fn hardest_after(&self, last: Option<&State>, limit: usize) -> Result<Vec<State>> {
         let graph = self.space.graph();
         let key = |state: State| {
             let is_later = last.is_none_or(|last| graph.compare(&state, last).is_gt());
@@ -42,30 +73,20 @@ impl GraphTable<'_> {
     pub(crate) fn each_hardest(
         &self,
         wanted: usize,
-        mut visit: impl FnMut(State) -> Result<ControlFlow<()>>,
+        visit: impl FnMut(State) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let longest = self.longest_pass();
-        let mut length = wanted.clamp(1, longest);
-        let mut last = None;
-        loop {
-            let states = self.hardest_after(last.as_ref(), length)?;
-            last = states.get(length - 1).cloned();
-            for state in states {
-                if visit(state)?.is_break() {
-                    return Ok(());
-                }
-            }
-            if last.is_none() {
-                return Ok(());
-            }
-            length = longest.min(length * PASS_GROWTH);
-        }
+        let pass = |last: Option<&State>, length| self.hardest_after(last, length);
+        each_in_passes(wanted, self.longest_pass(), pass, visit)
     }
 
     /// The most states that one pass over the table may find.
     pub(crate) fn longest_pass(&self) -> usize {
+        self.longest_pass_within(self.spare_memory())
+    }
+
+    pub(crate) fn longest_pass_within(&self, memory: u64) -> usize {
         let threads = self.context.budget.threads as u64;
-        let held = self.spare_memory() / LIST_SHARE / self.space.state_bytes() / threads;
+        let held = memory / LIST_SHARE / self.space.state_bytes() / threads;
         held.clamp(LEAST_HELD, MOST_HELD) as usize
     }
 

@@ -22,6 +22,7 @@ mod start_tests;
 
 pub(crate) use dead_ends::{DeadEnds, FatalMove};
 pub(crate) use descent::{Descent, Room, ShortestSteps, Step};
+pub(crate) use listing::each_in_passes;
 pub(crate) use long_solutions::LongSolutions;
 pub use look_up::Distance;
 pub(crate) use look_up::GraphTable;

@@ -163,6 +163,14 @@ impl Analyze {
         self.finish(folder, outcome, is_comparison, quiet)
     }
 
+    fn selection(&self) -> Selection {
+        self.hardest
+            .map_or_else(Selection::default, Selection::first)
+            .classes(self.classes)
+            .count_solutions(self.count_solutions)
+            .dead_ends(self.dead_ends)
+    }
+
     fn plan(
         &self,
         member: &Member,
@@ -171,7 +179,7 @@ impl Analyze {
         is_one_of_several: bool,
     ) -> Result<Job> {
         let definition = Arc::new(definition);
-        let mut search = search.clone();
+        let mut search = search.clone().keep_table(self.selection().needs_table());
         if let Some(distance) = self.max_distance {
             search = search.max_distance(distance);
         }
@@ -191,14 +199,8 @@ impl Analyze {
         outcome: &mut Outcome,
     ) -> Result<()> {
         let place = place.map_or_else(|| reserve(folder, member, &definition), Ok)?;
-        let selection = self
-            .hardest
-            .map_or_else(Selection::default, Selection::first)
-            .classes(self.classes)
-            .count_solutions(self.count_solutions)
-            .dead_ends(self.dead_ends);
         let analysis = plan.analyze()?;
-        let report = place.write(&analysis, selection)?;
+        let report = place.write(&analysis, self.selection())?;
         let usual = self.out.join(ReportFolder::name_of(&*definition, member.variant().as_deref()));
         match analysis.shortage() {
             Some(shortage) => _ = outcome.shortage.get_or_insert_with(|| shortage.clone()),

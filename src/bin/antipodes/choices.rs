@@ -25,7 +25,7 @@ macro_rules! flag_values {
 
 flag_values!(Metric { Half, Quarter, Move, Step, Push });
 
-flag_values!(Kernel { Avx512, Avx2, Neon, Portable });
+flag_values!(Kernel { Gfni, Avx512, Avx2, Neon, Portable });
 
 flag_values!(Engine {
     /// The fastest one that fits the puzzle and the memory

@@ -38,7 +38,7 @@ impl Info {
         if let Some(distance) = self.max_distance {
             search = search.max_distance(distance);
         }
-        let plan = match search.plan(&definition) {
+        let plan = match search.keep_table(false).plan(&definition) {
             Ok(plan) => plan.estimate().to_string(),
             Err(refusal) => described_refusal(refusal, advisor)?,
         };

@@ -165,6 +165,9 @@ pub(super) struct SearchOptions {
     /// The block engine's instructions, for comparing [default: the fastest]
     #[arg(long, ignore_case = true)]
     kernel: Option<Kernel>,
+    /// Make the block engine compute its index even if there is room to store it, for comparing
+    #[arg(long)]
+    computed_index: bool,
 }
 
 impl SearchOptions {
@@ -172,6 +175,7 @@ impl SearchOptions {
     pub(super) fn start(&self, quiet: bool, is_shared: bool) -> Result<Search> {
         let mut search =
             self.resources.start(is_shared)?.engine(self.engine.into()).symmetry(!self.no_symmetry);
+        search = search.computed_index(self.computed_index);
         if let Some(folder) = &self.work_dir {
             search = search.work_dir(folder);
         }

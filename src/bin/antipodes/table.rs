@@ -78,7 +78,7 @@ fn build(
     if let Some(distance) = max_distance {
         search = search.max_distance(distance);
     }
-    search.plan(&definition.table_puzzle()?)?.save(out)?;
+    search.keep_table(true).plan(&definition.table_puzzle()?)?.save(out)?;
     print(format_args!("{}\n", TableFile::open(out)?))
 }
 

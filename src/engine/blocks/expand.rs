@@ -1,16 +1,19 @@
 //! Making a level of the block engine: each coset pulls in the frontiers of the cosets that have a
 //! move to it, and a kernel permutes their bits on the way.
 
-use super::index::{Conjugation, CosetIndex, Inflow, VECTOR_LANE};
+use smallvec::SmallVec;
+
+use super::edges::{Edge, Edges};
+use super::index::{Conjugation, CosetIndex, VECTOR_LANE};
 use super::kernel::{Shuffler, SourceBlock};
 use crate::engine::planes::{
-    BlockSource, Candidates, Frontier, LevelStep, PlaneEngine, expand_small_by_ranks,
-    small_frontier_of_blocks,
+    BlockSource, Candidates, Frontier, FrontierLines, KnownBlock, LevelStep, PlaneEngine,
+    expand_small_by_ranks, small_frontier_of_blocks,
 };
 use crate::graph::Ranking;
 use crate::reduce::ReducedRules;
 use crate::search::{Kernel, Monitor, NextLevel};
-use crate::storage::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, SmallLevel};
+use crate::storage::{LINE_WORDS, MAX_BLOCK_BITS, SmallLevel};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
@@ -18,8 +21,9 @@ use crate::support::error::Result;
 const MAX_LANES: usize = MAX_BLOCK_BITS / VECTOR_LANE;
 const LANES_OF_A_LINE: usize = 64 * LINE_WORDS / VECTOR_LANE;
 
-pub(crate) struct BlockEngine<'a> {
+pub(super) struct BlockEngine<'a> {
     index: &'a CosetIndex,
+    edges: Edges<'a>,
     rules: &'a ReducedRules,
     /// The conjugation table of each symmetry except the identity.
     conjugations: Vec<&'a Conjugation>,
@@ -28,72 +32,92 @@ pub(crate) struct BlockEngine<'a> {
 
 impl<'a> BlockEngine<'a> {
     /// Creates an engine that uses `kernel`, or else the fastest kernel that this processor has.
-    pub(crate) fn new(
+    pub(super) fn new(
         index: &'a CosetIndex,
+        edges: Edges<'a>,
         rules: &'a ReducedRules,
         kernel: Option<Kernel>,
     ) -> Result<Self> {
         let conjugations: Vec<&Conjugation> = index.conjugations().collect();
         let shuffler = Shuffler::new(&index.group, &conjugations, kernel)?;
-        Ok(Self { index, rules, conjugations, shuffler })
-    }
-
-    pub(crate) fn geometry(&self) -> Geometry {
-        let group = &self.index.group;
-        Geometry::new(self.index.blocks(), group.block_bits() / 64, group.order())
+        Ok(Self { index, edges, rules, conjugations, shuffler })
     }
 
     /// The kernels that this processor has, but that gave a wrong result and are not used.
-    pub(crate) fn faulty_kernels(&self) -> &[Kernel] {
+    pub(super) fn faulty_kernels(&self) -> &[Kernel] {
         self.shuffler.faulty_kernels()
     }
 
-    /// Writes to `targets` where the first bit of each lane in `lines` goes, when the inflow's
-    /// symmetry and then its edge label are applied.
+    /// Writes to `targets` where the first bit of each lane in `lines` goes, when the edge's
+    /// symmetry and then its label are applied.
     #[inline]
-    fn compose(&self, inflow: &Inflow<'_>, lines: u128, targets: &mut [u16; MAX_LANES]) {
-        let conjugated = &self.conjugations[inflow.symmetry - 1].lane_targets;
+    fn compose(&self, edge: Edge, lines: u128, targets: &mut [u16; MAX_LANES]) {
+        let conjugated = &self.conjugations[usize::from(edge.symmetry) - 1].lane_targets;
+        let row = self.edges.row(edge.label);
         let group = &self.index.group;
         if lines.count_ones() as usize * LANES_OF_A_LINE * 4 > 3 * conjugated.len() {
             // Where most lines are wanted, choosing among them costs more than it saves.
             for (target, &bit) in targets.iter_mut().zip(conjugated) {
-                *target = group.times(bit, inflow.row);
+                *target = group.times(bit, row);
             }
             return;
         }
         for first in ones(lines).map(|line| line * LANES_OF_A_LINE) {
             for lane in first..conjugated.len().min(first + LANES_OF_A_LINE) {
-                targets[lane] = group.times(conjugated[lane], inflow.row);
+                targets[lane] = group.times(conjugated[lane], row);
             }
         }
     }
 }
 
 impl BlockSource for BlockEngine<'_> {
-    fn sources(&self, block: usize) -> impl Iterator<Item = usize> {
-        self.index.inflows(block).map(|inflow| inflow.source)
+    fn each_source(&self, block: usize, mut visit: impl FnMut(usize)) {
+        self.edges.each_of(block, |edge| visit(edge.source));
     }
 
-    fn reaches(&self, block: usize, frontier_lines: &[u128]) -> bool {
-        self.sources(block).any(|source| frontier_lines[source] != 0)
+    fn reaches(&self, block: usize, frontier_lines: FrontierLines<'_>) -> bool {
+        let mut lines = 0;
+        self.each_source(block, |source| lines |= frontier_lines[source]);
+        lines != 0
     }
 
-    fn fill(&self, block: usize, frontier: &Frontier<'_>, candidates: &mut Candidates) {
-        let live = self.index.inflows(block).filter(|inflow| frontier.lines[inflow.source] != 0);
-        let mut live = live.map(|inflow| (frontier.block(inflow.source), inflow)).peekable();
+    fn fill(
+        &self,
+        block: usize,
+        frontier: &Frontier<'_>,
+        known: KnownBlock<'_>,
+        candidates: &mut Candidates,
+    ) -> bool {
+        let mut live: SmallVec<[(Edge, &[u64]); 32]> = SmallVec::new();
+        self.edges.each_of(block, |edge| {
+            if frontier.lines[edge.source] != 0 {
+                live.push((edge, frontier.block(edge.source)));
+            }
+        });
         let mut composed = None;
-        while let Some((words, inflow)) = live.next() {
-            let lines = frontier.lines[inflow.source];
-            let mut targets = inflow.row;
-            if inflow.symmetry != 0 {
+        for (place, &(edge, words)) in live.iter().enumerate() {
+            let lines = frontier.lines[edge.source];
+            let mut targets = self.edges.row(edge.label);
+            if edge.symmetry != 0 {
                 let composed = composed.get_or_insert([0; MAX_LANES]);
-                self.compose(&inflow, lines, composed);
+                self.compose(edge, lines, composed);
                 targets = &composed[..targets.len()];
             }
-            let upcoming = live.peek().map_or(words, |(next, _)| next);
+            // The known states are fetched during the last edges, unless few lines will need them.
+            let is_dense = 2 * LINE_WORDS * lines.count_ones() as usize > words.len();
+            let known = |plane: usize| known.get(plane).filter(|_| is_dense).copied().unwrap_or_default();
+            let upcoming = match live.get(place + 1) {
+                Some(&(_, next)) => [next, known(live.len() - place)],
+                None => [known(0), known(1)],
+            };
             let source = SourceBlock { words, lines, targets, upcoming };
-            self.shuffler.scatter(&source, inflow.symmetry, candidates);
+            if edge.label == 0 && edge.symmetry == 0 {
+                source.copy_to(candidates);
+            } else {
+                self.shuffler.scatter(&source, edge.symmetry.into(), candidates);
+            }
         }
+        !live.is_empty()
     }
 }
 
@@ -104,7 +128,7 @@ impl PlaneEngine for BlockEngine<'_> {
         next: NextLevel<'_>,
         monitor: &dyn Monitor,
     ) -> Result<()> {
-        step.extend(next.distance, 0..self.geometry().segments(), self, monitor)
+        step.extend(next.distance, 0..self.index.geometry().segments(), self, monitor)
     }
 
     fn small_frontier_limit(&self) -> u64 {

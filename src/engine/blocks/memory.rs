@@ -1,66 +1,97 @@
 //! The memory that the block engine's index and planes take. Sizes are in bytes.
 
-use super::index::CosetIndex;
-use crate::engine::job::Job;
-use crate::engine::planes::{Fit, PlaneMemory, plane_count};
-use crate::index::CosetLayout;
-use crate::reduce::ReducedRules;
-use crate::search::Context;
-use crate::storage::{LevelPlanes, Placement};
+use super::edges::Edges;
+use super::index::{CosetIndex, IndexSize};
+use crate::engine::job::{Job, Lack};
+use crate::engine::planes::{Fit, PlaneMemory};
+use crate::index::{CosetLayout, Encoding};
+use crate::storage::Placement;
 use crate::support::budget::LEAST_SPARE;
 
-/// While the index is built, its edges and sort keys take this many times its final size.
-const BUILDING_FACTOR: u64 = 3;
+/// Edges are stored if they take at most the available memory divided by this.
+const STORED_EDGES_DIVISOR: u64 = 8;
+/// Each block also has the size of its orbit, and with one bit a state a count of its own.
+const BYTES_BESIDE_EDGES: u64 = 3;
 
-/// The memory that each stored coset takes under one layout.
+/// The memory of a search under one layout and encoding.
+#[derive(Clone, Copy)]
 pub(super) struct BlockMemory {
+    pub(super) encoding: Encoding,
+    pub(super) index: IndexSize,
+    /// The share of the stored cosets that each plane has room for.
+    plane_share: f64,
     block_bytes: u64,
-    index_per_block: u64,
-    planes: u64,
+    edges_per_block: u64,
+    computed_edges: u64,
 }
 
 impl BlockMemory {
-    pub(super) fn new(job: &Job<'_, '_>, layout: &CosetLayout) -> Self {
-        Self {
+    /// Returns `None` if the layout is ranked, and the puzzle's cosets cannot be ranked.
+    pub(super) fn new(
+        job: &Job<'_, '_>,
+        layout: &CosetLayout,
+        encoding: Encoding,
+        plane_share: f64,
+    ) -> Option<Self> {
+        let reduction = job.reduction();
+        Some(Self {
+            encoding,
+            index: IndexSize::new(reduction, layout, encoding == Encoding::OneBit)?,
+            plane_share,
             block_bytes: layout.bits() as u64 / 8,
-            index_per_block: CosetIndex::bytes_per_block(&job.reduction().rules, layout),
-            planes: plane_count(job),
-        }
+            edges_per_block: Edges::bytes_per_block(&reduction.rules),
+            computed_edges: Edges::computed_bytes(layout.bits() as u64, layout.lanes() as u64),
+        })
     }
 
-    pub(super) fn of(&self, blocks: u64) -> PlaneMemory {
-        PlaneMemory {
-            plane: blocks.saturating_mul(self.block_bytes),
-            planes: self.planes,
-            index: blocks.saturating_mul(self.index_per_block + LevelPlanes::BYTES_PER_BLOCK),
-            building: blocks.saturating_mul(BUILDING_FACTOR * self.index_per_block),
-            visited: 0,
-        }
+    /// The same memory, once the index is built and tells how its blocks divide between the planes.
+    pub(super) fn for_index(self, index: &CosetIndex) -> Self {
+        Self { plane_share: index.geometry().blocks as f64 / index.blocks() as f64, ..self }
     }
 
-    /// Places the planes of a built index, or else returns the memory that they need. The number of
-    /// distinct edge labels is known only once the index is built.
-    pub(super) fn place(&self, index: &CosetIndex, context: &Context) -> Result<Placement, u64> {
-        let blocks = index.blocks() as u64;
-        let Ok(Fit { mut placement, memory, .. }) = self.of(blocks).place(context) else {
-            unreachable!("an index is built only as far as it fits")
+    /// Places the planes of this many stored cosets. Also returns whether their edges are stored,
+    /// which they are if they take a small share of the memory, and drive no plane out of it.
+    pub(super) fn place(&self, blocks: u64, job: &Job<'_, '_>) -> Result<(bool, Fit), Lack> {
+        let context = job.context;
+        let of_a_plane = (blocks as f64 * self.plane_share).ceil() as u64;
+        let ranking = self.index.bytes(blocks);
+        let mut memory = PlaneMemory::new(job, self.encoding, (of_a_plane, self.block_bytes), ranking);
+        memory.building = self.index.building(blocks);
+        let mut with_edges = |bytes: u64| {
+            memory.moves = bytes.saturating_add(blocks.saturating_mul(BYTES_BESIDE_EDGES));
+            memory.place(context)
         };
-        let excess = index.bytes().saturating_sub(blocks * self.index_per_block);
-        let mut unplanned = excess.saturating_sub(LEAST_SPARE);
-        if placement.on_disk {
-            let taken = excess.min(placement.frontier_cache / 2);
-            placement.frontier_cache -= taken;
-            unplanned = unplanned.saturating_sub(taken);
+        let own_blocks = blocks.div_ceil(context.processes().count() as u64);
+        let stored = own_blocks.saturating_mul(self.edges_per_block);
+        let may_store = !context.options.computes_index && blocks <= Edges::MOST_STORED_BLOCKS;
+        if may_store && stored <= self.computed_edges {
+            return Ok((true, with_edges(stored)?));
         }
-        placement.resident_budget = placement.resident_budget.saturating_sub(unplanned);
-        if unplanned > 0 && memory + unplanned > context.budget.limit {
-            return Err(memory + unplanned);
+        let computed = with_edges(self.computed_edges)?;
+        if may_store
+            && stored <= context.budget.available() / STORED_EDGES_DIVISOR
+            && let Ok(fit) = with_edges(stored)
+            && fit.placement.on_disk == computed.placement.on_disk
+        {
+            return Ok((true, fit));
         }
-        Ok(placement)
+        Ok((false, computed))
     }
 }
 
-/// The peak memory while an index of this many blocks is built.
-pub(super) fn building_memory(rules: &ReducedRules, layout: &CosetLayout, blocks: u64) -> u64 {
-    blocks.saturating_mul(BUILDING_FACTOR * CosetIndex::bytes_per_block(rules, layout))
+/// Finds room for the rows of stored edges, which no plan can count, or else returns the memory that
+/// the search needs with them.
+pub(super) fn with_rows(fit: Fit, row_bytes: u64, limit: u64) -> Result<Placement, u64> {
+    let Fit { mut placement, memory, .. } = fit;
+    let mut unplanned = row_bytes.saturating_sub(LEAST_SPARE);
+    if placement.on_disk {
+        let taken = row_bytes.min(placement.frontier_cache / 2);
+        placement.frontier_cache -= taken;
+        unplanned = unplanned.saturating_sub(taken);
+    }
+    placement.resident_budget = placement.resident_budget.saturating_sub(unplanned);
+    if unplanned > 0 && memory + unplanned > limit {
+        return Err(memory + unplanned);
+    }
+    Ok(placement)
 }

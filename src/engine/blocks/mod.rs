@@ -6,14 +6,18 @@
 //! has a worked example.
 //!
 //! Time: a few cycles for each 128 states and move, in the cache lines that hold frontier states.
-//! Memory: the bit planes, and a few bytes for each coset and move.
+//! Memory: the bit planes, and a few bytes for each coset. Where there is room, the [`edges`] between
+//! cosets are stored too, at 8 bytes for each coset and move.
 
 mod backend;
+mod choice;
+mod edges;
 mod expand;
 mod index;
 mod kernel;
+mod launch;
 mod memory;
 
 pub(super) use backend::Blocks;
 #[cfg(test)]
-pub(crate) use index::CosetIndex;
+pub(crate) use index::{CosetIndex, IndexSettings};

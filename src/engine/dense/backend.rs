@@ -11,10 +11,10 @@ use super::ranker::MultisetRanker;
 use super::with_costs::DenseWithCosts;
 use crate::engine::backend::{Backend, EnginePlan, Finished, StoredRanks};
 use crate::engine::job::{Job, RANKS_PER_ENTRY};
-use crate::engine::planes::{Fit, PlaneMemory, PlaneStart, Searched, plane_count};
+use crate::engine::planes::{Fit, Kept, PlaneMemory, PlaneStart, Searched, plane_count};
 use crate::engine::sparse::Sparse;
 use crate::graph::Ranking;
-use crate::index::{BytePacking, Layout, PackedState, SearchSpace, StateIndex, index_of_states};
+use crate::index::{BytePacking, Encoding, Layout, PackedState, SearchSpace, StateIndex, index_of_states};
 use crate::reduce::SymmetryGroup;
 use crate::search::{Context, Method};
 use crate::storage::{Geometry, Placement};
@@ -33,6 +33,9 @@ const MAX_MOVE_TABLES: u64 = 64 * MIB;
 /// Above this many ranks, the ranker alone could exceed a small memory limit. So the planes are
 /// checked against the budget before the ranker is built.
 const MANY_RANKS: u64 = 1 << 36;
+/// The most memory of all copies of the visited set, which every level merges. Past this, several
+/// threads share each copy.
+const MOST_COPIED_BYTES: u64 = 32 * MIB;
 /// The largest symmetry group worth using. Past this, comparing images costs more than it saves.
 const MAX_SYMMETRIES: usize = 48;
 
@@ -122,9 +125,11 @@ fn plan_for(job: &Job<'_, '_>, reason: &str) -> Result<EnginePlan> {
 /// Places the planes of this many ranks, beside `tables` of this size for the ranker and the moves.
 fn place(job: &Job<'_, '_>, ranks: u64, tables: u64) -> Result<Fit> {
     // Sizes past this bound saturate, and are refused all the same.
-    let bare = PlaneMemory::new(job, Geometry::of_ranks(ranks.min(1 << 60)), tables);
+    let geometry = Geometry::of_ranks(ranks.min(1 << 60));
+    let mut memory = PlaneMemory::new(job, Encoding::Distances, geometry.shape(), tables);
+    memory.visited = memory.plane;
     // The processes of a cluster do not share this engine.
-    let fit = PlaneMemory { visited: bare.plane, ..bare }.place(&job.context.alone());
+    let fit = memory.place(&job.context.alone());
     fit.map_err(|lack| job.too_large(lack))
 }
 
@@ -167,6 +172,7 @@ fn search_own_ranks<'p>(job: &Job<'_, 'p>, placement: Placement) -> Result<Finis
     let start = PlaneStart {
         layout: Layout::Dense,
         geometry: Geometry::of_ranks(ranked.size()),
+        sides: None,
         placement,
         goals: goals.collect::<Result<_>>()?,
         forbidden: Vec::new(),
@@ -191,7 +197,8 @@ fn search(
     let store = start.store.clone();
     let mut engine = DenseWithCosts::new(start.with_planes(job, engine)?, costs.greatest());
     let counts = job.run_levels(&mut engine, store.as_deref())?;
-    Ok(Searched { counts, planes: engine.into_planes(), layout: Layout::Dense, store })
+    let kept = Kept::Planes(Box::new(engine.into_planes()));
+    Ok(Searched { counts, kept, layout: Layout::Dense, store })
 }
 
 /// Works out how much of the visited set fits in memory, and how many copies of it.
@@ -206,14 +213,15 @@ fn visited_size(job: &Job<'_, '_>, start: &PlaneStart) -> VisitedSize {
     // Half of what the planned planes leave is kept for further planes, in case the search is deep.
     let planned = plane_count(job) * placement.frontier_cache;
     let spare = placement.resident_budget.saturating_sub(planned) / 2;
-    let other_copies = (budget.threads as u64 - 1) * placement.frontier_cache;
+    let copies = budget.threads.min((MOST_COPIED_BYTES / placement.frontier_cache).max(1) as usize);
+    let other_copies = (copies as u64 - 1) * placement.frontier_cache;
     let has_copies = geometry.words() <= options.tuning.cached_words && other_copies <= spare;
     let for_lists = if has_copies { spare - other_copies } else { spare };
     let list_bytes =
         (for_lists / 2).min(4 * placement.frontier_cache).min(options.tuning.most_listed);
     VisitedSize {
         segments: geometry.segments(),
-        copies: if has_copies { budget.threads } else { 1 },
+        copies: if has_copies { copies } else { 1 },
         list_bytes: list_bytes as usize,
     }
 }

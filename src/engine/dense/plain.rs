@@ -29,7 +29,7 @@ const LARGEST_SMALL_FRONTIER: u64 = 1 << 15;
 #[derive(Clone, Copy)]
 pub(crate) struct VisitedSize {
     pub(crate) segments: usize,
-    /// The number of copies of the visited set: 1, or one for each thread.
+    /// The number of copies of the visited set, which is at most one for each thread.
     pub(crate) copies: usize,
     /// The most memory for one level's list. Two lists exist at a time.
     pub(crate) list_bytes: usize,

@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use crate::engine::planes::Candidates;
-use crate::engine::planes::{BlockSource, Frontier};
+use crate::engine::planes::{BlockSource, Candidates, Frontier, FrontierLines, KnownBlock};
 use crate::storage::Geometry;
 use crate::support::buffer::Buffer;
 use crate::support::cpu::prefetch;
@@ -13,7 +12,7 @@ use crate::support::cpu::prefetch;
 /// Scanning this many unchanged words costs as much as flagging the blocks that one state leads to.
 const WORDS_FOR_A_STATE: usize = 2;
 
-/// The part of the visited set that is in memory, as one shared copy or one copy for each thread.
+/// The part of the visited set that is in memory, in copies that each serve one or more threads.
 pub(super) struct VisitedCopies<'a> {
     copies: Vec<&'a [AtomicU64]>,
     first_word: usize,
@@ -64,17 +63,16 @@ impl<'a> VisitedCopies<'a> {
 }
 
 impl BlockSource for VisitedCopies<'_> {
-    fn sources(&self, _: usize) -> impl Iterator<Item = usize> {
-        std::iter::empty()
-    }
-
-    fn reaches(&self, block: usize, _: &[u128]) -> bool {
+    fn reaches(&self, block: usize, _: FrontierLines<'_>) -> bool {
         let touched = self.touched.get(block - (self.first_word >> self.block_shift));
         touched.is_none_or(|touched| touched.load(Relaxed))
     }
 
     /// Merges the block's copies into `candidates`, and writes the union back to every copy.
-    fn fill(&self, block: usize, _: &Frontier<'_>, candidates: &mut Candidates) {
+    fn fill(&self, block: usize, frontier: &Frontier<'_>, _: KnownBlock<'_>, candidates: &mut Candidates) -> bool {
+        if !self.reaches(block, frontier.lines) {
+            return false;
+        }
         for words in self.copies_of(block) {
             for (union, word) in candidates.0.iter_mut().zip(words) {
                 *union |= word.load(Relaxed);
@@ -87,6 +85,7 @@ impl BlockSource for VisitedCopies<'_> {
                 }
             }
         }
+        true
     }
 }
 

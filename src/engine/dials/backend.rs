@@ -5,9 +5,9 @@ use super::index::DialIndex;
 use super::transfers::{ShiftLimits, Transfers};
 use crate::engine::backend::{Backend, EnginePlan, StoredRanks};
 use crate::engine::job::Job;
-use crate::engine::planes::{PlaneMemory, PlaneStart};
+use crate::engine::planes::{PlaneMemory, PlaneStart, encodings_for, quickest};
 use crate::graph::Ranking;
-use crate::index::{DialLayout, Layout, SearchSpace, StateIndex, index_of_states};
+use crate::index::{DialLayout, Encoding, Layout, SearchSpace, StateIndex, index_of_states};
 use crate::reduce::{ReducedRules, StateSet};
 use crate::search::Method;
 use crate::support::budget::Budget;
@@ -43,21 +43,29 @@ impl Backend for Dials {
         Method::Dials
     }
 
-    /// Offers only a plan that fits the budget, since another engine can better explain a shortage.
     fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
-        Ok(plan_if_it_pays(job))
+        let Some((index, transfers)) = prepared_if_it_pays(job) else { return Ok(None) };
+        // If many ranks are no states, another engine may need less memory.
+        let is_compact = job.count().is_some_and(|count| count.high * 4_u8 / 3_u8 >= index.size().into());
+        let reason = "its moves shift whole words of states";
+        match plan_with(job, (index, transfers), encodings_for(job), reason) {
+            Err(_) if !is_compact => Ok(None),
+            plan => plan.map(Some),
+        }
     }
 
     fn plan(&self, job: &Job<'_, '_>, saved: Option<Layout>) -> Result<EnginePlan> {
         let (reduction, _) = job.rules_for(NAME)?;
         let reason = Job::reason_for(saved.as_ref());
-        let layout = match saved {
-            Some(Layout::Dials { digits }) if digits.fits(reduction) => digits,
-            _ => choose_layout(job)?,
+        let (layout, encodings) = match saved {
+            Some(Layout::Dials { digits, encoding }) if digits.fits(reduction) => {
+                (digits, vec![encoding])
+            }
+            _ => (choose_layout(job)?, encodings_for(job)),
         };
         let index = DialIndex::new(reduction, layout);
         let transfers = find_transfers(job, &index, job.context.budget.spare(), usize::MAX)?;
-        plan_with(job, index, transfers, reason)
+        plan_with(job, (index, transfers), encodings, reason)
     }
 
     fn reopen<'p>(
@@ -67,7 +75,7 @@ impl Backend for Dials {
         _: &Budget,
     ) -> Result<Option<Box<dyn StateIndex + 'p>>> {
         Ok(match (stored.layout, &space.reduction) {
-            (Layout::Dials { digits }, Some(reduction)) if digits.fits(reduction) => {
+            (Layout::Dials { digits, .. }, Some(reduction)) if digits.fits(reduction) => {
                 Some(index_of_states(reduction, DialIndex::new(reduction, digits.clone())))
             }
             _ => None,
@@ -75,8 +83,8 @@ impl Backend for Dials {
     }
 }
 
-/// Returns a plan if it is likely to be quicker than the dense engine.
-fn plan_if_it_pays(job: &Job<'_, '_>) -> Option<EnginePlan> {
+/// Returns the index and the transfers, if they are likely to be quicker than the dense engine.
+fn prepared_if_it_pays(job: &Job<'_, '_>) -> Option<(DialIndex, Transfers)> {
     let (reduction, state_bounds) = job.rules()?;
     if state_bounds.count.high < job.context.options.tuning.dials_from.into()
         || state_bounds.arrangements > &state_bounds.count.high * ARRANGEMENTS_OF_A_STATE
@@ -99,7 +107,7 @@ fn plan_if_it_pays(job: &Job<'_, '_>) -> Option<EnginePlan> {
     if transfers.shifts_of_a_line(goal_block as u32, &index) > most_shifts {
         return None;
     }
-    plan_with(job, index, transfers, "its moves shift whole words of states").ok()
+    Some((index, transfers))
 }
 
 fn choose_layout(job: &Job<'_, '_>) -> Result<DialLayout> {
@@ -127,20 +135,28 @@ fn find_transfers(
 
 fn plan_with(
     job: &Job<'_, '_>,
-    index: DialIndex,
-    transfers: Transfers,
+    (index, transfers): (DialIndex, Transfers),
+    encodings: Vec<Encoding>,
     reason: &str,
 ) -> Result<EnginePlan> {
     let geometry = DialEngine::geometry(&index);
-    let memory = PlaneMemory::new(job, geometry, DialEngine::bytes(&index, &transfers));
-    let fit = memory.place(job.context).map_err(|lack| job.too_large(lack))?;
-    let layout = Layout::Dials { digits: index.layout.clone() };
+    let own_blocks = geometry.own_blocks(job.context.processes());
+    // A block of dials has states of both parities, so it cannot have one bit a state.
+    let encodings = encodings.into_iter().filter(|&encoding| encoding != Encoding::OneBit);
+    let fits = encodings.map(|encoding| {
+        let mut memory = PlaneMemory::new(job, encoding, geometry.shape(), 0);
+        memory.moves = DialEngine::bytes(own_blocks.len(), &transfers);
+        Ok((encoding, memory.place(job.context)?))
+    });
+    let (encoding, fit) = quickest(fits).map_err(|lack| job.too_large(lack))?;
+    let layout = Layout::Dials { digits: index.layout.clone(), encoding };
     let shared_layout = Some(layout.clone());
     let mut plan = EnginePlan::new(fit.estimate(job, Method::Dials, reason), SPEED, move |job| {
         let reduction = job.reduction();
         let shape = (geometry, fit.placement);
         let start = PlaneStart::of_rules(job, &index, layout, String::new(), shape)?;
-        let searched = start.run(job, DialEngine::new(&index, &transfers, &reduction.rules))?;
+        let engine = DialEngine::new(&index, &transfers, &reduction.rules, own_blocks);
+        let searched = start.run(job, engine)?;
         Ok(searched.with_index(index_of_states(reduction, index)))
     });
     plan.shared_layout = shared_layout;

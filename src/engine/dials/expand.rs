@@ -1,13 +1,15 @@
 //! Making a level of the dial engine: each block pulls in the frontiers of the blocks that feed it,
 //! through shifts under masks.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::index::DialIndex;
 use super::shifts::{Line, Shift, Shifts};
 use super::transfers::Transfers;
 use crate::engine::planes::{
-    BlockSource, Candidates, Frontier, LevelStep, PlaneEngine, expand_small_by_ranks,
+    BlockSource, Candidates, Frontier, FrontierLines, KnownBlock, LevelStep, PlaneEngine, expand_small_by_ranks,
     small_frontier_of_blocks,
 };
 use crate::graph::Ranking;
@@ -21,8 +23,10 @@ pub(crate) struct DialEngine<'a> {
     index: &'a DialIndex,
     rules: &'a ReducedRules,
     shifts: &'a [Shifts],
-    /// For each block, its source blocks, each with an index into `shifts`.
+    /// For each block from `first_block` on that this process owns, its source blocks, each with an
+    /// index into `shifts`.
     sources: Vec<Box<[(u32, u32)]>>,
+    first_block: usize,
 }
 
 impl<'a> DialEngine<'a> {
@@ -30,18 +34,20 @@ impl<'a> DialEngine<'a> {
         index: &'a DialIndex,
         transfers: &'a Transfers,
         rules: &'a ReducedRules,
+        own_blocks: Range<usize>,
     ) -> Self {
         assert!(rules.barred.is_empty(), "no mask keeps barred patterns out");
-        let blocks = (0..index.blocks as u32).into_par_iter();
+        let first_block = own_blocks.start;
+        let blocks = (first_block as u32..own_blocks.end as u32).into_par_iter();
         let sources = blocks.map(|block| transfers.sources(block, index).collect()).collect();
-        Self { index, rules, shifts: &transfers.shifts, sources }
+        Self { index, rules, shifts: &transfers.shifts, sources, first_block }
     }
 
-    /// The most memory that an engine takes, including its transfers.
-    pub(crate) fn bytes(index: &DialIndex, transfers: &Transfers) -> u64 {
+    /// The most memory that an engine for this many `blocks` takes, including its transfers.
+    pub(crate) fn bytes(blocks: usize, transfers: &Transfers) -> u64 {
         const LIST_BYTES: usize = 32;
         let of_a_block = LIST_BYTES + transfers.most_sources() * size_of::<(u32, u32)>();
-        transfers.bytes() + index.blocks as u64 * of_a_block as u64
+        transfers.bytes() + blocks as u64 * of_a_block as u64
     }
 
     pub(crate) fn geometry(index: &DialIndex) -> Geometry {
@@ -54,25 +60,29 @@ impl<'a> DialEngine<'a> {
     fn live<'s>(
         &'s self,
         block: usize,
-        lines: &'s [u128],
+        lines: FrontierLines<'s>,
     ) -> impl Iterator<Item = (usize, &'s Shifts)> {
-        let sources = self.sources[block].iter();
+        let sources = self.sources[block - self.first_block].iter();
         let sources =
             sources.map(|&(source, number)| (source as usize, &self.shifts[number as usize]));
-        sources.filter(|&(source, shifts)| lines[source] & shifts.reads != 0)
+        sources.filter(move |&(source, shifts)| lines[source] & shifts.reads != 0)
     }
 }
 
 impl BlockSource for DialEngine<'_> {
-    fn sources(&self, block: usize) -> impl Iterator<Item = usize> {
-        self.sources[block].iter().map(|&(source, _)| source as usize)
+    fn each_source(&self, block: usize, visit: impl FnMut(usize)) {
+        let sources = self.sources[block - self.first_block].iter();
+        sources.map(|&(source, _)| source as usize).for_each(visit);
     }
 
-    fn reaches(&self, block: usize, frontier_lines: &[u128]) -> bool {
+    fn reaches(&self, block: usize, frontier_lines: FrontierLines<'_>) -> bool {
         self.live(block, frontier_lines).next().is_some()
     }
 
-    fn fill(&self, block: usize, frontier: &Frontier<'_>, candidates: &mut Candidates) {
+    fn fill(&self, block: usize, frontier: &Frontier<'_>, _: KnownBlock<'_>, candidates: &mut Candidates) -> bool {
+        if !self.reaches(block, frontier.lines) {
+            return false;
+        }
         // The lines are scattered, so the processor would not prefetch them by itself.
         for (source, shifts) in self.live(block, frontier.lines) {
             let words = frontier.block(source);
@@ -86,6 +96,7 @@ impl BlockSource for DialEngine<'_> {
                 || transfer(shifts, words, frontier.lines[source], candidates),
             );
         }
+        true
     }
 }
 

@@ -3,6 +3,7 @@
 //! A *small frontier* has so few states that one thread expands it, a rank at a time.
 
 use super::step::LevelStep;
+use crate::index::Encoding;
 use crate::search::{Expand, Expanded, Monitor, NextLevel, Resume};
 use crate::storage::{CheckpointStore, LevelPlanes, SmallLevel};
 use crate::support::error::Result;
@@ -13,6 +14,9 @@ const SMALL_FRONTIER_STEP: usize = 256;
 /// over this many idle blocks as expanding one state.
 const MOVES_FOR_THE_POOL: usize = 64;
 const BLOCKS_FOR_A_STATE: usize = 64;
+
+/// A level is listed if the lists could hold this many times the level before it.
+const LIKELY_GROWTH: u64 = 4;
 
 /// An engine that keeps its levels in planes.
 pub(crate) trait PlaneEngine {
@@ -73,6 +77,8 @@ pub(crate) struct OnPlanes<E> {
     pub(crate) small_frontier_limit: u64,
     /// The last level, if a small frontier led to it and it is not yet marked as the frontier.
     pub(crate) unmarked: Option<Unmarked>,
+    /// The most states that the search can find.
+    pub(super) most_states: u64,
 }
 
 pub(crate) struct Unmarked {
@@ -95,6 +101,11 @@ impl<E> OnPlanes<E> {
 }
 
 impl<E: PlaneEngine> OnPlanes<E> {
+    /// This process's share of this many states.
+    fn own_share(&self, states: u64) -> u64 {
+        states / self.step.planes.processes().count() as u64
+    }
+
     /// Makes the level after a small frontier, and returns its size. The work is proportional to
     /// the two levels, since no thread is woken and no idle block is read.
     fn expand_small_frontier(&mut self, distance: u32) -> Result<u64> {
@@ -128,12 +139,16 @@ impl<E: PlaneEngine> Expand for OnPlanes<E> {
         if next.distance > 0
             && next.frontier <= self.small_frontier_limit
             && self.step.planes.are_in_local_memory()
+            && self.step.planes.encoding() == Encoding::Distances
         {
             let count = self.expand_small_frontier(next.distance)?;
             monitor.advance(count);
             return Ok(Expanded::States(count));
         }
         self.mark_frontier();
+        let unfound = self.most_states - next.found;
+        let expected = unfound.min(next.frontier.saturating_mul(LIKELY_GROWTH));
+        self.step.new_list = self.step.last_levels.begin(self.own_share(expected));
         if next.distance == 0 {
             self.step.seed(&mut self.goals, monitor)?;
         } else {
@@ -145,6 +160,13 @@ impl<E: PlaneEngine> Expand for OnPlanes<E> {
 
 // The planes write to the store through their own slots.
 impl<E: PlaneEngine> Resume for OnPlanes<E> {
+    // A checkpoint has no lists. So once they can hold all further levels, a run that resumes
+    // should make those levels again. A search for one lone level is never resumed.
+    fn is_worth_saving(&self, found: u64) -> bool {
+        let unfound = self.own_share(self.most_states - found);
+        self.step.lone_level.is_none() && !self.step.last_levels.could_hold(unfound)
+    }
+
     fn unsaved_bytes(&self) -> u64 {
         self.step.planes.unsaved_bytes()
     }

@@ -3,25 +3,32 @@
 use std::sync::Arc;
 
 use super::expand::{OnPlanes, PlaneEngine};
+use super::last_levels::{ListedTail, LoneLevel};
 use super::levels::RankedLevels;
 use super::step::LevelStep;
 use crate::engine::backend::Finished;
-use crate::engine::job::Job;
+use crate::engine::job::{Job, Wanted};
+use crate::engine::levels::Levels;
 use crate::graph::Ranking;
-use crate::index::{Layout, StateIndex};
+use crate::index::{Encoding, Layout, StateIndex};
 use crate::reduce::ReducedState;
 use crate::search::LevelCounts;
-use crate::storage::{CheckpointStore, Geometry, LevelPlanes, Placement};
+use crate::storage::{CheckpointStore, Geometry, LastLevels, LevelPlanes, Placement, Sides};
 use crate::support::error::Result;
 
 /// The level after a small frontier is held as a list. That list grows with each move that is
 /// played, so a frontier is small only up to this many moves.
 const MOST_MOVES_OF_A_SMALL_FRONTIER: u64 = 1 << 18;
 
+/// Planes of at least this many words are mapped in advance, unless the search is to stop early.
+const WORDS_WORTH_TOUCHING: usize = 1 << 23;
+
 /// What a search in bit planes starts from.
 pub(crate) struct PlaneStart {
     pub(crate) layout: Layout,
     pub(crate) geometry: Geometry,
+    /// The blocks of each plane, if the planes have different blocks.
+    pub(crate) sides: Option<Sides>,
     pub(crate) placement: Placement,
     /// The ranks of the goals.
     pub(crate) goals: Vec<u64>,
@@ -35,9 +42,15 @@ pub(crate) struct PlaneStart {
 /// A finished search in bit planes, before its index is attached.
 pub(crate) struct Searched {
     pub(crate) counts: LevelCounts,
-    pub(crate) planes: LevelPlanes,
+    pub(crate) kept: Kept,
     pub(crate) layout: Layout,
     pub(crate) store: Option<Arc<CheckpointStore>>,
+}
+
+/// What a finished search keeps of its levels.
+pub(crate) enum Kept {
+    Planes(Box<LevelPlanes>),
+    Lists(LastLevels),
 }
 
 impl PlaneStart {
@@ -62,6 +75,7 @@ impl PlaneStart {
         Ok(Self {
             layout,
             geometry,
+            sides: None,
             placement,
             goals: goals.collect(),
             forbidden: forbidden.collect(),
@@ -75,9 +89,17 @@ impl PlaneStart {
         let (layout, store) = (self.layout.clone(), self.store.clone());
         let mut engine = self.with_planes(job, engine)?;
         let counts = job.run_levels(&mut engine, store.as_deref())?;
-        let mut planes = engine.into_planes();
-        planes.finish_search(store.as_ref())?;
-        Ok(Searched { counts, planes, layout, store })
+        let kept = if layout.encoding() != Encoding::Distances && job.wanted == Wanted::Counts {
+            let mut lists = std::mem::take(&mut engine.step.last_levels);
+            drop(engine);
+            lists.send_to_root(job.context.processes());
+            Kept::Lists(lists)
+        } else {
+            let mut planes = engine.into_planes();
+            planes.finish_search(store.as_ref())?;
+            Kept::Planes(Box::new(planes))
+        };
+        Ok(Searched { counts, kept, layout, store })
     }
 
     /// Allocates the planes for an engine.
@@ -86,10 +108,19 @@ impl PlaneStart {
         job: &Job<'_, '_>,
         engine: E,
     ) -> Result<OnPlanes<E>> {
-        let Self { geometry, placement, goals, forbidden, weights, store, .. } = self;
-        let processes = job.context.processes().clone();
-        let planes =
-            LevelPlanes::new(geometry, placement, job.needs_whole_distances(), processes, store)?;
+        let Self { layout, geometry, sides, placement, goals, forbidden, weights, store } = self;
+        let processes = job.context.processes();
+        let max_distance = job.context.options.max_distance;
+        let shape = (geometry, sides.unwrap_or([0..geometry.blocks, 0..geometry.blocks]));
+        let encoding = (layout.encoding(), job.needs_whole_distances());
+        let mut planes = LevelPlanes::new(shape, placement, encoding, processes.clone(), store)?;
+        if job.is_total_exact && max_distance.is_none() && geometry.words() >= WORDS_WORTH_TOUCHING {
+            planes.touch_all();
+        }
+        let mut step = LevelStep::new(planes, forbidden, weights);
+        // The root gets all lists in the end, and needs half of their memory to solve instances.
+        step.last_levels = LastLevels::within(placement.lists / 2 / processes.count() as u64);
+        step.lone_level = max_distance.filter(|_| job.wanted == Wanted::LastLevel);
         let most = MOST_MOVES_OF_A_SMALL_FRONTIER / job.moves.max(1) as u64;
         let own_limit = engine.small_frontier_limit().min(most);
         Ok(OnPlanes {
@@ -101,7 +132,8 @@ impl PlaneStart {
                 .unwrap_or(own_limit),
             unmarked: None,
             engine,
-            step: LevelStep::new(planes, forbidden, weights),
+            step,
+            most_states: job.total.unwrap_or(u64::MAX),
             goals,
             memory_limit: job.context.budget.limit,
         })
@@ -110,7 +142,15 @@ impl PlaneStart {
 
 impl Searched {
     pub(crate) fn with_index<'p>(self, index: Box<dyn StateIndex + 'p>) -> Finished<'p> {
-        let Self { counts, planes, layout, store } = self;
-        Finished { counts, levels: Box::new(RankedLevels { planes, index, layout }), store }
+        let Self { counts, kept, layout, store } = self;
+        let last_distance = counts.counts.len().saturating_sub(1);
+        let levels: Box<dyn Levels> = match kept {
+            Kept::Planes(planes) if planes.encoding() == Encoding::Distances => {
+                Box::new(RankedLevels { planes: *planes, index, layout })
+            }
+            Kept::Planes(planes) => Box::new(LoneLevel { planes: *planes, index, last_distance }),
+            Kept::Lists(lists) => Box::new(ListedTail { lists, index, last_distance }),
+        };
+        Finished { counts, levels, store }
     }
 }

@@ -1,8 +1,9 @@
-//! The memory that bit planes take, and whether they go to disk. Sizes are in bytes.
+//! The memory that bit planes take, their encoding, and whether they go to disk. Sizes are in bytes.
 
-use crate::engine::job::{Job, Lack};
+use crate::engine::job::{Job, Lack, Wanted};
+use crate::index::Encoding;
 use crate::search::{Context, Estimate, Method};
-use crate::storage::{Geometry, LevelPlanes, Placement};
+use crate::storage::{LevelPlanes, Placement};
 use crate::support::count::{StateCount, saturated};
 use crate::support::memory::MIB;
 
@@ -15,24 +16,37 @@ const LEAST_FRONTIER_CACHE: u64 = 7 * MIB;
 /// The largest frontier cache, if the system's file cache can hold the whole frontier. The file
 /// cache makes better use of any further memory.
 const FRONTIER_CACHE_BESIDE_FILE_CACHE: u64 = 256 * MIB;
+/// Beside planes without distances, lists need the planes' memory divided by `LEAST_LISTS_DIVISOR`.
+/// They make the hardest solutions quicker with up to that memory divided by `MOST_LISTS_DIVISOR`.
+const LEAST_LISTS_DIVISOR: u64 = 32;
+const MOST_LISTS_DIVISOR: u64 = 6;
 
 /// The memory that an engine with bit planes needs.
+#[derive(Clone, Copy)]
 pub(crate) struct PlaneMemory {
+    encoding: Encoding,
     /// The size of one plane, over all processes.
     pub(crate) plane: u64,
-    /// The number of planes.
-    pub(crate) planes: u64,
-    /// The size of the index, which every process keeps in memory wherever the planes are.
-    pub(crate) index: u64,
+    /// The number of planes, and the number of blocks in each.
+    planes: u64,
+    blocks: u64,
+    /// The size of the tables that give states their ranks. Every process keeps them in memory, also
+    /// after the search.
+    ranking: u64,
+    /// The size of the tables that play the moves, in each process.
+    pub(crate) moves: u64,
     /// The peak while the index is built, before there are any planes.
     pub(crate) building: u64,
     /// The size of the engine's visited set, if it keeps one beside the planes.
     pub(crate) visited: u64,
+    /// Whether the search keeps lists, from which the hardest instances are solved.
+    has_lists: bool,
 }
 
 /// A place for the planes, with the memory and the disk that the search then takes.
 #[derive(Clone, Copy)]
 pub(crate) struct Fit {
+    pub(crate) encoding: Encoding,
     pub(crate) placement: Placement,
     pub(crate) memory: u64,
     disk: u64,
@@ -40,60 +54,123 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(crate) fn estimate(self, job: &Job<'_, '_>, method: Method, reason: &str) -> Estimate {
+        let bits = match self.encoding {
+            Encoding::Distances => "",
+            Encoding::TwoBits => "; two bits a state",
+            Encoding::OneBit => "; one bit a state",
+        };
         Estimate {
             states: job.count(),
             disk: self.disk,
             on_disk: self.placement.on_disk,
-            ..Estimate::new(method, reason, self.memory)
+            keeps_table: self.encoding == Encoding::Distances,
+            lists: self.placement.lists,
+            ..Estimate::new(method, format!("{reason}{bits}"), self.memory)
         }
     }
 }
 
-/// The number of planes that a plan allows for.
+/// The encodings that a job may use, with the largest first.
+pub(crate) fn encodings_for(job: &Job<'_, '_>) -> Vec<Encoding> {
+    match (job.wanted, job.context.options.tuning.encoding) {
+        (Wanted::Table, _) => vec![Encoding::Distances],
+        (_, Some(forced)) => vec![forced, Encoding::TwoBits],
+        (_, None) => vec![Encoding::Distances, Encoding::TwoBits, Encoding::OneBit],
+    }
+}
+
+/// Takes the quickest of some ways to make a search, each of which comes with its fit.
+///
+/// In memory, that is the first one that fits, since planes without distances leave the hardest
+/// instances to be solved afterwards. On disk, it is the one with the least to read and write. If
+/// none fits, the error is the smallest lack.
+pub(in crate::engine) fn quickest<T>(
+    ways: impl Iterator<Item = Result<(T, Fit), Lack>>,
+) -> Result<(T, Fit), Lack> {
+    let mut others = Vec::new();
+    for way in ways {
+        match way {
+            Ok((_, fit)) if !fit.placement.on_disk => return way,
+            _ => others.push(way),
+        }
+    }
+    let least = others.into_iter().min_by_key(|way| match *way {
+        Ok((_, fit)) => (0, fit.disk),
+        Err(Lack::Disk { needed, .. }) => (1, needed),
+        Err(Lack::Memory { needed, .. }) => (2, needed),
+        Err(Lack::Blocks { .. }) => (3, 0),
+    });
+    least.expect("some encoding suits every job")
+}
+
+/// The number of planes that a plan allows for, if they keep distances.
 pub(crate) fn plane_count(job: &Job<'_, '_>) -> u64 {
     if job.needs_whole_distances() { PLANES_OF_WHOLE_DISTANCES } else { PLANES_MOD_3 }
 }
 
-/// The least memory that the planes of this many states take, whatever the engine.
+/// The memory that the distances of this many states take, whatever the engine.
 pub(crate) fn least_planes(count: &StateCount) -> u64 {
     saturated(&(&count.low * PLANES_MOD_3 / 8_u8))
 }
 
 impl PlaneMemory {
-    /// The memory of an engine whose index has `tables` of this size, and that has no visited set.
-    pub(crate) fn new(job: &Job<'_, '_>, geometry: Geometry, tables: u64) -> Self {
-        let plane = 8 * geometry.words() as u64;
-        let index = tables + geometry.blocks as u64 * LevelPlanes::BYTES_PER_BLOCK;
-        Self { plane, planes: plane_count(job), index, building: 0, visited: 0 }
+    /// The memory of planes that each have this many `blocks`, beside the tables of a `ranking`.
+    pub(crate) fn new(
+        job: &Job<'_, '_>,
+        encoding: Encoding,
+        (blocks, block_bytes): (u64, u64),
+        ranking: u64,
+    ) -> Self {
+        let keeps_distances = encoding == Encoding::Distances;
+        Self {
+            encoding,
+            plane: blocks.saturating_mul(block_bytes),
+            planes: if keeps_distances { plane_count(job) } else { 2 },
+            blocks,
+            ranking,
+            moves: 0,
+            building: 0,
+            visited: 0,
+            has_lists: !keeps_distances && job.wanted == Wanted::Counts,
+        }
     }
 
     /// Decides where the planes go.
     pub(in crate::engine) fn place(&self, context: &Context) -> Result<Fit, Lack> {
         let budget = &context.budget;
-        let own = (self.plane / processes(context)).saturating_mul(self.planes);
-        // A checkpoint is kept until the next one is whole.
-        let disk = own.saturating_mul(2);
+        let has_folder = budget.disk.is_some();
+        let own = self.own_planes(context);
+        let frontier_cache = self.frontier_cache_in_memory(own, context);
+        let checkpoint = if has_folder { self.checkpoint() } else { 0 };
+        let lists = self.lists(own / LEAST_LISTS_DIVISOR);
+        let memory = self.peak_with(&[own, frontier_cache, checkpoint, lists], context);
+        let buffers = [self.disk_buffers(context), LEAST_FRONTIER_CACHE, self.lists(MIB)];
+        let least = self.peak_with(&buffers, context);
+
+        // A checkpoint is kept until the next one is whole. If the hardest solutions take another
+        // search on disk, that search needs a third copy.
+        let disk = own.saturating_mul(if self.has_lists && memory > budget.limit { 3 } else { 2 });
         if let Some(free) = budget.disk
             && free < disk
         {
             return Err(Lack::Disk { needed: disk, free });
         }
+        let encoding = self.encoding;
         #[cfg(test)]
         if let Some(frontier_cache) = context.forced_frontier_cache() {
-            let placement = Placement { on_disk: true, frontier_cache, resident_budget: 0 };
-            return Ok(Fit { placement, memory: 0, disk });
+            let placement = Placement { on_disk: true, frontier_cache, resident_budget: 0, lists };
+            return Ok(Fit { encoding, placement, memory: 0, disk });
         }
 
-        let frontier_cache = self.frontier_cache_in_memory(own, context);
-        let memory = self.peak_with(own.saturating_add(frontier_cache), context);
-        let least = self.peak_with(self.disk_buffers(context) + LEAST_FRONTIER_CACHE, context);
-        let has_folder = budget.disk.is_some();
         if memory <= budget.limit {
-            let resident_budget = budget.available() - self.index - frontier_cache;
-            let placement = Placement { on_disk: false, frontier_cache, resident_budget };
-            Ok(Fit { placement, memory, disk: if has_folder { disk } else { 0 } })
+            let left = budget.limit - memory;
+            let more = (self.lists(own / MOST_LISTS_DIVISOR) - lists).min(left / 4 * 3);
+            let resident_budget = budget.available() - self.index() - frontier_cache;
+            let placement =
+                Placement { on_disk: false, frontier_cache, resident_budget, lists: lists + more };
+            Ok(Fit { encoding, placement, memory: memory + more, disk: if has_folder { disk } else { 0 } })
         } else if has_folder && least <= budget.limit {
-            Ok(self.on_disk(disk, context))
+            Ok(self.on_disk(disk, budget.limit - least, context))
         } else if has_folder {
             Err(Lack::Memory { needed: least.min(memory), disk_instead: None })
         } else {
@@ -102,9 +179,30 @@ impl PlaneMemory {
         }
     }
 
-    /// The peak memory of a process that holds these `bytes` beside the index.
-    fn peak_with(&self, bytes: u64, context: &Context) -> u64 {
-        context.budget.total_with(bytes.saturating_add(self.index).max(self.building))
+    fn own_planes(&self, context: &Context) -> u64 {
+        (self.plane / processes(context)).saturating_mul(self.planes)
+    }
+
+    /// The memory of the index, with the data that each process keeps for every block.
+    fn index(&self) -> u64 {
+        let of_blocks = self.blocks.saturating_mul(LevelPlanes::BYTES_PER_BLOCK);
+        of_blocks.saturating_add(self.ranking).saturating_add(self.moves)
+    }
+
+    fn checkpoint(&self) -> u64 {
+        self.blocks.saturating_mul(LevelPlanes::CHECKPOINT_BYTES_PER_BLOCK)
+    }
+
+    /// The memory that lists of this size take, if the search has any. Their ranks need the first
+    /// search's ranking, while a later search builds its own.
+    fn lists(&self, bytes: u64) -> u64 {
+        if self.has_lists { bytes.saturating_add(self.ranking) } else { 0 }
+    }
+
+    /// The peak memory of a process that holds these `parts` beside the index.
+    fn peak_with(&self, parts: &[u64], context: &Context) -> u64 {
+        let held = parts.iter().copied().fold(self.index(), u64::saturating_add);
+        context.budget.total_with(held.max(self.building))
     }
 
     /// The size of the frontier cache, where this process holds its `own` planes in memory.
@@ -118,14 +216,16 @@ impl PlaneMemory {
     }
 
     /// The buffers of a search on disk: each thread holds a segment of each plane, a checkpoint
-    /// copies part of the index, and each page on disk has a checksum.
+    /// is written from memory, and each page on disk has a checksum.
     fn disk_buffers(&self, context: &Context) -> u64 {
-        let checksums = self.plane / processes(context) / 1000 * self.planes;
-        (2 * context.budget.threads as u64 + 2) * MIB + self.index / 2 + checksums
+        let checksums = self.own_planes(context) / 1000;
+        ((2 * context.budget.threads as u64 + 2) * MIB + checksums).saturating_add(self.checkpoint())
     }
 
-    fn on_disk(&self, disk: u64, context: &Context) -> Fit {
-        let room = context.budget.available() - self.index;
+    /// Places the planes on disk, with this much memory `left` beyond the least that would do.
+    fn on_disk(&self, disk: u64, left: u64, context: &Context) -> Fit {
+        let lists = self.lists(MIB + (left / 4).min(self.own_planes(context) / MOST_LISTS_DIVISOR));
+        let room = context.budget.available() - self.index() - lists;
         let buffers = self.disk_buffers(context);
         // A process that serves others reads as much for them as it caches for itself.
         let caches = processes(context).min(2);
@@ -133,8 +233,9 @@ impl PlaneMemory {
         if self.visited == 0 && self.plane < room {
             frontier_cache = frontier_cache.min(FRONTIER_CACHE_BESIDE_FILE_CACHE);
         }
-        let placement = Placement { on_disk: true, frontier_cache, resident_budget: 0 };
-        Fit { placement, memory: self.peak_with(buffers + frontier_cache * caches, context), disk }
+        let placement = Placement { on_disk: true, frontier_cache, resident_budget: 0, lists };
+        let memory = self.peak_with(&[buffers, frontier_cache * caches, lists], context);
+        Fit { encoding: self.encoding, placement, memory, disk }
     }
 }
 

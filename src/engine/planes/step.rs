@@ -1,11 +1,8 @@
 //! The level step: adding a level to the planes.
 //!
-//! A thread takes a segment, which is a run of blocks (see [`Geometry`]). For each block it asks a
-//! [`BlockSource`] for the *candidates*, the states that the level reaches, and keeps the new ones.
-//! No two threads write the same word, so there are no atomics.
-//!
-//! If the frontier is not all in this process's memory, the segments are taken in *segment
-//! batches*. A batch has as many segments as the [`FrontierCache`] can hold the source blocks of.
+//! A thread takes a *piece*, which is a run of blocks. For each block it asks a [`BlockSource`] for
+//! the *candidates*, the states that the level reaches, and keeps the new ones. No two threads write
+//! the same word, so there are no atomics.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -13,44 +10,16 @@ use std::sync::Mutex;
 use itertools::izip;
 use rayon::prelude::*;
 
-use super::merge::{Candidates, keep_new};
+use super::batches::SegmentBatches;
+use super::merge::{Candidates, KnownStates};
+use super::source::{BlockSource, Frontier, FrontierLines, Goals, bits_in_block};
 use crate::search::Monitor;
-use crate::storage::{FrontierCache, Geometry, LevelPlanes, PlaneRoles, SmallLevel, chunks_at};
+use crate::storage::{
+    FrontierCache, Geometry, LINE_WORDS, LastLevels, LevelPlanes, NewList, SmallLevel,
+};
+use crate::support::cpu::ones;
 use crate::support::error::Result;
 use crate::support::sync::locked;
-
-/// Tells which states a level reaches.
-pub(crate) trait BlockSource: Sync {
-    /// The blocks of the frontier that [`fill`](Self::fill) reads for `block`.
-    fn sources(&self, block: usize) -> impl Iterator<Item = usize>;
-
-    /// Whether the level may reach `block`, given the cache lines that hold frontier states.
-    fn reaches(&self, block: usize, frontier_lines: &[u128]) -> bool;
-
-    /// Sets the bit of each state reached, new or not, in `candidates`, which starts as zeros.
-    fn fill(&self, block: usize, frontier: &Frontier<'_>, candidates: &mut Candidates);
-}
-
-/// The frontier's blocks. They also hold states of earlier levels, whose predecessors are not new.
-pub(crate) struct Frontier<'a> {
-    /// For each block, a bit for each cache line that holds frontier states.
-    pub(crate) lines: &'a [u128],
-    block_words: usize,
-    resident_blocks: Range<usize>,
-    resident: &'a [u64],
-    frontier_cache: &'a FrontierCache,
-}
-
-impl Frontier<'_> {
-    #[inline]
-    pub(crate) fn block(&self, block: usize) -> &[u64] {
-        if !self.resident_blocks.contains(&block) {
-            return self.frontier_cache.block(block, self.block_words);
-        }
-        let start = (block - self.resident_blocks.start) * self.block_words;
-        &self.resident[start..][..self.block_words]
-    }
-}
 
 pub(crate) struct LevelStep {
     pub(crate) planes: LevelPlanes,
@@ -61,19 +30,26 @@ pub(crate) struct LevelStep {
     weights: Vec<u8>,
     /// How many states of the current level this process has found.
     gained: u64,
-}
-
-/// A segment batch: segments that are written together, and the blocks to fetch for them.
-#[derive(Default)]
-struct SegmentBatch {
-    segments: usize,
-    sources: Vec<u32>,
+    pub(super) last_levels: LastLevels,
+    /// The list of the current level, if it is being listed.
+    pub(super) new_list: Option<NewList>,
+    /// The distance of a level that is to be [alone](LevelPlanes::each_lone_rank) in its plane.
+    pub(super) lone_level: Option<u32>,
 }
 
 impl LevelStep {
     pub(crate) fn new(planes: LevelPlanes, mut forbidden: Vec<u64>, weights: Vec<u8>) -> Self {
         forbidden.sort_unstable();
-        Self { planes, frontier_cache: FrontierCache::default(), forbidden, weights, gained: 0 }
+        Self {
+            planes,
+            frontier_cache: FrontierCache::default(),
+            forbidden,
+            weights,
+            gained: 0,
+            last_levels: LastLevels::default(),
+            new_list: None,
+            lone_level: None,
+        }
     }
 
     pub(crate) fn forbidden(&self) -> &[u64] {
@@ -104,19 +80,15 @@ impl LevelStep {
         source: &impl BlockSource,
         monitor: &dyn Monitor,
     ) -> Result<()> {
-        let roles = self.planes.roles(distance);
-        let owned = self.planes.owned_segments();
-        let active: Vec<usize> = (segments.start.max(owned.start)..segments.end.min(owned.end))
-            .filter(|&segment| self.open_blocks(segment, source).next().is_some())
-            .collect();
+        let source_plane = self.planes.roles(distance).source;
+        let mut batches = SegmentBatches::new(&self.planes, distance, segments);
         // A process that has finished goes on serving the others, with empty segment batches.
-        let mut rest = &active[..];
-        while self.planes.processes().any(!rest.is_empty()) {
-            let batch = self.next_segment_batch(rest, source);
-            let (now, later) = rest.split_at(batch.segments);
-            self.frontier_cache.fetch(&self.planes, roles.source, batch.sources)?;
-            self.gained += self.write_segments(now, &roles, source, monitor)?;
-            rest = later;
+        while self.planes.processes().any(!batches.are_done()) {
+            let batch = batches.next(&self.planes, source);
+            self.frontier_cache.fetch(&self.planes, source_plane, batch.sources)?;
+            if !batch.segments.is_empty() {
+                self.gained += self.write_segments(batch.segments, distance, source, monitor)?;
+            }
         }
         Ok(())
     }
@@ -137,164 +109,127 @@ impl LevelStep {
         if count > gained {
             monitor.advance(count - gained);
         }
+        if count > 0 {
+            self.last_levels.finish(self.new_list.take());
+        }
         count
-    }
-
-    /// The segment's blocks that are not full and that the level may reach.
-    fn open_blocks<'a>(
-        &'a self,
-        segment: usize,
-        source: &'a impl BlockSource,
-    ) -> impl Iterator<Item = usize> + 'a {
-        let blocks = self.planes.geometry().blocks_of(segment..segment + 1);
-        let lines = self.planes.frontier_lines();
-        blocks.filter(move |&block| !self.planes.is_full(block) && source.reaches(block, lines))
-    }
-
-    /// Takes as many of the first `segments` as the frontier cache allows, and at least one.
-    fn next_segment_batch(&self, segments: &[usize], source: &impl BlockSource) -> SegmentBatch {
-        let blocks = self.planes.geometry().blocks;
-        let resident = self.planes.resident_blocks();
-        if resident.len() == blocks {
-            return SegmentBatch { segments: segments.len(), sources: Vec::new() };
-        }
-        let lines = self.planes.frontier_lines();
-        let mut is_listed = vec![false; blocks];
-        let mut batch = SegmentBatch::default();
-        for &segment in segments {
-            let before = batch.sources.len();
-            for block in self.open_blocks(segment, source).flat_map(|block| source.sources(block)) {
-                if lines[block] != 0 && !resident.contains(&block) && !is_listed[block] {
-                    is_listed[block] = true;
-                    batch.sources.push(block as u32);
-                }
-            }
-            if batch.segments > 0 && batch.sources.len() > FrontierCache::capacity(&self.planes) {
-                batch.sources.truncate(before);
-                break;
-            }
-            batch.segments += 1;
-        }
-        batch.sources.sort_unstable();
-        batch
     }
 
     /// Writes segments in parallel, once their sources are in memory. Returns the states gained.
     fn write_segments(
         &mut self,
-        segments: &[usize],
-        roles: &PlaneRoles,
+        segments: Range<usize>,
+        distance: u32,
         source: &impl BlockSource,
         monitor: &dyn Monitor,
     ) -> Result<u64> {
         let geometry = self.planes.geometry();
-        let Self { planes, frontier_cache, forbidden, weights, .. } = self;
-        let open = planes.open(segments, roles);
-        let frontier = Frontier {
-            lines: open.frontier_lines,
-            block_words: geometry.block_words,
-            resident_blocks: open.resident_blocks,
-            resident: open.resident_source,
-            frontier_cache,
+        let roles = self.planes.roles(distance);
+        let first_block = self.planes.side(distance).start + geometry.blocks_of(segments.clone()).start;
+        let source_side = self.planes.side(distance + 1);
+        let open = self.planes.open(segments, distance, &roles);
+        let level = LevelWriter {
+            geometry,
+            frontier: Frontier {
+                lines: FrontierLines::new(open.frontier_lines, source_side),
+                block_words: geometry.block_words,
+                resident_blocks: open.resident_blocks,
+                resident: open.resident_source,
+                cache: &self.frontier_cache,
+            },
+            forbidden: &self.forbidden,
+            weights: &self.weights,
+            list: self.new_list.as_ref(),
+            is_alone: self.lone_level == Some(distance),
         };
-        let lines = chunks_at(open.next_lines, geometry.segment_blocks, segments.iter().copied());
-        let found = chunks_at(open.found, geometry.segment_blocks, segments.iter().copied());
-        let tasks: Vec<_> = izip!(segments, lines, found, open.writers)
-            .map(|(&segment, lines, found, writer)| {
-                (SegmentTask { geometry, segment, forbidden, weights, lines, found }, writer)
-            })
-            .collect();
+        let length = open.piece_blocks;
+        let firsts = (first_block..).step_by(length);
+        let pieces = izip!(firsts, open.next_lines.chunks_mut(length), open.found.chunks_mut(length))
+            .map(|(first_block, lines, found)| Piece { first_block, lines, found });
+        let tasks: Vec<_> = pieces.zip(open.writers).collect();
 
         // Each thread reuses one buffer for the segments that it reads from disk.
         let scratches: Vec<Mutex<Vec<u64>>> =
             (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        let results = tasks.into_par_iter().with_max_len(1).map(|(mut task, writer)| {
+        let results = tasks.into_par_iter().with_max_len(1).map(|(piece, writer)| {
             monitor.check_cancelled()?;
+            if writer.is_on_disk() && !level.reaches(&piece, source) {
+                return Ok(0);
+            }
             let mut scratch = locked(&scratches[rayon::current_thread_index().unwrap_or(0)]);
             let gained = writer.update(&mut scratch, |previous, written| {
-                task.run(source, &frontier, previous, written)
+                level.write(piece, source, KnownStates { previous, written })
             })?;
-            monitor.advance(gained);
+            if gained > 0 {
+                monitor.advance(gained);
+            }
             Ok(gained)
         });
         results.sum()
     }
 }
 
-/// One segment's share of a level.
-struct SegmentTask<'a> {
-    geometry: Geometry,
-    segment: usize,
-    forbidden: &'a [u64],
-    weights: &'a [u8],
-    /// For each block of the segment: the lines that gain states, and the states found so far.
+/// One task's share of a level.
+struct Piece<'a> {
+    /// The number of the piece's first block in the index.
+    first_block: usize,
+    /// For each block: the lines that gain states, and the states found so far.
     lines: &'a mut [u128],
     found: &'a mut [u32],
 }
 
-impl SegmentTask<'_> {
-    /// Adds the new states to the segment's words in the `written` planes, and returns their
-    /// number. `previous` is the same segment in the plane of the level before.
-    fn run(
-        &mut self,
-        source: &impl BlockSource,
-        frontier: &Frontier<'_>,
-        previous: &[u64],
-        written: &mut [&mut [u64]],
-    ) -> u64 {
+/// What all threads share while they write a level.
+struct LevelWriter<'a> {
+    geometry: Geometry,
+    frontier: Frontier<'a>,
+    forbidden: &'a [u64],
+    weights: &'a [u8],
+    list: Option<&'a NewList>,
+    is_alone: bool,
+}
+
+impl LevelWriter<'_> {
+    /// Whether the level may add states to the piece.
+    fn reaches(&self, piece: &Piece<'_>, source: &impl BlockSource) -> bool {
+        (piece.first_block..).zip(piece.found.iter()).any(|(block, &found)| {
+            found < self.geometry.block_states && source.reaches(block, self.frontier.lines)
+        })
+    }
+
+    /// Adds the new states to the `known` states of a piece, and returns their number.
+    fn write(&self, piece: Piece<'_>, source: &impl BlockSource, mut known: KnownStates<'_, '_>) -> u64 {
         let Geometry { block_words, block_states, .. } = self.geometry;
         let mut candidates = Candidates::none();
+        let mut listed = Vec::new();
         let mut gained = 0;
-        for (index, block) in self.geometry.blocks_of(self.segment..self.segment + 1).enumerate() {
-            if self.found[index] == block_states || !source.reaches(block, frontier.lines) {
+        for (index, (lines, found)) in piece.lines.iter_mut().zip(piece.found).enumerate() {
+            let block = piece.first_block + index;
+            let words = index * block_words..(index + 1) * block_words;
+            if *found == block_states
+                || !source.fill(block, &self.frontier, known.of(words.clone()), &mut candidates)
+            {
                 continue;
             }
-            source.fill(block, frontier, &mut candidates);
             for bit in bits_in_block(self.forbidden, block, self.geometry) {
                 candidates.0[bit / 64] &= !(1 << (bit % 64));
             }
-            let words = index * block_words..(index + 1) * block_words;
-            let new = keep_new(&mut candidates, previous, written, words);
-            self.lines[index] = new.lines;
-            self.found[index] += new.states;
-            assert!(self.found[index] <= block_states, "a state is found only once");
+            let new = known.add(&mut candidates, words, self.is_alone);
+            if new.states > 0 && self.list.is_some_and(|list| list.admits(new.states)) {
+                for word in ones(new.lines).flat_map(|line| line * LINE_WORDS..(line + 1) * LINE_WORDS) {
+                    let first = 64 * (block * block_words + word) as u64;
+                    listed.extend(ones(candidates.0[word]).map(|bit| first + bit as u64));
+                }
+            }
+            candidates.clear(new.lines);
+            *lines = new.lines;
+            *found += new.states;
+            assert!(*found <= block_states, "a state is found only once");
             gained +=
                 u64::from(new.states) * self.weights.get(block).map_or(1, |&weight| weight.into());
         }
-        gained
-    }
-}
-
-/// The bit positions within `block` of the sorted `ranks` that lie in it.
-fn bits_in_block(ranks: &[u64], block: usize, geometry: Geometry) -> impl Iterator<Item = usize> {
-    let block_bits = 64 * geometry.block_words as u64;
-    let first = block as u64 * block_bits;
-    let from_first = ranks[ranks.partition_point(|&rank| rank < first)..].iter();
-    from_first
-        .map(move |rank| rank - first)
-        .take_while(move |&bit| bit < block_bits)
-        .map(|bit| bit as usize)
-}
-
-/// The source of level 0.
-struct Goals<'a> {
-    /// The ranks of the goals, sorted.
-    ranks: &'a [u64],
-    geometry: Geometry,
-}
-
-impl BlockSource for Goals<'_> {
-    fn sources(&self, _: usize) -> impl Iterator<Item = usize> {
-        std::iter::empty()
-    }
-
-    fn reaches(&self, block: usize, _: &[u128]) -> bool {
-        bits_in_block(self.ranks, block, self.geometry).next().is_some()
-    }
-
-    fn fill(&self, block: usize, _: &Frontier<'_>, candidates: &mut Candidates) {
-        for bit in bits_in_block(self.ranks, block, self.geometry) {
-            candidates.0[bit / 64] |= 1 << (bit % 64);
+        if let Some(list) = self.list {
+            list.add(listed);
         }
+        gained
     }
 }

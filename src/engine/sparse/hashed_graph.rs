@@ -1,14 +1,16 @@
 //! A [`KeyGraph`] that takes and returns hashed keys, the form in which the levels store them.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 
 use super::key_graph::KeyGraph;
 use crate::definition::Cost;
 use crate::graph::Key;
-use crate::storage::{Log, Shard, hash_keys, unhash_keys};
+use crate::storage::{Chunk, Log, Shard, hash_keys, unhash_keys};
 use crate::support::error::Result;
+use crate::support::sync::locked;
 
 /// About how many words of predecessors one task generates.
 const TASK_WORDS: usize = 1 << 13;
@@ -22,6 +24,47 @@ pub(super) struct Task {
     cost: Cost,
 }
 
+/// The tasks of a round, which any number of threads take at once. No lock is held while a chunk is
+/// read, checked or copied.
+pub(super) struct Tasks<'l> {
+    log: &'l Log,
+    chunks: Vec<(&'l Chunk, Cost)>,
+    next_chunk: AtomicUsize,
+    /// The tasks that are left of the chunks that have been read.
+    waiting: Mutex<Vec<Task>>,
+    task_words: usize,
+}
+
+impl Tasks<'_> {
+    /// Takes a task. `None` may only mean that another thread is still reading the last chunk.
+    pub(super) fn take(&self) -> Result<Option<Task>> {
+        loop {
+            if let Some(task) = locked(&self.waiting).pop() {
+                return Ok(Some(task));
+            }
+            let Some(&(chunk, cost)) = self.chunks.get(self.next_chunk.fetch_add(1, Relaxed)) else {
+                return Ok(None);
+            };
+            let keys = self.log.read(chunk)?;
+            let mut tasks = keys.chunks(self.task_words).map(|keys| Task { keys: keys.to_vec(), cost }).collect_vec();
+            if let Some(own) = tasks.pop() {
+                locked(&self.waiting).append(&mut tasks);
+                return Ok(Some(own));
+            }
+        }
+    }
+
+    /// Takes tasks until none is left for this thread.
+    pub(super) fn iter(&self) -> impl Iterator<Item = Result<Task>> {
+        std::iter::from_fn(|| self.take().transpose())
+    }
+
+    /// Whether all tasks have been taken. No thread may be taking one meanwhile.
+    pub(super) fn are_taken(&self) -> bool {
+        self.next_chunk.load(Relaxed) >= self.chunks.len() && locked(&self.waiting).is_empty()
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct HashedGraph<'a> {
     pub(crate) keys: Arc<dyn KeyGraph + 'a>,
@@ -33,21 +76,16 @@ pub(crate) struct HashedGraph<'a> {
 
 impl HashedGraph<'_> {
     /// Splits the `sources`, each a round with a move cost, into tasks that fit the CPU cache.
-    pub(super) fn tasks<'l>(
-        &self,
-        log: &'l Log,
-        sources: &'l [(u32, Cost)],
-    ) -> impl Iterator<Item = Result<Task>> + Send + use<'l> {
+    pub(super) fn tasks<'l>(&self, log: &'l Log, sources: &[(u32, Cost)]) -> Tasks<'l> {
         let words = self.keys.words();
-        let length = (TASK_WORDS / self.moves / words).max(1) * words;
-        sources.iter().flat_map(move |&(round, cost)| {
-            log.chunks(round).iter().flat_map(move |chunk| match log.read(chunk) {
-                Ok(keys) => {
-                    keys.chunks(length).map(|keys| Ok(Task { keys: keys.to_vec(), cost })).collect()
-                }
-                Err(error) => vec![Err(error)],
-            })
-        })
+        let chunks_of = |&(round, cost): &(u32, Cost)| log.chunks(round).iter().map(move |chunk| (chunk, cost));
+        Tasks {
+            log,
+            chunks: sources.iter().flat_map(chunks_of).collect(),
+            next_chunk: AtomicUsize::new(0),
+            waiting: Mutex::default(),
+            task_words: (TASK_WORDS / self.moves / words).max(1) * words,
+        }
     }
 
     pub(super) fn predecessors(&self, Task { mut keys, cost }: Task) -> Result<Vec<u64>> {

@@ -27,7 +27,7 @@ impl KeyedEngine<'_> {
             None
         } else if self.has_small_frontier() {
             let mut before = Vec::new();
-            for task in graph.tasks(&self.levels.log, &self.sources) {
+            for task in graph.tasks(&self.levels.log, &self.sources).iter() {
                 before.append(&mut graph.predecessors(task?)?);
             }
             Some(self.deduplicate_one_by_one(&before, round)?)
@@ -70,12 +70,12 @@ impl KeyedEngine<'_> {
         );
         let graph = self.settings.graph.clone();
         let KeyedLevels { log, shards, .. } = &mut self.levels;
-        let mut tasks = graph.tasks(log, &self.sources);
+        let tasks = graph.tasks(log, &self.sources);
         let mut by_shard = vec![Vec::new(); SHARDS];
         let taken = AtomicU64::new(self.shard_bytes);
         let mut is_last = false;
         while !is_last && taken.load(Relaxed) <= room {
-            is_last = self.partitioner.batch(words, &graph, &mut tasks, monitor)?.is_last;
+            is_last = self.partitioner.batch(words, &graph, &tasks, monitor)?.is_last;
             let pairs = shards.par_iter_mut().zip(&mut by_shard).enumerate();
             pairs.try_for_each(|(shard_number, (shard, new))| -> Result<()> {
                 let before = shard.bytes() + 8 * new.capacity() as u64;

@@ -112,8 +112,9 @@ impl KeyedEngine<'_> {
         let mut overlap = Overlap::default();
         for &source in sources {
             let rounds = self.rounds.of_sources(&[source]);
-            let tasks = graph.tasks(&self.levels.log, &rounds).par_bridge();
-            let parts = tasks.map(|task| -> Result<Overlap> {
+            let tasks = graph.tasks(&self.levels.log, &rounds);
+            let threads = (0..rayon::current_num_threads()).into_par_iter();
+            let parts = threads.flat_map_iter(|_| tasks.iter()).map(|task| -> Result<Overlap> {
                 monitor.check_cancelled()?;
                 let keys = graph.predecessors(task?)?;
                 monitor.advance((keys.len() / self.levels.words) as u64);

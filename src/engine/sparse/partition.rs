@@ -3,22 +3,18 @@
 //! A *batch* is the predecessors that are generated before duplicates are removed. Each thread
 //! keeps its part of the batch in a [`ThreadBuffer`].
 
-use std::sync::Mutex;
-
 use rayon::prelude::*;
 
-use super::hashed_graph::{HashedGraph, Task};
+use super::hashed_graph::{HashedGraph, Tasks};
 use crate::search::Monitor;
 use crate::storage::ThreadBuffer;
 use crate::support::error::Result;
-use crate::support::sync::locked;
 
 /// A frontier is *small* if it has at most about this many predecessors. One thread then
 /// deduplicates them one by one, and touches only their shards.
 pub(super) const SMALL_FRONTIER_MOVES: u64 = 1 << 13;
 
 /// The outcome of partitioning one batch.
-#[derive(Default)]
 pub(super) struct Batch {
     pub(super) words: u64,
     /// Whether no task is left.
@@ -39,7 +35,7 @@ impl Partitioner {
         &mut self,
         words: u64,
         graph: &HashedGraph<'_>,
-        tasks: &mut (impl Iterator<Item = Result<Task>> + Send),
+        tasks: &Tasks<'_>,
         monitor: &dyn Monitor,
     ) -> Result<Batch> {
         let threads = rayon::current_num_threads();
@@ -51,24 +47,20 @@ impl Partitioner {
             self.room = words;
         }
         let share = self.room / threads as u64;
-        let tasks = Mutex::new(tasks);
-        let batches = self.buffers.par_iter_mut().with_max_len(1).map(|buffers| {
+        let parts = self.buffers.par_iter_mut().with_max_len(1).map(|buffers| {
             buffers.clear();
-            let mut batch = Batch::default();
-            while batch.words <= share {
+            let mut words = 0;
+            while words <= share
+                && let Some(task) = tasks.take()?
+            {
                 monitor.check_cancelled()?;
-                let Some(task) = locked(&tasks).next() else {
-                    return Ok(Batch { is_last: true, ..batch });
-                };
-                let before = graph.predecessors(task?)?;
+                let before = graph.predecessors(task)?;
                 buffers.add(&before);
-                batch.words += before.len() as u64;
+                words += before.len() as u64;
             }
-            Ok(batch)
+            Ok(words)
         });
-        batches.try_reduce(Batch::default, |one, other| {
-            Ok(Batch { words: one.words + other.words, is_last: one.is_last || other.is_last })
-        })
+        Ok(Batch { words: parts.sum::<Result<u64>>()?, is_last: tasks.are_taken() })
     }
 
     pub(super) fn buffers(&self, shard_number: usize) -> impl Iterator<Item = &[u64]> {

@@ -38,13 +38,13 @@ impl KeyedEngine<'_> {
         let room = self.room();
         let recalled = self.levels.log.words_from(earlier.start) + self.frontier_words();
         let words = self.batch_words((BATCH_PER_WORD * recalled).max(LEAST_BATCH), BUFFER_SHARE);
-        let mut tasks = graph.tasks(&self.levels.log, &self.sources);
+        let tasks = graph.tasks(&self.levels.log, &self.sources);
         let mut by_shard = vec![Vec::new(); SHARDS];
         let taken = AtomicU64::new(0);
         let mut states = 0;
         let mut is_last = false;
         while !is_last {
-            is_last = self.partitioner.batch(words, &graph, &mut tasks, monitor)?.is_last;
+            is_last = self.partitioner.batch(words, &graph, &tasks, monitor)?.is_last;
             let found = by_shard.par_iter_mut().enumerate().map(|(shard_number, known)| {
                 if taken.load(Relaxed) > room {
                     return Ok(0);
@@ -84,11 +84,11 @@ impl KeyedEngine<'_> {
         let graph = self.settings.graph.clone();
         let words = self
             .batch_words((DISK_BATCH * self.frontier_words()).max(LEAST_BATCH), DISK_BUFFER_SHARE);
-        let mut tasks = graph.tasks(&self.levels.log, &self.sources);
+        let tasks = graph.tasks(&self.levels.log, &self.sources);
         let mut overflow = Overflow::new(store.folder())?;
         let mut generated = 0;
         loop {
-            let batch = self.partitioner.batch(words, &graph, &mut tasks, monitor)?;
+            let batch = self.partitioner.batch(words, &graph, &tasks, monitor)?;
             generated += batch.words;
             if batch.is_last {
                 break;

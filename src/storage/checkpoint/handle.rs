@@ -44,6 +44,10 @@ impl Checkpoints {
         }
     }
 
+    pub(crate) fn are_removed(&self) -> bool {
+        self.0.iter().all(|store| store.is_discarded())
+    }
+
     pub(crate) fn exist(&self) -> bool {
         !self.0.is_empty()
     }

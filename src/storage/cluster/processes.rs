@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+/// The number of the process that reports.
+pub(super) const ROOT: usize = 0;
+
 /// A way for a group of processes to send each other words. If one process fails, all end.
 pub(super) trait Peers: Send + Sync {
     /// This process's number, from 0.
@@ -30,7 +33,7 @@ impl Processes {
     }
 
     pub(crate) fn is_root(&self) -> bool {
-        self.own() == 0
+        self.own() == ROOT
     }
 
     pub(super) fn others(&self) -> impl Iterator<Item = usize> + use<> {
@@ -60,6 +63,23 @@ impl Processes {
         receives.remove(self.own());
         self.exchange(&sends, &mut receives);
         incoming
+    }
+
+    /// Sends words to the root, which must [receive](Self::receive_from_others) them.
+    pub(in crate::storage) fn send_to_root(&self, words: &[u64]) {
+        self.exchange(&[(ROOT, &[words.len() as u64])], &mut []);
+        self.exchange(&[(ROOT, words)], &mut []);
+    }
+
+    /// On the root, receives the words that each other process sends, in the order of the processes.
+    pub(in crate::storage) fn receive_from_others(&self) -> impl Iterator<Item = Vec<u64>> {
+        self.others().map(|process| {
+            let mut length = [0];
+            self.exchange(&[], &mut [(process, &mut length)]);
+            let mut words = vec![0; length[0] as usize];
+            self.exchange(&[], &mut [(process, &mut words)]);
+            words
+        })
     }
 
     /// Returns every process's value, this one's included, once all processes have called it.

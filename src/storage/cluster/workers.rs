@@ -2,13 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::processes::Processes;
+use super::processes::{Processes, ROOT};
 use crate::storage::checkpoint::CheckpointStore;
 use crate::storage::planes::Planes;
 use crate::support::error::Result;
 use crate::support::sync::locked;
 
-const ROOT: usize = 0;
 /// A request is a plane and a range of its words. This value in place of the plane marks the last
 /// request, whose next word says whether the checkpoints can be removed.
 const SHUT_DOWN: u64 = u64::MAX;

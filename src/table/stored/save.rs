@@ -8,7 +8,7 @@ use super::pages::PageWriter;
 use super::saved::LAST_LEVEL;
 use crate::engine::{RankedView, SparseMemory};
 use crate::graph::Key;
-use crate::index::{Aim, INDEX_VERSION, IndexCheck, Layout, SearchSpace};
+use crate::index::{Aim, IndexCheck, Layout, SearchSpace};
 use crate::plan::{GraphPlan, SearchPlan, Work};
 use crate::search::{Context, Method, Monitor, Search};
 use crate::storage::LevelPlanes;
@@ -28,12 +28,13 @@ impl<'p> GraphPlan<'p> {
     /// Carries out the search and saves its table, as the public `Plan::save` documents.
     pub(crate) fn save(self, path: &Path) -> Result<GraphTable<'p>> {
         let (files, name) = FileSet::for_file(path)?;
-        if let Work::Search(plan) = &self.work {
+        let planned = self.with_table()?;
+        if let Work::Search(plan) = &planned.work {
             plan.space.graph().check_can_be_stored()?;
             check_may_replace(path, &plan.space, plan.context.options.max_distance)?;
             check_room_before_search(plan, files.folder())?;
         }
-        let table = self.table()?.unless_short()?;
+        let table = planned.table()?.unless_short()?;
         table.check_room_to_save(&table.context.budget)?;
         table.save_in(files, &name)?;
         Ok(table)
@@ -111,8 +112,8 @@ impl GraphTable<'_> {
             }),
             stopped_at: self.stopped_at,
             whole_distances: layout == Layout::List || self.has_whole_distances(),
+            index_version: layout.version(),
             layout,
-            index_version: INDEX_VERSION,
             checks,
             shards: self.context.processes().count() as u32,
             records,

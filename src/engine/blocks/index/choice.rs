@@ -53,6 +53,7 @@ fn with_lanes(group: &Group, largest: usize) -> Option<CosetLayout> {
                 block: group.generators().to_vec(),
                 lane,
                 symmetries: Vec::new(),
+                is_ranked: false,
             });
         }
     }

@@ -1,33 +1,68 @@
 //! Splits a state into its coset's representative and a group element. The cosets are the orbits of
 //! the subgroup on the states.
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::definition::{Value, Values};
+use crate::definition::{CellValues, Value, Values};
 use crate::group::{Group, Perm};
 use crate::reduce::ReducedState;
 
-/// An entry for each value. Most puzzles need no allocation.
-type PerValue<T> = SmallVec<[T; 64]>;
+/// Where a value is in a state: its piece's cell in the high half, and in the low half the twist
+/// that turns what the cell holds into that value.
+type Place = u32;
+/// The place of a value whose piece the state lacks.
+const NOWHERE: Place = Place::MAX;
+
+/// One stabiliser of the group's chain, as it acts on the places of the values.
+struct Choice {
+    orbit: Vec<u16>,
+    /// The values that the stabiliser moves.
+    support: Vec<u16>,
+    /// For each element of the transversal in turn, the image of each value of the `support`.
+    images: Vec<u16>,
+}
 
 pub(super) struct Cosets {
     pub(super) group: Group,
+    pub(super) values: Values,
     /// For each value, whether some group element changes it.
     is_moved: Vec<bool>,
+    /// The upright value of each piece that the group moves.
+    moved_pieces: Vec<Value>,
+    choices: Vec<Choice>,
 }
 
 impl Cosets {
-    /// Creates the orbits of the group with these generators, on `degree` values.
-    pub(super) fn new(generators: &[Perm], degree: usize) -> Self {
-        let is_moved = (0..degree)
-            .map(|value| generators.iter().any(|perm| usize::from(perm[value]) != value))
+    /// Creates the orbits of the group that these permutations of the `values` generate.
+    pub(super) fn new(generators: &[Perm], values: &Values) -> Self {
+        let degree = values.count();
+        let group = Group::generated_by(degree, generators.iter().cloned());
+        let mut is_moved = vec![false; degree];
+        let mut choices = Vec::new();
+        for stabiliser in group.chain().iter().rev() {
+            for member in &stabiliser.transversal {
+                for (value, &image) in member.iter().enumerate() {
+                    is_moved[value] |= usize::from(image) != value;
+                }
+            }
+            let support: Vec<u16> = (0..degree as u16).filter(|&own| is_moved[own as usize]).collect();
+            let members = stabiliser.transversal.iter();
+            let images = members.flat_map(|member| support.iter().map(|&own| member[own as usize]));
+            choices.push(Choice { orbit: stabiliser.orbit.clone(), images: images.collect(), support });
+        }
+        choices.reverse();
+        let moved_pieces = (0..degree as Value)
+            .filter(|&value| is_moved[usize::from(value)] && values.upright(value) == value)
             .collect();
-        Self { group: Group::generated_by(degree, generators.iter().cloned()), is_moved }
+        Self { group, values: values.clone(), is_moved, moved_pieces, choices }
     }
 
     pub(super) fn moves(&self, value: Value) -> bool {
         self.is_moved[usize::from(value)]
+    }
+
+    pub(super) fn representative(&self, state: &ReducedState) -> ReducedState {
+        self.split(state).0
     }
 
     /// Returns the representative of the coset of `state`, and the number of the group element that
@@ -38,45 +73,51 @@ impl Cosets {
     /// stabiliser of the chain chooses freely where its own base goes and leaves earlier bases
     /// alone. So a greedy choice from each transversal finds the same state from anywhere in the
     /// coset, and the choices are the digits of the group element's number.
-    pub(super) fn split(&self, state: &ReducedState, values: &Values) -> (ReducedState, usize) {
-        let places = self.places(state, values);
-        let places = &places[..];
-        let mut member: PerValue<u16> = (0..values.count() as u16).collect();
-        let mut spare = member.clone();
-        let mut member = &mut member[..];
-        let mut spare = &mut spare[..];
+    ///
+    /// A state that lacks one of the group's pieces is in no coset, and is returned as it is.
+    pub(super) fn split(&self, state: &ReducedState) -> (ReducedState, usize) {
+        let degree = self.values.count();
+        let mut buffer: SmallVec<[Place; 128]> = SmallVec::from_elem(NOWHERE, 2 * degree);
+        let (places, chosen) = buffer.split_at_mut(degree);
+        self.find_places(state, places);
+        let mut cells = CellValues::from_slice(&state.0);
+        if self.moved_pieces.iter().any(|&piece| places[usize::from(piece)] == NOWHERE) {
+            return (ReducedState(cells), 0);
+        }
         let mut number = 0;
-        for stabiliser in self.group.chain() {
-            let place = |&value: &u16| places[usize::from(member[usize::from(value)])];
-            let digit = stabiliser.orbit.iter().map(place).position_min();
-            let digit = digit.expect("an orbit holds its base");
-            number = number * stabiliser.orbit.len() + digit;
-            for (product, &value) in spare.iter_mut().zip(&stabiliser.transversal[digit]) {
-                *product = member[usize::from(value)];
+        for Choice { orbit, support, images } in &self.choices {
+            let keys = orbit.iter().zip(0..).map(|(&value, digit): (_, u64)| {
+                u64::from(places[usize::from(value)]) << u16::BITS | digit
+            });
+            let digit = usize::from(keys.fold(u64::MAX, u64::min) as u16);
+            number = number * orbit.len() + digit;
+            let images = &images[digit * support.len()..][..support.len()];
+            for (place, &image) in chosen.iter_mut().zip(images) {
+                *place = places[usize::from(image)];
             }
-            std::mem::swap(&mut member, &mut spare);
+            for (&place, &value) in chosen.iter().zip(support) {
+                places[usize::from(value)] = place;
+            }
         }
-        let inverse = spare;
-        for (value, &image) in member.iter().enumerate() {
-            inverse[usize::from(image)] = value as u16;
+        let written = &mut cells[..];
+        for &piece in &self.moved_pieces {
+            let place = places[usize::from(piece)];
+            written[(place >> u16::BITS) as usize] = match place as u16 {
+                0 => piece,
+                twist => self.values.kind(piece).end - twist,
+            };
         }
-        (ReducedState::of(state.0.iter().map(|&value| inverse[usize::from(value)])), number)
+        (ReducedState(cells), number)
     }
 
-    /// Returns a sort key for each moved value: its piece's cell, then the twist
-    /// that gives the value.
     #[inline]
-    fn places(&self, state: &ReducedState, values: &Values) -> PerValue<u32> {
-        let mut places: PerValue<u32> = SmallVec::from_elem(0, values.count());
-        let slots = &mut places[..];
-        for (cell, &value) in (0_u32..).zip(&state.0) {
-            if self.moves(value) {
-                for twist in 0..values.kind(value).len() as u16 {
-                    slots[usize::from(values.twisted(value, twist))] =
-                        cell << 16 | u32::from(twist);
-                }
+    fn find_places(&self, state: &ReducedState, places: &mut [Place]) {
+        for (cell, &value) in (0..).zip(&state.0[..]) {
+            let kind = self.values.kind(value);
+            let twisted = (value..kind.end).chain(kind.start..value);
+            for (other, twist) in twisted.zip(0..) {
+                places[usize::from(other)] = cell << u16::BITS | twist;
             }
         }
-        places
     }
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::cosets::Cosets;
 use super::layout::{VECTOR_LANE, lane_bits};
-use crate::definition::{CellValues, Value};
-use crate::group::{Perm, compose, conjugate, identity, series_members};
+use crate::definition::{Value, Values};
+use crate::group::{Perm, compose, conjugate, identity, invert, series_members};
 use crate::index::CosetLayout;
 use crate::reduce::ReducedState;
 
@@ -38,9 +38,10 @@ pub(crate) struct Conjugation {
 }
 
 impl Subgroup {
-    /// Builds a layout's subgroup on `degree` values. Lanes are numbered breadth first.
-    pub(crate) fn new(layout: &CosetLayout, degree: usize) -> Self {
-        let cosets = Cosets::new(&layout.block, degree);
+    /// Builds a layout's subgroup on these `values`. Lanes are numbered breadth first.
+    pub(crate) fn new(layout: &CosetLayout, values: &Values) -> Self {
+        let degree = values.count();
+        let cosets = Cosets::new(&layout.block, values);
         let group = &cosets.group;
         let lane = series_members(&layout.lane, degree);
         let width = lane_bits(lane.len());
@@ -107,13 +108,12 @@ impl Subgroup {
     }
 
     /// Returns the state at `bit` of the coset with this representative. `bit` must not be padding.
-    pub(super) fn relabelled(&self, representative: &[Value], bit: usize) -> ReducedState {
-        let mut values = CellValues::from_slice(representative);
+    pub(super) fn relabelled(&self, mut representative: ReducedState, bit: usize) -> ReducedState {
         let relabel = self.member_at(bit);
-        for value in &mut values[..] {
+        for value in &mut representative.0[..] {
             *value = relabel(*value);
         }
-        ReducedState(values)
+        representative
     }
 
     /// Returns the group element at `bit`, as a map of values.
@@ -152,6 +152,14 @@ impl Subgroup {
             }
         }
         row
+    }
+
+    /// Returns the row of the inverse of the group element at `bit`.
+    pub(crate) fn row_of_inverse(&self, bit: u16) -> Vec<u16> {
+        let bit = usize::from(bit);
+        let member = &self.lane[bit & (self.lane_bits() - 1)];
+        let coset = &self.lane_representatives[bit >> self.lane_shift];
+        self.row(self.cosets.group.number_of_product(&invert(coset), &invert(member)))
     }
 
     /// Returns the lane shuffles without padding, indexed by where they take the first bit.

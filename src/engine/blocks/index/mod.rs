@@ -6,20 +6,26 @@
 //! coset, and each group element `h` is multiplied by the *edge label* `m`. `docs/how-it-works.md`
 //! works through an example with four pancakes.
 //!
-//! With symmetries, only one coset of each [orbit](coset_orbits) is stored.
+//! With [`symmetries`], only one coset of each orbit is stored. The stored cosets get their numbers
+//! from a [`list`] or, if they are many, from a [ranking](ranked).
 
 mod choice;
-mod coset_orbits;
 mod cosets;
-mod edges;
 mod group;
 mod layout;
+mod list;
 mod moves;
 mod numbering;
 mod order;
+mod ranked;
+mod ranker;
+mod size;
 mod symmetric_choice;
+mod symmetries;
+mod walk;
 
 pub(crate) use group::{Conjugation, Subgroup};
 pub(crate) use layout::{MAX_SYMMETRIES, VECTOR_LANE};
-pub(crate) use numbering::{CosetIndex, Inflow};
+pub(crate) use numbering::{CosetIndex, IndexSettings};
+pub(crate) use size::IndexSize;
 pub(crate) use symmetric_choice::SymmetricChoice;

@@ -117,7 +117,7 @@ impl Edges {
             let representative = blocks.state(block);
             for (action, played) in (0..).zip(actions) {
                 let Some(next) = played.play(&representative, values) else { continue };
-                let (other, edge_label) = group.cosets.split(&next, values);
+                let (other, edge_label) = group.cosets.split(&next);
                 if let Some(block) = blocks.find(&other) {
                     all.edges.push(Edge { action, block: block as u32, row: edge_label as u16 });
                 }

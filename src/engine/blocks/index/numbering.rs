@@ -1,234 +1,298 @@
-//! The list of stored cosets, each with the cosets that its states can move to.
+//! The index itself: the block of each stored coset, and the rank of each state.
 
-use itertools::{Itertools, izip};
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::coset_orbits::{CosetOrbits, Origin};
-use super::edges::{CosetEdge, CosetGraph, GraphBuilder};
 use super::group::{Conjugation, Subgroup};
+use super::list::CosetList;
 use super::moves::CosetMoves;
-use crate::definition::{Value, Values};
+use super::ranked::RankedCosets;
+use super::ranker::CosetRanker;
+use super::symmetries::{CosetSymmetries, Found};
+use super::walk::{MayHold, Walk};
+use crate::definition::Value;
 use crate::graph::Ranking;
-use crate::index::CosetLayout;
-use crate::index::{RankMoves, ReducedIndex};
-use crate::reduce::{ReducedRules, ReducedState, Reduction, StateSet};
+use crate::index::{CosetLayout, RankMoves, ReducedIndex};
+use crate::reduce::{ReducedRules, ReducedState, Reduction};
+use crate::storage::{Geometry, Sides};
+use crate::support::cpu::ones;
 
-/// The bytes of a stored edge: its source, its row number and its symmetry.
-const EDGE_BYTES: usize = 7;
+/// A list is made from ranked cosets this many at a time.
+const LISTED_AT_ONCE: usize = 1 << 10;
+
+/// What an index must be told besides its layout.
+#[derive(Clone, Copy)]
+pub(crate) struct IndexSettings {
+    /// The number of processes that the cosets are ordered for.
+    pub(crate) processes: usize,
+    /// Whether the cosets at even distances come before those at odd distances. The graph must be
+    /// bipartite, and the layout ranked.
+    pub(crate) is_by_parity: bool,
+    /// The number of cosets that can reach a goal, if that is known. It may save looking for them.
+    pub(crate) cosets: Option<u64>,
+}
+
+impl IndexSettings {
+    pub(crate) fn for_processes(processes: usize) -> Self {
+        Self { processes, is_by_parity: false, cosets: None }
+    }
+}
+
+enum Numbering {
+    Listed(CosetList),
+    /// The list is made only for a walk over all states, which takes far more memory anyway.
+    Ranked(RankedCosets, OnceLock<CosetList>),
+}
 
 pub(crate) struct CosetIndex {
     pub(crate) group: Subgroup,
-    values: Values,
-    /// The representative of each stored coset.
-    blocks: StateSet,
-    /// The orbits of cosets under symmetry, or `None` if every coset is stored.
-    orbits: Option<CosetOrbits>,
-    /// Where each target coset's edges start in `sources`, `row_numbers` and `symmetries`.
-    starts: Vec<u32>,
-    sources: Vec<u32>,
-    row_numbers: Vec<u16>,
-    symmetries: Vec<u8>,
-    /// The row of each edge label in use.
-    rows: Vec<u16>,
+    symmetries: CosetSymmetries,
+    numbering: Numbering,
+    /// For each block that some symmetry fixes, a bit for one symmetry to each coset of its orbit.
+    fixed: FxHashMap<usize, u64>,
+    cells: usize,
 }
 
-/// A stored coset that some action leads to, and how its bits map back along that action.
-pub(crate) struct Inflow<'a> {
-    pub(crate) source: usize,
-    /// The source's bits are conjugated by this symmetry, and then multiplied as `row` says.
+/// Where a state is: `symmetry` takes the state at `bit` of `block` to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Location {
+    pub(crate) block: usize,
+    pub(crate) bit: usize,
     pub(crate) symmetry: usize,
-    pub(crate) row: &'a [u16],
 }
 
 impl CosetIndex {
-    /// Finds the cosets that can reach a goal, and orders them for this many `processes`.
-    ///
-    /// Returns `None` once `may_hold` refuses the number of stored cosets.
+    /// Finds the cosets that can reach a goal. Returns `None` once `may_hold` refuses the number of
+    /// stored cosets, or if the layout does not suit the rules.
     pub(crate) fn new(
         reduction: &Reduction,
         layout: &CosetLayout,
-        processes: usize,
-        may_hold: impl Fn(usize) -> bool,
+        settings: IndexSettings,
+        may_hold: MayHold<'_>,
     ) -> Option<Self> {
         let rules = &reduction.rules;
-        let group = Subgroup::new(layout, rules.values.count());
-        let may_hold = &|blocks| blocks as u64 <= Self::max_blocks(rules) && may_hold(blocks);
-        let builder = GraphBuilder { rules, group: &group, processes, may_hold };
-        let mut orbits = None;
-        let CosetGraph { blocks, mut edges } = match layout.all_symmetries() {
-            Some(members) => {
-                builder.of_orbits(orbits.insert(CosetOrbits::new(&members, &group, reduction)?))
-            }
-            None => builder.of_blocks(),
-        }?;
-        edges.par_sort_unstable();
-        edges.dedup();
-
-        let mut is_used = vec![false; group.order()];
-        for edge in &edges {
-            is_used[usize::from(edge.edge_label)] = true;
-        }
-        let edge_labels = is_used.into_iter().positions(|used| used).collect_vec();
-        let row_number =
-            |edge: &CosetEdge| edge_labels.partition_point(|&other| other < edge.edge_label.into());
-        let start = |block: u32| edges.partition_point(|edge| edge.target < block) as u32;
-        let mut rows = vec![0; edge_labels.len() * group.lanes()];
-        let pairs = rows.par_chunks_mut(group.lanes()).zip(&edge_labels);
-        pairs.for_each(|(row, &number)| row.copy_from_slice(&group.row(number)));
-        Some(Self {
-            starts: (0..=blocks.len() as u32).map(start).collect(),
-            sources: edges.iter().map(|edge| edge.source).collect(),
-            row_numbers: edges.par_iter().map(|edge| row_number(edge) as u16).collect(),
-            symmetries: edges.iter().map(|edge| edge.symmetry).collect(),
-            rows,
-            group,
-            values: rules.values.clone(),
-            blocks,
-            orbits,
-        })
-    }
-
-    /// The most cosets that can be stored, so that their edges can be numbered in 32 bits.
-    pub(crate) fn max_blocks(rules: &ReducedRules) -> u64 {
-        u64::from(u32::MAX) / (rules.actions.len() as u64 + 1)
-    }
-
-    /// Estimates the memory that the index keeps for each stored coset.
-    pub(crate) fn bytes_per_block(rules: &ReducedRules, layout: &CosetLayout) -> u64 {
-        // With conditions, the goal may have only half of the moves that other states have.
-        let at_goal = rules.legal_predecessors(&rules.goals[0]).count();
-        let edges = if rules.is_group() { at_goal } else { 2 * at_goal };
-        let others = (layout.symmetry_order() - 1) * other_block_bytes(rules.cells());
-        (EDGE_BYTES * edges + representative_bytes(rules.cells()) + others) as u64
+        let group = Subgroup::new(layout, &rules.values);
+        let members = layout.all_symmetries().unwrap_or_default();
+        let symmetries = CosetSymmetries::new(members, &group, reduction)?;
+        let IndexSettings { processes, is_by_parity, cosets } = settings;
+        let walk = Walk { rules, cosets: &group.cosets, symmetries: &symmetries, processes };
+        let (fixed, numbering) = if layout.is_ranked {
+            let ranker = CosetRanker::new(reduction, &group.cosets)?;
+            let is_all = cosets == Some(ranker.size()) && !is_by_parity && !symmetries.are_used();
+            let mut ranked = if is_all {
+                RankedCosets::all(ranker, processes)
+            } else {
+                RankedCosets::reached(ranker, 1 + usize::from(is_by_parity), walk, may_hold)?
+            };
+            (std::mem::take(&mut ranked.fixed), Numbering::Ranked(ranked, OnceLock::new()))
+        } else {
+            let mut list = CosetList::new(walk, may_hold)?;
+            (std::mem::take(&mut list.fixed), Numbering::Listed(list))
+        };
+        let cells = rules.cells();
+        let index = Self { group, symmetries, numbering, fixed: FxHashMap::default(), cells };
+        let images = fixed.par_iter().map(|state| {
+            let orbit = index.symmetries.orbit(state, &index.group.cosets);
+            let block = index.locate(state).expect("a fixed coset is stored").block;
+            (block, orbit.iter().map(|(symmetry, _)| 1 << symmetry).sum())
+        });
+        Some(Self { fixed: images.collect(), ..index })
     }
 
     /// The number of stored cosets.
     pub(crate) fn blocks(&self) -> usize {
-        self.blocks.len()
+        match &self.numbering {
+            Numbering::Listed(list) => list.stored.len(),
+            Numbering::Ranked(ranked, _) => ranked.blocks(),
+        }
     }
 
-    fn other_blocks(&self) -> usize {
-        self.orbits.as_ref().map_or(0, |orbits| orbits.others.len())
+    /// The blocks of each parity, if the cosets were numbered by parity.
+    pub(crate) fn sides(&self) -> Option<Sides> {
+        match &self.numbering {
+            Numbering::Listed(_) => None,
+            Numbering::Ranked(ranked, _) => ranked.sides(),
+        }
     }
 
-    /// The memory that the index holds.
-    pub(crate) fn bytes(&self) -> u64 {
-        let cells = self.blocks.cells_of(0).len();
-        let blocks = self.blocks() * representative_bytes(cells)
-            + self.other_blocks() * other_block_bytes(cells);
-        (blocks + self.sources.len() * EDGE_BYTES + size_of_val(&self.rows[..])) as u64
+    /// The geometry of each plane.
+    pub(crate) fn geometry(&self) -> Geometry {
+        let blocks = self.sides().map_or(self.blocks(), |[even, odd]| even.len().max(odd.len()));
+        Geometry::new(blocks, self.group.block_bits() / 64, self.group.order())
+    }
+
+    pub(crate) fn representative(&self, block: usize) -> ReducedState {
+        match &self.numbering {
+            Numbering::Listed(list) => list.stored.state(block),
+            Numbering::Ranked(ranked, _) => ranked.representative(block),
+        }
+    }
+
+    #[inline]
+    fn find(&self, representative: &ReducedState) -> Option<Found> {
+        match &self.numbering {
+            Numbering::Listed(list) => list.find(representative),
+            Numbering::Ranked(ranked, _) => ranked.find(representative),
+        }
+    }
+
+    /// Returns where a state is, unless its coset reaches no goal.
+    #[inline]
+    pub(crate) fn locate(&self, state: &ReducedState) -> Option<Location> {
+        let (representative, member) = self.group.cosets.split(state);
+        match self.find(&representative)? {
+            Found::Stored(block) => Some(Location { block, bit: self.group.bit(member), symmetry: 0 }),
+            Found::Image(symmetry) => {
+                let original = self.locate(&self.symmetries.original(state, symmetry.into()))?;
+                Some(Location { symmetry: symmetry.into(), ..original })
+            }
+        }
+    }
+
+    /// A bit for one symmetry that leads to each coset of a block's orbit.
+    fn images_of(&self, block: usize) -> u64 {
+        self.fixed.get(&block).copied().unwrap_or(u64::MAX >> (64 - self.symmetries.order()))
     }
 
     /// The size of each stored coset's orbit. The list is empty if every coset is stored.
     pub(crate) fn orbit_sizes(&self) -> Vec<u8> {
-        self.orbits.as_ref().map(CosetOrbits::sizes).unwrap_or_default()
+        let blocks = if self.symmetries.are_used() { self.blocks() } else { 0 };
+        let mut sizes = vec![self.symmetries.order() as u8; blocks];
+        for (&block, images) in &self.fixed {
+            sizes[block] = images.count_ones() as u8;
+        }
+        sizes
     }
 
     /// The conjugation table of each symmetry except the identity, which is symmetry 0.
     pub(crate) fn conjugations(&self) -> impl Iterator<Item = &Conjugation> {
-        self.orbits.iter().flat_map(CosetOrbits::conjugations).skip(1)
+        (1..self.symmetries.order()).map(|symmetry| self.symmetries.conjugation(symmetry))
     }
 
+    /// The bit of the group element that takes the image of a location's representative to the state.
     #[inline]
-    pub(crate) fn inflows(&self, block: usize) -> impl Iterator<Item = Inflow<'_>> {
-        let edges = self.starts[block] as usize..self.starts[block + 1] as usize;
-        let lanes = self.group.lanes();
-        izip!(
-            &self.sources[edges.clone()],
-            &self.row_numbers[edges.clone()],
-            &self.symmetries[edges]
-        )
-        .map(move |(&source, &number, &symmetry)| Inflow {
-            source: source as usize,
-            symmetry: symmetry.into(),
-            row: &self.rows[usize::from(number) * lanes..][..lanes],
-        })
+    pub(crate) fn conjugated_bit(&self, location: Location) -> u16 {
+        match location.symmetry {
+            0 => location.bit as u16,
+            symmetry => self.group.conjugated(location.bit, self.symmetries.conjugation(symmetry)),
+        }
     }
 
     /// Appends the rank of the state, and of each of its images that lies in the same stored coset.
     pub(crate) fn push_ranks_of_orbit(&self, state: &ReducedState, ranks: &mut Vec<u64>) {
-        let rank = self.rank(state).expect("an index has each block's predecessors");
-        let block = self.block_of(rank);
-        let Some(orbits) = self.orbits.as_ref().filter(|orbits| orbits.is_fixed(block)) else {
-            return ranks.push(rank);
-        };
-        for image in orbits.all_images(state) {
-            let (representative, member) = self.group.cosets.split(&image, &self.values);
-            if representative.0[..] == *self.blocks.cells_of(block) {
-                ranks.push(self.rank_in(block, member));
-            }
+        let own = self.locate(state).expect("an index has each block's predecessors");
+        if !self.fixed.contains_key(&own.block) {
+            return ranks.push(self.rank_at(own.block, own.bit));
         }
+        let images = self.symmetries.all_images(state).filter_map(|image| self.locate(&image));
+        let stored = images.filter(|image| image.symmetry == 0);
+        ranks.extend(stored.map(|image| self.rank_at(image.block, image.bit)));
     }
 
     fn block_of(&self, rank: u64) -> usize {
         (rank / self.group.block_bits() as u64) as usize
     }
 
-    fn rank_in(&self, block: usize, member: usize) -> u64 {
-        block as u64 * self.group.block_bits() as u64 + self.group.bit(member) as u64
+    fn bit_of(&self, rank: u64) -> usize {
+        (rank % self.group.block_bits() as u64) as usize
     }
-}
 
-/// The memory of a stored coset: its representative, its hash table entry and its
-/// place in `starts`.
-fn representative_bytes(cells: usize) -> usize {
-    2 * cells + 16
-}
+    fn rank_at(&self, block: usize, bit: usize) -> u64 {
+        block as u64 * self.group.block_bits() as u64 + bit as u64
+    }
 
-/// The memory of a coset that is not stored, including its origin.
-fn other_block_bytes(cells: usize) -> usize {
-    representative_bytes(cells) + size_of::<u32>()
+    /// The number of cosets that can reach a goal, stored or not.
+    fn cosets(&self) -> u64 {
+        let order = self.symmetries.order() as u64;
+        let lacking = self.fixed.values().map(|images| order - u64::from(images.count_ones()));
+        self.blocks() as u64 * order - lacking.sum::<u64>()
+    }
+
+    /// The list of all cosets, in which the stored ones have the numbers of their blocks.
+    fn list(&self) -> &CosetList {
+        let (ranked, list) = match &self.numbering {
+            Numbering::Listed(list) => return list,
+            Numbering::Ranked(ranked, list) => (ranked, list),
+        };
+        list.get_or_init(|| {
+            let mut list = CosetList::empty(self.cells);
+            for first in (0..ranked.blocks()).step_by(LISTED_AT_ONCE) {
+                let blocks = first..ranked.blocks().min(first + LISTED_AT_ONCE);
+                let some: Vec<_> = blocks.map(|block| ranked.representative(block)).collect();
+                list.add(&some, &self.group.cosets, &self.symmetries);
+            }
+            list
+        })
+    }
 }
 
 impl ReducedIndex for CosetIndex {
     fn bytes(&self) -> u64 {
-        self.bytes()
+        match &self.numbering {
+            Numbering::Listed(list) => list.cosets() * CosetList::bytes_per_coset(self.cells),
+            Numbering::Ranked(ranked, _) => ranked.bytes(),
+        }
     }
 
     fn each_state(&self, rank: u64, visit: &mut dyn FnMut(&ReducedState)) {
         let state = self.unrank(rank);
-        match &self.orbits {
-            Some(orbits) => {
-                orbits.states_of(&state, self.block_of(rank)).for_each(|image| visit(&image))
-            }
-            None => visit(&state),
+        visit(&state);
+        for symmetry in ones(self.images_of(self.block_of(rank))).skip(1) {
+            visit(&self.symmetries.image(&state, symmetry));
         }
     }
 
-    fn value_at(&self, rank: u64, cell: usize) -> Option<Value> {
-        let bit = (rank % self.group.block_bits() as u64) as usize;
-        let original = self.blocks.cells_of(self.block_of(rank))[cell];
-        self.orbits.is_none().then(|| self.group.member_at(bit)(original))
+    fn values_at(&self, ranks: &[u64], cell: usize) -> Option<Vec<Value>> {
+        if self.symmetries.are_used() {
+            return None;
+        }
+        let mut values = Vec::with_capacity(ranks.len());
+        for run in ranks.chunk_by(|&one, &other| self.block_of(one) == self.block_of(other)) {
+            let original = self.representative(self.block_of(run[0])).0[cell];
+            values.extend(run.iter().map(|&rank| self.group.member_at(self.bit_of(rank))(original)));
+        }
+        Some(values)
     }
 
     fn size_without_symmetry(&self) -> u64 {
-        (self.blocks() + self.other_blocks()) as u64 * self.group.block_bits() as u64
+        self.cosets() * self.group.block_bits() as u64
     }
 
     fn rank_without_symmetry(&self, state: &ReducedState) -> Option<u64> {
-        let (representative, member) = self.group.cosets.split(state, &self.values);
-        let other = || Some(self.blocks() + self.orbits.as_ref()?.others.find(&representative)?);
-        Some(self.rank_in(self.blocks.find(&representative).or_else(other)?, member))
+        let CosetList { stored, others, .. } = self.list();
+        let (representative, member) = self.group.cosets.split(state);
+        let other = || Some(stored.len() + others.find(&representative)?);
+        Some(self.rank_at(stored.find(&representative).or_else(other)?, self.group.bit(member)))
     }
 
+    /// A record covers 64 ranks with `record_words` words, each of which has one bit per rank.
     fn add_symmetric_records(&self, words: &mut Vec<u64>, record_words: usize) {
-        if let Some(orbits) = &self.orbits {
-            orbits.add_symmetric_records(
-                words,
-                record_words,
-                &self.blocks,
-                &self.group,
-                &self.values,
-            );
-        }
+        let Self { group, symmetries, .. } = self;
+        let CosetList { stored, others, .. } = self.list();
+        let block_words = group.block_bits() / 64 * record_words;
+        words.resize((stored.len() + others.len()) * block_words, 0);
+        let (known, added) = words.split_at_mut(stored.len() * block_words);
+        added.par_chunks_mut(block_words).enumerate().for_each(|(other, target)| {
+            let origin = self.locate(&others.state(other)).expect("each listed coset has a block");
+            let row = group.row_of_inverse(self.conjugated_bit(origin));
+            let conjugation = symmetries.conjugation(origin.symmetry);
+            let source = &known[origin.block * block_words..][..block_words];
+            for (index, &word) in source.iter().enumerate() {
+                for bit in ones(word).map(|bit| 64 * (index / record_words) + bit) {
+                    let to = usize::from(group.times(group.conjugated(bit, conjugation), &row));
+                    target[to / 64 * record_words + index % record_words] |= 1 << (to % 64);
+                }
+            }
+        });
     }
 
     fn moves(&self, rules: &ReducedRules, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
-        let Some(CosetOrbits { others, .. }) = &self.orbits else {
-            return Some(Box::new(CosetMoves::new(&self.blocks, &self.group, rules, memory)?));
-        };
-        let rest = memory.checked_sub(self.bytes())?;
-        let mut all = self.blocks.clone();
+        // The list may have to be made, and is then copied.
+        let rest = memory.checked_sub(2 * self.cosets() * CosetList::bytes_per_coset(self.cells))?;
+        let CosetList { stored, others, .. } = self.list();
+        let mut all = stored.clone();
         for other in 0..others.len() {
             all.insert(&others.state(other));
         }
@@ -243,19 +307,10 @@ impl Ranking<ReducedState> for CosetIndex {
     }
 
     fn rank(&self, state: &ReducedState) -> Option<u64> {
-        let (representative, mut member) = self.group.cosets.split(state, &self.values);
-        let Some(orbits) = &self.orbits else {
-            return Some(self.rank_in(self.blocks.find(&representative)?, member));
-        };
-        let Origin { block, symmetry } = orbits.origin(&representative, &self.blocks)?;
-        if symmetry != 0 {
-            member = self.group.cosets.split(&orbits.original(state, symmetry), &self.values).1;
-        }
-        Some(self.rank_in(block as usize, member))
+        self.locate(state).map(|own| self.rank_at(own.block, own.bit))
     }
 
     fn unrank(&self, rank: u64) -> ReducedState {
-        let bit = (rank % self.group.block_bits() as u64) as usize;
-        self.group.relabelled(self.blocks.cells_of(self.block_of(rank)), bit)
+        self.group.relabelled(self.representative(self.block_of(rank)), self.bit_of(rank))
     }
 }

@@ -125,6 +125,7 @@ impl SymmetricChoice<'_> {
             block: block.generators().to_vec(),
             lane: series_through(&[&byte, &lane]),
             symmetries: symmetries.generators().to_vec(),
+            is_ranked: false,
         })
     }
 
@@ -149,7 +150,7 @@ impl CosetLayout {
         let rules = &reduction.rules;
         let Some(members) = self.all_symmetries() else { return 1.0 };
         let symmetries = Symmetry::all_of(&members, reduction);
-        let cosets = Cosets::new(&self.block, rules.values.count());
+        let cosets = Cosets::new(&self.block, &rules.values);
         let mut random = Random::new(0);
         let mut state = rules.goals[0].clone();
         let mut total = 0.0;
@@ -160,7 +161,7 @@ impl CosetLayout {
             }
             let images = symmetries.iter().map(|symmetry| symmetry.image(&state));
             total += 1.0
-                / images.map(|image| cosets.split(&image, &rules.values).0).unique().count() as f64;
+                / images.map(|image| cosets.representative(&image)).unique().count() as f64;
         }
         total / SAMPLES as f64
     }

@@ -3,6 +3,8 @@
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
+#[cfg(target_arch = "x86_64")]
+mod gfni;
 mod portable;
 mod source;
 mod tables;
@@ -21,11 +23,13 @@ use crate::search::Kernel;
 use crate::support::error::{Error, Result};
 
 impl Kernel {
-    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    const ALL: [Self; 5] = [Self::Gfni, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// The kernel's code, if this processor can run it.
     fn code(self) -> Option<Scatter> {
         match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Gfni => gfni::code(),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => x86::avx512(),
             #[cfg(target_arch = "x86_64")]
@@ -166,7 +170,7 @@ mod tests {
             let state_bounds = StateBounds::of(&reduction, u64::MAX);
             let layout =
                 CosetLayout::choose(state_bounds.relabellings(), &reduction, MAX_BLOCK_BITS);
-            let group = Subgroup::new(&layout, reduction.rules.values.count());
+            let group = Subgroup::new(&layout, &reduction.rules.values);
             let shuffles = group.lane_shuffles();
             let width = group.lane_bits();
             widths.push(width);

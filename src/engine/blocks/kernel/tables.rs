@@ -8,7 +8,6 @@ use num_traits::AsPrimitive;
 use super::source::SourceBlock;
 use crate::engine::planes::Candidates;
 use crate::storage::LINE_WORDS;
-use crate::support::cpu::{ones, prefetch};
 
 pub(super) struct ByteTables {
     /// The bytes of a lane: 1, 2 or 4.
@@ -47,12 +46,11 @@ impl ByteTables {
     ) where
         u32: AsPrimitive<W>,
     {
-        let &SourceBlock { words, lines, targets, upcoming } = source;
+        let &SourceBlock { words, targets, .. } = source;
         let lanes: &[[u8; BYTES]] = bytemuck::cast_slice::<u64, u8>(words).as_chunks().0;
         let candidates: &mut [W] = bytemuck::cast_slice_mut(&mut candidates.0);
         let per_line = 8 * LINE_WORDS / BYTES;
-        for line in ones(lines) {
-            prefetch(&upcoming[line * LINE_WORDS]);
+        source.each_line(|line| {
             let part = line * per_line..targets.len().min((line + 1) * per_line);
             for (lane, &target) in lanes[part.clone()].iter().zip(&targets[part]) {
                 let tables = &self.images[usize::from(target) % (8 * BYTES)];
@@ -61,6 +59,6 @@ impl ByteTables {
                     .fold(0, u32::bitor);
                 candidates[usize::from(target) / (8 * BYTES)] |= image.as_();
             }
-        }
+        });
     }
 }

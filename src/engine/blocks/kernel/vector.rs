@@ -10,8 +10,7 @@
 use super::source::SourceBlock;
 use crate::engine::blocks::index::VECTOR_LANE;
 use crate::engine::planes::Candidates;
-use crate::storage::LINE_WORDS;
-use crate::support::cpu::{ones, prefetch};
+use crate::support::cpu::ones;
 
 /// A lane of states.
 pub(super) type Lane = [u64; 2];
@@ -32,6 +31,8 @@ pub(super) struct Networks {
     shuffles: [Network; VECTOR_LANE],
     /// What each byte's low and high nibble become before the shuffle, or `None` if they stay.
     reordering: Option<[Lane; 2]>,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) controls: super::gfni::Controls,
 }
 
 /// A kernel for 128-bit lanes.
@@ -48,15 +49,18 @@ impl Networks {
                 reordered(nibble << shift)
             }))
         };
-        let network = |index: usize| {
+        let after_reordering = |shuffle: &Vec<u8>| {
             let mut rest = [0; VECTOR_LANE];
-            for (bit, &place) in shuffles[index].iter().enumerate() {
+            for (bit, &place) in shuffle.iter().enumerate() {
                 rest[bit / 8 * 8 + usize::from(in_byte[bit % 8])] = place;
             }
-            Network::new(&rest)
+            rest
         };
+        let rests: Vec<[u8; VECTOR_LANE]> = shuffles.iter().map(after_reordering).collect();
         Self {
-            shuffles: std::array::from_fn(network),
+            shuffles: std::array::from_fn(|index| Network::new(&rests[index])),
+            #[cfg(target_arch = "x86_64")]
+            controls: super::gfni::Controls::new(&rests, in_byte),
             reordering: (!in_byte.is_sorted()).then(|| [table(0), table(4)]),
         }
     }
@@ -122,47 +126,64 @@ unsafe fn scatter_lines<const N: usize, V: Vector<N>>(
     source: &SourceBlock<'_>,
     candidates: &mut Candidates,
 ) {
-    let &SourceBlock { words: source, lines, targets, upcoming } = source;
-    let source: &[Lane] = source.as_chunks().0;
+    each_step(
+        source,
+        candidates,
+        #[inline(always)]
+        // SAFETY: the caller vouches for the instructions.
+        |lanes, targets| unsafe { shuffled::<N, V>(networks, reordering, lanes, targets) },
+    );
+}
+
+/// Takes the selected lanes `N` at a time, has them `shuffled`, and ORs each into its target lane.
+#[inline(always)]
+pub(super) fn each_step<const N: usize>(
+    source: &SourceBlock<'_>,
+    candidates: &mut Candidates,
+    shuffled: impl Fn(&[Lane; N], &[u16; N]) -> [Lane; N],
+) {
     let candidates: &mut [Lane; 512] = bytemuck::cast_mut(&mut candidates.0);
     // A line is four lanes, but a block's last line may have fewer.
-    let (full, odd) = source.as_chunks::<4>();
-    let (full_targets, odd_targets) = targets.as_chunks::<4>();
-    for (first, half) in [(0, lines as u64), (64, (lines >> 64) as u64)] {
-        for line in ones(half).map(|line| first + line) {
-            if let Some(next) = upcoming.get(line * LINE_WORDS) {
-                prefetch(next);
-            }
-            // SAFETY: the caller vouches for the instructions.
-            unsafe {
-                if let (Some(lanes), Some(targets)) = (full.get(line), full_targets.get(line)) {
-                    for (lanes, targets) in lanes.as_chunks().0.iter().zip(targets.as_chunks().0) {
-                        step::<N, V>(networks, reordering, lanes, targets, candidates);
-                    }
-                } else {
-                    for (&lane, &target) in odd.iter().zip(odd_targets) {
-                        step::<N, V>(networks, reordering, &[lane; N], &[target; N], candidates);
-                    }
+    let (full, odd) = source.words.as_chunks::<2>().0.as_chunks::<4>();
+    let (full_targets, odd_targets) = source.targets.as_chunks::<4>();
+    source.each_line(
+        #[inline(always)]
+        |line| {
+            if let (Some(lanes), Some(targets)) = (full.get(line), full_targets.get(line)) {
+                for (lanes, targets) in lanes.as_chunks().0.iter().zip(targets.as_chunks().0) {
+                    let targets = *targets;
+                    or_into(candidates, shuffled(lanes, &targets), targets);
+                }
+            } else {
+                for (&lane, &target) in odd.iter().zip(odd_targets) {
+                    or_into(candidates, shuffled(&[lane; N], &[target; N]), [target; N]);
                 }
             }
-        }
+        },
+    );
+}
+
+#[inline(always)]
+fn or_into<const N: usize>(candidates: &mut [Lane; 512], lanes: [Lane; N], targets: [u16; N]) {
+    for (lane, target) in lanes.iter().zip(targets) {
+        let into = &mut candidates[usize::from(target) / VECTOR_LANE];
+        *into = [into[0] | lane[0], into[1] | lane[1]];
     }
 }
 
 #[inline(always)]
-unsafe fn step<const N: usize, V: Vector<N>>(
+unsafe fn shuffled<const N: usize, V: Vector<N>>(
     networks: &Networks,
     reordering: Option<[V; 2]>,
     lanes: &[Lane; N],
     targets: &[u16; N],
-    candidates: &mut [Lane; 512],
-) {
+) -> [Lane; N] {
     let chosen: [&Network; N] =
         std::array::from_fn(|lane| &networks.shuffles[usize::from(targets[lane]) % VECTOR_LANE]);
     let masks =
         |stage: usize| -> [&Lane; N] { std::array::from_fn(|lane| &chosen[lane].masks[stage]) };
     // SAFETY: the caller vouches for the instructions.
-    let shuffled = unsafe {
+    unsafe {
         let mut bits = V::gather(lanes.each_ref());
         if let Some([low, high]) = reordering {
             let nibble = V::gather([&LOW_NIBBLES; N]);
@@ -172,10 +193,6 @@ unsafe fn step<const N: usize, V: Vector<N>>(
         let bits = swap::<N, V, 2>(bits, V::gather(masks(1)));
         let bits = swap::<N, V, 4>(bits, V::gather(masks(2)));
         bits.shuffle(V::gather(std::array::from_fn(|lane| &chosen[lane].bytes))).lanes()
-    };
-    for (lane, &target) in shuffled.iter().zip(targets) {
-        let into = &mut candidates[usize::from(target) / VECTOR_LANE];
-        *into = [into[0] | lane[0], into[1] | lane[1]];
     }
 }
 

@@ -1,0 +1,96 @@
+//! Solving the hardest instances without a table.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use super::ball::Ball;
+use super::listing::WithoutTable;
+use super::paths::Path;
+use crate::analysis::listing::Solution;
+use crate::oracle::{Case, Chooser};
+use crate::search::Engine;
+use crate::support::budget::LEAST_SPARE;
+use crate::support::error::{ErrorKind, Result};
+use crate::table::{Distance, GraphTable, Room};
+
+/// Balls take about as long as the search did. So the methods for single instances get that much time
+/// in all, and the search's time divided by this for any one instance.
+const INSTANCES_TIME_DIVISOR: u32 = 6;
+/// A state of a ball takes thousands of times as long as a state of the search. So a ball has at most
+/// the number of all states divided by this, and then takes a small part of the search's time.
+const BALL_DIVISOR: u64 = 1 << 13;
+
+impl WithoutTable<'_> {
+    /// Solves cases that are all at the greatest distance.
+    pub(super) fn solve(&self, cases: &[Case], count_solutions: bool) -> Result<Vec<Solution>> {
+        let table = &self.last_levels;
+        let new_path = |case: &Case| Path::new(&case.start, table.max_distance(), count_solutions);
+        let mut paths = cases.iter().map(new_path).collect_vec();
+        let is_at = |state: &_, distance| Ok(table.distance(state)? == Some(distance));
+        Path::extend_all(&mut paths, &table.space, &is_at, self.room_to_count())?;
+
+        let finished = if count_solutions { 0 } else { self.finish_one_by_one(&mut paths)? };
+        let rest = &mut paths[finished..];
+        while rest.first().is_some_and(|path| path.left > 0) {
+            self.extend_through_ball(rest)?;
+        }
+        Ok(paths.into_iter().map(Path::into_solution).collect())
+    }
+
+    fn room_to_count(&self) -> Room<'_> {
+        let GraphTable { space, context, .. } = &self.last_levels;
+        Room::new(self.room.max(LEAST_SPARE), space.state_bytes(), context)
+    }
+
+    /// Finishes the first paths by IDA* or bidirectional search, for as long as that is quick. Returns
+    /// the number of those paths.
+    fn finish_one_by_one(&self, paths: &mut [Path]) -> Result<usize> {
+        let GraphTable { space, context, .. } = &self.last_levels;
+        let time = context.options.tuning.solving_time.unwrap_or(self.search_time);
+        let definition = space.graph().definition().expect("a graph with rules has a definition");
+        let mut context = context.helper().silent();
+        context.options.engine = Engine::Auto;
+        context.options.time_limit = Some(time / INSTANCES_TIME_DIVISOR);
+        let mut chooser = Chooser::new(definition, &context, None)?;
+        let cases = paths.iter().map(|path| Case::new(path.end.clone())).collect_vec();
+        let began = Instant::now();
+        for (done, (path, case)) in paths.iter_mut().zip(&cases).enumerate() {
+            let allowed = time / INSTANCES_TIME_DIVISOR + time.mul_f64(done as f64 / cases.len() as f64);
+            if began.elapsed() >= allowed {
+                return Ok(done);
+            }
+            let oracle = match chooser.find(&cases[done..]) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(done),
+                oracle => oracle?,
+            };
+            let Distance::Exactly(distance) = oracle.locate(case)? else { return Ok(done) };
+            assert_eq!(distance, path.left, "all methods find the same distance");
+            path.moves.extend(oracle.solve(case)?.expect("the case has a distance"));
+        }
+        Ok(cases.len())
+    }
+
+    /// Extends paths, whose ends are all equally far, by the radius of a ball around those ends.
+    fn extend_through_ball(&self, paths: &mut [Path]) -> Result<()> {
+        let GraphTable { space, context, counts, .. } = &self.last_levels;
+        let reduction = space.whole_reduction().expect("bit planes without distances have rules");
+        let distance = paths[0].left;
+        let fitting = self.room.max(LEAST_SPARE) / Ball::bytes_per_state(reduction);
+        let most_states = fitting.min(counts.total() / BALL_DIVISOR) as usize;
+        let ends = paths.iter().flat_map(Path::ends);
+        let mut ball = Ball::new(reduction, ends, (most_states, distance), context)?;
+        let _memory = context.budget.record(ball.bytes().min(self.room));
+        if ball.radius() == distance {
+            ball.find_solutions(|state| Ok(space.is_goal(state)))?;
+        } else {
+            let level = self.level_at(distance - ball.radius())?;
+            ball.find_solutions(|state| level.contains(state))?;
+        }
+        let is_at = |state: &_, left| Ok(ball.is_reached_after(state, distance - left));
+        Path::extend_all(paths, space, &is_at, self.room_to_count())?;
+        let left = distance - ball.radius();
+        assert!(paths.iter().all(|path| path.left == left), "each solution crosses the ball");
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! The edges between stored cosets, which are either stored too, or computed whenever they are needed.
+//!
+//! An action takes a block's representative to some state. That state's place in the index gives the
+//! *source* block, a symmetry and an *edge label*. A search goes backwards, so the source's bits are
+//! conjugated by the symmetry, and then multiplied by the label's inverse.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::index::{CosetIndex, Subgroup};
+use crate::reduce::ReducedRules;
+use crate::search::Monitor;
+use crate::support::error::Result;
+
+/// The edges of this many blocks are stored together, and are found by one task.
+const BLOCKS_OF_A_CHUNK: usize = 256;
+
+/// A block that some action leads to, and how its bits map back along that action.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Edge<Block = usize> {
+    pub(super) source: Block,
+    /// The label's bit in a block. The identity has bit 0.
+    pub(super) label: u16,
+    pub(super) symmetry: u8,
+}
+
+/// The edges of consecutive blocks.
+#[derive(Default)]
+struct Chunk {
+    /// Where each block's edges start, and where the last ones end.
+    starts: Box<[u32]>,
+    edges: Box<[Edge<u32>]>,
+}
+
+enum Tables {
+    Stored {
+        /// A chunk that has none of this process's blocks is empty.
+        chunks: Vec<Chunk>,
+        /// The rows of the labels in use, and for each label the number of its row.
+        rows: Vec<u16>,
+        row_numbers: Vec<u16>,
+    },
+    /// Each label's row is made when it is first needed.
+    Computed { rows: Vec<OnceLock<Vec<u16>>> },
+}
+
+pub(super) struct Edges<'a> {
+    index: &'a CosetIndex,
+    rules: &'a ReducedRules,
+    tables: Tables,
+}
+
+impl<'a> Edges<'a> {
+    /// Edges can be stored only if the index has at most this many blocks.
+    pub(super) const MOST_STORED_BLOCKS: u64 = u32::MAX as u64;
+
+    /// Estimates the memory of each block's stored edges.
+    pub(super) fn bytes_per_block(rules: &ReducedRules) -> u64 {
+        // With conditions, the goal may have only half of the moves that other states have.
+        let at_goal = rules.legal_predecessors(&rules.goals[0]).count();
+        let edges = if rules.is_group() { at_goal } else { 2 * at_goal };
+        (edges * size_of::<Edge<u32>>() + size_of::<u32>()) as u64
+    }
+
+    /// The most memory that computed edges take, for a block of this many bits and lanes.
+    pub(super) fn computed_bytes(bits: u64, lanes: u64) -> u64 {
+        bits * (size_of::<OnceLock<Vec<u16>>>() as u64 + size_of::<u16>() as u64 * lanes)
+    }
+
+    pub(super) fn computed(index: &'a CosetIndex, rules: &'a ReducedRules) -> Self {
+        let rows = vec![OnceLock::new(); index.group.block_bits()];
+        Self { index, rules, tables: Tables::Computed { rows } }
+    }
+
+    /// Finds and stores the edges of the `wanted` blocks, on all threads.
+    pub(super) fn stored(
+        index: &'a CosetIndex,
+        rules: &'a ReducedRules,
+        wanted: &[Range<usize>],
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        let firsts = (0..index.blocks()).into_par_iter().step_by(BLOCKS_OF_A_CHUNK);
+        let chunks = firsts.map(|first| {
+            monitor.check_cancelled()?;
+            let blocks = first..index.blocks().min(first + BLOCKS_OF_A_CHUNK);
+            let is_wanted = wanted.iter().any(|own| own.start < blocks.end && first < own.end);
+            Ok(if is_wanted { Chunk::of(blocks, index, rules) } else { Chunk::default() })
+        });
+        let chunks: Vec<Chunk> = chunks.collect::<Result<_>>()?;
+        let (rows, row_numbers) = rows_in_use(&chunks, &index.group);
+        Ok(Self { index, rules, tables: Tables::Stored { chunks, rows, row_numbers } })
+    }
+
+    /// The memory of the rows of stored edges, which only finding the edges can tell.
+    pub(super) fn row_bytes(&self) -> u64 {
+        match &self.tables {
+            Tables::Stored { rows, .. } => size_of_val(&rows[..]) as u64,
+            Tables::Computed { .. } => 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn each_of(&self, block: usize, mut visit: impl FnMut(Edge)) {
+        let Tables::Stored { chunks, .. } = &self.tables else {
+            return each_computed(block, self.index, self.rules, &mut visit);
+        };
+        let Chunk { starts, edges } = &chunks[block / BLOCKS_OF_A_CHUNK];
+        let place = block % BLOCKS_OF_A_CHUNK;
+        for &Edge { source, label, symmetry } in &edges[starts[place] as usize..starts[place + 1] as usize] {
+            visit(Edge { source: source as usize, label, symmetry });
+        }
+    }
+
+    /// The row of the inverse of an edge's label.
+    #[inline]
+    pub(super) fn row(&self, label: u16) -> &[u16] {
+        let group = &self.index.group;
+        match &self.tables {
+            Tables::Stored { rows, row_numbers, .. } => {
+                &rows[usize::from(row_numbers[usize::from(label)]) * group.lanes()..][..group.lanes()]
+            }
+            Tables::Computed { rows } => {
+                rows[usize::from(label)].get_or_init(|| group.row_of_inverse(label))
+            }
+        }
+    }
+}
+
+fn each_computed(block: usize, index: &CosetIndex, rules: &ReducedRules, visit: &mut dyn FnMut(Edge)) {
+    let representative = index.representative(block);
+    for action in &rules.actions {
+        let next = action.play(&representative, &rules.values);
+        if let Some(place) = next.and_then(|next| index.locate(&next)) {
+            let (label, symmetry) = (index.conjugated_bit(place), place.symmetry as u8);
+            visit(Edge { source: place.block, label, symmetry });
+        }
+    }
+}
+
+impl Chunk {
+    fn of(blocks: Range<usize>, index: &CosetIndex, rules: &ReducedRules) -> Self {
+        let mut starts = vec![0];
+        let mut edges = Vec::new();
+        let mut own = Vec::new();
+        for block in blocks {
+            each_computed(block, index, rules, &mut |Edge { source, label, symmetry }| {
+                own.push(Edge { source: source as u32, label, symmetry });
+            });
+            own.sort_unstable();
+            edges.extend(own.drain(..).dedup());
+            starts.push(edges.len() as u32);
+        }
+        Self { starts: starts[..].into(), edges: edges[..].into() }
+    }
+}
+
+/// Returns the rows of the labels that the chunks have, and for each label the number of its row.
+fn rows_in_use(chunks: &[Chunk], group: &Subgroup) -> (Vec<u16>, Vec<u16>) {
+    let is_used: Vec<AtomicBool> = (0..group.block_bits()).map(|_| AtomicBool::new(false)).collect();
+    chunks.par_iter().flat_map_iter(|chunk| &chunk.edges).for_each(|edge| {
+        // Writing only once keeps the flag's cache line shared between cores.
+        let flag = &is_used[usize::from(edge.label)];
+        if !flag.load(Relaxed) {
+            flag.store(true, Relaxed);
+        }
+    });
+    let labels = is_used.into_iter().positions(AtomicBool::into_inner).collect_vec();
+    let mut row_numbers = vec![0; group.block_bits()];
+    for (number, &label) in labels.iter().enumerate() {
+        row_numbers[label] = number as u16;
+    }
+    let mut rows = vec![0; labels.len() * group.lanes()];
+    let pairs = rows.par_chunks_mut(group.lanes()).zip(&labels);
+    pairs.for_each(|(row, &label)| row.copy_from_slice(&group.row_of_inverse(label as u16)));
+    (rows, row_numbers)
+}
