@@ -90,7 +90,11 @@ fn count_by_search(plan: SearchPlan<'_>) -> Result<(Counted<'_>, Distribution)> 
 }
 
 /// The distribution of those states of a table that are counted, whose levels have these sizes.
-fn distribution_of(table: &GraphTable<'_>, counts: &LevelSizes, profile: &Profile) -> Result<Distribution> {
+fn distribution_of(
+    table: &GraphTable<'_>,
+    counts: &LevelSizes,
+    profile: &Profile,
+) -> Result<Distribution> {
     let bounds = diameter::first_bounds(table, profile)?;
     let start = table.space.question().start_to_solve();
     let mut distribution = Distribution::new(counts.widened(), table.is_complete(), bounds);

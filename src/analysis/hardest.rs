@@ -177,7 +177,8 @@ impl Lister<'_> {
         let together = self.listing.solve_together(&cases, self.selection.count_solutions);
         let solutions = together.unwrap_or_else(|| {
             let solver = self.listing.hardest_solver();
-            self.context.install(|| cases.par_iter().map(|case| self.solve(case, &solver)).collect())
+            self.context
+                .install(|| cases.par_iter().map(|case| self.solve(case, &solver)).collect())
         })?;
         self.context.advance(batch.len() as u64);
         batch.into_iter().zip(solutions).try_for_each(|(Chosen { case, class_size }, found)| {
@@ -192,7 +193,8 @@ impl Lister<'_> {
             moves.len() as u32 == distance || !self.puzzle().graph.costs().are_unit(),
             "a hardest instance has the greatest distance"
         );
-        let ways = Solutions { oracle: self.listing.oracle(), case, distance, context: self.context };
+        let ways =
+            Solutions { oracle: self.listing.oracle(), case, distance, context: self.context };
         let count = self.selection.count_solutions.then(|| ways.count()).transpose()?;
         Ok(Solution { moves, count })
     }

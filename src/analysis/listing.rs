@@ -53,7 +53,11 @@ pub(crate) trait Listing: Solved {
     }
 
     /// Solves some of the hardest instances, if the oracle cannot solve them one at a time.
-    fn solve_together(&self, _cases: &[Case], _count_solutions: bool) -> Option<Result<Vec<Solution>>> {
+    fn solve_together(
+        &self,
+        _cases: &[Case],
+        _count_solutions: bool,
+    ) -> Option<Result<Vec<Solution>>> {
         None
     }
 

@@ -95,7 +95,12 @@ impl Explorer {
     pub fn new(search: &Search, objective: Objective) -> Self {
         let context = Context::new(search);
         context.emit(Event::Search { of: "the states from the start" });
-        context.emit(Event::Started { unit: "states", total: None, is_exact: false, is_even: false });
+        context.emit(Event::Started {
+            unit: "states",
+            total: None,
+            is_exact: false,
+            is_even: false,
+        });
         let mut moves = FoundMoves::default();
         moves.spans.push(0..0);
         Self {

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Builder;
 use super::expansion::Expansion;
 use super::interner::Interner;
 use super::numbering::Ranking;
-use crate::definition::{Definition, Cost, Costs, Move, Rules, Source, State};
+use crate::definition::{Cost, Costs, Definition, Move, Rules, Source, State};
 use crate::support::error::Result;
 
 /// A state packed into words. A key of up to 128 bits needs no allocation. A list of keys is kept

@@ -83,17 +83,12 @@ impl<I: ReducedIndex> StateIndex for ThroughReduction<I> {
     }
 
     fn each_state_up_to(&self, ranks: &[u64], bound: Option<&State>, visit: &mut dyn FnMut(State)) {
-        let leading = bound.and_then(|bound| self.reduction.values_after(&bound.0));
-        let values = leading.as_ref().and_then(|(cell, _)| self.index.values_at(ranks, *cell));
-        let known = leading.zip(values);
-        for (place, &rank) in ranks.iter().enumerate() {
-            let is_after = known
-                .as_ref()
-                .is_some_and(|((_, are_after), values)| are_after[usize::from(values[place])]);
-            if !is_after {
-                self.each_state(rank, visit);
-            }
-        }
+        let Some(bound) = bound.filter(|_| !ranks.is_empty()) else {
+            return ranks.iter().for_each(|&rank| self.each_state(rank, visit));
+        };
+        let bound = self.reduction.bound_at(&bound.0);
+        self.index
+            .each_state_up_to(ranks, &bound, &mut |state| visit(self.reduction.restore(state)));
     }
 
     fn size_without_symmetry(&self) -> u64 {

@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::definition::Value;
 use crate::graph::Ranking;
-use crate::reduce::{ReducedRules, ReducedState};
+use crate::reduce::{ReducedRules, ReducedState, StateBound};
 use crate::support::buffer::Buffer;
 use crate::support::cpu::{ones, prefetch};
 use crate::support::error::Result;
@@ -134,10 +133,14 @@ pub(crate) trait ReducedIndex: Ranking<ReducedState> + Send {
         visit(&self.unrank(rank));
     }
 
-    /// For each of some sorted ranks, the value that `cell` has in all its states. Returns `None`
-    /// unless that is quick to tell.
-    fn values_at(&self, _ranks: &[u64], _cell: usize) -> Option<Vec<Value>> {
-        None
+    /// Visits the states of some sorted ranks. States that come after `bound` may be left out.
+    fn each_state_up_to(
+        &self,
+        ranks: &[u64],
+        _bound: &StateBound<'_>,
+        visit: &mut dyn FnMut(&ReducedState),
+    ) {
+        ranks.iter().for_each(|&rank| self.each_state(rank, visit));
     }
 
     fn size_without_symmetry(&self) -> u64 {

@@ -100,7 +100,8 @@ fn every_encoding_and_index_agrees_with_a_naive_search() {
         let mut by_instances = one.clone().block_states(16);
         by_instances.options.tuning.solving_time = Some(Duration::from_secs(600));
         let on_disk = one.clone().block_states(32).work_dir(folder.path()).frontier_cache(Some(64));
-        let searches = [one.clone().computed_index(true), by_instances, two.computed_index(true), on_disk];
+        let searches =
+            [one.clone().computed_index(true), by_instances, two.computed_index(true), on_disk];
         assert_agree(&searches, &toy, &naive);
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
         Ok(())
@@ -117,14 +118,20 @@ fn with_symmetries_every_encoding_agrees_with_a_naive_search_on_every_kernel() {
         let search = lean(Engine::Blocks, Encoding::OneBit).block_states(256);
         let Ok(plan) = search.plan(Arc::new(toy.definition())) else { return Ok(()) };
         let reason = &plan.estimate().reason;
-        with_both.update(|count| count + usize::from(reason.contains("symm") && reason.contains("one bit")));
+        with_both.update(|count| {
+            count + usize::from(reason.contains("symm") && reason.contains("one bit"))
+        });
         let kernels = Kernel::available().into_iter().zip([true, false].into_iter().cycle());
-        let searches = kernels.map(|(kernel, computed)| search.clone().kernel(kernel).computed_index(computed));
+        let searches = kernels
+            .map(|(kernel, computed)| search.clone().kernel(kernel).computed_index(computed));
         assert_agree(&searches.collect_vec(), &toy, &naive);
         Ok(())
     };
-    let toys = any::<u64>().prop_map(symmetric).prop_filter("too many turns", |toy| toy.turns.len() < 26);
-    TestRunner::new(cases(12)).run(&Toy::solved_among(with_coins(toys), 700..=10_000), check).unwrap();
+    let toys =
+        any::<u64>().prop_map(symmetric).prop_filter("too many turns", |toy| toy.turns.len() < 26);
+    TestRunner::new(cases(12))
+        .run(&Toy::solved_among(with_coins(toys), 700..=10_000), check)
+        .unwrap();
     assert!(with_both.get() >= 3, "{with_both:?}");
 }
 
@@ -157,7 +164,11 @@ fn one_bit_is_taken_only_where_every_move_changes_the_parity() {
         ("star-transpositions:4", none().goal("1234").goal("2134"), false),
     ] {
         let puzzle = Definition::open_with(spec, overrides).unwrap();
-        assert_eq!(has_one_bit(&lean(Engine::Blocks, Encoding::OneBit), &puzzle), is_bipartite, "{spec}");
+        assert_eq!(
+            has_one_bit(&lean(Engine::Blocks, Encoding::OneBit), &puzzle),
+            is_bipartite,
+            "{spec}"
+        );
     }
 }
 
@@ -169,8 +180,9 @@ fn a_maximum_distance_changes_nothing() {
         let puzzle = Definition::open_with(spec, overrides).unwrap();
         let greatest = Search::new().run(&puzzle).unwrap().max_distance();
         for limit in [0, 3, greatest - 1, greatest, greatest + 1] {
-            let [own, expected] = [lean(Engine::Blocks, encoding), Search::new()]
-                .map(|search| digest(&search.max_distance(limit).analyze(&puzzle).unwrap(), counted()));
+            let [own, expected] = [lean(Engine::Blocks, encoding), Search::new()].map(|search| {
+                digest(&search.max_distance(limit).analyze(&puzzle).unwrap(), counted())
+            });
             assert_eq!(own, expected, "{spec} to {limit}");
         }
     }
@@ -178,7 +190,11 @@ fn a_maximum_distance_changes_nothing() {
 
 #[test]
 fn processes_find_what_one_does() {
-    let puzzles = [("sliding:2x4", Engine::Blocks), ("lx:7", Engine::Blocks), ("hanoi:6,pegs=4", Engine::Dials)];
+    let puzzles = [
+        ("sliding:2x4", Engine::Blocks),
+        ("lx:7", Engine::Blocks),
+        ("hanoi:6,pegs=4", Engine::Dials),
+    ];
     let jobs = [(2, None, false), (3, Some(16), true)];
     for ((spec, engine), (count, frontier_cache, computed)) in iproduct!(puzzles, jobs) {
         let puzzle = Definition::open(spec).unwrap();
@@ -222,7 +238,8 @@ fn a_run_resumes_after_a_failure_in_any_encoding() {
                 search.clone().keep_table(true).plan(&puzzle),
                 Err(Error::WorkDir { conflict: Conflict::NoDistances, .. })
             );
-            let analysis = search.frontier_cache(frontier_cache.xor(Some(8))).analyze(&puzzle).unwrap();
+            let analysis =
+                search.frontier_cache(frontier_cache.xor(Some(8))).analyze(&puzzle).unwrap();
             assert_eq!(digest(&analysis, counted()), expected, "{spec} after {writes} writes");
             assert_eq!(is_refused, analysis.table().is_none());
             resumed += usize::from(is_refused && first_level.load(Relaxed) > 0);

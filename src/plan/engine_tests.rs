@@ -208,7 +208,9 @@ fn check_saved_tables((toy, naive): (Toy, Distances)) -> Vec<Engine> {
     let mut engines = Vec::new();
     let mut orders = Vec::new();
     let ranked = small(Engine::Blocks).block_states(24).computed_index(true);
-    for search in [Engine::Sparse, Engine::Dense, Engine::Blocks].map(small).into_iter().chain([ranked]) {
+    for search in
+        [Engine::Sparse, Engine::Dense, Engine::Blocks].map(small).into_iter().chain([ranked])
+    {
         let engine = search.options.engine;
         let Some(table) = run_if_able(&search, &puzzle) else { continue };
         table.save(&path).unwrap();
@@ -302,7 +304,9 @@ fn the_random_puzzles_reach_many_blocks_and_every_width_of_lane() {
             &reduction,
             512,
         );
-        let index = CosetIndex::new(&reduction, &layout, IndexSettings::for_processes(1), &|_| true).unwrap();
+        let index =
+            CosetIndex::new(&reduction, &layout, IndexSettings::for_processes(1), &|_| true)
+                .unwrap();
         widths.push(index.group.lane_bits());
         with_many_blocks += usize::from(index.blocks() >= 64 && index.group.order() > 1);
     }

@@ -4,7 +4,9 @@
 //! Otherwise the planner takes the first offer that one of the [`BACKENDS`] makes. If that engine
 //! does not fit, the sparse engine gets a try, as long as the states might turn out to be few.
 
-use crate::engine::{BACKENDS, EnginePlan, Job, Sparse, SparseMemory, Wanted, backend_named, least_planes};
+use crate::engine::{
+    BACKENDS, EnginePlan, Job, Sparse, SparseMemory, Wanted, backend_named, least_planes,
+};
 use crate::index::{Encoding, Layout};
 use crate::reduce::HOPELESS_BITS;
 use crate::search::{Context, Engine};

@@ -50,7 +50,10 @@ impl<'p> Repeats<'p> {
     /// Searches up to the level at `distance`, and keeps only that level. Drop the result before the
     /// next call.
     pub(crate) fn up_to(&self, distance: u32) -> Result<Searched<'p>> {
-        assert!(self.are_others_waiting.swap(false, Relaxed) || self.is_alone(), "a cluster stops at a failure");
+        assert!(
+            self.are_others_waiting.swap(false, Relaxed) || self.is_alone(),
+            "a cluster stops at a failure"
+        );
         self.context.processes().gather(distance.into());
         let searched = self.search(distance)?;
         self.are_others_waiting.store(true, Relaxed);
@@ -65,7 +68,8 @@ impl<'p> Repeats<'p> {
         let mut context = self.context.clone();
         context.options.max_distance = Some(distance);
         let layout = Some(self.layout.clone());
-        let searched = SearchPlan::wanting(Wanted::LastLevel, self.space.clone(), context, layout)?.run()?;
+        let searched =
+            SearchPlan::wanting(Wanted::LastLevel, self.space.clone(), context, layout)?.run()?;
         searched.checkpoints.clone().with_their_folder().remove();
         Ok(searched)
     }
@@ -89,7 +93,11 @@ impl Drop for Repeats<'_> {
     fn drop(&mut self) {
         let processes = self.context.processes();
         if processes.is_root() && self.are_others_waiting.load(Relaxed) {
-            processes.gather(if self.checkpoints.are_removed() { END_AND_REMOVE } else { END_AND_KEEP });
+            processes.gather(if self.checkpoints.are_removed() {
+                END_AND_REMOVE
+            } else {
+                END_AND_KEEP
+            });
         }
     }
 }

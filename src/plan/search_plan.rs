@@ -97,7 +97,9 @@ impl<'p> SearchPlan<'p> {
         }
         if keeps_table.is_none() {
             match Self::new(space.clone(), context.clone()) {
-                Err(Error::Shortage(_) | Error::WorkDir { conflict: Conflict::NoDistances, .. }) => {}
+                Err(
+                    Error::Shortage(_) | Error::WorkDir { conflict: Conflict::NoDistances, .. },
+                ) => {}
                 plan => return plan,
             }
         }

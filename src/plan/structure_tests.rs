@@ -171,7 +171,12 @@ fn assert_agree_everywhere(searches: &[Search], toy: &Toy, naive: &Distances) {
 fn block_index(search: &Search, puzzle: &Definition) -> Option<CosetIndex> {
     let Work::Search(plan) = search.plan(puzzle).ok()?.inner.work else { return None };
     let Some(Layout::Blocks { layout, .. }) = &plan.engine.shared_layout else { return None };
-    CosetIndex::new(plan.space.reduction.as_ref()?, layout, IndexSettings::for_processes(1), &|_| true)
+    CosetIndex::new(
+        plan.space.reduction.as_ref()?,
+        layout,
+        IndexSettings::for_processes(1),
+        &|_| true,
+    )
 }
 
 #[test]

@@ -14,7 +14,7 @@ mod symmetry;
 mod symmetry_search;
 
 pub(crate) use invariants::{Invariants, Tally};
-pub(crate) use reduction::{ReducedRules, ReducedState, Reduction};
+pub(crate) use reduction::{ReducedRules, ReducedState, Reduction, StateBound};
 pub(crate) use state_bounds::{HOPELESS_BITS, Relabelled, StateBounds};
 pub(crate) use state_set::StateSet;
 pub(crate) use symmetry::{Symmetry, SymmetryGroup};

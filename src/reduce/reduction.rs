@@ -94,6 +94,31 @@ struct CellMap {
     values: Values,
 }
 
+/// A bound compares this many of a state's first cells.
+const CELLS_OF_A_BOUND: usize = 16;
+
+/// A state with which reduced states are compared, before they are made.
+pub(crate) struct StateBound<'a> {
+    faces: &'a [Faces],
+    /// For each of the definition's first cells that can change: its reduced cell, its position in that
+    /// cell's place, and the bound's value there.
+    leading: Vec<(usize, usize, Value)>,
+}
+
+impl StateBound<'_> {
+    /// Whether a state is sure to come after the bound, given the value in each of its reduced cells.
+    #[inline(always)]
+    pub(crate) fn is_passed_by(&self, value_in: impl Fn(usize) -> Value) -> bool {
+        for &(cell, face, bound) in &self.leading {
+            let own = self.faces[usize::from(value_in(cell))][face];
+            if own != bound {
+                return own > bound;
+            }
+        }
+        false
+    }
+}
+
 /// The orbits of a definition's cells, by what the moves do to them.
 #[derive(Default)]
 struct CellOrbits {
@@ -197,16 +222,16 @@ impl Reduction {
         bits
     }
 
-    /// Returns the reduced cell that is most significant in the order of states, and a flag for
-    /// each value: whether a state with that value in that cell must sort after `cells`.
-    pub(crate) fn values_after(&self, cells: &[Value]) -> Option<(usize, Vec<bool>)> {
-        let CellMap { places, faces, .. } = &self.map;
-        let first = *places.iter().flatten().min()?;
-        let cell = places.iter().position(|place| place.contains(&first))?;
-        let face = places[cell].iter().position(|&own| own == first)?;
-        let most = cells[usize::from(first)];
-        let is_after = |faces: &Faces| faces.get(face).is_some_and(|&own| own > most);
-        Some((cell, faces.iter().map(is_after).collect()))
+    /// Prepares to compare reduced states with a state of the definition, in the definition's order.
+    pub(crate) fn bound_at(&self, cells: &[Value]) -> StateBound<'_> {
+        let places = self.map.places.iter().enumerate();
+        let seats = places.flat_map(|(cell, place)| {
+            place.iter().enumerate().map(move |(face, &own)| (own, cell, face))
+        });
+        let first = seats.k_smallest(CELLS_OF_A_BOUND);
+        let leading =
+            first.map(|(own, cell, face)| (cell, face, cells[usize::from(own)])).collect();
+        StateBound { faces: &self.map.faces, leading }
     }
 
     /// For each reduced cell, lists the values whose faces match `pattern`. Returns `None` if the

@@ -43,7 +43,13 @@ fn shard_of(hash: u64) -> usize {
 
 /// Returns the number that a state has in its shard. A state that is not there yet gets the number
 /// `id`, and must be at that place of `flat` before the shard is used again.
-fn number_in(shard: &mut HashTable<u32>, flat: &[Value], state: &[Value], hash: u64, id: usize) -> u32 {
+fn number_in(
+    shard: &mut HashTable<u32>,
+    flat: &[Value],
+    state: &[Value],
+    hash: u64,
+    id: usize,
+) -> u32 {
     let cells_of = |&id: &u32| &flat[id as usize * state.len()..][..state.len()];
     let entry = shard.entry(hash, |own| cells_of(own) == state, |own| hash_of(cells_of(own)));
     *entry.or_insert(id as u32).get()
@@ -101,7 +107,8 @@ impl StateSet {
         let known = *len;
         states.iter().for_each(|state| flat.extend_from_slice(&state.0));
         let found = shards.par_iter_mut().zip(&by_shard).map(|(shard, places)| {
-            let number = |&own: &usize| number_in(shard, flat, &states[own].0, hashes[own], known + own);
+            let number =
+                |&own: &usize| number_in(shard, flat, &states[own].0, hashes[own], known + own);
             places.iter().map(number).collect_vec()
         });
         let found: Vec<Vec<u32>> = found.collect();
@@ -161,7 +168,8 @@ impl StateSet {
         mut edge: impl FnMut(u32, u32, L),
     ) -> bool {
         let neighbour_bytes = most_neighbours.max(1) as u64 * state_bytes(self.cells);
-        let step = ((STEP_BYTES / neighbour_bytes) as usize).clamp(1, STEP) * rayon::current_num_threads();
+        let step =
+            ((STEP_BYTES / neighbour_bytes) as usize).clamp(1, STEP) * rayon::current_num_threads();
         ids.clone().step_by(step).all(|start| {
             let end = ids.end.min(start + step);
             // Each task merges its own lists, since memory is slow to free on another thread.
@@ -177,7 +185,8 @@ impl StateSet {
                 (edges, unknown)
             });
             let (edges, unknown): (Vec<_>, Vec<_>) = tasks.unzip();
-            let mut added = self.insert_all(&unknown.into_iter().flatten().collect_vec()).into_iter();
+            let mut added =
+                self.insert_all(&unknown.into_iter().flatten().collect_vec()).into_iter();
             for (from, known, label) in edges.into_iter().flatten() {
                 let to = known.or_else(|| added.next()).expect("each unknown state was added");
                 edge(from as u32, to as u32, label);
@@ -188,7 +197,8 @@ impl StateSet {
 
     /// Returns a renumbered copy of the set, in which state `i` is the old state `order[i]`.
     pub(crate) fn reordered(&self, order: &[u32]) -> Self {
-        let mut reordered = Self { flat: Vec::with_capacity(self.flat.len()), ..Self::new(self.cells) };
+        let mut reordered =
+            Self { flat: Vec::with_capacity(self.flat.len()), ..Self::new(self.cells) };
         for some in order.chunks(COPIED_AT_ONCE) {
             let states: Vec<_> = some.par_iter().map(|&old| self.state(old as usize)).collect();
             reordered.insert_all(&states);

@@ -97,6 +97,13 @@ impl Symmetry {
         sources.map(|source| source.images[usize::from(state[source.cell] - source.first)])
     }
 
+    /// The value in one `cell` of a state's image, given the value in each cell of the state.
+    #[inline(always)]
+    pub(crate) fn image_in(&self, cell: usize, value_in: impl Fn(usize) -> Value) -> Value {
+        let source = &self.sources[cell];
+        source.images[usize::from(value_in(source.cell) - source.first)]
+    }
+
     pub(crate) fn image(&self, state: &ReducedState) -> ReducedState {
         ReducedState::of(self.cells(&state.0))
     }

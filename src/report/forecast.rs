@@ -38,10 +38,15 @@ impl Forecast {
         let (mut too_fast, mut too_slow) = (0.0, 1.0);
         for _ in 0..f32::MANTISSA_DIGITS {
             let shrinking = f64::midpoint(too_fast, too_slow);
-            *if self.further_levels(shrinking).sum::<f64>() < left { &mut too_fast } else { &mut too_slow } = shrinking;
+            *if self.further_levels(shrinking).sum::<f64>() < left {
+                &mut too_fast
+            } else {
+                &mut too_slow
+            } = shrinking;
         }
         let states: f64 = self.further_levels(too_slow).sum();
-        let large = self.further_levels(too_slow).filter(|&size| size >= total as f64 / LARGE_DIVISOR);
+        let large =
+            self.further_levels(too_slow).filter(|&size| size >= total as f64 / LARGE_DIVISOR);
         // Levels that have stopped growing too early are no bell curve.
         let is_bell = states >= left / 2.0;
         let time = self.times[2].max((self.times[1] + self.times[2]) / 2);
@@ -52,7 +57,9 @@ impl Forecast {
     fn further_levels(&self, shrinking: f64) -> impl Iterator<Item = f64> {
         // The levels of a bipartite graph may alternate, so the growth is taken over two of them.
         let [oldest, _, last] = self.sizes.map(|size| size as f64);
-        let next = move |&(size, growth): &(f64, f64)| Some((size * growth * shrinking, growth * shrinking));
+        let next = move |&(size, growth): &(f64, f64)| {
+            Some((size * growth * shrinking, growth * shrinking))
+        };
         let levels = std::iter::successors(Some((last, (last / oldest).sqrt())), next).skip(1);
         levels.map(|(size, _)| size).take_while(|&size| size >= 1.0).take(MOST_LEVELS)
     }
@@ -72,7 +79,8 @@ fn the_large_levels_that_are_left_are_foreseen_to_within_a_third() {
             assert!(found < total / 20 || found > total / 10 * 9, "level {distance}");
             continue;
         };
-        let large = counts[distance + 1..].iter().filter(|&&size| size >= total / 500).count() as u64;
+        let large =
+            counts[distance + 1..].iter().filter(|&&size| size >= total / 500).count() as u64;
         assert!(time.as_secs().abs_diff(large) <= 1 + large / 3, "level {distance}: {time:?}");
         estimates += 1;
     }

@@ -49,7 +49,8 @@ struct Shown {
 fn show(event: Event<'_>, Shown { current, depth }: &mut Shown) {
     match (event, current.as_mut()) {
         (Event::Started { unit, total, is_exact, is_even }, _) => {
-            let task = current.insert(Task::new(unit, total, Pace { is_exact, is_even, end: None }));
+            let task =
+                current.insert(Task::new(unit, total, Pace { is_exact, is_even, end: None }));
             task.bar.set_prefix(depth.map(|depth| format!("depth {depth}:")).unwrap_or_default());
         }
         (Event::LowerBound(bound), _) => *depth = bound,
@@ -95,7 +96,8 @@ impl Task {
         let status = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             let columns = usize::from(Term::stderr().size().1).saturating_sub(RESERVED_COLUMNS);
             let pace = *locked(&own_pace);
-            let status = Status { done: state.pos(), total: state.len(), time: state.elapsed(), pace };
+            let status =
+                Status { done: state.pos(), total: state.len(), time: state.elapsed(), pace };
             let _ = out.write_str(&status.within(columns, &own_unit));
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
@@ -181,7 +183,7 @@ impl Status {
     fn time_left(&self) -> Option<Duration> {
         let total = self.total.filter(|_| self.pace.is_exact && self.time >= TELLING_TIME)?;
         if !self.pace.is_even {
-            return self.pace.end?.checked_sub(self.time).filter(|&left| left >= TELLING_TIME);
+            return self.pace.end?.checked_sub(self.time);
         }
         let left = total.saturating_sub(self.done) as f64 / self.done as f64;
         (self.done > total / TELLING_PART).then(|| self.time.mul_f64(left))
@@ -195,7 +197,10 @@ impl Status {
         };
         let short = count(|number| abbreviated(number as f64));
         let rate = abbreviated(self.done as f64 / self.time.as_secs_f64().max(1e-6));
-        let left = self.time_left().map(|time| format!(", about {:#} left", HumanDuration(time)));
+        let left = self
+            .time_left()
+            .filter(|&left| left >= TELLING_TIME)
+            .map(|time| format!(", about {:#} left", HumanDuration(time)));
         let left = left.unwrap_or_default();
         let total = self.total.filter(|&total| self.pace.is_exact && total > 0);
         let percent = total.map(|total| 100 * u128::from(self.done) / u128::from(total));

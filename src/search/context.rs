@@ -167,7 +167,10 @@ impl Context {
 
     /// Runs a [task](Self::task) whose units all take about as long, so the time left can be shown.
     pub(crate) fn even_task<R>(&self, unit: &str, total: u64, work: impl FnOnce() -> R) -> R {
-        self.between_events(Event::Started { unit, total: Some(total), is_exact: true, is_even: true }, work)
+        self.between_events(
+            Event::Started { unit, total: Some(total), is_exact: true, is_even: true },
+            work,
+        )
     }
 
     /// Runs `work` between the `started` event and the event that ends a task.

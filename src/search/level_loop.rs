@@ -204,7 +204,8 @@ pub(crate) fn run_saved_levels(
     }
     LevelLoop::new(costs, counts).run(engine, context, |engine, counts, found| {
         if context.processes().all(engine.is_worth_saving(found))
-            && store.save_if_due(counts, engine.unsaved_bytes(), || engine.save(store))? {
+            && store.save_if_due(counts, engine.unsaved_bytes(), || engine.save(store))?
+        {
             engine.mark_saved();
             context.emit(Event::Saved { distance: counts.len() - 1 });
         }

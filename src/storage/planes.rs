@@ -197,7 +197,8 @@ impl Planes {
             return;
         }
         let planes: u64 = planes.iter().map(|plane| 1 << plane).sum();
-        let segments = self.changed.par_iter_mut().zip(lines.par_chunks(self.geometry.segment_blocks));
+        let segments =
+            self.changed.par_iter_mut().zip(lines.par_chunks(self.geometry.segment_blocks));
         segments.with_min_len(MOST_PIECES).for_each(|(changed, lines)| {
             if lines.iter().any(|&lines| lines != 0) {
                 *changed |= planes;

@@ -25,7 +25,8 @@ impl LevelPlanes {
         let mut record = vec![self.count() as u64];
         let (first, second) = self.found.split_at(self.sides[0].end);
         for (block, &lines) in self.lines.iter().enumerate() {
-            let [low, high] = [first, second].map(|side| side.get(block).map_or(0, |&own| own.into()));
+            let [low, high] =
+                [first, second].map(|side| side.get(block).map_or(0, |&own| own.into()));
             record.extend([lines as u64, (lines >> 64) as u64, low | high << 32]);
         }
         record.extend(self.planes.slots().directory_words());

@@ -24,6 +24,20 @@ pub(crate) fn prefetch<T>(data: &T) {
     let _ = data;
 }
 
+/// Like [`prefetch`], but only into the second-level cache, which can wait for more lines at once.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch_far<T>(data: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(data).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = data;
+}
+
 /// The positions of the set bits, lowest first.
 #[inline(always)]
 pub(crate) fn ones<T: num_traits::PrimInt>(mut bits: T) -> impl Iterator<Item = usize> {

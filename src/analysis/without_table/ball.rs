@@ -43,12 +43,24 @@ impl<'a> Ball<'a> {
         }
         let mut layers = Vec::from([0..states.len()]);
         let successors = |state: &ReducedState| {
-            rules.actions.iter().filter_map(|action| Some((rules.play(action, state)?, ()))).collect()
+            rules
+                .actions
+                .iter()
+                .filter_map(|action| Some((rules.play(action, state)?, ())))
+                .collect()
         };
         while layers.len() <= most_moves as usize {
             let last = layers[layers.len() - 1].clone();
-            let may_hold = |count| (layers.len() == 1 || count <= most_states) && monitor.check_cancelled().is_ok();
-            if !states.expand(last.clone(), rules.actions.len(), may_hold, successors, |_, _, ()| {}) {
+            let may_hold = |count| {
+                (layers.len() == 1 || count <= most_states) && monitor.check_cancelled().is_ok()
+            };
+            if !states.expand(
+                last.clone(),
+                rules.actions.len(),
+                may_hold,
+                successors,
+                |_, _, ()| {},
+            ) {
                 break;
             }
             layers.push(last.end..states.len());
@@ -67,20 +79,31 @@ impl<'a> Ball<'a> {
 
     /// Finds the states on shortest solutions. `is_near_enough` tells whether a state of the outermost
     /// layer is as many moves nearer the goals as the radius.
-    pub(super) fn find_solutions(&mut self, is_near_enough: impl Fn(&State) -> Result<bool> + Sync) -> Result<()> {
+    pub(super) fn find_solutions(
+        &mut self,
+        is_near_enough: impl Fn(&State) -> Result<bool> + Sync,
+    ) -> Result<()> {
         let Self { reduction, states, layers, .. } = &*self;
         let (outermost, inner) = layers.split_last().expect("a ball has its centres");
         let tested = outermost.clone().into_par_iter().filter_map(|id| {
-            is_near_enough(&reduction.restore(&states.state(id))).map(|is| is.then_some(id)).transpose()
+            is_near_enough(&reduction.restore(&states.state(id)))
+                .map(|is| is.then_some(id))
+                .transpose()
         });
         let mut on_solutions: Vec<usize> = tested.collect::<Result<_>>()?;
         let mut is_on_solution = vec![false; states.len()];
         on_solutions.iter().for_each(|&id| is_on_solution[id] = true);
         for layer in inner.iter().rev() {
             let before = on_solutions.iter().flat_map(|&id| {
-                reduction.rules.predecessors(&states.state(id)).filter_map(|own| states.find(&own)).collect_vec()
+                reduction
+                    .rules
+                    .predecessors(&states.state(id))
+                    .filter_map(|own| states.find(&own))
+                    .collect_vec()
             });
-            let is_new = |id: &usize| layer.contains(id) && !std::mem::replace(&mut is_on_solution[*id], true);
+            let is_new = |id: &usize| {
+                layer.contains(id) && !std::mem::replace(&mut is_on_solution[*id], true)
+            };
             on_solutions = before.filter(is_new).collect();
         }
         self.is_on_solution = is_on_solution;

@@ -53,7 +53,8 @@ impl<'p> WithoutTable<'p> {
     /// Searches again, and returns a table in which look-ups find only the level at `distance`.
     pub(super) fn level_at(&self, distance: u32) -> Result<GraphTable<'p>> {
         let GraphTable { context, counts, .. } = &self.last_levels;
-        let note = format!("the hardest instances need level {distance}, so the search is repeated");
+        let note =
+            format!("the hardest instances need level {distance}, so the search is repeated");
         context.emit(Event::Note(&note));
         let states = (distance < counts.len()).then(|| counts.total_within(0..=distance));
         let searched = context.task("states", states, || self.repeats.up_to(distance))?;
@@ -75,10 +76,16 @@ impl Listing for WithoutTable<'_> {
             false => self.level_at(distance)?.hardest_after(last, length),
         };
         let longest = table.longest_pass_within(self.room.max(LEAST_SPARE));
-        each_in_passes(wanted.saturating_mul(PASS_MARGIN), longest, pass, |state| visit(Case::new(state)))
+        each_in_passes(wanted.saturating_mul(PASS_MARGIN), longest, pass, |state| {
+            visit(Case::new(state))
+        })
     }
 
-    fn solve_together(&self, cases: &[Case], count_solutions: bool) -> Option<Result<Vec<Solution>>> {
+    fn solve_together(
+        &self,
+        cases: &[Case],
+        count_solutions: bool,
+    ) -> Option<Result<Vec<Solution>>> {
         Some(self.last_levels.context.install(|| self.solve(cases, count_solutions)))
     }
 

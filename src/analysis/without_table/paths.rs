@@ -30,7 +30,12 @@ pub(super) struct Path {
 impl Path {
     pub(super) fn new(start: &State, distance: u32, count_solutions: bool) -> Self {
         let ways = count_solutions.then(|| (start.clone(), BigUint::one()));
-        Self { moves: Vec::new(), end: start.clone(), left: distance, ways: ways.into_iter().collect() }
+        Self {
+            moves: Vec::new(),
+            end: start.clone(),
+            left: distance,
+            ways: ways.into_iter().collect(),
+        }
     }
 
     /// The states from which the path's solutions go on.
@@ -40,13 +45,19 @@ impl Path {
 
     /// Extends the path for as long as `is_at` finds a state that is one move nearer.
     fn extend(&mut self, space: &SearchSpace<'_>, is_at: IsAt<'_>, room: Room<'_>) -> Result<()> {
-        while let Some(first) = Step::all_down(space, &self.end, self.left, is_at)?.into_iter().next() {
+        while let Some(first) =
+            Step::all_down(space, &self.end, self.left, is_at)?.into_iter().next()
+        {
             let mut ways = FxHashMap::<State, BigUint>::default();
             for (state, count) in self.ways.drain() {
                 for Step { next, .. } in Step::all_down(space, &state, self.left, is_at)? {
                     *ways.entry(next).or_default() += &count;
                 }
-                room.check(ways.len(), "while solutions were counted", Some(Remedy::NoSolutionCounts))?;
+                room.check(
+                    ways.len(),
+                    "while solutions were counted",
+                    Some(Remedy::NoSolutionCounts),
+                )?;
             }
             self.moves.push(first.played);
             (self.end, self.left, self.ways) = (first.next, first.left, ways);
@@ -65,7 +76,8 @@ impl Path {
 
     /// The solution of a path that has reached the goals.
     pub(super) fn into_solution(self) -> Solution {
-        let count = (!self.ways.is_empty()).then(|| self.ways.values().sum::<BigUint>().to_string());
+        let count =
+            (!self.ways.is_empty()).then(|| self.ways.values().sum::<BigUint>().to_string());
         Solution { moves: self.moves, count }
     }
 }

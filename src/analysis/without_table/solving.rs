@@ -56,7 +56,8 @@ impl WithoutTable<'_> {
         let cases = paths.iter().map(|path| Case::new(path.end.clone())).collect_vec();
         let began = Instant::now();
         for (done, (path, case)) in paths.iter_mut().zip(&cases).enumerate() {
-            let allowed = time / INSTANCES_TIME_DIVISOR + time.mul_f64(done as f64 / cases.len() as f64);
+            let allowed =
+                time / INSTANCES_TIME_DIVISOR + time.mul_f64(done as f64 / cases.len() as f64);
             if began.elapsed() >= allowed {
                 return Ok(done);
             }

@@ -78,7 +78,8 @@ impl Backend for Blocks {
         stored: &StoredRanks<'_>,
         budget: &Budget,
     ) -> Result<Option<Box<dyn StateIndex + 'p>>> {
-        let (Layout::Blocks { layout, .. }, Some(reduction)) = (stored.layout, &space.reduction) else {
+        let (Layout::Blocks { layout, .. }, Some(reduction)) = (stored.layout, &space.reduction)
+        else {
             return Ok(None);
         };
         let size = layout.fits(reduction).then(|| IndexSize::new(reduction, layout, false));
@@ -107,7 +108,10 @@ fn plan_with(job: &Job<'_, '_>, usual: &CosetLayout) -> Result<EnginePlan> {
     plan_quickest(job, || encodings.iter().filter_map(|&own| Way::choose(job, usual, own)))
 }
 
-fn plan_quickest<I: Iterator<Item = Way>>(job: &Job<'_, '_>, ways: impl Fn() -> I) -> Result<EnginePlan> {
+fn plan_quickest<I: Iterator<Item = Way>>(
+    job: &Job<'_, '_>,
+    ways: impl Fn() -> I,
+) -> Result<EnginePlan> {
     let count = &job.rules_for(NAME)?.1.count;
     let for_states = |states: &BigUint| {
         quickest(ways().map(|way| {
@@ -124,7 +128,8 @@ fn plan_quickest<I: Iterator<Item = Way>>(job: &Job<'_, '_>, ways: impl Fn() -> 
         Err(_) if count.low < count.high => for_states(&count.low),
         chosen => chosen,
     };
-    let ((Way { layout, memory, .. }, stores_edges), fit) = chosen.map_err(|lack| job.too_large(lack))?;
+    let ((Way { layout, memory, .. }, stores_edges), fit) =
+        chosen.map_err(|lack| job.too_large(lack))?;
     let coset = grouped(layout.states());
     let mut reason = format!("relabellings of its distinct pieces make blocks of {coset} states");
     if let order @ 2.. = layout.symmetry_order() {

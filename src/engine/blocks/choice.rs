@@ -38,7 +38,11 @@ impl Way {
 
     /// Chooses how to search with an encoding, given the `usual` layout. Returns `None` if the puzzle
     /// does not allow the encoding.
-    pub(super) fn choose(job: &Job<'_, '_>, usual: &CosetLayout, encoding: Encoding) -> Option<Self> {
+    pub(super) fn choose(
+        job: &Job<'_, '_>,
+        usual: &CosetLayout,
+        encoding: Encoding,
+    ) -> Option<Self> {
         let (reduction, state_bounds) = job.rules()?;
         let options = &job.context.options;
         let states = &state_bounds.count.low;
@@ -89,13 +93,18 @@ pub(super) fn plain_layout(job: &Job<'_, '_>) -> Result<CosetLayout> {
 
 /// Returns the quickest layout: the `plain` one, or one with symmetries between its cosets.
 pub(super) fn usual_layout(job: &Job<'_, '_>, plain: CosetLayout) -> CosetLayout {
-    let symmetric = job.rules().and_then(|(_, bounds)| with_symmetries(job, bounds.relabellings(), &plain));
+    let symmetric =
+        job.rules().and_then(|(_, bounds)| with_symmetries(job, bounds.relabellings(), &plain));
     symmetric.unwrap_or(plain)
 }
 
 /// Returns a layout with symmetries between cosets of these `relabellings`, if one is quicker than
 /// the `plain` layout.
-fn with_symmetries(job: &Job<'_, '_>, relabellings: &Group, plain: &CosetLayout) -> Option<CosetLayout> {
+fn with_symmetries(
+    job: &Job<'_, '_>,
+    relabellings: &Group,
+    plain: &CosetLayout,
+) -> Option<CosetLayout> {
     let (reduction, state_bounds) = job.rules()?;
     let Options { symmetry, tuning, .. } = &job.context.options;
     let work = saturated(&(&state_bounds.count.high * reduction.rules.actions.len()));

@@ -110,9 +110,19 @@ impl<'a> Edges<'a> {
         };
         let Chunk { starts, edges } = &chunks[block / BLOCKS_OF_A_CHUNK];
         let place = block % BLOCKS_OF_A_CHUNK;
-        for &Edge { source, label, symmetry } in &edges[starts[place] as usize..starts[place + 1] as usize] {
+        for &Edge { source, label, symmetry } in
+            &edges[starts[place] as usize..starts[place + 1] as usize]
+        {
             visit(Edge { source: source as usize, label, symmetry });
         }
+    }
+
+    /// The source of a block's first edge, if that is stored.
+    #[inline]
+    pub(super) fn first_source(&self, block: usize) -> Option<usize> {
+        let Tables::Stored { chunks, .. } = &self.tables else { return None };
+        let Chunk { starts, edges } = chunks.get(block / BLOCKS_OF_A_CHUNK)?;
+        Some(edges.get(*starts.get(block % BLOCKS_OF_A_CHUNK)? as usize)?.source as usize)
     }
 
     /// The row of the inverse of an edge's label.
@@ -121,7 +131,8 @@ impl<'a> Edges<'a> {
         let group = &self.index.group;
         match &self.tables {
             Tables::Stored { rows, row_numbers, .. } => {
-                &rows[usize::from(row_numbers[usize::from(label)]) * group.lanes()..][..group.lanes()]
+                &rows[usize::from(row_numbers[usize::from(label)]) * group.lanes()..]
+                    [..group.lanes()]
             }
             Tables::Computed { rows } => {
                 rows[usize::from(label)].get_or_init(|| group.row_of_inverse(label))
@@ -130,7 +141,12 @@ impl<'a> Edges<'a> {
     }
 }
 
-fn each_computed(block: usize, index: &CosetIndex, rules: &ReducedRules, visit: &mut dyn FnMut(Edge)) {
+fn each_computed(
+    block: usize,
+    index: &CosetIndex,
+    rules: &ReducedRules,
+    visit: &mut dyn FnMut(Edge),
+) {
     let representative = index.representative(block);
     for action in &rules.actions {
         let next = action.play(&representative, &rules.values);
@@ -160,7 +176,8 @@ impl Chunk {
 
 /// Returns the rows of the labels that the chunks have, and for each label the number of its row.
 fn rows_in_use(chunks: &[Chunk], group: &Subgroup) -> (Vec<u16>, Vec<u16>) {
-    let is_used: Vec<AtomicBool> = (0..group.block_bits()).map(|_| AtomicBool::new(false)).collect();
+    let is_used: Vec<AtomicBool> =
+        (0..group.block_bits()).map(|_| AtomicBool::new(false)).collect();
     chunks.par_iter().flat_map_iter(|chunk| &chunk.edges).for_each(|edge| {
         // Writing only once keeps the flag's cache line shared between cores.
         let flag = &is_used[usize::from(edge.label)];

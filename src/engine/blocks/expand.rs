@@ -55,8 +55,7 @@ impl<'a> BlockEngine<'a> {
         let conjugated = &self.conjugations[usize::from(edge.symmetry) - 1].lane_targets;
         let row = self.edges.row(edge.label);
         let group = &self.index.group;
-        if lines.count_ones() as usize * LANES_OF_A_LINE * 4 > 3 * conjugated.len() {
-            // Where most lines are wanted, choosing among them costs more than it saves.
+        if lines.count_ones() as usize * LANES_OF_A_LINE >= conjugated.len() {
             for (target, &bit) in targets.iter_mut().zip(conjugated) {
                 *target = group.times(bit, row);
             }
@@ -96,20 +95,24 @@ impl BlockSource for BlockEngine<'_> {
         });
         let mut composed = None;
         for (place, &(edge, words)) in live.iter().enumerate() {
-            let lines = frontier.lines[edge.source];
+            // Where most lines are wanted, choosing among them costs more than it saves.
+            let mut lines = frontier.lines[edge.source];
+            let is_dense = 4 * LINE_WORDS * lines.count_ones() as usize > 3 * words.len();
+            if is_dense {
+                lines = SourceBlock::all_lines(words);
+            }
             let mut targets = self.edges.row(edge.label);
             if edge.symmetry != 0 {
                 let composed = composed.get_or_insert([0; MAX_LANES]);
                 self.compose(edge, lines, composed);
                 targets = &composed[..targets.len()];
             }
-            // The known states are fetched during the last edges, unless few lines will need them.
-            let is_dense = 2 * LINE_WORDS * lines.count_ones() as usize > words.len();
-            let known = |plane: usize| known.get(plane).filter(|_| is_dense).copied().unwrap_or_default();
-            let upcoming = match live.get(place + 1) {
-                Some(&(_, next)) => [next, known(live.len() - place)],
-                None => [known(0), known(1)],
-            };
+            // Memory is kept busy with the next source, and during the last edges with the known states.
+            let next = live.get(place + 1).map(|&(_, next)| next).or_else(|| {
+                frontier.resident_block(self.edges.first_source(block + 1).filter(|_| is_dense)?)
+            });
+            let known = known.get(live.len() - 1 - place).filter(|own| is_dense && !own.is_empty());
+            let upcoming = [next, known.copied()].map(|own| own.unwrap_or(words));
             let source = SourceBlock { words, lines, targets, upcoming };
             if edge.label == 0 && edge.symmetry == 0 {
                 source.copy_to(candidates);

@@ -70,8 +70,9 @@ fn build_index(
         is_by_parity: memory.encoding == Encoding::OneBit,
         cosets: most_cosets.filter(|_| job.is_total_exact),
     };
-    let may_hold =
-        |blocks: usize| context.check_cancelled().is_ok() && memory.place(blocks as u64, job).is_ok();
+    let may_hold = |blocks: usize| {
+        context.check_cancelled().is_ok() && memory.place(blocks as u64, job).is_ok()
+    };
     let index = CosetIndex::new(job.reduction(), layout, settings, &may_hold);
     context.check_cancelled()?;
     index.ok_or_else(|| {

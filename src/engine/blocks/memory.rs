@@ -55,7 +55,8 @@ impl BlockMemory {
         let context = job.context;
         let of_a_plane = (blocks as f64 * self.plane_share).ceil() as u64;
         let ranking = self.index.bytes(blocks);
-        let mut memory = PlaneMemory::new(job, self.encoding, (of_a_plane, self.block_bytes), ranking);
+        let mut memory =
+            PlaneMemory::new(job, self.encoding, (of_a_plane, self.block_bytes), ranking);
         memory.building = self.index.building(blocks);
         let mut with_edges = |bytes: u64| {
             memory.moves = bytes.saturating_add(blocks.saturating_mul(BYTES_BESIDE_EDGES));

@@ -14,7 +14,9 @@ use crate::engine::job::{Job, RANKS_PER_ENTRY};
 use crate::engine::planes::{Fit, Kept, PlaneMemory, PlaneStart, Searched, plane_count};
 use crate::engine::sparse::Sparse;
 use crate::graph::Ranking;
-use crate::index::{BytePacking, Encoding, Layout, PackedState, SearchSpace, StateIndex, index_of_states};
+use crate::index::{
+    BytePacking, Encoding, Layout, PackedState, SearchSpace, StateIndex, index_of_states,
+};
 use crate::reduce::SymmetryGroup;
 use crate::search::{Context, Method};
 use crate::storage::{Geometry, Placement};

@@ -69,7 +69,13 @@ impl BlockSource for VisitedCopies<'_> {
     }
 
     /// Merges the block's copies into `candidates`, and writes the union back to every copy.
-    fn fill(&self, block: usize, frontier: &Frontier<'_>, _: KnownBlock<'_>, candidates: &mut Candidates) -> bool {
+    fn fill(
+        &self,
+        block: usize,
+        frontier: &Frontier<'_>,
+        _: KnownBlock<'_>,
+        candidates: &mut Candidates,
+    ) -> bool {
         if !self.reaches(block, frontier.lines) {
             return false;
         }

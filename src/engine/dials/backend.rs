@@ -46,7 +46,8 @@ impl Backend for Dials {
     fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
         let Some((index, transfers)) = prepared_if_it_pays(job) else { return Ok(None) };
         // If many ranks are no states, another engine may need less memory.
-        let is_compact = job.count().is_some_and(|count| count.high * 4_u8 / 3_u8 >= index.size().into());
+        let is_compact =
+            job.count().is_some_and(|count| count.high * 4_u8 / 3_u8 >= index.size().into());
         let reason = "its moves shift whole words of states";
         match plan_with(job, (index, transfers), encodings_for(job), reason) {
             Err(_) if !is_compact => Ok(None),

@@ -9,8 +9,8 @@ use super::index::DialIndex;
 use super::shifts::{Line, Shift, Shifts};
 use super::transfers::Transfers;
 use crate::engine::planes::{
-    BlockSource, Candidates, Frontier, FrontierLines, KnownBlock, LevelStep, PlaneEngine, expand_small_by_ranks,
-    small_frontier_of_blocks,
+    BlockSource, Candidates, Frontier, FrontierLines, KnownBlock, LevelStep, PlaneEngine,
+    expand_small_by_ranks, small_frontier_of_blocks,
 };
 use crate::graph::Ranking;
 use crate::reduce::ReducedRules;
@@ -79,7 +79,13 @@ impl BlockSource for DialEngine<'_> {
         self.live(block, frontier_lines).next().is_some()
     }
 
-    fn fill(&self, block: usize, frontier: &Frontier<'_>, _: KnownBlock<'_>, candidates: &mut Candidates) -> bool {
+    fn fill(
+        &self,
+        block: usize,
+        frontier: &Frontier<'_>,
+        _: KnownBlock<'_>,
+        candidates: &mut Candidates,
+    ) -> bool {
         if !self.reaches(block, frontier.lines) {
             return false;
         }

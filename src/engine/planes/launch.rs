@@ -114,7 +114,8 @@ impl PlaneStart {
         let shape = (geometry, sides.unwrap_or([0..geometry.blocks, 0..geometry.blocks]));
         let encoding = (layout.encoding(), job.needs_whole_distances());
         let mut planes = LevelPlanes::new(shape, placement, encoding, processes.clone(), store)?;
-        if job.is_total_exact && max_distance.is_none() && geometry.words() >= WORDS_WORTH_TOUCHING {
+        if job.is_total_exact && max_distance.is_none() && geometry.words() >= WORDS_WORTH_TOUCHING
+        {
             planes.touch_all();
         }
         let mut step = LevelStep::new(planes, forbidden, weights);

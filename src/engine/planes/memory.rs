@@ -168,7 +168,12 @@ impl PlaneMemory {
             let resident_budget = budget.available() - self.index() - frontier_cache;
             let placement =
                 Placement { on_disk: false, frontier_cache, resident_budget, lists: lists + more };
-            Ok(Fit { encoding, placement, memory: memory + more, disk: if has_folder { disk } else { 0 } })
+            Ok(Fit {
+                encoding,
+                placement,
+                memory: memory + more,
+                disk: if has_folder { disk } else { 0 },
+            })
         } else if has_folder && least <= budget.limit {
             Ok(self.on_disk(disk, budget.limit - least, context))
         } else if has_folder {
@@ -219,7 +224,8 @@ impl PlaneMemory {
     /// is written from memory, and each page on disk has a checksum.
     fn disk_buffers(&self, context: &Context) -> u64 {
         let checksums = self.own_planes(context) / 1000;
-        ((2 * context.budget.threads as u64 + 2) * MIB + checksums).saturating_add(self.checkpoint())
+        ((2 * context.budget.threads as u64 + 2) * MIB + checksums)
+            .saturating_add(self.checkpoint())
     }
 
     /// Places the planes on disk, with this much memory `left` beyond the least that would do.

@@ -94,8 +94,11 @@ fn each_line(words: usize, mut keep: impl FnMut(Range<usize>) -> u32) -> NewStat
     for line in 0..words.div_ceil(LINE_WORDS) {
         let start = line * LINE_WORDS;
         // The first call has a length that the compiler knows, and becomes vector code.
-        let gained =
-            if start + LINE_WORDS <= words { keep(start..start + LINE_WORDS) } else { keep(start..words) };
+        let gained = if start + LINE_WORDS <= words {
+            keep(start..start + LINE_WORDS)
+        } else {
+            keep(start..words)
+        };
         new.lines |= u128::from(gained > 0) << line;
         new.states += gained;
     }

@@ -70,12 +70,16 @@ pub(crate) struct Frontier<'a> {
 impl Frontier<'_> {
     #[inline]
     pub(crate) fn block(&self, block: usize) -> &[u64] {
+        let fetched = || self.cache.block(self.lines.place(block), self.block_words);
+        self.resident_block(block).unwrap_or_else(fetched)
+    }
+
+    /// Returns a block if it is in this process's own planes in memory.
+    #[inline]
+    pub(crate) fn resident_block(&self, block: usize) -> Option<&[u64]> {
         let place = self.lines.place(block);
-        if !self.resident_blocks.contains(&place) {
-            return self.cache.block(place, self.block_words);
-        }
-        let start = (place - self.resident_blocks.start) * self.block_words;
-        &self.resident[start..][..self.block_words]
+        let start = place.wrapping_sub(self.resident_blocks.start).wrapping_mul(self.block_words);
+        self.resident_blocks.contains(&place).then(|| &self.resident[start..][..self.block_words])
     }
 }
 

@@ -125,7 +125,8 @@ impl LevelStep {
     ) -> Result<u64> {
         let geometry = self.planes.geometry();
         let roles = self.planes.roles(distance);
-        let first_block = self.planes.side(distance).start + geometry.blocks_of(segments.clone()).start;
+        let first_block =
+            self.planes.side(distance).start + geometry.blocks_of(segments.clone()).start;
         let source_side = self.planes.side(distance + 1);
         let open = self.planes.open(segments, distance, &roles);
         let level = LevelWriter {
@@ -144,8 +145,9 @@ impl LevelStep {
         };
         let length = open.piece_blocks;
         let firsts = (first_block..).step_by(length);
-        let pieces = izip!(firsts, open.next_lines.chunks_mut(length), open.found.chunks_mut(length))
-            .map(|(first_block, lines, found)| Piece { first_block, lines, found });
+        let pieces =
+            izip!(firsts, open.next_lines.chunks_mut(length), open.found.chunks_mut(length))
+                .map(|(first_block, lines, found)| Piece { first_block, lines, found });
         let tasks: Vec<_> = pieces.zip(open.writers).collect();
 
         // Each thread reuses one buffer for the segments that it reads from disk.
@@ -197,7 +199,12 @@ impl LevelWriter<'_> {
     }
 
     /// Adds the new states to the `known` states of a piece, and returns their number.
-    fn write(&self, piece: Piece<'_>, source: &impl BlockSource, mut known: KnownStates<'_, '_>) -> u64 {
+    fn write(
+        &self,
+        piece: Piece<'_>,
+        source: &impl BlockSource,
+        mut known: KnownStates<'_, '_>,
+    ) -> u64 {
         let Geometry { block_words, block_states, .. } = self.geometry;
         let mut candidates = Candidates::none();
         let mut listed = Vec::new();
@@ -215,7 +222,9 @@ impl LevelWriter<'_> {
             }
             let new = known.add(&mut candidates, words, self.is_alone);
             if new.states > 0 && self.list.is_some_and(|list| list.admits(new.states)) {
-                for word in ones(new.lines).flat_map(|line| line * LINE_WORDS..(line + 1) * LINE_WORDS) {
+                for word in
+                    ones(new.lines).flat_map(|line| line * LINE_WORDS..(line + 1) * LINE_WORDS)
+                {
                     let first = 64 * (block * block_words + word) as u64;
                     listed.extend(ones(candidates.0[word]).map(|bit| first + bit as u64));
                 }

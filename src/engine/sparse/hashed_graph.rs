@@ -42,11 +42,15 @@ impl Tasks<'_> {
             if let Some(task) = locked(&self.waiting).pop() {
                 return Ok(Some(task));
             }
-            let Some(&(chunk, cost)) = self.chunks.get(self.next_chunk.fetch_add(1, Relaxed)) else {
+            let Some(&(chunk, cost)) = self.chunks.get(self.next_chunk.fetch_add(1, Relaxed))
+            else {
                 return Ok(None);
             };
             let keys = self.log.read(chunk)?;
-            let mut tasks = keys.chunks(self.task_words).map(|keys| Task { keys: keys.to_vec(), cost }).collect_vec();
+            let mut tasks = keys
+                .chunks(self.task_words)
+                .map(|keys| Task { keys: keys.to_vec(), cost })
+                .collect_vec();
             if let Some(own) = tasks.pop() {
                 locked(&self.waiting).append(&mut tasks);
                 return Ok(Some(own));
@@ -78,7 +82,8 @@ impl HashedGraph<'_> {
     /// Splits the `sources`, each a round with a move cost, into tasks that fit the CPU cache.
     pub(super) fn tasks<'l>(&self, log: &'l Log, sources: &[(u32, Cost)]) -> Tasks<'l> {
         let words = self.keys.words();
-        let chunks_of = |&(round, cost): &(u32, Cost)| log.chunks(round).iter().map(move |chunk| (chunk, cost));
+        let chunks_of =
+            |&(round, cost): &(u32, Cost)| log.chunks(round).iter().map(move |chunk| (chunk, cost));
         Tasks {
             log,
             chunks: sources.iter().flat_map(chunks_of).collect(),

@@ -45,10 +45,15 @@ impl Cosets {
                     is_moved[value] |= usize::from(image) != value;
                 }
             }
-            let support: Vec<u16> = (0..degree as u16).filter(|&own| is_moved[own as usize]).collect();
+            let support: Vec<u16> =
+                (0..degree as u16).filter(|&own| is_moved[own as usize]).collect();
             let members = stabiliser.transversal.iter();
             let images = members.flat_map(|member| support.iter().map(|&own| member[own as usize]));
-            choices.push(Choice { orbit: stabiliser.orbit.clone(), images: images.collect(), support });
+            choices.push(Choice {
+                orbit: stabiliser.orbit.clone(),
+                images: images.collect(),
+                support,
+            });
         }
         choices.reverse();
         let moved_pieces = (0..degree as Value)

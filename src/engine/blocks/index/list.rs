@@ -71,7 +71,12 @@ impl CosetList {
     }
 
     /// Stores each of these representatives, unless it is in the orbit of an earlier one.
-    pub(super) fn add(&mut self, met: &[ReducedState], cosets: &Cosets, symmetries: &CosetSymmetries) {
+    pub(super) fn add(
+        &mut self,
+        met: &[ReducedState],
+        cosets: &Cosets,
+        symmetries: &CosetSymmetries,
+    ) {
         if !symmetries.are_used() {
             self.stored.insert_all(met);
             return;

@@ -12,10 +12,9 @@ use super::ranked::RankedCosets;
 use super::ranker::CosetRanker;
 use super::symmetries::{CosetSymmetries, Found};
 use super::walk::{MayHold, Walk};
-use crate::definition::Value;
 use crate::graph::Ranking;
 use crate::index::{CosetLayout, RankMoves, ReducedIndex};
-use crate::reduce::{ReducedRules, ReducedState, Reduction};
+use crate::reduce::{ReducedRules, ReducedState, Reduction, StateBound};
 use crate::storage::{Geometry, Sides};
 use crate::support::cpu::ones;
 
@@ -143,7 +142,9 @@ impl CosetIndex {
     pub(crate) fn locate(&self, state: &ReducedState) -> Option<Location> {
         let (representative, member) = self.group.cosets.split(state);
         match self.find(&representative)? {
-            Found::Stored(block) => Some(Location { block, bit: self.group.bit(member), symmetry: 0 }),
+            Found::Stored(block) => {
+                Some(Location { block, bit: self.group.bit(member), symmetry: 0 })
+            }
             Found::Image(symmetry) => {
                 let original = self.locate(&self.symmetries.original(state, symmetry.into()))?;
                 Some(Location { symmetry: symmetry.into(), ..original })
@@ -240,20 +241,38 @@ impl ReducedIndex for CosetIndex {
         let state = self.unrank(rank);
         visit(&state);
         for symmetry in ones(self.images_of(self.block_of(rank))).skip(1) {
-            visit(&self.symmetries.image(&state, symmetry));
+            visit(&self.symmetries.map(symmetry).image(&state));
         }
     }
 
-    fn values_at(&self, ranks: &[u64], cell: usize) -> Option<Vec<Value>> {
-        if self.symmetries.are_used() {
-            return None;
+    fn each_state_up_to(
+        &self,
+        ranks: &[u64],
+        bound: &StateBound<'_>,
+        visit: &mut dyn FnMut(&ReducedState),
+    ) {
+        let mut rest = ranks;
+        while let Some(&first) = rest.first() {
+            let block = self.block_of(first);
+            let run;
+            (run, rest) =
+                rest.split_at(rest.partition_point(|&rank| rank < self.rank_at(block + 1, 0)));
+            let representative = self.representative(block);
+            let (cells, images) = (&representative.0[..], self.images_of(block));
+            for bit in run.iter().map(|rank| (rank - self.rank_at(block, 0)) as usize) {
+                let member = self.group.member_at(bit);
+                let value_in = |cell: usize| member(cells[cell]);
+                let state = || self.group.relabelled(representative.clone(), bit);
+                if !bound.is_passed_by(value_in) {
+                    visit(&state());
+                }
+                for map in ones(images).skip(1).map(|symmetry| self.symmetries.map(symmetry)) {
+                    if !bound.is_passed_by(|cell| map.image_in(cell, value_in)) {
+                        visit(&map.image(&state()));
+                    }
+                }
+            }
         }
-        let mut values = Vec::with_capacity(ranks.len());
-        for run in ranks.chunk_by(|&one, &other| self.block_of(one) == self.block_of(other)) {
-            let original = self.representative(self.block_of(run[0])).0[cell];
-            values.extend(run.iter().map(|&rank| self.group.member_at(self.bit_of(rank))(original)));
-        }
-        Some(values)
     }
 
     fn size_without_symmetry(&self) -> u64 {
@@ -290,7 +309,8 @@ impl ReducedIndex for CosetIndex {
 
     fn moves(&self, rules: &ReducedRules, memory: u64) -> Option<Box<dyn RankMoves + '_>> {
         // The list may have to be made, and is then copied.
-        let rest = memory.checked_sub(2 * self.cosets() * CosetList::bytes_per_coset(self.cells))?;
+        let rest =
+            memory.checked_sub(2 * self.cosets() * CosetList::bytes_per_coset(self.cells))?;
         let CosetList { stored, others, .. } = self.list();
         let mut all = stored.clone();
         for other in 0..others.len() {

@@ -45,7 +45,9 @@ impl RoundRobin {
         let process = (0..self.processes).rfind(|&process| self.start_of(process) <= place);
         let process = process.expect("the first share starts at 0");
         let offset = place - self.start_of(process);
-        offset / COSETS_OF_A_TURN * self.round() + process * COSETS_OF_A_TURN + offset % COSETS_OF_A_TURN
+        offset / COSETS_OF_A_TURN * self.round()
+            + process * COSETS_OF_A_TURN
+            + offset % COSETS_OF_A_TURN
     }
 }
 
@@ -80,7 +82,8 @@ fn sorted_by_fixed_pieces(blocks: &StateSet, cosets: &Cosets) -> Vec<u32> {
 fn each_process_gets_every_few_runs_of_cosets() {
     for (cosets, processes) in [(1, 3), (300, 3), (1_024, 2), (2_000, 3), (700, 1)] {
         let all = (0..cosets).collect_vec();
-        let share = |process| all.chunks(COSETS_OF_A_TURN).skip(process).step_by(processes).flatten();
+        let share =
+            |process| all.chunks(COSETS_OF_A_TURN).skip(process).step_by(processes).flatten();
         let shares = RoundRobin { cosets, processes };
         for (place, &nth) in (0..processes).flat_map(share).enumerate() {
             assert_eq!((shares.nth_at(place), shares.place_of(nth)), (nth, place));

@@ -107,12 +107,14 @@ impl RankedCosets {
                     before.filter_map(|before| search.visit(&before, side)).collect_vec()
                 }));
             }
-            fixed.extend(level.iter().filter(|own| own.is_fixed).map(|own| ranker.unrank(own.rank)));
+            fixed
+                .extend(level.iter().filter(|own| own.is_fixed).map(|own| ranker.unrank(own.rank)));
             found += next.len();
             level = next;
         }
         let CosetSearch { stored, origins, .. } = search;
-        let as_set = |words: Vec<AtomicU64>| RankSet::new(words.into_iter().map(AtomicU64::into_inner));
+        let as_set =
+            |words: Vec<AtomicU64>| RankSet::new(words.into_iter().map(AtomicU64::into_inner));
         Some(Self {
             sides: stored.into_iter().map(as_set).collect(),
             origins: origins.into_iter().map(AtomicU8::into_inner).collect(),

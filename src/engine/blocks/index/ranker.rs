@@ -69,7 +69,8 @@ impl CosetRanker {
             let orbit = reduction.orbits().iter().position(|orbit| orbit.values.contains(&kind))?;
             let orientations = values.kind(kind).len() as u16;
             for twist in 0..orientations {
-                of_value[usize::from(kind + (orientations - twist) % orientations)] = (nodes.len(), twist);
+                of_value[usize::from(kind + (orientations - twist) % orientations)] =
+                    (nodes.len(), twist);
             }
             let (parent, twists) = (kinds.len() + orbit, orientations.into());
             nodes.push(Node { kind, orientations, copies, cells: copies, parent, sets: 1, twists });
@@ -91,7 +92,9 @@ impl CosetRanker {
         for node in &mut nodes {
             node.sets = binomial(free[node.parent], node.cells);
             free[node.parent] -= node.cells;
-            size = size.checked_mul(node.sets)?.checked_mul(node.twists.checked_pow(node.copies as u32)?)?;
+            size = size
+                .checked_mul(node.sets)?
+                .checked_mul(node.twists.checked_pow(node.copies as u32)?)?;
         }
         let orbits = orbits.map(|cells| cells.map(|cell| 1 << cell).sum()).collect();
         Some(Self { nodes, orbits, of_value, cells: rules.cells(), size })
@@ -162,7 +165,11 @@ impl CosetRanker {
         let sets = &mut self.empty_sets()[..];
         for (own, node) in self.nodes.iter().enumerate() {
             let free = sets[node.parent];
-            let set = if node.sets > 1 { set_within(next_digit(node.sets), node.cells, free) } else { free };
+            let set = if node.sets > 1 {
+                set_within(next_digit(node.sets), node.cells, free)
+            } else {
+                free
+            };
             for cell in ones(set).take(node.copies) {
                 cells[cell] = match next_digit(node.twists) as u16 {
                     0 => node.kind,

@@ -26,7 +26,11 @@ pub(crate) struct IndexSize {
 
 impl IndexSize {
     /// Returns `None` if the layout is ranked, and the puzzle's cosets cannot be ranked.
-    pub(crate) fn new(reduction: &Reduction, layout: &CosetLayout, is_by_parity: bool) -> Option<Self> {
+    pub(crate) fn new(
+        reduction: &Reduction,
+        layout: &CosetLayout,
+        is_by_parity: bool,
+    ) -> Option<Self> {
         let rules = &reduction.rules;
         let symmetries = layout.symmetry_order() as u64;
         let mut ranking = None;
@@ -58,7 +62,9 @@ impl IndexSize {
     /// The peak while the index is built.
     pub(crate) fn building(self, blocks: u64) -> u64 {
         match self.ranking {
-            Some(bytes) => bytes.saturating_mul(2).saturating_add(blocks.saturating_mul(RANKED_BUILDING_BYTES)),
+            Some(bytes) => {
+                bytes.saturating_mul(2).saturating_add(blocks.saturating_mul(RANKED_BUILDING_BYTES))
+            }
             None => self.bytes(blocks).saturating_mul(LIST_BUILDING_FACTOR),
         }
     }

@@ -160,8 +160,8 @@ impl CosetLayout {
                 state = random.pick(&before).cloned().unwrap_or(state);
             }
             let images = symmetries.iter().map(|symmetry| symmetry.image(&state));
-            total += 1.0
-                / images.map(|image| cosets.representative(&image)).unique().count() as f64;
+            total +=
+                1.0 / images.map(|image| cosets.representative(&image)).unique().count() as f64;
         }
         total / SAMPLES as f64
     }

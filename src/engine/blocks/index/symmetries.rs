@@ -58,13 +58,13 @@ impl CosetSymmetries {
         self.list.len().max(1)
     }
 
-    pub(super) fn image(&self, state: &ReducedState, symmetry: usize) -> ReducedState {
-        self.list[symmetry].map.image(state)
+    pub(super) fn map(&self, symmetry: usize) -> &Symmetry {
+        &self.list[symmetry].map
     }
 
     /// Returns the state that `symmetry` takes to `state`.
     pub(super) fn original(&self, state: &ReducedState, symmetry: usize) -> ReducedState {
-        self.image(state, self.list[symmetry].inverse)
+        self.map(self.list[symmetry].inverse).image(state)
     }
 
     pub(super) fn all_images<'a>(

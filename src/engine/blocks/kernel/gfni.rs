@@ -16,7 +16,7 @@ use crate::engine::planes::Candidates;
 /// The shuffles of a lane, as this kernel takes them.
 pub(super) struct Controls {
     /// For each shuffle, a control for each target byte. Its low four bits name the source byte, and
-    /// the next three say which generators apply.
+    /// the next three are set for the generators that do not apply.
     shuffles: [Lane; VECTOR_LANE],
     /// The bit matrix of each generator, and that of the reordering which comes before them.
     generators: [i64; 3],
@@ -29,7 +29,7 @@ impl Controls {
         let controls = |index: usize| {
             let mut controls = [0_u8; 16];
             for (byte, &first) in (0..).zip(shuffles[index].iter().step_by(8)) {
-                controls[usize::from(first / 8)] = (first % 8) << 4 | byte;
+                controls[usize::from(first / 8)] = (!first % 8) << 4 | byte;
             }
             bytemuck::cast(controls)
         };
@@ -49,7 +49,8 @@ fn matrix(places: &[u8]) -> i64 {
 /// Returns the kernel, if this processor can run it.
 pub(super) fn code() -> Option<Scatter> {
     // SAFETY: the closure is handed out only if the processor has the features.
-    let code: Scatter = |networks, source, candidates| unsafe { scatter(networks, source, candidates) };
+    let code: Scatter =
+        |networks, source, candidates| unsafe { scatter(networks, source, candidates) };
     let is_able = is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("gfni")
@@ -69,12 +70,16 @@ fn scatter(networks: &Networks, source: &SourceBlock<'_>, candidates: &mut Candi
         #[inline(always)]
         // SAFETY: this function has the features that its vectors need.
         |lanes: &[Lane; 4], targets: &[u16; 4]| unsafe {
-            let controls = __m512i::gather(targets.map(|own| &shuffles[usize::from(own) % VECTOR_LANE]));
-            let bits = _mm512_gf2p8affine_epi64_epi8::<0>(__m512i::gather(lanes.each_ref()), reordering);
+            let controls = __m512i::gather(std::array::from_fn(|lane| {
+                &shuffles[usize::from(targets[lane]) % VECTOR_LANE]
+            }));
+            let bits =
+                _mm512_gf2p8affine_epi64_epi8::<0>(__m512i::gather(lanes.each_ref()), reordering);
             let mut bits = _mm512_shuffle_epi8(bits, controls);
             for stage in 0..3 {
-                let chosen = _mm512_test_epi8_mask(controls, flags[stage]);
-                bits = _mm512_mask_gf2p8affine_epi64_epi8::<0>(bits, chosen, bits, generators[stage]);
+                let chosen = _mm512_testn_epi8_mask(controls, flags[stage]);
+                bits =
+                    _mm512_mask_gf2p8affine_epi64_epi8::<0>(bits, chosen, bits, generators[stage]);
             }
             bits.lanes()
         },

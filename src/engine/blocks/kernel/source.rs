@@ -2,7 +2,7 @@
 
 use crate::engine::planes::Candidates;
 use crate::storage::LINE_WORDS;
-use crate::support::cpu::{ones, prefetch, vectorized};
+use crate::support::cpu::{ones, prefetch_far, vectorized};
 
 /// A block of the frontier, on its way into another block.
 pub(in crate::engine) struct SourceBlock<'a> {
@@ -11,30 +11,48 @@ pub(in crate::engine) struct SourceBlock<'a> {
     pub(in crate::engine) lines: u128,
     /// The bit that the first bit of each lane goes to.
     pub(in crate::engine) targets: &'a [u16],
-    /// Blocks that will be read soon, or empty slices. The kernel prefetches the same lines of them.
+    /// Two blocks that will be read soon. The kernel prefetches the same lines of them.
     pub(in crate::engine) upcoming: [&'a [u64]; 2],
 }
 
 impl<'a> SourceBlock<'a> {
     /// Creates a source with all of its lines selected.
     pub(super) fn whole(words: &'a [u64], targets: &'a [u16]) -> Self {
-        let lines = u128::MAX >> (128 - words.len().div_ceil(LINE_WORDS));
-        Self { words, lines, targets, upcoming: [&[]; 2] }
+        Self { words, lines: Self::all_lines(words), targets, upcoming: [words; 2] }
     }
 
-    /// Calls `visit` with the number of each selected line, while it prefetches the upcoming blocks.
+    /// A bit for each cache line of a block.
+    pub(in crate::engine) fn all_lines(words: &[u64]) -> u128 {
+        u128::MAX >> (128 - words.len().div_ceil(LINE_WORDS))
+    }
+
+    /// Calls `visit` with the number of each selected line below `end`, which must be a whole line.
+    /// Meanwhile it prefetches the upcoming blocks.
     #[inline(always)]
-    pub(super) fn each_line(&self, mut visit: impl FnMut(usize)) {
+    pub(super) fn each_line_below(&self, end: usize, mut visit: impl FnMut(usize)) {
+        let [next, other] = self.upcoming.map(|block| &block.as_chunks::<LINE_WORDS>().0[..end]);
+        if self.lines == Self::all_lines(self.words) {
+            // This loop needs no bit scans and no bounds checks.
+            for line in 0..end {
+                prefetch_far(&next[line]);
+                prefetch_far(&other[line]);
+                visit(line);
+            }
+            return;
+        }
         for (first, half) in [(0, self.lines as u64), (64, (self.lines >> 64) as u64)] {
-            for line in ones(half).map(|line| first + line) {
-                for block in self.upcoming {
-                    if let Some(word) = block.get(line * LINE_WORDS) {
-                        prefetch(word);
-                    }
-                }
+            for line in ones(half).map(|line| first + line).take_while(|&line| line < end) {
+                prefetch_far(&next[line]);
+                prefetch_far(&other[line]);
                 visit(line);
             }
         }
+    }
+
+    /// Whether the block ends with a part of a line that is selected.
+    #[inline(always)]
+    pub(super) fn has_partial_line(&self) -> bool {
+        self.lines.unbounded_shr((self.words.len() / LINE_WORDS) as u32) != 0
     }
 
     /// ORs the selected lines into `candidates` as they are, which is what the identity does.
@@ -44,13 +62,20 @@ impl<'a> SourceBlock<'a> {
         vectorized(
             #[inline(always)]
             || {
-                self.each_line(
+                self.each_line_below(
+                    full.len(),
                     #[inline(always)]
-                    |line| match (full.get(line), &mut targets[line]) {
-                        (Some(words), target) => *target = std::array::from_fn(|own| target[own] | words[own]),
-                        (None, target) => target.iter_mut().zip(odd).for_each(|(to, word)| *to |= word),
+                    |line| {
+                        targets[line] =
+                            std::array::from_fn(|word| targets[line][word] | full[line][word])
                     },
                 );
+                if self.has_partial_line() {
+                    targets[full.len()]
+                        .iter_mut()
+                        .zip(odd)
+                        .for_each(|(target, word)| *target |= word);
+                }
             },
         );
     }

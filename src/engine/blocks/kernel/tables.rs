@@ -50,7 +50,7 @@ impl ByteTables {
         let lanes: &[[u8; BYTES]] = bytemuck::cast_slice::<u64, u8>(words).as_chunks().0;
         let candidates: &mut [W] = bytemuck::cast_slice_mut(&mut candidates.0);
         let per_line = 8 * LINE_WORDS / BYTES;
-        source.each_line(|line| {
+        let mut scatter_line = |line: usize| {
             let part = line * per_line..targets.len().min((line + 1) * per_line);
             for (lane, &target) in lanes[part.clone()].iter().zip(&targets[part]) {
                 let tables = &self.images[usize::from(target) % (8 * BYTES)];
@@ -59,6 +59,10 @@ impl ByteTables {
                     .fold(0, u32::bitor);
                 candidates[usize::from(target) / (8 * BYTES)] |= image.as_();
             }
-        });
+        };
+        source.each_line_below(words.len() / LINE_WORDS, &mut scatter_line);
+        if source.has_partial_line() {
+            scatter_line(words.len() / LINE_WORDS);
+        }
     }
 }

@@ -146,26 +146,28 @@ pub(super) fn each_step<const N: usize>(
     // A line is four lanes, but a block's last line may have fewer.
     let (full, odd) = source.words.as_chunks::<2>().0.as_chunks::<4>();
     let (full_targets, odd_targets) = source.targets.as_chunks::<4>();
-    source.each_line(
+    let full_targets = &full_targets[..full.len()];
+    source.each_line_below(
+        full.len(),
         #[inline(always)]
         |line| {
-            if let (Some(lanes), Some(targets)) = (full.get(line), full_targets.get(line)) {
-                for (lanes, targets) in lanes.as_chunks().0.iter().zip(targets.as_chunks().0) {
-                    let targets = *targets;
-                    or_into(candidates, shuffled(lanes, &targets), targets);
-                }
-            } else {
-                for (&lane, &target) in odd.iter().zip(odd_targets) {
-                    or_into(candidates, shuffled(&[lane; N], &[target; N]), [target; N]);
-                }
+            for (lanes, targets) in
+                full[line].as_chunks().0.iter().zip(full_targets[line].as_chunks().0)
+            {
+                or_into(candidates, shuffled(lanes, targets), targets);
             }
         },
     );
+    if source.has_partial_line() {
+        for (&lane, &target) in odd.iter().zip(odd_targets) {
+            or_into(candidates, shuffled(&[lane; N], &[target; N]), &[target; N]);
+        }
+    }
 }
 
 #[inline(always)]
-fn or_into<const N: usize>(candidates: &mut [Lane; 512], lanes: [Lane; N], targets: [u16; N]) {
-    for (lane, target) in lanes.iter().zip(targets) {
+fn or_into<const N: usize>(candidates: &mut [Lane; 512], lanes: [Lane; N], targets: &[u16; N]) {
+    for (lane, &target) in lanes.iter().zip(targets) {
         let into = &mut candidates[usize::from(target) / VECTOR_LANE];
         *into = [into[0] | lane[0], into[1] | lane[1]];
     }
