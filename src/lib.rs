@@ -128,7 +128,7 @@ pub use report::{
 };
 #[cfg(feature = "cluster")]
 pub use search::Cluster;
-pub use search::{Cancellation, Engine, Estimate, Event, Kernel, Method, Search};
+pub use search::{Cancellation, Engine, Estimate, Event, KeepTable, Kernel, Method, Search};
 pub use storage::Checkpoints;
 pub use support::count::StateCount;
 pub use support::error::{Conflict, Error, ErrorKind, Result, Setting};

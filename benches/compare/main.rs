@@ -7,6 +7,7 @@
 
 mod bandwidth;
 mod baselines;
+mod bits;
 mod far;
 mod large;
 mod measure;
@@ -17,7 +18,7 @@ mod release;
 mod scale;
 mod sparse;
 
-const GROUPS: [(&str, fn()); 14] = [
+const GROUPS: [(&str, fn()); 15] = [
     ("release", release::compare),
     ("peers", peers::twsearch),
     ("psvn", psvn::compare),
@@ -30,6 +31,7 @@ const GROUPS: [(&str, fn()); 14] = [
     ("verify", baselines::verify),
     ("diameter", baselines::diameter),
     ("scale", scale::tenfold),
+    ("bits", bits::compare),
     ("large", large::disk),
     ("mpi", large::mpi),
 ];

@@ -35,6 +35,8 @@ pub fn is_wanted(job: &str) -> bool {
 
 pub struct Measured {
     pub seconds: f64,
+    /// The processor time of all threads.
+    pub processor_seconds: f64,
     /// The peak resident size, in MiB.
     pub memory: f64,
     /// The seconds from the last level's line of progress to the end.
@@ -60,6 +62,7 @@ pub fn once(command: &mut Command) -> Measured {
     let lines = BufReader::new(File::open(output).unwrap()).lines().take(10_000);
     Measured {
         seconds,
+        processor_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
         memory: used.rusage.maxrss as f64 / MIB,
         after_search,
         output: lines.map(|line| line.unwrap() + "\n").collect(),

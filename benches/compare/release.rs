@@ -10,7 +10,7 @@ use crate::measure::{Measured, PROGRAM, heading, is_wanted, median, once, puzzle
 use crate::peers::FILES;
 
 /// `PROGRAM` stands for the build that is measured.
-const JOBS: [&str; 39] = [
+const JOBS: [&str; 41] = [
     "analyze lock",
     "analyze magic-well:one-colour",
     "analyze magic-well",
@@ -31,6 +31,8 @@ const JOBS: [&str; 39] = [
     "analyze sliding:4x4 --max-distance 22",
     "analyze hanoi:15",
     "analyze pancake:13",
+    "analyze lrx:13",
+    "analyze cube333-edges",
     "analyze pancake:12 --memory 64M --work-dir work",
     "analyze pancake:13 --memory 256M --work-dir work",
     "solve lock pairs.txt",
@@ -90,20 +92,23 @@ pub fn compare() {
         once(Command::new(&release).args(["table", "build", puzzle, "--out", file]));
     }
 
-    heading("job | earlier | now | time, now / earlier | earlier | now | memory, now / earlier");
+    heading(
+        "job | earlier | now | time, now / earlier | earlier | now | memory, now / earlier | busy cores",
+    );
     for job in files.iter().map(String::as_str).chain(JOBS).filter(|job| is_wanted(job)) {
         let [earlier, now] = take_turns(job, [release.as_os_str(), PROGRAM.as_ref()]);
         if ["analyze", "solve", "table export"].iter().any(|start| job.starts_with(start)) {
             assert_eq!(earlier.output, now.output, "{job}: the two builds disagree");
         }
         println!(
-            "| `{job}` | {:.3} s | {:.3} s | {:.3} | {:.1} MiB | {:.1} MiB | {:.2} |",
+            "| `{job}` | {:.3} s | {:.3} s | {:.3} | {:.1} MiB | {:.1} MiB | {:.2} | {:.2} |",
             earlier.seconds,
             now.seconds,
             now.seconds / earlier.seconds,
             earlier.memory,
             now.memory,
-            now.memory / earlier.memory
+            now.memory / earlier.memory,
+            now.processor_seconds / now.seconds
         );
     }
     std::fs::remove_file(scratch("pairs.txt")).unwrap();

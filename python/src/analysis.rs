@@ -72,7 +72,7 @@ pub(crate) fn count(
         });
     };
     let report = for_both!(puzzle.searched(), own => {
-        let analysis = search.clone().keep_table(selection.0.needs_table()).analyze(own)?;
+        let analysis = search.clone().keep_table(selection.0.keep_table()).analyze(own)?;
         if let Some(shortage) = analysis.shortage() {
             return Err(shortage.clone().into());
         }

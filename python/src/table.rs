@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use antipodes::{Definition, Error, ExploredPuzzle, State, TableFile};
+use antipodes::{Definition, Error, ExploredPuzzle, KeepTable, State, TableFile};
 use either::{Either, for_both};
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -139,7 +139,7 @@ fn whole_table<P: antipodes::Puzzle + 'static>(
     job: &Job,
     puzzle: impl Deref<Target = P> + Send + Sync + 'static,
 ) -> antipodes::Result<antipodes::Table<'static, P>> {
-    let table = job.search.clone().keep_table(true).plan(puzzle)?.table()?;
+    let table = job.search.clone().keep_table(KeepTable::Always).plan(puzzle)?.table()?;
     if let Some(shortage) = table.shortage() {
         return Err(shortage.clone().into());
     }

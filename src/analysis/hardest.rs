@@ -11,8 +11,7 @@ use super::listing::{CaseMap, HardestSolver, Listing, Solution};
 use crate::definition::{Move, State};
 use crate::graph::CompiledPuzzle;
 use crate::oracle::{Case, Solutions};
-use crate::search::Context;
-use crate::search::Monitor;
+use crate::search::{Context, KeepTable, Monitor};
 use crate::support::error::Result;
 use crate::support::shortage::Remedy;
 use crate::table::Room;
@@ -79,10 +78,16 @@ impl Selection {
         Self { dead_ends, ..self }
     }
 
-    /// Whether a report of this selection needs the analysis to [keep](crate::Search::keep_table) its
-    /// table.
-    pub fn needs_table(self) -> bool {
-        self.dead_ends
+    /// When an analysis should keep its table, for a report of this selection. Dead ends need one.
+    /// Without one, counting solutions or solving thousands of instances takes many further searches.
+    pub fn keep_table(self) -> KeepTable {
+        if self.dead_ends {
+            KeepTable::Always
+        } else if self.count_solutions || self.limit > BATCH {
+            KeepTable::IfItFits
+        } else {
+            KeepTable::IfQuickest
+        }
     }
 }
 

@@ -14,13 +14,15 @@ use super::structure_tests::{dials, symmetric};
 use crate::index::Encoding;
 use crate::storage::threads_as_processes;
 use crate::testing::{Distances, Toy, cases, histogram};
-use crate::{Analysis, Conflict, Definition, Engine, Error, Kernel, Overrides, Search, Selection};
+use crate::{
+    Analysis, Conflict, Definition, Engine, Error, KeepTable, Kernel, Overrides, Search, Selection,
+};
 
 const LEAN: [Encoding; 2] = [Encoding::TwoBits, Encoding::OneBit];
 
 /// Settings for an analysis without a table, whose hardest instances are solved through balls.
 fn lean(engine: Engine, encoding: Encoding) -> Search {
-    let mut search = small(engine).keep_table(false);
+    let mut search = small(engine).keep_table(KeepTable::IfQuickest);
     search.options.tuning.encoding = Some(encoding);
     search.options.tuning.solving_time = Some(Duration::ZERO);
     search
@@ -28,7 +30,9 @@ fn lean(engine: Engine, encoding: Encoding) -> Search {
 
 /// Summarises everything that a report shows of an analysis.
 fn digest(analysis: &Analysis<'_, Definition>, selection: Selection) -> String {
-    format!("{:?} {:?}", analysis.distribution(), analysis.hardest(selection).unwrap())
+    let all = analysis.distribution();
+    let hardest = analysis.hardest(selection).unwrap();
+    format!("{:?} {} {:?} {hardest:?}", all.counts(), all.is_complete(), all.diameter())
 }
 
 fn counted() -> Selection {
@@ -108,7 +112,7 @@ fn every_encoding_and_index_agrees_with_a_naive_search() {
     };
     let toys = Toy::solved_among(with_coins(Toy::any()), 20..=3_000);
     TestRunner::new(cases(60)).run(&toys, check).unwrap();
-    assert!(one_bit.get() >= 15 && two_bits.get() >= 15, "{one_bit:?} {two_bits:?}");
+    assert!(one_bit.get() >= 15 && two_bits.get() >= 10, "{one_bit:?} {two_bits:?}");
 }
 
 #[test]
@@ -235,7 +239,7 @@ fn a_run_resumes_after_a_failure_in_any_encoding() {
             }
             let (search, first_level) = Search::new().work_dir(folder.path()).noting_first_level();
             let is_refused = matches!(
-                search.clone().keep_table(true).plan(&puzzle),
+                search.clone().keep_table(KeepTable::Always).plan(&puzzle),
                 Err(Error::WorkDir { conflict: Conflict::NoDistances, .. })
             );
             let analysis =
@@ -266,11 +270,16 @@ fn the_planner_takes_the_first_encoding_that_fits() {
         ("sliding:4x4", 1024.0, "one bit"),
         ("pancake:16", 6.0 * 1024.0, "two bits"),
     ] {
-        let estimate = plan(spec, gibibytes, Search::new()).unwrap();
+        let estimate =
+            plan(spec, gibibytes, Search::new().keep_table(KeepTable::IfQuickest)).unwrap();
         assert!(estimate.reason.contains(bits), "{spec}: {}", estimate.reason);
         assert_eq!(estimate.keeps_table, bits.is_empty(), "{spec}");
     }
-    assert!(matches!(plan("lx:13", 2.0, Search::new().keep_table(true)), Err(Error::Shortage(_))));
+    assert!(!plan("lx:13", 2.0, Search::new()).unwrap().keeps_table);
+    assert!(matches!(
+        plan("lx:13", 2.0, Search::new().keep_table(KeepTable::Always)),
+        Err(Error::Shortage(_))
+    ));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::census::CensusPlan;
 use super::pairs::PairsPlan;
 use super::search_plan::SearchPlan;
 use crate::graph::{CompiledPuzzle, Instances};
-use crate::search::{Context, Estimate};
+use crate::search::{Context, Estimate, KeepTable};
 use crate::support::error::Result;
 
 /// How the instances of a compiled puzzle will be counted. The public `Plan` wraps it.
@@ -53,7 +53,7 @@ impl<'p> GraphPlan<'p> {
         }
         let Self { puzzle, work, mut context, .. } = self;
         drop(work);
-        context.options.keeps_table = Some(true);
+        context.options.keep_table = KeepTable::Always;
         Self::new(puzzle, context)
     }
 

@@ -9,7 +9,7 @@ use super::search_plan::SearchPlan;
 use crate::engine::Wanted;
 use crate::index::{Layout, SearchSpace};
 use crate::search::Context;
-use crate::storage::Checkpoints;
+use crate::storage::{CheckpointStore, Checkpoints};
 use crate::support::error::Result;
 
 /// The folder within the work folder that holds the planes of a repeated search.
@@ -34,7 +34,11 @@ impl<'p> SearchPlan<'p> {
         let layout = self.engine.shared_layout.clone().expect("only bit planes can lack distances");
         let searched = self.run()?;
         let mut context = searched.context.clone().only_advancing();
-        context.options.work_dir.iter_mut().for_each(|folder| folder.push(FOLDER));
+        if let Some(folder) = &mut context.options.work_dir {
+            folder.push(FOLDER);
+            // A run that was killed during a repeated search has left its planes there.
+            CheckpointStore::clear(folder, searched.context.processes())?;
+        }
         let repeats = Repeats {
             space: searched.space.clone(),
             context,

@@ -14,6 +14,10 @@ use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::counted;
 use crate::support::shortage::{Remedy, Shortage};
 
+/// If a better engine would need this many times the memory limit, then the engine that ran out of
+/// memory is likelier to finish with less, and the user is not sent to the better one.
+const FAR_MORE_MEMORY: u64 = 1_000;
+
 /// The results of a search, with the `SearchSpace` that it ran on.
 pub(crate) struct Searched<'p> {
     pub(crate) space: SearchSpace<'p>,
@@ -78,14 +82,22 @@ impl<'p> SearchPlan<'p> {
 /// changes that would have let a better engine fit.
 fn shortage_after(
     counts: &LevelSizes,
-    remedies: Vec<Remedy>,
+    mut remedies: Vec<Remedy>,
     can_go_to_disk: bool,
     context: &Context,
 ) -> Shortage {
     let mut shortage =
         context.budget.exhausted(&format!("after {}", counted(counts.len(), "level")));
-    if remedies.iter().any(|remedy| matches!(remedy, Remedy::Memory(_))) {
-        shortage.remedies.clear();
+    let better_engine_needs = remedies.iter().find_map(|remedy| match *remedy {
+        Remedy::Memory(bytes) => Some(bytes.unwrap_or(0)),
+        _ => None,
+    });
+    match better_engine_needs {
+        Some(bytes) if bytes / FAR_MORE_MEMORY > context.budget.limit => {
+            remedies.retain(|remedy| !matches!(remedy, Remedy::Memory(_) | Remedy::WorkDir(_)));
+        }
+        Some(_) => shortage.remedies.clear(),
+        None => {}
     }
     shortage.remedies.extend(remedies);
     let mut shortage = shortage.without_a_partial_result();

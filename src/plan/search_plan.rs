@@ -8,7 +8,7 @@ use crate::engine::{EnginePlan, Job, Wanted};
 use crate::graph::{CompiledPuzzle, Key};
 use crate::index::{Aim, Layout, SearchSpace};
 use crate::reduce::{Relabelled, StateBounds};
-use crate::search::{Context, Engine, Estimate, Method};
+use crate::search::{Context, Engine, Estimate, KeepTable, Method};
 use crate::support::budget::Budget;
 use crate::support::count::StateCount;
 use crate::support::error::{Conflict, Error, Result};
@@ -90,12 +90,13 @@ impl<'p> SearchPlan<'p> {
     /// Plans the first search of an analysis, which may keep no table if the options allow that.
     pub(super) fn of_analysis(puzzle: CompiledPuzzle<'p>, context: Context) -> Result<Self> {
         let space = SearchSpace::new(puzzle, &context.budget)?;
-        let keeps_table = context.options.keeps_table;
+        let keep_table = context.options.keep_table;
         // Counting from a start, forwards, or only some states takes the distances of many states.
-        if keeps_table == Some(true) || !space.is_plain() || !space.question().only.is_empty() {
+        if keep_table == KeepTable::Always || !space.is_plain() || !space.question().only.is_empty()
+        {
             return Self::new(space, context);
         }
-        if keeps_table.is_none() {
+        if keep_table == KeepTable::IfItFits {
             match Self::new(space.clone(), context.clone()) {
                 Err(
                     Error::Shortage(_) | Error::WorkDir { conflict: Conflict::NoDistances, .. },

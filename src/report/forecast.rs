@@ -7,9 +7,9 @@
 
 use std::time::Duration;
 
-/// There is no forecast until the found states are at least all states divided by this.
+/// There is no forecast until a twentieth of the states have been found.
 const TELLING_DIVISOR: u64 = 20;
-/// A level counts as large if it has at least all states divided by this.
+/// A level counts as large if it has at least one in 500 of all states.
 const LARGE_DIVISOR: f64 = 500.0;
 /// A search with more further levels than this gets no forecast.
 const MOST_LEVELS: usize = 10_000;
@@ -38,11 +38,11 @@ impl Forecast {
         let (mut too_fast, mut too_slow) = (0.0, 1.0);
         for _ in 0..f32::MANTISSA_DIGITS {
             let shrinking = f64::midpoint(too_fast, too_slow);
-            *if self.further_levels(shrinking).sum::<f64>() < left {
-                &mut too_fast
+            if self.further_levels(shrinking).sum::<f64>() < left {
+                too_fast = shrinking;
             } else {
-                &mut too_slow
-            } = shrinking;
+                too_slow = shrinking;
+            }
         }
         let states: f64 = self.further_levels(too_slow).sum();
         let large =

@@ -26,5 +26,5 @@ pub(crate) use level_loop::{
     LevelCounts, LevelLoop, MAX_DISTANCE, forecast, run_levels, run_saved_levels,
 };
 pub(crate) use options::Options;
-pub use options::{Engine, Kernel};
+pub use options::{Engine, KeepTable, Kernel};
 pub use settings::Search;

@@ -30,6 +30,24 @@ impl fmt::Display for Engine {
     }
 }
 
+/// When an analysis keeps a table of every state's distance.
+///
+/// A table takes 3 bits a state, or 9 if some moves are one-way. Without one, the block and dial
+/// engines need only 2 bits, or 1 if the graph is bipartite. The distribution and the hardest instances
+/// are the same, but other instances cannot be looked up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeepTable {
+    /// A puzzle whose table does not fit is refused.
+    Always,
+    /// The table is kept if it fits the memory or the work folder.
+    #[default]
+    IfItFits,
+    /// The table is kept if it fits the memory, or if fewer bits would gain nothing. This is the
+    /// quickest way to the distribution and a few hardest instances.
+    IfQuickest,
+}
+
 /// The instructions that the block engine uses, fastest first. The choice never changes a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -53,8 +71,7 @@ pub(crate) struct Options {
     pub(crate) engine: Engine,
     pub(crate) kernel: Option<Kernel>,
     pub(crate) symmetry: bool,
-    /// Whether an analysis keeps a table. `None` keeps one if it fits the memory or the disk.
-    pub(crate) keeps_table: Option<bool>,
+    pub(crate) keep_table: KeepTable,
     /// Whether the block engine computes its index even where it could store it.
     pub(crate) computes_index: bool,
     pub(crate) max_distance: Option<u32>,
@@ -122,7 +139,7 @@ impl Default for Options {
             engine: Engine::Auto,
             kernel: None,
             symmetry: true,
-            keeps_table: None,
+            keep_table: KeepTable::default(),
             computes_index: false,
             max_distance: None,
             max_states: None,

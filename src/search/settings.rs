@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::events::{Cancellation, Event, Observer};
-use super::options::{Engine, Kernel, Options};
+use super::options::{Engine, KeepTable, Kernel, Options};
 use crate::storage::Processes;
 
 /// The settings of a search, which any number of jobs can share.
@@ -86,17 +86,9 @@ impl Search {
         self
     }
 
-    /// Whether an [analysis](Self::analyze) must keep a table of every state's distance.
-    ///
-    /// A table takes 3 bits a state, or 9 if some moves are one-way. Without one, the block and dial
-    /// engines need only 2 bits, or 1 if the graph is bipartite. The distribution and the hardest
-    /// instances are the same, but other instances cannot be looked up.
-    ///
-    /// - By default, the table is kept unless it fits neither the memory nor the work folder.
-    /// - With `false`, it is kept only if it fits the memory. That is quickest.
-    /// - With `true`, a puzzle whose table does not fit is refused.
-    pub fn keep_table(mut self, keep: bool) -> Self {
-        self.options.keeps_table = Some(keep);
+    /// Says when an [analysis](Self::analyze) keeps a table of every state's distance.
+    pub fn keep_table(mut self, when: KeepTable) -> Self {
+        self.options.keep_table = when;
         self
     }
 

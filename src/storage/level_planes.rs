@@ -54,6 +54,15 @@ const BLOCKS_CLEARED_AT_ONCE: usize = 1 << 16;
 /// levels at odd distances. Both are all blocks, unless the encoding has one bit a state.
 pub(crate) type Sides = [Range<usize>; 2];
 
+/// What the planes of a search hold.
+pub(crate) struct PlaneShape {
+    pub(crate) geometry: Geometry,
+    pub(crate) sides: Sides,
+    pub(crate) encoding: Encoding,
+    /// Whether distances are kept whole, if the encoding keeps any.
+    pub(crate) whole_distances: bool,
+}
+
 /// What a level step may use while it writes some segments.
 pub(crate) struct OpenSegments<'a> {
     /// The blocks that are in memory, and their words in the source plane.
@@ -92,9 +101,8 @@ impl LevelPlanes {
     pub(crate) const BYTES_PER_BLOCK: u64 = (2 * size_of::<u128>() + size_of::<u32>()) as u64;
 
     pub(crate) fn new(
-        (geometry, sides): (Geometry, Sides),
+        PlaneShape { geometry, sides, encoding, whole_distances }: PlaneShape,
         placement: Placement,
-        (encoding, whole_distances): (Encoding, bool),
         processes: Processes,
         store: Option<Arc<CheckpointStore>>,
     ) -> Result<Self> {
@@ -288,6 +296,7 @@ impl LevelPlanes {
 
     /// The distance of a rank, mod 3 unless distances are whole. `None` if it has not been found.
     pub(crate) fn look_up(&self, rank: u64) -> Result<Option<u32>> {
+        debug_assert_eq!(self.encoding, Encoding::Distances);
         let index = (rank / 64) as usize;
         let mut bits = 0;
         for plane in 0..self.count() {

@@ -31,7 +31,7 @@ pub(crate) use keyed::{
     hash_keys, shard_of, unhash_keys,
 };
 pub(crate) use last_levels::{LastLevels, NewList};
-pub(crate) use level_planes::{LevelPlanes, Sides};
+pub(crate) use level_planes::{LevelPlanes, PlaneShape, Sides};
 pub(crate) use planes::Placement;
 pub(crate) use records::each_within;
 pub(crate) use small_level::SmallLevel;

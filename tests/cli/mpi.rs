@@ -67,3 +67,13 @@ fn processes_that_cannot_be_one_job_are_refused() {
         .shell(&format!("{foreign}; antipodes analyze pancake:9"))
         .says(2, &["does not find the others"]);
 }
+
+#[test]
+fn processes_repeat_a_search_that_keeps_no_distances() {
+    let folder = Folder::new();
+    let words = "analyze lx:11 --hardest 2 --max-distance 45";
+    folder.run(&format!("{words} --out alone")).ok();
+    let shared = format!("{words} --threads 1 --memory 28M");
+    folder.execute(&mut mpirun(2, &shared).into()).says(0, &["two bits", "is repeated"]);
+    assert_eq!(folder.csv_files("reports/lx-11"), folder.csv_files("alone/lx-11"));
+}

@@ -169,3 +169,28 @@ fn a_terminal_gets_no_guess_of_the_time_left_and_no_line_too_long() {
     assert!(!bars.is_empty());
     assert!(bars.iter().all(|bar| bar.chars().count() <= 44 && !bar.contains("left")), "{bars:#?}");
 }
+
+#[test]
+fn a_killed_run_resumes_with_two_bits_or_one_bit_a_state() {
+    // The first resumes in more memory, and the second on disk.
+    let runs = [
+        ("lx:11", "lx-11", "two bits", ["30M", "1G"]),
+        ("sliding:3x4", "sliding-3x4", "one bit", ["52M", "32M"]),
+    ];
+    for (puzzle, name, bits, limits) in runs {
+        let folder = Folder::new();
+        folder.run(&format!("analyze {puzzle} --hardest 2 --out whole")).ok();
+        let [first, second] = limits.map(|limit| {
+            format!("analyze {puzzle} --hardest 2 --work-dir work --threads 2 --memory {limit}")
+        });
+        kill(&folder, &first, "level 9:", 100_000);
+        folder
+            .run(&format!("table build {puzzle} --work-dir work --out table"))
+            .says(2, &["no distances"]);
+        folder.run(&second).says(0, &["resuming", bits]);
+        let [resumed, whole] =
+            ["reports", "whole"].map(|out| folder.csv_files(&format!("{out}/{name}")));
+        assert_eq!(resumed, whole);
+        assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
+    }
+}

@@ -215,3 +215,21 @@ fn version_3_tables_keep_the_meaning_that_their_puzzles_had() {
     copy_folder(&project("tests/data/field"), &folder.path(""));
     folder.feed("solve uphill.toml --table costs.table", "3 1 2").says(2, &["another puzzle"]);
 }
+
+#[test]
+fn files_of_ranked_cosets_and_of_fewer_bits_open() {
+    let tables = [
+        ("plain", "pancake:6"),
+        ("symmetric", "signed-reversals:5"),
+        ("burnt", "burnt-pancake:4"),
+        ("alike", "lrx:7 --goal 1234???"),
+    ];
+    assert_tables_open("index-2", &tables);
+    let checkpoints = [
+        ("two-bits", "lx:6"),
+        ("one-bit", "sliding:2x3"),
+        ("symmetric", "cyclic-transpositions:9"),
+        ("dials", "hanoi:5,pegs=4"),
+    ];
+    assert_checkpoints_resume("index-2", &checkpoints);
+}

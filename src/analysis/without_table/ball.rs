@@ -1,8 +1,9 @@
 //! A *ball*: all states within some number of moves from a few states that are equally far from the goals.
 //!
 //! Say that those states are at distance `d`, and that the ball has radius `r`. A state that `r` moves
-//! reach is on a shortest solution exactly if it is at distance `d - r`. So that one level tells which
-//! of the outermost states are, and the states before them follow by undoing moves.
+//! reach is on a shortest solution exactly if it is at distance `d - r`. The level at that
+//! distance therefore picks out the outermost states of the shortest solutions. Undoing moves from
+//! those states finds the rest of the solutions within the ball.
 
 use std::ops::Range;
 
@@ -33,7 +34,8 @@ impl<'a> Ball<'a> {
     pub(super) fn new<'s>(
         reduction: &'a Reduction,
         centres: impl Iterator<Item = &'s State>,
-        (most_states, most_moves): (usize, u32),
+        most_states: usize,
+        most_moves: u32,
         monitor: &dyn Monitor,
     ) -> Result<Self> {
         let rules = &reduction.rules;
@@ -41,7 +43,8 @@ impl<'a> Ball<'a> {
         for centre in centres {
             states.insert(&reduction.reduce(&centre.0).expect("a solvable state can be reduced"));
         }
-        let mut layers = Vec::from([0..states.len()]);
+        let centres = 0..states.len();
+        let mut layers = vec![centres];
         let successors = |state: &ReducedState| {
             rules
                 .actions

@@ -8,8 +8,8 @@ use crate::analysis::listing::{CaseMap, Listing, Solution, Solved, Visit};
 use crate::oracle::{Case, Oracle};
 use crate::plan::{Profile, Repeats, SearchPlan};
 use crate::search::Event;
-use crate::support::budget::LEAST_SPARE;
 use crate::support::error::Result;
+use crate::support::memory::hand_back_freed;
 use crate::table::{GraphTable, each_in_passes};
 
 /// A pass may take a whole search, so it finds this many times the number of states that are wanted.
@@ -19,7 +19,8 @@ pub(in crate::analysis) struct WithoutTable<'p> {
     /// The counts of all levels. Look-ups find only the states of the last few levels, or none.
     pub(in crate::analysis) last_levels: GraphTable<'p>,
     repeats: Repeats<'p>,
-    /// The memory that a repeated search leaves free.
+    /// The memory that a repeated search leaves free. The counts of solutions come first. A ball gets
+    /// three quarters of what they leave, and the rest is for the listed instances.
     pub(super) room: u64,
     pub(super) search_time: Duration,
 }
@@ -56,6 +57,7 @@ impl<'p> WithoutTable<'p> {
         let note =
             format!("the hardest instances need level {distance}, so the search is repeated");
         context.emit(Event::Note(&note));
+        hand_back_freed();
         let states = (distance < counts.len()).then(|| counts.total_within(0..=distance));
         let searched = context.task("states", states, || self.repeats.up_to(distance))?;
         Ok(GraphTable::of_search(searched).0)
@@ -75,7 +77,7 @@ impl Listing for WithoutTable<'_> {
             true => table.hardest_after(last, length),
             false => self.level_at(distance)?.hardest_after(last, length),
         };
-        let longest = table.longest_pass_within(self.room.max(LEAST_SPARE));
+        let longest = table.longest_pass_within(self.room);
         each_in_passes(wanted.saturating_mul(PASS_MARGIN), longest, pass, |state| {
             visit(Case::new(state))
         })

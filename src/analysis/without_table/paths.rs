@@ -2,7 +2,6 @@
 
 use num_bigint::BigUint;
 use num_traits::One;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::listing::Solution;
@@ -11,6 +10,9 @@ use crate::index::SearchSpace;
 use crate::support::error::Result;
 use crate::support::shortage::Remedy;
 use crate::table::{Room, Step};
+
+/// The memory of a number of ways, with its digits and its part of a hash table.
+const BYTES_OF_A_COUNT: u64 = 64;
 
 /// Tells whether a state is at a given distance. It need only know the successors of the paths' ends.
 pub(super) type IsAt<'a> = &'a (dyn Fn(&State, u32) -> Result<bool> + Sync);
@@ -38,13 +40,23 @@ impl Path {
         }
     }
 
+    /// About how much memory the counts take, if a state takes this many bytes.
+    pub(super) fn bytes(&self, state_bytes: u64) -> u64 {
+        self.ways.capacity() as u64 * (state_bytes + BYTES_OF_A_COUNT)
+    }
+
     /// The states from which the path's solutions go on.
     pub(super) fn ends(&self) -> impl Iterator<Item = &State> {
         self.ways.keys().chain([&self.end])
     }
 
     /// Extends the path for as long as `is_at` finds a state that is one move nearer.
-    fn extend(&mut self, space: &SearchSpace<'_>, is_at: IsAt<'_>, room: Room<'_>) -> Result<()> {
+    pub(super) fn extend(
+        &mut self,
+        space: &SearchSpace<'_>,
+        is_at: IsAt<'_>,
+        room: Room<'_>,
+    ) -> Result<()> {
         while let Some(first) =
             Step::all_down(space, &self.end, self.left, is_at)?.into_iter().next()
         {
@@ -63,15 +75,6 @@ impl Path {
             (self.end, self.left, self.ways) = (first.next, first.left, ways);
         }
         Ok(())
-    }
-
-    pub(super) fn extend_all(
-        paths: &mut [Self],
-        space: &SearchSpace<'_>,
-        is_at: IsAt<'_>,
-        room: Room<'_>,
-    ) -> Result<()> {
-        paths.par_iter_mut().try_for_each(|path| path.extend(space, is_at, room))
     }
 
     /// The solution of a path that has reached the goals.

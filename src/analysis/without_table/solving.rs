@@ -3,23 +3,24 @@
 use std::time::Instant;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::ball::Ball;
 use super::listing::WithoutTable;
-use super::paths::Path;
+use super::paths::{IsAt, Path};
 use crate::analysis::listing::Solution;
 use crate::oracle::{Case, Chooser};
 use crate::search::Engine;
-use crate::support::budget::LEAST_SPARE;
 use crate::support::error::{ErrorKind, Result};
 use crate::table::{Distance, GraphTable, Room};
 
 /// Balls take about as long as the search did. So the methods for single instances get that much time
-/// in all, and the search's time divided by this for any one instance.
+/// in all, and a sixth of it for any one instance.
 const INSTANCES_TIME_DIVISOR: u32 = 6;
-/// A state of a ball takes thousands of times as long as a state of the search. So a ball has at most
-/// the number of all states divided by this, and then takes a small part of the search's time.
-const BALL_DIVISOR: u64 = 1 << 13;
+/// A state of a ball takes thousands of times as long as a state of the search. With one state for
+/// every 8,192 of the puzzle's, a ball takes a small part of the search's time.
+const BALL_DIVISOR: u64 = 8_192;
+const LEAST_BALL: u64 = 64;
 
 impl WithoutTable<'_> {
     /// Solves cases that are all at the greatest distance.
@@ -28,7 +29,7 @@ impl WithoutTable<'_> {
         let new_path = |case: &Case| Path::new(&case.start, table.max_distance(), count_solutions);
         let mut paths = cases.iter().map(new_path).collect_vec();
         let is_at = |state: &_, distance| Ok(table.distance(state)? == Some(distance));
-        Path::extend_all(&mut paths, &table.space, &is_at, self.room_to_count())?;
+        self.extend_all(&mut paths, &is_at)?;
 
         let finished = if count_solutions { 0 } else { self.finish_one_by_one(&mut paths)? };
         let rest = &mut paths[finished..];
@@ -38,9 +39,14 @@ impl WithoutTable<'_> {
         Ok(paths.into_iter().map(Path::into_solution).collect())
     }
 
-    fn room_to_count(&self) -> Room<'_> {
+    /// Extends each path for as long as `is_at` finds a state that is one move nearer.
+    fn extend_all(&self, paths: &mut [Path], is_at: IsAt<'_>) -> Result<()> {
         let GraphTable { space, context, .. } = &self.last_levels;
-        Room::new(self.room.max(LEAST_SPARE), space.state_bytes(), context)
+        // A room is divided among the threads, but here every path keeps its counts.
+        let memory =
+            context.budget.spare() / 2 / paths.len() as u64 * context.budget.threads as u64;
+        let room = Room::new(memory, space.state_bytes(), context);
+        paths.par_iter_mut().try_for_each(|path| path.extend(space, is_at, room))
     }
 
     /// Finishes the first paths by IDA* or bidirectional search, for as long as that is quick. Returns
@@ -77,11 +83,13 @@ impl WithoutTable<'_> {
         let GraphTable { space, context, counts, .. } = &self.last_levels;
         let reduction = space.whole_reduction().expect("bit planes without distances have rules");
         let distance = paths[0].left;
-        let fitting = self.room.max(LEAST_SPARE) / Ball::bytes_per_state(reduction);
-        let most_states = fitting.min(counts.total() / BALL_DIVISOR) as usize;
+        let of_counts: u64 = paths.iter().map(|path| path.bytes(space.state_bytes())).sum();
+        let fitting =
+            self.room.saturating_sub(of_counts) / 4 * 3 / Ball::bytes_per_state(reduction);
+        let most_states = fitting.min(LEAST_BALL + counts.total() / BALL_DIVISOR) as usize;
         let ends = paths.iter().flat_map(Path::ends);
-        let mut ball = Ball::new(reduction, ends, (most_states, distance), context)?;
-        let _memory = context.budget.record(ball.bytes().min(self.room));
+        let mut ball = Ball::new(reduction, ends, most_states, distance, context)?;
+        let _memory = context.budget.record(ball.bytes() + of_counts);
         if ball.radius() == distance {
             ball.find_solutions(|state| Ok(space.is_goal(state)))?;
         } else {
@@ -89,7 +97,7 @@ impl WithoutTable<'_> {
             ball.find_solutions(|state| level.contains(state))?;
         }
         let is_at = |state: &_, left| Ok(ball.is_reached_after(state, distance - left));
-        Path::extend_all(paths, space, &is_at, self.room_to_count())?;
+        self.extend_all(paths, &is_at)?;
         let left = distance - ball.radius();
         assert!(paths.iter().all(|path| path.left == left), "each solution crosses the ball");
         Ok(())

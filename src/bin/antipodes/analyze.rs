@@ -179,7 +179,7 @@ impl Analyze {
         is_one_of_several: bool,
     ) -> Result<Job> {
         let definition = Arc::new(definition);
-        let mut search = search.clone().keep_table(self.selection().needs_table());
+        let mut search = search.clone().keep_table(self.selection().keep_table());
         if let Some(distance) = self.max_distance {
             search = search.max_distance(distance);
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use antipodes::{DiameterReport, PuzzleFolder, Result};
+use antipodes::{DiameterReport, KeepTable, PuzzleFolder, Result};
 use clap::Args;
 
 use super::choices::seconds;
@@ -39,7 +39,7 @@ pub(super) struct Diameter {
 impl Diameter {
     pub(super) fn run(&self, quiet: bool) -> Result<()> {
         let (definition, search) = self.options.start(&self.puzzle, quiet)?;
-        let plan = search.keep_table(true).plan(&definition)?;
+        let plan = search.keep_table(KeepTable::Always).plan(&definition)?;
         let place = PuzzleFolder::for_diameter(&self.out, &definition)?;
         let found = plan.analyze()?.diameter(self.time_limit)?;
         let report = DiameterReport::new(&definition, &found);

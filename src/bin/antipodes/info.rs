@@ -1,6 +1,6 @@
 //! The `info` and `list` commands.
 
-use antipodes::{Error, Resource, Result, families};
+use antipodes::{Error, KeepTable, Resource, Result, families};
 use clap::Args;
 
 use super::advice::Advisor;
@@ -38,7 +38,7 @@ impl Info {
         if let Some(distance) = self.max_distance {
             search = search.max_distance(distance);
         }
-        let plan = match search.keep_table(false).plan(&definition) {
+        let plan = match search.keep_table(KeepTable::IfQuickest).plan(&definition) {
             Ok(plan) => plan.estimate().to_string(),
             Err(refusal) => described_refusal(refusal, advisor)?,
         };

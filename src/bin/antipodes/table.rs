@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use antipodes::{Error, Result, TableFile, progress_bar};
+use antipodes::{Error, KeepTable, Result, TableFile, progress_bar};
 use clap::Subcommand;
 
 use super::FAULT_FOUND;
@@ -78,7 +78,7 @@ fn build(
     if let Some(distance) = max_distance {
         search = search.max_distance(distance);
     }
-    search.keep_table(true).plan(&definition.table_puzzle()?)?.save(out)?;
+    search.keep_table(KeepTable::Always).plan(&definition.table_puzzle()?)?.save(out)?;
     print(format_args!("{}\n", TableFile::open(out)?))
 }
 

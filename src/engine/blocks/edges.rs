@@ -5,13 +5,11 @@
 //! conjugated by the symmetry, and then multiplied by the label's inverse.
 
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::index::{CosetIndex, Subgroup};
+use super::index::CosetIndex;
 use crate::reduce::ReducedRules;
 use crate::search::Monitor;
 use crate::support::error::Result;
@@ -36,22 +34,11 @@ struct Chunk {
     edges: Box<[Edge<u32>]>,
 }
 
-enum Tables {
-    Stored {
-        /// A chunk that has none of this process's blocks is empty.
-        chunks: Vec<Chunk>,
-        /// The rows of the labels in use, and for each label the number of its row.
-        rows: Vec<u16>,
-        row_numbers: Vec<u16>,
-    },
-    /// Each label's row is made when it is first needed.
-    Computed { rows: Vec<OnceLock<Vec<u16>>> },
-}
-
 pub(super) struct Edges<'a> {
     index: &'a CosetIndex,
     rules: &'a ReducedRules,
-    tables: Tables,
+    /// The stored edges, if there are any. A chunk that has none of this process's blocks is empty.
+    chunks: Option<Vec<Chunk>>,
 }
 
 impl<'a> Edges<'a> {
@@ -66,14 +53,8 @@ impl<'a> Edges<'a> {
         (edges * size_of::<Edge<u32>>() + size_of::<u32>()) as u64
     }
 
-    /// The most memory that computed edges take, for a block of this many bits and lanes.
-    pub(super) fn computed_bytes(bits: u64, lanes: u64) -> u64 {
-        bits * (size_of::<OnceLock<Vec<u16>>>() as u64 + size_of::<u16>() as u64 * lanes)
-    }
-
     pub(super) fn computed(index: &'a CosetIndex, rules: &'a ReducedRules) -> Self {
-        let rows = vec![OnceLock::new(); index.group.block_bits()];
-        Self { index, rules, tables: Tables::Computed { rows } }
+        Self { index, rules, chunks: None }
     }
 
     /// Finds and stores the edges of the `wanted` blocks, on all threads.
@@ -90,22 +71,12 @@ impl<'a> Edges<'a> {
             let is_wanted = wanted.iter().any(|own| own.start < blocks.end && first < own.end);
             Ok(if is_wanted { Chunk::of(blocks, index, rules) } else { Chunk::default() })
         });
-        let chunks: Vec<Chunk> = chunks.collect::<Result<_>>()?;
-        let (rows, row_numbers) = rows_in_use(&chunks, &index.group);
-        Ok(Self { index, rules, tables: Tables::Stored { chunks, rows, row_numbers } })
-    }
-
-    /// The memory of the rows of stored edges, which only finding the edges can tell.
-    pub(super) fn row_bytes(&self) -> u64 {
-        match &self.tables {
-            Tables::Stored { rows, .. } => size_of_val(&rows[..]) as u64,
-            Tables::Computed { .. } => 0,
-        }
+        Ok(Self { index, rules, chunks: Some(chunks.collect::<Result<_>>()?) })
     }
 
     #[inline]
     pub(super) fn each_of(&self, block: usize, mut visit: impl FnMut(Edge)) {
-        let Tables::Stored { chunks, .. } = &self.tables else {
+        let Some(chunks) = &self.chunks else {
             return each_computed(block, self.index, self.rules, &mut visit);
         };
         let Chunk { starts, edges } = &chunks[block / BLOCKS_OF_A_CHUNK];
@@ -120,24 +91,8 @@ impl<'a> Edges<'a> {
     /// The source of a block's first edge, if that is stored.
     #[inline]
     pub(super) fn first_source(&self, block: usize) -> Option<usize> {
-        let Tables::Stored { chunks, .. } = &self.tables else { return None };
-        let Chunk { starts, edges } = chunks.get(block / BLOCKS_OF_A_CHUNK)?;
+        let Chunk { starts, edges } = self.chunks.as_ref()?.get(block / BLOCKS_OF_A_CHUNK)?;
         Some(edges.get(*starts.get(block % BLOCKS_OF_A_CHUNK)? as usize)?.source as usize)
-    }
-
-    /// The row of the inverse of an edge's label.
-    #[inline]
-    pub(super) fn row(&self, label: u16) -> &[u16] {
-        let group = &self.index.group;
-        match &self.tables {
-            Tables::Stored { rows, row_numbers, .. } => {
-                &rows[usize::from(row_numbers[usize::from(label)]) * group.lanes()..]
-                    [..group.lanes()]
-            }
-            Tables::Computed { rows } => {
-                rows[usize::from(label)].get_or_init(|| group.row_of_inverse(label))
-            }
-        }
     }
 }
 
@@ -172,26 +127,4 @@ impl Chunk {
         }
         Self { starts: starts[..].into(), edges: edges[..].into() }
     }
-}
-
-/// Returns the rows of the labels that the chunks have, and for each label the number of its row.
-fn rows_in_use(chunks: &[Chunk], group: &Subgroup) -> (Vec<u16>, Vec<u16>) {
-    let is_used: Vec<AtomicBool> =
-        (0..group.block_bits()).map(|_| AtomicBool::new(false)).collect();
-    chunks.par_iter().flat_map_iter(|chunk| &chunk.edges).for_each(|edge| {
-        // Writing only once keeps the flag's cache line shared between cores.
-        let flag = &is_used[usize::from(edge.label)];
-        if !flag.load(Relaxed) {
-            flag.store(true, Relaxed);
-        }
-    });
-    let labels = is_used.into_iter().positions(AtomicBool::into_inner).collect_vec();
-    let mut row_numbers = vec![0; group.block_bits()];
-    for (number, &label) in labels.iter().enumerate() {
-        row_numbers[label] = number as u16;
-    }
-    let mut rows = vec![0; labels.len() * group.lanes()];
-    let pairs = rows.par_chunks_mut(group.lanes()).zip(&labels);
-    pairs.for_each(|(row, &label)| row.copy_from_slice(&group.row_of_inverse(label as u16)));
-    (rows, row_numbers)
 }

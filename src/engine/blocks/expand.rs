@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::edges::{Edge, Edges};
 use super::index::{Conjugation, CosetIndex, VECTOR_LANE};
 use super::kernel::{Shuffler, SourceBlock};
+use super::rows::Rows;
 use crate::engine::planes::{
     BlockSource, Candidates, Frontier, FrontierLines, KnownBlock, LevelStep, PlaneEngine,
     expand_small_by_ranks, small_frontier_of_blocks,
@@ -24,6 +25,7 @@ const LANES_OF_A_LINE: usize = 64 * LINE_WORDS / VECTOR_LANE;
 pub(super) struct BlockEngine<'a> {
     index: &'a CosetIndex,
     edges: Edges<'a>,
+    rows: Rows<'a>,
     rules: &'a ReducedRules,
     /// The conjugation table of each symmetry except the identity.
     conjugations: Vec<&'a Conjugation>,
@@ -35,12 +37,13 @@ impl<'a> BlockEngine<'a> {
     pub(super) fn new(
         index: &'a CosetIndex,
         edges: Edges<'a>,
+        rows: Rows<'a>,
         rules: &'a ReducedRules,
         kernel: Option<Kernel>,
     ) -> Result<Self> {
         let conjugations: Vec<&Conjugation> = index.conjugations().collect();
         let shuffler = Shuffler::new(&index.group, &conjugations, kernel)?;
-        Ok(Self { index, edges, rules, conjugations, shuffler })
+        Ok(Self { index, edges, rows, rules, conjugations, shuffler })
     }
 
     /// The kernels that this processor has, but that gave a wrong result and are not used.
@@ -48,12 +51,11 @@ impl<'a> BlockEngine<'a> {
         self.shuffler.faulty_kernels()
     }
 
-    /// Writes to `targets` where the first bit of each lane in `lines` goes, when the edge's
-    /// symmetry and then its label are applied.
+    /// Writes to `targets` where the first bit of each lane in `lines` goes, when the `symmetry`
+    /// and then the `row` are applied.
     #[inline]
-    fn compose(&self, edge: Edge, lines: u128, targets: &mut [u16; MAX_LANES]) {
-        let conjugated = &self.conjugations[usize::from(edge.symmetry) - 1].lane_targets;
-        let row = self.edges.row(edge.label);
+    fn compose(&self, symmetry: u8, row: &[u16], lines: u128, targets: &mut [u16; MAX_LANES]) {
+        let conjugated = &self.conjugations[usize::from(symmetry) - 1].lane_targets;
         let group = &self.index.group;
         if lines.count_ones() as usize * LANES_OF_A_LINE >= conjugated.len() {
             for (target, &bit) in targets.iter_mut().zip(conjugated) {
@@ -93,7 +95,7 @@ impl BlockSource for BlockEngine<'_> {
                 live.push((edge, frontier.block(edge.source)));
             }
         });
-        let mut composed = None;
+        let (mut row, mut composed) = (Vec::new(), None);
         for (place, &(edge, words)) in live.iter().enumerate() {
             // Where most lines are wanted, choosing among them costs more than it saves.
             let mut lines = frontier.lines[edge.source];
@@ -101,10 +103,10 @@ impl BlockSource for BlockEngine<'_> {
             if is_dense {
                 lines = SourceBlock::all_lines(words);
             }
-            let mut targets = self.edges.row(edge.label);
+            let mut targets = self.rows.of(edge.label, &mut row);
             if edge.symmetry != 0 {
                 let composed = composed.get_or_insert([0; MAX_LANES]);
-                self.compose(edge, lines, composed);
+                self.compose(edge.symmetry, targets, lines, composed);
                 targets = &composed[..targets.len()];
             }
             // Memory is kept busy with the next source, and during the last edges with the known states.

@@ -5,14 +5,15 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::edges::Edges;
 use super::expand::BlockEngine;
 use super::index::{CosetIndex, IndexSettings};
-use super::memory::{BlockMemory, with_rows};
+use super::memory::BlockMemory;
+use super::rows::Rows;
 use crate::engine::backend::Finished;
 use crate::engine::job::Job;
 use crate::engine::planes::PlaneStart;
 use crate::index::{CosetLayout, Encoding, Layout, index_of_states};
 use crate::search::{Event, Monitor};
 use crate::support::error::Result;
-use crate::support::shortage::{Remedy, Shortage};
+use crate::support::shortage::Remedy;
 
 /// Finding more cosets than this takes seconds, so the user gets a note first.
 const MANY_COSETS: u64 = 1 << 22;
@@ -34,12 +35,13 @@ pub(super) fn search<'p>(
     } else {
         Edges::computed(&index, &reduction.rules)
     };
-    let placement = with_rows(fit, edges.row_bytes(), context.budget.limit).map_err(|needed| {
-        let job_needs =
-            format!("with its index, the search of {} needs", job.space.graph().title());
-        Shortage::of_memory(&job_needs, needed, context.budget.limit)
-    })?;
-    let engine = BlockEngine::new(&index, edges, &reduction.rules, context.options.kernel)?;
+    // The rows get half of the memory that the plan leaves. On disk, they also get a part of the cache.
+    let mut placement = fit.placement;
+    let of_cache = if placement.on_disk { placement.frontier_cache / 4 } else { 0 };
+    placement.frontier_cache -= of_cache;
+    let rows =
+        Rows::new(&index.group, context.budget.limit.saturating_sub(fit.memory) / 2 + of_cache);
+    let engine = BlockEngine::new(&index, edges, rows, &reduction.rules, context.options.kernel)?;
     for kernel in engine.faulty_kernels() {
         let note =
             format!("the {kernel:?} kernel fails its test on this processor, and is not used");

@@ -5,10 +5,8 @@ use super::index::{CosetIndex, IndexSize};
 use crate::engine::job::{Job, Lack};
 use crate::engine::planes::{Fit, PlaneMemory};
 use crate::index::{CosetLayout, Encoding};
-use crate::storage::Placement;
-use crate::support::budget::LEAST_SPARE;
 
-/// Edges are stored if they take at most the available memory divided by this.
+/// Edges are stored if they take at most an eighth of the available memory.
 const STORED_EDGES_DIVISOR: u64 = 8;
 /// Each block also has the size of its orbit, and with one bit a state a count of its own.
 const BYTES_BESIDE_EDGES: u64 = 3;
@@ -22,7 +20,6 @@ pub(super) struct BlockMemory {
     plane_share: f64,
     block_bytes: u64,
     edges_per_block: u64,
-    computed_edges: u64,
 }
 
 impl BlockMemory {
@@ -40,7 +37,6 @@ impl BlockMemory {
             plane_share,
             block_bytes: layout.bits() as u64 / 8,
             edges_per_block: Edges::bytes_per_block(&reduction.rules),
-            computed_edges: Edges::computed_bytes(layout.bits() as u64, layout.lanes() as u64),
         })
     }
 
@@ -65,10 +61,7 @@ impl BlockMemory {
         let own_blocks = blocks.div_ceil(context.processes().count() as u64);
         let stored = own_blocks.saturating_mul(self.edges_per_block);
         let may_store = !context.options.computes_index && blocks <= Edges::MOST_STORED_BLOCKS;
-        if may_store && stored <= self.computed_edges {
-            return Ok((true, with_edges(stored)?));
-        }
-        let computed = with_edges(self.computed_edges)?;
+        let computed = with_edges(0)?;
         if may_store
             && stored <= context.budget.available() / STORED_EDGES_DIVISOR
             && let Ok(fit) = with_edges(stored)
@@ -78,21 +71,4 @@ impl BlockMemory {
         }
         Ok((false, computed))
     }
-}
-
-/// Finds room for the rows of stored edges, which no plan can count, or else returns the memory that
-/// the search needs with them.
-pub(super) fn with_rows(fit: Fit, row_bytes: u64, limit: u64) -> Result<Placement, u64> {
-    let Fit { mut placement, memory, .. } = fit;
-    let mut unplanned = row_bytes.saturating_sub(LEAST_SPARE);
-    if placement.on_disk {
-        let taken = row_bytes.min(placement.frontier_cache / 2);
-        placement.frontier_cache -= taken;
-        unplanned = unplanned.saturating_sub(taken);
-    }
-    placement.resident_budget = placement.resident_budget.saturating_sub(unplanned);
-    if unplanned > 0 && memory + unplanned > limit {
-        return Err(memory + unplanned);
-    }
-    Ok(placement)
 }

@@ -17,6 +17,7 @@ mod index;
 mod kernel;
 mod launch;
 mod memory;
+mod rows;
 
 pub(super) use backend::Blocks;
 #[cfg(test)]

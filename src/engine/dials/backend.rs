@@ -142,11 +142,14 @@ fn plan_with(
 ) -> Result<EnginePlan> {
     let geometry = DialEngine::geometry(&index);
     let own_blocks = geometry.own_blocks(job.context.processes());
+    // All processes plan with the largest shard, so that they choose alike.
+    let most_own_segments = geometry.segments().div_ceil(job.context.processes().count());
+    let most_own_blocks = geometry.blocks_of(0..most_own_segments).len();
     // A block of dials has states of both parities, so it cannot have one bit a state.
     let encodings = encodings.into_iter().filter(|&encoding| encoding != Encoding::OneBit);
     let fits = encodings.map(|encoding| {
         let mut memory = PlaneMemory::new(job, encoding, geometry.shape(), 0);
-        memory.moves = DialEngine::bytes(own_blocks.len(), &transfers);
+        memory.moves = DialEngine::bytes(most_own_blocks, &transfers);
         Ok((encoding, memory.place(job.context)?))
     });
     let (encoding, fit) = quickest(fits).map_err(|lack| job.too_large(lack))?;

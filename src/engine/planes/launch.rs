@@ -13,7 +13,9 @@ use crate::graph::Ranking;
 use crate::index::{Encoding, Layout, StateIndex};
 use crate::reduce::ReducedState;
 use crate::search::LevelCounts;
-use crate::storage::{CheckpointStore, Geometry, LastLevels, LevelPlanes, Placement, Sides};
+use crate::storage::{
+    CheckpointStore, Geometry, LastLevels, LevelPlanes, Placement, PlaneShape, Sides,
+};
 use crate::support::error::Result;
 
 /// The level after a small frontier is held as a list. That list grows with each move that is
@@ -111,17 +113,25 @@ impl PlaneStart {
         let Self { layout, geometry, sides, placement, goals, forbidden, weights, store } = self;
         let processes = job.context.processes();
         let max_distance = job.context.options.max_distance;
-        let shape = (geometry, sides.unwrap_or([0..geometry.blocks, 0..geometry.blocks]));
-        let encoding = (layout.encoding(), job.needs_whole_distances());
-        let mut planes = LevelPlanes::new(shape, placement, encoding, processes.clone(), store)?;
+        let shape = PlaneShape {
+            geometry,
+            sides: sides.unwrap_or([0..geometry.blocks, 0..geometry.blocks]),
+            encoding: layout.encoding(),
+            whole_distances: job.needs_whole_distances(),
+        };
+        let mut planes = LevelPlanes::new(shape, placement, processes.clone(), store)?;
         if job.is_total_exact && max_distance.is_none() && geometry.words() >= WORDS_WORTH_TOUCHING
         {
             planes.touch_all();
         }
         let mut step = LevelStep::new(planes, forbidden, weights);
-        // The root gets all lists in the end, and needs half of their memory to solve instances.
-        step.last_levels = LastLevels::within(placement.lists / 2 / processes.count() as u64);
-        step.lone_level = max_distance.filter(|_| job.wanted == Wanted::LastLevel);
+        // The root gets all lists in the end, and needs half of their memory to solve instances. Longer
+        // lists than a sixth of a plane would slow the search down.
+        let listed = (placement.lists / 2).min(8 * geometry.words() as u64 / 6);
+        step.last_levels = LastLevels::within(listed / processes.count() as u64);
+        let has_lone_level =
+            job.wanted == Wanted::LastLevel && layout.encoding() != Encoding::Distances;
+        step.lone_level = max_distance.filter(|_| has_lone_level);
         let most = MOST_MOVES_OF_A_SMALL_FRONTIER / job.moves.max(1) as u64;
         let own_limit = engine.small_frontier_limit().min(most);
         Ok(OnPlanes {

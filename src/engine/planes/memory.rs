@@ -16,8 +16,9 @@ const LEAST_FRONTIER_CACHE: u64 = 7 * MIB;
 /// The largest frontier cache, if the system's file cache can hold the whole frontier. The file
 /// cache makes better use of any further memory.
 const FRONTIER_CACHE_BESIDE_FILE_CACHE: u64 = 256 * MIB;
-/// Beside planes without distances, lists need the planes' memory divided by `LEAST_LISTS_DIVISOR`.
-/// They make the hardest solutions quicker with up to that memory divided by `MOST_LISTS_DIVISOR`.
+/// Beside planes without distances, the lists need 4 MiB and a 32nd of the planes' memory. Up to a
+/// sixth of that memory makes the hardest solutions quicker.
+const LEAST_LISTS: u64 = 4 * MIB;
 const LEAST_LISTS_DIVISOR: u64 = 32;
 const MOST_LISTS_DIVISOR: u64 = 6;
 
@@ -82,8 +83,8 @@ pub(crate) fn encodings_for(job: &Job<'_, '_>) -> Vec<Encoding> {
 /// Takes the quickest of some ways to make a search, each of which comes with its fit.
 ///
 /// In memory, that is the first one that fits, since planes without distances leave the hardest
-/// instances to be solved afterwards. On disk, it is the one with the least to read and write. If
-/// none fits, the error is the smallest lack.
+/// instances to be solved afterwards. On disk, it is the first one that needs the least disk, counting
+/// the room for a repeated search. If none fits, the error is the smallest lack.
 pub(in crate::engine) fn quickest<T>(
     ways: impl Iterator<Item = Result<(T, Fit), Lack>>,
 ) -> Result<(T, Fit), Lack> {
@@ -143,9 +144,9 @@ impl PlaneMemory {
         let frontier_cache = self.frontier_cache_in_memory(own, context);
         let checkpoint = if has_folder { self.checkpoint() } else { 0 };
         let lists = self.lists(own / LEAST_LISTS_DIVISOR);
-        let memory = self.peak_with(&[own, frontier_cache, checkpoint, lists], context);
-        let buffers = [self.disk_buffers(context), LEAST_FRONTIER_CACHE, self.lists(MIB)];
-        let least = self.peak_with(&buffers, context);
+        let memory = self.peak_with(&[own, frontier_cache, checkpoint], lists, context);
+        let buffers = [self.disk_buffers(context), LEAST_FRONTIER_CACHE];
+        let least = self.peak_with(&buffers, self.lists(0), context);
 
         // A checkpoint is kept until the next one is whole. If the hardest solutions take another
         // search on disk, that search needs a third copy.
@@ -201,13 +202,14 @@ impl PlaneMemory {
     /// The memory that lists of this size take, if the search has any. Their ranks need the first
     /// search's ranking, while a later search builds its own.
     fn lists(&self, bytes: u64) -> u64 {
-        if self.has_lists { bytes.saturating_add(self.ranking) } else { 0 }
+        if self.has_lists { (LEAST_LISTS + bytes).saturating_add(self.ranking) } else { 0 }
     }
 
-    /// The peak memory of a process that holds these `parts` beside the index.
-    fn peak_with(&self, parts: &[u64], context: &Context) -> u64 {
+    /// The peak memory of a process that holds these `parts` beside the index and the `lists`. A
+    /// repeated search builds its index while the lists are held.
+    fn peak_with(&self, parts: &[u64], lists: u64, context: &Context) -> u64 {
         let held = parts.iter().copied().fold(self.index(), u64::saturating_add);
-        context.budget.total_with(held.max(self.building))
+        context.budget.total_with(held.max(self.building).saturating_add(lists))
     }
 
     /// The size of the frontier cache, where this process holds its `own` planes in memory.
@@ -230,7 +232,7 @@ impl PlaneMemory {
 
     /// Places the planes on disk, with this much memory `left` beyond the least that would do.
     fn on_disk(&self, disk: u64, left: u64, context: &Context) -> Fit {
-        let lists = self.lists(MIB + (left / 4).min(self.own_planes(context) / MOST_LISTS_DIVISOR));
+        let lists = self.lists((left / 4).min(self.own_planes(context) / MOST_LISTS_DIVISOR));
         let room = context.budget.available() - self.index() - lists;
         let buffers = self.disk_buffers(context);
         // A process that serves others reads as much for them as it caches for itself.
@@ -240,7 +242,7 @@ impl PlaneMemory {
             frontier_cache = frontier_cache.min(FRONTIER_CACHE_BESIDE_FILE_CACHE);
         }
         let placement = Placement { on_disk: true, frontier_cache, resident_budget: 0, lists };
-        let memory = self.peak_with(&[buffers, frontier_cache * caches, lists], context);
+        let memory = self.peak_with(&[buffers, frontier_cache * caches], lists, context);
         Fit { encoding: self.encoding, placement, memory, disk }
     }
 }

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
+
 use crate::storage::{LINE_WORDS, MAX_BLOCK_WORDS};
-use crate::support::cpu::{ones, vectorized};
+use crate::support::cpu::ones;
 
 /// A bit for each state of one block that a level reaches, whether the state is new or not.
 #[repr(align(64))]
@@ -14,7 +17,7 @@ impl Candidates {
         Self([0; MAX_BLOCK_WORDS])
     }
 
-    /// Clears these cache lines.
+    /// Clears all cache lines up to the last of these.
     pub(super) fn clear(&mut self, lines: u128) {
         self.0[..LINE_WORDS * (u128::BITS - lines.leading_zeros()) as usize].fill(0);
     }
@@ -60,124 +63,105 @@ impl KnownStates<'_, '_> {
         let candidates = &mut candidates.0[..length];
         let previous = self.previous.map_or(&NO_STATES.0[..length], |strip| &strip[words.clone()]);
         let (own, others) = self.written.split_first_mut().expect("a level has a plane");
-        let own = &mut own[words.clone()];
-        vectorized(
-            #[inline(always)]
-            || {
-                let Some((following, digits)) = others.split_first_mut() else {
-                    let kept = if is_alone { 0 } else { u64::MAX };
-                    return each_line(
-                        length,
-                        #[inline(always)]
-                        |line| keep_by_parity(line, candidates, previous, own, kept),
-                    );
-                };
-                let following = &mut following[words.clone()];
-                let new = each_line(
-                    length,
-                    #[inline(always)]
-                    |line| keep_mod_3(line, candidates, previous, own, following),
-                );
-                for digit in digits {
-                    copy_lines(candidates, new.lines, &mut digit[words.clone()]);
-                }
-                new
-            },
-        )
-    }
-}
-
-/// Calls `keep` with the words of each cache line of a block. It returns the line's new states.
-#[inline(always)]
-fn each_line(words: usize, mut keep: impl FnMut(Range<usize>) -> u32) -> NewStates {
-    let mut new = NewStates { lines: 0, states: 0 };
-    for line in 0..words.div_ceil(LINE_WORDS) {
-        let start = line * LINE_WORDS;
-        // The first call has a length that the compiler knows, and becomes vector code.
-        let gained = if start + LINE_WORDS <= words {
-            keep(start..start + LINE_WORDS)
-        } else {
-            keep(start..words)
+        let (following, digits) = match others {
+            [following, digits @ ..] => (Some(&mut following[words.clone()]), digits),
+            [] => (None, others),
         };
-        new.lines |= u128::from(gained > 0) << line;
-        new.states += gained;
+        let own = &mut own[words.clone()];
+        let block = Block { candidates: &mut *candidates, previous, own, following, is_alone };
+        let new = dispatch!(Level::new(), simd => block.add_lines(simd));
+        for digit in digits {
+            copy_lines(candidates, new.lines, &mut digit[words.clone()]);
+        }
+        new
     }
-    new
 }
 
-/// Adds the new candidates of one cache line to the plane of their parity, and clears the other
-/// candidates. If the line gains states, its earlier states remain under the mask `kept`.
+/// One block's candidates, and its words in the planes.
+struct Block<'a> {
+    candidates: &'a mut [u64],
+    previous: &'a [u64],
+    own: &'a mut [u64],
+    /// The plane of the frontier bits, if the planes keep distances.
+    following: Option<&'a mut [u64]>,
+    is_alone: bool,
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn add_lines<S: Simd>(mut self, simd: S) -> NewStates {
+        let words = self.candidates.len();
+        let mut lines = [0_u64; 2];
+        let mut counts = u64x8::splat(simd, 0);
+        for line in 0..words.div_ceil(LINE_WORDS) {
+            let start = line * LINE_WORDS;
+            // The first call has a length that the compiler knows, so it loads whole vectors.
+            let new = if start + LINE_WORDS <= words {
+                self.add_line(simd, start..start + LINE_WORDS)
+            } else {
+                self.add_line(simd, start..words)
+            };
+            if let Some(new) = new {
+                lines[line / 64 % 2] |= 1 << (line % 64);
+                counts += new.count_ones();
+            }
+        }
+        let lines = u128::from(lines[1]) << 64 | u128::from(lines[0]);
+        NewStates { lines, states: counts.reduce_sum() as u32 }
+    }
+
+    /// Adds the new candidates of one cache line, and returns them if there are any. The other
+    /// candidates are cleared. A line without candidates touches no plane.
+    ///
+    /// With distances, the planes change like this:
+    ///
+    /// | the state has | its `own` bit becomes | its `following` bit becomes |
+    /// | --- | --- | --- |
+    /// | no bit, and is a candidate | 1 | 1: it is in the frontier |
+    /// | `own`: it is 3, 6, … nearer | 1 | 0: it has left the frontier |
+    /// | `following` and not `own`: that is its plane | 0 | 1 |
+    ///
+    /// A state of the `previous` plane can have its frontier bit in `own`, but then has no `following`.
+    #[inline(always)]
+    fn add_line<S: Simd>(&mut self, simd: S, line: Range<usize>) -> Option<u64x8<S>> {
+        let none = u64x8::splat(simd, 0);
+        let candidates = load(simd, &self.candidates[line.clone()]);
+        if candidates.simd_eq(none).all_true() {
+            return None;
+        }
+        let own = load(simd, &self.own[line.clone()]);
+        let following = match &self.following {
+            Some(plane) => load(simd, &plane[line.clone()]),
+            None => none,
+        };
+        let new = candidates & !(load(simd, &self.previous[line.clone()]) | own | following);
+        store(new, &mut self.candidates[line.clone()]);
+        if new.simd_eq(none).all_true() {
+            return None;
+        }
+        if let Some(plane) = &mut self.following {
+            store(following & !own | new, &mut plane[line.clone()]);
+        }
+        store(if self.is_alone { new } else { own | new }, &mut self.own[line]);
+        Some(new)
+    }
+}
+
+/// Loads up to a cache line of words, and fills the vector up with zeros.
 #[inline(always)]
-fn keep_by_parity(
-    line: Range<usize>,
-    candidates: &mut [u64],
-    previous: &[u64],
-    own: &mut [u64],
-    kept: u64,
-) -> u32 {
-    let candidates = &mut candidates[line.clone()];
-    let previous = &previous[line.clone()];
-    let own = &mut own[line];
-    if is_empty(candidates) {
-        return 0;
+fn load<S: Simd>(simd: S, words: &[u64]) -> u64x8<S> {
+    if words.len() == LINE_WORDS {
+        return u64x8::from_slice(simd, words);
     }
-    for index in 0..candidates.len() {
-        candidates[index] &= !(previous[index] | own[index]);
-    }
-    if is_empty(candidates) {
-        return 0;
-    }
-    for index in 0..candidates.len() {
-        own[index] = own[index] & kept | candidates[index];
-    }
-    candidates.iter().map(|word| word.count_ones()).sum()
+    u64x8::load_array(simd, std::array::from_fn(|index| words.get(index).copied().unwrap_or(0)))
 }
 
 #[inline(always)]
-fn is_empty(words: &[u64]) -> bool {
-    words.iter().fold(0, |any, word| any | word) == 0
-}
-
-/// Adds the new candidates of one cache line to the planes of distances mod 3, and clears the other
-/// candidates. A line without candidates touches no plane.
-///
-/// | the state has | its `own` bit becomes | its `following` bit becomes |
-/// | --- | --- | --- |
-/// | no bit, and is a candidate | 1 | 1: it is in the frontier |
-/// | `own`: it is 3, 6, … nearer | 1 | 0: it has left the frontier |
-/// | `following` and not `own`: that is its plane | 0 | 1 |
-///
-/// A state of the `previous` plane can have its frontier bit in `own`, but then has no `following`.
-#[inline(always)]
-fn keep_mod_3(
-    line: Range<usize>,
-    candidates: &mut [u64],
-    previous: &[u64],
-    own: &mut [u64],
-    following: &mut [u64],
-) -> u32 {
-    let candidates = &mut candidates[line.clone()];
-    let previous = &previous[line.clone()];
-    let own = &mut own[line.clone()];
-    let following = &mut following[line];
-    if is_empty(candidates) {
-        return 0;
-    }
-    for index in 0..candidates.len() {
-        candidates[index] &= !(previous[index] | own[index] | following[index]);
-    }
-    if is_empty(candidates) {
-        return 0;
-    }
-    for index in 0..candidates.len() {
-        following[index] = following[index] & !own[index] | candidates[index];
-        own[index] |= candidates[index];
-    }
-    candidates.iter().map(|word| word.count_ones()).sum()
+fn store<S: Simd>(line: u64x8<S>, words: &mut [u64]) {
+    words.copy_from_slice(&line.as_slice()[..words.len()]);
 }
 
 /// Sets the bits of these lines of `states` in `plane`.
-#[inline(always)]
 fn copy_lines(states: &[u64], lines: u128, plane: &mut [u64]) {
     for start in ones(lines).map(|line| line * LINE_WORDS) {
         for (word, new) in plane[start..].iter_mut().zip(&states[start..]).take(LINE_WORDS) {

@@ -59,6 +59,19 @@ impl CheckpointStore {
         paths.checkpoints.iter().find_map(|path| Some(Checkpoint::read(path).ok()??.job))
     }
 
+    /// Removes this process's files from a folder that no run is using, and then the folder if it is
+    /// empty.
+    pub(crate) fn clear(folder: &Path, processes: &Processes) -> Result<()> {
+        let paths = WorkPaths::new(folder, processes.own());
+        if paths.data.exists() {
+            let files = WorkFiles::lock(paths)?;
+            files.claim()?;
+            files.remove_all();
+            let _ = std::fs::remove_dir(folder);
+        }
+        Ok(())
+    }
+
     /// Opens and locks the job's files. Refuses a folder that holds another job.
     pub(crate) fn open(job: SavedJob, settings: &StoreSettings<'_>) -> Result<Arc<Self>> {
         let files = WorkFiles::lock(WorkPaths::new(settings.folder, settings.processes.own()))?;

@@ -25,11 +25,8 @@ impl CosetLayout {
 
     /// The number of bits in a block, including padding.
     pub(crate) fn bits(&self) -> usize {
-        self.lanes().saturating_mul(lane_bits(order(&self.lane))).next_multiple_of(VECTOR_LANE)
-    }
-
-    pub(crate) fn lanes(&self) -> usize {
-        self.states() / order(&self.lane)
+        let lane = order(&self.lane);
+        (self.states() / lane).saturating_mul(lane_bits(lane)).next_multiple_of(VECTOR_LANE)
     }
 
     pub(crate) fn has_vector_lanes(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::reduce::Reduction;
 const LIST_BUILDING_FACTOR: u64 = 3;
 /// While cosets are ranked, two levels of them are held, at up to this many bytes for each coset.
 const RANKED_BUILDING_BYTES: u64 = 16;
-/// A ranking is small beside a plane if it takes at most the plane's size divided by this.
+/// A ranking is small beside a plane if it takes at most an eighth of the plane's size.
 const SMALL_DIVISOR: u64 = 8;
 
 /// Works out the memory of an index that has a given layout. Sizes are in bytes.

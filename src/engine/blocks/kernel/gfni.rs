@@ -8,43 +8,11 @@
 
 use std::arch::x86_64::*;
 
+use super::controls::Controls;
 use super::source::SourceBlock;
 use super::vector::{Lane, Networks, Scatter, Vector, each_step};
 use crate::engine::blocks::index::VECTOR_LANE;
 use crate::engine::planes::Candidates;
-
-/// The shuffles of a lane, as this kernel takes them.
-pub(super) struct Controls {
-    /// For each shuffle, a control for each target byte. Its low four bits name the source byte, and
-    /// the next three are set for the generators that do not apply.
-    shuffles: [Lane; VECTOR_LANE],
-    /// The bit matrix of each generator, and that of the reordering which comes before them.
-    generators: [i64; 3],
-    reordering: i64,
-}
-
-impl Controls {
-    /// Builds the controls of `shuffles` that follow a `reordering` of the bits of every byte.
-    pub(super) fn new(shuffles: &[[u8; VECTOR_LANE]], reordering: &[u8]) -> Self {
-        let controls = |index: usize| {
-            let mut controls = [0_u8; 16];
-            for (byte, &first) in (0..).zip(shuffles[index].iter().step_by(8)) {
-                controls[usize::from(first / 8)] = (!first % 8) << 4 | byte;
-            }
-            bytemuck::cast(controls)
-        };
-        Self {
-            shuffles: std::array::from_fn(controls),
-            generators: [1, 2, 4].map(|generator| matrix(&shuffles[generator][..8])),
-            reordering: matrix(reordering),
-        }
-    }
-}
-
-/// The matrix that takes bit `i` of a byte to `places[i]`. Its last byte gives the lowest bit.
-fn matrix(places: &[u8]) -> i64 {
-    (0..).zip(places).fold(0, |matrix, (bit, &place)| matrix | 1 << (8 * (7 - place) + bit))
-}
 
 /// Returns the kernel, if this processor can run it.
 pub(super) fn code() -> Option<Scatter> {

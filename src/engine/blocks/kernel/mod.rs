@@ -4,6 +4,8 @@
 #[cfg(target_arch = "aarch64")]
 mod arm;
 #[cfg(target_arch = "x86_64")]
+mod controls;
+#[cfg(target_arch = "x86_64")]
 mod gfni;
 mod portable;
 mod source;

@@ -32,7 +32,7 @@ pub(super) struct Networks {
     /// What each byte's low and high nibble become before the shuffle, or `None` if they stay.
     reordering: Option<[Lane; 2]>,
     #[cfg(target_arch = "x86_64")]
-    pub(super) controls: super::gfni::Controls,
+    pub(super) controls: super::controls::Controls,
 }
 
 /// A kernel for 128-bit lanes.
@@ -60,7 +60,7 @@ impl Networks {
         Self {
             shuffles: std::array::from_fn(|index| Network::new(&rests[index])),
             #[cfg(target_arch = "x86_64")]
-            controls: super::gfni::Controls::new(&rests, in_byte),
+            controls: super::controls::Controls::new(&rests, in_byte),
             reordering: (!in_byte.is_sorted()).then(|| [table(0), table(4)]),
         }
     }
