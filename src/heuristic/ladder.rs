@@ -18,6 +18,7 @@ use crate::definition::Cell;
 use crate::index::SearchSpace;
 use crate::search::{Context, Monitor};
 use crate::support::error::{ErrorKind, Result};
+use crate::support::memory::MIB;
 use crate::support::random::Random;
 
 /// A stage has at least this many times the entries of the one before, if the memory allows.
@@ -31,6 +32,9 @@ const MOVES_IN_A_UNIT: f64 = 56.0;
 const MORE_WORK_IF_ADDED: f64 = 0.9;
 /// This many entries are read from a file in one unit of work.
 const READ_IN_A_UNIT: f64 = 32.0;
+/// The memory that is left beside the databases, for the search itself and for their huge pages, which
+/// round each database's size up.
+const BESIDE_DATABASES: u64 = 4 * MIB;
 
 /// The databases of one stage.
 #[derive(Default)]
@@ -184,7 +188,7 @@ impl Ladder {
             let entries = self.missing(stage).map(|own| own.ranking(&self.pieces).entries());
             // Building takes two bits for each entry, and the column maps take a little more.
             let bytes = entries.fold(stage.largest / 3, usize::saturating_add);
-            bytes as u64 <= context.budget.available()
+            bytes as u64 <= context.budget.available().saturating_sub(BESIDE_DATABASES)
         };
         let limits = std::iter::successors(Some(current.largest), |limit| limit.checked_mul(2));
         let mut chosen = None;

@@ -96,6 +96,10 @@ impl Cosets {
             });
             let digit = usize::from(keys.fold(u64::MAX, u64::min) as u16);
             number = number * orbit.len() + digit;
+            // A transversal begins with the identity.
+            if digit == 0 {
+                continue;
+            }
             let images = &images[digit * support.len()..][..support.len()];
             for (place, &image) in chosen.iter_mut().zip(images) {
                 *place = places[usize::from(image)];
@@ -103,6 +107,9 @@ impl Cosets {
             for (&place, &value) in chosen.iter().zip(support) {
                 places[usize::from(value)] = place;
             }
+        }
+        if number == 0 {
+            return (ReducedState(cells), 0);
         }
         let written = &mut cells[..];
         for &piece in &self.moved_pieces {
