@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::common::{Folder, numbers};
+use crate::common::{Folder, copy_folder, numbers, project};
 
 fn rows() -> impl Iterator<Item = (&'static str, Vec<u128>)> {
     let rows = include_str!("../data/published.txt")
@@ -66,4 +66,23 @@ fn the_plan_comes_before_any_search() {
         .says(2, &["cannot take hanoi:5", "distinct pieces"]);
     assert!(!folder.path("reports").exists());
     assert_eq!(folder.counts("pancake:20 --max-distance 2"), [1, 19, 342]);
+}
+
+#[test]
+fn the_committed_reports_of_larger_sizes_have_all_states_and_begin_as_a_new_search_does() {
+    let folder = Folder::new();
+    copy_folder(&project("reports/large"), &folder.path("large"));
+    let factorial = |n: u32| (1..=u128::from(n)).product::<u128>();
+    let mut puzzles = vec![("cyclic-transpositions:14".to_owned(), factorial(14))];
+    puzzles.extend((12..=14).map(|n| (format!("star-transpositions:{n}"), factorial(n))));
+    puzzles.extend((11..=17).map(|n| (format!("hanoi:{n},pegs=4"), 4_u128.pow(n))));
+    for family in ["burnt-pancake", "signed-reversals"] {
+        puzzles.extend((10..=11).map(|n| (format!("{family}:{n}"), factorial(n) << n)));
+    }
+    for (puzzle, states) in puzzles {
+        let file = format!("large/{}/distribution.csv", puzzle.replace([':', ',', '='], "-"));
+        let counts = numbers(&folder.column(&file, "count").join(" "));
+        assert_eq!(counts.iter().sum::<u128>(), states, "{puzzle}");
+        assert_eq!(folder.counts(&format!("{puzzle} --max-distance 2 --hardest 0")), counts[..3]);
+    }
 }
