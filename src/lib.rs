@@ -85,6 +85,8 @@ mod search;
 
 mod engine;
 
+mod game;
+
 mod plan;
 
 mod table;
@@ -108,7 +110,7 @@ mod api;
 #[cfg(test)]
 mod testing;
 
-pub use analysis::{Bounds, Diameter, Distances, Distribution, Hardest, Selection};
+pub use analysis::{Bounds, Diameter, Distances, Distribution, Hardest, Level, Selection};
 pub use api::{Analysis, Mismatch, Plan, Table};
 pub use definition::{
     Accept, Definition, DefinitionBuilder, Family, Member, Metric, Move, NumberNotation, Overrides,

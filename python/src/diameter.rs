@@ -46,7 +46,7 @@ pub(crate) fn diameter(
     let job = Job::new(settings);
     let (report, found) = job.run(watcher, || {
         for_both!(puzzle.searched(), own => {
-            let mut found = job.search.clone().keep_table(KeepTable::Always).analyze(&*own)?.diameter(time_limit)?;
+            let mut found = job.search.clone().keep_table(KeepTable::Always).plan(&*own)?.diameter(time_limit)?;
             // Checkpoint files are deleted only with their last handle, so take it out of the result.
             std::mem::take(&mut found.checkpoints).remove();
             Ok((DiameterReport::new(&*own, &found), found))

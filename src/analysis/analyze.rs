@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::colours::Boards;
 use super::diameter::{self, Diameter};
 use super::distribution::Distribution;
+use super::games::{AllBoards, Level};
 use super::hardest::{Hardest, Lister, Selection};
 use super::listing::Listing;
 use super::only::{Only, check_patterns};
@@ -43,6 +44,7 @@ enum Counted<'p> {
     WithoutTable(Box<WithoutTable<'p>>, Box<Profile>),
     Pairs(Box<AllPairs>),
     Colours(Box<Boards>),
+    Game(Box<AllBoards>),
 }
 
 impl<'p> GraphPlan<'p> {
@@ -71,8 +73,22 @@ impl<'p> GraphPlan<'p> {
                 let (boards, distribution) = Boards::census(*plan)?;
                 Ok((Counted::Colours(Box::new(boards)), distribution))
             }
+            Work::Game(plan) => {
+                let boards = AllBoards::count(*plan)?;
+                let distribution = boards.distribution();
+                Ok((Counted::Game(Box::new(boards)), distribution))
+            }
         })?;
         Ok(GraphAnalysis { puzzle, distribution, counted, context })
+    }
+
+    /// Does the part of a process that is not the root of its cluster.
+    pub(crate) fn assist(self) -> Result<()> {
+        match self.work {
+            Work::Search(plan) => plan.assist(),
+            Work::Game(plan) => AllBoards::assist(*plan),
+            Work::Pairs(_) | Work::Census(_) => Ok(()),
+        }
     }
 }
 
@@ -107,7 +123,7 @@ fn distribution_of(
 
 fn no_table() -> Error {
     Error::input(
-        "the table of distances did not fit, so the analysis has only the distribution and the hardest instances",
+        "the analysis has kept no table of distances, so it has only the distribution and the hardest instances",
     )
 }
 
@@ -119,6 +135,7 @@ impl<'p> GraphAnalysis<'p> {
             Counted::WithoutTable(counted, _) => &**counted,
             Counted::Pairs(pairs) => &**pairs,
             Counted::Colours(boards) => &**boards,
+            Counted::Game(boards) => &**boards,
         }
     }
 
@@ -135,7 +152,7 @@ impl<'p> GraphAnalysis<'p> {
         match &self.counted {
             Counted::Goals(table, _) => Some(table),
             Counted::Only(only, _) => Some(&only.table),
-            Counted::WithoutTable(..) | Counted::Pairs(_) | Counted::Colours(_) => None,
+            _ => None,
         }
     }
 
@@ -150,7 +167,12 @@ impl<'p> GraphAnalysis<'p> {
         &self,
         visit: &mut dyn FnMut(FatalMove) -> Result<()>,
     ) -> Result<()> {
-        self.oracle()?;
+        match self.counted {
+            // Every move of a game can be undone.
+            Counted::Game(_) => return Ok(()),
+            Counted::WithoutTable(..) => return Err(no_table()),
+            _ => {}
+        }
         let table = self.table().filter(|table| !table.space.is_forward).ok_or_else(|| {
             Error::input(
                 "only a puzzle whose states are counted by distance to a goal has dead ends",
@@ -171,6 +193,12 @@ impl<'p> GraphAnalysis<'p> {
         let Self { distribution, context, .. } = self;
         let selection = self.affordable(selection);
         Lister { listing: self.listing(), distribution, selection, context }.run(visit)
+    }
+
+    /// The first levels of a game, or `None` for any other puzzle.
+    pub(crate) fn levels(&self, limit: usize) -> Result<Option<Vec<Level<State, Move>>>> {
+        let Counted::Game(boards) = &self.counted else { return Ok(None) };
+        boards.levels(limit).map(Some)
     }
 
     /// Fails if the selected instances cannot be kept, as text and as the caller's own objects.
@@ -214,7 +242,7 @@ impl<'p> GraphAnalysis<'p> {
             Counted::Only(only, profile) => {
                 diameter::of_table(only.table, &profile, known, time_limit)
             }
-            Counted::WithoutTable(..) => Err(no_table()),
+            Counted::WithoutTable(..) | Counted::Game(_) => Err(no_table()),
             Counted::Pairs(pairs) => Ok(diameter::of_pairs(&pairs)),
             Counted::Colours(_) => Ok(diameter::of_colours(known)),
         })?;

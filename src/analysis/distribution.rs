@@ -61,6 +61,8 @@ pub struct Distribution {
     pub(super) start_solutions: Option<String>,
     pub(super) unsolvable: Option<u128>,
     pub(super) diameter: Bounds,
+    /// For all boards of a game: the number of components by the distance of their hardest position.
+    pub(crate) components: Option<LevelSizes<u128>>,
 }
 
 impl Distribution {
@@ -75,6 +77,7 @@ impl Distribution {
             start_distance: None,
             start_solutions: None,
             unsolvable: None,
+            components: None,
         }
     }
 
@@ -144,6 +147,12 @@ impl Distribution {
     /// [`total`](Self::total) leaves them out.
     pub fn unsolvable(&self) -> Option<u128> {
         self.unsolvable
+    }
+
+    /// For all boards of a game, the number of connected components whose hardest position is at each
+    /// distance, from 0. A component that cannot be solved is not counted.
+    pub fn components(&self) -> Option<&[u128]> {
+        self.components.as_ref().map(LevelSizes::list)
     }
 
     /// The mean distance, or 0 if nothing can be solved.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::colours::Boards;
+use super::games::Packs;
 use super::listing::Source;
 use super::only::Only;
 use super::pairs::AllPairs;
@@ -24,6 +25,9 @@ pub(crate) fn source_of_samples(
     file: Option<&Path>,
     farthest: u32,
 ) -> Result<Box<dyn Source>> {
+    if definition.game().is_some() && file.is_none() {
+        return Ok(Box::new(Packs::new(definition, context)));
+    }
     let limit = context.options.max_distance;
     let can_walk = file.is_none()
         && matches!(definition.question_kind, QuestionKind::Goals | QuestionKind::AnyStep(_));
@@ -78,6 +82,7 @@ pub(crate) fn source_of_cases(
             QuestionKind::Goals
             | QuestionKind::AnyStep(_)
             | QuestionKind::FromStart(_)
+            | QuestionKind::AllBoards
             | QuestionKind::Forward { .. } => {
                 let table = goal_table(definition, context, saved)?;
                 if definition.only.is_empty() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::table::Table;
-use crate::analysis::{Diameter, Distribution, GraphAnalysis, Hardest, Selection};
+use crate::analysis::{Diameter, Distribution, GraphAnalysis, Hardest, Level, Selection};
 use crate::definition::{Move, State};
 use crate::oracle::Case;
 use crate::puzzle::{Puzzle, Translator};
@@ -100,6 +100,26 @@ impl<'p, P: Puzzle + 'p> Analysis<'p, P> {
         mut visit: impl FnMut(Hardest<P::State, P::Move>) -> Result<()>,
     ) -> Result<()> {
         self.inner.each_hardest(selection, &mut |hardest| visit(self.own_hardest(hardest)?))
+    }
+
+    /// For all boards of a game, lists the hardest position of each of the `limit` hardest components.
+    /// The list is empty for any other puzzle.
+    ///
+    /// ```
+    /// use antipodes::{Definition, Search};
+    ///
+    /// let game = Definition::open("rush-hour:all,size=4")?;
+    /// let levels = Search::new().analyze(&game)?.levels(4)?;
+    /// assert_eq!(Vec::from_iter(levels.iter().map(|level| level.distance)), [7, 7, 7, 6]);
+    /// # Ok::<(), antipodes::Error>(())
+    /// ```
+    pub fn levels(&self, limit: usize) -> Result<Vec<Level<P::State, P::Move>>> {
+        let levels = self.inner.levels(limit)?.into_iter().flatten();
+        let own = levels.map(|level| {
+            let moves = self.own_moves(&Case::new(level.state.clone()), level.solution.clone())?;
+            Ok(level.with(self.translator.own_state(level.state.clone()), moves))
+        });
+        own.collect()
     }
 
     /// Finds every state's eccentricity, or else bounds if that would take longer than

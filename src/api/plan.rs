@@ -4,9 +4,11 @@ use std::fmt;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::analysis::Analysis;
 use super::table::Table;
+use crate::analysis::Diameter;
 use crate::plan::{GraphPlan, SearchPlan};
 use crate::puzzle::{Compilation, Puzzle, Translator};
 use crate::search::{Context, Estimate, Search};
@@ -112,6 +114,12 @@ impl<'p, P: Puzzle + 'p> Plan<'p, P> {
     /// finished, and its [`shortage`](Analysis::shortage) says so.
     pub fn analyze(self) -> Result<Analysis<'p, P>> {
         Ok(Analysis::new(self.inner.analyze()?, self.translator))
+    }
+
+    /// Counts the instances, and then finds their [diameter](Analysis::diameter). A puzzle that cannot
+    /// keep the table for that is refused before the search.
+    pub fn diameter(self, time_limit: Duration) -> Result<Diameter<P::State>> {
+        Analysis::new(self.inner.with_table()?.analyze()?, self.translator).diameter(time_limit)
     }
 
     /// Does the part of a process that is not the root of its cluster. If the processes share the

@@ -16,10 +16,15 @@ use crate::support::phrases::quoted;
 
 const BOARD_METRICS: &[Metric] = &[Metric::Move, Metric::Step];
 
-const BLOCK_RULES: &str = "Blocks slide over the empty cells of a board, without turning. Cells \
+pub(super) const BLOCK_LEGEND: &str =
+    "b4-b5 takes the block whose first cell is in column b, row 4, to row 5";
+pub(super) const CAR_LEGEND: &str =
+    "A+2 takes car A two cells right or down, and A-1 one cell left or up";
+
+pub(super) const BLOCK_RULES: &str = "Blocks slide over the empty cells of a board, without turning. Cells \
     with one label are one block, a dot is empty and # a wall. Blocks that the goal does not name \
     look alike if they have one shape.";
-const CAR_RULES: &str = "Cars slide forwards and backwards in their rows and columns, over empty \
+pub(super) const CAR_RULES: &str = "Cars slide forwards and backwards in their rows and columns, over empty \
     cells. A board is written row by row, with a letter for each car, o for an empty cell and \
     x for a wall.";
 const SOKOBAN_RULES: &str = "A player (@) walks between walls (#), and can push one box ($) \
@@ -37,10 +42,32 @@ pub(super) fn board_metric(own: Metric, overrides: &Overrides) -> Metric {
     overrides.metric.filter(|metric| BOARD_METRICS.contains(metric)).unwrap_or(own)
 }
 
+/// Builds a board of sliding blocks, with its start. An error has the index of the goal at fault,
+/// if any.
+pub(super) fn sliding_blocks(
+    start: &Drawing,
+    goals: &[Drawing],
+    metric: Metric,
+    overrides: &Overrides,
+) -> Result<(SlidingBlocks, State), (Option<usize>, Fault)> {
+    let metric = board_metric(metric, overrides);
+    let own = SlidingBlocks::new(start, goals, metric)?;
+    let texts = &overrides.goals;
+    if texts.is_empty() {
+        return Ok(own);
+    }
+    let of_override = |goal: &str, Fault { cause, .. }| {
+        (None, Fault { row: 0, cause: format!("the goal {}: {cause}", quoted(goal)) })
+    };
+    let read = |text: &String| Drawing::read(&rows_of(text)).map_err(|own| of_override(text, own));
+    SlidingBlocks::new(start, &texts.iter().map(read).collect::<Result<Vec<_>, _>>()?, metric)
+        .map_err(|(goal, fault)| of_override(&texts[goal.unwrap_or(0)], fault))
+}
+
 impl Declaration {
     /// Declares a puzzle whose moves `board` generates, counted in `metric`.
     pub(super) fn of_board(board: impl Board + 'static, start: State, metric: Metric) -> Self {
-        let places = CellSet::plain(start.0.len(), board.place_names()).called("place");
+        let places = CellSet::plain(start.0.len(), board.value_names()).called("place");
         let notation = Notation::new(vec![places]).expect("a board has few enough places");
         let mut declaration = Self {
             metric,
@@ -53,30 +80,10 @@ impl Declaration {
         declaration
     }
 
-    /// Declares a sliding-block puzzle. An error has the index of the goal at fault, if any.
-    pub(super) fn of_blocks(
-        start: &Drawing,
-        goals: &[Drawing],
-        metric: Metric,
-        overrides: &Overrides,
-    ) -> Result<Self, (Option<usize>, Fault)> {
-        let metric = board_metric(metric, overrides);
-        let (mut board, mut state) = SlidingBlocks::new(start, goals, metric)?;
-        if !overrides.goals.is_empty() {
-            let of_override = |goal: &str, Fault { cause, .. }| {
-                (None, Fault { row: 0, cause: format!("the goal {}: {cause}", quoted(goal)) })
-            };
-            let texts = &overrides.goals;
-            let drawings = texts.iter().map(|text| {
-                Drawing::read(&rows_of(text)).map_err(|fault| of_override(text, fault))
-            });
-            (board, state) =
-                SlidingBlocks::new(start, &drawings.collect::<Result<Vec<_>, _>>()?, metric)
-                    .map_err(|(goal, fault)| of_override(&texts[goal.unwrap_or(0)], fault))?;
-        }
-        let legend =
-            "b4-b5 takes the block whose first cell is in column b, row 4, to row 5".to_owned();
-        Ok(Self { about: BLOCK_RULES.to_owned(), legend, ..Self::of_board(board, state, metric) })
+    pub(super) fn of_blocks((board, start): (SlidingBlocks, State)) -> Self {
+        let metric = board.metric();
+        let (about, legend) = (BLOCK_RULES.to_owned(), BLOCK_LEGEND.to_owned());
+        Self { about, legend, ..Self::of_board(board, start, metric) }
     }
 
     /// Declares a Rush Hour puzzle from a position that is written as one word. Any `goals` are
@@ -92,7 +99,7 @@ impl Declaration {
         let (board, start) = rush_hour(word, goals, metric, overrides)?;
         Ok(Self {
             about: CAR_RULES.to_owned(),
-            legend: "A+2 takes car A two cells right or down, and A-1 one cell left or up".into(),
+            legend: CAR_LEGEND.to_owned(),
             ..Self::of_board(board, start, metric)
         })
     }

@@ -42,7 +42,9 @@ impl Definition {
     /// search also finds the forbidden states, since other states may lie behind them.
     pub(crate) fn graph_puzzle(&self) -> Result<Self> {
         match &self.question_kind {
-            QuestionKind::Goals | QuestionKind::Forward { .. } => Ok(self.clone()),
+            QuestionKind::Goals | QuestionKind::Forward { .. } | QuestionKind::AllBoards => {
+                Ok(self.clone())
+            }
             QuestionKind::AnyStep(_) => Ok(self.with_rules(self.rules.clone())),
             QuestionKind::FromStart(_) => Ok(Self {
                 question_kind: QuestionKind::Forward { has_start: true },
@@ -93,6 +95,12 @@ impl Definition {
     /// A puzzle with the same moves, whose distances are counted forwards from `origin`.
     pub(crate) fn away_from(&self, origin: State) -> Self {
         Self { question_kind: QuestionKind::Forward { has_start: false }, ..self.towards(origin) }
+    }
+
+    /// If the puzzle is all boards of a game, the same puzzle with one of those boards as its start.
+    pub(crate) fn with_one_board(&self) -> Option<Self> {
+        (self.question_kind == QuestionKind::AllBoards)
+            .then(|| Self { question_kind: QuestionKind::FromStart(Goal::OfBoard), ..self.clone() })
     }
 
     /// This puzzle without its start, if its goals are a list that any engine can take.

@@ -103,6 +103,13 @@ impl Definition {
 
     /// Refuses a puzzle that has no list of goals to search from.
     pub(crate) fn check_has_goals(&self) -> Result<()> {
+        if self.question_kind == QuestionKind::AllBoards {
+            return Err(Error::Input(format!(
+                "{} is all boards of a game, which can be analyzed, solved and generated; only a \
+                 single board has a table, a graph or a diameter, or can verify a solver",
+                self.name
+            )));
+        }
         if matches!(self.question_kind, QuestionKind::AnyColour(_)) {
             return Err(Error::Input(format!(
                 "{}: its goal is any one colour, so only its one-colour form has a table; it can \

@@ -20,6 +20,7 @@ mod cube_notation;
 mod declaration;
 mod derived;
 mod finish;
+mod games;
 mod generated;
 mod generator;
 mod goal;
@@ -60,7 +61,9 @@ mod tests;
 
 pub(crate) use action::{Action, Condition, Step};
 use bandages::Bandage;
-pub(crate) use board::{Board, Fault, Ground, Look, Place, Scenery, column_name};
+pub(crate) use board::{
+    Board, CarRules, Fault, Game, Ground, Look, MAX_KINDS, Piece, Place, Scenery, column_name,
+};
 pub use builder::DefinitionBuilder;
 pub use catalog::{Family, families};
 pub(crate) use costs::{Cost, Costs, MAX_COST};

@@ -20,6 +20,7 @@ impl Definition {
             QuestionKind::FromStart(Goal::Listed(goals)) => goals.clone(),
             QuestionKind::FromStart(_)
             | QuestionKind::AnyStep(_)
+            | QuestionKind::AllBoards
             | QuestionKind::Forward { has_start: true } => Arc::default(),
             _ => self.rules.goals.clone(),
         }
@@ -33,7 +34,7 @@ impl Definition {
             QuestionKind::FromStart(Goal::Patterns(patterns)) => {
                 patterns.iter().any(|pattern| fits(pattern, &state.0))
             }
-            QuestionKind::FromStart(Goal::OfBoard) => {
+            QuestionKind::FromStart(Goal::OfBoard) | QuestionKind::AllBoards => {
                 self.own_board().is_some_and(|board| board.is_goal(&state.0))
             }
             QuestionKind::Goals | QuestionKind::Pairs | QuestionKind::Forward { .. } => {

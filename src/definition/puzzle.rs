@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::action::Action;
 use super::bandages::Glued;
-use super::board::Board;
+use super::board::{Board, Game};
 use super::costs::{Cost, Costs};
 use super::cube_notation::CubeRotations;
 use super::generated::GeneratedMoves;
@@ -41,6 +41,9 @@ pub(crate) enum QuestionKind {
     AnyStep(Arc<Steps>),
     /// From a state that the start reaches to this goal. The rules have the start as their goal.
     FromStart(Goal),
+    /// From any board of a game to the nearest solved board. The rules have one board as their goal,
+    /// which only serves as an example.
+    AllBoards,
     /// From the rules' goals to a state. If the puzzle `has_start`, the start is their only goal.
     Forward { has_start: bool },
 }
@@ -301,6 +304,11 @@ impl Definition {
         self.generated.as_ref()?.generator.board()
     }
 
+    /// The game, if the puzzle's states are all the boards of one.
+    pub(crate) fn game(&self) -> Option<&Game> {
+        self.own_board()?.game()
+    }
+
     /// The distinct costs of a move's branches, in rising order.
     pub(crate) fn costs_of(&self, which: Move) -> Vec<Cost> {
         match &self.generated {
@@ -446,7 +454,7 @@ impl Definition {
         }
         match &self.question_kind {
             QuestionKind::AnyColour(cells) => format!("{rules} in {}", cells.iter().join(" ")),
-            QuestionKind::Goals | QuestionKind::Pairs => rules,
+            QuestionKind::Goals | QuestionKind::Pairs | QuestionKind::AllBoards => rules,
             QuestionKind::AnyStep(steps) => {
                 let goals = steps.goals().iter().map(|goal| self.format(goal));
                 format!("{rules} to any of {}", goals.sorted().join(" "))

@@ -22,6 +22,9 @@ fn wrong(setting: Setting, text: &str) -> impl Fn(String) -> Error {
 impl Declaration {
     /// Decides the question. Afterwards `goals` holds the states that the first search begins from.
     pub(super) fn settle_question(&mut self, overrides: &Overrides) -> Result<()> {
+        if self.question_kind == QuestionKind::AllBoards {
+            return self.check_suits_a_game(overrides);
+        }
         let overrides = &self.as_read(overrides);
         self.override_start(overrides)?;
         let goals = self.goals_of(overrides)?;

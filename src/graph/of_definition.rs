@@ -18,6 +18,7 @@ impl<'p> CompiledPuzzle<'p> {
             QuestionKind::AnyColour(cells) => {
                 Instances::AnyColour(definition.clone(), cells.clone())
             }
+            QuestionKind::AllBoards => Instances::AllBoards(definition.clone()),
             _ => Instances::States,
         };
         let tester = definition.clone();

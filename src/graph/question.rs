@@ -39,6 +39,8 @@ pub(crate) enum Instances<'p> {
     Pairs(Handle<'p, Definition>),
     /// An instance is a board of colours, which is solved once any one colour fills these cells.
     AnyColour(Handle<'p, Definition>, Vec<usize>),
+    /// An instance is any board of a game.
+    AllBoards(Handle<'p, Definition>),
 }
 
 impl Question<'_> {

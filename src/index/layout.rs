@@ -63,6 +63,8 @@ pub(crate) enum Layout {
         #[serde(rename = "classes")]
         by_orbits: bool,
     },
+    /// The counts of a game's boards so far, whose jobs are divided into this many groups.
+    Sets { groups: usize },
 }
 
 impl Layout {
@@ -74,6 +76,7 @@ impl Layout {
             Self::Dials { .. } => "dials",
             Self::List | Self::Sparse { .. } | Self::Packed { .. } => "sparse",
             Self::Census { .. } => "census",
+            Self::Sets { .. } => "sets",
         }
     }
 

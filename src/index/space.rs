@@ -63,6 +63,11 @@ impl<'p> SearchSpace<'p> {
     pub(crate) fn new(puzzle: CompiledPuzzle<'p>, budget: &Budget) -> Result<Self> {
         let CompiledPuzzle { graph, question } = &puzzle;
         let has_starts = !question.starts.is_empty();
+        if let (Instances::AnyColour(definition, _) | Instances::AllBoards(definition), false) =
+            (&question.instances, has_starts)
+        {
+            definition.check_has_goals()?;
+        }
         let is_explored = graph.reached_states().is_some() && !question.goals.is_empty();
         let goals = if has_starts && !is_explored { &question.starts } else { &question.goals };
         if goals.is_empty() && graph.rules().is_some() {
@@ -80,9 +85,6 @@ impl<'p> SearchSpace<'p> {
         let reservation = budget
             .reserve(graph.bytes(), &job_needs)
             .map_err(|shortage| shortage.without_a_known_cure())?;
-        if let (Instances::AnyColour(definition, _), false) = (&question.instances, has_starts) {
-            definition.check_has_goals()?;
-        }
         let is_exploring = question.start_to_solve().is_some() && !is_explored;
         let space = Self {
             aim: if is_exploring { Aim::Starts } else { Aim::Own },

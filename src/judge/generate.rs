@@ -195,6 +195,7 @@ impl Judge<'_> {
         let is_spread = distances == Distances::All
             && count > 1
             && !self.scrambles
+            && definition.game().is_none()
             && source.stopped_at().or(limit).is_none();
         // In a spread over all distances, the unsolvable instances count as one more distance. Most
         // puzzles have none, which a short trial shows.

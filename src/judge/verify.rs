@@ -84,6 +84,9 @@ impl Judge<'_> {
         if self.answer == Answer::Consistent && self.definition.is_forward() {
             return Err(Error::input("consistency is checked towards goals, and not forwards"));
         }
+        if self.definition.game().is_some() {
+            self.definition.check_has_goals()?;
+        }
         let (source, context) =
             &if coverage.all { self.source_of_all() } else { self.source_of(Distances::All) }?;
         let source = &**source;

@@ -88,6 +88,9 @@ impl Chooser {
         context: &Context,
         file: Option<&Path>,
     ) -> Result<Self> {
+        if let Some(single) = definition.with_one_board() {
+            return Self::new(&single, context, file);
+        }
         let guides = Guides::open(
             &definition.without_start().unwrap_or_else(|| definition.clone()),
             context,

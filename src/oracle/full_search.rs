@@ -9,9 +9,11 @@ use itertools::Itertools;
 use super::case::Case;
 use super::colours::ColourOracle;
 use super::from_start::StartOracle;
+use super::game::GameOracle;
 use super::interface::Oracle;
 use super::pairs::{PairOracle, SavedPairs};
 use crate::definition::{Definition, QuestionKind};
+use crate::game::CompiledGame;
 use crate::plan::{PairsPlan, SearchPlan, one_colour_plan};
 use crate::search::{Context, Method};
 use crate::support::count::saturated;
@@ -62,6 +64,9 @@ pub(super) fn full_oracle(
                         Box::new(StartOracle::new(definition, whole, saved.map(|own| own.table)))
                     }
                 }
+            }
+            QuestionKind::AllBoards => {
+                Box::new(GameOracle::new(&CompiledGame::new(definition), whole))
             }
             QuestionKind::Pairs => {
                 let plan = PairsPlan::new(definition, whole)?;
@@ -119,6 +124,7 @@ impl FullWork {
             QuestionKind::Goals | QuestionKind::AnyStep(_) | QuestionKind::Forward { .. } => {
                 Self::of_plan(&own_plan()?, 1)
             }
+            QuestionKind::AllBoards => Self::Unknown,
             QuestionKind::AnyColour(cells) => Self::of_plan(
                 &one_colour_plan(definition, cells, cells.len(), context.helper())?,
                 1,

@@ -2,6 +2,7 @@
 
 use super::agreement::check_agreement;
 use super::census::CensusPlan;
+use super::games::GamePlan;
 use super::pairs::PairsPlan;
 use super::search_plan::SearchPlan;
 use crate::graph::{CompiledPuzzle, Instances};
@@ -21,6 +22,7 @@ pub(crate) enum Work<'p> {
     Search(Box<SearchPlan<'p>>),
     Pairs(Box<PairsPlan>),
     Census(Box<CensusPlan>),
+    Game(Box<GamePlan>),
 }
 
 impl<'p> GraphPlan<'p> {
@@ -38,6 +40,10 @@ impl<'p> GraphPlan<'p> {
                 let plan = CensusPlan::new(definition, cells, &context)?;
                 (plan.estimate.clone(), Work::Census(Box::new(plan)))
             }
+            Instances::AllBoards(definition) => {
+                let plan = GamePlan::new(definition, &context)?;
+                (plan.estimate.clone(), Work::Game(Box::new(plan)))
+            }
         };
         // `SearchPlan::new` has already checked agreement, including the layout.
         if !matches!(work, Work::Search(_)) {
@@ -48,6 +54,9 @@ impl<'p> GraphPlan<'p> {
 
     /// Returns the plan as it is if it keeps a table, and otherwise plans again.
     pub(crate) fn with_table(self) -> Result<Self> {
+        if let Work::Game(plan) = &self.work {
+            plan.game.definition.check_has_goals()?;
+        }
         if self.estimate.keeps_table {
             return Ok(self);
         }
@@ -55,16 +64,5 @@ impl<'p> GraphPlan<'p> {
         drop(work);
         context.options.keep_table = KeepTable::Always;
         Self::new(puzzle, context)
-    }
-
-    /// Does the part of a process that is not the root of its cluster.
-    pub(crate) fn assist(self) -> Result<()> {
-        match self.work {
-            Work::Search(plan) if !self.estimate.keeps_table => plan.run_with_repeats()?.1.assist(),
-            Work::Search(plan) if plan.is_shared() && plan.following.is_none() => {
-                plan.run().map(drop)
-            }
-            _ => Ok(()),
-        }
     }
 }

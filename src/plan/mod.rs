@@ -1,11 +1,12 @@
 //! Deciding how a puzzle will be counted, before any work is done, and then making the search.
 //!
 //! A [`GraphPlan`] is the plan of a whole job. Most jobs are one [`SearchPlan`], for which the
-//! [`planner`] picks an engine. Questions about all [`pairs`], and the [`census`], have plans of
-//! their own.
+//! [`planner`] picks an engine. Questions about all [`pairs`], the [`census`] and all boards of
+//! [`games`] have plans of their own.
 
 mod agreement;
 mod census;
+mod games;
 mod graph_memory;
 mod graph_plan;
 mod pairs;
@@ -24,6 +25,7 @@ mod resume_tests;
 mod structure_tests;
 
 pub(crate) use census::{CensusPlan, ColourPlans, one_colour_plan};
+pub(crate) use games::GamePlan;
 pub(crate) use graph_plan::{GraphPlan, Work};
 pub(crate) use pairs::PairsPlan;
 pub(crate) use repeats::Repeats;

@@ -48,6 +48,17 @@ impl<'p> SearchPlan<'p> {
         };
         Ok((searched, repeats))
     }
+
+    /// Does the part of a process that is not the root of its cluster.
+    pub(crate) fn assist(self) -> Result<()> {
+        if !self.estimate().keeps_table {
+            self.run_with_repeats()?.1.assist()
+        } else if self.is_shared() && self.following.is_none() {
+            self.run().map(drop)
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl<'p> Repeats<'p> {
@@ -79,7 +90,7 @@ impl<'p> Repeats<'p> {
     }
 
     /// Takes part in each search that the root orders, until the root has finished.
-    pub(super) fn assist(self) -> Result<()> {
+    fn assist(self) -> Result<()> {
         loop {
             match self.context.processes().gather(0)[0] {
                 END_AND_KEEP => return Ok(()),

@@ -9,7 +9,7 @@ use super::drawing::{Figure, Figures, Instance, MAX_STEPS, Sketch};
 use super::presentation::{Presentation, solution_text};
 use super::subject::Subject;
 use super::terms::Terms;
-use crate::analysis::{Distribution, GraphAnalysis, Hardest, Selection};
+use crate::analysis::{Distribution, GraphAnalysis, Hardest, Level as GameLevel, Selection};
 use crate::definition::{Move, State};
 use crate::oracle::Case;
 use crate::support::error::{Error, Result};
@@ -43,6 +43,8 @@ pub struct Report {
     pub(super) hardest: Vec<Written>,
     /// The remaining selected instances. Only a whole report keeps them.
     pub(super) further: Vec<Written>,
+    /// For all boards of a game: the rows of `levels.csv`. The page shows these instead of `hardest`.
+    pub(super) levels: Option<Vec<Written>>,
     /// The rows of `dead-ends.csv`. Only a whole report keeps them.
     pub(super) dead_ends: Option<Vec<[String; 3]>>,
     pub(super) selection: Selection,
@@ -61,6 +63,9 @@ pub(super) struct Written {
     pub(super) instance: String,
     pub(super) start: String,
     pub(super) target: Option<String>,
+    pub(super) distance: u32,
+    /// The number of positions in the component of a game's level.
+    pub(super) component_size: Option<u64>,
     /// The name of each move of the solution. Empty if the page has no room to step through them.
     pub(super) moves: Vec<String>,
     /// The number of moves in the solution.
@@ -139,13 +144,15 @@ impl GraphAnalysis<'_> {
             let instance = Hardest { case, solution, class_size: None, solution_count: None };
             start = Some(page.add(&instance, page.written(&instance)?)?);
         }
+        let levels = self.levels(selection.limit())?.map(|own| page.add_levels(own)).transpose()?;
         let mut hardest = Vec::new();
         let mut listed = 0;
         self.each_hardest(selection, &mut |instance| {
             let written = page.written(&instance)?;
             listed += 1;
             if hardest.len() < KEPT {
-                hardest.push(page.add(&instance, written.clone())?);
+                let own = written.clone();
+                hardest.push(if levels.is_some() { own } else { page.add(&instance, own)? });
             }
             listener(&instance, written)
         })?;
@@ -160,6 +167,7 @@ impl GraphAnalysis<'_> {
             distribution: self.distribution.clone(),
             figures: page.figures(),
             positions: presentation.positions(),
+            levels,
             start_sketch: start.as_ref().and_then(|_| sketch_of(0)),
             sketch: sketch_of(usize::from(start.is_some())),
             start,
@@ -190,6 +198,8 @@ impl Page<'_> {
             instance: self.presentation.case_text(case),
             start: self.presentation.state_text(&case.start),
             target: case.target.as_ref().map(|target| self.presentation.state_text(target)),
+            distance: self.analysis.distribution.max_distance(),
+            component_size: None,
             moves: Vec::new(),
             length: solution.len(),
             solution: solution_text(self.presentation, &origin, solution)?,
@@ -216,6 +226,24 @@ impl Page<'_> {
         Ok(written)
     }
 
+    /// Writes the levels of a game as text, and puts the first few on the page.
+    fn add_levels(&mut self, levels: Vec<GameLevel<State, Move>>) -> Result<Vec<Written>> {
+        let mut rows = Vec::new();
+        for GameLevel { state, distance, component_size, solution } in levels {
+            let case = Case::new(state);
+            let instance = Hardest { case, solution, class_size: None, solution_count: None };
+            let component_size = Some(component_size);
+            let written = Written { distance, component_size, ..self.written(&instance)? };
+            let origin = || Ok(instance.case.start.clone());
+            let mut moves = Vec::new();
+            let mut add_name = |name: &str| moves.push(name.to_owned());
+            self.presentation.each_move_name(&origin, &instance.solution, &mut add_name)?;
+            let written = if rows.len() < KEPT { self.add(&instance, written)? } else { written };
+            rows.push(Written { moves, ..written });
+        }
+        Ok(rows)
+    }
+
     /// Draws as many of the instances as there is room for, which is none if one is too large.
     fn figures(&self) -> Figures {
         let Some(first) = self.instances.first() else { return Figures::default() };
@@ -240,6 +268,22 @@ impl Report {
     /// Whether the last level has the hardest instances, and not only the farthest.
     pub(super) fn has_hardest(&self) -> bool {
         self.distribution.is_complete() && self.subject.origin.is_none()
+    }
+
+    /// The instances that the page shows after the start.
+    pub(super) fn shown(&self) -> &[Written] {
+        self.levels.as_ref().map_or(&self.hardest, |levels| &levels[..levels.len().min(KEPT)])
+    }
+
+    /// For all boards of a game, the rows of `levels.csv`. Each has its position and its moves as text.
+    pub fn levels(&self) -> Vec<GameLevel<String, String>> {
+        let levels = self.levels.iter().flatten().map(|row| GameLevel {
+            state: row.instance.clone(),
+            distance: row.distance,
+            component_size: row.component_size.unwrap_or_default(),
+            solution: row.moves.clone(),
+        });
+        levels.collect()
     }
 
     pub(super) fn start_figure(&self) -> Option<(&Written, &Figure)> {
@@ -286,7 +330,7 @@ impl Report {
     /// Returns a sentence for each thing that was left out to keep the report quick and small.
     pub fn omissions(&self) -> Vec<String> {
         let mut omissions = Vec::new();
-        let listed = self.hardest.len();
+        let listed = self.shown().len();
         let figures = self.hardest_figures();
         if self.is_list_cut {
             omissions.push(format!(
@@ -310,7 +354,7 @@ impl Report {
         }
         let unstepped = figures
             .iter()
-            .zip(&self.hardest)
+            .zip(self.shown())
             .filter(|(figure, row)| figure.steps.len() < row.length)
             .count();
         if unstepped > 0 {

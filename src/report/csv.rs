@@ -21,6 +21,8 @@ pub(super) const SUMMARY: &str = "summary.csv";
 pub(super) const HARDEST: &str = "hardest.csv";
 pub(super) const DEAD_ENDS: &str = "dead-ends.csv";
 pub(super) const DEAD_ENDS_HEADER: [&str; 3] = ["dead_end", "from", "move"];
+pub(super) const COMPONENTS: &str = "components.csv";
+pub(super) const LEVELS: &str = "levels.csv";
 pub(super) const ECCENTRICITY: &str = "eccentricity.csv";
 
 /// The CSV writer's buffer is small, because files and streams have buffers of their own.
@@ -118,6 +120,26 @@ pub(super) fn write_distribution(files: &mut FileSet, distribution: &Distributio
     })
 }
 
+/// Writes the two files that only all boards of a game have.
+pub(super) fn write_game(files: &mut FileSet, report: &Report) -> Result<()> {
+    let Some((components, levels)) = report.distribution.components().zip(report.levels.as_ref())
+    else {
+        return Ok(());
+    };
+    write(files, COMPONENTS, &["distance", "count"], |rows| {
+        let mut components = components.iter().enumerate();
+        components
+            .try_for_each(|(distance, count)| rows.push([distance.to_string(), count.to_string()]))
+    })?;
+    write(files, LEVELS, &["instance", "distance", "component_size", "solution"], |rows| {
+        for Written { instance, distance, component_size, solution, .. } in levels {
+            let size = component_size.unwrap_or_default();
+            rows.push([instance, &distance.to_string(), &size.to_string(), solution])?;
+        }
+        Ok(())
+    })
+}
+
 /// Reads the distribution in a puzzle's folder, unless it is unreadable or has over `most` levels.
 pub(super) fn read_counts(folder: &Path, most: usize) -> Option<LevelSizes<u128>> {
     let mut reader = csv::Reader::from_path(folder.join(DISTRIBUTION)).ok()?;
@@ -155,20 +177,18 @@ pub(super) fn write_hardest(
     presentation: &dyn Presentation,
     selection: Selection,
 ) -> Result<Report> {
-    let distance = analysis.distribution.max_distance();
     write(files, HARDEST, &hardest_header(selection), |rows| {
         analysis.report_listing(presentation, selection, &mut |_, written| {
-            rows.push(hardest_row(written, distance))
+            rows.push(hardest_row(written))
         })
     })
 }
 
 /// Writes the instances that a report has kept.
 pub(super) fn write_kept_hardest(files: &mut FileSet, report: &Report) -> Result<()> {
-    let distance = report.distribution.max_distance();
     write(files, HARDEST, &hardest_header(report.selection), |rows| {
         let mut kept = report.hardest.iter().chain(&report.further);
-        kept.try_for_each(|hardest| rows.push(hardest_row(hardest.clone(), distance)))
+        kept.try_for_each(|hardest| rows.push(hardest_row(hardest.clone())))
     })
 }
 
@@ -183,8 +203,8 @@ fn hardest_header(selection: Selection) -> Vec<&'static str> {
     header
 }
 
-fn hardest_row(hardest: Written, distance: u32) -> Vec<String> {
-    let mut cells = vec![hardest.instance, distance.to_string(), hardest.solution];
+fn hardest_row(hardest: Written) -> Vec<String> {
+    let mut cells = vec![hardest.instance, hardest.distance.to_string(), hardest.solution];
     cells.extend(hardest.solution_count);
     cells.extend(hardest.class_size.map(|size| size.to_string()));
     cells

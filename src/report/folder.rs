@@ -22,8 +22,9 @@ use crate::support::phrases::quoted;
 /// The files beside the puzzles' folders.
 const SHARED_FILES: [&str; 3] = [INDEX, OVERVIEW, DISTRIBUTIONS];
 const CHART: &str = "distribution.svg";
-/// The files that an analysis writes, and the files that a diameter writes.
+/// The files that an analysis writes, the further files of a game, and the files that a diameter writes.
 const ANALYSIS_FILES: &[&str] = &[csv::SUMMARY, csv::DISTRIBUTION, csv::HARDEST, CHART, PAGE];
+const GAME_FILES: &[&str] = &[csv::COMPONENTS, csv::LEVELS];
 const DIAMETER_FILES: &[&str] = &[csv::SUMMARY, csv::ECCENTRICITY];
 
 /// The folder that reports go to. Create it before a long search, so that a folder which cannot be
@@ -99,7 +100,8 @@ impl ReportFolder {
             )));
         }
         self.reserved.push(name.to_lowercase());
-        PuzzleFolder::new(&self.path, name, subject, ANALYSIS_FILES)
+        let files = analysis_files(&subject);
+        PuzzleFolder::new(&self.path, name, subject, &files)
     }
 
     /// Writes the files of a report whose puzzle is no longer at hand, as
@@ -156,7 +158,8 @@ impl PuzzleFolder {
     fn open_for_analysis(self, distribution: &Distribution) -> Result<OwnedFolder> {
         let summary = Summary::of(&self.placement.subject, distribution);
         let counts = &distribution.counts;
-        self.open(&Finding { kind: FindingKind::Analysis, summary, counts }, ANALYSIS_FILES)
+        let files = analysis_files(&self.placement.subject);
+        self.open(&Finding { kind: FindingKind::Analysis, summary, counts }, &files)
     }
 
     /// Writes all files of an analysis, as the public [`write`](Self::write) documents.
@@ -234,6 +237,10 @@ impl DiameterReport {
     }
 }
 
+fn analysis_files(subject: &Subject) -> Vec<&'static str> {
+    [ANALYSIS_FILES, if subject.is_game { GAME_FILES } else { &[] }].concat()
+}
+
 fn opened(placement: &Placement, path: &Path, files: &[&str]) -> Result<OwnedFolder> {
     let written = Written::For(placement.subject.question.clone());
     OwnedFolder::new(path, written, files, is_report_file)
@@ -242,6 +249,7 @@ fn opened(placement: &Placement, path: &Path, files: &[&str]) -> Result<OwnedFol
 /// Writes the distribution as a CSV file, as a chart and on a page.
 fn write_distribution(files: &mut FileSet, report: &Report) -> Result<()> {
     csv::write_distribution(files, &report.distribution)?;
+    csv::write_game(files, report)?;
     files.write_text(CHART, &report.chart())?;
     files.write_text(PAGE, &report.page())
 }

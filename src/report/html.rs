@@ -61,7 +61,10 @@ fn headline(report: &Report) -> Markup {
         @if let Some(positions) = report.positions {
             "The pieces have " strong { (counted(positions, "layout")) } ". "
         }
-        @if let Some(origin) = &report.subject.origin {
+        @if report.subject.is_game {
+            "The game has " strong { (counted(total + unsolvable, "position")) } ", of which "
+            strong { (grouped(total)) } " can be solved. The hardest takes " strong { (most) } "."
+        } @else if let Some(origin) = &report.subject.origin {
             strong { (counted(total, unit)) } " can be reached from " (origin) " in at most "
             strong { (most) }
             @if distribution.is_complete() { ", and no others at all." }
@@ -80,7 +83,7 @@ fn headline(report: &Report) -> Markup {
             strong { (grouped(hardest)) }
             (if hardest == 1 { " of them needs" } else { " of them need" }) " that many."
         }
-        @if total > 0 && unsolvable > 0 {
+        @if total > 0 && unsolvable > 0 && !report.subject.is_game {
             " The start also reaches " strong { (counted(unsolvable, unit)) }
             " that cannot be solved."
         }
@@ -135,7 +138,11 @@ fn key_figures(report: &Report) -> Markup {
                 dd { (grouped(distribution.hardest_count())) }
             }
             div { dt { "Mean distance" } dd { (format!("{:.2}", distribution.mean())) } }
-            div { dt { "Diameter" } dd { (distribution.diameter()) } }
+            @if let Some(components) = &distribution.components {
+                div { dt { "Solvable components" } dd { (grouped(components.total())) } }
+            } @else {
+                div { dt { "Diameter" } dd { (distribution.diameter()) } }
+            }
         }
         p.note {
             "A distance is " (report.subject.measure.least()) " "
@@ -146,11 +153,16 @@ fn key_figures(report: &Report) -> Markup {
                 "Only the states that fit the pattern are counted; solutions may pass through others. "
             }
             @if complete { "God's number is the greatest such distance. " }
-            "The diameter is the greatest distance between any two states, so it can exceed "
-            (if complete { "God's number" } else { "every such distance" })
-            ": two states can be farther from each other than any state is from "
-            (report.subject.origin.as_deref().unwrap_or("a goal")) "."
-            @if !distribution.diameter().is_exact() { " Only what is proven of it is shown." }
+            @if report.subject.is_game {
+                "A connected component is a set of positions that can all reach each other. Its \
+                 hardest position is a level."
+            } @else {
+                "The diameter is the greatest distance between any two states, so it can exceed "
+                (if complete { "God's number" } else { "every such distance" })
+                ": two states can be farther from each other than any state is from "
+                (report.subject.origin.as_deref().unwrap_or("a goal")) "."
+                @if !distribution.diameter().is_exact() { " Only what is proven of it is shown." }
+            }
         }
     }
 }
@@ -204,9 +216,13 @@ fn table_of_levels(report: &Report) -> Markup {
 }
 
 fn instances_section(report: &Report) -> Markup {
-    let Report { distribution, hardest, figures, .. } = report;
+    let Report { distribution, figures, .. } = report;
+    let hardest = report.shown();
+    let all =
+        distribution.components.as_ref().map_or(distribution.hardest_count(), |own| own.total());
     let heading = match (report.start.is_some(), report.has_hardest()) {
         _ if hardest.is_empty() => "The start",
+        _ if report.subject.is_game => "The hardest levels",
         (true, true) => "The start, and the hardest instances",
         (true, false) => "The start, and the farthest instances found",
         (false, true) => "Hardest instances",
@@ -217,7 +233,7 @@ fn instances_section(report: &Report) -> Markup {
         h2 { (heading) }
         p.note {
             @if !hardest.is_empty() {
-                (report.hardest_figures().len()) " of " (grouped(distribution.hardest_count()))
+                (report.hardest_figures().len()) " of " (grouped(all))
                 ", each with a shortest " (if is_forward { "way to it." } else { "solution." })
             }
             span.controls hidden {
@@ -254,9 +270,8 @@ fn instance(row: &Written, figure: &Figure, report: &Report, is_start: bool) -> 
         figure.instance.start[is_start] tabindex="0" data-steps=(steps) data-end=(end) {
             @if is_start {
                 h3 { "The start " (report.start_in_words()) }
-            } @else if report.start.is_some() {
-                @let distance = report.distribution.max_distance();
-                h3 { "This takes " (report.subject.measure.amount(distance)) }
+            } @else if report.start.is_some() || report.subject.is_game {
+                h3 { "This takes " (report.subject.measure.amount(row.distance)) }
             }
             svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(start) {
                 (PreEscaped(&figures.background))
@@ -284,6 +299,9 @@ fn instance(row: &Written, figure: &Figure, report: &Report, is_start: bool) -> 
                 }
                 @if let Some(count) = &row.solution_count {
                     p.note { (counted(count, "shortest solution")) }
+                }
+                @if let Some(size) = row.component_size {
+                    p.note { "Its component has " (counted(size, "position")) }
                 }
                 @if let Some(size) = row.class_size {
                     p.note { "Its symmetry class has " (counted(size, "instance")) }

@@ -57,6 +57,23 @@ impl Report {
         if start.is_some() {
             value["start_solutions"] = json!(distribution.start_solutions());
         }
+        if let Some((components, levels)) = distribution.components().zip(self.levels.as_ref()) {
+            let components = components.iter().enumerate();
+            value["components"] = components
+                .map(
+                    |(distance, count)| json!({ "distance": distance, "count": count.to_string() }),
+                )
+                .collect();
+            let levels = levels.iter().map(|row| {
+                json!({
+                    "instance": row.instance,
+                    "distance": row.distance,
+                    "component_size": row.component_size.map(|size| size.to_string()),
+                    "solution": row.solution,
+                })
+            });
+            value["levels"] = levels.collect();
+        }
         value
     }
 }

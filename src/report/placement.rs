@@ -155,6 +155,8 @@ pub(super) fn is_report_file(name: &str, text: &str) -> bool {
         Some((_, "svg")) => return text.contains(".bar.last{fill:"),
         Some(("distribution", _)) => "distance,count,cumulative,share\n",
         Some(("hardest", _)) => "instance,distance,solution",
+        Some(("levels", _)) => "instance,distance,component_size,solution\n",
+        Some(("components", _)) => "distance,count\n",
         Some(("dead-ends", _)) => "dead_end,from,move\n",
         Some(("eccentricity", _)) => "eccentricity,count\n",
         Some(("distributions", _)) => "puzzle,options,distance,count\n",

@@ -48,6 +48,8 @@ pub(crate) struct Subject {
     pub(super) unit: String,
     /// The puzzle's family, unless its name tells that.
     pub(super) family: Option<Parameters>,
+    /// Whether the puzzle is all boards of a game.
+    pub(super) is_game: bool,
     pub(super) measure: Measure,
     /// Where distances are counted from, if they are counted forwards: `the start` or `a goal`.
     pub(super) origin: Option<String>,
@@ -74,6 +76,7 @@ impl Subject {
             options: String::new(),
             unit: "state".to_owned(),
             family: None,
+            is_game: false,
             measure: if has_costs { Measure::Cost } else { Measure::Moves("move".to_owned()) },
             origin: origin.map(str::to_owned),
         }
@@ -95,6 +98,7 @@ impl Subject {
             Self::new(definition.name(), definition.question_hash(), has_costs, origin)
                 .in_family(definition.family.clone());
         subject.options = definition.overrides().to_string();
+        subject.is_game = definition.game().is_some();
         if definition.has_pairs() {
             subject.unit = "pair".to_owned();
         }

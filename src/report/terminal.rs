@@ -78,7 +78,12 @@ impl Summary<'_> {
             writeln!(f, "  incomplete        stopped at distance {distance} ({farthest})")?;
         }
         writeln!(f, "  mean distance     {:.3}", distribution.mean())?;
-        writeln!(f, "  diameter          {}\n", distribution.diameter())?;
+        match &distribution.components {
+            Some(own) => {
+                writeln!(f, "  components        {} can be solved\n", grouped(own.total()))?
+            }
+            None => writeln!(f, "  diameter          {}\n", distribution.diameter())?,
+        }
         Histogram { of: "distance", unit, first: 0, counts: &distribution.counts }.fmt(f)
     }
 
@@ -99,8 +104,7 @@ impl Summary<'_> {
 
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Report { subject, distribution, start, start_sketch, hardest, sketch, .. } =
-            self.report;
+        let Report { subject, distribution, start, start_sketch, sketch, .. } = self.report;
         write!(f, "{}: {}", title(subject), counted(distribution.total(), &subject.unit))?;
         match &subject.origin {
             Some(origin) => writeln!(f, ", by distance from {origin}")?,
@@ -113,7 +117,7 @@ impl Display for Summary<'_> {
                 writeln!(f, "  its solution: {}", excerpt(&start.solution, LINE))?;
             }
         }
-        let Some(first) = hardest.first() else { return Ok(()) };
+        let Some(first) = self.report.shown().first() else { return Ok(()) };
         if start.as_ref().is_some_and(|start| start.instance == first.instance) {
             return Ok(());
         }

@@ -130,7 +130,7 @@ fn goal_in_words(definition: &Definition) -> String {
             let first = definition.notation.format_pattern(&patterns[0]);
             with_others(excerpt(&first, LINE), patterns.len())
         }
-        QuestionKind::FromStart(Goal::OfBoard) => {
+        QuestionKind::FromStart(Goal::OfBoard) | QuestionKind::AllBoards => {
             excerpt(&definition.own_board().expect("a board has that goal").goal_in_words(), LINE)
         }
     }

@@ -21,6 +21,8 @@ pub enum Method {
     Census,
     /// One search, on the [dial](crate::Engine::Dials) engine.
     Dials,
+    /// A small search for each set of pieces that a board of a game can have.
+    Sets,
 }
 
 impl fmt::Display for Method {

@@ -40,7 +40,7 @@ pub(crate) fn prefetch_far<T>(data: &T) {
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
-pub(crate) fn ones<T: num_traits::PrimInt>(mut bits: T) -> impl Iterator<Item = usize> {
+pub(crate) fn ones<T: num_traits::PrimInt>(mut bits: T) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         if bits.is_zero() {
             return None;

@@ -37,6 +37,34 @@ pub(crate) fn abbreviated(value: f64) -> String {
     }
 }
 
+/// An estimated number with two digits: `6.8 million`, or `3.1e21` where words run out.
+pub(crate) fn rough_count(value: f64) -> String {
+    let rounded: f64 = format!("{value:.1e}").parse().expect("it was written as a number");
+    let thousands = rounded.max(1.0).log10() as usize / 3;
+    match ["", "", "million", "billion", "trillion"].get(thousands) {
+        Some(&"") => grouped(rounded.round()),
+        Some(word) => format!("{} {word}", rounded / 1000_f64.powi(thousands as i32)),
+        None => format!("{value:.1e}"),
+    }
+}
+
+/// An estimated time in its largest fitting unit: `about 12 minutes`.
+pub(crate) fn rough_time(seconds: f64) -> String {
+    let units = [
+        ("year", 31_557_600.0),
+        ("day", 86_400.0),
+        ("hour", 3_600.0),
+        ("minute", 60.0),
+        ("second", 1.0),
+    ];
+    match units.iter().find(|(_, length)| seconds >= 1.5 * length) {
+        Some((unit, length)) => {
+            format!("about {} {unit}s", rough_count((seconds / length).round()))
+        }
+        None => "about a second".to_owned(),
+    }
+}
+
 /// A user's text in backticks, cut short and without control characters.
 pub(crate) fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text, QUOTED))

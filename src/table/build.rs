@@ -18,7 +18,7 @@ impl<'p> GraphPlan<'p> {
         let planned = self.with_table()?;
         match planned.work {
             Work::Search(plan) => Ok(GraphTable::search(*plan)?.0),
-            Work::Pairs(_) | Work::Census(_) => Err(Error::Input(format!(
+            Work::Pairs(_) | Work::Census(_) | Work::Game(_) => Err(Error::Input(format!(
                 "{} is not one search towards goals, so only its `table_puzzle` has a table",
                 planned.puzzle.graph.title()
             ))),

@@ -276,7 +276,8 @@ fn tell_omissions(report: &Report, quiet: bool) {
         message(format_args!("note: {omission}"));
     }
     let distribution = report.distribution();
-    if !quiet && distribution.is_complete() && !distribution.diameter().is_exact() {
+    let has_diameter = distribution.is_complete() && distribution.components().is_none();
+    if !quiet && has_diameter && !distribution.diameter().is_exact() {
         message("note: The diameter takes more searches; `antipodes diameter` makes them.");
     }
 }

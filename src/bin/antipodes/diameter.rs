@@ -41,7 +41,7 @@ impl Diameter {
         let (definition, search) = self.options.start(&self.puzzle, quiet)?;
         let plan = search.keep_table(KeepTable::Always).plan(&definition)?;
         let place = PuzzleFolder::for_diameter(&self.out, &definition)?;
-        let found = plan.analyze()?.diameter(self.time_limit)?;
+        let found = plan.diameter(self.time_limit)?;
         let report = DiameterReport::new(&definition, &found);
         let folder = place.write_diameter(&report)?;
         if !quiet {

@@ -141,7 +141,15 @@ impl BlockText<'_> {
     }
 
     pub(super) fn read(&self, rows: &[String]) -> Result<State, Fault> {
-        let drawing = if self.are_cars { drawing_of_cars(rows)? } else { Drawing::read(rows)? };
+        self.state_of(&self.blocks_in(rows)?)
+    }
+
+    pub(super) fn blocks_in(&self, rows: &[String]) -> Result<Vec<Block>, Fault> {
+        self.blocks_of(&if self.are_cars { drawing_of_cars(rows)? } else { Drawing::read(rows)? })
+    }
+
+    /// The blocks of a drawing, which must have the floor of this board.
+    pub(super) fn blocks_of(&self, drawing: &Drawing) -> Result<Vec<Block>, Fault> {
         if [drawing.rows(), drawing.columns()] != [self.floor.rows, self.floor.columns] {
             let cause = format!(
                 "found {} of {}, but the board has {} of {}",
@@ -164,7 +172,7 @@ impl BlockText<'_> {
                 ));
             }
         }
-        self.state_of(&Block::all_in(&drawing, self.noun())?)
+        Block::all_in(drawing, self.noun())
     }
 
     /// The state that has these blocks. Labels are ignored for blocks that look alike, and for a
@@ -205,7 +213,7 @@ impl BlockText<'_> {
         Ok(state)
     }
 
-    fn kind_of(&self, block: &Block, all: &[Block]) -> Option<usize> {
+    pub(super) fn kind_of(&self, block: &Block, all: &[Block]) -> Option<usize> {
         let of_shape = || self.kinds.iter().positions(|kind| kind.shape == block.shape);
         let has_its_label = |kind: &Kind| {
             let own = &kind.labels[0];
@@ -219,17 +227,26 @@ impl BlockText<'_> {
     }
 
     pub(super) fn format(&self, pieces: &[Value]) -> String {
+        self.format_blocks(self.kinds.iter().flat_map(|kind| {
+            let blocks = kind.labels.iter().zip(&pieces[kind.pieces.clone()]);
+            blocks.map(|(label, &anchor)| (&label[..], self.floor.place(anchor), &kind.shape[..]))
+        }))
+    }
+
+    /// Writes a board that has these blocks, each with its label, its anchor and its shape.
+    pub(super) fn format_blocks<'b>(
+        &self,
+        blocks: impl Iterator<Item = (&'b str, Place, &'b [Place])>,
+    ) -> String {
         let [empty, wall] = if self.are_cars { ["o", "x"] } else { [EMPTY, WALL] };
         let index = |place: Place| place.row as usize * self.floor.columns + place.column as usize;
         let mut cells = vec![wall; self.floor.rows * self.floor.columns];
         for &place in &self.floor.places {
             cells[index(place)] = empty;
         }
-        for kind in self.kinds {
-            for (label, &anchor) in kind.labels.iter().zip(&pieces[kind.pieces.clone()]) {
-                for &offset in &kind.shape {
-                    cells[index(self.floor.place(anchor).plus(offset))] = label;
-                }
+        for (label, anchor, shape) in blocks {
+            for &offset in shape {
+                cells[index(anchor.plus(offset))] = label;
             }
         }
         let between = if cells.iter().all(|label| label.chars().count() == 1) { "" } else { " " };

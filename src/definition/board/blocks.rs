@@ -16,13 +16,13 @@ use crate::definition::generator::MoveGenerator;
 use crate::definition::moves::Metric;
 use crate::definition::state::{State, Value};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SlidingBlocks {
-    floor: Floor,
-    kinds: Vec<Kind>,
-    goals: Vec<Wanted>,
+    pub(super) floor: Floor,
+    pub(super) kinds: Vec<Kind>,
+    pub(super) goals: Vec<Wanted>,
     /// Whether one move takes a block any distance.
-    goes_far: bool,
+    pub(super) goes_far: bool,
     are_cars: bool,
     /// The move numbers, indexed by `from * places + to` for two anchors. Each car has its own
     /// table, while blocks share one.
@@ -116,6 +116,40 @@ impl SlidingBlocks {
         board
     }
 
+    /// The same board, with a kind of look-alike blocks for each of these shapes. A new kind has no
+    /// blocks.
+    pub(super) fn with_kinds_for(self, shapes: &[Vec<Place>]) -> Self {
+        let metric = self.metric();
+        let Self { floor, mut kinds, goals, .. } = self;
+        for shape in shapes {
+            if !kinds.iter().any(|kind| !kind.is_named && kind.shape == *shape) {
+                kinds.push(Kind::new(shape, &floor, |_| true));
+            }
+        }
+        Self::of_kinds(floor, kinds, goals, metric, false)
+    }
+
+    pub(in crate::definition) fn metric(&self) -> Metric {
+        if self.goes_far { Metric::Move } else { Metric::Step }
+    }
+
+    pub(in crate::definition) fn empty_cells(&self) -> usize {
+        self.floor.places.len() - self.kinds.iter().map(Kind::area).sum::<usize>()
+    }
+
+    /// Whether a block of this shape can lie anywhere on the empty floor.
+    pub(in crate::definition) fn has_room_for(&self, shape: &[Place]) -> bool {
+        Kind::new(shape, &self.floor, |_| true).anchors().next().is_some()
+    }
+
+    /// The number of the move that takes a block of this kind from one anchor to another.
+    #[inline]
+    pub(super) fn move_number(&self, kind: usize, from: Value, to: Value) -> usize {
+        let moves = &self.moves[if self.are_cars { kind } else { 0 }];
+        let number = moves[usize::from(from) * self.floor.places.len() + usize::from(to)];
+        number.expect("every move has a name") as usize
+    }
+
     pub(super) fn text(&self) -> BlockText<'_> {
         BlockText { floor: &self.floor, kinds: &self.kinds, are_cars: self.are_cars }
     }
@@ -181,7 +215,10 @@ impl SlidingBlocks {
     }
 
     /// Each piece's kind and anchor.
-    fn blocks<'a>(&'a self, pieces: &'a [Value]) -> impl Iterator<Item = (usize, Value)> + 'a {
+    pub(super) fn blocks<'a>(
+        &'a self,
+        pieces: &'a [Value],
+    ) -> impl Iterator<Item = (usize, Value)> + 'a {
         let kinds = self.kinds.iter().enumerate();
         kinds.flat_map(|(number, kind)| {
             pieces[kind.pieces.clone()].iter().map(move |&anchor| (number, anchor))
@@ -250,8 +287,7 @@ impl MoveGenerator for SlidingBlocks {
 
     fn most_moves(&self) -> usize {
         let blocks: usize = self.kinds.iter().map(|kind| kind.labels.len()).sum();
-        let covered: usize = self.kinds.iter().map(Kind::area).sum();
-        let empty = self.floor.places.len() - covered;
+        let empty = self.empty_cells();
         let each = if self.goes_far && !self.are_cars { empty } else { DIRECTIONS.len() };
         (blocks.min(DIRECTIONS.len() * empty) * each).max(1)
     }
@@ -259,7 +295,6 @@ impl MoveGenerator for SlidingBlocks {
     fn each_move(&self, pieces: &[Value], visit: &mut dyn FnMut(usize, State)) {
         let occupied = self.occupied(pieces);
         for (number, kind) in self.kinds.iter().enumerate() {
-            let moves = &self.moves[if self.are_cars { number } else { 0 }];
             for piece in kind.pieces.clone() {
                 let from = pieces[piece];
                 for &to in &self.destinations(kind, from, occupied ^ self.covered_by(number, from))
@@ -267,9 +302,7 @@ impl MoveGenerator for SlidingBlocks {
                     let mut next = State::from_values(pieces);
                     next.0[piece] = to;
                     next.0[kind.pieces.clone()].sort_unstable();
-                    let played =
-                        moves[usize::from(from) * self.floor.places.len() + usize::from(to)];
-                    visit(played.expect("every move has a name") as usize, next);
+                    visit(self.move_number(number, from, to), next);
                 }
             }
         }
@@ -285,7 +318,7 @@ impl MoveGenerator for SlidingBlocks {
 }
 
 impl Board for SlidingBlocks {
-    fn place_names(&self) -> Vec<String> {
+    fn value_names(&self) -> Vec<String> {
         self.floor.places.iter().map(|place| place.name()).collect()
     }
 

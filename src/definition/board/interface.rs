@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::drawing::Fault;
 use super::floor::Place;
+use super::game::Game;
 use super::scenery::Scenery;
 use crate::definition::generator::MoveGenerator;
 use crate::definition::state::{State, Value};
@@ -16,8 +17,13 @@ const MAX_SOLVED: usize = 1_000_000;
 
 /// A board's goals, symmetries, text and picture. Its symmetries preserve the costs of its moves.
 pub(crate) trait Board: MoveGenerator {
-    /// The name of each place.
-    fn place_names(&self) -> Vec<String>;
+    /// The board as a game, if its states are all the boards of one.
+    fn game(&self) -> Option<&Game> {
+        None
+    }
+
+    /// The name of each value that a state can hold. For a single board, the values are places.
+    fn value_names(&self) -> Vec<String>;
 
     fn is_goal(&self, pieces: &[Value]) -> bool;
 
@@ -42,15 +48,23 @@ pub(crate) trait Board: MoveGenerator {
     fn keep_order_of(&mut self, _pieces: &[Value]) {}
 
     /// Every position that is a goal, or `None` if there are more than `limit`.
-    fn solved_positions(&self, limit: usize) -> Option<Vec<State>>;
+    fn solved_positions(&self, _limit: usize) -> Option<Vec<State>> {
+        None
+    }
 
     /// The number of positions, or `None` if there are too many to count.
-    fn count_positions(&self) -> Option<u64>;
+    fn count_positions(&self) -> Option<u64> {
+        None
+    }
 
     /// The number of symmetries, without the identity. Each maps moves to moves and goals to goals.
-    fn symmetries(&self) -> usize;
+    fn symmetries(&self) -> usize {
+        0
+    }
 
-    fn image(&self, symmetry: usize, pieces: &[Value]) -> State;
+    fn image(&self, _symmetry: usize, _pieces: &[Value]) -> State {
+        unreachable!("a board that has symmetries maps its states")
+    }
 
     /// The state that has its pieces in these places, if they can all be there.
     fn arranged(&self, pieces: &[Value]) -> Option<State>;

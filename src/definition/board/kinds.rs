@@ -114,6 +114,18 @@ impl Block {
     }
 }
 
+/// Reads the shape of one block, from rows such as `x.` and `xx`.
+pub(in crate::definition) fn read_shape(rows: &[&str]) -> Result<Vec<Place>, String> {
+    let drawing = Drawing::read(rows).map_err(|fault| {
+        format!("{}; write a shape's gaps as `.`", fault.cause.replace("the board", "the shape"))
+    })?;
+    let drawing = drawing.relabelled(|label| label.to_lowercase().replace(WALL, "x"));
+    match Block::all_in(&drawing, "the shape").map_err(|fault| fault.cause)?.as_mut_slice() {
+        [block] => Ok(std::mem::take(&mut block.shape)),
+        _ => Err("a shape is drawn with one letter and `.` for its gaps, as in `x./xx`".to_owned()),
+    }
+}
+
 /// The first cell that is not connected to `cells[0]`. The cells must be sorted.
 fn first_apart(cells: &[Place]) -> Option<Place> {
     let mut is_joined = vec![false; cells.len()];
@@ -134,7 +146,7 @@ pub(super) fn first_out_of_order(kinds: &[Kind], pieces: &[Value]) -> Option<usi
 }
 
 /// A set of blocks that look alike, or a single block that looks like no other.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Kind {
     pub(super) shape: Vec<Place>,
     /// One label for each block. The blocks of a state get the labels in reading order.

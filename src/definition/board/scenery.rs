@@ -26,6 +26,8 @@ pub(crate) enum Look {
         is_on_target: bool,
     },
     Player,
+    /// A wall that is in different places on different boards of a game.
+    Wall,
 }
 
 /// The parts of a board's picture that are the same for every state.

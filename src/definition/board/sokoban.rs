@@ -197,7 +197,7 @@ fn crate_at(pieces: &[Value], place: Value) -> Option<usize> {
 
 impl MoveGenerator for Sokoban {
     fn identity(&self) -> String {
-        let places = self.place_names().join(" ");
+        let places = self.value_names().join(" ");
         format!("sokoban {}; {places}; {}", self.crates, self.targets().join(" "))
     }
 
@@ -255,7 +255,7 @@ impl MoveGenerator for Sokoban {
 }
 
 impl Board for Sokoban {
-    fn place_names(&self) -> Vec<String> {
+    fn value_names(&self) -> Vec<String> {
         self.floor.places.iter().map(|place| place.name()).collect()
     }
 

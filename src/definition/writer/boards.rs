@@ -19,7 +19,10 @@ pub(super) fn write_board(
         drawing(board.rows_in(&board.format(&state.0)).expect("a board reads what it writes"))
     };
     file.set(board.key(), drawn(if question_kind.has_start() { &goals[0] } else { any_position }));
-    if !question_kind.has_start() {
+    if let Some(game) = board.game() {
+        file.set("shapes", game.shape_pictures());
+        file.set("empty", game.least_empty as i64);
+    } else if !question_kind.has_start() {
         file.set("start", false);
     }
     match question_kind {

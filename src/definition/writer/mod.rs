@@ -13,6 +13,7 @@ use file::File;
 use toml::{Table, Value};
 
 use super::all_moves::AllMoves;
+use super::board::Board;
 use super::branches::Stock;
 use super::declaration::Declaration;
 use super::moves::Metric;
@@ -66,6 +67,9 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     let mut declaration = Declaration::of_source(source)?;
     if declaration.generator.is_some() && declaration.board().is_none() {
         return Ok(Err("its moves are not permutations of cells".to_owned()));
+    }
+    if declaration.board().and_then(Board::game).is_some_and(|game| game.cars.is_some()) {
+        return Ok(Err("a file draws only one board of cars".to_owned()));
     }
     let any_position = declaration.goals[0].clone();
     declaration.settle_question(&source.overrides)?;

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::index::{MAX_SYMMETRIES, SymmetricChoice};
+use super::index::{FEWEST_SAMPLES, MAX_SYMMETRIES, SymmetricChoice};
 use super::memory::BlockMemory;
 use crate::engine::job::Job;
 use crate::group::{Group, generators_within};
@@ -14,6 +14,12 @@ use crate::support::count::saturated;
 use crate::support::error::Result;
 
 pub(super) const NAME: &str = "block";
+
+/// The plan must not have too little room for the cosets that are stored. So a larger puzzle takes a
+/// larger sample of them, and a few standard errors are added to the sample's mean.
+const STATES_OF_A_SAMPLE: u64 = 1 << 22;
+const MOST_SAMPLES: u64 = 512;
+const STANDARD_ERRORS: f64 = 3.0;
 
 /// One way to search a job with the block engine.
 #[derive(Clone)]
@@ -33,7 +39,10 @@ impl Way {
             _ => 1.0,
         };
         let memory = BlockMemory::new(job, &layout, encoding, plane_share)?;
-        Some(Self { stored_share: layout.stored_share(reduction), layout, memory })
+        let samples = saturated(&state_bounds.count.low) / STATES_OF_A_SAMPLE;
+        let (share, error) =
+            layout.stored_share(reduction, samples.clamp(FEWEST_SAMPLES, MOST_SAMPLES));
+        Some(Self { stored_share: (share + STANDARD_ERRORS * error).min(1.0), layout, memory })
     }
 
     /// Chooses how to search with an encoding, given the `usual` layout. Returns `None` if the puzzle

@@ -104,6 +104,7 @@ impl<'a> BoardDrawing<'a> {
                 rect x="4" y="4" width="32" height="32" rx="3" style=(paint.fill()) {}
                 path.planks d="M9 9h22v22h-22zM9 9l22 22M31 9l-22 22" {}
             },
+            Look::Wall => html! { rect.wall width=(CELL) height=(CELL) {} },
             Look::Player => html! {
                 g style=(paint.fill()) {
                     circle cx="20" cy="12" r="7" {}

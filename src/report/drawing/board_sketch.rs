@@ -44,10 +44,12 @@ pub(super) fn strokes(board: &dyn Board, pieces: &[Value]) -> Vec<Vec<Stroke>> {
     for (piece, &(look, anchor)) in pieces.iter().enumerate() {
         let cells = match &scenery.looks[look] {
             Look::Block { shape, .. } => shape.iter().map(|&offset| anchor.plus(offset)).collect(),
-            Look::Crate { .. } | Look::Player => vec![anchor],
+            Look::Crate { .. } | Look::Player | Look::Wall => vec![anchor],
         };
+        let is_wall = matches!(scenery.looks[look], Look::Wall);
+        let content = if is_wall { Content::Ground(Ground::Wall) } else { Content::Piece(piece) };
         for cell in cells {
-            contents[cell.row as usize][cell.column as usize] = Content::Piece(piece);
+            contents[cell.row as usize][cell.column as usize] = content;
         }
     }
     let scene = Scene { scenery, pieces, contents };
@@ -80,7 +82,7 @@ impl Scene {
                 Content::Piece(piece) => match self.look(piece) {
                     Look::Crate { is_on_target: true } => "{}",
                     Look::Player => "@@",
-                    Look::Crate { .. } | Look::Block { .. } => "[]",
+                    _ => "[]",
                 },
             };
             self.stroke(text, content)
@@ -152,7 +154,7 @@ impl Scene {
             Content::Ground(Ground::Floor) => "·",
             Content::Piece(piece) if self.pieces[piece].1 == place => match self.look(piece) {
                 Look::Block { label, .. } => label,
-                Look::Crate { .. } | Look::Player => "",
+                _ => "",
             },
             _ => return self.fill(INSIDE, content),
         };

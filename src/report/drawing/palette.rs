@@ -50,7 +50,7 @@ impl Paint {
             Look::Block { .. } => OTHER_BLOCKS[number % OTHER_BLOCKS.len()],
             Look::Crate { is_on_target: true } => GREEN,
             Look::Crate { .. } => ORANGE,
-            Look::Player => BLUE,
+            Look::Player | Look::Wall => BLUE,
         })
     }
 

@@ -66,13 +66,13 @@ impl Processes {
     }
 
     /// Sends words to the root, which must [receive](Self::receive_from_others) them.
-    pub(in crate::storage) fn send_to_root(&self, words: &[u64]) {
+    pub(crate) fn send_to_root(&self, words: &[u64]) {
         self.exchange(&[(ROOT, &[words.len() as u64])], &mut []);
         self.exchange(&[(ROOT, words)], &mut []);
     }
 
     /// On the root, receives the words that each other process sends, in the order of the processes.
-    pub(in crate::storage) fn receive_from_others(&self) -> impl Iterator<Item = Vec<u64>> {
+    pub(crate) fn receive_from_others(&self) -> impl Iterator<Item = Vec<u64>> {
         self.others().map(|process| {
             let mut length = [0];
             self.exchange(&[], &mut [(process, &mut length)]);

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::item::{Fields, Item};
-use crate::definition::board::{Drawing, Fault, PegBoard, PegGrid};
-use crate::definition::boards::{board_metric, rows_of};
-use crate::definition::{Declaration, Goal, Metric, Overrides};
+use crate::definition::board::{Drawing, Fault, PegBoard, PegGrid, SlidingBlocks, read_shape};
+use crate::definition::boards::{board_metric, rows_of, sliding_blocks};
+use crate::definition::{Declaration, Goal, Metric, Overrides, State};
 use crate::support::error::{Error, Result};
 use crate::support::text::tokens;
 
@@ -91,8 +91,29 @@ fn blocks(board: Item<'_>, fields: &Fields<'_>, overrides: &Overrides) -> Result
     };
     let goals = Rows::of_goals(goal, start.rows.len())?;
     let drawings: Vec<Drawing> = goals.iter().map(read).try_collect()?;
-    Declaration::of_blocks(&drawing, &drawings, metric(fields, Metric::Move)?, overrides)
-        .map_err(|(goal, fault)| goal.map_or(&start, |goal| &goals[goal]).error(fault))
+    let built = sliding_blocks(&drawing, &drawings, metric(fields, Metric::Move)?, overrides)
+        .map_err(|(goal, fault)| goal.map_or(&start, |goal| &goals[goal]).error(fault))?;
+    match (fields.get("shapes"), fields.get("empty")) {
+        (None, None) => Ok(Declaration::of_blocks(built)),
+        (None, Some(empty)) => Err(empty.error("`empty` needs `shapes`, the blocks to be added")),
+        (Some(shapes), empty) => all_blocks(built, shapes, empty),
+    }
+}
+
+/// Reads the game in which blocks of some `shapes` are added to a board.
+fn all_blocks(
+    built: (SlidingBlocks, State),
+    shapes: Item<'_>,
+    empty: Option<Item<'_>>,
+) -> Result<Declaration> {
+    let shape = |item: Item<'_>| {
+        let shape = read_shape(&rows_of(item.text()?)).map_err(|cause| item.error(cause))?;
+        let too_large = || item.error("this shape does not fit on the board");
+        Some(shape).filter(|shape| built.0.has_room_for(shape)).ok_or_else(too_large)
+    };
+    let read: Vec<_> = shapes.one_or_many().map(shape).try_collect()?;
+    let least_empty = empty.map_or(Ok(1), |item| item.number(0..=built.0.empty_cells()))?;
+    Declaration::of_all_blocks(built, &read, least_empty).map_err(|cause| shapes.error(cause))
 }
 
 fn cars(cars: Item<'_>, fields: &Fields<'_>, overrides: &Overrides) -> Result<Declaration> {

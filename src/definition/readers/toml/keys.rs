@@ -11,6 +11,8 @@ pub(super) const KEYS: &[&str] = &[
     "forward",
     "modulo",
     "board",
+    "shapes",
+    "empty",
     "cars",
     "pegs",
     "grid",

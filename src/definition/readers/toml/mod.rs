@@ -45,6 +45,7 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
         (Some((item, read_board)), _) => {
             let mut keys = [BOARD_KEYS, &[item.key]].concat();
             keys.extend(fields.get("pegs").map(|_| "grid"));
+            keys.extend(fields.get("board").into_iter().flat_map(|_| ["shapes", "empty"]));
             read_board(item, &Fields::of(source, table.get_ref(), &keys)?, source.overrides)?
         }
         (None, Some(modulo)) => {
@@ -101,6 +102,9 @@ fn set_start(item: Item<'_>, declaration: &mut Declaration) -> Result<()> {
 fn cells_and_moves(fields: &Fields<'_>, overrides: &Overrides) -> Result<Declaration> {
     if let Some(item) = fields.get("grid") {
         return Err(item.error("`grid` is for a board of `pegs`; other puzzles have a `layout`"));
+    }
+    if let Some(item) = fields.get("shapes").or(fields.get("empty")) {
+        return Err(item.error(format!("`{}` is for a `board` of sliding blocks", item.key)));
     }
     let has_start =
         overrides.leave_a_start(fields.get("start").is_some_and(|item| !item.is_flag()));

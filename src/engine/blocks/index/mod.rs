@@ -28,4 +28,4 @@ pub(crate) use group::{Conjugation, Subgroup};
 pub(crate) use layout::{MAX_SYMMETRIES, VECTOR_LANE};
 pub(crate) use numbering::{CosetIndex, IndexSettings};
 pub(crate) use size::IndexSize;
-pub(crate) use symmetric_choice::SymmetricChoice;
+pub(crate) use symmetric_choice::{FEWEST_SAMPLES, SymmetricChoice};

@@ -34,8 +34,9 @@ const COST_OF_CONJUGATING: f64 = 0.45;
 /// Symmetries are used only if they bring the cost below this share of the cost without them.
 const WORTHWHILE: f64 = 0.85;
 
-/// Orbit sizes are sampled at `SAMPLES` states, spaced evenly along a random walk.
-const SAMPLES: usize = 16;
+/// Orbit sizes are sampled at states that are spaced evenly along a random walk. This many samples are
+/// enough to compare two layouts.
+pub(crate) const FEWEST_SAMPLES: u64 = 16;
 const MOVES_BETWEEN_SAMPLES: usize = 40;
 
 /// A symmetry that takes relabellings to relabellings.
@@ -89,7 +90,8 @@ impl SymmetricChoice<'_> {
     /// Whether a layout with symmetries is clearly quicker than the `plain` one.
     pub(crate) fn pays(&self, symmetric: &CosetLayout, plain: &CosetLayout) -> bool {
         let plain_cost = 1.0 + COST_OF_A_SPLIT / plain.states() as f64;
-        self.cost(symmetric, symmetric.stored_share(self.reduction)) < WORTHWHILE * plain_cost
+        self.cost(symmetric, symmetric.stored_share(self.reduction, FEWEST_SAMPLES).0)
+            < WORTHWHILE * plain_cost
     }
 
     /// Returns the layout with the largest cosets that a few attempts find for the
@@ -145,24 +147,27 @@ impl SymmetricChoice<'_> {
 }
 
 impl CosetLayout {
-    /// Estimates the share of cosets that are stored, from the orbit sizes along a random walk.
-    pub(crate) fn stored_share(&self, reduction: &Reduction) -> f64 {
+    /// Estimates the share of cosets that are stored, from the orbit sizes along a random walk. Returns
+    /// the estimate and its standard error.
+    pub(crate) fn stored_share(&self, reduction: &Reduction, samples: u64) -> (f64, f64) {
         let rules = &reduction.rules;
-        let Some(members) = self.all_symmetries() else { return 1.0 };
+        let Some(members) = self.all_symmetries() else { return (1.0, 0.0) };
         let symmetries = Symmetry::all_of(&members, reduction);
         let cosets = Cosets::new(&self.block, &rules.values);
         let mut random = Random::new(0);
         let mut state = rules.goals[0].clone();
-        let mut total = 0.0;
-        for _ in 0..SAMPLES {
+        let mut shares = Vec::new();
+        for _ in 0..samples {
             for _ in 0..MOVES_BETWEEN_SAMPLES {
                 let before = rules.legal_predecessors(&state).collect_vec();
                 state = random.pick(&before).cloned().unwrap_or(state);
             }
             let images = symmetries.iter().map(|symmetry| symmetry.image(&state));
-            total +=
-                1.0 / images.map(|image| cosets.representative(&image)).unique().count() as f64;
+            let orbit = images.map(|image| cosets.representative(&image)).unique().count();
+            shares.push(1.0 / orbit as f64);
         }
-        total / SAMPLES as f64
+        let mean = shares.iter().sum::<f64>() / samples as f64;
+        let squares = shares.iter().map(|share| (share - mean).powi(2)).sum::<f64>();
+        (mean, squares.sqrt() / samples as f64)
     }
 }
