@@ -9,6 +9,7 @@ mod bandwidth;
 mod baselines;
 mod bits;
 mod far;
+mod games;
 mod large;
 mod measure;
 mod peers;
@@ -18,7 +19,7 @@ mod release;
 mod scale;
 mod sparse;
 
-const GROUPS: [(&str, fn()); 15] = [
+const GROUPS: [(&str, fn()); 16] = [
     ("release", release::compare),
     ("peers", peers::twsearch),
     ("psvn", psvn::compare),
@@ -27,6 +28,7 @@ const GROUPS: [(&str, fn()); 15] = [
     ("sparse", sparse::compare),
     ("questions", questions::compare),
     ("far", far::compare),
+    ("games", games::compare),
     ("bandwidth", bandwidth::compare),
     ("verify", baselines::verify),
     ("diameter", baselines::diameter),

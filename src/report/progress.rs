@@ -22,9 +22,10 @@ const PAUSE_WITHIN_A_LEVEL: Duration = Duration::from_secs(60);
 const TICK: Duration = Duration::from_millis(100);
 
 /// The time left is shown once a task has run for `TELLING_TIME`. If the task's units are even, it must
-/// also be 1/`TELLING_PART` done.
+/// also be 1/`TELLING_PART` done, or have done `TELLING_UNITS`.
 const TELLING_TIME: Duration = Duration::from_secs(1);
 const TELLING_PART: u64 = 10;
+const TELLING_UNITS: u64 = 1_000;
 /// The columns that a bar's line keeps for its level and for the bar itself.
 const RESERVED_COLUMNS: usize = 20;
 
@@ -186,7 +187,7 @@ impl Status {
             return self.pace.end?.checked_sub(self.time);
         }
         let left = total.saturating_sub(self.done) as f64 / self.done as f64;
-        (self.done > total / TELLING_PART).then(|| self.time.mul_f64(left))
+        (self.done > TELLING_UNITS.min(total / TELLING_PART)).then(|| self.time.mul_f64(left))
     }
 
     /// Returns the most detailed status text that fits in `columns`.
@@ -239,7 +240,7 @@ mod tests {
         let text = |done, is_even| status(done, is_even).within(usize::MAX, "states");
         assert!(text(3_113_510_400, true).ends_with("155.7M/s, about 20s left"));
         assert!(!text(3_113_510_400, false).contains("left"));
-        assert!(!text(1_000, true).contains("left"));
+        assert!(!text(900, true).contains("left"));
     }
 
     #[test]

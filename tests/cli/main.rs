@@ -20,6 +20,7 @@ mod far;
 mod field;
 mod formats;
 mod founding;
+mod games;
 mod input;
 #[cfg(unix)]
 mod judging;

@@ -19,7 +19,7 @@ fn mpirun(ranks: usize, words: &str) -> Command {
 #[test]
 fn any_number_of_ranks_writes_the_same_reports() {
     let folder = Folder::new();
-    let puzzles = "pancake:10 hanoi:6 lx:9 lock sliding:2x5 cube333-corners";
+    let puzzles = "pancake:10 hanoi:6 lx:9 lock sliding:2x5 cube333-corners rush-hour:all,size=4";
     let alone = folder.run(&format!("analyze {puzzles} --out alone")).ok();
     for ranks in 1..=3 {
         assert_eq!(
@@ -28,7 +28,7 @@ fn any_number_of_ranks_writes_the_same_reports() {
                 .ok(),
             alone
         );
-        for name in puzzles.replace(':', "-").split(' ') {
+        for name in puzzles.replace([':', ',', '='], "-").split(' ') {
             assert_eq!(
                 folder.csv_files(&format!("{ranks}/{name}")),
                 folder.csv_files(&format!("alone/{name}"))

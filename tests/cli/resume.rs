@@ -61,6 +61,21 @@ fn kill(folder: &Folder, words: &str, cue: &str, mut delay: u64) {
 }
 
 #[test]
+fn a_killed_search_of_all_boards_resumes() {
+    let (folder, words) = (Folder::new(), "analyze rush-hour:all,size=5 --threads 1");
+    folder.run(&format!("{words} --out whole")).ok();
+    let words = format!("{words} --work-dir work");
+    kill(&folder, &words, "memory", 300_000);
+    folder.run(&words).says(0, &["resuming"]);
+    for file in ["distribution.csv", "summary.csv", "components.csv", "levels.csv"] {
+        let [resumed, whole] = ["reports", "whole"]
+            .map(|out| folder.read(&format!("{out}/rush-hour-all-size-5/{file}")));
+        assert_eq!(resumed, whole);
+    }
+    assert_eq!(folder.path("work").read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn killed_runs_resume_to_the_same_reports() {
     let runs = [
         ("lrx:11", "lrx-11", ["", "--memory 26M"], "level 9:"),

@@ -14,8 +14,6 @@ use crate::support::random::Random;
 
 /// A climb ends once it has tried this many changes in a row without reaching a greater distance.
 const PATIENCE: usize = 400;
-/// A climb passes over boards whose component has more positions than this.
-const LARGEST_CLIMBED: usize = 1 << 17;
 /// A level's component grows when pieces are taken away, and may then have this many positions.
 const LARGEST_LEVEL: usize = 1 << 20;
 /// A change that makes a board easier by `n` moves is kept with a chance of 1 in this number to the `n`.
@@ -37,8 +35,9 @@ pub(super) struct Climber<'a> {
 
 impl Climber<'_> {
     /// Climbs from a random board until it is at least at the `target` distance, or is stuck. Returns the
-    /// hardest position that it has met, with its distance.
-    pub(super) fn climb(&mut self, target: u32) -> Result<Option<(State, u32)>> {
+    /// hardest position that it has met, with its distance. The climb passes over components that have
+    /// more than the `largest` number of positions.
+    pub(super) fn climb(&mut self, target: u32, largest: usize) -> Result<Option<(State, u32)>> {
         let mut best: Option<(State, u32)> = None;
         let mut current = None;
         let mut tries = 0;
@@ -49,7 +48,7 @@ impl Climber<'_> {
                 None => self.random_board(),
             };
             let Some(board) = board else { continue };
-            self.search.search_around(&board, LARGEST_CLIMBED)?;
+            self.search.search_around(&board, largest)?;
             let Some(distance) = self.search.components().first().map(|own| own.distance) else {
                 continue;
             };

@@ -24,8 +24,13 @@ use crate::support::random::Random;
 /// The most levels of a pack.
 const MOST_LEVELS: usize = 10_000;
 const CLIMBS_OF_A_ROUND: usize = 32;
+/// Small components are quick to search, and in most games some of them are hard. So climbs keep to
+/// components of the first size at first. The size doubles after each round that adds few levels.
+const FIRST_COMPONENTS: usize = 1 << 11;
+const LARGEST_COMPONENTS: usize = 1 << 17;
+const FEW_LEVELS: usize = 2;
 /// Effort is counted in positions. Besides the positions that it visits, a round counts for this many.
-const EFFORT_OF_A_ROUND: u64 = 1 << 22;
+const EFFORT_OF_A_ROUND: u64 = 1 << 23;
 /// After this much effort without a new level, a pack may take more levels of the distances that are
 /// easy to find. After the greater effort, which is about half a minute on two cores, it gives up.
 const EFFORT_FOR_AN_EVEN_PACK: u64 = 1 << 25;
@@ -137,8 +142,9 @@ impl Packs {
             let levels = AllBoards::count(plan)?.levels(count.saturating_mul(CLIMBS_OF_A_ROUND))?;
             return Ok(levels.into_iter().map(|level| (level.state, level.distance)).collect());
         }
-        let (mut boards, _) =
-            self.round(&[u32::MAX; CLIMBS_OF_A_ROUND], random, |own, &far| own.climb(far))?;
+        let (mut boards, _) = self.round(&[u32::MAX; CLIMBS_OF_A_ROUND], random, |own, &far| {
+            own.climb(far, 8 * FIRST_COMPONENTS)
+        })?;
         boards.sort_by_key(|&(_, distance)| std::cmp::Reverse(distance));
         Ok(boards)
     }
@@ -147,6 +153,7 @@ impl Packs {
     fn fill(&self, pack: &mut Pack, boards: &[(State, u32)], random: &mut Random) -> Result<()> {
         let mut boards = boards.iter();
         let mut fruitless = 0;
+        let mut largest = FIRST_COMPONENTS;
         while !(pack.is_filled()
             && (pack.short_of(pack.quota).is_empty() || fruitless > EFFORT_FOR_AN_EVEN_PACK))
         {
@@ -160,8 +167,8 @@ impl Packs {
             let targets = open.iter().rev().cycle().take(CLIMBS_OF_A_ROUND);
             let tasks = targets.map(|&target| (target, boards.next())).collect_vec();
             let (levels, effort) = self.round(&tasks, random, |climber, &(target, known)| {
-                let board =
-                    known.map_or_else(|| climber.climb(target), |own| Ok(Some(own.clone())))?;
+                let board = known
+                    .map_or_else(|| climber.climb(target, largest), |own| Ok(Some(own.clone())))?;
                 let Some((board, greatest)) = board else { return Ok(None) };
                 // A known board may be the only one that reaches its distance.
                 let reach = if known.is_some() { greatest } else { greatest.min(target) };
@@ -170,13 +177,13 @@ impl Packs {
                     None => Ok(None),
                 }
             })?;
-            fruitless += effort;
-            for level in levels {
-                if pack.add(level) {
-                    fruitless = 0;
-                    self.context.advance((pack.components.len() <= pack.count).into());
-                }
+            let added = levels.into_iter().map(|level| usize::from(pack.add(level))).sum::<usize>();
+            fruitless = if added == 0 { fruitless + effort } else { 0 };
+            if added < FEW_LEVELS {
+                largest = LARGEST_COMPONENTS.min(2 * largest);
             }
+            let before = pack.components.len() - added;
+            self.context.advance(added.min(pack.count.saturating_sub(before)) as u64);
         }
         Ok(())
     }
