@@ -126,7 +126,7 @@ pub use oracle::{AnswerKey, Case, Pathfinder};
 pub use puzzle::Puzzle;
 pub use report::{
     DiameterReport, FailureFolder, GraphFormat, Grid, LevelLog, Overview, PuzzleFolder, Report,
-    ReportFolder, Tile, progress_bar,
+    ReportFolder, Tile, progress_bar, progress_bar_after,
 };
 #[cfg(feature = "cluster")]
 pub use search::Cluster;

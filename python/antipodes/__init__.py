@@ -8,7 +8,7 @@
 up and to verify a solver. `solve` takes one state of a puzzle that may be too large for a table.
 """
 
-from ._analysis import Analysis, Instance, analyze
+from ._analysis import Analysis, Instance, Level, analyze
 from ._diameter import Diameter, diameter
 from ._errors import DamagedError, Error, InputError, TooFarError, TooLargeError
 from ._native import VERSION
@@ -29,6 +29,7 @@ __all__ = [
     "Family",
     "InputError",
     "Instance",
+    "Level",
     "Mismatch",
     "Progress",
     "Puzzle",

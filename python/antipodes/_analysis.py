@@ -38,6 +38,17 @@ class Instance:
     `math.inf`."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Level:
+    """The hardest position of one connected component of a game, such as `rush-hour:all`."""
+
+    state: str
+    distance: int
+    component_size: int
+    """How many positions the level's moves can reach, including the level itself."""
+    solution: list[str]
+
+
 def _solution_count(count: str | None) -> int | float | None:
     if count is None:
         return None
@@ -86,6 +97,16 @@ class Analysis(Result):
     def counts(self) -> list[int]:
         """How many instances are at each distance."""
         return all_counts(self._inner.levels())
+
+    @property
+    def components(self) -> list[int] | None:
+        """For all boards of a game: how many components have their hardest position at each distance."""
+        return self._inner.components()
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """For all boards of a game: the hardest levels, as many as `hardest=` asks for."""
+        return [Level(**fields) for fields in self._inner.game_levels()]
 
     @property
     def start_solutions(self) -> int | float | None:

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use antipodes::{Hardest, Move, Report, ReportFolder, Result, Search, State};
+use antipodes::{Hardest, Level, Move, Report, ReportFolder, Result, Search, State};
 use either::for_both;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,15 @@ pub(crate) struct Instance {
     solution: Vec<String>,
     class_size: Option<usize>,
     solution_count: Option<String>,
+}
+
+/// What Python's `Level` is made of.
+#[derive(IntoPyObject)]
+struct GameLevel {
+    state: String,
+    distance: u32,
+    component_size: u64,
+    solution: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,6 +130,22 @@ impl Analysis {
 
     fn levels(&self) -> Vec<(u32, u128)> {
         self.0.report.distribution().levels().collect()
+    }
+
+    fn components(&self) -> Option<Vec<u128>> {
+        self.0.report.distribution().components().map(<[_]>::to_vec)
+    }
+
+    fn game_levels(&self) -> Vec<GameLevel> {
+        let levels = self.0.report.levels().into_iter();
+        levels
+            .map(|Level { state, distance, component_size, solution, .. }| GameLevel {
+                state,
+                distance,
+                component_size,
+                solution,
+            })
+            .collect()
     }
 
     fn start_distance(&self) -> PyResult<Option<u32>> {

@@ -68,9 +68,11 @@ fn way(remedy: Remedy) -> Option<String> {
             format!("a work_dir on a disk with {} free", ByteSize(disk).display().iec())
         }
         Remedy::AnyWorkDir => "a work_dir, to use the disk".into(),
-        Remedy::MaxDistance(distance) => format!("max_distance={distance}, for the first levels"),
+        Remedy::MaxDistance(distance) => {
+            format!("max_distance={distance}, to count only the states up to that distance")
+        }
         Remedy::FewerMoves => "fewer moves".into(),
-        Remedy::OneGoal => "a goal, for one search".into(),
+        Remedy::OneGoal => "a goal, to count the distances to that goal only".into(),
         Remedy::SmallerSample => "a smaller sample".into(),
         Remedy::NoClasses => "classes=False".into(),
         Remedy::NoSolutionCounts => "count_solutions=False".into(),

@@ -161,3 +161,13 @@ def test_a_name_stays_text_in_a_notebook():
     for result in antipodes.analyze(puzzle), antipodes.sweep([puzzle]), antipodes.diameter(puzzle):
         assert "&lt;b&gt;two" in result._repr_html_() and "<b>" not in result._repr_html_()
     assert "<img" in antipodes.analyze(puzzle)._repr_html_()
+
+
+def test_all_boards_of_a_game_have_components_and_levels(tmp_path):
+    game = "rush-hour:all,size=4"
+    result = antipodes.analyze(game, hardest=4)
+    assert (result.unsolvable, result.components) == (2412, [217, 135, 50, 45, 27, 8, 8, 3])
+    assert [level.distance for level in result.levels] == [7, 7, 7, 6]
+    assert all(antipodes.solve(game, level.state) == level.solution for level in result.levels)
+    assert (result.write(tmp_path) / "levels.csv").read_text().count("\n") == 5
+    assert antipodes.analyze("pancake:4").components is None

@@ -9,6 +9,10 @@ use crate::support::budget::{Budget, Reservation};
 use crate::support::error::{Error, Result};
 use crate::support::shortage::Remedy;
 
+/// The caller may skip some hardest states. So a slow pass over the states finds this many times the
+/// number that is wanted.
+pub(super) const PASS_MARGIN: usize = 64;
+
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(Case) -> Result<ControlFlow<()>>;
 
 /// A symmetry, which takes an instance to one that is just as far. It returns `None` if the image is

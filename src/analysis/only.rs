@@ -10,7 +10,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::goals::{reserve_sample, sampled_levels};
-use super::listing::{CaseMap, Cases, Known, Listing, SampledLevel, Solved, Source, Visit, Within};
+use super::listing::{
+    CaseMap, Cases, Known, Listing, PASS_MARGIN, SampledLevel, Solved, Source, Visit, Within,
+};
 use crate::definition::State;
 use crate::graph::Graph;
 use crate::index::SearchSpace;
@@ -22,8 +24,6 @@ use crate::table::{GraphTable, Scan, in_passes};
 
 /// A list of arrangements takes about this many times their memory while it is made.
 const LIST_GROWTH: u64 = 8;
-/// The caller may skip some hardest states, so a pass finds this many times the number wanted.
-const PASS_MARGIN: usize = 64;
 
 pub(super) struct Only<'p> {
     pub(super) table: Arc<GraphTable<'p>>,

@@ -45,7 +45,9 @@ pub(crate) fn source_of_samples(
     let fits = remedies.any(|own| matches!(*own, Remedy::MaxDistance(most) if farthest <= most));
     if can_walk && !fits {
         let name = definition.name();
-        let note = format!("{name} is too large to finish, so instances come from random walks");
+        let note = format!(
+            "{name} is too large to search completely, so instances come from random walks"
+        );
         context.emit(Event::Note(&note));
         let bits = shortage.and_then(|own| Some(own.states.as_ref()?.high.bits() as f64));
         return Ok(Box::new(Walks::new(definition, bits, context)?));

@@ -213,7 +213,7 @@ impl Source for Walks {
         if distances.distances == Distances::Greatest {
             let name = self.definition.name();
             return Err(Error::TooLarge(format!(
-                "{name} is too large to finish, so its hardest instances are unknown; give a distance"
+                "{name} is too large to search completely, so its hardest instances are unknown; ask for a distance instead"
             )));
         }
         let range = distances.up_to(u32::MAX)?.into_inner();
@@ -222,7 +222,7 @@ impl Source for Walks {
         let levels = self.context.task("random instances", Some(count as u64), draw)?;
         if levels.is_empty() {
             return Err(Error::TooLarge(format!(
-                "random walks found no such instance of {} in {} seconds: it is rare or there is none",
+                "random walks found no such instance of {} in {} seconds; such instances are rare or do not exist, so try another distance",
                 self.definition.name(),
                 PATIENCE.as_secs()
             )));
@@ -232,7 +232,9 @@ impl Source for Walks {
 
     fn all(&self) -> Result<Cases<'_>> {
         let name = self.definition.name();
-        Err(Error::TooLarge(format!("{name} is too large to run every instance; run a sample")))
+        Err(Error::TooLarge(format!(
+            "{name} has too many instances to test them all; test a sample"
+        )))
     }
 
     fn is_whole(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Declarations of board puzzles, shared by the catalog and the file readers.
 
+use itertools::Itertools;
+
 use super::board::{
     Board, Drawing, Fault, HOLE_LABELS, PegBoard, SlidingBlocks, Sokoban, rush_hour, usual_goals,
 };
@@ -16,8 +18,7 @@ use crate::support::phrases::quoted;
 
 const BOARD_METRICS: &[Metric] = &[Metric::Move, Metric::Step];
 
-pub(super) const BLOCK_LEGEND: &str =
-    "b4-b5 takes the block whose first cell is in column b, row 4, to row 5";
+pub(super) const BLOCK_LEGEND: &str = "b4-b5 moves the block at column b, row 4, down to row 5; a block is named by the left cell of its top row";
 pub(super) const CAR_LEGEND: &str =
     "A+2 takes car A two cells right or down, and A-1 one cell left or up";
 
@@ -27,7 +28,7 @@ pub(super) const BLOCK_RULES: &str = "Blocks slide over the empty cells of a boa
 pub(super) const CAR_RULES: &str = "Cars slide forwards and backwards in their rows and columns, over empty \
     cells. A board is written row by row, with a letter for each car, o for an empty cell and \
     x for a wall.";
-const SOKOBAN_RULES: &str = "A player (@) walks between walls (#), and can push one box ($) \
+const SOKOBAN_RULES: &str = "In Sokoban, a player (@) walks between walls (#), and can push one box ($) \
     at a time onto free floor, but never pull. A dot is a target, and * a box on one.";
 const PEG_RULES: &str = "A peg (o) jumps in a straight line over a neighbouring peg into an \
     empty hole (a dot), and the peg that it passed is taken off. A state lists the holes row by row.";
@@ -136,6 +137,10 @@ impl Declaration {
         let other_start = other_start.and_then(|text| notation.parse(text).ok());
         let goals = goals.unwrap_or_else(|| usual_goals(other_start.as_ref().unwrap_or(&start)));
         let (moves, aliases) = board.moves(metric)?;
+        let example = moves.first().and_then(|named| named.name.split('-').next_tuple());
+        let legend = example.map(|(from, to)| {
+            format!("{from}-{to} is the jump of the peg in hole {from} to hole {to}; a hole's number is its row")
+        });
         let mut declaration = Self {
             metric,
             metrics: BOARD_METRICS,
@@ -143,7 +148,7 @@ impl Declaration {
             about: PEG_RULES.to_owned(),
             start: Some(start.clone()),
             picture: board.picture(),
-            legend: "d2-d4 is the jump of the peg in column d, row 2, to row 4".to_owned(),
+            legend: legend.unwrap_or_default(),
             ..Self::new(notation, start, moves)
         };
         declaration.set_goal(Goal::of_patterns(goals));

@@ -61,8 +61,9 @@ pub(super) fn written_out<'t>(
             }
             (Some(closer), _) => {
                 let is_its_own = |own: &mut Bracket| (own.opener == '(') == (closer == ')');
-                let bracket =
-                    open.pop_if(is_its_own).ok_or(format!("a `{closer}` closes no group"))?;
+                let bracket = open
+                    .pop_if(is_its_own)
+                    .ok_or(format!("a `{closer}` has no opening bracket"))?;
                 if text.strip_prefix('x').is_some_and(|rest| rest.starts_with(char::is_numeric)) {
                     return Err(format!(
                         "write `{closer}3` to repeat a group, or a space before a move named `x`"
@@ -105,7 +106,10 @@ fn repeated<'t>(group: Vec<Turn<'t>>, suffix: &str, most: usize) -> Result<Vec<T
     let digits = suffix.trim_end_matches('\'');
     let times = if digits.is_empty() { 1 } else { digits.parse().unwrap_or(usize::MAX) };
     if times.saturating_mul(group.len().max(1)) > most {
-        return Err(format!("its groups make more than the limit of {} moves", grouped(MAX_TURNS)));
+        return Err(format!(
+            "the repeated brackets come to more than the limit of {} moves",
+            grouped(MAX_TURNS)
+        ));
     }
     Ok(if digits == suffix { group } else { undone(&group) }.repeat(times))
 }

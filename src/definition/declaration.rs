@@ -42,6 +42,7 @@ pub(super) fn most_goals(cells: usize) -> usize {
 /// cells within their sets. [`finish`](Self::finish) checks what needs the whole puzzle.
 pub(super) struct Declaration {
     pub(super) name: String,
+    pub(super) heading: Option<String>,
     /// The family that a file names, with its parameters.
     pub(super) family: Option<Parameters>,
     /// The puzzle's rules in words, or empty if none were given.
@@ -99,6 +100,7 @@ impl Declaration {
         assert_eq!(goal.0.len(), notation.cells(), "a goal has a value for each cell");
         Self {
             name: String::new(),
+            heading: None,
             family: None,
             about: String::new(),
             picture: Picture::suited_to(&notation, None),

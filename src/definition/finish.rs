@@ -56,6 +56,7 @@ impl Declaration {
         });
         let mut definition = Definition {
             name: escaped(&self.name).into_owned(),
+            heading: self.heading,
             family: self.family,
             inventories: match generated {
                 Some(_) => Vec::new(),
@@ -98,10 +99,13 @@ impl Declaration {
             && !self.metrics.contains(&metric)
         {
             let own = self.metrics.iter().join(" or ");
-            return Err(Error::Input(format!("{spec}: it has no {metric} metric; use {own}")));
+            return Err(Error::Input(format!(
+                "{spec}: this puzzle has no {metric} metric; use {own}"
+            )));
         }
         if let (Some(name), Some(_)) = (overrides.moves.first(), self.board()) {
-            let cause = "the moves of blocks, cars and crates cannot be chosen".to_owned();
+            let cause =
+                "a puzzle of sliding blocks, cars or boxes always has all of its moves".to_owned();
             return Err(Error::Override { setting: Setting::Move, value: name.clone(), cause });
         }
         Ok(())

@@ -112,8 +112,7 @@ impl Definition {
         }
         if matches!(self.question_kind, QuestionKind::AnyColour(_)) {
             return Err(Error::Input(format!(
-                "{}: its goal is any one colour, so only its one-colour form has a table; it can \
-                 be opened and analyzed",
+                "{}: the goal is any one colour, so the puzzle has no table of its own; analyze it, or make a table of its one-colour form",
                 self.name
             )));
         }

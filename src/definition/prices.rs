@@ -66,7 +66,7 @@ pub(super) fn price_unnamed(
     notation: &Notation,
 ) -> Result<(), String> {
     if (0..notation.cells()).all(|cell| notation.unnamed_piece(cell).is_none()) {
-        return Err("it is for moves of `?` pieces, and the goal has none".to_owned());
+        return Err("this cost is for moves of `?` pieces, but the goal has no `?`".to_owned());
     }
     for named in moves {
         let branches = named.branches.drain(..);

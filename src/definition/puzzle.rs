@@ -75,6 +75,8 @@ impl QuestionKind {
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub(crate) name: String,
+    /// A heading for the puzzle's page, if its name is only a code.
+    pub(crate) heading: Option<String>,
     /// The puzzle's family, unless its name tells that as the names of the catalog do.
     pub(crate) family: Option<Parameters>,
     pub(crate) rules: Rules,
@@ -103,7 +105,7 @@ pub struct Definition {
     /// Moves that a scramble may have and a solution may not, such as rotations of the whole puzzle.
     pub(super) scramble_moves: Vec<NamedMove>,
     /// Whether `r` and `R` are different moves, as they are in twisty puzzles.
-    pub(super) is_case_sensitive: bool,
+    pub(crate) is_case_sensitive: bool,
     pub(super) notes: Vec<String>,
     /// The pieces of each goal, without repeats.
     pub(super) inventories: Vec<Inventory>,
@@ -427,8 +429,7 @@ impl Definition {
     fn check_bandages(&self, state: &State) -> std::result::Result<(), String> {
         let fits_a_goal = || self.listed_goals().iter().any(|goal| self.fits_bandages(goal));
         if !self.fits_bandages(state) && !fits_a_goal() {
-            return Err("no moves bring its glued pieces to where the start has them; solve it \
-                        without the start"
+            return Err("this state cannot be reached from the start, because of its glued pieces; solve it without the start"
                 .to_owned());
         }
         Ok(())

@@ -200,8 +200,7 @@ impl Declaration {
             }
             (QuestionKind::Pairs, _) => {
                 return Err(Error::input(
-                    "an instance of this puzzle is any start with any target, so one start needs \
-                     a goal too, or to be counted forwards",
+                    "this puzzle has no fixed goal; with a start, also give a goal or count forwards",
                 ));
             }
             (QuestionKind::AnyColour(cells), _) => {
@@ -224,7 +223,11 @@ impl Declaration {
             (Some(Goal::OfBoard), Some(Generator::Board(board))) => {
                 self.goals = all_goals(&**board, &self.forbidden)?
             }
-            (Some(_), _) => return Err(Error::input("a goal with `?` needs a start here")),
+            (Some(_), _) => {
+                return Err(Error::input(
+                    "in this puzzle, a goal can have `?` only if you also give a start",
+                ));
+            }
         }
         if matches!(self.question_kind, QuestionKind::AnyColour(_)) && self.forward {
             return Err(Error::input(

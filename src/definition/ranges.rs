@@ -46,7 +46,7 @@ impl<'a> Split<'a> {
 }
 
 fn too_many() -> String {
-    format!("it stands for more than the limit of {} puzzles", grouped(MAX_MEMBERS))
+    format!("the range has more than the limit of {} puzzles", grouped(MAX_MEMBERS))
 }
 
 fn without_spaces(spec: &str) -> String {
@@ -71,7 +71,9 @@ pub(super) fn expanded(spec: &str) -> Result<Vec<String>> {
             return Err(wrong(too_many()));
         }
         if split.after.starts_with("..") {
-            return Err(wrong("a range has two ends, and no step".to_owned()));
+            return Err(wrong(
+                "write a range with its two ends and no step, as in 4..9".to_owned(),
+            ));
         }
         if split.before.ends_with('x') && split.after.starts_with('x') {
             return Err(wrong("each side has a range of its own, as in 2..3x2..3".to_owned()));

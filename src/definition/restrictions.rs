@@ -19,7 +19,7 @@ impl Declaration {
             let facts = facts_of(&pattern);
             match (as_state(&pattern), &facts[..]) {
                 (Some(state), _) => self.forbidden.push(state),
-                (None, []) => return Err("it forbids every state".to_owned()),
+                (None, []) => return Err("the pattern forbids every state".to_owned()),
                 (None, &[fact]) => self.illegal.push(fact),
                 (None, _) => self.barred.push(facts),
             }
@@ -46,7 +46,10 @@ impl Declaration {
                 return Ok(vec![pattern::of_state(&state)]);
             }
             Err(_) if has_open_cells && self.board().is_some() => {
-                return Err("of blocks, cars and boxes, only a goal can have `?`".to_owned());
+                return Err(
+                    "in a puzzle of sliding blocks, cars or boxes, only a goal can have `?`"
+                        .to_owned(),
+                );
             }
             Err(cause) if self.board().is_some() => return Err(cause),
             _ => {}
@@ -77,7 +80,7 @@ impl Declaration {
             surplus.get_or_insert(value);
         }
         let label = quoted(self.notation.label(surplus.expect("a puzzle has a goal")));
-        Err(format!("it fits no state: it has more of {label} than the puzzle has"))
+        Err(format!("the pattern fits no state: it has more of {label} than the puzzle has"))
     }
 
     /// Whether `state` is not forbidden, either by itself or by a pattern.
@@ -98,8 +101,7 @@ impl Declaration {
             matches!(self.question_kind, QuestionKind::Pairs | QuestionKind::AnyColour(_));
         if is_whole_graph && !self.only.is_empty() {
             return Err(Error::input(
-                "all pairs, and all boards of colours, cannot be narrowed to a pattern; give a \
-                 goal too",
+                "this puzzle has no fixed goal, so a pattern cannot be counted; give a goal too",
             ));
         }
         match self.question_kind {
@@ -126,7 +128,7 @@ impl Declaration {
                 {
                     let most = counted(limit, "state");
                     return Err(Error::Input(format!(
-                        "among pairs, at most {most} can be forbidden"
+                        "a puzzle of pairs can have at most {most} forbidden"
                     )));
                 }
             }

@@ -63,7 +63,7 @@ impl Definition {
             |goal: &State| self.start_state().is_none() || !self.successors(goal).is_empty();
         goal.filter(|goal| can_be_left(goal)).or(self.start_state()).cloned().ok_or_else(|| {
             Error::Input(format!(
-                "{}: it has no goal to play scrambles from; give a start",
+                "{}: this puzzle has no single goal to play scrambles from; give a start",
                 self.name
             ))
         })

@@ -11,14 +11,13 @@ use crate::search::{Context, Event, LevelCounts, Resume, run_saved_levels};
 use crate::storage::{CheckpointStore, SavedJob, StoredIndex};
 use crate::support::count::StateCount;
 use crate::support::error::{Error, Result};
-use crate::support::phrases::grouped;
 use crate::support::shortage::{Remedy, Shortage};
 
 /// A key in a hash table takes about as much memory as this many ranks in bit planes.
 pub(super) const RANKS_PER_ENTRY: u32 = 200;
 /// The reason that an estimate gives for an engine that the user has named.
 const NAMED: &str = "asked for";
-const RESUMING: &str = "its checkpoint was begun so";
+const RESUMING: &str = "the saved search was begun with this engine";
 
 /// What the caller needs of a search's levels. An engine may always keep a table instead.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,10 +57,8 @@ pub(super) enum Lack {
         needed: u64,
         free: u64,
     },
-    /// The cosets cannot be ranked, and a list can have only this many of them.
-    Blocks {
-        most: u64,
-    },
+    /// The cosets cannot be ranked, and are too many for a list.
+    Numbers,
 }
 
 impl<'a> Job<'a, '_> {
@@ -149,8 +146,8 @@ impl<'a> Job<'a, '_> {
                 let folder = self.context.work_dir().expect("only a work folder lacks disk");
                 Shortage::of_disk(&job_needs, needed, &folder.display().to_string(), free).into()
             }
-            Lack::Blocks { most } => {
-                let cause = format!("{job_needs} more than the limit of {} blocks", grouped(most));
+            Lack::Numbers => {
+                let cause = format!("{job_needs} more room than antipodes can address");
                 Shortage::past_limit(cause).into()
             }
         }

@@ -47,7 +47,7 @@ impl Guides {
             let name = quoted(definition.name());
             Error::Input(format!("{}: it cannot guide a search of {name}: {cause}", path.display()))
         };
-        let no_fixed_goals = "that takes moves that permute cells, and a list of goals";
+        let no_fixed_goals = "a guide works only for a puzzle whose moves permute cells, and whose goals can be listed";
         if !matches!(definition.question_kind, QuestionKind::Goals | QuestionKind::Forward { .. }) {
             return Err(refuse(first, no_fixed_goals));
         }
@@ -72,7 +72,12 @@ impl Guides {
             let built_for =
                 |cause: &str| format!("{cause} (the table is of {})", quoted(own.name()));
             if own.question_kind != QuestionKind::Goals {
-                return Err(refuse(path, &built_for("it does not count every state to its goals")));
+                return Err(refuse(
+                    path,
+                    &built_for(
+                        "the table lacks some distances, because it stops early, has a start or counts forwards",
+                    ),
+                ));
             }
             let projection =
                 Projection::find(target, &own).map_err(|cause| refuse(path, &built_for(cause)))?;

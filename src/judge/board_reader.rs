@@ -128,7 +128,7 @@ fn objection(board: &dyn Board, line: &str) -> String {
     if let Some(Err(fault)) = board.name_of_other(&[longest.to_owned()]) {
         return fault.cause;
     }
-    board.parse(line).err().unwrap_or_else(|| "it has more beside".to_owned())
+    board.parse(line).err().unwrap_or_else(|| "the line has other text beside the board".to_owned())
 }
 
 /// Reads the next board, or returns `None` at the end. Pass `titles` only for the first board, to
@@ -167,7 +167,9 @@ pub(super) fn next_board(
                 if case.rows.is_empty() && lines.line.contains(char::is_alphabetic) {
                     cause += &format!("; {IF_A_TITLE}");
                 }
-                return Err(lines.error(format!("this is no board, and no row of one: {cause}")));
+                return Err(
+                    lines.error(format!("this line is neither a board nor a row of one: {cause}"))
+                );
             }
         }
     }

@@ -67,15 +67,16 @@ impl<'a> Judge<'a> {
     pub fn checker(&self, input: Input<'a>) -> Result<Checker<'a>> {
         if self.answer == Answer::Consistent {
             return Err(Error::input(
-                "one output cannot show that a heuristic is consistent; verify it",
+                "one output cannot show that a heuristic is consistent; use `verify` for that",
             ));
         }
         let name = input.name.clone();
         let mut reader = self.read(input)?;
         if let Some(&line) = reader.titles().first() {
-            return Err(reader
-                .lines
-                .error_at(line, "this line is no case, and a solver would not expect it"));
+            return Err(reader.lines.error_at(
+                line,
+                "this line is not a case, so a solver would not expect it; remove the line",
+            ));
         }
         let context = self.context();
         // The cases are held twice while they are read, and again while they are solved.

@@ -42,7 +42,7 @@ impl Doubts<'_> {
         let least_cells = if is_a_field { self.cells() - 1 } else { self.case_cells() - 1 };
         if is_error_value || self.cells_in(rest).is_some_and(|cells| cells >= least_cells.max(1)) {
             return Err(format!(
-                "{} is no label, and the line could be a case; for a comment, put a space after \
+                "{} is not a piece of this puzzle, but the line looks like a case; for a comment, put a space after \
                  the `#`",
                 quoted(&line[data.len()..line.len() - text.len() + word.len()])
             ));

@@ -36,9 +36,9 @@ pub enum Answer {
     Distance,
     /// A line of moves, or `unsolvable`.
     Moves,
-    /// A number that is at most the distance.
+    /// A heuristic's value, which must be admissible: at most the distance.
     Bound,
-    /// A bound that is 0 at a goal, and falls by at most a move's cost along any move. Only
+    /// A heuristic's value, which must be 0 at a goal and fall by at most a move's cost along any move. Only
     /// [`Judge::verify`](crate::Judge::verify) can check that.
     Consistent,
 }

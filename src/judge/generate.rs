@@ -75,7 +75,7 @@ impl Judge<'_> {
     pub fn generate(&self, input: TestInput, out: &mut dyn Write) -> Result<usize> {
         if input.count > 1 && self.has_one_case_an_input() {
             return Err(Error::input(
-                "an input of this format has one case, so more need a folder",
+                "an input in this format has only one case; for more cases, write them to a folder",
             ));
         }
         self.check_fits_an_input(input.count)?;

@@ -227,7 +227,7 @@ impl Grader<'_> {
         let mut played = Played { moves: Vec::new(), cost: 0 };
         for name in definition.names_in_answer(text) {
             let Some(next) = definition.find_move(name) else {
-                return Err(illegal_move(played.moves.len(), name, "is no move of this puzzle"));
+                return Err(illegal_move(played.moves.len(), name, "is not a move of this puzzle"));
             };
             let later = definition.play_by_name(&ends, next);
             if later.is_empty() {

@@ -3,8 +3,6 @@
 //! A shortest way to the case would be a solution read backwards. So a scramble takes a detour: a
 //! shortest way to some other state, and from there a random walk to the case.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 
 use crate::analysis::Walker;
@@ -31,11 +29,49 @@ pub(super) struct Scrambler<'a> {
     ways: Chooser,
     /// Whether the whole puzzle can be searched, so that a detour may go anywhere.
     is_small: bool,
-    /// The whole cube and the two phases that solve it quickly, if the puzzle is a large part of a
-    /// cube. Its detours would be too long for an optimal search.
-    whole_cube: Option<Definition>,
-    phases: Vec<(Definition, Chooser)>,
+    /// If the puzzle is a large part of a cube, its detours would be too long for an optimal search.
+    two_phases: Option<TwoPhases>,
     random: Random,
+}
+
+/// The whole cube, and Kociemba's two phases that solve it quickly.
+struct TwoPhases {
+    cube: Definition,
+    phases: Vec<(Definition, Chooser)>,
+}
+
+impl TwoPhases {
+    fn new(context: &Context) -> Result<Self> {
+        let rest = Overrides::new().moves(["U", "D", "R2", "L2", "F2", "B2"]);
+        let mut phases = Vec::new();
+        for phase in [Definition::open("cube333:domino")?, Definition::open_with("cube333", rest)?]
+        {
+            let chooser = Chooser::new(&phase, context, None)?;
+            phases.push((phase, chooser));
+        }
+        Ok(Self { cube: Definition::open("cube333")?, phases })
+    }
+
+    /// Walks away from the cube that a `scramble` of this `length` makes, and solves the result. Returns
+    /// all those states in reverse.
+    fn detour(&mut self, scramble: &str, length: usize, random: &mut Random) -> Result<Vec<State>> {
+        let cube = &self.cube;
+        let state = cube.apply(scramble, None)?;
+        let walker = Walker::new(cube, &state);
+        let steps = (walker.quick_distance() + 1).saturating_sub(length).max(SHORTEST_WALK);
+        let mut path = walker.walk(&state, steps, random);
+        for (phase, chooser) in &mut self.phases {
+            let case = Case::new(phase.parse(&cube.format(&path[path.len() - 1]))?);
+            let moves = chooser.find(std::slice::from_ref(&case))?.solve(&case)?;
+            for played in
+                moves.ok_or_else(|| Error::input("a limit ended the search for a scramble"))?
+            {
+                path.push(cube.apply(phase.move_name(played), path.last())?);
+            }
+        }
+        path.reverse();
+        Ok(path)
+    }
 }
 
 impl<'a> Scrambler<'a> {
@@ -49,30 +85,20 @@ impl<'a> Scrambler<'a> {
             !matches!(definition.question_kind, QuestionKind::Pairs | QuestionKind::AnyColour(_));
         if !has_one_origin || definition.own_board().is_some() {
             let name = definition.name();
-            return Err(Error::Input(format!("{name} has no one solved state to scramble")));
+            return Err(Error::Input(format!(
+                "{name} has no single solved state, so it cannot be scrambled"
+            )));
         }
         let origin = definition.scrambled_from()?;
         let context = &context.helper().silent();
-        let mut phases = Vec::new();
-        let mut whole_cube = None;
-        if definition.is_a_cube() && !is_small {
-            whole_cube = Some(Definition::open("cube333")?);
-            let rest = Overrides::new().moves(["U", "D", "R2", "L2", "F2", "B2"]);
-            for phase in
-                [Definition::open("cube333:domino")?, Definition::open_with("cube333", rest)?]
-            {
-                let chooser = Chooser::new(&phase, context, None)?;
-                phases.push((phase, chooser));
-            }
-        }
+        let needs_phases = definition.is_a_cube() && !is_small;
         Ok(Self {
             walker: Walker::new(definition, &origin),
             ways: Chooser::new(&definition.away_from(origin.clone()), context, None)?,
             definition,
             origin,
             is_small,
-            whole_cube,
-            phases,
+            two_phases: needs_phases.then(|| TwoPhases::new(context)).transpose()?,
             random: Random::new(seed),
         })
     }
@@ -83,23 +109,22 @@ impl<'a> Scrambler<'a> {
             let state = excerpt(&self.definition.format(&case.start), 200);
             return Err(Error::Input(format!("no scramble of the solved state makes {state}")));
         };
-        let mut best = ((false, false), names(self.definition, &direct));
+        let shortest = names(self.definition, &direct);
+        let mut best = ((false, false), shortest.clone());
         for _ in 0..TRIES {
-            let (puzzle, path) = match self.whole_cube.clone() {
-                Some(cube) => {
-                    let path = self.by_two_phases(&cube, &direct)?;
-                    (Cow::Owned(cube), path)
-                }
-                None => (Cow::Borrowed(self.definition), self.detour(&case.start, direct.len())?),
+            let path = match &mut self.two_phases {
+                Some(own) => own.detour(&shortest, direct.len(), &mut self.random)?,
+                None => self.detour(&case.start, direct.len())?,
             };
-            let path = without_cancelling_moves(&puzzle, path);
+            let puzzle = self.two_phases.as_ref().map_or(self.definition, |own| &own.cube);
+            let path = without_cancelling_moves(puzzle, path);
             let is_longer = path.len() > direct.len() + 1;
             let merit = (is_longer, is_longer && path.iter().skip(1).all_unique());
             if merit > best.0 {
                 let moves = path.iter().tuple_windows().filter_map(|(from, to)| {
                     Some(puzzle.successors(from).into_iter().find(|(_, next)| next == to)?.0)
                 });
-                best = (merit, names(&puzzle, &moves.collect_vec()));
+                best = (merit, names(puzzle, &moves.collect_vec()));
             }
             if merit == (true, true) {
                 break;
@@ -128,26 +153,6 @@ impl<'a> Scrambler<'a> {
             path.extend(self.definition.play(&path[path.len() - 1], played));
         }
         path.extend(walk.into_iter().rev());
-        Ok(path)
-    }
-
-    /// Walks away from the whole `cube` that the moves `direct` make, and solves the result by
-    /// Kociemba's two phases. Returns all those states in reverse.
-    fn by_two_phases(&mut self, cube: &Definition, direct: &[Move]) -> Result<Vec<State>> {
-        let state = cube.apply(&names(self.definition, direct), None)?;
-        let walker = Walker::new(cube, &state);
-        let length = (walker.quick_distance() + 1).saturating_sub(direct.len()).max(SHORTEST_WALK);
-        let mut path = walker.walk(&state, length, &mut self.random);
-        for (phase, chooser) in &mut self.phases {
-            let case = Case::new(phase.parse(&cube.format(&path[path.len() - 1]))?);
-            let moves = chooser.find(std::slice::from_ref(&case))?.solve(&case)?;
-            for played in
-                moves.ok_or_else(|| Error::input("a limit ended the search for a scramble"))?
-            {
-                path.push(cube.apply(phase.move_name(played), path.last())?);
-            }
-        }
-        path.reverse();
         Ok(path)
     }
 }

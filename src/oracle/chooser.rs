@@ -216,7 +216,7 @@ impl Chooser {
         if matches!(finding, Finding::OutOfMemory { at_least: 0 }) {
             let has_zero_cost_moves = self.definition.costs.has_zero();
             let when = if has_zero_cost_moves {
-                "among the states that free moves reach"
+                "among the states that moves of cost 0 reach"
             } else {
                 "at distance 0"
             };

@@ -13,7 +13,7 @@ use super::search_plan::SearchPlan;
 use crate::definition::Definition;
 use crate::index::{CellOrder, Layout, binomial};
 use crate::search::{Context, Estimate, Method};
-use crate::storage::{CheckpointStore, SavedJob, StoredIndex};
+use crate::storage::{CheckpointStore, StoredIndex};
 use crate::support::count::{StateCount, multinomial, saturated};
 use crate::support::error::Result;
 use crate::support::phrases::grouped;
@@ -152,22 +152,12 @@ impl CensusPlan {
     /// Opens the work folder, if the job has one.
     pub(crate) fn open_store(&self) -> Result<Option<Arc<CheckpointStore>>> {
         let ColourPlans { definition, context, order, .. } = &self.colours;
-        if context.work_dir().is_none() {
-            return Ok(None);
-        }
-        // The layout lists every cell, so no index checks are needed.
         let layout = Layout::Census { order: order.clone(), by_orbits: self.by_orbits };
-        let job = SavedJob {
-            puzzle: definition.name().to_owned(),
-            fingerprint: definition.fingerprint(),
-            index: StoredIndex::Described {
-                index_version: layout.version(),
-                layout,
-                checks: Vec::new(),
-            },
-        };
-        let context = context.helper_with_checkpoints(None);
         let version_1_method = format!("census, low cells: {}", order.low);
-        context.open_store(job, version_1_method, &|_| true).map(Some)
+        context.helper_with_checkpoints(None).open_store_of_count(
+            definition,
+            layout,
+            version_1_method,
+        )
     }
 }

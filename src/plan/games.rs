@@ -6,7 +6,7 @@ use crate::definition::Definition;
 use crate::game::CompiledGame;
 use crate::index::Layout;
 use crate::search::{Context, Estimate, Method};
-use crate::storage::{CheckpointStore, SavedJob, StoredIndex};
+use crate::storage::CheckpointStore;
 use crate::support::count::StateCount;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, rough_count, rough_time};
@@ -79,18 +79,7 @@ impl GamePlan {
 
     /// Opens the work folder, if the job has one.
     pub(crate) fn open_store(&self) -> Result<Option<Arc<CheckpointStore>>> {
-        let definition = &self.game.definition;
         let layout = Layout::Sets { groups: self.groups() };
-        let job = SavedJob {
-            puzzle: definition.name().to_owned(),
-            fingerprint: definition.fingerprint(),
-            index: StoredIndex::Described {
-                index_version: layout.version(),
-                layout,
-                checks: Vec::new(),
-            },
-        };
-        let open = || self.context.open_store(job, String::new(), &|_| true);
-        self.context.work_dir().is_some().then(open).transpose()
+        self.context.open_store_of_count(&self.game.definition, layout, String::new())
     }
 }

@@ -91,14 +91,14 @@ fn fastest(job: &Job<'_, '_>) -> Result<EnginePlan> {
             Err(error) => return Err(error),
         }
     }
-    Sparse::plan_all_levels(job, first_objection.unwrap_or("no other engine suits it"))
+    Sparse::plan_all_levels(job, first_objection.unwrap_or("the states are kept in hash tables"))
 }
 
 /// Plans the sparse engine for a job whose first choice ran into this shortage.
 fn sparse_instead(job: &Job<'_, '_>, shortage: Shortage) -> Result<EnginePlan> {
     let reason = match job.context.work_dir() {
-        Some(_) => "bit arrays would not fit",
-        None => "bit arrays would not fit; it stops at the memory limit",
+        Some(_) => "there is no room for all possible states",
+        None => "there is no room for all possible states, so the search stops at the memory limit",
     };
     match Sparse::plan_all_levels(job, reason) {
         // A search that needs the disk runs far better on bit planes, so accept only one in memory.

@@ -5,21 +5,18 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::drawing::{Figure, Figures, Instance, MAX_STEPS, Sketch};
+use super::drawing::{Figure, Figures, Sketch};
+use super::page::{KEPT, Page};
 use super::presentation::{Presentation, solution_text};
 use super::subject::Subject;
 use super::terms::Terms;
+use super::written::Written;
 use crate::analysis::{Distribution, GraphAnalysis, Hardest, Level as GameLevel, Selection};
 use crate::definition::{Move, State};
 use crate::oracle::Case;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::counted;
 use crate::table::FatalMove;
-
-/// How many hardest instances a report keeps, for its page and its JSON.
-const KEPT: usize = 20;
-/// The most bytes of solution text for which a report also keeps each move's name.
-const MAX_STEPPED_BYTES: usize = 100_000;
 
 /// The most rows in the page's table of distances.
 pub(super) const MAX_TABLE_ROWS: usize = 1_000;
@@ -55,25 +52,6 @@ pub struct Report {
     /// Whether fewer instances were listed than the default, to save time.
     is_list_cut: bool,
     pub(super) folder: Option<PathBuf>,
-}
-
-/// A hardest instance, as text.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Written {
-    pub(super) instance: String,
-    pub(super) start: String,
-    pub(super) target: Option<String>,
-    pub(super) distance: u32,
-    /// The number of positions in the component of a game's level.
-    pub(super) component_size: Option<u64>,
-    /// The name of each move of the solution. Empty if the page has no room to step through them.
-    pub(super) moves: Vec<String>,
-    /// The number of moves in the solution.
-    pub(super) length: usize,
-    /// The moves, as the puzzle's contest writes them.
-    pub(super) solution: String,
-    pub(super) class_size: Option<usize>,
-    pub(super) solution_count: Option<String>,
 }
 
 /// A callback that gets each listed hardest instance, both as data and as text.
@@ -135,20 +113,20 @@ impl GraphAnalysis<'_> {
         selection: Selection,
         listener: Listener<'_>,
     ) -> Result<Report> {
-        let mut page =
-            Page { analysis: self, presentation, instances: Vec::new(), steps: 0, bytes: 0 };
+        let mut page = Page::new(self, presentation);
         let mut start = None;
         if let Some(state) = self.puzzle.question.start_to_solve() {
             let case = Case::new(state.clone());
             let solution = self.oracle()?.solve(&case)?.unwrap_or_default();
             let instance = Hardest { case, solution, class_size: None, solution_count: None };
-            start = Some(page.add(&instance, page.written(&instance)?)?);
+            let distance = self.distribution.start_distance().unwrap_or_default();
+            start = Some(page.add(&instance, page.written(&instance, distance)?)?);
         }
         let levels = self.levels(selection.limit())?.map(|own| page.add_levels(own)).transpose()?;
         let mut hardest = Vec::new();
         let mut listed = 0;
         self.each_hardest(selection, &mut |instance| {
-            let written = page.written(&instance)?;
+            let written = page.written(&instance, self.distribution.max_distance())?;
             listed += 1;
             if hardest.len() < KEPT {
                 let own = written.clone();
@@ -178,84 +156,6 @@ impl GraphAnalysis<'_> {
             is_list_cut,
             folder: None,
         })
-    }
-}
-
-/// The instances that a page shows, with how much of its room for solutions they have used.
-struct Page<'a> {
-    analysis: &'a GraphAnalysis<'a>,
-    presentation: &'a dyn Presentation,
-    instances: Vec<Instance>,
-    steps: usize,
-    bytes: usize,
-}
-
-impl Page<'_> {
-    fn written(&self, hardest: &Hardest<State, Move>) -> Result<Written> {
-        let Hardest { case, solution, class_size, solution_count } = hardest;
-        let origin = || self.analysis.origin(&case.start);
-        Ok(Written {
-            instance: self.presentation.case_text(case),
-            start: self.presentation.state_text(&case.start),
-            target: case.target.as_ref().map(|target| self.presentation.state_text(target)),
-            distance: self.analysis.distribution.max_distance(),
-            component_size: None,
-            moves: Vec::new(),
-            length: solution.len(),
-            solution: solution_text(self.presentation, &origin, solution)?,
-            class_size: *class_size,
-            solution_count: solution_count.clone(),
-        })
-    }
-
-    /// Puts an instance on the page, with its moves' names if there is room to step through them.
-    fn add(&mut self, hardest: &Hardest<State, Move>, mut written: Written) -> Result<Written> {
-        let state = &hardest.case.start;
-        self.steps += hardest.solution.len();
-        self.bytes += written.solution.len();
-        let mut instance =
-            Instance { state: state.clone(), origin: state.clone(), moves: Vec::new() };
-        if self.steps <= MAX_STEPS && self.bytes <= MAX_STEPPED_BYTES {
-            instance.origin = self.analysis.origin(state)?;
-            instance.moves.clone_from(&hardest.solution);
-            let origin = || Ok(instance.origin.clone());
-            let mut add_name = |name: &str| written.moves.push(name.to_owned());
-            self.presentation.each_move_name(&origin, &instance.moves, &mut add_name)?;
-        }
-        self.instances.push(instance);
-        Ok(written)
-    }
-
-    /// Writes the levels of a game as text, and puts the first few on the page.
-    fn add_levels(&mut self, levels: Vec<GameLevel<State, Move>>) -> Result<Vec<Written>> {
-        let mut rows = Vec::new();
-        for GameLevel { state, distance, component_size, solution } in levels {
-            let case = Case::new(state);
-            let instance = Hardest { case, solution, class_size: None, solution_count: None };
-            let component_size = Some(component_size);
-            let written = Written { distance, component_size, ..self.written(&instance)? };
-            let origin = || Ok(instance.case.start.clone());
-            let mut moves = Vec::new();
-            let mut add_name = |name: &str| moves.push(name.to_owned());
-            self.presentation.each_move_name(&origin, &instance.solution, &mut add_name)?;
-            let written = if rows.len() < KEPT { self.add(&instance, written)? } else { written };
-            rows.push(Written { moves, ..written });
-        }
-        Ok(rows)
-    }
-
-    /// Draws as many of the instances as there is room for, which is none if one is too large.
-    fn figures(&self) -> Figures {
-        let Some(first) = self.instances.first() else { return Figures::default() };
-        let steps = if self.analysis.puzzle.graph.costs().are_unit() {
-            self.analysis.distribution.max_distance() as usize
-        } else {
-            self.instances.iter().map(|instance| instance.moves.len()).max().unwrap_or(0)
-        };
-        match Figures::room_for(self.presentation.sprites_of(&first.state), steps) {
-            0 => Figures::default(),
-            room => self.presentation.figures(&self.instances[..room.min(self.instances.len())]),
-        }
     }
 }
 
@@ -335,7 +235,7 @@ impl Report {
         if self.is_list_cut {
             omissions.push(format!(
                 "Solutions are slow to find here, so the list of hardest instances ends after \
-                 {listed}. Ask for a number of them to get more."
+                 {listed}. To get more, say how many hardest instances you want."
             ));
         }
         let distribution = &self.distribution;
@@ -343,7 +243,7 @@ impl Report {
             omissions.push("The memory was too small to count the start's solutions.".to_owned());
         }
         if self.selection.dead_ends && !distribution.is_complete() {
-            omissions.push("The search stopped early, so it has proved no dead end.".to_owned());
+            omissions.push("The search stopped early, so no dead ends are listed.".to_owned());
         }
         if self.figures.instances.is_empty() && listed > 0 {
             omissions.push("The puzzle has too many cells to be drawn.".to_owned());
@@ -363,7 +263,7 @@ impl Report {
         }
         if self.distribution.counts.rows().len() > MAX_TABLE_ROWS {
             omissions
-                .push("The page's table joins distances; distribution.csv has each.".to_owned());
+                .push("The table on the page groups several distances in a row. distribution.csv has every distance.".to_owned());
         }
         omissions
     }

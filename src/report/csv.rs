@@ -7,8 +7,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::content::{Report, Written, levels};
+use super::content::{Report, levels};
 use super::presentation::Presentation;
+use super::written::Written;
 use crate::analysis::{Distribution, GraphAnalysis, Selection};
 use crate::search::MAX_DISTANCE;
 use crate::support::error::{AtPath, Result};

@@ -69,7 +69,7 @@ impl Display for DiameterReport {
         } else if found.farthest.is_some() {
             writeln!(
                 f,
-                "  Exact eccentricities are out of reach within the limits on time and memory."
+                "  The exact values would take more time or memory than the limits allow."
             )?;
         }
         Ok(())

@@ -2,12 +2,15 @@
 
 use std::fmt::{self, Debug};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::content::Report;
 use super::csv;
 use super::diameter::DiameterReport;
-use super::index::{INDEX, PAGE, index_of};
+use super::html::{CHART, INDEX, PAGE};
+use super::index::index_of;
 use super::overview::{DISTRIBUTIONS, OVERVIEW, Overview};
+use super::paper;
 use super::placement::{Finding, FindingKind, Placement, is_report_file};
 use super::presentation::Presentation;
 use super::subject::Subject;
@@ -21,7 +24,6 @@ use crate::support::phrases::quoted;
 
 /// The files beside the puzzles' folders.
 const SHARED_FILES: [&str; 3] = [INDEX, OVERVIEW, DISTRIBUTIONS];
-const CHART: &str = "distribution.svg";
 /// The files that an analysis writes, the further files of a game, and the files that a diameter writes.
 const ANALYSIS_FILES: &[&str] = &[csv::SUMMARY, csv::DISTRIBUTION, csv::HARDEST, CHART, PAGE];
 const GAME_FILES: &[&str] = &[csv::COMPONENTS, csv::LEVELS];
@@ -55,6 +57,8 @@ pub struct ReportFolder {
     /// The names of the reserved puzzle folders, in lower case because some file
     /// systems ignore case.
     reserved: Vec<String>,
+    /// Whether an overview has been reserved, so that a family's files must be free too.
+    has_overview: AtomicBool,
 }
 
 /// One puzzle's place in a [`ReportFolder`].
@@ -73,11 +77,12 @@ impl ReportFolder {
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
         let shared = OwnedFolder::new(&path, Written::Replaceable, [INDEX], is_report_file)?;
-        Ok(Self { path, shared, reserved: Vec::new() })
+        Ok(Self { path, shared, reserved: Vec::new(), has_overview: false.into() })
     }
 
     /// Fails now if [`write_overview`](Self::write_overview) would replace a file of the user's.
     pub fn reserve_overview(&self) -> Result<()> {
+        self.has_overview.store(true, Relaxed);
         self.shared.claim([OVERVIEW, DISTRIBUTIONS])
     }
 
@@ -100,6 +105,10 @@ impl ReportFolder {
             )));
         }
         self.reserved.push(name.to_lowercase());
+        let family = subject.parameters();
+        if self.has_overview.load(Relaxed) && !family.values.is_empty() {
+            self.shared.claim(paper::usual_names(&family.family))?;
+        }
         let files = analysis_files(&subject);
         PuzzleFolder::new(&self.path, name, subject, &files)
     }
@@ -114,18 +123,29 @@ impl ReportFolder {
     /// earlier runs. An existing overview is brought up to date too.
     pub fn write_index(self) -> Result<()> {
         let has_overview = self.path.join(OVERVIEW).exists() && self.reserve_overview().is_ok();
-        if has_overview { self.write_overview(&Overview::new()) } else { self.commit() }
+        if has_overview { self.write_overview(&Overview::new()) } else { self.commit(&[]) }
     }
 
     /// Writes `index.html`, `overview.csv` and `distributions.csv`. The files cover all reports in
     /// the folder, and the CSV files list the puzzles of `overview` last.
+    ///
+    /// Each family with several members also gets a plot, tables in LaTeX and Markdown, and OEIS b-files.
+    /// If the user has edited such a file, it is an error for the families of `overview`. The edited
+    /// file of any other family is left as it is.
     pub fn write_overview(mut self, overview: &Overview) -> Result<()> {
-        overview.write(&mut self.shared.files)?;
-        self.commit()
+        let mut names = vec![OVERVIEW.to_owned(), DISTRIBUTIONS.to_owned()];
+        for (family, name, text) in overview.write(&mut self.shared.files)? {
+            if overview.has_family(&family) || self.shared.claim([&name]).is_ok() {
+                self.shared.files.write_text(&name, &text)?;
+                names.push(name);
+            }
+        }
+        self.commit(&names)
     }
 
-    fn commit(mut self) -> Result<()> {
-        let index = index_of(self.shared.files.folder())?;
+    /// Writes the index, with links to these `files`, and commits everything.
+    fn commit(mut self, files: &[String]) -> Result<()> {
+        let index = index_of(self.shared.files.folder(), files)?;
         self.shared.files.write_text(INDEX, &index)?;
         self.shared.commit()
     }

@@ -1,36 +1,26 @@
 //! A puzzle's page: one file, with nothing loaded from anywhere.
 
-use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::axis::Scale;
-use super::content::{MAX_TABLE_ROWS, Report, Written, percent};
-use super::drawing::{Figure, Placed};
+use super::content::{MAX_TABLE_ROWS, Report, percent};
+use super::csv;
+use super::instances::instances_section;
 use super::summary::solutions_in_words;
 use super::terminal::grouped_rows;
 use super::terms::Terms;
+use super::written::TEXT;
 use crate::support::phrases::{counted, excerpt, grouped};
 
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
-/// A drawing wider than this gets a row of the page to itself.
-const NARROW: i32 = 420;
-/// The most characters shown of a name or a state.
-pub(super) const TEXT: usize = 1_000;
-/// The most characters shown of a solution that cannot be stepped through.
-const SOLUTION_TEXT: usize = 2_000;
+/// The name of the page that lists all reports, and of a puzzle's own page and chart.
+pub(super) const INDEX: &str = "index.html";
+pub(super) const PAGE: &str = "report.html";
+pub(super) const CHART: &str = "distribution.svg";
 /// A table with more rows than this comes after the instances, so that those are not far down.
 const SHORT_TABLE: usize = 32;
 /// The text at the end of every page.
 pub(super) const FOOTER: &str = "Counted exactly by antipodes.";
-
-/// The script's name for each button, its label and its symbol.
-const BUTTONS: [(&str, &str, &str); 4] = [
-    ("first", "Back to the start", "«"),
-    ("back", "Previous move", "‹"),
-    ("next", "Next move", "›"),
-    ("last", "On to the goal", "»"),
-];
 
 pub(super) fn document(title: &str, body: &Markup) -> String {
     let page = html! {
@@ -46,6 +36,11 @@ pub(super) fn document(title: &str, body: &Markup) -> String {
         }
     };
     page.into_string() + "\n"
+}
+
+/// Links to some files that lie beside a page.
+pub(super) fn file_links<'a>(names: impl IntoIterator<Item = &'a str>) -> Markup {
+    html! { ul.files { @for name in names { li { a href={ "./" (name) } { (name) } } } } }
 }
 
 /// The headline figures in plain words.
@@ -97,8 +92,14 @@ impl Report {
         let has_counts = self.distribution.total() > 0;
         let has_short_table = self.distribution.counts.rows().len() <= SHORT_TABLE;
         let body = html! {
-            h1 { (excerpt(&subject.name, TEXT)) }
-            @if !subject.options.is_empty() { p { code { (excerpt(&subject.options, TEXT)) } } }
+            nav { a href={ "../" (INDEX) } { "All puzzles in this folder" } }
+            @if let Some(heading) = &subject.heading {
+                h1 { (excerpt(heading, TEXT)) }
+                p { code { (excerpt(&subject.title(), TEXT)) } }
+            } @else {
+                h1 { (excerpt(&subject.name, TEXT)) }
+                @if !subject.options.is_empty() { p { code { (excerpt(&subject.options, TEXT)) } } }
+            }
             p.lead { (headline(self)) }
             @if has_counts { (key_figures(self)) }
             (rules_section(&self.terms))
@@ -107,13 +108,26 @@ impl Report {
                 div.charts {
                     (self.bars().chart(Scale::Linear)) (self.bars().chart(Scale::Logarithmic))
                 }
+                p.note { "The orange bar is the last distance, where the " (if self.has_hardest() { "hardest" } else { "farthest" }) " instances are." }
                 @if has_short_table { (table_of_levels(self)) }
             }
             @if !self.figures.instances.is_empty() { (instances_section(self)) }
             @if !has_short_table { h2 { "Every distance" } (table_of_levels(self)) }
             @for omission in self.omissions() { p.note { (omission) } }
+            h2 { "Files" }
+            p.note { "These files have the same figures, for spreadsheets and scripts." }
+            (file_links(self.file_names()))
         };
-        document(&excerpt(&subject.name, TEXT), &body)
+        document(&excerpt(subject.heading.as_ref().unwrap_or(&subject.name), TEXT), &body)
+    }
+
+    fn file_names(&self) -> Vec<&'static str> {
+        let mut names = vec![csv::SUMMARY, csv::DISTRIBUTION, csv::HARDEST];
+        names.extend(self.levels.iter().flat_map(|_| [csv::COMPONENTS, csv::LEVELS]));
+        let has_dead_ends = self.selection.dead_ends && self.distribution.is_complete();
+        names.extend(has_dead_ends.then_some(csv::DEAD_ENDS));
+        names.push(CHART);
+        names
     }
 }
 
@@ -124,7 +138,7 @@ fn key_figures(report: &Report) -> Markup {
     html! {
         dl.figures {
             @if let Some(distance) = distribution.start_distance() {
-                div { dt { "The start" } dd { (grouped(distance)) } }
+                div { dt { "The start's distance" } dd { (grouped(distance)) } }
                 @if let Some(count) = distribution.start_solutions() {
                     div { dt { "Its shortest solutions" } dd { (solutions_in_words(count)) } }
                 }
@@ -161,7 +175,7 @@ fn key_figures(report: &Report) -> Markup {
                 (if complete { "God's number" } else { "every such distance" })
                 ": two states can be farther from each other than any state is from "
                 (report.subject.origin.as_deref().unwrap_or("a goal")) "."
-                @if !distribution.diameter().is_exact() { " Only what is proven of it is shown." }
+                @if !distribution.diameter().is_exact() { " This search proves only bounds on the diameter." }
             }
         }
     }
@@ -208,105 +222,9 @@ fn table_of_levels(report: &Report) -> Markup {
         },
     );
     html! {
-        div.wide-table { table {
+        div.wide-table { table.levels {
             thead { tr { th { "Distance" } th { "Count" } th { "Share" } th { "Cumulative" } } }
             tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
         } }
-    }
-}
-
-fn instances_section(report: &Report) -> Markup {
-    let Report { distribution, figures, .. } = report;
-    let hardest = report.shown();
-    let all =
-        distribution.components.as_ref().map_or(distribution.hardest_count(), |own| own.total());
-    let heading = match (report.start.is_some(), report.has_hardest()) {
-        _ if hardest.is_empty() => "The start",
-        _ if report.subject.is_game => "The hardest levels",
-        (true, true) => "The start, and the hardest instances",
-        (true, false) => "The start, and the farthest instances found",
-        (false, true) => "Hardest instances",
-        (false, false) => "Farthest instances found",
-    };
-    let is_forward = report.subject.origin.is_some();
-    html! {
-        h2 { (heading) }
-        p.note {
-            @if !hardest.is_empty() {
-                (report.hardest_figures().len()) " of " (grouped(all))
-                ", each with a shortest " (if is_forward { "way to it." } else { "solution." })
-            }
-            span.controls hidden {
-                @if distribution.total() > 0 {
-                    " Step through one with its buttons, or select it and use the arrow keys."
-                }
-            }
-        }
-        svg.sprites aria-hidden="true" {
-            defs {
-                @for (number, sprite) in &figures.sprites { g id={ "s" (number) } { (PreEscaped(sprite)) } }
-            }
-        }
-        div.instances.wide[figures.view.width > NARROW] {
-            @if let Some((row, figure)) = report.start_figure() {
-                (instance(row, figure, report, true))
-            }
-            @for (row, figure) in hardest.iter().zip(report.hardest_figures()) {
-                (instance(row, figure, report, false))
-            }
-        }
-        script { (PreEscaped(SCRIPT)) }
-    }
-}
-
-fn instance(row: &Written, figure: &Figure, report: &Report, is_start: bool) -> Markup {
-    let figures = &report.figures;
-    let end = if report.subject.origin.is_some() { "reached" } else { "solved" };
-    let steps = serde_json::to_string(&figure.steps).expect("numbers can be written as JSON");
-    let start = excerpt(&row.start, TEXT);
-    let view = figures.view;
-    let view_box = [view.left, view.top, view.width, view.height].iter().join(" ");
-    html! {
-        figure.instance.start[is_start] tabindex="0" data-steps=(steps) data-end=(end) {
-            @if is_start {
-                h3 { "The start " (report.start_in_words()) }
-            } @else if report.start.is_some() || report.subject.is_game {
-                h3 { "This takes " (report.subject.measure.amount(row.distance)) }
-            }
-            svg.board viewBox=(view_box) width=(view.width) role="img" aria-label=(start) {
-                (PreEscaped(&figures.background))
-                @for Placed { sprite, x, y } in &figure.start {
-                    use href={ "#s" (sprite) } x=(x) y=(y) {}
-                }
-            }
-            div.controls hidden {
-                @for (action, label, symbol) in BUTTONS {
-                    button type="button" data-action=(action) aria-label=(label) title=(label) {
-                        (symbol)
-                    }
-                }
-                output aria-live="polite" {}
-            }
-            figcaption {
-                p {
-                    code { (start) }
-                    @if let Some(target) = &row.target { " to " code { (excerpt(target, TEXT)) } }
-                }
-                @if !figure.steps.is_empty() {
-                    p.moves { @for name in &row.moves { span { (name) } " " } }
-                } @else {
-                    p.moves { (excerpt(&row.solution, SOLUTION_TEXT)) }
-                }
-                @if let Some(count) = &row.solution_count {
-                    p.note { (counted(count, "shortest solution")) }
-                }
-                @if let Some(size) = row.component_size {
-                    p.note { "Its component has " (counted(size, "position")) }
-                }
-                @if let Some(size) = row.class_size {
-                    p.note { "Its symmetry class has " (counted(size, "instance")) }
-                }
-            }
-        }
     }
 }

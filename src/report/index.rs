@@ -10,17 +10,17 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use super::axis::{Scale, framed};
 use super::chart::Bars;
 use super::csv::{self, SUMMARY};
-use super::html::{TEXT, document};
+use super::html::{PAGE, document, file_links};
 use super::series::Series;
 use super::summary::Summary;
+use super::written::TEXT;
 use crate::support::error::{AtPath, Result};
 use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::{counted, excerpt, grouped};
 
-pub(super) const INDEX: &str = "index.html";
-pub(super) const PAGE: &str = "report.html";
-
 const TITLE: &str = "Puzzles compared";
+const HEADINGS: [&str; 5] = ["Instances", "Maximum distance", "Hardest", "Mean", "Diameter"];
+const START_HEADINGS: [&str; 3] = ["Start", "Its solutions", "Unsolvable"];
 /// What a link must escape in a folder's name.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 /// The most reports whose distributions are drawn, and the most levels of one.
@@ -62,25 +62,32 @@ impl Entry {
     fn link(&self) -> Markup {
         let folder = percent_encode(self.folder_name().as_encoded_bytes(), ESCAPED);
         let file = if self.has_page { PAGE } else { SUMMARY };
-        html! { a href={ "./" (folder) "/" (file) } { (self.title()) } }
+        html! { a href={ "./" (folder) "/" (file) } title=(self.title()) { (self.title()) } }
     }
 
-    fn row(&self, has_starts: bool) -> Markup {
-        html! {
-            tr {
-                td.name { (self.link()) }
-                @if let Some(summary) = &self.summary {
-                    td { (instances(summary)) }
-                    td { (summary.max_distance) @if !summary.is_complete { " (stopped)" } }
-                    td { (grouped(summary.hardest_count)) }
-                    td { (format!("{:.2}", summary.mean)) }
-                    td { (summary.diameter) }
-                    @if has_starts { @for cell in summary.start_cells() { td { (cell) } } }
-                } @else {
-                    td colspan="5" { "its " (SUMMARY) " cannot be read" }
-                }
+    fn row(&self, headings: &[&str]) -> Markup {
+        let sentence = |text: String| html! { td.sentence colspan=(headings.len()) { (text) } };
+        let figures = match &self.summary {
+            None => sentence(format!("Its {SUMMARY} cannot be read.")),
+            Some(summary) if summary.total == 0 && summary.is_complete => {
+                let states = counted(summary.unsolvable.unwrap_or(0), "state");
+                sentence(format!("This puzzle cannot be solved. It has {states}."))
             }
-        }
+            Some(summary) => {
+                let stopped = if summary.is_complete { "" } else { " (stopped)" };
+                let cells = [
+                    instances(summary),
+                    format!("{}{stopped}", summary.max_distance),
+                    grouped(summary.hardest_count),
+                    format!("{:.2}", summary.mean),
+                    summary.diameter.to_string(),
+                ];
+                let cells = cells.into_iter().chain(summary.start_cells()).zip(headings);
+                // A narrow screen shows each figure on a line of its own, after its label.
+                html! { @for (cell, heading) in cells { td data-label=(heading) { (cell) } } }
+            }
+        };
+        html! { tr { td.name { (self.link()) } (figures) } }
     }
 
     fn chart(&self) -> Option<Markup> {
@@ -125,12 +132,14 @@ pub(super) fn analyses_in(folder: &Path) -> Result<Vec<(Summary, LevelSizes<u128
         .collect())
 }
 
-pub(super) fn index_of(folder: &Path) -> Result<String> {
+/// The page of a folder, which also links to these `files` beside it.
+pub(super) fn index_of(folder: &Path, files: &[String]) -> Result<String> {
     let entries = entries_of(folder)?;
     let all_series = Series::all_in(entries.iter().filter_map(|entry| entry.summary.as_ref()));
     let charts = entries.iter().filter_map(Entry::chart).take(MAX_CHARTS).collect_vec();
     let mut summaries = entries.iter().filter_map(|entry| entry.summary.as_ref());
     let has_starts = summaries.any(|summary| summary.start_solutions.is_some());
+    let headings = [&HEADINGS[..], if has_starts { &START_HEADINGS } else { &[] }].concat();
     let body = html! {
         h1 { (TITLE) }
         p.note {
@@ -138,25 +147,20 @@ pub(super) fn index_of(folder: &Path) -> Result<String> {
              maximum is God's number, and the hardest instances are those that need it. Each \
              puzzle's page has its rules."
         }
-        div.wide-table { table {
-            thead {
-                tr {
-                    th.name { "Puzzle" }
-                    th { "Instances" }
-                    th { "Maximum distance" } th { "Hardest" } th { "Mean" } th { "Diameter" }
-                    @if has_starts { th { "Start" } th { "Its solutions" } th { "Dead ends" } }
-                }
-            }
-            tbody { @for entry in &entries { (entry.row(has_starts)) } }
+        div.wide-table { table.puzzles {
+            thead { tr { th.name { "Puzzle" } @for heading in &headings { th { (heading) } } } }
+            tbody { @for entry in &entries { (entry.row(&headings)) } }
         } }
         @for series in &all_series { (series_section(series)) }
         @if !charts.is_empty() {
             h2 { "Distributions" }
+            p.note { "An orange bar is a puzzle's last distance." }
             div.charts { @for chart in &charts { (chart) } }
         }
         @if charts.len() == MAX_CHARTS && entries.len() > MAX_CHARTS {
             p.note { "These are the first " (MAX_CHARTS) ". Each puzzle's page has its own." }
         }
+        @if !files.is_empty() { h2 { "Files" } (file_links(files.iter().map(String::as_str))) }
     };
     Ok(document(TITLE, &body))
 }

@@ -9,7 +9,7 @@ use super::content::Report;
 use super::index::analyses_in;
 use super::series::Series;
 use super::summary::{START_HEADINGS, START_SOLUTIONS, Summary};
-use super::{chart, csv};
+use super::{chart, csv, paper};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files::FileSet;
 use crate::support::level_sizes::LevelSizes;
@@ -76,8 +76,13 @@ impl Overview {
         })
     }
 
+    pub(super) fn has_family(&self, family: &str) -> bool {
+        self.counted().any(|(summary, _)| summary.parameters().family == family)
+    }
+
     /// Writes the overview's CSV files: the folder's other reports first, and then its own puzzles.
-    pub(super) fn write(&self, files: &mut FileSet) -> Result<()> {
+    /// Returns the [files for a paper](paper::files_of) of the same reports.
+    pub(super) fn write(&self, files: &mut FileSet) -> Result<Vec<(String, String, String)>> {
         let mut others = analyses_in(files.folder())?;
         for (summary, counts) in self.counted() {
             let is_own = |other: &(Summary, LevelSizes<u128>)| {
@@ -89,7 +94,7 @@ impl Overview {
         }
         let others = others.iter().map(|(summary, counts)| (summary, counts));
         let all = others.chain(self.counted()).collect_vec();
-        let Some((first, _)) = all.first() else { return Ok(()) };
+        let Some((first, _)) = all.first() else { return Ok(Vec::new()) };
         let parameters = all.iter().map(|(summary, _)| summary.parameters()).collect_vec();
         let keys = parameters.iter().flat_map(|own| &own.values).map(|(key, _)| key.as_str());
         let keys = keys.unique().collect_vec();
@@ -109,13 +114,14 @@ impl Overview {
             Ok(())
         })?;
         csv::write(files, DISTRIBUTIONS, &["puzzle", "options", "distance", "count"], |rows| {
-            for (Summary { name, options, .. }, counts) in all {
+            for (Summary { name, options, .. }, counts) in &all {
                 for (distance, count) in counts.rows() {
                     rows.push([name, options, &distance.to_string(), &count.to_string()])?;
                 }
             }
             Ok(())
-        })
+        })?;
+        Ok(paper::files_of(&all))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Progress on standard error: a bar on a terminal, and plain lines elsewhere.
 
 use std::io::Write;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use console::Term;
@@ -40,14 +40,39 @@ pub fn progress_bar() -> impl Fn(Event<'_>) + Send + Sync + 'static {
     move |event| show(event, &mut locked(&shown))
 }
 
+/// Like [`progress_bar`], but shows nothing of a job that ends within this `delay`. The time counts from
+/// the job's first event. Use it for each puzzle of a sweep.
+pub fn progress_bar_after(delay: Duration) -> impl Fn(Event<'_>) + Send + Sync + 'static {
+    let began = OnceLock::new();
+    let shown = Mutex::new(Shown { held_notes: Some(Vec::new()), ..Shown::default() });
+    move |event| {
+        let shown = &mut *locked(&shown);
+        if began.get_or_init(Instant::now).elapsed() >= delay {
+            for note in shown.held_notes.take().into_iter().flatten() {
+                show(Event::Note(&note), shown);
+            }
+        }
+        show(event, shown);
+    }
+}
+
 #[derive(Default)]
 struct Shown {
     current: Option<Task>,
     /// The depth that is being searched, while a single instance is solved.
     depth: Option<u32>,
+    /// The notes so far, for as long as no lines are to be printed.
+    held_notes: Option<Vec<String>>,
 }
 
-fn show(event: Event<'_>, Shown { current, depth }: &mut Shown) {
+fn show(event: Event<'_>, Shown { current, depth, held_notes }: &mut Shown) {
+    if let (Event::Note(text), Some(notes)) = (event, &mut *held_notes) {
+        return notes.push(text.to_owned());
+    }
+    if let Some(task) = current {
+        // A terminal that cannot move its cursor gets lines, as a file does.
+        task.prints_lines = task.bar.is_hidden() && held_notes.is_none();
+    }
     match (event, current.as_mut()) {
         (Event::Started { unit, total, is_exact, is_even }, _) => {
             let task =
@@ -104,15 +129,13 @@ impl Task {
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
         let bar = bar.with_style(style.with_key("status", status));
-        // A terminal that cannot move its cursor gets lines, as a file does.
-        let prints_lines = bar.is_hidden();
-        if !prints_lines {
+        if !bar.is_hidden() {
             bar.enable_steady_tick(TICK);
         }
         Self {
             unit: unit.to_owned(),
             bar,
-            prints_lines,
+            prints_lines: false,
             pace,
             forecast: Forecast::default(),
             next_forecast: TELLING_TIME,

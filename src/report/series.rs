@@ -10,12 +10,13 @@ use super::axis::{Axis, LEFT, RIGHT, Scale, fixed, foot, round_step};
 use super::summary::Summary;
 
 pub(super) struct Series<'a> {
+    pub(super) family: String,
     /// The family, with the parameters and options that its members share.
     pub(super) title: String,
     /// The parameter that differs.
     pub(super) parameter: String,
     /// The members whose searches finished, by the value of the parameter.
-    members: BTreeMap<u32, &'a Summary>,
+    pub(super) members: BTreeMap<u32, &'a Summary>,
 }
 
 impl<'a> Series<'a> {
@@ -37,7 +38,7 @@ impl<'a> Series<'a> {
     }
 
     fn over_parameter(summaries: &[&'a Summary], place: usize) -> Vec<Self> {
-        let mut groups: IndexMap<(String, String), BTreeMap<u32, &Summary>> = IndexMap::new();
+        let mut groups: IndexMap<[String; 3], BTreeMap<u32, &Summary>> = IndexMap::new();
         for &summary in summaries {
             let mut parameters = summary.parameters();
             let Some(Ok(number)) = parameters.values.get(place).map(|(_, value)| value.parse())
@@ -47,24 +48,33 @@ impl<'a> Series<'a> {
             let (parameter, _) = parameters.values.remove(place);
             let shared = parameters.values.iter().map(|(key, value)| format!(", {key}={value}"));
             let title = format!("{}{} {}", parameters.family, shared.format(""), summary.options);
-            let key = (title.trim_end().to_owned(), parameter);
+            let key = [parameters.family, title.trim_end().to_owned(), parameter];
             groups.entry(key).or_default().insert(number, summary);
         }
         let groups = groups.into_iter().filter(|(_, members)| members.len() > 1);
-        groups.map(|((title, parameter), members)| Self { title, parameter, members }).collect()
+        groups
+            .map(|([family, title, parameter], members)| Self { family, title, parameter, members })
+            .collect()
+    }
+
+    /// The runs of members whose parameters follow each other without a gap.
+    pub(super) fn runs(&self) -> Vec<Vec<(u32, &'a Summary)>> {
+        let members =
+            self.members.iter().map(|(&number, &summary)| (number, summary)).collect_vec();
+        members.chunk_by(|earlier, later| later.0 - earlier.0 == 1).map(<[_]>::to_vec).collect()
     }
 
     /// God's numbers as the OEIS takes them, for each run of members without a gap: the values of
     /// the parameter, such as `n = 4..7`, and the terms, such as `4, 5, 7, 8`.
     pub(super) fn sequences(&self) -> Vec<(String, String)> {
-        let members = self.members.iter().collect_vec();
-        let runs = members.chunk_by(|(earlier, _), (later, _)| **later - **earlier == 1);
-        runs.map(|run| {
-            let values = [run[0].0, run[run.len() - 1].0].into_iter().dedup().join("..");
-            let terms = run.iter().map(|(_, summary)| summary.max_distance).join(", ");
-            (format!("{} = {values}", self.parameter), terms)
-        })
-        .collect()
+        self.runs()
+            .into_iter()
+            .map(|run| {
+                let values = [run[0].0, run[run.len() - 1].0].into_iter().dedup().join("..");
+                let terms = run.iter().map(|(_, summary)| summary.max_distance).join(", ");
+                (format!("{} = {values}", self.parameter), terms)
+            })
+            .collect()
     }
 
     /// Returns the charts of God's number and of the mean distance, each with its description.

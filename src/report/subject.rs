@@ -42,6 +42,8 @@ impl Measure {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Subject {
     pub(super) name: String,
+    /// A heading for the puzzle's page, if its name is only a code.
+    pub(super) heading: Option<String>,
     /// The flags that changed the puzzle, as they would be typed.
     pub(super) options: String,
     /// What an instance is: `state` or `pair`.
@@ -77,6 +79,7 @@ impl Subject {
             unit: "state".to_owned(),
             family: None,
             is_game: false,
+            heading: None,
             measure: if has_costs { Measure::Cost } else { Measure::Moves("move".to_owned()) },
             origin: origin.map(str::to_owned),
         }
@@ -98,6 +101,7 @@ impl Subject {
             Self::new(definition.name(), definition.question_hash(), has_costs, origin)
                 .in_family(definition.family.clone());
         subject.options = definition.overrides().to_string();
+        subject.heading.clone_from(&definition.heading);
         subject.is_game = definition.game().is_some();
         if definition.has_pairs() {
             subject.unit = "pair".to_owned();
@@ -113,6 +117,10 @@ impl Subject {
             subject.folder = folder_name(definition.source.stem());
         }
         subject
+    }
+
+    pub(super) fn parameters(&self) -> Parameters {
+        self.family.clone().unwrap_or_else(|| Parameters::of(&self.name))
     }
 
     /// The puzzle's name, followed by its options if it has any.

@@ -5,10 +5,11 @@ use std::iter::Sum;
 
 use itertools::Itertools;
 
-use super::content::{Report, Written, percent};
+use super::content::{Report, percent};
 use super::drawing::Sketch;
 use super::subject::{LINE, Subject};
 use super::summary::solutions_in_words;
+use super::written::Written;
 use crate::support::level_sizes::LevelSizes;
 use crate::support::phrases::{counted, excerpt, grouped};
 

@@ -4,7 +4,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::subject::LINE;
-use crate::definition::{Definition, Goal, Metric, QuestionKind, State, as_state, of_facts};
+use crate::definition::{
+    Definition, DrawingStyle, Goal, Metric, QuestionKind, State, as_state, of_facts,
+};
 use crate::graph::CompiledPuzzle;
 use crate::support::phrases::{counted, excerpt};
 
@@ -63,7 +65,13 @@ impl Terms {
 
     pub(super) fn of_definition(definition: &Definition) -> Self {
         let Definition { rules, notation, only, legend, costs, question_kind, .. } = definition;
-        let names = definition.moves().map(|played| definition.move_name(played)).dedup().join(" ");
+        let mut names = definition.moves().map(|played| definition.move_name(played)).dedup();
+        // A legend explains the names of a board's moves better than a long list would.
+        let names = if !legend.is_empty() && definition.moves().len() > MAX_EXPLAINED {
+            format!(", such as {}", names.take(3).join(", "))
+        } else {
+            format!(": {}", excerpt(&names.join(" "), LINE))
+        };
         let one_way = match (definition.is_reversible(), costs.are_unit()) {
             (true, _) => "",
             (false, true) => " (some are one-way)",
@@ -81,7 +89,7 @@ impl Terms {
             pieces: has_pieces.then(|| written(definition, &rules.goals[0])),
             forbidden: forbidden_in_words(definition),
             only: only.first().map(|first| with_others(pattern_text(first), only.len())),
-            moves: format!("{}{one_way}: {}", definition.moves().len(), excerpt(&names, LINE)),
+            moves: format!("{}{one_way}{names}", definition.moves().len()),
             legend: (!legend.is_empty()).then(|| legend.clone()),
             effects: effects(definition),
             metric: metric_in_words(definition),
@@ -105,6 +113,20 @@ fn with_others(first: String, count: usize) -> String {
     if count == 1 { first } else { format!("{first} and {}", counted(count - 1, "other")) }
 }
 
+/// Words for a goal of peg solitaire that has one peg, such as `one peg is left, in hole d4`.
+fn last_peg_in_words(definition: &Definition, goals: &[State]) -> Option<String> {
+    let picture = Some(&definition.picture).filter(|own| own.style == DrawingStyle::Holes)?;
+    let hole = |goal: &State| {
+        picture.names.get(goal.0.iter().positions(|&own| own != 0).exactly_one().ok()?)
+    };
+    let holes = goals.iter().map(hole).collect::<Option<Vec<_>>>()?;
+    let place = match holes.len() == picture.names.len() {
+        true => "any hole".to_owned(),
+        false => format!("hole {}", holes.iter().join(" or ")),
+    };
+    Some(excerpt(&format!("one peg is left, in {place}"), LINE))
+}
+
 fn goal_in_words(definition: &Definition) -> String {
     let goals = &definition.rules.goals;
     let first = written(definition, &goals[0]);
@@ -123,9 +145,8 @@ fn goal_in_words(definition: &Definition) -> String {
         QuestionKind::Forward { has_start: false } => {
             with_others(first, goals.len()) + "; distances are from there"
         }
-        QuestionKind::FromStart(Goal::Listed(goals)) => {
-            with_others(written(definition, &goals[0]), goals.len())
-        }
+        QuestionKind::FromStart(Goal::Listed(goals)) => last_peg_in_words(definition, goals)
+            .unwrap_or_else(|| with_others(written(definition, &goals[0]), goals.len())),
         QuestionKind::FromStart(Goal::Patterns(patterns)) => {
             let first = definition.notation.format_pattern(&patterns[0]);
             with_others(excerpt(&first, LINE), patterns.len())
@@ -160,15 +181,20 @@ fn effects(definition: &Definition) -> Vec<(String, String)> {
 
 fn metric_in_words(definition: &Definition) -> String {
     let has_users_costs = !definition.costs.are_unit() && !definition.has_own_costs();
+    let is_twisty = definition.is_case_sensitive;
     let meaning = match definition.metric {
         _ if has_users_costs => BY_COST,
-        Metric::Half => "each power of a move counts 1, so a half turn is one move",
-        Metric::Quarter => "each of these moves counts 1, and playing one twice counts 2",
-        Metric::Move => "one piece may go any distance, and that counts 1",
+        Metric::Half if is_twisty => {
+            "a half turn counts 1, like any other turn (the half-turn metric)"
+        }
+        Metric::Quarter if is_twisty => "a half turn counts 2 (the quarter-turn metric)",
+        Metric::Half => "a move counts 1, even if it is played several times in a row",
+        Metric::Quarter => "each move counts 1",
+        Metric::Move => "moving one piece counts 1, however far it goes",
         Metric::Step => "each step or jump of a piece counts 1",
         Metric::Push => "each push counts 1, and walking is free",
     };
-    format!("{meaning} (the {} metric)", definition.metric)
+    meaning.to_owned()
 }
 
 /// Each cost, with the moves that can have it.

@@ -8,8 +8,9 @@ use super::events::Event;
 use super::expand::Monitor;
 use super::options::Options;
 use super::settings::{Links, Search};
-use crate::index::IndexCheck;
-use crate::storage::{CheckpointStore, Processes, SavedJob, StoreSettings, disk_room};
+use crate::definition::Definition;
+use crate::index::{IndexCheck, Layout};
+use crate::storage::{CheckpointStore, Processes, SavedJob, StoreSettings, StoredIndex, disk_room};
 use crate::support::budget::Budget;
 use crate::support::error::{Error, Result};
 use crate::support::limits::{SystemLimit, available_memory};
@@ -201,6 +202,25 @@ impl Context {
     pub(crate) fn saved_job(&self, fingerprint: &str) -> Option<SavedJob> {
         let job = CheckpointStore::job_in(self.work_dir()?, self.processes())?;
         (job.fingerprint == fingerprint).then_some(job)
+    }
+
+    /// Opens the work folder, if the job has one, for a count that numbers no states.
+    pub(crate) fn open_store_of_count(
+        &self,
+        definition: &Definition,
+        layout: Layout,
+        version_1_method: String,
+    ) -> Result<Option<Arc<CheckpointStore>>> {
+        let job = SavedJob {
+            puzzle: definition.name().to_owned(),
+            fingerprint: definition.fingerprint(),
+            index: StoredIndex::Described {
+                index_version: layout.version(),
+                layout,
+                checks: Vec::new(),
+            },
+        };
+        self.work_dir().map(|_| self.open_store(job, version_1_method, &|_| true)).transpose()
     }
 
     /// Opens the work folder, which the job must have. `version_1_method` is the line by which a

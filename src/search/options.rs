@@ -16,11 +16,11 @@ pub enum Engine {
     Auto,
     /// Hash tables, for any puzzle
     Sparse,
-    /// Bit arrays over a ranking, a state at a time
+    /// Numbers the states, and searches them one at a time
     Dense,
     /// Bit arrays over cosets of a group of distinct pieces, a vector of states at a time
     Blocks,
-    /// Bit arrays over the positions of dials, a vector of states at a time
+    /// For locks and similar puzzles; searches many states at once
     Dials,
 }
 

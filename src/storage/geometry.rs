@@ -8,6 +8,13 @@ use super::cluster::Processes;
 pub(crate) const LINE_WORDS: usize = 8;
 /// The most words of a block: a `u128` has a bit for each of its lines.
 pub(crate) const MAX_BLOCK_WORDS: usize = 128 * LINE_WORDS;
+
+/// A bit for each cache line of a block that has this many words.
+#[inline]
+pub(crate) fn all_lines(block_words: usize) -> u128 {
+    u128::MAX >> (u128::BITS as usize - block_words.div_ceil(LINE_WORDS))
+}
+
 /// The most bits of a block, which 16 bits can number.
 pub(crate) const MAX_BLOCK_BITS: usize = 64 * MAX_BLOCK_WORDS;
 /// The most words of a segment: 512 KiB.

@@ -36,7 +36,7 @@ use rayon::prelude::*;
 
 use super::checkpoint::CheckpointStore;
 use super::cluster::{Processes, Workers, serve_root, share_lines};
-use super::geometry::{Geometry, LINE_WORDS};
+use super::geometry::{Geometry, LINE_WORDS, all_lines};
 use super::planes::{PieceWriter, Placement, PlaneRoles, Planes};
 use crate::index::Encoding;
 use crate::support::cpu::ones;
@@ -426,8 +426,7 @@ impl LevelPlanes {
         mut visit: impl FnMut(&[u64]) -> Result<()>,
     ) -> Result<()> {
         let geometry = self.geometry();
-        let all_lines =
-            u128::MAX >> (u128::BITS as usize - geometry.block_words.div_ceil(LINE_WORDS));
+        let all_lines = all_lines(geometry.block_words);
         let blocks = geometry.blocks_of(segment..segment + 1);
         let lines = blocks.map(|block| lines.get(block).copied().unwrap_or(all_lines));
         if lines.clone().all(|lines| lines == 0) {

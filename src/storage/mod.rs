@@ -25,7 +25,7 @@ pub(crate) use cluster::Processes;
 #[cfg(test)]
 pub(crate) use cluster::threads_as_processes;
 pub(crate) use frontier_cache::FrontierCache;
-pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, MAX_BLOCK_WORDS};
+pub(crate) use geometry::{Geometry, LINE_WORDS, MAX_BLOCK_BITS, MAX_BLOCK_WORDS, all_lines};
 pub(crate) use keyed::{
     Chunk, DiskTable, KeyedLevels, Log, Overflow, SHARDS, Shard, ThreadBuffer, chunks_for,
     hash_keys, shard_of, unhash_keys,

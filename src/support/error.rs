@@ -237,19 +237,23 @@ pub enum Conflict {
     #[error("this work folder holds another puzzle, {}; use another folder", quoted(.0))]
     OtherPuzzle(String),
     /// The stored search was begun with this engine or method.
-    #[error("its search was begun as `{0}`; resume it with the same options, or empty the folder")]
+    #[error(
+        "the search in this folder was begun with the method `{0}`; resume it with the same options, or empty the folder"
+    )]
     OtherMethod(String),
     /// The stored search keeps no distances, and this job needs them.
-    #[error("its search keeps no distances, so only an analysis can resume it; use another folder")]
+    #[error(
+        "the search in this folder was begun by an analysis, and has not kept the distances that this job needs; use another folder"
+    )]
     NoDistances,
     /// The stored search was begun by this many processes.
-    #[error("its search was begun by {0} processes, and needs as many")]
+    #[error("the search in this folder was begun by {0} processes, and needs the same number")]
     Processes(usize),
     /// The stored search has reached this distance, which is past the requested maximum.
-    #[error("its search is already at distance {0}")]
+    #[error("the search in this folder is already at distance {0}")]
     PastMaxDistance(u32),
     /// The folder's checkpoint has a newer format or index version.
-    #[error("its checkpoint was written by a newer antipodes")]
+    #[error("the search in this folder was saved by a newer antipodes")]
     Newer,
 }
 

@@ -78,7 +78,7 @@ impl FileSet {
     pub(crate) fn claim(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
         let path = self.folder.join(name);
         if path.exists() && !path.is_file() {
-            let cause = "something that is no ordinary file is in the way";
+            let cause = "this path exists and is not an ordinary file; choose another";
             return Err(io::Error::other(cause)).at(path);
         }
         Ok(path)

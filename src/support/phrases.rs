@@ -152,8 +152,14 @@ pub(crate) fn hint<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>
     let Some(nearest) = known.iter().min_by_key(|other| edits(other)) else {
         return String::new();
     };
-    // A slip of the fingers changes about a third of a name at most.
-    if edits(nearest) <= (typed.chars().count() + 1) / 3 {
+    // A typing slip is one wrong letter, or two in a long name. A very short name is one letter away
+    // from many others, so it gets a suggestion only if its letter case differs.
+    let most_edits = match typed.chars().count() {
+        0..=2 => 0,
+        3..=7 => 1,
+        _ => 2,
+    };
+    if edits(nearest) <= most_edits {
         format!("; did you mean {}?", quoted(nearest))
     } else {
         format!("; expected one of: {}", excerpt(&known.join(" "), 400))

@@ -19,7 +19,7 @@ impl<'p> GraphPlan<'p> {
         match planned.work {
             Work::Search(plan) => Ok(GraphTable::search(*plan)?.0),
             Work::Pairs(_) | Work::Census(_) | Work::Game(_) => Err(Error::Input(format!(
-                "{} is not one search towards goals, so only its `table_puzzle` has a table",
+                "{} has no table of its own; make the table of its `table_puzzle`",
                 planned.puzzle.graph.title()
             ))),
         }

@@ -63,7 +63,7 @@ impl<'p> DeadEnds<'p> {
     pub(crate) fn of(table: Arc<GraphTable<'p>>) -> Result<Self> {
         let Some(start) = table.space.question().start_to_solve() else {
             return Err(Error::input(
-                "dead ends are listed from a start, in a puzzle that has a goal",
+                "dead ends can be listed only for a puzzle that has a start and a goal",
             ));
         };
         if let Some(limit) = table.stopped_at {

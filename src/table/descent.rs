@@ -164,7 +164,7 @@ impl Descent<'_> {
             for Step { played, next, .. } in zero_cost {
                 reached.entry(next).or_insert(Some((place, played)));
             }
-            self.room.check(reached.len(), "while a way through free moves was sought", None)?;
+            self.room.check(reached.len(), "while moves of cost 0 were followed", None)?;
             place += 1;
         }
         while let Some((next, link)) = reached.get_index_mut(place)
@@ -227,7 +227,7 @@ impl Descent<'_> {
     fn check_solutions_end(&self, state: &State, distance: u32) -> Result<()> {
         if self.has_zero_cost_moves && self.count(state, distance)?.is_none() {
             return Err(Error::input(
-                "its shortest solutions are endless, since free moves can go round in a circle",
+                "it has infinitely many shortest solutions, because moves of cost 0 can go round in a circle",
             ));
         }
         Ok(())

@@ -1,31 +1,51 @@
-//! The report page in a real browser.
+//! The report pages in real browsers. `browser.js` has the checks, which run on pages in frames.
+
+use std::collections::BTreeMap;
+
+use assert_cmd::Command;
 
 use crate::common::{Folder, project};
 
-/// Steps the first board by button and by key, and records its colours on the way.
-const DRIVER: &str = r#"<script>
-const figure = document.querySelector(".instance");
-const board = () => [...figure.querySelectorAll("use")].map((use) => document.querySelector(use.getAttribute("href")).textContent).join("");
-const press = (key) => figure.dispatchEvent(new KeyboardEvent("keydown", { key }));
-const seen = [board()];
-for (let move = 0; move < 16; move++) figure.querySelector("[data-action=next]").click();
-seen.push(board());
-press("ArrowRight");
-seen.push(board(), figure.querySelector("output").textContent);
-press("Home");
-seen.push(board());
-document.title = seen.join(" ");
-</script>"#;
+/// The number of checks that `browser.js` makes.
+const CHECKS: usize = 48;
+
+/// Writes `checks.html`, with the text of each page and the script that checks them.
+fn folder_with_pages() -> Folder {
+    let folder = Folder::new();
+    let puzzles = "klotski rush-hour rush-hour:ooBoAABxoooooooo peg-solitaire:triangle cube222 lock \
+                   sliding:2x3 rush-hour:all,size=4 magic-squares";
+    folder.run(&format!("analyze {puzzles}")).ok();
+    folder.run("analyze levels.sok --metric push").ok();
+    let mut pages = BTreeMap::from([("index".to_owned(), folder.read("reports/index.html"))]);
+    for entry in folder.path("reports").read_dir().unwrap().map(Result::unwrap) {
+        if let Ok(page) = std::fs::read_to_string(entry.path().join("report.html")) {
+            pages.insert(entry.file_name().into_string().unwrap(), page);
+        }
+    }
+    let well = std::fs::read_to_string(project("reports/magic-well/report.html")).unwrap();
+    pages.insert("magic-well".to_owned(), well);
+    let pages = serde_json::to_string(&pages).unwrap().replace('<', "\\u003c");
+    let script = include_str!("browser.js");
+    folder.write(
+        "checks.html",
+        format!("<!DOCTYPE html><body><script>const PAGES = {pages};\n{script}</script>"),
+    );
+    folder
+}
+
+fn assert_passed(output: &str) {
+    let verdict = output.split_once("VERDICT ").and_then(|(_, rest)| rest.split_once(" END"));
+    assert_eq!(
+        verdict.map(|(verdict, _)| verdict),
+        Some(format!("{CHECKS} checks, failed: none").as_str())
+    );
+}
 
 #[test]
-#[ignore = "needs chromium"]
-fn a_hardest_board_steps_to_its_goal() {
-    let folder = Folder::new();
-    folder.write(
-        "page.html",
-        std::fs::read_to_string(project("reports/magic-well/report.html")).unwrap() + DRIVER,
-    );
-    let mut browser = assert_cmd::Command::new("chromium");
+#[ignore = "needs Chromium"]
+fn the_pages_work_in_chromium() {
+    let folder = folder_with_pages();
+    let mut browser = Command::new("chromium");
     browser.args([
         "--headless",
         "--disable-gpu",
@@ -42,16 +62,18 @@ fn a_hardest_board_steps_to_its_goal() {
             .then_some("--no-sandbox"),
     );
     browser.arg(format!("--user-data-dir={}", folder.path("profile").display()));
-    let page = folder.execute(browser.arg("--dump-dom").arg(folder.path("page.html"))).ok();
+    assert_passed(&folder.execute(browser.arg("--dump-dom").arg(folder.path("checks.html"))).ok());
+}
 
-    let title = page.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0;
-    let [start, almost, end, status, again] = title.split(' ').collect::<Vec<_>>()[..] else {
-        panic!("{title}")
-    };
-    let is_open = |board: &str| {
-        [11, 12, 16, 17, 21, 22, 23]
-            .iter()
-            .all(|cell| board.as_bytes()[cell - 1] == board.as_bytes()[9])
-    };
-    assert_eq!((is_open(almost), is_open(end), status, again), (false, true, "solved", start));
+#[test]
+#[ignore = "needs Firefox"]
+fn the_pages_work_in_firefox() {
+    let folder = folder_with_pages();
+    std::fs::create_dir(folder.path("profile")).unwrap();
+    folder.write("profile/user.js", r#"user_pref("browser.dom.window.dump.enabled", true);"#);
+    let mut browser = Command::new("firefox-esr");
+    browser.env("HOME", folder.path("")).args(["--headless", "--offline", "--profile", "profile"]);
+    // Firefox quits once it has taken a screenshot of the loaded page.
+    browser.arg("--screenshot").arg(folder.path("page.png")).arg(folder.path("checks.html"));
+    assert_passed(&folder.execute(&mut browser).ok());
 }

@@ -95,3 +95,48 @@ fn a_page_states_its_rules_goal_moves_and_metric() {
         folder.run(&format!("info {}", family.example())).says(0, &["\nrules   "]);
     }
 }
+
+#[test]
+fn a_sweep_prints_only_its_table_and_writes_files_for_a_paper() {
+    let folder = Folder::new();
+    let run = folder.run("analyze pancake:2..4");
+    assert!(run.out.starts_with("puzzle ") && run.out.lines().count() == 6, "{}", run.out);
+    assert!(!run.errors.contains("level") && !run.errors.contains("engine"), "{}", run.errors);
+    assert_eq!(folder.read("reports/pancake-max-distance.b.txt"), "2 1\n3 3\n4 4\n");
+    let triangle = [1, 1, 1, 2, 2, 1, 1, 3, 6, 11, 3];
+    let lines: String =
+        (2..).zip(triangle).map(|(index, term)| format!("{index} {term}\n")).collect();
+    assert_eq!(folder.read("reports/pancake-counts.b.txt"), lines);
+    assert!(folder.read("reports/pancake.md").ends_with("| 4 | 24 | 4 | 3 | 2.500 |\n"));
+    assert!(
+        folder
+            .read("reports/pancake.tex")
+            .contains("4 & 24 & 4 & 3 & 2.500 \\\\\n\\hline\n\\end{tabular}")
+    );
+    assert!(folder.read("reports/pancake.svg").contains("<polyline"));
+
+    // A later run extends the files, and a b-file has no gap.
+    folder.run("analyze pancake:5").ok();
+    folder.run("analyze pancake:7").ok();
+    assert_eq!(folder.read("reports/pancake-max-distance.b.txt"), "2 1\n3 3\n4 4\n5 5\n");
+    folder.run("analyze topspin:6..7,k=3..4").ok();
+    assert!(
+        folder.path("reports/topspin-k-3.tex").exists()
+            && folder.path("reports/topspin-k-4.md").exists()
+    );
+
+    folder.write("reports/pancake.tex", "edited");
+    folder.run("analyze lrx:4..5").ok();
+    folder.run("analyze pancake:2..6").says(2, &["pancake.tex", "changed"]);
+    assert_eq!(folder.read("reports/pancake.tex"), "edited");
+}
+
+#[test]
+fn only_a_typing_slip_gets_a_suggestion() {
+    let folder = Folder::new();
+    folder.run("info pancacke:5").says(2, &["did you mean `pancake`"]);
+    for other in ["ring-transpositions:5", "cube444", "lr:5"] {
+        let errors = folder.run(&format!("info {other}")).errors;
+        assert!(!errors.contains("did you mean"), "{errors}");
+    }
+}

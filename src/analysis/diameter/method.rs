@@ -194,10 +194,7 @@ pub(in crate::analysis) fn of_pairs(pairs: &AllPairs) -> Findings {
 }
 
 pub(in crate::analysis) fn of_colours(known: Bounds) -> Findings {
-    Findings::bounded(
-        known,
-        "the maximum distance of one colour, which gives no more than this bound",
-    )
+    Findings::bounded(known, "the maximum distance of one colour, which is only a lower bound")
 }
 
 fn of_multi_source(graph: &ListedGraph<'_>, searches: &MultiSource, order: &dyn Graph) -> Findings {

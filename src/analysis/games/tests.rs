@@ -17,7 +17,6 @@ type Piece = (char, Cells);
 type Board = Vec<Piece>;
 
 struct Naive {
-    floor: Cells,
     /// Every piece that a board can have.
     pieces: Vec<Piece>,
     is_position: Box<dyn Fn(&Board) -> bool>,
@@ -197,7 +196,6 @@ fn rush_hour_agrees_with_a_naive_search() {
             lengths.end()
         );
         Naive {
-            floor,
             pieces,
             is_position: Box::new(is_position),
             is_solved: Box::new(is_solved),
@@ -274,7 +272,6 @@ fn random_trays_agree_with_a_naive_search() {
         let goes_far = checked % 5 != 0;
         let definition = open("tray.toml", Some(&text), goes_far);
         let naive = Naive {
-            floor,
             pieces,
             is_position: Box::new(is_position),
             is_solved: Box::new(is_solved),
@@ -302,7 +299,7 @@ fn a_tray_of_more_than_32_cells_agrees_with_a_naive_search() {
     let is_position =
         Box::new(|board: &Board| board.iter().filter(|own| own.0 == 'A').count() == 1);
     let is_solved = Box::new(move |board: &Board| board.contains(&goal));
-    Naive { floor, pieces, is_position, is_solved, goes_far: true }.check(&open(
+    Naive { pieces, is_position, is_solved, goes_far: true }.check(&open(
         "large.toml",
         Some(&text),
         true,

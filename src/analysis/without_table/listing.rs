@@ -4,16 +4,13 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use crate::analysis::listing::{CaseMap, Listing, Solution, Solved, Visit};
+use crate::analysis::listing::{CaseMap, Listing, PASS_MARGIN, Solution, Solved, Visit};
 use crate::oracle::{Case, Oracle};
 use crate::plan::{Profile, Repeats, SearchPlan};
 use crate::search::Event;
 use crate::support::error::Result;
 use crate::support::memory::hand_back_freed;
 use crate::table::{GraphTable, each_in_passes};
-
-/// A pass may take a whole search, so it finds this many times the number of states that are wanted.
-const PASS_MARGIN: usize = 64;
 
 pub(in crate::analysis) struct WithoutTable<'p> {
     /// The counts of all levels. Look-ups find only the states of the last few levels, or none.
@@ -54,8 +51,9 @@ impl<'p> WithoutTable<'p> {
     /// Searches again, and returns a table in which look-ups find only the level at `distance`.
     pub(super) fn level_at(&self, distance: u32) -> Result<GraphTable<'p>> {
         let GraphTable { context, counts, .. } = &self.last_levels;
-        let note =
-            format!("the hardest instances need level {distance}, so the search is repeated");
+        let note = format!(
+            "to solve the hardest instances, the search is repeated up to distance {distance}"
+        );
         context.emit(Event::Note(&note));
         hand_back_freed();
         let states = (distance < counts.len()).then(|| counts.total_within(0..=distance));

@@ -104,12 +104,13 @@ impl Advisor {
                 format!("--work-dir DIR, on a disk with {} free", ByteSize(disk).display().iec()),
             ),
             Remedy::AnyWorkDir => ("work-dir", "--work-dir DIR, to use the disk".into()),
-            Remedy::MaxDistance(distance) => {
-                ("max-distance", format!("--max-distance {distance}, for the first levels"))
-            }
+            Remedy::MaxDistance(distance) => (
+                "max-distance",
+                format!("--max-distance {distance}, to count only the states up to that distance"),
+            ),
             Remedy::FewerMoves => ("moves", "fewer moves, with --moves".into()),
             Remedy::OneGoal if !self.was_given("goal") => {
-                ("goal", "--goal STATE, for one search".into())
+                ("goal", "--goal STATE, to count the distances to one goal".into())
             }
             Remedy::SmallerSample if self.has("count") => ("count", "a smaller --count".into()),
             Remedy::SmallerSample => ("sample", "a smaller --sample".into()),

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use antipodes::{
     Definition, Error, ErrorKind, Member, Overview, Plan, PuzzleFolder, Report, ReportFolder,
-    Result, Search, Selection, Shortage, Skipped,
+    Result, Search, Selection, Shortage, Skipped, progress_bar_after,
 };
 use clap::Args;
 
@@ -15,7 +16,10 @@ use super::memory_guard;
 use super::options::{OverrideOptions, SearchOptions};
 use super::output::{coloured, message, print, tell_notes};
 
-/// Explore puzzles whole, and report their distributions and hardest instances
+/// A member of a sweep that is finished within this time prints no progress.
+const QUICK_MEMBER: Duration = Duration::from_secs(2);
+
+/// Count a puzzle's states by their distance from solved, and list the hardest
 #[derive(Args)]
 #[command(after_help = "Examples:
   antipodes analyze
@@ -23,19 +27,20 @@ use super::output::{coloured, message, print, tell_notes};
   antipodes analyze topspin:8..10,k=3..5 --metric half,quarter
   antipodes analyze lock --goal 1234
   antipodes analyze levels.xsb --level all --dead-ends
+  antipodes analyze rush-hour:all,size=5
   antipodes analyze cube222 --metric quarter --hardest all --classes
   antipodes analyze pancake:14 --memory 4G --work-dir work")]
 pub(super) struct Analyze {
     /// Families such as pancake:11, ranges of them such as pancake:4..11, or definition files
     #[arg(value_name = "PUZZLE", default_values = ["lock", "magic-well"])]
     puzzles: Vec<String>,
-    /// The folder that gets a folder of reports for each puzzle
+    /// The folder for the reports; each puzzle gets a folder inside it
     #[arg(long, value_name = "DIR", default_value = "reports")]
     out: PathBuf,
-    /// How many hardest instances to list [default: 20, or fewer if they are slow to solve]
+    /// How many of the hardest instances, and of a game's hardest levels, to list [default: 20, or fewer if they are slow to solve]
     #[arg(long, value_name = "N|all", value_parser = number_or_all)]
     hardest: Option<usize>,
-    /// List one hardest instance of each symmetry class, with the class's size
+    /// List only one of the hardest instances that are symmetric to each other, with their number
     #[arg(long)]
     classes: bool,
     /// Count the shortest solutions of each hardest instance listed
@@ -44,7 +49,7 @@ pub(super) struct Analyze {
     /// Write dead-ends.csv, with each move from a solvable state to an unsolvable one
     #[arg(long, conflicts_with_all = ["forward", "max_distance"])]
     dead_ends: bool,
-    /// Stop after the level at this distance
+    /// Count only the states up to this distance
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
     /// Print the results as JSON
@@ -97,7 +102,8 @@ impl Outcome {
 
 impl Analyze {
     pub(super) fn run(&self, quiet: bool, cluster: &Cluster, advisor: &Advisor) -> Result<()> {
-        let search = self.search.start(quiet || !cluster.is_root(), cluster.is_shared())?;
+        let quiet = quiet || !cluster.is_root();
+        let search = self.search.start(quiet, cluster.is_shared())?;
         let mut members = Vec::new();
         for spec in &self.puzzles {
             for member in self.overrides.sweep(spec)? {
@@ -119,7 +125,7 @@ impl Analyze {
         let search = cluster.share(search);
         let mut jobs = Vec::new();
         for (member, definition) in members.iter().zip(required) {
-            let job = definition.map(|own| self.plan(member, own, &search, is_comparison));
+            let job = definition.map(|own| self.plan(member, own, &search, is_comparison, quiet));
             jobs.push(job.transpose()?);
         }
         if !cluster.is_root() {
@@ -150,7 +156,8 @@ impl Analyze {
                 outcome.pass_over(member, error);
                 continue;
             }
-            let job = job.map_or_else(|| self.plan(member, member.open()?, &search, true), Ok);
+            let job =
+                job.map_or_else(|| self.plan(member, member.open()?, &search, true, quiet), Ok);
             match job.and_then(|job| self.search(member, job, &mut folder, quiet, &mut outcome)) {
                 Err(error) if !is_required => {
                     let error = skipped.add(member, error)?;
@@ -177,9 +184,15 @@ impl Analyze {
         definition: Definition,
         search: &Search,
         is_one_of_several: bool,
+        quiet: bool,
     ) -> Result<Job> {
         let definition = Arc::new(definition);
         let mut search = search.clone().keep_table(self.selection().keep_table());
+        if member.is_swept() && !quiet {
+            let bar = Some(progress_bar_after(QUICK_MEMBER));
+            search =
+                search.on_progress(super::stopping::observing(bar, self.search.work_dir.is_some()));
+        }
         if let Some(distance) = self.max_distance {
             search = search.max_distance(distance);
         }
@@ -206,10 +219,11 @@ impl Analyze {
             Some(shortage) => _ = outcome.shortage.get_or_insert_with(|| shortage.clone()),
             None => super::stopping::reported(),
         }
-        if outcome.printed.is_ok() {
+        // A sweep prints only its table.
+        if outcome.printed.is_ok() && !member.is_swept() {
             outcome.printed = self.print_summary(&report);
+            tell_omissions(&report, quiet);
         }
-        tell_omissions(&report, quiet);
         tell_notes(&definition);
         if let Some(folder) = report.folder().filter(|&folder| folder != usual) {
             let [usual, folder] = [&usual, folder].map(Path::display);
@@ -278,6 +292,8 @@ fn tell_omissions(report: &Report, quiet: bool) {
     let distribution = report.distribution();
     let has_diameter = distribution.is_complete() && distribution.components().is_none();
     if !quiet && has_diameter && !distribution.diameter().is_exact() {
-        message("note: The diameter takes more searches; `antipodes diameter` makes them.");
+        message(
+            "note: This search gives only bounds on the diameter. For the exact value, run `antipodes diameter`.",
+        );
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use super::options::OverrideOptions;
 use super::output::{print, tell_notes};
 
-/// Print the state that a sequence of moves makes, from the start or else from the goal
+/// Play some moves from the puzzle's start or goal, and print the result
 #[derive(Args)]
 #[command(after_help = "Examples:
   antipodes apply cube333 \"R U R' U'\"

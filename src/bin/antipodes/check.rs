@@ -40,7 +40,7 @@ pub(super) struct Check {
     #[arg(long)]
     appes: bool,
 
-    /// Polygon passes these two, and they change nothing
+    /// Ignored; Polygon passes this flag
     #[arg(long, hide = true)]
     testset: Option<String>,
     #[arg(long, hide = true)]

@@ -32,11 +32,11 @@ flag_values!(Engine {
     Auto,
     /// Hash tables, for any puzzle
     Sparse,
-    /// Bit arrays over a ranking, a state at a time
+    /// Numbers the states, and searches them one at a time
     Dense,
-    /// Bit arrays over relabellings of distinct pieces, a vector of states at a time
+    /// For puzzles with distinct pieces; searches many states at once
     Blocks,
-    /// Bit arrays over the positions of dials, a vector of states at a time
+    /// For locks and similar puzzles; searches many states at once
     Dials,
 });
 
@@ -47,9 +47,9 @@ flag_values!(Answer {
     Distance,
     /// A line of moves, or `unsolvable`
     Moves,
-    /// A number that is at most the distance
+    /// A heuristic's value, which must be admissible: at most the distance
     Bound,
-    /// A bound that is 0 at a goal, and falls by at most a move's cost along any move
+    /// A heuristic's value, which must be 0 at a goal and fall by at most a move's cost along any move
     Consistent,
 });
 

@@ -19,11 +19,11 @@ pub(super) struct Diameter {
     /// A family such as pancake:11, or a definition file
     puzzle: String,
 
-    /// The folder that gets the puzzle's folder of reports
+    /// The folder for the reports; the puzzle gets a folder inside it
     #[arg(long, value_name = "DIR", default_value = "reports")]
     out: PathBuf,
 
-    /// Settle for bounds if the exact answer would take longer than this
+    /// Print only bounds if the exact answer would take longer than this
     #[arg(long, value_name = "SECONDS")]
     #[arg(default_value = "600", value_parser = seconds)]
     time_limit: Duration,

@@ -8,18 +8,19 @@ use clap::Args;
 use super::options::{JudgeOptions, PuzzleOptions};
 use super::output::{counted, message, stream};
 
-/// Print a seeded test input, or write a folder of them with their answers, in the puzzle's judge format
+/// Make random instances of known distance: a contest's tests, practice scrambles or a level pack
 #[derive(Args)]
 #[command(after_help = "Examples:
   antipodes generate rotation-game --count 10 --distance hardest > 01.in
   antipodes generate lock --count 100 --distance 12 --seed 7
   antipodes generate cube333:cross --count 5 --distance 7 --scramble
+  antipodes generate rush-hour:all,size=6 --count 40 --distance 5..30
   antipodes generate sliding:3x3 --count 10 --distance 20..31 --files 5 --out data")]
 pub(super) struct Generate {
     /// A family such as pancake:11, or a definition file
     puzzle: String,
 
-    /// How many instances, in each input
+    /// The number of instances in each input
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
 
@@ -35,11 +36,11 @@ pub(super) struct Generate {
     #[arg(long)]
     scramble: bool,
 
-    /// Write 01.in, 01.ans and so on to this folder, the hardest last
+    /// Write inputs and answers to this folder, as 01.in, 01.ans and so on; later files are harder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// How many inputs that folder gets
+    /// The number of input files to write to --out
     #[arg(
         long,
         value_name = "N",
@@ -90,7 +91,9 @@ impl Generate {
                     message(format_args!("Wrote {inputs}, with answers, to {}.", folder.display()));
                 }
                 if set.has_leftovers {
-                    message("note: the folder also has inputs with higher numbers, from earlier");
+                    message(
+                        "note: the folder also has inputs with higher numbers, which an earlier run left there",
+                    );
                 }
                 (set.cases, set.different)
             }

@@ -17,11 +17,11 @@ pub(super) struct Info {
     /// A family such as pancake:11, or a definition file
     puzzle: String,
 
-    /// Plan a search that stops after the level at this distance
+    /// Plan a search of only the states up to this distance
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
 
-    /// Print it as a definition file instead, to start your own from
+    /// Print the puzzle as a definition file instead, which you can then edit
     #[arg(long, conflicts_with = "max_distance")]
     toml: bool,
 
@@ -68,7 +68,7 @@ pub(super) fn list() -> Result<()> {
         print(format_args!("{:width$}  {}\n", family.example(), family.about()))?;
     }
     print(
-        "\nChange the sizes at will; options may be left out. A file (.toml, .tws, .def, .ksolve, \
-         .json, .gap, .psvn, .xsb, .sok or .txt) works wherever a name does.\n",
+        "\nYou can change the sizes, and leave the options out. A file (.toml, .tws, .def, .ksolve, \
+         .json, .gap, .psvn, .xsb, .sok or .txt) can be given in place of a name.\n",
     )
 }

@@ -47,7 +47,7 @@ pub(super) fn on_this_machine() -> u64 {
 /// The error for a job that cannot be shared among processes, with advice to pass `--alone`.
 pub(super) fn refusal(cause: &str) -> Error {
     Error::Input(format!(
-        "a launcher has started this process as part of a job, but {cause}\nIf each process has \
+        "mpirun or srun has started several copies of this command, but {cause}\nIf each process has \
          work of its own, pass --alone."
     ))
 }

@@ -63,7 +63,7 @@ struct Cli {
     /// Show no progress
     #[arg(long, short, global = true, display_order = 900)]
     quiet: bool,
-    /// Work apart from any other processes that mpirun or srun has started
+    /// Under mpirun or srun, run a separate job in each process
     #[arg(long, global = true, display_order = 901)]
     alone: bool,
 }

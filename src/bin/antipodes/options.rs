@@ -14,21 +14,19 @@ use super::{launcher, memory_guard, stopping};
 #[derive(Args)]
 #[command(next_help_heading = "Changing the puzzle")]
 pub(super) struct OverrideOptions {
-    /// Search towards this state instead; the pieces in cells with `?` look alike (repeat for
-    /// several). A KPuzzle also takes the .json file of a pattern
+    /// Use this state as the goal; write `?` for pieces that do not matter (repeat for several goals). For a KPuzzle, you can give a pattern's .json file
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     goal: Vec<String>,
-    /// Never enter this state; a `?` is any piece (repeat for several)
+    /// Forbid solutions to pass through this state; `?` matches any piece (repeat for several)
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     forbid: Vec<String>,
-    /// Count, list and test only the states that fit; a `?` is any piece (repeat for several)
+    /// Count, list and test only the states that match this pattern; `?` matches any piece (repeat for several)
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
     only: Vec<String>,
     /// Use only these moves
     #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
     moves: Vec<String>,
-    /// What costs 1: any power of a move, or only it and its inverse; on a board, any distance
-    /// that one piece goes, or one cell; in Sokoban, a step or a push. `analyze` takes several
+    /// What counts as one move. With `half` a half turn counts 1, and with `quarter` it counts 2. On a board, `move` lets a piece go any distance, and `step` only one cell. In Sokoban, `push` counts only pushes. `analyze` accepts several
     /// [default: the puzzle's own]
     #[arg(
         long,
@@ -38,13 +36,13 @@ pub(super) struct OverrideOptions {
         value_name = "half|quarter|move|step|push"
     )]
     metric: Vec<Metric>,
-    /// Give a move, with its inverse and powers, a cost from 0 to 1000000 (repeat for several)
+    /// Give a move a cost from 0 to 1000000, which its inverse and powers share (repeat for several)
     #[arg(long, value_name = "MOVE=N", value_delimiter = ',', value_parser = cost, allow_hyphen_values = true)]
     cost: Vec<(String, u32)>,
-    /// Count only the states that this one reaches; a `?` in --goal is then any piece
+    /// Count only the states that can be reached from this state; `?` in --goal then matches any piece
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     pub(super) start: Option<String>,
-    /// Drop the puzzle's start: count every layout of its pieces that can be solved
+    /// Ignore the puzzle's start, and count every layout of its pieces that can be solved
     #[arg(long, conflicts_with = "start")]
     no_start: bool,
     /// Count by distance from the start, or from the goal if there is none
@@ -53,7 +51,7 @@ pub(super) struct OverrideOptions {
     /// The level of a Sokoban file. `analyze` also takes `all` [default: 1]
     #[arg(long, value_name = "N|TITLE")]
     level: Option<String>,
-    /// Write cases and answers in this judge format: a built-in one, or that of a .toml file
+    /// Read and write cases in this format: a built-in format's name, or a .toml file that describes one
     #[arg(long, value_name = "NAME|FILE")]
     judge: Option<String>,
 }
@@ -147,10 +145,10 @@ impl ResourceOptions {
 pub(super) struct SearchOptions {
     #[command(flatten)]
     resources: ResourceOptions,
-    /// Keep checkpoints here, and what --memory cannot hold; the same command resumes
+    /// Save progress in this folder, so that the same command can resume, and use it if the memory is too small
     #[arg(long, value_name = "DIR")]
     pub(super) work_dir: Option<PathBuf>,
-    /// The engine, for comparing; it never changes a result
+    /// The search method. This changes the speed, and never the result
     #[arg(
         long,
         default_value = "auto",
@@ -159,13 +157,13 @@ pub(super) struct SearchOptions {
         value_name = "auto|sparse|dense|blocks|dials"
     )]
     engine: Engine,
-    /// Use no symmetry, for comparing; it never changes a result
+    /// Do not use the puzzle's symmetries. This changes the speed, and never the result
     #[arg(long)]
     no_symmetry: bool,
-    /// The block engine's instructions, for comparing [default: the fastest]
+    /// For benchmarks: the vector instructions of the `blocks` engine [default: the fastest]
     #[arg(long, ignore_case = true)]
     kernel: Option<Kernel>,
-    /// Make the block engine compute its index even if there is room to store it, for comparing
+    /// For benchmarks: make the `blocks` engine compute its index, even if there is room to store it
     #[arg(long)]
     computed_index: bool,
 }
@@ -220,11 +218,10 @@ pub(super) struct JudgeOptions {
     /// Work only with instances up to this distance
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
-    /// Take lower bounds from this table of a goal with `?`, or this file from --guide-dir (repeat
-    /// for several)
+    /// Use your own pattern database: a table whose goal has `?`, or a file from --guide-dir (repeat for several)
     #[arg(long, value_name = "FILE")]
     pub(super) guide: Vec<PathBuf>,
-    /// Keep the pattern databases that far instances need in this folder, and reuse them
+    /// Save the pattern databases that antipodes builds in this folder, and reuse them in later runs
     #[arg(long, value_name = "DIR")]
     guide_dir: Option<PathBuf>,
 }

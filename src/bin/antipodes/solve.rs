@@ -11,10 +11,10 @@ use super::choices::{Answer, seconds};
 use super::options::{JudgeOptions, PuzzleOptions};
 use super::output::{message, stream};
 
-/// Solve instances optimally, in the puzzle's judge format
+/// Find a shortest solution of each instance in a file or on standard input
 #[derive(Args)]
 #[command(
-    after_help = "An instance that is past --max-distance, --time-limit or the memory gets `more than N`.
+    after_help = "If --max-distance, --time-limit or the memory stops a search, the answer is `more than N`.
 
 Examples:
   echo 1234 2144 | antipodes solve lock
@@ -33,7 +33,7 @@ pub(super) struct Solve {
     #[arg(long, default_value = "judge", ignore_case = true)]
     answer: Answer,
 
-    /// Read a sequence of moves on each line, and solve what it makes of the goal
+    /// Read each line as a scramble: moves that are played from the solved state
     #[arg(long)]
     scramble: bool,
 

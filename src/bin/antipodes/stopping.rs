@@ -70,7 +70,7 @@ fn how_to_resume() -> String {
     match LEVELS.saved() {
         Some(distance) => format!("The same command will resume after level {distance}."),
         None if HAS_WORK_DIR.load(Relaxed) => {
-            "The same command takes up a checkpoint, if the work folder has one.".to_owned()
+            "If the work folder has a checkpoint, the same command will resume from it.".to_owned()
         }
         None if LEVELS.counts().is_empty() => String::new(),
         None => "Nothing was saved. With --work-dir DIR, a run that is stopped can resume.".into(),

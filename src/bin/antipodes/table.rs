@@ -29,7 +29,7 @@ pub(super) enum TableCommand {
         #[command(flatten)]
         options: Box<PuzzleOptions>,
     },
-    /// Read a table through, and compare all of its checksums
+    /// Check that a table file is not damaged
     Check {
         /// The table
         file: PathBuf,

@@ -10,7 +10,7 @@ use super::options::OverrideOptions;
 use super::output::{counted, message};
 use super::protocol::{KATTIS_ACCEPTED, KATTIS_REJECTED};
 
-/// Check that a test input is laid out to the byte as the puzzle's judge format says
+/// Check that a test input follows the puzzle's judge format exactly
 #[derive(Args)]
 #[command(after_help = "Exit codes: 0 valid, 1 not valid; with --kattis, 42 and 43.
 

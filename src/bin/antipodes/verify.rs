@@ -40,7 +40,7 @@ pub(super) struct Verify {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// The cases for one run of the solver [default: as many as it does quickly]
+    /// The number of cases in one run of the solver [default: as many as it solves quickly]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     batch: Option<u32>,
 
@@ -56,7 +56,7 @@ pub(super) struct Verify {
     #[arg(long, value_name = "NAME")]
     input_file: Option<String>,
 
-    /// Take the solver's output from this file there, if it writes it
+    /// Read the solver's output from this file in the scratch folder, if the solver writes it
     #[arg(long, value_name = "NAME")]
     output_file: Option<String>,
 
@@ -67,7 +67,7 @@ pub(super) struct Verify {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// The solver and its arguments; no shell reads them
+    /// The solver and its arguments, which are run without a shell
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
 

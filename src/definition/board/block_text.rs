@@ -65,7 +65,7 @@ pub(super) fn square_rows(word: &str) -> Result<Vec<String>, String> {
     let side = cells.len().sqrt();
     if side * side != cells.len() || !(2..=MAX_CAR_ROWS).contains(&side) {
         return Err(format!(
-            "the board has {}, which is no square of 2 to {MAX_CAR_ROWS} rows",
+            "the board has {}, but it must be a square of 2 to {MAX_CAR_ROWS} rows",
             counted(cells.len(), "cell")
         ));
     }
@@ -73,7 +73,7 @@ pub(super) fn square_rows(word: &str) -> Result<Vec<String>, String> {
 }
 
 impl BlockText<'_> {
-    fn noun(&self) -> &'static str {
+    pub(super) fn noun(&self) -> &'static str {
         if self.are_cars { "car" } else { "block" }
     }
 
@@ -162,7 +162,10 @@ impl BlockText<'_> {
         }
         for (place, label) in drawing.cells() {
             if label == OPEN {
-                return Err(Fault::at(place, "a state has no `?`"));
+                return Err(Fault::at(
+                    place,
+                    "`?` is allowed in a goal, but not in a board to solve",
+                ));
             }
             if (label == WALL) != self.floor.number(place).is_none() {
                 let has = if label == WALL { "no" } else { "a" };
@@ -185,13 +188,13 @@ impl BlockText<'_> {
             };
             let kind = self
                 .kind_of(block, blocks)
-                .ok_or_else(|| fault("is like none of this puzzle's"))?;
+                .ok_or_else(|| fault("has a shape or a letter that this puzzle lacks"))?;
             let anchor = self.floor.number(block.anchor).expect("no block is on a wall");
             if self.kinds[kind].covered(anchor).is_none() {
-                return Err(fault("is in another lane than this puzzle has it"));
+                return Err(fault("is in the wrong row or column for this puzzle"));
             }
             if anchors[kind].len() == self.kinds[kind].labels.len() {
-                return Err(fault("is one more of its shape than this puzzle has"));
+                return Err(fault("is one too many: this puzzle has fewer of that shape"));
             }
             anchors[kind].push(anchor);
         }

@@ -229,6 +229,14 @@ impl SlidingBlocks {
         self.kinds[kind].covered(anchor).expect("a state has its blocks where they can be")
     }
 
+    /// The row in which a car with this anchor drives up to the right edge, if it does.
+    fn exit_row(&self, kind: usize, anchor: Value) -> Option<i32> {
+        let Place { row, column } = self.floor.place(anchor);
+        let shape = &self.kinds[kind].shape;
+        let is_at_edge = column as usize + shape.len() == self.floor.columns;
+        (self.are_cars && is_at_edge && shape.iter().all(|cell| cell.row == 0)).then_some(row)
+    }
+
     fn occupied(&self, pieces: &[Value]) -> Places {
         let covered = self.blocks(pieces).map(|(kind, anchor)| self.covered_by(kind, anchor));
         covered.fold(Places::default(), |all, own| all | own)
@@ -331,14 +339,21 @@ impl Board for SlidingBlocks {
 
     fn goal_in_words(&self) -> String {
         if self.goals.is_empty() {
-            return "none can be: a wall is in its way".to_owned();
+            return "cannot be reached, because a wall is in the red car's way".to_owned();
         }
         let goals = self.goals.iter().map(|Wanted { blocks, empty }| {
             let name = |number| self.floor.place(number).name();
             let blocks = blocks.iter().map(|&(kind, anchor)| {
-                format!("{} at {}", self.kinds[kind].labels[0], name(anchor))
+                let label = &self.kinds[kind].labels[0];
+                if self.exit_row(kind, anchor).is_some() {
+                    return format!("car {label} reaches the exit at the right edge");
+                }
+                let cells = self.covered_by(kind, anchor).numbers().map(name).join(" ");
+                format!("{} {label} covers {cells}", self.text().noun())
             });
-            blocks.chain(empty.numbers().map(|number| format!("{} empty", name(number)))).join(", ")
+            blocks
+                .chain(empty.numbers().map(|number| format!("{} is empty", name(number))))
+                .join(", ")
         });
         goals.format("; or ").to_string()
     }
@@ -459,7 +474,9 @@ impl Board for SlidingBlocks {
             is_wanted: self.goals.is_empty() && number == 0
                 || wanted.clone().any(|&(own, _)| own == number),
         });
-        Scenery { looks: looks.collect(), ground, has_coordinates: !self.are_cars }
+        let exits =
+            wanted.clone().filter_map(|&(kind, anchor)| self.exit_row(kind, anchor)).collect();
+        Scenery { looks: looks.collect(), ground, exits, has_coordinates: !self.are_cars }
     }
 
     fn scene(&self, pieces: &[Value]) -> Vec<(usize, Place)> {

@@ -73,7 +73,7 @@ impl Game {
         pieces.map(|piece| (label(piece), piece)).collect()
     }
 
-    fn place(&self, cell: usize) -> Place {
+    pub(crate) fn place(&self, cell: usize) -> Place {
         self.board.floor.places[cell]
     }
 

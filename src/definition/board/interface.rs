@@ -125,7 +125,7 @@ pub(in crate::definition) fn all_goals(
 ) -> Result<Vec<State>> {
     let Some(goals) = board.solved_positions(MAX_SOLVED) else {
         let cause = format!(
-            "more than the limit of {} layouts are solved; a start would do without their list",
+            "more than the limit of {} layouts of these pieces are solved; search from a start instead",
             grouped(MAX_SOLVED)
         );
         return Err(Shortage::past_limit(cause).into());

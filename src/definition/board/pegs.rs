@@ -177,7 +177,7 @@ impl PegBoard {
             }
             if names.len() > MAX_UNIT_MOVES || series > MAX_SERIES {
                 let cause = format!(
-                    "pegs can jump on in more than the limit of {} ways here; use the step metric",
+                    "this board has more than the limit of {} series of jumps; use the step metric",
                     grouped(MAX_UNIT_MOVES)
                 );
                 return Err(Fault::in_row(0, cause));

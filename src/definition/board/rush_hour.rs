@@ -38,7 +38,9 @@ pub(in crate::definition) fn rush_hour(
         let lies_across = shape.iter().all(|offset| offset.row == 0);
         let at = format!("car {}, at {},", quoted(label), anchor.name());
         if shape.len() == 1 {
-            return Err(format!("{at} has one cell, and so no direction; `x` is a wall"));
+            return Err(format!(
+                "{at} has only one cell, but a car needs two or more; write `x` for a wall"
+            ));
         }
         if !lies_across && shape.iter().any(|offset| offset.column != 0) {
             return Err(format!("{at} is bent: a car lies in one row or one column"));

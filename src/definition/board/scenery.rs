@@ -34,6 +34,8 @@ pub(crate) enum Look {
 pub(crate) struct Scenery {
     pub(crate) ground: Vec<Vec<Ground>>,
     pub(crate) looks: Vec<Look>,
+    /// The rows that have an exit at the right edge.
+    pub(crate) exits: Vec<i32>,
     /// Whether moves name places, so that rows and columns need their names.
     pub(crate) has_coordinates: bool,
 }

@@ -399,7 +399,7 @@ impl Board for Sokoban {
             Look::Crate { is_on_target: true },
             Look::Player,
         ];
-        Scenery { ground: self.ground.clone(), looks, has_coordinates: false }
+        Scenery { ground: self.ground.clone(), looks, exits: Vec::new(), has_coordinates: false }
     }
 
     fn scene(&self, pieces: &[Value]) -> Vec<(usize, Place)> {

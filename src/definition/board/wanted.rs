@@ -63,7 +63,7 @@ pub(super) fn read_goal(goal: &Drawing, floor: &Floor, kinds: &[Kind]) -> Result
         let Some(kind) = kinds.iter().position(|kind| kind.labels.contains(&label)) else {
             let known = kinds.iter().flat_map(|kind| &kind.labels).sorted().join(" ");
             let cause = format!(
-                "the goal names {}, which is no block; the blocks are {known}",
+                "the goal names {}, but the board has no such block; the blocks are {known}",
                 quoted(&label)
             );
             return Err(Fault::at(anchor, cause));

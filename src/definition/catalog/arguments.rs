@@ -71,7 +71,7 @@ impl Arguments {
     }
 
     pub(super) fn size(&mut self, range: RangeInclusive<usize>) -> Result<usize, String> {
-        let size = self.take("").or_else(|| self.take("n")).ok_or("a size is needed")?;
+        let size = self.take("").or_else(|| self.take("n")).ok_or("this puzzle needs a size")?;
         let hint = if size.contains(['-', '.', '…']) { "; a range is written 4..9" } else { "" };
         number_within("the size", &size, range).map_err(|cause| cause + hint)
     }
@@ -81,7 +81,7 @@ impl Arguments {
         &mut self,
         range: RangeInclusive<usize>,
     ) -> Result<(usize, usize), String> {
-        let size = self.take("").ok_or("a size is needed")?;
+        let size = self.take("").ok_or("this puzzle needs a size")?;
         let (first, second) =
             size.split_once(['x', '×', '*']).ok_or("the size is two numbers with an x between")?;
         Ok((
@@ -95,7 +95,7 @@ impl Arguments {
         match self.given.first() {
             None => Ok(()),
             Some((key, value)) if key.is_empty() => {
-                Err(format!("it takes no size or variant, but got {}", quoted(value)))
+                Err(format!("this puzzle takes no size, so leave out {}", quoted(value)))
             }
             Some((key, _)) => Err(unknown("option", key, &self.known)),
         }

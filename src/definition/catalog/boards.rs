@@ -10,7 +10,7 @@ use crate::support::phrases::number_within;
 pub(super) const FAMILIES: &[Family] = &[
     Family::new(
         "rush-hour:ooBoAABCoDDCoooo",
-        "cars slide until X, or else A, is at the right; rush-hour:all,size=5 is every board",
+        "slide the red car to the exit; rush-hour:all,size=5 is every board of a size",
         cars,
     ),
     Family::new(
@@ -47,7 +47,8 @@ fn cars(arguments: &mut Arguments) -> Built {
     }
     let cars = Declaration::of_cars(word, &[], Metric::Move, &arguments.overrides)?;
     let board = cars.board().expect("cars are on a board");
-    Ok(Declaration { name: format!("rush-hour:{}", board.format(&cars.goals[0].0)), ..cars })
+    let name = format!("rush-hour:{}", board.format(&cars.goals[0].0));
+    Ok(Declaration { name, heading: Some("Rush Hour".to_owned()), ..cars })
 }
 
 fn all_cars(arguments: &mut Arguments) -> Built {
@@ -59,7 +60,12 @@ fn all_cars(arguments: &mut Arguments) -> Built {
     let longest = number_within("the longest car's length", longest, shortest..=MAX_SIZE)?;
     // A car as long as the board would fill its line.
     let lengths = shortest..=longest.min(size - 1);
-    Declaration::of_all_cars(CarRules { size, lengths, most_walls }, &arguments.overrides)
+    let game =
+        Declaration::of_all_cars(CarRules { size, lengths, most_walls }, &arguments.overrides)?;
+    Ok(Declaration {
+        heading: Some(format!("Rush Hour: all boards of {size} by {size} cells")),
+        ..game
+    })
 }
 
 fn klotski(arguments: &mut Arguments) -> Built {

@@ -17,7 +17,7 @@ pub(super) const FAMILIES: &[Family] = &[
         "A stack of pancakes of different sizes is listed from the top. F3 lifts the top three \
          and flips them over together, which reverses their order.",
     ),
-    Family::new("burnt-pancake:8", "the same, turning each item over", |a| {
+    Family::new("burnt-pancake:8", "the same, but each item is also turned over", |a| {
         signed(a, |n| flips(n, true))
     })
     .with_rules(
@@ -88,7 +88,7 @@ pub(super) const FAMILIES: &[Family] = &[
     .with_rules(
         "Items stand in a row. A move reverses any run of them: R2-5 those in places 2 to 5.",
     ),
-    Family::new("signed-reversals:7", "the same, turning each item over", |a| {
+    Family::new("signed-reversals:7", "the same, but each item is also turned over", |a| {
         signed(a, |n| reversals(n, true))
     })
     .with_rules(

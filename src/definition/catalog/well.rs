@@ -12,7 +12,7 @@ use crate::definition::{
 pub(super) const FAMILIES: &[Family] = &[
     Family::new(
         "magic-well",
-        "32 cells, four colours: bring any one round the hole (or :one-colour)",
+        "shift rows of four colours until one colour surrounds the hole (or :one-colour)",
         |arguments| well(arguments, 3, JudgeFormat::built_in("magic-well")),
     )
     .with_rules(

@@ -117,7 +117,7 @@ fn expanded(line: &str) -> std::result::Result<String, &'static str> {
                 groups.push(here);
                 continue;
             }
-            ')' => groups.pop().ok_or("this `)` closes no group")?,
+            ')' => groups.pop().ok_or("this `)` has no opening bracket")?,
             _ => {
                 signs.push(c);
                 here
@@ -264,5 +264,6 @@ pub(super) fn read(source: SourceText<'_>) -> Result<Declaration> {
     if levels.len() > 1 {
         name += &format!(", level {} of {}", place + 1, levels.len());
     }
-    Ok(Declaration { name, ..declaration })
+    let title = levels[place].title.or(levels[place].heading).map_or(&name[..], unquoted);
+    Ok(Declaration { heading: Some(format!("Sokoban: {title}")), name, ..declaration })
 }

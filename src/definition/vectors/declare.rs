@@ -73,8 +73,7 @@ pub(in crate::definition) fn all_vectors(
         vectors.extend(choices.multi_cartesian_product().map(State::of).take(most + 1));
         if vectors.len() > most {
             let cause = format!(
-                "more than the limit of {} states are goals; a search from a start needs no list \
-                 of them",
+                "more than the limit of {} states are goals; search from a start instead",
                 grouped(most)
             );
             return Err(Shortage::past_limit(cause).into());

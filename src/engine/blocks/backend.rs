@@ -85,10 +85,8 @@ impl Backend for Blocks {
         let size = layout.fits(reduction).then(|| IndexSize::new(reduction, layout, false));
         let Some(size) = size.flatten() else { return Ok(None) };
         let blocks = stored.records / (layout.bits() as u64 / 64);
-        let _building = budget.reserve(
-            size.building(blocks),
-            &format!("the index of {} needs", stored.path.display()),
-        )?;
+        let _building = budget
+            .reserve(size.building(blocks), &format!("opening {} needs", stored.path.display()))?;
         let fits_the_file = |blocks: usize| blocks as u64 <= stored.records;
         let settings = IndexSettings::for_processes(stored.processes);
         let index = CosetIndex::new(reduction, layout, settings, &fits_the_file);
@@ -118,7 +116,7 @@ fn plan_quickest<I: Iterator<Item = Way>>(
             let blocks = way.blocks(states);
             let (stores_edges, fit) = way.memory.place(blocks, job)?;
             if blocks > way.memory.index.most_blocks() {
-                return Err(Lack::Blocks { most: way.memory.index.most_blocks() });
+                return Err(Lack::Numbers);
             }
             Ok(((way, stores_edges), fit))
         }))
@@ -131,9 +129,10 @@ fn plan_quickest<I: Iterator<Item = Way>>(
     let ((Way { layout, memory, .. }, stores_edges), fit) =
         chosen.map_err(|lack| job.too_large(lack))?;
     let coset = grouped(layout.states());
-    let mut reason = format!("relabellings of its distinct pieces make blocks of {coset} states");
+    let mut reason =
+        format!("the puzzle has distinct pieces, so it is searched in blocks of {coset} states");
     if let order @ 2.. = layout.symmetry_order() {
-        reason += &format!(", with {order} symmetries between them");
+        reason += &format!(", with {order} symmetries");
     }
     if !stores_edges {
         reason += "; a computed index";

@@ -14,7 +14,7 @@ use crate::engine::planes::{
 use crate::graph::Ranking;
 use crate::reduce::ReducedRules;
 use crate::search::{Kernel, Monitor, NextLevel};
-use crate::storage::{LINE_WORDS, MAX_BLOCK_BITS, SmallLevel};
+use crate::storage::{LINE_WORDS, MAX_BLOCK_BITS, SmallLevel, all_lines};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
@@ -101,7 +101,7 @@ impl BlockSource for BlockEngine<'_> {
             let mut lines = frontier.lines[edge.source];
             let is_dense = 4 * LINE_WORDS * lines.count_ones() as usize > 3 * words.len();
             if is_dense {
-                lines = SourceBlock::all_lines(words);
+                lines = all_lines(words.len());
             }
             let mut targets = self.rows.of(edge.label, &mut row);
             if edge.symmetry != 0 {

@@ -65,7 +65,7 @@ fn build_index(
     let context = job.context;
     let most_cosets = job.total.map(|states| states / layout.states() as u64);
     if most_cosets > Some(MANY_COSETS) {
-        context.emit(Event::Note("first, the index of its blocks"));
+        context.emit(Event::Note("preparing the search, which can take a while"));
     }
     let settings = IndexSettings {
         processes: context.processes().count(),
@@ -78,7 +78,7 @@ fn build_index(
     let index = CosetIndex::new(job.reduction(), layout, settings, &may_hold);
     context.check_cancelled()?;
     index.ok_or_else(|| {
-        let when = format!("while the blocks of {} were listed", job.space.graph().title());
+        let when = format!("while the search of {} was prepared", job.space.graph().title());
         context.budget.exhausted(&when).or(Remedy::FewerMoves).into()
     })
 }

@@ -53,12 +53,9 @@ impl Backend for Dense {
             return plan_for(job, "it has a ranking").map(Some);
         };
         if state_bounds.arrangements > &state_bounds.count.high * RANKS_PER_ENTRY {
-            return Err(job.unsuited(NAME, "few of the arrangements of its pieces can be reached"));
+            return Err(job.unsuited(NAME, "the moves reach few of the arrangements of the pieces"));
         }
-        let plan = plan_for(
-            job,
-            "its states have a compact ranking, and too few relabellings for blocks",
-        )?;
+        let plan = plan_for(job, "the states can be numbered, and are searched one at a time")?;
         if !job.may_reach_few() {
             return Ok(Some(plan));
         }

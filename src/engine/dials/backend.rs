@@ -48,7 +48,7 @@ impl Backend for Dials {
         // If many ranks are no states, another engine may need less memory.
         let is_compact =
             job.count().is_some_and(|count| count.high * 4_u8 / 3_u8 >= index.size().into());
-        let reason = "its moves shift whole words of states";
+        let reason = "the cells are like dials, so many states are searched at once";
         match plan_with(job, (index, transfers), encodings_for(job), reason) {
             Err(_) if !is_compact => Ok(None),
             plan => plan.map(Some),

@@ -99,7 +99,7 @@ pub(in crate::engine) fn quickest<T>(
         Ok((_, fit)) => (0, fit.disk),
         Err(Lack::Disk { needed, .. }) => (1, needed),
         Err(Lack::Memory { needed, .. }) => (2, needed),
-        Err(Lack::Blocks { .. }) => (3, 0),
+        Err(Lack::Numbers) => (3, 0),
     });
     least.expect("some encoding suits every job")
 }

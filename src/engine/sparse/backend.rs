@@ -75,7 +75,9 @@ impl Sparse {
     /// the states turn out to be too many. The trial leaves the work folder to the fallback.
     pub(in crate::engine) fn on_trial(memory: u64, fallback: EnginePlan) -> EnginePlan {
         let name = fallback.estimate.method;
-        let reason = format!("one-way moves may reach few states; else it goes on as {name}");
+        let reason = format!(
+            "one-way moves may reach few states; if they reach many, the {name} engine takes over"
+        );
         let estimate = Estimate { method: Method::Sparse, reason, ..fallback.estimate.clone() };
         EnginePlan::new(estimate, 1, move |job| {
             let mut context = job.context.helper();

@@ -328,7 +328,7 @@ impl<'a> Walk<'a> {
             );
             if reached.len() > self.tree.most_free_states {
                 return Err(
-                    Shortage::past_limit("free moves reach too many states for IDA*").into()
+                    Shortage::past_limit("moves of cost 0 reach too many states for IDA*").into()
                 );
             }
             done += 1;

@@ -1,10 +1,12 @@
 //! A board on a page: its ground, and a sprite for each whole piece.
 
 use maud::{Markup, html};
+use serde_json::json;
 
 use super::palette::Paint;
 use super::sprite::{CELL, Placed, View};
 use crate::definition::{Board, Ground, Look, Place, Scenery, Value, column_name};
+use crate::support::cpu::ones;
 
 /// The gap around a block, its corners' radius, and the room for the names of rows and columns.
 const GAP: i32 = 3;
@@ -12,6 +14,8 @@ const ROUNDING: i32 = 5;
 const COORDINATES: i32 = 20;
 /// The width of the frame around the ground.
 const FRAME: i32 = 3;
+/// The room for the arrow of an exit.
+const EXIT: i32 = 16;
 
 pub(super) struct BoardDrawing<'a> {
     board: &'a dyn Board,
@@ -32,10 +36,55 @@ impl<'a> BoardDrawing<'a> {
         (self.scenery.ground[0].len() as i32 * CELL, self.scenery.ground.len() as i32 * CELL)
     }
 
+    fn has_blocks(&self) -> bool {
+        matches!(self.scenery.looks[0], Look::Block { .. })
+    }
+
     pub(super) fn view(&self) -> View {
         let (width, height) = self.size();
-        let margin = if self.scenery.has_coordinates { COORDINATES } else { FRAME };
-        View::around(&[(-margin, -margin), (width + FRAME, height + FRAME)])
+        let margin = if self.has_blocks() { COORDINATES } else { FRAME };
+        let right = if self.scenery.exits.is_empty() { FRAME } else { EXIT };
+        View::around(&[(-margin, -margin), (width + right, height + FRAME)])
+    }
+
+    /// Places only those pieces of a solved state that the goal is about.
+    pub(super) fn place_goal(&self, pieces: &[Value]) -> Vec<Placed> {
+        let mut placed = self.place(pieces);
+        placed.retain(|own| {
+            !matches!(
+                self.scenery.looks[own.sprite as usize],
+                Look::Player | Look::Block { is_wanted: false, .. }
+            )
+        });
+        placed
+    }
+
+    /// For a game, its rules as the JSON that `play.js` reads.
+    pub(super) fn rules_to_play(&self) -> Option<String> {
+        let game = self.board.game()?;
+        let point = |place: Place| [place.column, place.row];
+        let pieces = self.scenery.looks.iter().map(|look| {
+            let Look::Block { shape, .. } = look else { return json!({ "cells": [[0, 0]], "steps": [] }) };
+            // A car moves only along its length.
+            let may_step = |&[_, down]: &[i32; 2]| game.cars.is_none() || (down == 0) == (shape[1].row == 0);
+            let steps = [[1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().filter(may_step);
+            json!({ "cells": Vec::from_iter(shape.iter().copied().map(point)), "steps": Vec::from_iter(steps) })
+        });
+        // The look of a piece that a goal names has the number of its kind.
+        let goals = game.goals.iter().map(|goal| {
+            let pieces =
+                goal.pieces.iter().map(|piece| (piece.kind, point(game.place(piece.anchor))));
+            let empty = ones(goal.empty).map(|cell| point(game.place(cell)));
+            json!({ "pieces": Vec::from_iter(pieces), "empty": Vec::from_iter(empty) })
+        });
+        let rules = json!({
+            "side": CELL,
+            "floor": Vec::from_iter((0..game.cells()).map(|cell| point(game.place(cell)))),
+            "pieces": Vec::from_iter(pieces),
+            "goals": Vec::from_iter(goals),
+            "goesFar": game.goes_far(),
+        });
+        Some(rules.to_string())
     }
 
     pub(super) fn place(&self, pieces: &[Value]) -> Vec<Placed> {
@@ -67,15 +116,16 @@ impl<'a> BoardDrawing<'a> {
 
     pub(super) fn background(&self) -> Markup {
         let (width, height) = self.size();
-        let has_blocks = matches!(self.scenery.looks[0], Look::Block { .. });
+        let has_blocks = self.has_blocks();
         html! {
             path.floor d={ (self.cells_of(Ground::Floor, 0)) (self.cells_of(Ground::Target, 0)) } {}
-            path.target d=(self.cells_of(Ground::Target, if has_blocks { 0 } else { 13 })) {}
+            path.target.spot[!has_blocks] d=(self.cells_of(Ground::Target, if has_blocks { 0 } else { 13 })) {}
             path.wall d=(self.cells_of(Ground::Wall, 0)) {}
             @if has_blocks {
                 rect.edge x="-1" y="-1" width=(width + 2) height=(height + 2) rx="3" {}
-            }
-            @if self.scenery.has_coordinates {
+                @for row in &self.scenery.exits {
+                    path.exit d={ "M" (width + FRAME) " " (row * CELL + 10) "l12 10l-12 10z" } {}
+                }
                 @for column in 0..width / CELL {
                     text.small x=(column * CELL + CELL / 2) y="-12" {
                         (column_name(column as usize))

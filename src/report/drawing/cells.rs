@@ -167,10 +167,8 @@ impl<'a> CellDrawing<'a> {
                     @for peg in 0..self.pegs() { (self.peg(peg, floor + LAYER)) }
                 }
                 (DrawingStyle::Holes, _) => {
-                    @let names = &self.definition.picture.names;
-                    @for (&(x, y), name) in self.corners.iter().zip(names) {
+                    @for &(x, y) in &self.corners {
                         circle.hole cx=(x + CELL / 2) cy=(y + CELL / 2) r="13" {}
-                        text.small x=(x + CELL / 2) y=(y + CELL / 2) { (name) }
                     }
                 }
                 (_, QuestionKind::AnyColour(cells)) => {
@@ -179,6 +177,15 @@ impl<'a> CellDrawing<'a> {
                     }
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// What lies over the sprites: the names of the cells, where moves refer to them.
+    pub(super) fn foreground(&self) -> Markup {
+        html! {
+            @for (&(x, y), name) in self.corners.iter().zip(&self.definition.picture.names) {
+                text.cell-name x=(x + CELL / 2) y=(y + CELL / 2) { (name) }
             }
         }
     }

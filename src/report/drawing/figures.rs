@@ -28,8 +28,11 @@ const MAX_TILES: usize = 200_000;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Figures {
     pub(in crate::report) view: View,
-    /// The markup of what lies under the sprites, and of each sprite.
+    /// For a game, the rules by which the reader can play it, as JSON.
+    pub(in crate::report) game: Option<String>,
+    /// The markup of what lies under the sprites, of what lies over them, and of each sprite.
     pub(in crate::report) background: String,
+    pub(in crate::report) foreground: String,
     pub(in crate::report) sprites: BTreeMap<i32, String>,
     pub(in crate::report) instances: Vec<Figure>,
 }
@@ -37,6 +40,8 @@ pub(crate) struct Figures {
 #[derive(Serialize, Deserialize)]
 pub(in crate::report) struct Figure {
     pub(in crate::report) start: Vec<Placed>,
+    /// The picture of the instance's [goal](Instance::goal), which is empty if it has none.
+    pub(in crate::report) goal: Vec<Placed>,
     /// For each move, the cells that it changes, as `page.js` reads them: the cell, its sprite, x
     /// and y. Empty if the solution is too long.
     pub(in crate::report) steps: Vec<Vec<[i32; 4]>>,
@@ -50,6 +55,8 @@ pub(crate) struct Instance {
     pub(crate) origin: State,
     /// The moves of the solution, or none if they are too many to step through.
     pub(crate) moves: Vec<Move>,
+    /// The state to draw beside the instance: its goal, or its origin if distances count forwards.
+    pub(crate) goal: Option<State>,
 }
 
 impl Figures {
@@ -71,26 +78,34 @@ impl Figures {
         definition: &Definition,
         instances: &[Instance],
     ) -> Self {
-        let films = instances.iter().map(|Instance { origin, moves, .. }| {
-            let mut moves = moves.iter();
-            let next = move |state: &State| definition.play(state, *moves.next()?);
-            std::iter::successors(Some(origin.clone()), next)
-        });
+        type Placing<'a> = &'a dyn Fn(&State) -> Vec<Placed>;
         let mut room = Room::default();
-        let figures = |place: &dyn Fn(&State) -> Vec<Placed>| {
-            let frames = films.map(|states| states.map(|state| place(&state)));
-            frames.map(|frames| Figure::new(frames, &mut room)).collect()
+        let mut figures = |place: Placing<'_>, place_goal: Placing<'_>| {
+            let figure = |Instance { origin, moves, goal, .. }: &Instance| {
+                let mut moves = moves.iter();
+                let next = move |state: &State| definition.play(state, *moves.next()?);
+                let frames =
+                    std::iter::successors(Some(origin.clone()), next).map(|own| place(&own));
+                Figure::new(frames, goal.as_ref().map(place_goal), &mut room)
+            };
+            instances.iter().map(figure).collect()
         };
         if let Some(board) = definition.own_board() {
             let drawing = BoardDrawing::new(board);
-            let figures = figures(&|state| drawing.place(&state.0));
-            return Self::new(drawing.view(), drawing.background(), figures, |number| {
-                drawing.sprite(number)
-            });
+            let place = |state: &State| drawing.place(&state.0);
+            let place_goal = |state: &State| drawing.place_goal(&state.0);
+            let figures =
+                figures(&place, if definition.is_forward() { &place } else { &place_goal });
+            let drawn =
+                Self::new(drawing.view(), drawing.background(), figures, |own| drawing.sprite(own));
+            return Self { game: drawing.rules_to_play(), ..drawn };
         }
         let drawing = CellDrawing::new(definition);
-        let figures = figures(&|state| drawing.place(state));
-        Self::new(drawing.view(), drawing.background(), figures, |number| drawing.sprite(number))
+        let place = |state: &State| drawing.place(state);
+        let figures = figures(&place, &place);
+        let drawn =
+            Self::new(drawing.view(), drawing.background(), figures, |own| drawing.sprite(own));
+        Self { foreground: drawing.foreground().into_string(), ..drawn }
     }
 
     /// The figures of a puzzle that draws its own states. `film` gives the picture of each state
@@ -107,11 +122,13 @@ impl Figures {
             if tiles <= MAX_TILES { film(instance) } else { vec![still] }
         });
         let films: Vec<Vec<Grid>> = films.collect();
-        let drawing = GridDrawing::new(films.iter().flatten());
+        let goals: Vec<_> = instances.iter().map(|own| own.goal.as_ref().map(&draw)).collect();
+        let drawing = GridDrawing::new(films.iter().flatten().chain(goals.iter().flatten()));
+        let place = |grid: &Grid| drawing.place(grid);
         let mut room = Room::default();
-        let figures = films
-            .iter()
-            .map(|grids| Figure::new(grids.iter().map(|grid| drawing.place(grid)), &mut room));
+        let figures = films.iter().zip(&goals).map(|(grids, goal)| {
+            Figure::new(grids.iter().map(place), goal.as_ref().map(place), &mut room)
+        });
         Self::new(drawing.view(), Markup::default(), figures.collect(), |number| {
             drawing.sprite(number)
         })
@@ -125,12 +142,12 @@ impl Figures {
     ) -> Self {
         let mut used = BTreeSet::new();
         for figure in &instances {
-            used.extend(figure.start.iter().map(|placed| placed.sprite));
+            used.extend(figure.start.iter().chain(&figure.goal).map(|placed| placed.sprite));
             used.extend(figure.steps.iter().flatten().map(|&[_, sprite, _, _]| sprite));
         }
         let sprites =
             used.into_iter().map(|number| (number, sprite(number).into_string())).collect();
-        Self { view, background: background.into_string(), sprites, instances }
+        Self { view, background: background.into_string(), sprites, instances, ..Self::default() }
     }
 }
 
@@ -144,7 +161,12 @@ struct Room {
 impl Figure {
     /// Builds a figure from `frames`: the sprites at the start, and then after each move. The
     /// figure has no steps if there is no room for all of them.
-    fn new(mut frames: impl Iterator<Item = Vec<Placed>>, room: &mut Room) -> Self {
+    fn new(
+        mut frames: impl Iterator<Item = Vec<Placed>>,
+        goal: Option<Vec<Placed>>,
+        room: &mut Room,
+    ) -> Self {
+        let goal = goal.unwrap_or_default();
         let start = frames.next().expect("an instance has a start");
         let mut before = start.clone();
         let mut steps = Vec::new();
@@ -155,11 +177,11 @@ impl Figure {
             room.changes += step.len();
             room.sprites.extend(step.iter().map(|&[_, sprite, _, _]| sprite));
             if room.changes > MAX_CHANGES || room.sprites.len() > MAX_SPRITES {
-                return Self { start, steps: Vec::new() };
+                return Self { start, goal, steps: Vec::new() };
             }
             steps.push(step);
             before = after;
         }
-        Self { start, steps }
+        Self { start, goal, steps }
     }
 }

@@ -260,7 +260,7 @@ fn check_agreement(
     if let StoredIndex::Described { checks, .. } = &stored.job.index
         && !(settings.agrees_with)(checks)
     {
-        let cause = "the checkpoint numbers states in another order than this search does";
+        let cause = "the saved search does not match this puzzle's order of states; empty the work folder to start again";
         return Err(Error::damaged(path, cause));
     }
     Ok(())

@@ -113,7 +113,11 @@ impl Header {
             Ok(header) if header.index_version <= INDEX_VERSION && !header.counts.is_empty() => {
                 header
             }
-            _ => return Err(damaged("the table's layout is newer than this antipodes")),
+            _ => {
+                return Err(damaged(
+                    "the table was written by a newer antipodes; upgrade to open it",
+                ));
+            }
         };
         header.check_length(length, start as u64, path)?;
         Ok((header, Body { start, end: length as usize, seed: seed(&hash) }))

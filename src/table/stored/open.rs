@@ -219,12 +219,15 @@ impl TableFile {
         if space.agrees_with(&self.header.checks, numbering) {
             return Ok(());
         }
-        let cause = "the table numbers states in another order than this program does";
+        let cause = "the table does not match this puzzle's order of states; build it again";
         Err(Error::damaged(self.path(), cause))
     }
 
     fn misfit(&self) -> Error {
-        Error::damaged(self.path(), "the table is damaged: its layout does not fit its puzzle")
+        Error::damaged(
+            self.path(),
+            "the table is damaged, and does not fit its puzzle; build it again",
+        )
     }
 }
 

@@ -183,7 +183,7 @@ fn check_may_replace(
     }
     let header = match Header::read(&open(path)?, path) {
         Ok((header, _)) => header,
-        Err(_) => return Err(kept(path, "it is no table that this antipodes can read")),
+        Err(_) => return Err(kept(path, "it is not a table that this antipodes can read")),
     };
     // Before a search from a start is made, the fingerprint is not yet that of its table.
     let fingerprint = match space.aim {

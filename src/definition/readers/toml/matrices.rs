@@ -37,7 +37,7 @@ pub(super) fn read(modulo: Item<'_>, fields: &Fields<'_>) -> Result<Declaration>
         }
         let inverse = matrix.inverse().ok_or_else(|| {
             item.error(format!(
-                "{} has no inverse modulo {modulo}, so it is in no group",
+                "{} has no inverse modulo {modulo}, but every matrix must have one",
                 quoted(name)
             ))
         })?;

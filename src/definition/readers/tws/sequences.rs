@@ -57,7 +57,7 @@ impl Known<'_> {
             (Some(action), _) | (None, Some((_, action))) => Ok(action),
             (None, None) if name.contains(['[', ']', '(', ')', ':']) || stem(name).is_empty() => {
                 Err(format!(
-                    "{} is no move: a sequence has no commutators, conjugates or powers of \
+                    "{} is not a move: a sequence has no commutators, conjugates or powers of \
                      groups, so write its moves out",
                     quoted(name)
                 ))

@@ -1,7 +1,7 @@
 //! The input of a kernel.
 
 use crate::engine::planes::Candidates;
-use crate::storage::LINE_WORDS;
+use crate::storage::{LINE_WORDS, all_lines};
 use crate::support::cpu::{ones, prefetch_far, vectorized};
 
 /// A block of the frontier, on its way into another block.
@@ -18,12 +18,7 @@ pub(in crate::engine) struct SourceBlock<'a> {
 impl<'a> SourceBlock<'a> {
     /// Creates a source with all of its lines selected.
     pub(super) fn whole(words: &'a [u64], targets: &'a [u16]) -> Self {
-        Self { words, lines: Self::all_lines(words), targets, upcoming: [words; 2] }
-    }
-
-    /// A bit for each cache line of a block.
-    pub(in crate::engine) fn all_lines(words: &[u64]) -> u128 {
-        u128::MAX >> (128 - words.len().div_ceil(LINE_WORDS))
+        Self { words, lines: all_lines(words.len()), targets, upcoming: [words; 2] }
     }
 
     /// Calls `visit` with the number of each selected line below `end`, which must be a whole line.
@@ -31,7 +26,7 @@ impl<'a> SourceBlock<'a> {
     #[inline(always)]
     pub(super) fn each_line_below(&self, end: usize, mut visit: impl FnMut(usize)) {
         let [next, other] = self.upcoming.map(|block| &block.as_chunks::<LINE_WORDS>().0[..end]);
-        if self.lines == Self::all_lines(self.words) {
+        if self.lines == all_lines(self.words.len()) {
             // This loop needs no bit scans and no bounds checks.
             for line in 0..end {
                 prefetch_far(&next[line]);
