@@ -155,5 +155,5 @@ fn free_moves_make_solutions_endless_only_in_a_circle() {
     let circle = Definition::open_with("pancake:3", Overrides::new().cost("F2", 0)).unwrap();
     let case = Case::new(circle.parse("3 2 1").unwrap());
     let error = all_solutions(&mut Pathfinder::new(&circle, &Search::new()).unwrap(), &case);
-    assert!(error.unwrap_err().to_string().contains("endless"));
+    assert!(error.unwrap_err().to_string().contains("infinitely many"));
 }

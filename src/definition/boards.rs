@@ -67,7 +67,12 @@ pub(super) fn sliding_blocks(
 
 impl Declaration {
     /// Declares a puzzle whose moves `board` generates, counted in `metric`.
-    pub(super) fn of_board(board: impl Board + 'static, start: State, metric: Metric) -> Self {
+    fn of_board(board: impl Board + 'static, start: State, metric: Metric) -> Self {
+        Self::of_generated_board(Generator::Board(Box::new(board)), start, metric)
+    }
+
+    pub(super) fn of_generated_board(generator: Generator, start: State, metric: Metric) -> Self {
+        let board = generator.board().expect("the moves are those of a board");
         let places = CellSet::plain(start.0.len(), board.value_names()).called("place");
         let notation = Notation::new(vec![places]).expect("a board has few enough places");
         let mut declaration = Self {
@@ -77,7 +82,7 @@ impl Declaration {
             start: Some(start.clone()),
             ..Self::new(notation, start, Vec::new())
         };
-        declaration.set_generator(Generator::Board(Box::new(board)));
+        declaration.set_generator(generator);
         declaration
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bandages::Bandage;
-use super::board::Board;
+use super::board::{Board, Game};
 use super::cube_notation::CubeRotations;
 use super::generated::Generator;
 use super::goal::Goal;
@@ -168,6 +168,10 @@ impl Declaration {
 
     pub(super) fn board(&self) -> Option<&dyn Board> {
         self.generator.as_ref()?.board()
+    }
+
+    pub(super) fn game(&self) -> Option<&Arc<Game>> {
+        self.generator.as_ref()?.game()
     }
 
     pub(super) fn has_pegs(&self) -> bool {

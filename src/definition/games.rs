@@ -1,8 +1,11 @@
 //! Declarations of games, in which every board that some kinds of piece make is a state.
 
+use itertools::Itertools;
+
 use super::board::{CarRules, Game, Place, SlidingBlocks, rush_hour};
 use super::boards::{BLOCK_LEGEND, BLOCK_RULES, CAR_LEGEND, CAR_RULES, board_metric};
 use super::declaration::Declaration;
+use super::generated::Generator;
 use super::moves::Metric;
 use super::puzzle::QuestionKind;
 use super::source::Overrides;
@@ -17,11 +20,13 @@ impl Declaration {
         shapes: &[Vec<Place>],
         least_empty: usize,
     ) -> std::result::Result<Self, String> {
+        let game = Game::of_blocks(board, shapes, least_empty)?;
         let about = format!(
-            "{BLOCK_RULES} This puzzle has every layout of its shapes that leaves at least {} empty.",
+            "{BLOCK_RULES} This puzzle has every layout with any number of further blocks of the \
+             shapes {}, and with at least {} empty.",
+            game.shape_pictures().join(", "),
             counted(least_empty, "cell")
         );
-        let game = Game::of_blocks(board, shapes, least_empty)?;
         Ok(Self { about, legend: BLOCK_LEGEND.to_owned(), ..Self::of_game(game, &drawn) })
     }
 
@@ -44,10 +49,9 @@ impl Declaration {
         };
         let about = format!(
             "{CAR_RULES} This puzzle has every board of {size} by {size} cells with {walls}, and \
-             with cars of length {} to {}. Car A is the only car that lies along its row, and no \
+             with cars of length {}. Car A is the only car that lies along its row, and no \
              row or column is filled by its own cars.",
-            lengths.start(),
-            lengths.end()
+            [lengths.start(), lengths.end()].iter().dedup().join(" to ")
         );
         let game = Game::of_cars(board, rules);
         Ok(Self { about, legend: CAR_LEGEND.to_owned(), ..Self::of_game(game, &drawn) })
@@ -60,7 +64,7 @@ impl Declaration {
         Self {
             start: None,
             question_kind: QuestionKind::AllBoards,
-            ..Self::of_board(game, example, metric)
+            ..Self::of_generated_board(Generator::Game(game.into()), example, metric)
         }
     }
 

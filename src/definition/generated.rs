@@ -2,11 +2,12 @@
 //! without forbidden states.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::board::Board;
+use super::board::{Board, Game};
 use super::costs::Cost;
 use super::generator::MoveGenerator;
 use super::goal::Goal;
@@ -17,18 +18,28 @@ use super::rules::Rules;
 use super::state::State;
 use super::vectors::VectorMoves;
 
-/// The two kinds of puzzle whose moves are not permutations of cells.
+/// The kinds of puzzle whose moves are not permutations of cells.
 #[derive(Debug)]
 pub(super) enum Generator {
     /// A cell is a piece, and its value is the piece's place. The board reads and draws the states.
     Board(Box<dyn Board>),
+    /// A board whose states are all the boards of a game.
+    Game(Arc<Game>),
     /// Each cell may hold any of its values. States are read and drawn like those of other puzzles.
     Vectors(Box<VectorMoves>),
 }
 
 impl Generator {
     pub(super) fn board(&self) -> Option<&dyn Board> {
-        if let Self::Board(board) = self { Some(&**board) } else { None }
+        match self {
+            Self::Board(board) => Some(&**board),
+            Self::Game(game) => Some(&**game),
+            Self::Vectors(_) => None,
+        }
+    }
+
+    pub(super) fn game(&self) -> Option<&Arc<Game>> {
+        if let Self::Game(game) = self { Some(game) } else { None }
     }
 }
 
@@ -38,6 +49,7 @@ impl Deref for Generator {
     fn deref(&self) -> &Self::Target {
         match self {
             Self::Board(board) => &**board,
+            Self::Game(game) => &**game,
             Self::Vectors(moves) => &**moves,
         }
     }

@@ -307,8 +307,8 @@ impl Definition {
     }
 
     /// The game, if the puzzle's states are all the boards of one.
-    pub(crate) fn game(&self) -> Option<&Game> {
-        self.own_board()?.game()
+    pub(crate) fn game(&self) -> Option<&Arc<Game>> {
+        self.generated.as_ref()?.generator.game()
     }
 
     /// The distinct costs of a move's branches, in rising order.

@@ -190,7 +190,7 @@ fn ranges_stand_for_every_combination() {
         assert_eq!(members(plain, &[]), plain);
     }
     assert!(members("pancake:9..4", &[]).ends_with("backwards; write it 4..9"));
-    assert!(members("pancake:2..8..2", &[]).ends_with("no step"));
+    assert!(members("pancake:2..8..2", &[]).contains("no step"));
     for huge in ["pancake:1..1001", "topspin:1..40,k=1..40", "pancake:1..99999999999999999999"] {
         assert!(members(huge, &[]).ends_with("the limit of 1,000 puzzles"));
     }

@@ -11,7 +11,7 @@ use num_integer::binomial;
 
 use super::levels::Levels;
 use super::lines::{LineKind, Lines};
-use super::rules::{Division, Jobs, SetRules, VisitSet};
+use super::rules::{Division, Jobs, SetRules, Size, VisitSet};
 use crate::definition::{CarRules, Game, Piece, State};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
@@ -20,9 +20,9 @@ use crate::support::random::Random;
 /// The number of random boards that estimate the number of positions.
 const SAMPLES: usize = 1 << 13;
 /// The time that one thread takes for each position, and for each job, as measured on the 6x6 board.
-const SECONDS_OF_A_POSITION: f64 = 50e-9;
+const SECONDS_OF_A_POSITION: f64 = 100e-9;
 const SECONDS_OF_A_JOB: f64 = 200e-9;
-/// The largest set has about this power of the number of positions that one choice of walls has.
+/// The largest set has about this power of the number of positions that have no walls.
 const LARGEST_SET_EXPONENT: f64 = 0.6;
 const EVERY_BYTE: u64 = u64::MAX / 0xFF;
 
@@ -109,10 +109,6 @@ impl Cars {
         set
     }
 
-    fn job_count(&self) -> f64 {
-        self.wall_choices() as f64 * (self.kinds().1.len() as f64).powi(self.rules.size as i32)
-    }
-
     fn with_row(&self, board: Partial, row: usize, kind: &LineKind, own: usize) -> Partial {
         let crossing = self.lines.crossing[usize::from(kind.first) + own];
         Partial {
@@ -158,13 +154,12 @@ impl Cars {
         }
         Ok(())
     }
-}
 
-impl Jobs for Cars {
-    /// Each sample has random walls and rows, and counts all ways to add columns to them.
-    fn estimate_positions(&self) -> f64 {
+    /// Estimates the number of positions that have one of the first few choices of walls. Each sample has
+    /// random walls and rows, and counts all ways to add columns to them.
+    fn estimate_positions(&self, wall_choices: u64) -> f64 {
         let mut random = Random::new(0);
-        let (size, wall_choices) = (self.rules.size, self.wall_choices());
+        let size = self.rules.size;
         let mut sample = || {
             let set = self.with_walls(random.below(wall_choices as usize) as u64);
             let mut board = Partial { key: 0, blocked_in_columns: set.walls_in_columns };
@@ -184,13 +179,20 @@ impl Jobs for Cars {
         };
         (0..SAMPLES).filter_map(|_| sample()).sum::<f64>() / SAMPLES as f64
     }
+}
 
-    fn seconds_for(&self, positions: f64) -> f64 {
-        positions * SECONDS_OF_A_POSITION + self.job_count() * SECONDS_OF_A_JOB
+impl Jobs for Cars {
+    fn estimate(&self) -> Size {
+        let jobs_each = (self.kinds().1.len() as f64).powi(self.rules.size as i32);
+        Size {
+            positions: self.estimate_positions(self.wall_choices()),
+            seconds_of_a_position: SECONDS_OF_A_POSITION,
+            seconds_of_jobs: self.wall_choices() as f64 * jobs_each * SECONDS_OF_A_JOB,
+        }
     }
 
     fn divide(&self) -> Result<Division> {
-        let without_walls = self.estimate_positions() / self.wall_choices() as f64;
+        let without_walls = self.estimate_positions(1);
         let largest = without_walls.powf(LARGEST_SET_EXPONENT) as u64;
         Ok(Division {
             jobs: self.wall_choices() * (self.kinds().1.len() as u64).pow(self.rules.size as u32),
@@ -314,7 +316,7 @@ impl SetRules for Cars {
         let mut count = 0;
         let mut add = |line: usize, blocked: u8| {
             let moves = self.lines.moves(Self::placement(set, key, line), blocked);
-            let named = moves | EVERY_BYTE * (line as u64) << 4;
+            let named = moves | (EVERY_BYTE * line as u64) << 4;
             list[count % Self::MOST_MOVES..][..8].copy_from_slice(&named.to_le_bytes());
             count += ((moves << 1 | 1).ilog2() as usize).div_ceil(8);
         };

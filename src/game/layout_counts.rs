@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::definition::{Game, MAX_KINDS};
+use crate::definition::{Game, MAX_KINDS, Piece};
 use crate::support::error::Result;
 use crate::support::phrases::grouped;
 use crate::support::random::Random;
@@ -22,31 +22,43 @@ pub(super) type BlockCounts = [u8; MAX_KINDS];
 
 /// Estimates the number of layouts by Knuth's method: a layout is made by random choices, and stands for
 /// the product of the numbers of choices ("Estimating the efficiency of backtrack programs", 1975).
-pub(super) fn estimate_layouts(game: &Game) -> f64 {
+/// Also returns the mean number of moves that a layout has.
+pub(super) fn estimate_layouts(game: &Game) -> (f64, f64) {
     let mut random = Random::new(0);
-    (0..SAMPLES).filter_map(|_| sample_layout(game, &mut random)).sum::<f64>() / SAMPLES as f64
+    let (mut layouts, mut moves) = (0.0, 0.0);
+    for (weight, pieces) in (0..SAMPLES).filter_map(|_| sample_layout(game, &mut random)) {
+        let occupied = game.occupied(&pieces);
+        let own: u32 =
+            pieces.iter().map(|&piece| game.destinations(piece, occupied).count_ones()).sum();
+        layouts += weight;
+        moves += weight * f64::from(own);
+    }
+    (layouts / SAMPLES as f64, moves / f64::max(layouts, 1.0))
 }
 
-fn sample_layout(game: &Game, random: &mut Random) -> Option<f64> {
+/// Returns the number of layouts that a random one stands for, and that layout.
+fn sample_layout(game: &Game, random: &mut Random) -> Option<(f64, Vec<Piece>)> {
     let mut weight = 1.0;
-    let mut occupied = 0;
+    let mut pieces = Vec::new();
     // The blocks that every layout has are placed first, or few samples would have them.
-    for kind in &game.kinds {
-        for _ in 0..*kind.count.start() {
-            let anchors = kind.free_anchors(occupied);
-            occupied |= kind.covers[*random.pick(&anchors)?];
+    for (kind, own) in game.kinds.iter().enumerate() {
+        for _ in 0..*own.count.start() {
+            let anchors = own.free_anchors(game.occupied(&pieces));
+            pieces.push(Piece { kind, anchor: *random.pick(&anchors)? });
             weight *= anchors.len() as f64;
         }
     }
+    let mut occupied = game.occupied(&pieces);
     let mut counts = game.kinds.iter().map(|kind| *kind.count.start()).collect_vec();
-    for cell in 0..game.cells() {
+    for anchor in 0..game.cells() {
         let fits = |&kind: &usize| {
-            counts[kind] < *game.kinds[kind].count.end() && game.kinds[kind].fits(cell, occupied)
+            counts[kind] < *game.kinds[kind].count.end() && game.kinds[kind].fits(anchor, occupied)
         };
         let fitting = (0..counts.len()).filter(fits).collect_vec();
         weight *= (fitting.len() + 1) as f64;
         if let Some(&kind) = fitting.get(random.below(fitting.len() + 1)) {
-            occupied |= game.kinds[kind].covers[cell];
+            pieces.push(Piece { kind, anchor });
+            occupied |= game.kinds[kind].covers[anchor];
             counts[kind] += 1;
         }
     }
@@ -54,7 +66,7 @@ fn sample_layout(game: &Game, random: &mut Random) -> Option<f64> {
     let kinds = game.kinds.iter().zip(counts);
     let orders = kinds.flat_map(|(kind, count)| count + 1 - kind.count.start()..=count);
     let is_legal = game.cells() - occupied.count_ones() as usize >= game.least_empty;
-    is_legal.then(|| orders.fold(weight, |weight, choices| weight / choices as f64))
+    is_legal.then(|| (orders.fold(weight, |weight, choices| weight / choices as f64), pieces))
 }
 
 /// Returns each set of blocks that fits the tray with its number of layouts. The largest come first.

@@ -5,7 +5,7 @@
 //! every other position inherits the label of the position that found it. Where a move joins two labels,
 //! a union-find merges them. Few moves do that, so the components cost little more than the distances.
 
-use super::rules::{Key, SetRules};
+use super::rules::{Component, Key, SetRules};
 use crate::search::{Context, Monitor};
 use crate::support::budget::Reservation;
 use crate::support::error::Result;
@@ -15,14 +15,6 @@ const SLOTS_EACH: usize = 8;
 /// A search begins with room for this many positions for each seed, which is usually enough.
 const POSITIONS_OF_A_SEED: usize = 8;
 const LARGEST_FIRST_ROOM: usize = 1 << 16;
-
-/// A connected component that has a solved position.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Component {
-    /// The distance of its hardest position.
-    pub(crate) distance: u32,
-    pub(crate) size: u64,
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Node<K> {

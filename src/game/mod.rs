@@ -17,8 +17,7 @@ mod trays;
 
 use std::sync::Arc;
 
-pub(crate) use levels::Component;
-pub(crate) use rules::{Jobs, SetSearch};
+pub(crate) use rules::{Component, Jobs, SetSearch, Size};
 
 use crate::definition::{Definition, Game};
 use crate::search::Context;
@@ -37,7 +36,7 @@ pub(crate) struct CompiledGame {
 impl CompiledGame {
     pub(crate) fn new(definition: &Definition) -> Self {
         let definition = Handle::new(Box::new(definition.clone()));
-        let game = Arc::new(definition.game().expect("the puzzle is a game").clone());
+        let game = definition.game().expect("the puzzle is a game").clone();
         let rules: Arc<dyn searcher::AnyRules> = if game.cars.is_some() {
             Arc::new(cars::Cars::new(game))
         } else if game.cells() <= SMALL_TRAY_WORDS * trays::CELLS_OF_A_WORD {

@@ -1,20 +1,23 @@
 //! What a kind of game tells the search, and what the search tells the rest of the crate.
 
-use super::levels::Component;
 use crate::definition::State;
 use crate::support::error::Result;
 
 /// The size of a game, and its division into jobs.
 pub(crate) trait Jobs: Send + Sync {
-    /// Estimates the number of positions from a fixed random sample. This takes milliseconds for a
-    /// game of any size.
-    fn estimate_positions(&self) -> f64;
-
-    /// Roughly how long one thread takes to search a game with this many positions.
-    fn seconds_for(&self, positions: f64) -> f64;
+    /// Estimates the game's size from a fixed random sample. This takes milliseconds for any game.
+    fn estimate(&self) -> Size;
 
     /// Divides the game into jobs. Call this only if the estimate shows that the game can be searched.
     fn divide(&self) -> Result<Division>;
+}
+
+/// A game's estimated size, and the time that one thread takes for it.
+pub(crate) struct Size {
+    pub(crate) positions: f64,
+    pub(crate) seconds_of_a_position: f64,
+    /// The time for starting all jobs, even those that have no positions.
+    pub(crate) seconds_of_jobs: f64,
 }
 
 pub(crate) struct Division {
@@ -65,6 +68,14 @@ pub(super) trait SetRules: Jobs + 'static {
     fn is_solved(&self, set: &Self::Set, key: Self::Key) -> bool;
 
     fn each_move(&self, set: &Self::Set, key: Self::Key, visit: impl FnMut(Self::Key));
+}
+
+/// A connected component that has a solved position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Component {
+    /// The distance of its hardest position.
+    pub(crate) distance: u32,
+    pub(crate) size: u64,
 }
 
 /// One thread's search. It holds the solvable positions of the set or component that it searched last.

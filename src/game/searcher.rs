@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::levels::{Component, Levels};
-use super::rules::{Jobs, SetRules, SetSearch};
+use super::levels::Levels;
+use super::rules::{Component, Jobs, SetRules, SetSearch};
 use crate::definition::State;
 use crate::search::Context;
 use crate::support::error::Result;

@@ -7,14 +7,15 @@ use std::sync::{Arc, OnceLock};
 
 use super::layout_counts::{BlockCounts, count_layouts, estimate_layouts};
 use super::levels::Levels;
-use super::rules::{Division, Jobs, Key, SetRules, VisitSet};
+use super::rules::{Division, Jobs, Key, SetRules, Size, VisitSet};
 use crate::definition::{Game, Piece, State};
 use crate::support::cpu::ones;
 use crate::support::error::Result;
 
 pub(super) const CELLS_OF_A_WORD: usize = 16;
-/// The time that one thread takes for each position, as measured on Klotski.
-const SECONDS_OF_A_POSITION: f64 = 300e-9;
+/// The time that one thread takes for each position, and for each move of it, as measured on Klotski.
+const SECONDS_OF_A_POSITION: f64 = 200e-9;
+const SECONDS_OF_A_MOVE: f64 = 70e-9;
 const EVERY_CELL: u64 = u64::MAX / 0xF;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,12 +116,10 @@ impl<const WORDS: usize> Tray<WORDS> {
 }
 
 impl<const WORDS: usize> Jobs for Tray<WORDS> {
-    fn estimate_positions(&self) -> f64 {
-        estimate_layouts(&self.game)
-    }
-
-    fn seconds_for(&self, positions: f64) -> f64 {
-        positions * SECONDS_OF_A_POSITION
+    fn estimate(&self) -> Size {
+        let (positions, moves) = estimate_layouts(&self.game);
+        let seconds_of_a_position = SECONDS_OF_A_POSITION + moves * SECONDS_OF_A_MOVE;
+        Size { positions, seconds_of_a_position, seconds_of_jobs: 0.0 }
     }
 
     fn divide(&self) -> Result<Division> {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::definition::Definition;
-use crate::game::CompiledGame;
+use crate::game::{CompiledGame, Size};
 use crate::index::Layout;
 use crate::search::{Context, Estimate, Method};
 use crate::storage::CheckpointStore;
 use crate::support::count::StateCount;
 use crate::support::error::{Error, Result};
 use crate::support::phrases::{counted, rough_count, rough_time};
-use crate::support::shortage::Shortage;
+use crate::support::shortage::{Remedy, Shortage};
 
 /// A game is refused if its search would take longer than this many days.
 const MOST_DAYS: f64 = 30.0;
@@ -35,8 +35,10 @@ impl GamePlan {
         }
         let game = CompiledGame::new(definition);
         let threads = context.budget.threads * context.processes().count();
+        let Size { positions: estimated, seconds_of_a_position, seconds_of_jobs } =
+            game.jobs().estimate();
         let time_for = |positions: f64| {
-            let seconds = game.jobs().seconds_for(positions) / threads as f64;
+            let seconds = (positions * seconds_of_a_position + seconds_of_jobs) / threads as f64;
             let time = format!("{} on {}", rough_time(seconds), counted(threads, "thread"));
             if seconds <= MOST_DAYS * SECONDS_OF_A_DAY {
                 return Ok(time);
@@ -47,14 +49,15 @@ impl GamePlan {
                 rough_count(positions)
             ))))
         };
-        let estimated = game.jobs().estimate_positions();
         time_for(estimated)?;
         let division = game.jobs().divide()?;
         let time = time_for(division.positions.map_or(estimated, |exact| exact as f64))?;
 
         let budget = &context.budget;
         let searches = division.largest_search.saturating_mul(budget.threads as u64);
-        budget.check(searches, &format!("the largest sets of pieces of {name} need"))?;
+        budget.check(searches, &format!("the search of {name} needs")).map_err(|shortage| {
+            if budget.threads > 1 { shortage.or(Remedy::FewerThreads) } else { shortage }
+        })?;
         let size = match division.positions {
             Some(_) => String::new(),
             None => format!("about {} positions, in ", rough_count(estimated)),

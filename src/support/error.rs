@@ -234,7 +234,7 @@ pub enum Conflict {
     #[error("another run is using this work folder")]
     InUse,
     /// The folder holds a search of another puzzle, which has this name.
-    #[error("this work folder holds another puzzle, {}; use another folder", quoted(.0))]
+    #[error("this work folder holds another puzzle, or other options: {}; use another folder", quoted(.0))]
     OtherPuzzle(String),
     /// The stored search was begun with this engine or method.
     #[error(

@@ -33,7 +33,7 @@ fn version_2_files_of_a_rust_puzzle_open() {
     }
 }
 
-/// The same puzzle and packing, with its ranks in another order. It may keep quiet about being
+/// The same puzzle and packing, with its ranks in order of states. It may keep quiet about being
 /// reversible.
 struct Renumbered(Ring, bool);
 
@@ -87,7 +87,7 @@ fn probes_refuse_files_that_number_states_in_another_order() {
     let opened = Table::open(&Renumbered(RANKED, true), fixture("rust-ranked.table"));
     for error in [resumed.unwrap_err(), opened.unwrap_err()] {
         assert!(
-            matches!(&error, Error::Damaged { cause, .. } if cause.contains("another order")),
+            matches!(&error, Error::Damaged { cause, .. } if cause.contains("order of states")),
             "{error}"
         );
     }

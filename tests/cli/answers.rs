@@ -197,7 +197,7 @@ fn a_solver_cannot_pass_off_a_wide_turn_as_a_face_turn() {
     folder.write("face", "R'\n");
     folder.write("wide", "r'\n");
     folder.run("check cube222 in face").says(0, &["ok"]);
-    folder.run("check cube222 in wide").says(1, &["is no move"]);
+    folder.run("check cube222 in wide").says(1, &["is not a move"]);
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn solve_reads_any_rush_hour_boards_as_people_have_them() {
     assert_eq!(steps.ok(), "81\n6\n6\nunsolvable\n0\n");
     assert_eq!(folder.feed("solve rush-hour", "ooooAAoooooooooo").ok(), "A+2\n");
     for (bad, cause) in [
-        ("ooBoAABCoDDCooo", "no square"),
+        ("ooBoAABCoDDCooo", "must be a square"),
         ("ooBBAABCoDDCoooo", "bent"),
         ("ooBoAA?CoDDCoooo", "`?`"),
     ] {
@@ -268,7 +268,7 @@ fn a_faulty_board_gets_its_line_and_the_cause() {
             "b.toml",
             blocks("A A .\nB . .\nC . .", "? ? ?\n? ? ?\n? Z Z"),
             9,
-            "`Z`, which is no block",
+            "`Z`, but the board has no such block",
         ),
         ("b.toml", blocks("A A .\nB . .\nC . .", "? ? ?\n? ? ?\n? ? ?"), 7, "names no block"),
         ("b.toml", blocks("A A .\nB . .\nC . .", "? ? ?\n? ? A\n? ? A"), 8, "another shape"),
@@ -300,7 +300,7 @@ fn a_faulty_board_gets_its_line_and_the_cause() {
     }
     for (words, cause) in [
         ("rush-hour:ooBBAABCoDDCoooo", "is bent"),
-        ("rush-hour:ooBoAABCoDDCooo", "no square"),
+        ("rush-hour:ooBoAABCoDDCooo", "must be a square"),
         ("rush-hour:ooBoEEBCoDDCoooo", "no car `A`"),
         ("klotski --metric half", "use move or step"),
         ("pancake:4 --metric step", "use half or quarter"),
@@ -320,6 +320,6 @@ fn a_page_has_the_start_beside_the_hardest_as_whole_pieces() {
     folder.run("analyze klotski --hardest 1").says(0, &["takes 81 moves", "┌───┬───────┬───┐"]);
     let page = folder.read("reports/klotski/report.html");
     assert_eq!(page.matches("<figure").count(), 2);
-    assert_eq!(page.matches("<use ").count(), 20);
+    assert_eq!(page.matches("<use ").count(), 2 * (10 + 1));
     assert!(page.contains("The start takes 81 moves") && page.contains("This takes 93 moves"));
 }

@@ -64,7 +64,9 @@ fn a_wrong_cost_is_named() {
 #[test]
 fn endless_solutions_are_refused_and_counted_as_such() {
     let folder = Folder::new();
-    folder.feed("solve pancake:3 --cost F2=0 --all-solutions", "3 2 1").says(2, &["endless"]);
+    folder
+        .feed("solve pancake:3 --cost F2=0 --all-solutions", "3 2 1")
+        .says(2, &["infinitely many"]);
     folder.run("analyze pancake:5 --cost F2=0 --count-solutions --hardest 1").ok();
     assert_eq!(folder.column("reports/pancake-5/hardest.csv", "solution_count"), ["infinite"]);
 }

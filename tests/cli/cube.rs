@@ -119,5 +119,5 @@ fn a_generated_scramble_makes_its_case_and_hides_the_solution() {
         let length = |line: &str| line.split_whitespace().count() as u32;
         assert!(scrambles.lines().all(|line| length(line) > distance), "{scrambles}");
     }
-    folder.run("generate lock --count 1 --scramble").says(2, &["no one solved state"]);
+    folder.run("generate lock --count 1 --scramble").says(2, &["no single solved state"]);
 }

@@ -120,7 +120,7 @@ fn a_look_that_does_not_suit_the_pieces_still_gets_a_drawing() {
 #[test]
 fn the_manual_tells_where_twsearch_counts_otherwise() {
     let manual = std::fs::read_to_string(crate::common::project("docs/other-programs.md")).unwrap();
-    assert!(manual.contains("it counts classes of states"));
+    assert!(manual.contains("counts classes of symmetric states"));
     // As the manual has it, `Illegal S 1 3` is about the piece that is written `2`.
     let folder = Folder::new();
     let moves = "MoveTransformation A\nS\n1 0 2\nEnd\nMoveTransformation B\nS\n0 2 1\nEnd\n";

@@ -174,7 +174,9 @@ fn instances_of_a_huge_puzzle_are_drawn_by_random_walks() {
         folder.run("solve sliding:4x4 in --answer distance").ok(),
         "30\n31\n32\n33\n34\n35\n"
     );
-    folder.run("generate sliding:4x4 --count 1 --distance hardest").says(3, &["give a distance"]);
+    folder
+        .run("generate sliding:4x4 --count 1 --distance hardest")
+        .says(3, &["ask for a distance"]);
     folder.run("verify sliding:4x4 --all -- true").says(3, &["too large"]);
 }
 

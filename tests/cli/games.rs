@@ -117,6 +117,8 @@ fn what_a_game_cannot_do_is_refused_at_once() {
     for (shape, cause) in [
         ("x/xx", "gaps"),
         ("10/11", "one letter"),
+        ("xx xx", "one letter"),
+        ("x#/xx", "one letter"),
         ("x./.x", "two parts"),
         ("xxxx", "does not fit"),
     ] {
@@ -130,4 +132,14 @@ fn a_pack_that_cannot_be_filled_names_the_missing_distances() {
     let run = Folder::new().run("generate rush-hour:all,size=4 --count 6 --distance 5..10");
     assert_eq!(run.out, "");
     run.says(2, &["only 3 of its 6 levels", "distance 8 to 10"]);
+    let run = Folder::new().run("generate rush-hour:all,size=4 --count 4 --distance hardest");
+    run.says(2, &["only 3 levels at distance 7"]);
+}
+
+#[test]
+fn a_pack_without_distances_takes_those_that_the_game_has() {
+    let folder = Folder::new();
+    // The block `B` is in every layout, and cannot matter in a level of one move.
+    folder.write("tray.toml", TRAY.replace("AA./", "AAB/"));
+    assert_eq!(folder.run("generate tray.toml --count 4").ok().lines().count(), 4);
 }

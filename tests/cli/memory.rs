@@ -162,13 +162,29 @@ fn the_limits_of_the_shell_are_refused_in_time_and_by_name() {
 }
 
 #[test]
+fn a_search_without_a_table_solves_its_hardest_states_in_the_memory_that_it_asked_for() {
+    let folder = Folder::new();
+    for words in [
+        "cyclic-transpositions:12 --threads 16",
+        "star-transpositions:12 --threads 16 --hardest 200",
+    ] {
+        let refusal = folder.run(&format!("analyze {words} --memory 25M")).errors;
+        let advised =
+            refusal.split_once("Try --memory ").unwrap().1.split([';', '.']).next().unwrap();
+        folder.run(&format!("analyze {words} --memory {advised}")).says(0, &["its solution"]);
+    }
+    // Many of this puzzle's cosets are symmetric, which a small sample of them would miss.
+    folder.run("analyze lights-out:5x6 --memory 116M --max-distance 3").ok();
+}
+
+#[test]
 fn pages_stay_small_and_say_what_they_leave_out() {
     let folder = wide_folder();
     for (puzzle, name, omission) in [
         ("star.toml", "star", "too many cells to be drawn"),
         ("slide.toml", "slide", "too many cells to be drawn"),
         ("long-cycle.toml", "long-cycle", "no room to step through 2 solutions"),
-        ("hanoi:12", "hanoi-12", "table joins distances"),
+        ("hanoi:12", "hanoi-12", "groups several distances"),
     ] {
         folder.run(&format!("analyze {puzzle} -q")).says(0, &[omission]);
         let page = folder.read(&format!("reports/{name}/report.html"));

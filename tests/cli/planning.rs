@@ -83,7 +83,7 @@ fn a_search_that_ran_out_of_memory_is_not_held_on_the_slower_engine() {
     folder.run(&format!("{build} --memory 16M")).says(3, &["Try --memory "]);
     folder
         .run(&format!("{build} --memory 64M"))
-        .says(2, &["begun as `sparse`", "empty the folder"]);
+        .says(2, &["the method `sparse`", "empty the folder"]);
     folder
         .run("analyze sliding:4x4 --max-distance 21 --memory 20M")
         .says(3, &["a larger --memory"]);

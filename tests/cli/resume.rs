@@ -201,7 +201,7 @@ fn a_killed_run_resumes_with_two_bits_or_one_bit_a_state() {
         kill(&folder, &first, "level 9:", 100_000);
         folder
             .run(&format!("table build {puzzle} --work-dir work --out table"))
-            .says(2, &["no distances"]);
+            .says(2, &["has not kept the distances"]);
         folder.run(&second).says(0, &["resuming", bits]);
         let [resumed, whole] =
             ["reports", "whole"].map(|out| folder.csv_files(&format!("{out}/{name}")));

@@ -89,8 +89,10 @@ fn a_page_states_its_rules_goal_moves_and_metric() {
         assert!(page("bare").contains(text), "{text}");
     }
     assert!(page("told").contains("<p>&lt;b&gt; &amp; three</p>"));
-    assert!(page("cube222").contains("a half turn is one move"));
-    assert!(page("klotski").contains("Blocks slide") && page("klotski").contains("B at b4"));
+    assert!(page("cube222").contains("a half turn counts 1"));
+    assert!(
+        page("klotski").contains("Blocks slide") && page("klotski").contains("block B covers b4")
+    );
     for family in antipodes::families() {
         folder.run(&format!("info {}", family.example())).says(0, &["\nrules   "]);
     }

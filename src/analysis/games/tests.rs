@@ -45,8 +45,10 @@ impl Naive {
                 let walls = board.iter().filter(|own| own.0 == 'x').count();
                 is_free(&piece.1, board) && (piece.0 != 'x' || walls < 2)
             };
-            let longer =
-                boards.iter().filter(has_room).map(|board| [&board[..], &[piece.clone()]].concat());
+            let longer = boards
+                .iter()
+                .filter(has_room)
+                .map(|board| [&board[..], std::slice::from_ref(piece)].concat());
             boards.extend(longer.collect_vec());
         }
         boards.into_iter().filter(|board| (self.is_position)(board)).collect()
@@ -236,7 +238,7 @@ fn random_trays_agree_with_a_naive_search() {
         let others = placements('b', &cells_of(drawn), &floor);
         let other = random
             .pick(&others)
-            .filter(|own| checked % 2 == 0 && is_free(&own.1, &[start.clone()]));
+            .filter(|own| checked % 2 == 0 && is_free(&own.1, std::slice::from_ref(&start)));
         let hole =
             random.pick(&floor).copied().filter(|own| checked % 3 == 0 && !goal.1.contains(own));
         let least_empty = 1 + random.below(3);

@@ -15,6 +15,11 @@ use crate::reduce::{ReducedState, Reduction, StateSet};
 use crate::search::Monitor;
 use crate::support::error::Result;
 
+/// While a successor waits to be added, its copies take the room of this many states.
+const ROOM_OF_A_SUCCESSOR: usize = 8;
+/// The most states that are expanded between two checks for cancellation.
+const MOST_AT_ONCE: usize = 1 << 16;
+
 pub(super) struct Ball<'a> {
     reduction: &'a Reduction,
     states: StateSet,
@@ -30,7 +35,13 @@ impl<'a> Ball<'a> {
         4 * reduction.rules.cells() as u64 + 16
     }
 
-    /// Grows a ball from its `centres`, as far as `most_states` allow, but by 1 to `most_moves` moves.
+    /// The room for states that is sure to let this many `centres` grow by one move.
+    pub(super) fn least_room(reduction: &Reduction, centres: usize) -> usize {
+        centres + (centres + ROOM_OF_A_SUCCESSOR) * reduction.rules.actions.len()
+    }
+
+    /// Grows a ball from its `centres` by up to `most_moves` moves, in the room of `most_states`. That
+    /// must be at least the [least room](Self::least_room).
     pub(super) fn new<'s>(
         reduction: &'a Reduction,
         centres: impl Iterator<Item = &'s State>,
@@ -52,23 +63,23 @@ impl<'a> Ball<'a> {
                 .filter_map(|action| Some((rules.play(action, state)?, ())))
                 .collect()
         };
-        while layers.len() <= most_moves as usize {
-            let last = layers[layers.len() - 1].clone();
-            let may_hold = |count| {
-                (layers.len() == 1 || count <= most_states) && monitor.check_cancelled().is_ok()
-            };
-            if !states.expand(
-                last.clone(),
-                rules.actions.len(),
-                may_hold,
-                successors,
-                |_, _, ()| {},
-            ) {
-                break;
+        let moves = rules.actions.len();
+        'layers: while layers.len() <= most_moves as usize {
+            let mut left = layers[layers.len() - 1].clone();
+            let first_new = states.len();
+            while !left.is_empty() {
+                monitor.check_cancelled()?;
+                let fitting = (most_states - states.len()) / (ROOM_OF_A_SUCCESSOR * moves);
+                let end = left.end.min(left.start + fitting.min(MOST_AT_ONCE));
+                if fitting == 0
+                    || !states.expand(left.start..end, moves, |_| true, successors, |_, _, ()| {})
+                {
+                    break 'layers;
+                }
+                left.start = end;
             }
-            layers.push(last.end..states.len());
+            layers.push(first_new..states.len());
         }
-        monitor.check_cancelled()?;
         Ok(Self { reduction, states, layers, is_on_solution: Vec::new() })
     }
 

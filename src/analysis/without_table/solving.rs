@@ -12,6 +12,7 @@ use crate::analysis::listing::Solution;
 use crate::oracle::{Case, Chooser};
 use crate::search::Engine;
 use crate::support::error::{ErrorKind, Result};
+use crate::support::shortage::Remedy;
 use crate::table::{Distance, GraphTable, Room};
 
 /// Balls take about as long as the search did. So the methods for single instances get that much time
@@ -32,10 +33,7 @@ impl WithoutTable<'_> {
         self.extend_all(&mut paths, &is_at)?;
 
         let finished = if count_solutions { 0 } else { self.finish_one_by_one(&mut paths)? };
-        let rest = &mut paths[finished..];
-        while rest.first().is_some_and(|path| path.left > 0) {
-            self.extend_through_ball(rest)?;
-        }
+        self.finish_through_balls(&mut paths[finished..], 0)?;
         Ok(paths.into_iter().map(Path::into_solution).collect())
     }
 
@@ -78,15 +76,43 @@ impl WithoutTable<'_> {
         Ok(cases.len())
     }
 
-    /// Extends paths, whose ends are all equally far, by the radius of a ball around those ends.
-    fn extend_through_ball(&self, paths: &mut [Path]) -> Result<()> {
+    /// Finishes paths whose ends are all equally far. Paths that are too many for one ball are finished
+    /// half at a time. The counts of any other paths take `held` bytes meanwhile.
+    fn finish_through_balls(&self, paths: &mut [Path], held: u64) -> Result<()> {
         let GraphTable { space, context, counts, .. } = &self.last_levels;
         let reduction = space.whole_reduction().expect("bit planes without distances have rules");
+        let bytes_of =
+            |paths: &[Path]| paths.iter().map(|own| own.bytes(space.state_bytes())).sum::<u64>();
+        while paths.first().is_some_and(|path| path.left > 0) {
+            let of_counts = held + bytes_of(paths);
+            let fitting =
+                self.room.saturating_sub(of_counts) / 4 * 3 / Ball::bytes_per_state(reduction);
+            let least = Ball::least_room(reduction, paths.iter().flat_map(Path::ends).count());
+            if least <= fitting as usize {
+                let cheap = fitting.min(LEAST_BALL + counts.total() / BALL_DIVISOR) as usize;
+                self.extend_through_ball(paths, cheap.max(least), of_counts)?;
+            } else if paths.len() > 1 {
+                let (first, second) = paths.split_at_mut(paths.len() / 2);
+                self.finish_through_balls(first, held + bytes_of(second))?;
+                return self.finish_through_balls(second, held + bytes_of(first));
+            } else {
+                let shortage = context.budget.exhausted("while the hardest instances were solved");
+                return Err(shortage.or(Remedy::NoSolutionCounts).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Extends paths by the radius of a ball around their ends, while counts take `of_counts` bytes.
+    fn extend_through_ball(
+        &self,
+        paths: &mut [Path],
+        most_states: usize,
+        of_counts: u64,
+    ) -> Result<()> {
+        let GraphTable { space, context, .. } = &self.last_levels;
+        let reduction = space.whole_reduction().expect("bit planes without distances have rules");
         let distance = paths[0].left;
-        let of_counts: u64 = paths.iter().map(|path| path.bytes(space.state_bytes())).sum();
-        let fitting =
-            self.room.saturating_sub(of_counts) / 4 * 3 / Ball::bytes_per_state(reduction);
-        let most_states = fitting.min(LEAST_BALL + counts.total() / BALL_DIVISOR) as usize;
         let ends = paths.iter().flat_map(Path::ends);
         let mut ball = Ball::new(reduction, ends, most_states, distance, context)?;
         let _memory = context.budget.record(ball.bytes() + of_counts);

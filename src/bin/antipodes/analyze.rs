@@ -213,7 +213,14 @@ impl Analyze {
     ) -> Result<()> {
         let place = place.map_or_else(|| reserve(folder, member, &definition), Ok)?;
         let analysis = plan.analyze()?;
-        let report = place.write(&analysis, self.selection())?;
+        let report = place.write(&analysis, self.selection()).inspect_err(|error| {
+            // The counts may have taken hours, so they are shown even if no report can be written.
+            if error.kind() == ErrorKind::TooLarge
+                && let Ok(counts) = analysis.report(Selection::first(0))
+            {
+                _ = self.print_summary(&counts);
+            }
+        })?;
         let usual = self.out.join(ReportFolder::name_of(&*definition, member.variant().as_deref()));
         match analysis.shortage() {
             Some(shortage) => _ = outcome.shortage.get_or_insert_with(|| shortage.clone()),

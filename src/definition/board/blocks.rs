@@ -16,7 +16,7 @@ use crate::definition::generator::MoveGenerator;
 use crate::definition::moves::Metric;
 use crate::definition::state::{State, Value};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct SlidingBlocks {
     pub(super) floor: Floor,
     pub(super) kinds: Vec<Kind>,

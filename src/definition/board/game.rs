@@ -28,7 +28,7 @@ pub(crate) struct Piece {
 }
 
 /// Pieces that look alike and move alike.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct PieceKind {
     pub(super) shape: Vec<Place>,
     /// How many pieces of this kind a board may have.
@@ -76,7 +76,7 @@ fn cell_set(cells: impl Iterator<Item = Value>) -> u64 {
 }
 
 /// One way for a board to be solved.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct GameGoal {
     pub(crate) pieces: Vec<Piece>,
     /// The cells that must be empty.
@@ -116,7 +116,7 @@ impl CarRules {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Game {
     /// The board with only the pieces that every position has.
     pub(in crate::definition) board: SlidingBlocks,

@@ -182,10 +182,6 @@ impl MoveGenerator for Game {
 }
 
 impl Board for Game {
-    fn game(&self) -> Option<&Game> {
-        Some(self)
-    }
-
     fn value_names(&self) -> Vec<String> {
         (0..=self.kinds.len()).map(|value| value.to_string()).collect()
     }

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::drawing::Fault;
 use super::floor::Place;
-use super::game::Game;
 use super::scenery::Scenery;
 use crate::definition::generator::MoveGenerator;
 use crate::definition::state::{State, Value};
@@ -17,11 +16,6 @@ const MAX_SOLVED: usize = 1_000_000;
 
 /// A board's goals, symmetries, text and picture. Its symmetries preserve the costs of its moves.
 pub(crate) trait Board: MoveGenerator {
-    /// The board as a game, if its states are all the boards of one.
-    fn game(&self) -> Option<&Game> {
-        None
-    }
-
     /// The name of each value that a state can hold. For a single board, the values are places.
     fn value_names(&self) -> Vec<String>;
 

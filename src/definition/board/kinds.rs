@@ -3,6 +3,7 @@
 use std::ops::{BitOr, BitXor, Range};
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::drawing::{Drawing, Fault};
 use super::floor::{DIRECTIONS, Floor, Place};
@@ -119,11 +120,13 @@ pub(in crate::definition) fn read_shape(rows: &[&str]) -> Result<Vec<Place>, Str
     let drawing = Drawing::read(rows).map_err(|fault| {
         format!("{}; write a shape's gaps as `.`", fault.cause.replace("the board", "the shape"))
     })?;
-    let drawing = drawing.relabelled(|label| label.to_lowercase().replace(WALL, "x"));
-    match Block::all_in(&drawing, "the shape").map_err(|fault| fault.cause)?.as_mut_slice() {
-        [block] => Ok(std::mem::take(&mut block.shape)),
-        _ => Err("a shape is drawn with one letter and `.` for its gaps, as in `x./xx`".to_owned()),
+    let signs = drawing.cells().map(|(_, label)| label.to_lowercase()).filter(|own| own != EMPTY);
+    if !signs.dedup().exactly_one().is_ok_and(|sign| sign.chars().count() == 1 && sign != OPEN) {
+        let rule = "draw a shape with one letter, `.` for its gaps and `/` between its rows, as in `x./xx`";
+        return Err(rule.to_owned());
     }
+    let drawing = drawing.relabelled(|label| if label == EMPTY { EMPTY } else { "x" }.to_owned());
+    Ok(Block::all_in(&drawing, "the shape").map_err(|fault| fault.cause)?.remove(0).shape)
 }
 
 /// The first cell that is not connected to `cells[0]`. The cells must be sorted.
@@ -146,7 +149,7 @@ pub(super) fn first_out_of_order(kinds: &[Kind], pieces: &[Value]) -> Option<usi
 }
 
 /// A set of blocks that look alike, or a single block that looks like no other.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Kind {
     pub(super) shape: Vec<Place>,
     /// One label for each block. The blocks of a state get the labels in reading order.

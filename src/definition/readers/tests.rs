@@ -75,7 +75,7 @@ fn toml_errors_name_the_line_and_the_cause() {
         (with_move("\"a b\" = \"(2 3)\""), 4, "cannot name a move"),
         (with_move("B = [\"(1 2)\", \"(2 3)\"]"), 4, "can apply at once"),
         (format!("\ninverse = true\n{}", with_move("")), 2, "did you mean `inverses`?"),
-        (format!("metric = \"halve\"\n{}", with_move("")), 1, "did you mean `half`?"),
+        (format!("metric = \"hlaf\"\n{}", with_move("")), 1, "did you mean `half`?"),
         (format!("version = 2\nnovelty = 1\n{}", with_move("")), 1, "newer antipodes"),
         (format!("layout = \"\"\"\n1 2\n3 3\n\"\"\"\n{}", with_move("")), 3, "twice"),
         ("goal = [\n\"1 2 3\",\n\"1 2\"]\n".into(), 3, "does not fit"),

@@ -19,7 +19,7 @@ pub(super) fn write_board(
         drawing(board.rows_in(&board.format(&state.0)).expect("a board reads what it writes"))
     };
     file.set(board.key(), drawn(if question_kind.has_start() { &goals[0] } else { any_position }));
-    if let Some(game) = board.game() {
+    if let Some(game) = declaration.game() {
         file.set("shapes", game.shape_pictures());
         file.set("empty", game.least_empty as i64);
     } else if !question_kind.has_start() {

@@ -13,7 +13,6 @@ use file::File;
 use toml::{Table, Value};
 
 use super::all_moves::AllMoves;
-use super::board::Board;
 use super::branches::Stock;
 use super::declaration::Declaration;
 use super::moves::Metric;
@@ -68,7 +67,7 @@ fn written(source: &Source) -> Result<std::result::Result<String, String>> {
     if declaration.generator.is_some() && declaration.board().is_none() {
         return Ok(Err("its moves are not permutations of cells".to_owned()));
     }
-    if declaration.board().and_then(Board::game).is_some_and(|game| game.cars.is_some()) {
+    if declaration.game().is_some_and(|game| game.cars.is_some()) {
         return Ok(Err("a file draws only one board of cars".to_owned()));
     }
     let any_position = declaration.goals[0].clone();

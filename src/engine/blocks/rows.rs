@@ -2,7 +2,7 @@
 //!
 //! A row is made when it is first needed, and is kept if there is room. Any other row is the product of
 //! two rows that are always kept, because a group element is a lane's first element times an element of
-//! the lane group. Those rows take under 1 MiB together.
+//! the lane group. With lanes of 128 bits, those rows take under 1 MiB together. Narrower lanes take more.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::palette::Paint;
 use super::sprite::{CELL, Placed, View};
-use crate::definition::{Board, Ground, Look, Place, Scenery, Value, column_name};
+use crate::definition::{Board, Game, Ground, Look, Place, Scenery, Value, column_name};
 use crate::support::cpu::ones;
 
 /// The gap around a block, its corners' radius, and the room for the names of rows and columns.
@@ -59,9 +59,8 @@ impl<'a> BoardDrawing<'a> {
         placed
     }
 
-    /// For a game, its rules as the JSON that `play.js` reads.
-    pub(super) fn rules_to_play(&self) -> Option<String> {
-        let game = self.board.game()?;
+    /// The rules of the game that this board is, as the JSON that `play.js` reads.
+    pub(super) fn rules_to_play(&self, game: &Game) -> String {
         let point = |place: Place| [place.column, place.row];
         let pieces = self.scenery.looks.iter().map(|look| {
             let Look::Block { shape, .. } = look else { return json!({ "cells": [[0, 0]], "steps": [] }) };
@@ -84,7 +83,7 @@ impl<'a> BoardDrawing<'a> {
             "goals": Vec::from_iter(goals),
             "goesFar": game.goes_far(),
         });
-        Some(rules.to_string())
+        rules.to_string()
     }
 
     pub(super) fn place(&self, pieces: &[Value]) -> Vec<Placed> {

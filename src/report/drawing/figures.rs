@@ -98,7 +98,10 @@ impl Figures {
                 figures(&place, if definition.is_forward() { &place } else { &place_goal });
             let drawn =
                 Self::new(drawing.view(), drawing.background(), figures, |own| drawing.sprite(own));
-            return Self { game: drawing.rules_to_play(), ..drawn };
+            return Self {
+                game: definition.game().map(|game| drawing.rules_to_play(game)),
+                ..drawn
+            };
         }
         let drawing = CellDrawing::new(definition);
         let place = |state: &State| drawing.place(state);

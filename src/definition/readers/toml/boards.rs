@@ -112,6 +112,9 @@ fn all_blocks(
         Some(shape).filter(|shape| built.0.has_room_for(shape)).ok_or_else(too_large)
     };
     let read: Vec<_> = shapes.one_or_many().map(shape).try_collect()?;
+    if read.is_empty() {
+        return Err(shapes.error("`shapes` is empty; list some, such as \"x\" and \"xx\""));
+    }
     let least_empty = empty.map_or(Ok(1), |item| item.number(0..=built.0.empty_cells()))?;
     Declaration::of_all_blocks(built, &read, least_empty).map_err(|cause| shapes.error(cause))
 }
