@@ -43,10 +43,10 @@ impl Inventory {
             .min_by_key(|&kind| notation.label(kind) == "?")
             .expect("different inventories differ in some kind");
         Err(format!(
-            "{} appears {}, but the goal has {} of it",
+            "{} appears {} here, but {} in the goal",
             quoted(notation.label(kind)),
             counted(self.count(kind), "time"),
-            goal.count(kind)
+            counted(goal.count(kind), "time")
         ))
     }
 

@@ -154,7 +154,7 @@ impl Doubts<'_> {
         (has_own_move && !is_whole && tokens(line).all(is_move)).then(|| {
             let example = &self.0.rules.goals[0];
             format!(
-                "this is a list of moves, but a case is the state that they make, written like {}",
+                "this is a list of moves, but a state is expected, such as {}",
                 excerpt(&self.0.format(example), 100)
             )
         })

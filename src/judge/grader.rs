@@ -227,7 +227,12 @@ impl Grader<'_> {
         let mut played = Played { moves: Vec::new(), cost: 0 };
         for name in definition.names_in_answer(text) {
             let Some(next) = definition.find_move(name) else {
-                return Err(illegal_move(played.moves.len(), name, "is not a move of this puzzle"));
+                let why = if played.moves.is_empty() && name.parse::<f64>().is_ok() {
+                    "is a number, but the expected answer is a list of moves"
+                } else {
+                    "is not a move of this puzzle"
+                };
+                return Err(illegal_move(played.moves.len(), name, why));
             };
             let later = definition.play_by_name(&ends, next);
             if later.is_empty() {

@@ -227,7 +227,13 @@ impl Solver {
     fn cannot_run(&self, error: &io::Error) -> Error {
         let program = self.program.to_string_lossy();
         let is_here = !program.contains('/') && Path::new(&self.program).is_file();
-        let hint = if is_here { "; for a file in this folder, put ./ before its name" } else { "" };
+        let hint = if is_here {
+            "; for a file in this folder, put ./ before its name"
+        } else if program.contains(' ') {
+            "; write the command and its arguments as separate words, without quotes round them"
+        } else {
+            ""
+        };
         Error::Input(format!("cannot run {}: {error}{hint}", quoted(&program)))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Debug};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::content::Report;
 use super::csv;
@@ -16,6 +15,7 @@ use super::presentation::Presentation;
 use super::subject::Subject;
 use super::summary::Summary;
 use crate::analysis::{Diameter, Distribution, GraphAnalysis, Selection};
+use crate::definition::Definition;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::files::FileSet;
@@ -57,8 +57,6 @@ pub struct ReportFolder {
     /// The names of the reserved puzzle folders, in lower case because some file
     /// systems ignore case.
     reserved: Vec<String>,
-    /// Whether an overview has been reserved, so that a family's files must be free too.
-    has_overview: AtomicBool,
 }
 
 /// One puzzle's place in a [`ReportFolder`].
@@ -77,13 +75,18 @@ impl ReportFolder {
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
         let shared = OwnedFolder::new(&path, Written::Replaceable, [INDEX], is_report_file)?;
-        Ok(Self { path, shared, reserved: Vec::new(), has_overview: false.into() })
+        Ok(Self { path, shared, reserved: Vec::new() })
     }
 
     /// Fails now if [`write_overview`](Self::write_overview) would replace a file of the user's.
     pub fn reserve_overview(&self) -> Result<()> {
-        self.has_overview.store(true, Relaxed);
         self.shared.claim([OVERVIEW, DISTRIBUTIONS])
+    }
+
+    /// Fails now if the overview would replace a file of the user's with one of this puzzle's family,
+    /// such as `pancake.tex`.
+    pub fn reserve_family(&self, puzzle: &Definition) -> Result<()> {
+        puzzle.family().map_or(Ok(()), |family| self.shared.claim(paper::usual_names(&family)))
     }
 
     /// The name of a subject's usual folder, with the words of its `variant` after it.
@@ -105,10 +108,6 @@ impl ReportFolder {
             )));
         }
         self.reserved.push(name.to_lowercase());
-        let family = subject.parameters();
-        if self.has_overview.load(Relaxed) && !family.values.is_empty() {
-            self.shared.claim(paper::usual_names(&family.family))?;
-        }
         let files = analysis_files(&subject);
         PuzzleFolder::new(&self.path, name, subject, &files)
     }

@@ -163,7 +163,7 @@ impl Task {
         }
         self.bar.set_prefix(format!("level {}", distance + 1));
         if distance <= EVERY_LEVEL || self.last_line.elapsed() > PAUSE {
-            self.print_status(format!("level {distance}: {}, ", grouped(count)));
+            self.print_status(format!("level {distance}: {} new; so far ", grouped(count)));
         }
     }
 

@@ -119,10 +119,6 @@ impl Subject {
         subject
     }
 
-    pub(super) fn parameters(&self) -> Parameters {
-        self.family.clone().unwrap_or_else(|| Parameters::of(&self.name))
-    }
-
     /// The puzzle's name, followed by its options if it has any.
     pub(super) fn title(&self) -> String {
         format!("{} {}", self.name, self.options).trim_end().to_owned()

@@ -132,7 +132,7 @@ impl Verification {
         let score: Score = self.by_distance.values().copied().sum();
         writeln!(
             f,
-            "\nTightness: the bounds add up to {:.1}% of the distances, and {:.1}% are exact.",
+            "\nTightness: in the cases that passed, the estimates total {:.1}% of the true distances, and {:.1}% of them are exact.",
             100.0 * score.sum / distances,
             percent_exact(score)
         )

@@ -162,6 +162,6 @@ pub(crate) fn hint<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>
     if edits(nearest) <= most_edits {
         format!("; did you mean {}?", quoted(nearest))
     } else {
-        format!("; expected one of: {}", excerpt(&known.join(" "), 400))
+        format!("; expected one of: {}", excerpt(&known.join(" "), 800))
     }
 }

@@ -17,7 +17,7 @@ fn the_main_job_writes_the_committed_reports() {
     copy_folder(&project("reports/cube333-edges"), &folder.path("reports/cube333-edges"));
     folder
         .run("analyze")
-        .says(0, &["43,046,721 pairs", "99,561,092,450,391,000 states", "level 21: 1,", "█"]);
+        .says(0, &["43,046,721 pairs", "99,561,092,450,391,000 states", "level 21: 1 new", "█"]);
     assert_eq!(
         numbers(&folder.column("reports/lock/distribution.csv", "count").join(" ")),
         numbers(LOCK)

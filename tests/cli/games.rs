@@ -1,6 +1,6 @@
 //! All boards of a game, and level packs.
 
-use crate::common::{Folder, numbers};
+use crate::common::{Folder, copy_folder, numbers, project};
 
 const TRAY: &str =
     "board = 'AA./.../.../...'\ngoal = '???/???/???/?AA'\nshapes = ['x', 'xx', 'x/x']\nempty = 2";
@@ -45,6 +45,17 @@ fn all_boards_of_rush_hour_have_their_reference_counts() {
         );
         assert_levels_solve(&folder, &name, "rush-hour");
     }
+}
+
+#[test]
+fn the_committed_report_of_the_standard_board_has_michael_foglemans_figures() {
+    let (folder, name) = (Folder::new(), "rush-hour-all-size-6");
+    copy_folder(&project("reports").join(name), &folder.path("reports").join(name));
+    let figure =
+        |heading| numbers(&folder.column(&format!("reports/{name}/summary.csv"), heading)[0])[0];
+    assert_eq!(figure("total") + figure("unsolvable"), 27_103_652_326);
+    assert_eq!(figure("max_distance"), 51);
+    assert_levels_solve(&folder, name, "rush-hour");
 }
 
 #[test]

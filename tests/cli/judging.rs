@@ -30,6 +30,7 @@ fn right_solvers_pass() {
         .run_with("verify magic-well --all -- true", &[])
         .says(2, &["99,561,092,450,391,000 boards"]);
     folder.run("verify lock -- ./missing").says(2, &["cannot run `./missing`"]);
+    folder.run_with("verify lock --", &["python3 solver.py"]).says(2, &["as separate words"]);
 }
 
 #[test]

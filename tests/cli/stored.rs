@@ -230,6 +230,7 @@ fn files_of_ranked_cosets_and_of_fewer_bits_open() {
         ("one-bit", "sliding:2x3"),
         ("symmetric", "cyclic-transpositions:9"),
         ("dials", "hanoi:5,pegs=4"),
+        ("sets", "rush-hour:all,size=5"),
     ];
     assert_checkpoints_resume("index-2", &checkpoints);
 }

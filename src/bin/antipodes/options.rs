@@ -145,7 +145,7 @@ impl ResourceOptions {
 pub(super) struct SearchOptions {
     #[command(flatten)]
     resources: ResourceOptions,
-    /// Save progress in this folder, so that the same command can resume, and use it if the memory is too small
+    /// Save progress in this folder, so that the same command can resume, and keep states there if they do not fit in memory
     #[arg(long, value_name = "DIR")]
     pub(super) work_dir: Option<PathBuf>,
     /// The search method. This changes the speed, and never the result
@@ -215,7 +215,7 @@ pub(super) struct JudgeOptions {
     /// Look distances up in this file from `table build`, instead of searching
     #[arg(long, value_name = "FILE")]
     pub(super) table: Option<PathBuf>,
-    /// Work only with instances up to this distance
+    /// Look for no solution that is longer than this, and draw no instance that needs one
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
     /// Use your own pattern database: a table whose goal has `?`, or a file from --guide-dir (repeat for several)

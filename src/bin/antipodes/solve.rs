@@ -29,8 +29,15 @@ pub(super) struct Solve {
     /// The instances [default: standard input]
     file: Option<PathBuf>,
 
-    /// What to print for each instance
-    #[arg(long, default_value = "judge", ignore_case = true)]
+    /// What to print for each instance: the answer that the puzzle's judge format asks for, only the
+    /// distance, or only the moves
+    #[arg(
+        long,
+        default_value = "judge",
+        ignore_case = true,
+        hide_possible_values = true,
+        value_name = "judge|distance|moves"
+    )]
     answer: Answer,
 
     /// Read each line as a scramble: moves that are played from the solved state

@@ -28,7 +28,7 @@ pub(super) struct Verify {
     /// A family such as pancake:11, or a definition file
     puzzle: String,
 
-    /// Run every instance
+    /// Run every solvable instance, and a sample of the others
     #[arg(long, conflicts_with = "sample")]
     all: bool,
 

@@ -11,7 +11,7 @@ use crate::definition::{
 
 pub(super) const FAMILIES: &[Family] = &[Family::new(
     "hungarian-rings:6x6,left-gap=2,right-gap=2",
-    "two rings that cross at slot 0 and at the gaps; gaps of 0 cross once",
+    "two rings that cross twice, a gap of so many slots apart; with gaps of 0 they cross once",
     rings,
 )
 .with_rules(

@@ -22,9 +22,7 @@ pub(super) const FAMILIES: &[Family] = &[
         "the 3x3x3 cube; or its step cross, xcross, eoline, first-block or domino, with face=any or face=UD",
         cube333,
     ).with_rules("The 3x3x3 cube. U, R, F, D, L and B turn the upper, right, front, lower, left and back \
-         face a quarter turn clockwise; R' is a turn back, and R2 a half turn. In a step, the \
-         stickers marked ? do not matter, and o or e marks the side of a piece that tells whether \
-         it is flipped or twisted. A state lists the stickers face by face, each by the face that it belongs \
+         face a quarter turn clockwise; R' is a turn back, and R2 a half turn. In a step, the stickers marked ? do not matter. If only a piece's orientation matters, one of its stickers is marked o or e. A state lists the stickers face by face, each by the face that it belongs \
          on."),
     Family::new("cube333-corners", "the corners of the 3x3x3 cube", |_| with_centres(&CORNERS)).with_rules("The eight corners of the 3x3x3 cube, among its fixed centres. U, R, F, D, L and B turn \
          a face a quarter turn clockwise; R' is a turn back, and R2 a half turn. A state lists \
