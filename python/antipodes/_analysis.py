@@ -169,28 +169,35 @@ def analyze(
 ) -> Analysis:
     """Counts a puzzle's instances by distance, and lists the hardest with their solutions.
 
-    It takes the keywords of `Puzzle`, and these:
+    The function takes the keywords of `Puzzle`, and these:
 
     hardest
-        How many of the hardest instances to list, or `"all"`. The default is the program's.
-    classes, count_solutions
-        List one of each class under symmetry; count the shortest solutions of each.
+        How many of the hardest instances to list, or `"all"`. The default is usually 20.
+    classes
+        List only one of the hardest instances that are symmetric to each other.
+    count_solutions
+        Count the shortest solutions of each listed instance.
     dead_ends
         Keep each move into an unsolvable state, so that `write` also writes `dead-ends.csv`.
 
-    These set up any search:
+    Every function that searches also takes these keywords:
 
-    threads, memory
-        At most so many; at most so much, in bytes or as `"4G"`. What Python holds comes on top.
+    threads
+        The most threads to use.
+    memory
+        The memory limit, in bytes or as `"4G"`. Python's own objects do not count towards it.
     max_distance
-        Stop after this level.
+        Count only the states up to this distance.
     work_dir
-        A folder for checkpoints, and for what does not fit the memory. The same call resumes.
-    engine, symmetry
-        `"sparse"`, `"dense"`, `"blocks"` or `"dials"`; False to use none. No result changes.
+        A folder for checkpoints, and for what does not fit the memory. If the search is interrupted,
+        the same call resumes it.
+    engine
+        `"sparse"`, `"dense"`, `"blocks"` or `"dials"`. Every engine gives the same results.
+    symmetry
+        `False` searches without the puzzle's symmetries. The results are the same.
     progress
-        True or False, or a function that gets a `Progress`. By default a long job shows it in a
-        notebook or a terminal.
+        `True` or `False`, or a function that is called with a `Progress`. By default, a long job
+        shows its progress in a notebook or a terminal.
     """
     check_keywords("analyze", options, Options)
     own = Puzzle(puzzle, **changes_in(options))

@@ -164,7 +164,7 @@ class Table:
     ) -> tuple[Integers, NDArray[numpy.int64]]: ...
 
     def sample(self, per_level: int, *, seed: int = 0, arrays: bool = False) -> Any:
-        """For each distance, so many different random states, or all if it has fewer.
+        """Draws `per_level` different random states at each distance, or all where there are fewer.
 
         With `arrays=True`, it returns the states as `Puzzle.encode` does, and an array of their
         distances.

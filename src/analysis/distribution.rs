@@ -157,12 +157,9 @@ impl Distribution {
 
     /// The mean distance, or 0 if nothing can be solved.
     pub fn mean(&self) -> f64 {
-        let weighted = self
-            .counts
-            .filled()
-            .iter()
-            .map(|&(distance, count)| f64::from(distance) * count as f64);
-        weighted.sum::<f64>() / self.total().max(1) as f64
+        // An empty `sum` would be -0.0.
+        let add = |sum, &(distance, count): &(u32, u128)| sum + f64::from(distance) * count as f64;
+        self.counts.filled().iter().fold(0.0, add) / self.total().max(1) as f64
     }
 
     /// Proven bounds on the greatest distance between any two states.

@@ -108,7 +108,8 @@ impl Declaration {
     fn rename_moves(&mut self, renames: &[(String, String)]) -> Checked {
         for (old, new) in renames {
             if self.moves.iter().all(|named| named.name != *old) {
-                return Err(unknown("move", old, self.moves.iter().map(|named| &named.name)));
+                let unknown = unknown("move", old, self.moves.iter().map(|named| &named.name));
+                return Err(format!("`names` can rename only the declared moves: {unknown}"));
             }
             check_move_name(new)?;
         }

@@ -1,7 +1,5 @@
 //! Declarations of games, in which every board that some kinds of piece make is a state.
 
-use itertools::Itertools;
-
 use super::board::{CarRules, Game, Place, SlidingBlocks, rush_hour};
 use super::boards::{BLOCK_LEGEND, BLOCK_RULES, CAR_LEGEND, CAR_RULES, board_metric};
 use super::declaration::Declaration;
@@ -11,7 +9,7 @@ use super::puzzle::QuestionKind;
 use super::source::Overrides;
 use super::state::State;
 use crate::support::error::{Error, Result};
-use crate::support::phrases::counted;
+use crate::support::phrases::{counted, span};
 
 impl Declaration {
     /// Declares the game in which blocks of some `shapes` are added to the blocks of a `board`.
@@ -51,7 +49,7 @@ impl Declaration {
             "{CAR_RULES} This puzzle has every board of {size} by {size} cells with {walls}, and \
              with cars of length {}. Car A is the only car that lies along its row, and no \
              row or column is filled by its own cars.",
-            [lengths.start(), lengths.end()].iter().dedup().join(" to ")
+            span(lengths.start(), " to ", lengths.end())
         );
         let game = Game::of_cars(board, rules);
         Ok(Self { about, legend: CAR_LEGEND.to_owned(), ..Self::of_game(game, &drawn) })

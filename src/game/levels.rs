@@ -6,6 +6,7 @@
 //! a union-find merges them. Few moves do that, so the components cost little more than the distances.
 
 use super::rules::{Component, Key, SetRules};
+use crate::group::Partition;
 use crate::search::{Context, Monitor};
 use crate::support::budget::Reservation;
 use crate::support::error::Result;
@@ -31,8 +32,8 @@ pub(super) struct Levels<K> {
     slots: Vec<u32>,
     /// The high bits of a hash choose a slot. This is the number of the other bits.
     shift: u32,
-    /// The union-find: a label is its own parent if it stands for its component.
-    parents: Vec<u32>,
+    /// The labels that are known to belong to the same component.
+    labels: Partition,
     /// The moves that lead from level 0 to level 1.
     exits: Vec<Node<K>>,
     pub(super) sizes: Vec<usize>,
@@ -58,7 +59,7 @@ impl<K: Key> Levels<K> {
             len: 1,
             slots: Vec::new(),
             shift: 0,
-            parents: Vec::new(),
+            labels: Partition::new(0),
             exits: Vec::new(),
             sizes: Vec::new(),
             components: Vec::new(),
@@ -76,7 +77,7 @@ impl<K: Key> Levels<K> {
     pub(super) fn clear<R: SetRules>(&mut self, positions: usize) -> Result<()> {
         self.work += self.len as u64;
         self.len = 1;
-        self.parents.clear();
+        self.labels.clear();
         self.exits.clear();
         self.sizes.clear();
         self.components.clear();
@@ -147,20 +148,8 @@ impl<K: Key> Levels<K> {
 
     #[cold]
     fn merge(&mut self, index: usize, label: u32) {
-        let roots = [self.root(self.nodes[index].label), self.root(label)];
-        let (low, high) = (roots[0].min(roots[1]), roots[0].max(roots[1]));
-        self.parents[high as usize] = low;
-        self.nodes[index].label = low;
-    }
-
-    #[inline]
-    fn root(&mut self, mut label: u32) -> u32 {
-        while self.parents[label as usize] != label {
-            let above = self.parents[self.parents[label as usize] as usize];
-            self.parents[label as usize] = above;
-            label = above;
-        }
-        label
+        let known = self.nodes[index].label;
+        self.nodes[index].label = self.labels.join(known as usize, label as usize) as u32;
     }
 
     /// The index of a position in [`nodes`](Self::nodes).
@@ -199,11 +188,11 @@ impl<K: Key> Levels<K> {
 
     /// Gives a new label to a seed and to all solved positions that it reaches directly.
     fn add_solved<R: SetRules<Key = K>>(&mut self, rules: &R, set: &R::Set, seed: K) -> Result<()> {
-        let label = self.parents.len() as u32;
+        let label = self.labels.len() as u32;
         let mut next = self.len;
         self.make_room::<R>()?;
         if self.insert(Node { key: seed, label }) == 0 {
-            self.parents.push(label);
+            self.labels.push();
         }
         while next < self.len {
             self.make_room::<R>()?;
@@ -235,7 +224,7 @@ impl<K: Key> Levels<K> {
     ) -> Result<()> {
         for index in level {
             self.make_room::<R>()?;
-            let label = self.root(self.nodes[index].label);
+            let label = self.labels.least(self.nodes[index].label as usize) as u32;
             self.nodes[index].label = label;
             rules.each_move(set, self.nodes[index].key, |key| self.arrive(Node { key, label }));
         }
@@ -244,20 +233,12 @@ impl<K: Key> Levels<K> {
 
     /// Numbers the components, and labels each position with the number of its own.
     fn collect_components(&mut self) {
-        // A parent is lower than its child, so the parent has its number by then.
-        for label in 0..self.parents.len() {
-            let parent = self.parents[label] as usize;
-            self.parents[label] = if parent == label {
-                self.components.push(Component { distance: 0, size: 0 });
-                self.components.len() as u32 - 1
-            } else {
-                self.parents[parent]
-            };
-        }
+        let (numbers, count) = self.labels.number_classes();
+        self.components.resize(count, Component { distance: 0, size: 0 });
         let mut nodes = self.nodes[1..].iter_mut();
         for (distance, &size) in (0..).zip(&self.sizes) {
             for node in nodes.by_ref().take(size) {
-                node.label = self.parents[node.label as usize];
+                node.label = numbers[node.label as usize];
                 let component = &mut self.components[node.label as usize];
                 *component = Component { distance, size: component.size + 1 };
             }

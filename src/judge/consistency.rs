@@ -49,7 +49,7 @@ impl Examiner<'_> {
                     let name = quoted(definition.move_name(played));
                     let state = excerpt(&end.case.text(definition), 200);
                     let reason = format!(
-                        "it says {before}, but {after} for {state}, which {name} reaches at cost {cost}"
+                        "its value falls from {before} to {after} after the move {name}, which costs only {cost} and leads to {state}"
                     );
                     let fault = Verdict::Inconsistent.because(reason);
                     grades[place] =

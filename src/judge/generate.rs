@@ -74,9 +74,7 @@ impl Judge<'_> {
     /// Returns the number of distinct cases. Cases repeat only if too few were found.
     pub fn generate(&self, input: TestInput, out: &mut dyn Write) -> Result<usize> {
         if input.count > 1 && self.has_one_case_an_input() {
-            return Err(Error::input(
-                "an input in this format has only one case; for more cases, write them to a folder",
-            ));
+            return Err(Error::OneCaseAnInput);
         }
         self.check_fits_an_input(input.count)?;
         let (source, context) = self.source_of(input.distances)?;

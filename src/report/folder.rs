@@ -9,13 +9,11 @@ use super::diameter::DiameterReport;
 use super::html::{CHART, INDEX, PAGE};
 use super::index::index_of;
 use super::overview::{DISTRIBUTIONS, OVERVIEW, Overview};
-use super::paper;
 use super::placement::{Finding, FindingKind, Placement, is_report_file};
 use super::presentation::Presentation;
 use super::subject::Subject;
 use super::summary::Summary;
 use crate::analysis::{Diameter, Distribution, GraphAnalysis, Selection};
-use crate::definition::Definition;
 use crate::storage::Checkpoints;
 use crate::support::error::{Error, Result};
 use crate::support::files::FileSet;
@@ -83,12 +81,6 @@ impl ReportFolder {
         self.shared.claim([OVERVIEW, DISTRIBUTIONS])
     }
 
-    /// Fails now if the overview would replace a file of the user's with one of this puzzle's family,
-    /// such as `pancake.tex`.
-    pub fn reserve_family(&self, puzzle: &Definition) -> Result<()> {
-        puzzle.family().map_or(Ok(()), |family| self.shared.claim(paper::usual_names(&family)))
-    }
-
     /// The name of a subject's usual folder, with the words of its `variant` after it.
     pub(crate) fn usual_name(subject: &Subject, variant: Option<&str>) -> String {
         let words = variant.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
@@ -129,15 +121,18 @@ impl ReportFolder {
     /// the folder, and the CSV files list the puzzles of `overview` last.
     ///
     /// Each family with several members also gets a plot, tables in LaTeX and Markdown, and OEIS b-files.
-    /// If the user has edited such a file, it is an error for the families of `overview`. The edited
-    /// file of any other family is left as it is.
+    /// If the user has a file of such a name, it is kept, and the new file gets a name like
+    /// `pancake-v2.tex`.
     pub fn write_overview(mut self, overview: &Overview) -> Result<()> {
         let mut names = vec![OVERVIEW.to_owned(), DISTRIBUTIONS.to_owned()];
-        for (family, name, text) in overview.write(&mut self.shared.files)? {
-            if overview.has_family(&family) || self.shared.claim([&name]).is_ok() {
-                self.shared.files.write_text(&name, &text)?;
-                names.push(name);
-            }
+        for file in overview.write(&mut self.shared.files)? {
+            let is_free = |name: &String| {
+                !names.iter().any(|own| own.to_lowercase() == name.to_lowercase())
+                    && (!self.path.join(name).exists() || self.shared.claim([name]).is_ok())
+            };
+            let name = file.names().find(is_free).expect("there is no end of names");
+            self.shared.files.write_text(&name, &file.text)?;
+            names.push(name);
         }
         self.commit(&names)
     }

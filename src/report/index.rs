@@ -1,7 +1,9 @@
 //! The page that lists every report of a folder. It is made from their files, whichever run wrote
 //! them.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use itertools::Itertools;
 use maud::{Markup, html};
@@ -16,7 +18,7 @@ use super::summary::Summary;
 use super::written::TEXT;
 use crate::support::error::{AtPath, Result};
 use crate::support::level_sizes::LevelSizes;
-use crate::support::phrases::{counted, excerpt, grouped};
+use crate::support::phrases::{counted, excerpt};
 
 const TITLE: &str = "Puzzles compared";
 const HEADINGS: [&str; 5] = ["Instances", "Maximum distance", "Hardest", "Mean", "Diameter"];
@@ -34,13 +36,20 @@ struct Entry {
     summary: Option<Summary>,
     /// Whether the folder has a page. A folder with only a diameter has none.
     has_page: bool,
+    /// Whether the folder has a better or newer report with the same title.
+    is_superseded: bool,
 }
 
 impl Entry {
     fn read(folder: PathBuf) -> Option<Self> {
         let has_page = folder.join(PAGE).is_file();
         let summary = Summary::read(&folder);
-        (has_page || summary.is_some()).then_some(Self { folder, summary, has_page })
+        (has_page || summary.is_some()).then_some(Self {
+            folder,
+            summary,
+            has_page,
+            is_superseded: false,
+        })
     }
 
     fn folder_name(&self) -> &std::ffi::OsStr {
@@ -59,10 +68,20 @@ impl Entry {
         parts.map(String::from_iter).map(|part| (part.parse().ok(), part)).collect()
     }
 
+    /// Sorts the reports of one title: complete ones first, and of those the newest.
+    fn preference(&self) -> Reverse<(bool, Option<SystemTime>)> {
+        let written = self.folder.join(SUMMARY).metadata().and_then(|file| file.modified());
+        Reverse((self.summary.as_ref().is_some_and(|own| own.is_complete), written.ok()))
+    }
+
     fn link(&self) -> Markup {
         let folder = percent_encode(self.folder_name().as_encoded_bytes(), ESCAPED);
         let file = if self.has_page { PAGE } else { SUMMARY };
-        html! { a href={ "./" (folder) "/" (file) } title=(self.title()) { (self.title()) } }
+        let mut title = self.title();
+        if self.is_superseded {
+            title += &format!(" (in {})", excerpt(&self.folder_name().to_string_lossy(), TEXT));
+        }
+        html! { a href={ "./" (folder) "/" (file) } title=(title) { (title) } }
     }
 
     fn row(&self, headings: &[&str]) -> Markup {
@@ -74,15 +93,8 @@ impl Entry {
                 sentence(format!("This puzzle cannot be solved. It has {states}."))
             }
             Some(summary) => {
-                let stopped = if summary.is_complete { "" } else { " (stopped)" };
-                let cells = [
-                    instances(summary),
-                    format!("{}{stopped}", summary.max_distance),
-                    grouped(summary.hardest_count),
-                    format!("{:.2}", summary.mean),
-                    summary.diameter.to_string(),
-                ];
-                let cells = cells.into_iter().chain(summary.start_cells()).zip(headings);
+                let cells = std::iter::once(instances(summary)).chain(summary.distance_cells());
+                let cells = cells.chain(summary.start_cells()).zip(headings);
                 // A narrow screen shows each figure on a line of its own, after its label.
                 html! { @for (cell, heading) in cells { td data-label=(heading) { (cell) } } }
             }
@@ -120,7 +132,10 @@ fn entries_of(folder: &Path) -> Result<Vec<Entry>> {
     for entry in folder.read_dir().at(folder)? {
         entries.extend(Entry::read(entry.at(folder)?.path()));
     }
-    entries.sort_by_cached_key(|entry| (entry.order(), entry.folder.clone()));
+    entries.sort_by_cached_key(|entry| (entry.order(), entry.preference(), entry.folder.clone()));
+    for index in 1..entries.len() {
+        entries[index].is_superseded = entries[index].title() == entries[index - 1].title();
+    }
     Ok(entries)
 }
 

@@ -21,7 +21,7 @@ const BUTTONS: [(&str, &str, &str); 4] = [
     ("first", "Back to the start", "«"),
     ("back", "Previous move", "‹"),
     ("next", "Next move", "›"),
-    ("last", "On to the goal", "»"),
+    ("last", "On to the end", "»"),
 ];
 
 pub(super) fn instances_section(report: &Report) -> Markup {

@@ -1,5 +1,6 @@
 //! The puzzles of one run, side by side.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
@@ -7,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::Report;
 use super::index::analyses_in;
+use super::paper::PaperFile;
 use super::series::Series;
 use super::summary::{START_HEADINGS, START_SOLUTIONS, Summary};
 use super::{chart, csv, paper};
@@ -63,10 +65,8 @@ impl Overview {
     /// if there is no such family.
     pub fn chart(&self) -> Option<String> {
         let all_series = Series::all_in(self.counted().map(|(summary, _)| summary));
-        let rows = all_series.iter().map(|series| {
-            (excerpt(&series.title, chart::TITLE), series.panels().map(|(_, panel)| panel))
-        });
-        (!all_series.is_empty()).then(|| chart::chart_file(&rows.collect_vec()))
+        let rows = all_series.iter().map(Series::chart_row).collect_vec();
+        (!rows.is_empty()).then(|| chart::chart_file(&rows))
     }
 
     fn counted(&self) -> impl Iterator<Item = (&Summary, &LevelSizes<u128>)> {
@@ -76,23 +76,13 @@ impl Overview {
         })
     }
 
-    pub(super) fn has_family(&self, family: &str) -> bool {
-        self.counted().any(|(summary, _)| summary.parameters().family == family)
-    }
-
-    /// Writes the overview's CSV files: the folder's other reports first, and then its own puzzles.
-    /// Returns the [files for a paper](paper::files_of) of the same reports.
-    pub(super) fn write(&self, files: &mut FileSet) -> Result<Vec<(String, String, String)>> {
-        let mut others = analyses_in(files.folder())?;
-        for (summary, counts) in self.counted() {
-            let is_own = |other: &(Summary, LevelSizes<u128>)| {
-                other.0.title() == summary.title() && other.1 == *counts
-            };
-            if let Some(place) = others.iter().position(is_own) {
-                others.remove(place);
-            }
-        }
-        let others = others.iter().map(|(summary, counts)| (summary, counts));
+    /// Writes the overview's CSV files, with one report of each puzzle: the folder's other puzzles
+    /// first, and then its own. Returns the [files for a paper](paper::files_of) of the same reports.
+    pub(super) fn write(&self, files: &mut FileSet) -> Result<Vec<PaperFile>> {
+        let stored = analyses_in(files.folder())?;
+        let stored = stored.iter().map(|(summary, counts)| (summary, counts));
+        let mut titles: HashSet<String> = self.counted().map(|(own, _)| own.title()).collect();
+        let others = stored.clone().filter(|(summary, _)| titles.insert(summary.title()));
         let all = others.chain(self.counted()).collect_vec();
         let Some((first, _)) = all.first() else { return Ok(Vec::new()) };
         let parameters = all.iter().map(|(summary, _)| summary.parameters()).collect_vec();
@@ -121,7 +111,7 @@ impl Overview {
             }
             Ok(())
         })?;
-        Ok(paper::files_of(&all))
+        Ok(paper::files_of(&self.counted().chain(stored).collect_vec()))
     }
 }
 
@@ -131,15 +121,8 @@ impl Row {
         match self {
             Self::Failed { title, reason } => vec![excerpt(title, TITLE), reason.clone()],
             Self::Counted { summary, .. } => {
-                let stopped = if summary.is_complete { "" } else { " (stopped)" };
-                let mut cells = vec![
-                    excerpt(&summary.title(), TITLE),
-                    grouped(summary.total),
-                    format!("{}{stopped}", summary.max_distance),
-                    grouped(summary.hardest_count),
-                    format!("{:.3}", summary.mean),
-                    summary.diameter.to_string(),
-                ];
+                let mut cells = vec![excerpt(&summary.title(), TITLE), grouped(summary.total)];
+                cells.extend(summary.distance_cells());
                 cells.extend(summary.start_cells().into_iter().filter(|_| has_starts));
                 cells
             }

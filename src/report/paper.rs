@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 
-use super::chart::{self, chart_file};
+use super::chart::chart_file;
 use super::series::Series;
 use super::summary::Summary;
 use crate::support::level_sizes::LevelSizes;
-use crate::support::phrases::{escaped, excerpt, grouped};
+use crate::support::phrases::{escaped, grouped};
 
-const ENDINGS: [&str; 5] = [".svg", ".tex", ".md", "-max-distance.b.txt", "-counts.b.txt"];
 /// The most characters of a file's name before its ending.
 const LONGEST_STEM: usize = 100;
 
@@ -22,40 +21,40 @@ fn stem_of(title: &str) -> String {
     if stem.is_empty() { "family".to_owned() } else { stem }
 }
 
-/// The names of the files of a family that has only one series in its folder.
-pub(super) fn usual_names(family: &str) -> [String; 5] {
-    ENDINGS.map(|ending| stem_of(family) + ending)
+/// One file for a paper.
+pub(super) struct PaperFile {
+    stem: String,
+    ending: &'static str,
+    pub(super) text: String,
 }
 
-/// The family, the name and the text of each file, for every series among these reports.
-///
-/// The files are named after the family. If a family has several series, the names also have what the
-/// members of each series share, as in `topspin-k-4`.
-pub(super) fn files_of(reports: &[Counted<'_>]) -> Vec<(String, String, String)> {
-    let all = Series::all_in(reports.iter().map(|&(summary, _)| summary));
-    let mut stems: Vec<String> = Vec::new();
+impl PaperFile {
+    /// The file's usual name, such as `topspin-k-4.tex`, and then names to use if that one is taken.
+    pub(super) fn names(&self) -> impl Iterator<Item = String> {
+        let versions = (2..).map(|number| format!("-v{number}"));
+        let versions = std::iter::once(String::new()).chain(versions);
+        versions.map(|version| format!("{}{version}{}", self.stem, self.ending))
+    }
+}
+
+/// The files of every series among these reports. A b-file cannot have gaps, so it covers only the
+/// longest run of consecutive members.
+pub(super) fn files_of(reports: &[Counted<'_>]) -> Vec<PaperFile> {
     let mut files = Vec::new();
-    for series in &all {
-        let is_alone = all.iter().filter(|other| other.family == series.family).count() == 1;
-        let usual = stem_of(if is_alone { &series.family } else { &series.title });
-        let numbered = (2..).map(|number| format!("{usual}-{number}"));
-        let mut names = std::iter::once(usual.clone()).chain(numbered);
-        let stem =
-            names.find(|own| !stems.contains(&own.to_lowercase())).expect("some number is free");
-        stems.push(stem.to_lowercase());
-        let [greatest, counts] = b_files(series, reports);
-        let texts =
-            [Some(plot(series)), Some(latex(series)), Some(markdown(series)), greatest, counts];
-        let named = ENDINGS.into_iter().zip(texts);
-        files.extend(named.filter_map(|(ending, text)| {
-            Some((series.family.clone(), format!("{stem}{ending}"), text?))
-        }));
+    for series in Series::all_in(reports.iter().map(|&(summary, _)| summary)) {
+        let mut add =
+            |ending, text| files.push(PaperFile { stem: stem_of(&series.title), ending, text });
+        add(".svg", chart_file(&[series.chart_row()]));
+        add(".tex", latex(&series));
+        add(".md", markdown(&series));
+        let run = series.runs().into_iter().rev().max_by_key(Vec::len).expect("it has members");
+        let greatest = run.iter().map(|(_, summary)| summary.max_distance.into()).collect();
+        add("-max-distance.b.txt", b_file(run[0].0, greatest));
+        if let Some(counts) = triangle(&run, reports) {
+            add("-counts.b.txt", b_file(run[0].0, counts));
+        }
     }
     files
-}
-
-fn plot(series: &Series<'_>) -> String {
-    chart_file(&[(excerpt(&series.title, chart::TITLE), series.panels().map(|(_, panel)| panel))])
 }
 
 /// The headings of a series' table, and then a row for each member.
@@ -106,23 +105,16 @@ fn markdown(series: &Series<'_>) -> String {
     format!("{}|{}\n{}", line(&rows[0]), " ---: |".repeat(5), rows[1..].iter().map(line).join(""))
 }
 
-/// The maximum distances, and the triangle of counts read by rows, for the longest run of members without
-/// a gap. As in the OEIS, both are indexed from the first member's parameter. There is no triangle if
-/// large costs leave long gaps between the distances.
-fn b_files(series: &Series<'_>, reports: &[Counted<'_>]) -> [Option<String>; 2] {
-    let run = series.runs().into_iter().rev().max_by_key(Vec::len).expect("a series has members");
-    let b_file = |terms: Vec<u128>| {
-        (u64::from(run[0].0)..)
-            .zip(terms)
-            .map(|(index, term)| format!("{index} {term}\n"))
-            .collect()
-    };
-    let rows = run.iter().map(|&(_, member)| {
-        let (_, counts) = reports.iter().find(|(summary, _)| std::ptr::eq(*summary, member))?;
+/// A sequence in the format of the OEIS, whose index starts at `first`.
+fn b_file(first: u32, terms: Vec<u128>) -> String {
+    (u64::from(first)..).zip(terms).map(|(index, term)| format!("{index} {term}\n")).collect()
+}
+
+/// The counts of each member in turn. `None` if large costs leave long gaps between the distances.
+fn triangle(members: &[(u32, &Summary)], reports: &[Counted<'_>]) -> Option<Vec<u128>> {
+    let rows = members.iter().map(|&(_, member)| {
+        let (_, counts) = reports.iter().find(|&&(summary, _)| summary == member)?;
         (!counts.has_long_gaps()).then(|| counts.list().to_vec())
     });
-    [
-        Some(b_file(run.iter().map(|(_, summary)| summary.max_distance.into()).collect())),
-        rows.collect::<Option<Vec<_>>>().map(|rows| b_file(rows.concat())),
-    ]
+    rows.collect::<Option<Vec<_>>>().map(|rows| rows.concat())
 }

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::axis::{Axis, LEFT, RIGHT, Scale, fixed, foot, round_step};
+use super::chart;
 use super::summary::Summary;
+use crate::support::phrases::{excerpt, span};
 
 pub(super) struct Series<'a> {
-    pub(super) family: String,
     /// The family, with the parameters and options that its members share.
     pub(super) title: String,
     /// The parameter that differs.
@@ -21,7 +22,8 @@ pub(super) struct Series<'a> {
 
 impl<'a> Series<'a> {
     /// Returns each series of two or more members, trying each parameter in turn. A series is left
-    /// out if earlier series cover all of its members.
+    /// out if earlier series cover all of its members. If several summaries are of the same member,
+    /// the first finished one is used.
     pub(super) fn all_in(summaries: impl Iterator<Item = &'a Summary>) -> Vec<Self> {
         let finished = summaries.filter(|own| own.is_complete && own.total > 0).collect_vec();
         let most = finished.iter().map(|own| own.parameters().values.len()).max().unwrap_or(0);
@@ -38,7 +40,7 @@ impl<'a> Series<'a> {
     }
 
     fn over_parameter(summaries: &[&'a Summary], place: usize) -> Vec<Self> {
-        let mut groups: IndexMap<[String; 3], BTreeMap<u32, &Summary>> = IndexMap::new();
+        let mut groups: IndexMap<[String; 2], BTreeMap<u32, &Summary>> = IndexMap::new();
         for &summary in summaries {
             let mut parameters = summary.parameters();
             let Some(Ok(number)) = parameters.values.get(place).map(|(_, value)| value.parse())
@@ -46,15 +48,16 @@ impl<'a> Series<'a> {
                 continue;
             };
             let (parameter, _) = parameters.values.remove(place);
-            let shared = parameters.values.iter().map(|(key, value)| format!(", {key}={value}"));
+            let shared = parameters.values.iter().map(|(key, value)| match key.as_str() {
+                "variant" => format!(", {value}"),
+                _ => format!(", {key}={value}"),
+            });
             let title = format!("{}{} {}", parameters.family, shared.format(""), summary.options);
-            let key = [parameters.family, title.trim_end().to_owned(), parameter];
-            groups.entry(key).or_default().insert(number, summary);
+            let key = [title.trim_end().to_owned(), parameter];
+            groups.entry(key).or_default().entry(number).or_insert(summary);
         }
         let groups = groups.into_iter().filter(|(_, members)| members.len() > 1);
-        groups
-            .map(|([family, title, parameter], members)| Self { family, title, parameter, members })
-            .collect()
+        groups.map(|([title, parameter], members)| Self { title, parameter, members }).collect()
     }
 
     /// The runs of members whose parameters follow each other without a gap.
@@ -70,11 +73,16 @@ impl<'a> Series<'a> {
         self.runs()
             .into_iter()
             .map(|run| {
-                let values = [run[0].0, run[run.len() - 1].0].into_iter().dedup().join("..");
+                let values = span(run[0].0, "..", run[run.len() - 1].0);
                 let terms = run.iter().map(|(_, summary)| summary.max_distance).join(", ");
                 (format!("{} = {values}", self.parameter), terms)
             })
             .collect()
+    }
+
+    /// The series' title and charts, as a row of an SVG file.
+    pub(super) fn chart_row(&self) -> (String, [Markup; 2]) {
+        (excerpt(&self.title, chart::TITLE), self.panels().map(|(_, panel)| panel))
     }
 
     /// Returns the charts of God's number and of the mean distance, each with its description.

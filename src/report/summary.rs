@@ -130,6 +130,17 @@ impl Summary {
         self.family.clone().unwrap_or_else(|| Parameters::of(&self.name))
     }
 
+    /// A table's cells for the maximum distance, the hardest instances, the mean and the diameter.
+    pub(super) fn distance_cells(&self) -> [String; 4] {
+        let stopped = if self.is_complete { "" } else { " (stopped)" };
+        [
+            format!("{}{stopped}", self.max_distance),
+            grouped(self.hardest_count),
+            format!("{:.3}", self.mean),
+            self.diameter.to_string(),
+        ]
+    }
+
     /// The cells under the [`START_HEADINGS`], which are empty without a start.
     pub(super) fn start_cells(&self) -> [String; 3] {
         let is_unsolvable = self.is_complete && self.start_solutions.is_some();

@@ -11,7 +11,7 @@ use super::subject::{LINE, Subject};
 use super::summary::solutions_in_words;
 use super::written::Written;
 use crate::support::level_sizes::LevelSizes;
-use crate::support::phrases::{counted, excerpt, grouped};
+use crate::support::phrases::{counted, excerpt, grouped, span};
 
 /// The length of the longest bar, and the characters that end a bar in eighths of a column.
 const BAR: usize = 32;
@@ -137,7 +137,7 @@ pub(super) fn grouped_rows<T: Copy + Sum>(
 ) -> Vec<(String, T)> {
     let levels = levels.collect_vec();
     let rows = levels.chunks(levels.len().div_ceil(most).max(1)).map(|group| {
-        let label = [group[0].0, group[group.len() - 1].0].iter().dedup().join("-");
+        let label = span(group[0].0, "-", group[group.len() - 1].0);
         (label, group.iter().map(|&(_, count)| count).sum())
     });
     rows.collect()

@@ -185,7 +185,7 @@ fn metric_in_words(definition: &Definition) -> String {
     let meaning = match definition.metric {
         _ if has_users_costs => BY_COST,
         Metric::Half if is_twisty => {
-            "a half turn counts 1, like any other turn (the half-turn metric)"
+            "each turn counts 1, whatever its angle (the half-turn metric)"
         }
         Metric::Quarter if is_twisty => "a half turn counts 2 (the quarter-turn metric)",
         Metric::Half => "a move counts 1, even if it is played several times in a row",

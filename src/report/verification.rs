@@ -75,7 +75,7 @@ impl Display for Verification {
         }
         if let (Some(startup), false) = (self.startup, self.slowest.is_empty()) {
             let seconds = startup.as_secs_f64();
-            writeln!(f, "\nSlowest cases, each run alone, where starting takes {seconds:.3} s:")?;
+            writeln!(f, "\nSlowest cases (the solver takes {seconds:.3} s just to start):")?;
         }
         for timing in self.slowest.iter().take(SLOWEST) {
             let instance = excerpt(&timing.instance, 200);
@@ -99,9 +99,10 @@ impl Display for Failure {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { distance, verdict, reason, input, expected, got, .. } = self;
         writeln!(f, "({}): {verdict}", in_words(*distance))?;
-        for (label, text) in
-            [("why", reason), ("input", input), ("expected", expected), ("got", got)]
-        {
+        // A heuristic need not give the distance itself.
+        let is_a_bound = matches!(verdict, Verdict::BoundTooHigh | Verdict::Inconsistent);
+        let truth = if is_a_bound { "distance" } else { "expected" };
+        for (label, text) in [("why", reason), ("input", input), (truth, expected), ("got", got)] {
             let text = if text.is_empty() { "(nothing)" } else { text.trim_end() };
             writeln!(f, "  {label:<8}  {}", text.lines().join("\n            "))?;
         }

@@ -86,6 +86,10 @@ pub enum Error {
         hint: String,
     },
 
+    /// Several cases were to be written to one input, in a judge format that has no room for them.
+    #[error("an input in this format has only one case; for more cases, write them to a folder")]
+    OneCaseAnInput,
+
     /// One of the [`Overrides`](crate::Overrides) does not fit the puzzle.
     #[error("{setting} {}: {cause}", quoted(value))]
     #[non_exhaustive]
@@ -269,6 +273,7 @@ impl Error {
             | Self::Syntax { .. }
             | Self::Unreadable { .. }
             | Self::UnknownPuzzle { .. }
+            | Self::OneCaseAnInput
             | Self::Override { .. }
             | Self::Unsuited { .. }
             | Self::TooManyInstances { .. }

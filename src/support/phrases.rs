@@ -21,6 +21,11 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// A range of numbers, such as `3 to 5`, or one number if the two are equal.
+pub(crate) fn span<T: Display + PartialEq>(first: T, between: &str, last: T) -> String {
+    if first == last { first.to_string() } else { format!("{first}{between}{last}") }
+}
+
 /// A size in the largest binary unit that it fills.
 pub(crate) fn bytes(size: u64) -> String {
     ByteSize(size).display().iec().to_string()
@@ -149,9 +154,6 @@ pub(crate) fn hint<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>
     let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
     let typed = excerpt(name, QUOTED).to_lowercase();
     let edits = |other: &String| strsim::damerau_levenshtein(&typed, &other.to_lowercase());
-    let Some(nearest) = known.iter().min_by_key(|other| edits(other)) else {
-        return String::new();
-    };
     // A typing slip is one wrong letter, or two in a long name. A very short name is one letter away
     // from many others, so it gets a suggestion only if its letter case differs.
     let most_edits = match typed.chars().count() {
@@ -159,9 +161,15 @@ pub(crate) fn hint<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>
         3..=7 => 1,
         _ => 2,
     };
-    if edits(nearest) <= most_edits {
-        format!("; did you mean {}?", quoted(nearest))
-    } else {
-        format!("; expected one of: {}", excerpt(&known.join(" "), 800))
+    // Another first letter or other digits usually mean another thing: `clock`, `cube223` or `F13`.
+    let outline = |name: &str| {
+        let first = name.to_lowercase().chars().next();
+        (first, name.matches(char::is_numeric).collect::<String>())
+    };
+    let is_slip = |other: &&String| edits(other) <= most_edits && outline(other) == outline(&typed);
+    match known.iter().filter(is_slip).min_by_key(|other| edits(other)) {
+        Some(nearest) => format!("; did you mean {}?", quoted(nearest)),
+        None if known.is_empty() => String::new(),
+        None => format!("; expected one of: {}", excerpt(&known.join(" "), 800)),
     }
 }

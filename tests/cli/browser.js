@@ -45,6 +45,8 @@ function checkPages() {
   }
   check("the index links to its files", all("index", "[href='./overview.csv']").length, 1);
   check("an unsolvable board", text("index").includes("This puzzle cannot be solved."));
+  frames.index.width = 1024;
+  check("the index fits a small screen", find("index", ".wide-table").scrollWidth <= find("index", ".wide-table").clientWidth);
   check("a long name takes one line", all("index", ".name a").every((link) => link.offsetHeight < 30));
 
   const start = sprites("magic-well", ".board");

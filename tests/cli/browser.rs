@@ -7,7 +7,7 @@ use assert_cmd::Command;
 use crate::common::{Folder, project};
 
 /// The number of checks that `browser.js` makes.
-const CHECKS: usize = 48;
+const CHECKS: usize = 50;
 
 /// Writes `checks.html`, with the text of each page and the script that checks them.
 fn folder_with_pages() -> Folder {
@@ -74,6 +74,7 @@ fn the_pages_work_in_firefox() {
     let mut browser = Command::new("firefox-esr");
     browser.env("HOME", folder.path("")).args(["--headless", "--offline", "--profile", "profile"]);
     // Firefox quits once it has taken a screenshot of the loaded page.
-    browser.arg("--screenshot").arg(folder.path("page.png")).arg(folder.path("checks.html"));
+    let page = format!("file://{}", folder.path("checks.html").display());
+    browser.arg("--screenshot").arg(folder.path("page.png")).arg(page);
     assert_passed(&folder.execute(&mut browser).ok());
 }

@@ -89,7 +89,7 @@ fn a_page_states_its_rules_goal_moves_and_metric() {
         assert!(page("bare").contains(text), "{text}");
     }
     assert!(page("told").contains("<p>&lt;b&gt; &amp; three</p>"));
-    assert!(page("cube222").contains("a half turn counts 1"));
+    assert!(page("cube222").contains("each turn counts 1, whatever its angle"));
     assert!(
         page("klotski").contains("Blocks slide") && page("klotski").contains("block B covers b4")
     );
@@ -129,15 +129,50 @@ fn a_sweep_prints_only_its_table_and_writes_files_for_a_paper() {
 
     folder.write("reports/pancake.tex", "edited");
     folder.run("analyze lrx:4..5").ok();
-    folder.run("analyze pancake:2..6").says(2, &["pancake.tex", "changed"]);
+    folder.run("analyze pancake:2..6").ok();
     assert_eq!(folder.read("reports/pancake.tex"), "edited");
+    assert!(folder.read("reports/pancake-v2.tex").contains("6 & 720 & 7"));
+
+    // A partial search replaces no exact figure, and no puzzle is counted twice.
+    folder.run("analyze pancake:4..6 --max-distance 2").ok();
+    assert!(folder.read("reports/pancake.md").contains("| 6 | 720 | 7 |"));
+    assert_eq!(folder.read("reports/distributions.csv").matches("pancake:4,,0,1").count(), 1);
+}
+
+#[test]
+fn the_files_for_a_paper_have_the_newest_report_of_each_member() {
+    let folder = Folder::new();
+    let analyze = |more: &str| {
+        for (size, goal) in [(3, "1 2 3"), (4, "1 2 3 4")] {
+            let family = format!("family = \"shift\"\nparameters = {{ n = {size} }}");
+            let text = format!("{family}\ngoal = \"{goal}\"\n[moves]\nL = \"({goal})\"\n{more}");
+            folder.write(&format!("shift{size}.toml"), &text);
+        }
+        folder.run("analyze shift3.toml shift4.toml").ok();
+        folder.read("reports/shift.md")
+    };
+    let first = analyze("");
+    assert_ne!(analyze("X = \"(1 2)\""), first);
+    assert_eq!(analyze(""), first);
+    folder.run("analyze pancake:3").ok();
+    assert_eq!(folder.read("reports/shift.md"), first);
+    assert!(folder.read("reports/index.html").contains("shift3 (in shift3-2)"));
+}
+
+#[test]
+fn an_unsolvable_board_stays_in_the_overview() {
+    let folder = Folder::new();
+    folder.run("analyze rush-hour:ooBoAABxoooooooo pancake:3").ok();
+    folder.run("analyze pancake:4").ok();
+    assert!(folder.read("reports/overview.csv").contains("states,0,0,0,0.000000,"));
+    assert!(folder.read("reports/index.html").contains("This puzzle cannot be solved."));
 }
 
 #[test]
 fn only_a_typing_slip_gets_a_suggestion() {
     let folder = Folder::new();
     folder.run("info pancacke:5").says(2, &["did you mean `pancake`"]);
-    for other in ["ring-transpositions:5", "cube444", "lr:5"] {
+    for other in ["ring-transpositions:5", "cube444", "lr:5", "clock", "cube223"] {
         let errors = folder.run(&format!("info {other}")).errors;
         assert!(!errors.contains("did you mean"), "{errors}");
     }

@@ -19,7 +19,7 @@ use crate::oracle::{Case, GameOracle, Oracle};
 use crate::plan::GamePlan;
 use crate::search::{Context, Monitor};
 use crate::support::error::{Error, Result};
-use crate::support::phrases::{counted, grouped};
+use crate::support::phrases::{counted, grouped, span};
 use crate::support::random::Random;
 
 /// The most levels of a pack.
@@ -104,7 +104,7 @@ impl Pack {
     fn failure(&self) -> Error {
         let listed = |distances: &[u32]| {
             let runs = distances.chunk_by(|low, high| low + 1 == *high);
-            runs.map(|run| [run[0], run[run.len() - 1]].iter().dedup().join(" to ")).join(", ")
+            runs.map(|run| span(run[0], " to ", run[run.len() - 1])).join(", ")
         };
         let lack = match &self.missing()[..] {
             [] => format!(

@@ -44,14 +44,7 @@ impl Advisor {
     pub(super) fn explain(&self, error: &Error) -> String {
         match error {
             Error::Shortage(shortage) => self.explain_shortage(shortage),
-            Error::UnknownPuzzle { name, .. } if name.starts_with(|c: char| c.is_ascii_digit()) => {
-                format!(
-                    "unknown puzzle `{}`; write a family and then its size, as in pancake:5 or \
-                     sliding:4x4\n`antipodes list` shows the built-in puzzles.",
-                    name.escape_debug()
-                )
-            }
-            Error::Input(cause) if cause.ends_with("write them to a folder") => {
+            Error::OneCaseAnInput => {
                 format!("{error}, with --out DIR")
             }
             Error::UnknownPuzzle { .. } => {

@@ -158,11 +158,6 @@ impl Analyze {
             }
             let job =
                 job.map_or_else(|| self.plan(member, member.open()?, &search, true, quiet), Ok);
-            if let Ok(job) = &job
-                && member.is_swept()
-            {
-                folder.reserve_family(&job.definition)?;
-            }
             match job.and_then(|job| self.search(member, job, &mut folder, quiet, &mut outcome)) {
                 Err(error) if !is_required => {
                     let error = skipped.add(member, error)?;

@@ -215,7 +215,7 @@ pub(super) struct JudgeOptions {
     /// Look distances up in this file from `table build`, instead of searching
     #[arg(long, value_name = "FILE")]
     pub(super) table: Option<PathBuf>,
-    /// Look for no solution that is longer than this, and draw no instance that needs one
+    /// Ignore everything beyond this distance: longer solutions, and the instances that need them
     #[arg(long, value_name = "N")]
     max_distance: Option<u32>,
     /// Use your own pattern database: a table whose goal has `?`, or a file from --guide-dir (repeat for several)

@@ -221,6 +221,7 @@ impl Game {
     }
 
     /// The anchors that a piece can reach in one move, when all pieces cover the `occupied` cells.
+    /// A single board has the same rule, but the search of a game needs it on bit masks for its speed.
     #[inline]
     pub(crate) fn destinations(&self, piece: Piece, occupied: u64) -> u64 {
         let PieceKind { covers, steps, .. } = &self.kinds[piece.kind];

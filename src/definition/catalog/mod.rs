@@ -47,7 +47,13 @@ pub(super) fn family_of(spec: &str) -> Result<(&'static Family, String)> {
     let (name, arguments) = typed.split_once([':', ',']).unwrap_or((&typed, ""));
     let name = name.to_lowercase();
     let Some(family) = families().find(|family| family.name() == name) else {
-        let hint = format!("{}\n{}", hint(&name, families().map(Family::name)), naming_rule());
+        let hint = if name.contains(['.', '/', '\\']) {
+            format!("; {}", naming_rule())
+        } else if name.starts_with(|c: char| c.is_ascii_digit()) {
+            "; write a family and then its size, as in pancake:5 or sliding:4x4".to_owned()
+        } else {
+            hint(&name, families().map(Family::name))
+        };
         return Err(Error::UnknownPuzzle { name, hint });
     };
     Ok((family, arguments.to_owned()))
@@ -93,11 +99,12 @@ pub(super) fn build(spec: &str, overrides: &Overrides) -> Result<Declaration> {
             }
             Ok(declaration)
         }
-        Err(cause) => Err(Error::Input(format!(
-            "{}: {cause} (for example: {})",
-            excerpt(&typed, 300),
-            family.example()
-        ))),
+        Err(cause) => {
+            // The family's example helps only if the mistake is not in a named option.
+            let example = format!(" (for example: {})", family.example());
+            let example = if arguments.contains('=') { "" } else { &example };
+            Err(Error::Input(format!("{}: {cause}{example}", excerpt(&typed, 300))))
+        }
     }
 }
 

@@ -130,7 +130,7 @@ fn plan_quickest<I: Iterator<Item = Way>>(
         chosen.map_err(|lack| job.too_large(lack))?;
     let coset = grouped(layout.states());
     let mut reason =
-        format!("the puzzle has distinct pieces, so it is searched in blocks of {coset} states");
+        format!("the puzzle has distinct pieces, so {coset} states are searched at a time");
     if let order @ 2.. = layout.symmetry_order() {
         reason += &format!(", with {order} symmetries");
     }

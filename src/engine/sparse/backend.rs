@@ -37,7 +37,9 @@ impl Backend for Sparse {
 
     fn offer(&self, job: &Job<'_, '_>) -> Result<Option<EnginePlan>> {
         let reason = match (job.count(), job.context.options.max_distance) {
-            (None, _) => "it has no ranking",
+            (None, _) => {
+                "the possible states cannot be numbered, so each state that is found is stored"
+            }
             (Some(count), Some(distance))
                 if job.states_within(distance) * RANKS_PER_ENTRY < count.high =>
             {
