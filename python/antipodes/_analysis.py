@@ -34,7 +34,7 @@ class Instance:
     class_size: int | None
     """With `classes=True`: how many instances are symmetric to it, itself included."""
     solution_count: int | float | None
-    """With `count_solutions=True`: how many shortest solutions it has, which free moves can make
+    """With `count_solutions=True`: the number of its shortest solutions. Moves of cost 0 can make it
     `math.inf`."""
 
 
@@ -110,7 +110,7 @@ class Analysis(Result):
 
     @property
     def start_solutions(self) -> int | float | None:
-        """How many shortest solutions the start has, which free moves can make `math.inf`.
+        """The number of the start's shortest solutions. Moves of cost 0 can make it `math.inf`.
 
         It is `None` without a start, or if `max_distance=` or the memory left the number unknown.
         """
@@ -120,7 +120,7 @@ class Analysis(Result):
     def start_distance(self) -> int | None:
         """The start's distance, or `None` if there is no start or it reaches no goal.
 
-        It is a `TooFarError` if `max_distance=` stopped the search before the start.
+        It raises `TooFarError` if `max_distance=` stopped the search before the start.
         """
         return self._inner.start_distance()
 

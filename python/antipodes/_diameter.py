@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Diameter(Result):
-    """What `diameter` found. Where the time ran out, the bounds that were proved differ."""
+    """What `diameter` found. If the time ran out, there are only lower and upper bounds."""
 
     puzzle: Puzzle
     diameter_min: int
@@ -70,8 +70,8 @@ def diameter(
 ) -> Diameter:
     """Finds the diameter, the radius and the eccentricities of a puzzle's graph.
 
-    After `time_limit` seconds it gives the bounds that it has. The other keywords are those that
-    change a `Puzzle` and set up the search of `analyze`.
+    After `time_limit` seconds it gives the bounds that it has. It also takes the keywords of
+    `Puzzle`, and the search keywords of `analyze`.
     """
     check_keywords("diameter", options, Options)
     own = Puzzle(puzzle, **changes_in(options))

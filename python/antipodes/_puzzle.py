@@ -35,26 +35,33 @@ class Puzzle:
 
     Keywords change the puzzle, as the program's flags do:
 
-    goal, forbid, only
-        A state, or a list of states: to search towards, never to enter, and to count. `?` is any
-        piece.
+    goal
+        A state or a list of states to solve towards. In a state, `?` stands for any piece.
+    forbid
+        A state or a list of states that no solution may enter.
+    only
+        A state or a list of states, usually with `?`. Only the states that match are counted.
     moves
         The names of the moves to keep.
     metric
         `"half"` or `"quarter"`; on boards `"move"`, `"step"` or `"push"`.
     cost
         From the names of moves to their costs, from 0 to 1,000,000.
-    start, no_start
-        Count only what this state reaches; or drop the puzzle's own start.
+    start
+        Count only the states that can be reached from this state.
+    no_start
+        Ignore the puzzle's own start.
     forward
-        Count by distance from the start, or from the goal if there is none. Solutions then lead
-        from there. A CayleyPy graph that lacks some inverse has this, unless it is False.
-    level, judge
-        The level of a Sokoban file; the judge format whose names the states and moves get.
+        Count distances from the start, or from the goal if there is no start. Solutions then lead
+        from there to each state. This is the default for a CayleyPy graph that lacks some inverse.
+    level
+        The level of a Sokoban file.
+    judge
+        A judge format, which can give the pieces and moves other names.
     family, parameters
         A name, and a `dict` such as `{"n": 9}`. Reports compare and plot the members of a family.
 
-    Of these, rules that are Python functions take `start`, `forward`, `family` and `parameters`.
+    A puzzle from `from_rules` takes only `start`, `forward`, `family` and `parameters`.
     """
 
     _form: Form
@@ -98,13 +105,13 @@ class Puzzle:
         """The puzzle whose moves are these permutations: `p` gives `new[i] = old[p[i]]`.
 
         moves
-            By their names. Those of a list are called `g0`, `g1` and so on.
+            A `dict` from names to permutations, or a list, whose moves are named `g0`, `g1` and so on.
         goal
             A label for each cell, where equal labels look alike. It is `0, 1, 2, ...` by default.
         inverses
             Whether each move can be played backwards too, as `L'` for `L`.
         forward
-            Count by distance from the goal, and not to it. Without inverses these may differ.
+            Count the moves from the goal to each state. This matters only without inverses.
         """
         permutations = [
             (move, [whole_number(f"a cell of move {move}", cell) for cell in listed(move, own)])
@@ -263,7 +270,7 @@ class Puzzle:
         return self._form.description()
 
     def apply(self, moves: str | Iterable[Any], state: Any = None) -> State:
-        """The state that these moves make of `state`, or else of the start or the goal."""
+        """Plays these moves from `state`, which is by default the start or the goal."""
         return self._form.apply(moves, state)
 
     def encode(self, states: Iterable[StateLike]) -> Integers:

@@ -19,11 +19,12 @@ def solve(
     target: StateLike | None = None,
     **options: Unpack[SolveOptions],
 ) -> list[Any] | None:
-    """A shortest solution, or `None` if there is none. Counted `forward`, it leads to the state.
+    """A shortest solution, or `None`. With `forward=True`, the moves lead to the state.
 
     It uses bidirectional search or IDA* where one is quicker, so the puzzle may be far too large
-    for `search`. Only a puzzle of pairs, such as the lock, takes a `target`. The keywords are those
-    that change a `Puzzle` and set up the search of `analyze`, and these:
+    for `search`. Only a puzzle of pairs, such as the lock, takes a `target`.
+
+    It takes the keywords of `Puzzle`, the search keywords of `analyze`, and these:
 
     - `time_limit`: the most seconds for the search.
     - `guide`: one or more pattern database files, whose distances are lower bounds.

@@ -40,7 +40,7 @@ Answer: TypeAlias = SupportsIndex | str | Iterable[Any] | None
 
 @dataclass(frozen=True, kw_only=True)
 class Mismatch:
-    """A state on which a solver is wrong: one of the nearest to a goal."""
+    """One of the easiest states on which a solver is wrong."""
 
     state: State
     expected: int
@@ -97,7 +97,7 @@ class Table:
 
     @property
     def complete(self) -> bool:
-        """False if `max_distance=` stopped the search. A state beyond it is a `TooFarError`."""
+        """False if `max_distance=` stopped the search. Farther states then raise `TooFarError`."""
         return self._inner.is_complete()
 
     def distance(self, state: Any) -> int | None:
@@ -112,7 +112,7 @@ class Table:
         return None if found is None else found[0]
 
     def solve(self, state: Any) -> list[Any] | None:
-        """A shortest solution, or `None`. Counted `forward`, the moves lead to the state."""
+        """A shortest solution, or `None`. With `forward=True`, the moves lead to the state."""
         known = self._searched.native_state(state)
         if known is not None:
             moves = self._inner.solve(known)
@@ -133,8 +133,8 @@ class Table:
     def distances(self, states: ArrayLike | Iterable[Any]) -> NDArray[numpy.int64]:
         """The distance of each row of an array of integers, with -1 for no solution.
 
-        It uses all threads, and is far quicker than a loop over `distance`. A table that is asked
-        for many states grows, within its memory limit, to answer faster still. A puzzle from
+        It uses all threads, and is far quicker than a loop over `distance`. For many states, the
+        table may take more memory, within its limit, to answer faster. A puzzle from
         `from_rules` takes a list of its states.
         """
         import numpy
@@ -243,7 +243,7 @@ class Table:
 def search(puzzle: PuzzleLike, /, **options: Unpack[Options]) -> Table:
     """Finds the distance of every state, and keeps them.
 
-    The keywords are those that change a `Puzzle` and set up the search of `analyze`.
+    It takes the keywords of `Puzzle`, and the search keywords of `analyze`.
     """
     check_keywords("search", options, Options)
     own = Puzzle(puzzle, **changes_in(options))

@@ -308,7 +308,7 @@ fn a_faulty_board_gets_its_line_and_the_cause() {
         ("pancake:4 --start 2134 --forbid 2134", "the start `2 1 3 4` is forbidden"),
         ("pancake:4 --start 2134 --forbid 1234", "the goal `1 2 3 4` is forbidden"),
         ("pancake:4 --start 2134 --goal 11??", "more of `1` than the start"),
-        ("lock --start 1234", "needs a goal"),
+        ("lock --start 1234", "give a goal"),
     ] {
         folder.run(&format!("analyze {words}")).says(2, &[cause]);
     }

@@ -125,6 +125,6 @@ fn the_manual_tells_where_twsearch_counts_otherwise() {
     let folder = Folder::new();
     let moves = "MoveTransformation A\nS\n1 0 2\nEnd\nMoveTransformation B\nS\n0 2 1\nEnd\n";
     folder.write("p.tws", format!("Set S 3 1\nStartState\nS\n0 1 2\nEnd\n{moves}Illegal S 1 3\n"));
-    assert!(manual.contains("about the piece `2` after a `StartState`"));
+    assert!(manual.contains("the piece with the third-smallest number"));
     assert_eq!(folder.feed("solve p.tws", "2 0 1\n1 0 2").ok(), "unsolvable\nA\n");
 }

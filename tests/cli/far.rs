@@ -197,7 +197,7 @@ fn a_heuristic_is_checked_for_consistency() {
     verify("consistent", misplaced).says(0, &["unsolvable"]);
     let erratic = "print (n % 2 ? 0 : n)";
     verify("bound", erratic).ok();
-    verify("consistent", erratic).says(1, &["inconsistent", "at cost 1"]);
+    verify("consistent", erratic).says(1, &["inconsistent", "costs only 1"]);
     verify("consistent", "print n - 1").says(1, &["inconsistent", "at a goal"]);
     verify("consistent", "print 2 * n").says(1, &["bound too high"]);
 }

@@ -13,8 +13,10 @@ const HARD_BOARD: &str = "1 2 3 1 1 3 2 4 2 4 4 2 2 4 3 4 2 3 2 4 3 1 3 3 1 4 1 
 #[test]
 fn the_main_job_writes_the_committed_reports() {
     let folder = Folder::new();
-    // The index also lists the cube's edges, which take too long to be searched here.
-    copy_folder(&project("reports/cube333-edges"), &folder.path("reports/cube333-edges"));
+    // The index also lists two searches that take too long to be repeated here.
+    for report in ["reports/cube333-edges", "reports/rush-hour-all-size-6"] {
+        copy_folder(&project(report), &folder.path(report));
+    }
     folder
         .run("analyze")
         .says(0, &["43,046,721 pairs", "99,561,092,450,391,000 states", "level 21: 1 new", "█"]);

@@ -135,7 +135,7 @@ fn any_shortest_solution_is_right_and_bounds_are_measured() {
         "--all --answer bound",
         "solve --answer distance | awk '{ print $0 / 2 }'",
     )
-    .says(0, &["50.0% of the distances"]);
+    .says(0, &["50.0% of the true distances"]);
 }
 
 #[test]
