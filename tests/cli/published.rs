@@ -74,11 +74,20 @@ fn the_committed_reports_of_larger_sizes_have_all_states_and_begin_as_a_new_sear
     copy_folder(&project("reports/large"), &folder.path("large"));
     let factorial = |n: u32| (1..=u128::from(n)).product::<u128>();
     let mut puzzles = vec![("cyclic-transpositions:14".to_owned(), factorial(14))];
-    puzzles.extend((12..=14).map(|n| (format!("star-transpositions:{n}"), factorial(n))));
-    puzzles.extend((11..=17).map(|n| (format!("hanoi:{n},pegs=4"), 4_u128.pow(n))));
+    puzzles.extend((12..=15).map(|n| (format!("star-transpositions:{n}"), factorial(n))));
+    puzzles.extend((11..=18).map(|n| (format!("hanoi:{n},pegs=4"), 4_u128.pow(n))));
     for family in ["burnt-pancake", "signed-reversals"] {
         puzzles.extend((10..=11).map(|n| (format!("{family}:{n}"), factorial(n) << n)));
     }
+    puzzles.push(("hungarian-rings:8x8,left-gap=2,right-gap=3".to_owned(), factorial(14)));
+    puzzles.extend([5, 6].map(|rows| (format!("lights-out:{rows}x6"), 1 << (6 * rows))));
+    puzzles.extend([33, 34].map(|n| {
+        let ones = u128::from(n / 2_u32);
+        (
+            format!("lrx-binary:{n}"),
+            (0..ones).fold(1, |ways, k| ways * (u128::from(n) - k) / (k + 1)),
+        )
+    }));
     for (puzzle, states) in puzzles {
         let file = format!("large/{}/distribution.csv", puzzle.replace([':', ',', '='], "-"));
         let counts = numbers(&folder.column(&file, "count").join(" "));
