@@ -231,3 +231,8 @@ def test_a_matrix_can_be_given_by_its_rows():
     assert group.apply("(A A)'") == [1, 5, 0, 1]
     with pytest.raises(antipodes.InputError, match="2 rows"):
         antipodes.Puzzle.from_matrices([[[1, 1], [0, 1]]], 7, goal=[[1, 0], [0, 1], [2, 3]])
+
+
+def test_a_diameter_shows_a_state_of_several_rows_on_one_line():
+    ring = Puzzle.from_rules(0, lambda n: [("on", (n + 1) % 3)], show=lambda n: f"{n}.\n..")
+    assert "./.." in str(antipodes.diameter(ring))

@@ -66,6 +66,8 @@ enum Attempt {
 /// Gives each instance the oracle that answers it with the least work.
 pub(crate) struct Chooser {
     definition: Handle<'static, Definition>,
+    /// The game whose boards the instances are. Its own search replaces a full search of `definition`.
+    game: Option<Definition>,
     context: Context,
     /// A table that has every answer, or else the user's table file, which may lack far states.
     table: Option<Box<dyn Oracle>>,
@@ -89,7 +91,10 @@ impl Chooser {
         file: Option<&Path>,
     ) -> Result<Self> {
         if let Some(single) = definition.with_one_board() {
-            return Self::new(&single, context, file);
+            return Ok(Self {
+                game: Some(definition.clone()),
+                ..Self::new(&single, context, file)?
+            });
         }
         let guides = Guides::open(
             &definition.without_start().unwrap_or_else(|| definition.clone()),
@@ -104,6 +109,7 @@ impl Chooser {
         };
         let mut chooser = Self {
             definition: Handle::new(Box::new(definition.clone())),
+            game: None,
             context: context.alone(),
             table: None,
             has_every_answer: false,
@@ -257,7 +263,8 @@ impl Chooser {
         }
         self.goal_searches.forget();
         self.ida.forget();
-        let searched = full_oracle(&self.definition, &self.context, None).and_then(|mut table| {
+        let whole = self.game.as_ref().unwrap_or(&self.definition);
+        let searched = full_oracle(whole, &self.context, None).and_then(|mut table| {
             table.prepare(cases)?;
             Ok(table)
         });

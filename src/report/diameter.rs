@@ -5,12 +5,11 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::subject::{LINE, Subject};
+use super::subject::{Subject, in_one_line};
 use super::terminal::{Histogram, title};
 use crate::analysis::Diameter;
 use crate::oracle::Case;
 use crate::support::level_sizes::LevelSizes;
-use crate::support::phrases::excerpt;
 
 /// A [`Diameter`] in words. It displays as the program prints it, and
 /// [`PuzzleFolder::write_diameter`](crate::PuzzleFolder::write_diameter) writes its files.
@@ -59,8 +58,8 @@ impl Display for DiameterReport {
             writeln!(f, "  radius    {}", found.radius)?;
         }
         if let Some(Case { start, target: Some(target) }) = &found.farthest {
-            writeln!(f, "  from      {}", excerpt(start, LINE))?;
-            writeln!(f, "  to        {}", excerpt(target, LINE))?;
+            writeln!(f, "  from      {}", in_one_line(start))?;
+            writeln!(f, "  to        {}", in_one_line(target))?;
         }
         writeln!(f, "  method    {}\n", found.method)?;
         if let Some(&first) = found.eccentricities.keys().next() {

@@ -70,8 +70,9 @@ impl Entry {
 
     /// Sorts the reports of one title: complete ones first, and of those the newest.
     fn preference(&self) -> Reverse<(bool, Option<SystemTime>)> {
-        let written = self.folder.join(SUMMARY).metadata().and_then(|file| file.modified());
-        Reverse((self.summary.as_ref().is_some_and(|own| own.is_complete), written.ok()))
+        Reverse(
+            self.summary.as_ref().map_or((false, None), |own| (own.is_complete, own.counted_at)),
+        )
     }
 
     fn link(&self) -> Markup {

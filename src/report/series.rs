@@ -23,7 +23,7 @@ pub(super) struct Series<'a> {
 impl<'a> Series<'a> {
     /// Returns each series of two or more members, trying each parameter in turn. A series is left
     /// out if earlier series cover all of its members. If several summaries are of the same member,
-    /// the first finished one is used.
+    /// the newest finished one is used.
     pub(super) fn all_in(summaries: impl Iterator<Item = &'a Summary>) -> Vec<Self> {
         let finished = summaries.filter(|own| own.is_complete && own.total > 0).collect_vec();
         let most = finished.iter().map(|own| own.parameters().values.len()).max().unwrap_or(0);
@@ -54,7 +54,10 @@ impl<'a> Series<'a> {
             });
             let title = format!("{}{} {}", parameters.family, shared.format(""), summary.options);
             let key = [title.trim_end().to_owned(), parameter];
-            groups.entry(key).or_default().entry(number).or_insert(summary);
+            let member = groups.entry(key).or_default().entry(number).or_insert(summary);
+            if summary.counted_at > member.counted_at {
+                *member = summary;
+            }
         }
         let groups = groups.into_iter().filter(|(_, members)| members.len() > 1);
         groups.map(|([title, parameter], members)| Self { title, parameter, members }).collect()

@@ -4,10 +4,15 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::definition::{Definition, DrawingStyle, Metric, Parameters};
-use crate::support::phrases::{counted, escaped, grouped};
+use crate::support::phrases::{counted, escaped, excerpt, grouped};
 
 /// The longest name, state or solution that is printed whole.
 pub(super) const LINE: usize = 400;
+
+/// A state's text on one line, with `/` between its rows.
+pub(super) fn in_one_line(state: &str) -> String {
+    excerpt(&state.replace('\n', "/"), LINE)
+}
 
 /// What a distance counts.
 #[derive(Clone, Debug, Serialize, Deserialize)]

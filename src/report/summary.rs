@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::csv::{self as files, SUMMARY, is_formula};
+use super::csv::{self as files, DISTRIBUTION, SUMMARY, is_formula};
 use super::subject::Subject;
 use crate::analysis::{Bounds, Distribution};
 use crate::definition::Parameters;
@@ -35,6 +36,8 @@ pub(super) struct Summary {
     pub(super) start_solutions: Option<String>,
     /// The puzzle's family, unless its name tells that.
     family: Option<Parameters>,
+    /// When the distribution was counted. A folder with only a diameter has no such time.
+    pub(super) counted_at: Option<SystemTime>,
 }
 
 impl Summary {
@@ -55,6 +58,7 @@ impl Summary {
                 .has_start
                 .then(|| or_empty(distribution.start_solutions())),
             family: subject.family.clone(),
+            counted_at: Some(SystemTime::now()),
         }
     }
 
@@ -110,6 +114,7 @@ impl Summary {
             family: row.get("family").map(|family| {
                 Parameters::parse(&without_guard(family), &without_guard(text("parameters")))
             }),
+            counted_at: folder.join(DISTRIBUTION).metadata().and_then(|file| file.modified()).ok(),
         })
     }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::content::{Report, percent};
 use super::drawing::Sketch;
-use super::subject::{LINE, Subject};
+use super::subject::{LINE, Subject, in_one_line};
 use super::summary::solutions_in_words;
 use super::written::Written;
 use crate::support::level_sizes::LevelSizes;
@@ -95,7 +95,7 @@ impl Summary<'_> {
         instance: &Written,
         sketch: Option<&Sketch>,
     ) -> fmt::Result {
-        writeln!(f, "\n  {name}: {}\n", excerpt(&instance.instance.replace('\n', "/"), LINE))?;
+        writeln!(f, "\n  {name}: {}\n", in_one_line(&instance.instance))?;
         match sketch {
             Some(sketch) => writeln!(f, "{}", sketch.text("    ", self.coloured)),
             None => Ok(()),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::subject::LINE;
+use super::subject::{LINE, in_one_line};
 use crate::definition::{
     Definition, DrawingStyle, Goal, Metric, QuestionKind, State, as_state, of_facts,
 };
@@ -43,7 +43,7 @@ impl Terms {
         state_text: impl Fn(&State) -> String,
         legal_moves: impl Fn(&State) -> Vec<String>,
     ) -> Self {
-        let written = |state: &State| excerpt(&state_text(state).replace('\n', "/"), LINE);
+        let written = |state: &State| in_one_line(&state_text(state));
         let (start, goals) = (puzzle.question.starts.first(), &puzzle.question.goals);
         let from = start.or(goals.first()).expect("a puzzle has a start or a goal");
         let names = legal_moves(from).join(", ");

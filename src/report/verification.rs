@@ -133,7 +133,7 @@ impl Verification {
         let score: Score = self.by_distance.values().copied().sum();
         writeln!(
             f,
-            "\nTightness: in the cases that passed, the estimates total {:.1}% of the true distances, and {:.1}% of them are exact.",
+            "\nTightness: in the cases that passed, the estimates add up to {:.1}% of the true distances. {:.1}% of the estimates are exact.",
             100.0 * score.sum / distances,
             percent_exact(score)
         )

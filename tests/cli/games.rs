@@ -154,3 +154,10 @@ fn a_pack_without_distances_takes_those_that_the_game_has() {
     folder.write("tray.toml", TRAY.replace("AA./", "AAB/"));
     assert_eq!(folder.run("generate tray.toml --count 4").ok().lines().count(), 4);
 }
+
+#[test]
+fn a_long_list_of_levels_is_solved_by_the_search_of_their_game() {
+    let folder = Folder::new();
+    folder.run("analyze rush-hour:all,size=5 --hardest 1000").ok();
+    assert_levels_solve(&folder, "rush-hour-all-size-5", "rush-hour:all,size=5");
+}

@@ -157,6 +157,10 @@ fn the_files_for_a_paper_have_the_newest_report_of_each_member() {
     folder.run("analyze pancake:3").ok();
     assert_eq!(folder.read("reports/shift.md"), first);
     assert!(folder.read("reports/index.html").contains("shift3 (in shift3-2)"));
+
+    folder.write("z.toml", folder.read("shift4.toml") + "X = \"(1 2)\"");
+    folder.run("analyze z.toml").ok();
+    assert!(folder.read("reports/shift.md").contains("| 4 | 24 |"));
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub(super) struct Verify {
     #[arg(long, conflicts_with = "sample")]
     all: bool,
 
-    /// Run about this many instances, and at least one at every distance [default: 1000]
+    /// Run about this many instances, spread over all distances [default: 1000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     sample: Option<u32>,
 
