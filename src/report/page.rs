@@ -82,17 +82,15 @@ impl<'a> Page<'a> {
         })
     }
 
-    /// The state that is drawn beside an instance: the goal that its solution reaches, or the state that
-    /// it is reached from if distances are counted forwards.
-    fn other_end(&self, hardest: &Hardest<State, Move>) -> Result<Option<State>> {
-        let Hardest { case, solution, .. } = hardest;
+    /// The state that is drawn beside an instance: its goal, or the state that it is reached from if
+    /// distances are counted forwards. `end` is the last state of its solution, if that was replayed.
+    fn other_end(&self, case: &Case, end: Option<State>) -> Result<Option<State>> {
         let question = &self.analysis.puzzle.question;
         if question.is_forward {
             return self.analysis.origin(&case.start).map(Some);
         }
-        let end = self.replay(&case.start, solution).last().map(|(state, _)| state);
         let goal = end.filter(|end| case.is_solved_by(end, &*question.is_goal));
-        Ok(goal.or_else(|| question.goals.first().cloned()))
+        Ok(goal.or_else(|| case.target.as_ref().or(question.goals.first()).cloned()))
     }
 
     /// Puts an instance on the page, with its moves if there is room to step through them.
@@ -101,12 +99,12 @@ impl<'a> Page<'a> {
         hardest: &Hardest<State, Move>,
         mut written: Written,
     ) -> Result<Written> {
-        let Hardest { case: Case { start: state, .. }, solution, .. } = hardest;
+        let Hardest { case: case @ Case { start: state, .. }, solution, .. } = hardest;
         self.steps += solution.len();
         self.solution_bytes += written.solution.len();
-        let goal = self.other_end(hardest)?;
+        let mut end = None;
         let mut instance =
-            Instance { state: state.clone(), origin: state.clone(), moves: Vec::new(), goal };
+            Instance { state: state.clone(), origin: state.clone(), moves: Vec::new(), goal: None };
         if self.steps <= MAX_STEPS && self.solution_bytes <= MAX_SOLUTION_BYTES {
             instance.origin = self.analysis.origin(state)?;
             instance.moves.clone_from(solution);
@@ -119,8 +117,10 @@ impl<'a> Page<'a> {
                 if self.state_bytes <= MAX_STATE_BYTES {
                     written.states.push(excerpt(&self.presentation.state_text(&state), TEXT));
                 }
+                end = Some(state);
             }
         }
+        instance.goal = self.other_end(case, end)?;
         self.instances.push(instance);
         Ok(written)
     }
