@@ -226,12 +226,7 @@ impl Exploration {
         explorer.next_states(most).or_else(|error| {
             let raised = exception(&error);
             if matches!(error, Error::Shortage(_)) {
-                let mut counts: Vec<u64> = Vec::new();
-                for (distance, count) in explorer.levels() {
-                    counts.resize(distance as usize, 0);
-                    counts.push(count);
-                }
-                raised.value(watcher.py()).setattr("counts", counts)?;
+                raised.value(watcher.py()).setattr("counts", explorer.counts())?;
             }
             Err(raised)
         })

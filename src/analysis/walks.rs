@@ -14,6 +14,7 @@ use crate::graph::CompiledPuzzle;
 use crate::oracle::{Case, Chooser, Oracle};
 use crate::search::{Context, Monitor};
 use crate::support::error::{Error, Result};
+use crate::support::handle::Handle;
 use crate::support::random::Random;
 use crate::support::sync::locked;
 use crate::table::Distance;
@@ -92,7 +93,7 @@ impl<'a> Walker<'a> {
 
 /// A source of random instances, and an oracle for the instances that it has drawn.
 pub(super) struct Walks {
-    definition: Definition,
+    definition: Handle<'static, Definition>,
     puzzle: CompiledPuzzle<'static>,
     context: Context,
     /// The base-2 logarithm of the number of states, if that is known.
@@ -110,9 +111,10 @@ impl Walks {
     ) -> Result<Self> {
         // A walk may end past the maximum distance, and is then cut back along its solution.
         let context = context.helper();
+        let shared = Handle::new(Box::new(definition.clone()));
         Ok(Self {
-            definition: definition.clone(),
-            puzzle: definition.clone().into(),
+            puzzle: CompiledPuzzle::of(shared.clone()),
+            definition: shared,
             chooser: Mutex::new(Chooser::new(definition, &context.clone().silent(), None)?),
             context,
             bits,

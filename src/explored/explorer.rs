@@ -124,8 +124,8 @@ impl Explorer {
     }
 
     /// The number of states at each distance from the start, for the levels that are finished.
-    pub fn levels(&self) -> impl Iterator<Item = (u32, u64)> + '_ {
-        self.finished.rows()
+    pub fn counts(&self) -> &[u64] {
+        self.finished.list()
     }
 
     /// Returns up to `most` states, each of which must be [added](Self::add) before the next call.

@@ -34,7 +34,7 @@ pub(crate) struct Guides {
 }
 
 impl Guides {
-    /// Opens the job's guides. `definition` must be without its start, if it has listed goals.
+    /// Opens the job's guides.
     ///
     /// # Errors
     ///
@@ -43,6 +43,8 @@ impl Guides {
         let paths = &context.options.guides;
         let mut guides = Self::default();
         let Some(first) = paths.first() else { return Ok(guides) };
+        // A start changes no distance.
+        let definition = &definition.without_start().unwrap_or_else(|| definition.clone());
         let refuse = |path: &Path, cause: &str| {
             let name = quoted(definition.name());
             Error::Input(format!("{}: it cannot guide a search of {name}: {cause}", path.display()))

@@ -74,7 +74,7 @@ impl Piece {
 
 /// The pieces of one instance, and what each action does to them.
 pub(crate) struct Pieces {
-    pub(super) reduction: Arc<Reduction>,
+    pub(crate) reduction: Arc<Reduction>,
     /// The pieces in the order of their kinds, and so orbit by orbit.
     pub(crate) list: Vec<Piece>,
     /// The pieces that can block an action.

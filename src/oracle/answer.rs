@@ -86,14 +86,11 @@ impl Oracle for InstanceOracle {
             Finding::Deepened(solutions) => {
                 solutions.steps_down(&case.start, distance, &self.context)
             }
-            Finding::Listed(_, on_paths) => {
-                let mut steps = Vec::new();
-                self.puzzle.graph.each_successor(&case.start, &mut |played, cost, next| {
-                    let left = on_paths.get(&next).copied().filter(|left| left + cost == distance);
-                    steps.extend(left.map(|left| Step { played, next, left }));
-                });
-                Ok(steps)
-            }
+            Finding::Listed(_, on_paths) => Step::down_among(
+                |visit| self.puzzle.graph.each_successor(&case.start, visit),
+                distance,
+                |next, left| Ok(on_paths.get(next) == Some(&left)),
+            ),
             _ => Ok(Vec::new()),
         }
     }

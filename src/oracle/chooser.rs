@@ -10,7 +10,7 @@ use std::time::Duration;
 use itertools::Either;
 
 use super::answer::{Finding, InstanceOracle};
-use super::any_step::NearestSteps;
+use super::any_step::StepChoosers;
 use super::bidirectional::{BidirectionalSearch, Ending, GoalSearch, GoalSearches};
 use super::case::Case;
 use super::full_search::{FullWork, SavedTable, full_oracle};
@@ -68,7 +68,7 @@ pub(crate) struct Chooser {
     definition: Handle<'static, Definition>,
     /// The game whose boards the instances are. Its own search replaces a full search of `definition`.
     game: Option<Definition>,
-    context: Context,
+    pub(super) context: Context,
     /// A table that has every answer, or else the user's table file, which may lack far states.
     table: Option<Box<dyn Oracle>>,
     has_every_answer: bool,
@@ -78,8 +78,8 @@ pub(crate) struct Chooser {
     goal_searches: GoalSearches,
     ida: IdaSetup,
     last: Option<InstanceOracle>,
-    /// If the puzzle's goal is any of several steps, a chooser for each, which does all the work.
-    steps: Vec<Chooser>,
+    /// If the puzzle's goal is any of several steps, these choosers do all the work.
+    steps: Option<StepChoosers>,
 }
 
 impl Chooser {
@@ -96,17 +96,7 @@ impl Chooser {
                 ..Self::new(&single, context, file)?
             });
         }
-        let guides = Guides::open(
-            &definition.without_start().unwrap_or_else(|| definition.clone()),
-            context,
-        )?;
-        let steps = definition.steps();
-        // The steps are searched one at a time, but each keeps what it has found.
-        let step_chooser = |step: &Definition| {
-            let mut own = context.helper().silent().with_budget(context.budget.share(steps.len()));
-            own.options.max_distance = context.options.max_distance;
-            Self::new(step, &own, None)
-        };
+        let guides = Guides::open(definition, context)?;
         let mut chooser = Self {
             definition: Handle::new(Box::new(definition.clone())),
             game: None,
@@ -118,13 +108,13 @@ impl Chooser {
             goal_searches: GoalSearches::new(definition),
             ida: IdaSetup::new(guides, definition.suggested_patterns.clone()),
             last: None,
-            steps: steps.iter().map(step_chooser).collect::<Result<_>>()?,
+            steps: StepChoosers::of(definition, context)?,
         };
         if let Some(path) = file {
             let saved = SavedTable::open(definition, &chooser.context, path)?;
             chooser.has_every_answer = saved.table.is_complete();
             chooser.table = Some(full_oracle(definition, &chooser.context, Some(saved))?);
-        } else if context.options.engine != Engine::Auto && steps.is_empty() {
+        } else if context.options.engine != Engine::Auto && chooser.steps.is_none() {
             chooser.table = Some(full_oracle(definition, &chooser.context, None)?);
             chooser.has_every_answer = true;
         }
@@ -177,7 +167,7 @@ impl Chooser {
 
     /// Whether the structure of the moves proves that a case has no solution.
     pub(crate) fn rules_out(&mut self, case: &Case) -> Result<bool> {
-        if !self.steps.is_empty() {
+        if self.steps.is_some() {
             return Ok(false);
         }
         let (goal_search, _) = self.goal_searches.take(case, &self.context)?;
@@ -193,21 +183,11 @@ impl Chooser {
         if self.table_answers(case)? {
             return Ok(());
         }
-        let attempt = match &self.definition.question_kind {
-            QuestionKind::AnyStep(steps) => {
-                let mut nearest = NearestSteps::default();
-                let timed = self.context.timed_from_now();
-                let steps_left = (1..=self.steps.len() as u32).rev();
-                let views = steps.views(&case.start).map(Case::new).zip(steps_left);
-                for ((view, steps_left), chooser) in views.zip(&mut self.steps) {
-                    chooser.context.options.time_limit =
-                        timed.time_left().map(|all| all / steps_left);
-                    let oracle = chooser.find(std::slice::from_ref(&view))?;
-                    nearest.add(&self.definition, &case.start, &view, oracle)?;
-                }
-                Attempt::Found(nearest.finding())
+        let attempt = match &mut self.steps {
+            Some(steps) => {
+                Attempt::Found(steps.find(&self.definition, &case.start, &self.context)?)
             }
-            _ => self.search_alone(cases)?,
+            None => self.search_alone(cases)?,
         };
         let finding = match attempt {
             Attempt::TooLong | Attempt::Found(Finding::OutOfMemory { .. })

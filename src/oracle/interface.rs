@@ -39,18 +39,11 @@ pub(crate) trait Oracle: Send + Sync {
     /// Lists, in order, the moves that begin a shortest solution of a case at `distance`. Where
     /// distances are counted forwards, it lists the moves that end one.
     fn steps_down(&self, case: &Case, distance: u32) -> Result<Vec<Step>> {
-        let mut affordable = Vec::new();
-        self.puzzle().graph.each_successor(&case.start, &mut |played, cost, next| {
-            let left = distance.checked_sub(cost);
-            affordable.extend(left.map(|left| Step { played, next, left }));
-        });
-        let mut steps = Vec::new();
-        for step in affordable {
-            if self.distance(&case.moved_to(step.next.clone()))? == Some(step.left) {
-                steps.push(step);
-            }
-        }
-        Ok(steps)
+        Step::down_among(
+            |visit| self.puzzle().graph.each_successor(&case.start, visit),
+            distance,
+            |next, left| Ok(self.distance(&case.moved_to(next.clone()))? == Some(left)),
+        )
     }
 
     /// The files that the oracle's searches have left in the work folder.

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
@@ -54,6 +55,12 @@ impl Entry {
 
     fn folder_name(&self) -> &std::ffi::OsStr {
         self.folder.file_name().expect("it is in another folder")
+    }
+
+    /// Whether the folder's name is that of `usual`, followed by a suffix.
+    fn is_sibling_of(&self, usual: &Self) -> bool {
+        let [own, usual] = [self, usual].map(|entry| entry.folder_name().as_encoded_bytes());
+        own.strip_prefix(usual).is_some_and(|suffix| suffix.starts_with(b"-"))
     }
 
     fn title(&self) -> String {
@@ -140,12 +147,28 @@ fn entries_of(folder: &Path) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// The summary and the distribution of each analysis in a folder, in the order of their titles.
-pub(super) fn analyses_in(folder: &Path) -> Result<Vec<(Summary, LevelSizes<u128>)>> {
-    let entries = entries_of(folder)?.into_iter();
-    Ok(entries
-        .filter_map(|own| own.summary.zip(csv::read_counts(&own.folder, u32::MAX as usize)))
-        .collect())
+/// The summary and the distribution that a puzzle's folder holds.
+type Stored = (Summary, LevelSizes<u128>);
+
+/// The analyses in a folder, grouped by puzzle and in the order of their titles. The best report of a
+/// puzzle comes first.
+///
+/// Two files may give their puzzles one title. So reports are of one puzzle only if they also lie in
+/// one usual folder and its [siblings](super::placement).
+pub(super) fn analyses_in(folder: &Path) -> Result<Vec<Vec<Stored>>> {
+    let entries = entries_of(folder)?;
+    let mut puzzles: IndexMap<_, Vec<_>> = IndexMap::new();
+    for same_title in entries.chunk_by(|_, later| later.is_superseded) {
+        for entry in same_title {
+            let usual = same_title.iter().filter(|other| entry.is_sibling_of(other));
+            let usual = usual.map(Entry::folder_name).min().unwrap_or(entry.folder_name());
+            let counts = csv::read_counts(&entry.folder, u32::MAX as usize);
+            if let Some(analysis) = entry.summary.clone().zip(counts) {
+                puzzles.entry(usual).or_default().push(analysis);
+            }
+        }
+    }
+    Ok(puzzles.into_values().collect())
 }
 
 /// The page of a folder, which also links to these `files` beside it.

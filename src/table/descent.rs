@@ -15,7 +15,7 @@ use num_traits::One;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::definition::{Move, State};
+use crate::definition::{Cost, Move, State};
 use crate::index::SearchSpace;
 use crate::search::Context;
 use crate::search::Monitor;
@@ -51,8 +51,17 @@ impl Step {
         distance: u32,
         is_at: impl Fn(&State, u32) -> Result<bool>,
     ) -> Result<Vec<Self>> {
+        Self::down_among(|visit| space.each_step(state, visit), distance, is_at)
+    }
+
+    /// Does the same for the moves that `each_move` visits, each with its cost and its result.
+    pub(crate) fn down_among(
+        each_move: impl FnOnce(&mut dyn FnMut(Move, Cost, State)),
+        distance: u32,
+        is_at: impl Fn(&State, u32) -> Result<bool>,
+    ) -> Result<Vec<Self>> {
         let mut all = Vec::new();
-        space.each_step(state, &mut |played, cost, next| {
+        each_move(&mut |played, cost, next| {
             all.extend(distance.checked_sub(cost).map(|left| Self { played, next, left }));
         });
         let mut down = Vec::new();

@@ -140,6 +140,30 @@ fn a_sweep_prints_only_its_table_and_writes_files_for_a_paper() {
 }
 
 #[test]
+fn the_overview_keeps_each_file_that_shares_a_title_and_only_its_newest_version() {
+    let folder = Folder::new();
+    let write = |file: &str, goal: &str| {
+        folder
+            .write(file, format!("name = \"Shift\"\ngoal = \"{goal}\"\n[moves]\nL = \"({goal})\""));
+    };
+    let totals_after = |command: &str| {
+        folder.run(command).ok();
+        let overview = folder.read("reports/overview.csv");
+        let rows = overview.lines().filter_map(|row| row.strip_prefix("Shift,states,"));
+        let mut totals: Vec<_> = rows.map(|row| &row[..1]).collect();
+        totals.sort_unstable();
+        totals.join(" ")
+    };
+    write("a.toml", "1 2 3");
+    write("b.toml", "1 2 3 4");
+    assert_eq!(totals_after("analyze a.toml b.toml"), "3 4");
+    assert_eq!(totals_after("analyze pancake:3..4"), "3 4");
+    write("a.toml", "1 2 3 4 5");
+    assert_eq!(totals_after("analyze a.toml pancake:3"), "4 5");
+    assert_eq!(totals_after("analyze b.toml --max-distance 1"), "4 5");
+}
+
+#[test]
 fn the_files_for_a_paper_have_the_newest_report_of_each_member() {
     let folder = Folder::new();
     let analyze = |more: &str| {

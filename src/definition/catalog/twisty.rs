@@ -184,7 +184,9 @@ fn cube333(arguments: &mut Arguments) -> Built {
         _ => hidden,
     }));
     let goals = match arguments.take("face") {
-        Some(faces) => on_faces(&goal, &faces)?,
+        Some(faces) => {
+            on_faces(&goal, &faces, whole.cube_rotations.as_ref().expect("it has centres"))?
+        }
         None => vec![goal],
     };
     let labels = FACES.iter().map(|(name, _)| name).chain(more_labels);
@@ -198,13 +200,12 @@ fn cube333(arguments: &mut Arguments) -> Built {
 }
 
 /// Takes the `goal` of a step on the face D, and turns it in every way that puts it on one of `faces`.
-fn on_faces(goal: &State, faces: &str) -> Result<Vec<State>, String> {
+fn on_faces(goal: &State, faces: &str, rotations: &CubeRotations) -> Result<Vec<State>, String> {
     let wanted = |face: usize| faces == "any" || faces.contains(&FACES[face].0.to_lowercase());
     if faces != "any" && (0..FACES.len()).filter(|&face| wanted(face)).count() != faces.len().max(1)
     {
         return Err(format!("face is `any`, or some of the letters URFDLB, not {}", quoted(faces)));
     }
-    let rotations = CubeRotations::new(rotations(&ALL_NINE), goal.0.len());
     let all =
         members_of(rotations.generators(), goal.0.len(), usize::MAX).expect("there is no limit");
     let down = FACES.iter().position(|&(name, _)| name == "D").expect("it is a face");

@@ -50,7 +50,6 @@ impl IdaSolver {
         };
         let locations = ladder.pieces.locate(&start).expect("they are the pieces of the start");
         let tree = Tree {
-            reduction: reduction.clone(),
             pieces: ladder.pieces.clone(),
             pruning: Arc::new(Pruning::new(&ladder.pieces, &locations)),
             heuristic: ladder.heuristic.clone(),
@@ -64,7 +63,7 @@ impl IdaSolver {
 
     /// Begins the search of an instance. Returns `None` if the instance has other pieces.
     pub(crate) fn search(&self, start: &State) -> Option<IdaSearch> {
-        let start = self.tree.reduction.reduce(&start.0)?;
+        let start = self.tree.pieces.reduction.reduce(&start.0)?;
         self.tree.pieces.locate(&start)?;
         Some(IdaSearch {
             start,

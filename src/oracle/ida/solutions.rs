@@ -63,7 +63,7 @@ impl IdaSolutions {
     }
 
     fn is_within(&self, state: &State, bound: u32, context: &Context) -> Result<bool> {
-        let state = self.tree.reduction.reduce(&state.0).expect("moves keep the pieces");
+        let state = self.tree.pieces.reduction.reduce(&state.0).expect("moves keep the pieces");
         let Some((root, _)) = self.tree.root(&state)?.filter(|root| root.1 <= bound) else {
             return Ok(false);
         };
@@ -77,10 +77,11 @@ impl IdaSolutions {
 /// Names each action by the first move that has the same result and cost.
 fn moves_of(
     space: &SearchSpace<'_>,
-    Tree { reduction, .. }: &Tree,
+    tree: &Tree,
     start: &ReducedState,
     actions: &[usize],
 ) -> Vec<Move> {
+    let reduction = &tree.pieces.reduction;
     let mut state = start.clone();
     let mut moves = Vec::new();
     for action in actions.iter().map(|&action| &reduction.rules.actions[action]) {

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 
 use super::pruning::{History, NO_HISTORY, Pruning};
 use crate::heuristic::{Guides, Heuristic, Location, Pieces};
-use crate::reduce::{ReducedState, Reduction};
+use crate::reduce::ReducedState;
 use crate::support::cpu::{keep, ones, prefetch, vectorized};
 use crate::support::error::Result;
 use crate::support::shortage::Shortage;
@@ -22,7 +22,6 @@ const LOOKUPS_IN_A_GUIDE: u64 = 100;
 /// Everything that a walk reads.
 #[derive(Clone)]
 pub(super) struct Tree {
-    pub(super) reduction: Arc<Reduction>,
     pub(super) pieces: Arc<Pieces>,
     pub(super) pruning: Arc<Pruning>,
     pub(super) heuristic: Arc<Heuristic>,
@@ -42,7 +41,7 @@ impl Tree {
         let mut record = self.pieces.locate(state).expect("the tree was made for these pieces");
         let own = self.heuristic.estimate(&record);
         let mut notes = vec![0; self.guides.tables()];
-        let guided = self.guides.estimate(&self.reduction, state, &mut notes, true)?;
+        let guided = self.guides.estimate(&self.pieces.reduction, state, &mut notes, true)?;
         record.extend(notes);
         Ok(own.zip(guided).map(|(own, guided)| (record, own.max(guided))))
     }
@@ -258,7 +257,8 @@ impl<'a> Walk<'a> {
     /// Pushes the children that the rules and the user's guides allow.
     #[inline(always)]
     fn enter_children(&mut self) -> Result<()> {
-        let Tree { reduction, pieces, pruning, guides, .. } = self.tree;
+        let Tree { pieces, pruning, guides, .. } = self.tree;
+        let reduction = &*pieces.reduction;
         let rules = &reduction.rules;
         let needs_state = guides.tables() + rules.forbidden.len() + rules.barred.len() > 0;
         for number in 0..self.children.len() {
