@@ -108,8 +108,8 @@ impl<'a> CellReader<'a> {
         Ok(Some(Case { start, target }))
     }
 
-    /// The fast path: adds buffered cases, up to `limit`, while each state is one line of joined
-    /// labels. Nearly all of a long input has this form, and none of its text is copied.
+    /// The fast path: adds buffered cases, up to `limit`, while each state is one run of joined labels
+    /// and each case ends its line. Nearly all of a long input has this form, and none of it is copied.
     pub(super) fn take_plain_cases(
         &mut self,
         lines: &mut Lines<'_>,
@@ -141,15 +141,15 @@ impl<'a> CellReader<'a> {
         let mut lines = text.iter().take_while(|&&byte| byte == b'\n').count();
         let mut end = lines;
         for state in std::iter::once(&mut case.start).chain(&mut case.target) {
-            let line = text.get(end..=end + cells)?.strip_suffix(b"\n")?;
-            self.notation().read_joined_into(line, state)?;
-            if !self.definition.is_plain_instance(state) {
+            let (&after, labels) = text.get(end..=end + cells)?.split_last()?;
+            self.notation().read_joined_into(labels, state)?;
+            if !matches!(after, b'\n' | b' ') || !self.definition.is_plain_instance(state) {
                 return None;
             }
-            lines += 1;
+            lines += usize::from(after == b'\n');
             end += cells + 1;
         }
-        Some((lines, end))
+        (text[end - 1] == b'\n').then_some((lines, end))
     }
 
     /// Whether nothing that has been read is in doubt or unfinished.

@@ -107,6 +107,8 @@ fn wrong_instances_name_their_line_and_cause() {
         ("lock", "3\n1234 2144\n".into(), 1, "is 3, but the input has 1 case"),
         ("lock", "1111\n1234 2144\n1234\n".into(), 3, "has no target"),
         ("lock", "1\n123 42144\n".into(), 2, "`123` has 3 digits"),
+        ("lock", format!("{}1234 2104\n", "1234 2144\n\n1234\n2144\n".repeat(3)), 13, "digit `0`"),
+        ("lock", format!("{}1234 2144 1111\n", "1234 2144\n".repeat(3)), 4, "not whole cases"),
         ("lock", "NaN,2144\n1111,9999\n".into(), 1, "unknown digit `N`"),
         ("pancake:4", "1 2 2 4\n".into(), 1, "`2` appears 2 times"),
         ("pancake:4", "some words\n".into(), 1, "only text"),

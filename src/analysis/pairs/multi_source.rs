@@ -19,6 +19,7 @@ use crate::oracle::ListedGraph;
 use crate::search::{Context, run_levels};
 use crate::search::{Expand, Expanded, Monitor, NextLevel};
 use crate::support::adjacency::{Lists, UNREACHED};
+use crate::support::buffer::Buffer;
 use crate::support::cpu::{ones, vectorized};
 use crate::support::error::Result;
 use crate::support::level_sizes::LevelSizes;
@@ -117,15 +118,16 @@ impl MultiSource {
     fn run<const N: usize>(&mut self, job: &Job<'_>) -> Result<bool> {
         let start = Instant::now();
         let silent = job.context.helper().silent();
-        let mut reached = vec![[0; N]; self.eccentricities.len()];
-        let mut next = reached.clone();
+        // A buffer is aligned, so that each node's bits lie in one cache line.
+        let mut reached = Buffer::zeroed(N * self.eccentricities.len())?;
+        let mut next = Buffer::zeroed(reached.len())?;
         let batches = job.words.len().div_ceil(N) as u32;
         for (done, words) in (1..).zip(job.words.chunks(N)) {
             let mut batch = Batch {
                 job,
                 words,
-                reached: &mut reached,
-                next: &mut next,
+                reached: reached.as_chunks_mut::<N>().0,
+                next: next.as_chunks_mut().0,
                 eccentricities: &mut self.eccentricities,
                 is_late: false,
             };
@@ -201,8 +203,8 @@ struct Batch<'a, const N: usize> {
     job: &'a Job<'a>,
     words: &'a [SourceWord],
     /// For each node, the sources that have reached it. `next` is the buffer for the next level.
-    reached: &'a mut Vec<[u64; N]>,
-    next: &'a mut Vec<[u64; N]>,
+    reached: &'a mut [[u64; N]],
+    next: &'a mut [[u64; N]],
     eccentricities: &'a mut [u32],
     /// Whether the deadline ended the searches.
     is_late: bool,
@@ -256,7 +258,7 @@ impl<const N: usize> Batch<'_, N> {
                 )
             })
             .collect();
-        std::mem::swap(self.reached, self.next);
+        std::mem::swap(&mut self.reached, &mut self.next);
 
         let mut pairs = 0;
         for (index, word) in self.words.iter().enumerate() {
@@ -282,21 +284,23 @@ fn pull<const N: usize>(
     first: usize,
     next: &mut [[u64; N]],
 ) -> Gain<N> {
-    let mut gain = Gain { pairs: [0; N], growing: [0; N] };
-    for (node, next) in (first..).zip(next) {
-        let old = reached[node];
-        let mut new = old;
-        if old != all_sources {
+    for (node, next) in (first..).zip(&mut *next) {
+        let mut new = reached[node];
+        if new != all_sources {
             for &before in predecessors.of(node) {
                 let bits = &reached[before as usize];
                 new = std::array::from_fn(|word| new[word] | bits[word]);
             }
-            for word in 0..N {
-                gain.pairs[word] += u64::from((new[word] ^ old[word]).count_ones());
-                gain.growing[word] |= new[word] ^ old[word];
-            }
         }
         *next = new;
+    }
+    // Counting has a loop of its own, so that the loop above can wait for many cache lines at once.
+    let mut gain = Gain { pairs: [0; N], growing: [0; N] };
+    for (new, old) in next.iter().zip(&reached[first..]) {
+        for word in 0..N {
+            gain.pairs[word] += u64::from((new[word] ^ old[word]).count_ones());
+            gain.growing[word] |= new[word] ^ old[word];
+        }
     }
     gain
 }

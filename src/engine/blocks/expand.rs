@@ -56,16 +56,16 @@ impl<'a> BlockEngine<'a> {
     #[inline]
     fn compose(&self, symmetry: u8, row: &[u16], lines: u128, targets: &mut [u16; MAX_LANES]) {
         let conjugated = &self.conjugations[usize::from(symmetry) - 1].lane_targets;
-        let group = &self.index.group;
+        let times_row = self.index.group.times_in_vector_lanes(row);
         if lines.count_ones() as usize * LANES_OF_A_LINE >= conjugated.len() {
             for (target, &bit) in targets.iter_mut().zip(conjugated) {
-                *target = group.times(bit, row);
+                *target = times_row(bit);
             }
             return;
         }
         for first in ones(lines).map(|line| line * LANES_OF_A_LINE) {
             for lane in first..conjugated.len().min(first + LANES_OF_A_LINE) {
-                targets[lane] = group.times(conjugated[lane], row);
+                targets[lane] = times_row(conjugated[lane]);
             }
         }
     }

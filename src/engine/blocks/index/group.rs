@@ -130,6 +130,19 @@ impl Subgroup {
         self.in_lane_of(row[usize::from(bit >> self.lane_shift)], bit)
     }
 
+    /// Returns a quicker form of [`times`](Self::times) for one `row`. The group must have vector lanes.
+    #[inline(always)]
+    pub(crate) fn times_in_vector_lanes(&self, row: &[u16]) -> impl Fn(u16) -> u16 {
+        const IN_LANE: u16 = VECTOR_LANE as u16 - 1;
+        let shuffles: &[[u8; VECTOR_LANE]; VECTOR_LANE] =
+            self.shuffles.as_chunks().0.try_into().expect("the group has vector lanes");
+        move |bit| {
+            let first = row[usize::from(bit) / VECTOR_LANE];
+            let place = shuffles[usize::from(first & IN_LANE)][usize::from(bit & IN_LANE)];
+            first & !IN_LANE | u16::from(place)
+        }
+    }
+
     /// Where a bit goes, if the first bit of its lane goes to `first`.
     #[inline(always)]
     fn in_lane_of(&self, first: u16, bit: u16) -> u16 {
