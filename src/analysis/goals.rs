@@ -1,7 +1,5 @@
 //! Listing and sampling the instances of the usual question, which one table answers.
 
-use std::ops::RangeInclusive;
-
 use super::listing::{
     CaseMap, Cases, HardestSolver, Known, Listing, SampledLevel, Solved, Source, Visit, Within,
 };
@@ -61,9 +59,9 @@ impl Source for GraphTable<'_> {
 
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
-        let share = distances.share(count, self.counts.distances());
+        let share = distances.share(count, self.counts.rows());
         let _memory = reserve_sample(self, share)?;
-        Ok(sampled_levels(self.sample(share, seed)?, &wanted))
+        Ok(sampled_levels(self.sample(wanted, share, count, seed)?))
     }
 
     fn all(&self) -> Result<Cases<'_>> {
@@ -75,10 +73,10 @@ impl Source for GraphTable<'_> {
     }
 }
 
-/// Makes cases of the `wanted` levels of a sample, which has a list of states for each distance.
-pub(super) fn sampled_levels(sample: Sample, wanted: &RangeInclusive<u32>) -> Vec<SampledLevel> {
-    let levels = sample.into_iter().filter(|(distance, _)| wanted.contains(distance));
-    levels
+/// Makes cases of the states of a sample.
+pub(super) fn sampled_levels(sample: Sample) -> Vec<SampledLevel> {
+    sample
+        .into_iter()
         .filter_map(|(distance, states)| {
             SampledLevel::of(distance, states.into_iter().map(Case::new).collect())
         })

@@ -181,13 +181,24 @@ impl Within {
         Ok(first..=last)
     }
 
-    /// Returns how many instances to draw at each of the puzzle's `distances`, to get `count` in all.
-    pub(super) fn share(self, count: usize, distances: impl Iterator<Item = u32>) -> usize {
+    /// Returns how many instances to draw at each distance, to get `count` in all. `levels` has each of
+    /// the puzzle's distances with its number of instances.
+    pub(super) fn share<Size: Into<u128>>(
+        self,
+        count: usize,
+        levels: impl Iterator<Item = (u32, Size)>,
+    ) -> usize {
         if !matches!(self.distances, Distances::All | Distances::Unsolvable) {
             return count;
         }
-        // Small levels cannot fill an even share, so the others are asked for twice as much.
-        let even = count.div_ceil(distances.filter(|&distance| distance <= self.limit).count());
-        count.min(2 * even).max(1)
+        let levels = levels.filter(|&(distance, _)| distance <= self.limit);
+        let sizes: Vec<u128> = levels.map(|(_, size)| size.into()).collect();
+        let drawn = |share: usize| sizes.iter().map(|&size| size.min(share as u128)).sum::<u128>();
+        // Small levels cannot fill an even share, so the others are asked for twice as much, or more.
+        let mut share = 2 * count.div_ceil(sizes.len());
+        while share < count && drawn(share) < count as u128 {
+            share *= 2;
+        }
+        count.min(share).max(1)
     }
 }

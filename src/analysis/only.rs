@@ -137,9 +137,9 @@ impl Source for Only<'_> {
 
     fn sample(&self, distances: Within, count: usize, seed: u64) -> Result<Vec<SampledLevel>> {
         let wanted = distances.up_to(self.max_distance())?;
-        let share = distances.share(count, self.counts.distances());
+        let share = distances.share(count, self.counts.rows());
         let _memory = reserve_sample(&self.table, share)?;
-        Ok(sampled_levels(self.even_sample(self.max_distance(), share, seed)?, &wanted))
+        Ok(sampled_levels(self.even_sample(wanted, share, seed)?))
     }
 
     fn all(&self) -> Result<Cases<'_>> {

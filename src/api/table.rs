@@ -169,11 +169,12 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         self.inner.states().map_ok(|(state, distance)| (self.translator.own_state(state), distance))
     }
 
-    /// Draws up to `per_level` different states at each distance. The same seed gives the same states.
+    /// Draws `per_level` different states at each distance, or all of them where there are fewer. The
+    /// same seed gives the same states.
     ///
     /// The states are drawn from one beam that runs out from the goals and one that runs in from
-    /// the hardest states, so the draw is varied but not uniform. With costs the draw is uniform,
-    /// and takes a pass over all states.
+    /// the hardest states, so the draw is varied but not uniform. If the beams find too few states, or
+    /// if moves have costs, the draw takes a pass over all states.
     pub fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<P::State>>> {
         let mut levels = vec![Vec::new(); self.inner.counts.len() as usize];
         for (distance, states) in self.sample_by_distance(per_level, seed)? {
@@ -189,7 +190,10 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
         per_level: usize,
         seed: u64,
     ) -> Result<Vec<(u32, Vec<P::State>)>> {
-        let levels = self.inner.sample(per_level, seed)?.into_iter();
+        let levels = self
+            .inner
+            .sample(0..=self.inner.max_distance(), per_level, usize::MAX, seed)?
+            .into_iter();
         Ok(levels.map(|(distance, states)| (distance, self.own_states(states))).collect())
     }
 

@@ -95,6 +95,5 @@ pub use source::Overrides;
 pub(crate) use source::Source;
 pub use state::State;
 pub(crate) use state::{Arrangement, Cell, CellValues, Value, Values, in_order, state_bytes};
-pub(crate) use steps::Steps;
 use sticker_mask::StickerMask;
 pub use sweep::{Member, Skipped, Sweep};

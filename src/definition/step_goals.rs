@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::declaration::{Declaration, most_goals};
 use super::inventory::Inventory;
-use super::puzzle::QuestionKind;
+use super::puzzle::{Definition, QuestionKind};
 use super::source::Overrides;
 use super::state::State;
 use super::steps::{Placement, Steps};
@@ -125,5 +125,13 @@ impl Declaration {
             done += 1;
         }
         placements.into_iter().sorted().collect()
+    }
+}
+
+impl Definition {
+    /// A puzzle for each step, if the goal is any of several steps whose solved states are not listed.
+    pub(crate) fn steps(&self) -> Vec<Self> {
+        let QuestionKind::AnyStep(steps) = &self.question_kind else { return Vec::new() };
+        steps.goals.iter().map(|goal| self.towards(goal.clone())).collect()
     }
 }

@@ -39,8 +39,12 @@ impl Judge<'_> {
                 EitherOrBoth::Both(_, "\n") | EitherOrBoth::Right("\n") => {
                     "expected an empty line".to_owned()
                 }
+                EitherOrBoth::Both(found, expected) if found.trim_end() == expected.trim_end() => {
+                    "the line must end with a line feed, with no space or carriage return before it"
+                        .to_owned()
+                }
                 EitherOrBoth::Both(_, expected) | EitherOrBoth::Right(expected) => {
-                    format!("expected just {} and a line feed", quoted(expected.trim_end()))
+                    format!("the line must be exactly {}", quoted(expected.trim_end()))
                 }
             };
             return Err(Error::at_line(&name, number, "", cause));

@@ -10,7 +10,7 @@ use std::time::Duration;
 use itertools::Either;
 
 use super::answer::{Finding, InstanceOracle};
-use super::any_step::StepChoosers;
+use super::any_step::NearestSteps;
 use super::bidirectional::{BidirectionalSearch, Ending, GoalSearch, GoalSearches};
 use super::case::Case;
 use super::full_search::{FullWork, SavedTable, full_oracle};
@@ -66,9 +66,7 @@ enum Attempt {
 /// Gives each instance the oracle that answers it with the least work.
 pub(crate) struct Chooser {
     definition: Handle<'static, Definition>,
-    /// The game whose boards the instances are. Its own search replaces a full search of `definition`.
-    game: Option<Definition>,
-    pub(super) context: Context,
+    context: Context,
     /// A table that has every answer, or else the user's table file, which may lack far states.
     table: Option<Box<dyn Oracle>>,
     has_every_answer: bool,
@@ -78,8 +76,8 @@ pub(crate) struct Chooser {
     goal_searches: GoalSearches,
     ida: IdaSetup,
     last: Option<InstanceOracle>,
-    /// If the puzzle's goal is any of several steps, these choosers do all the work.
-    steps: Option<StepChoosers>,
+    /// If the puzzle's goal is any of several steps, a chooser for each, which does all the work.
+    steps: Vec<Chooser>,
 }
 
 impl Chooser {
@@ -91,15 +89,20 @@ impl Chooser {
         file: Option<&Path>,
     ) -> Result<Self> {
         if let Some(single) = definition.with_one_board() {
-            return Ok(Self {
-                game: Some(definition.clone()),
-                ..Self::new(&single, context, file)?
-            });
+            // The boards of a game rarely share a component, so each is searched on its own.
+            let full_work = Some(FullWork::Impossible);
+            return Ok(Self { full_work, ..Self::new(&single, context, file)? });
         }
         let guides = Guides::open(definition, context)?;
+        let steps = definition.steps();
+        // The steps are searched one at a time, but each keeps what it has found.
+        let step_chooser = |step: &Definition| {
+            let mut own = context.helper().silent().with_budget(context.budget.share(steps.len()));
+            own.options.max_distance = context.options.max_distance;
+            Self::new(step, &own, None)
+        };
         let mut chooser = Self {
             definition: Handle::new(Box::new(definition.clone())),
-            game: None,
             context: context.alone(),
             table: None,
             has_every_answer: false,
@@ -108,13 +111,13 @@ impl Chooser {
             goal_searches: GoalSearches::new(definition),
             ida: IdaSetup::new(guides, definition.suggested_patterns.clone()),
             last: None,
-            steps: StepChoosers::of(definition, context)?,
+            steps: steps.iter().map(step_chooser).collect::<Result<_>>()?,
         };
         if let Some(path) = file {
             let saved = SavedTable::open(definition, &chooser.context, path)?;
             chooser.has_every_answer = saved.table.is_complete();
             chooser.table = Some(full_oracle(definition, &chooser.context, Some(saved))?);
-        } else if context.options.engine != Engine::Auto && chooser.steps.is_none() {
+        } else if context.options.engine != Engine::Auto && steps.is_empty() {
             chooser.table = Some(full_oracle(definition, &chooser.context, None)?);
             chooser.has_every_answer = true;
         }
@@ -167,7 +170,7 @@ impl Chooser {
 
     /// Whether the structure of the moves proves that a case has no solution.
     pub(crate) fn rules_out(&mut self, case: &Case) -> Result<bool> {
-        if self.steps.is_some() {
+        if !self.steps.is_empty() {
             return Ok(false);
         }
         let (goal_search, _) = self.goal_searches.take(case, &self.context)?;
@@ -183,11 +186,21 @@ impl Chooser {
         if self.table_answers(case)? {
             return Ok(());
         }
-        let attempt = match &mut self.steps {
-            Some(steps) => {
-                Attempt::Found(steps.find(&self.definition, &case.start, &self.context)?)
+        let attempt = match &self.definition.question_kind {
+            QuestionKind::AnyStep(steps) => {
+                let mut nearest = NearestSteps::default();
+                let timed = self.context.timed_from_now();
+                let steps_left = (1..=self.steps.len() as u32).rev();
+                let views = steps.views(&case.start).map(Case::new).zip(steps_left);
+                for ((view, steps_left), chooser) in views.zip(&mut self.steps) {
+                    chooser.context.options.time_limit =
+                        timed.time_left().map(|all| all / steps_left);
+                    let oracle = chooser.find(std::slice::from_ref(&view))?;
+                    nearest.add(&self.definition, &case.start, &view, oracle)?;
+                }
+                Attempt::Found(nearest.finding())
             }
-            None => self.search_alone(cases)?,
+            _ => self.search_alone(cases)?,
         };
         let finding = match attempt {
             Attempt::TooLong | Attempt::Found(Finding::OutOfMemory { .. })
@@ -243,8 +256,7 @@ impl Chooser {
         }
         self.goal_searches.forget();
         self.ida.forget();
-        let whole = self.game.as_ref().unwrap_or(&self.definition);
-        let searched = full_oracle(whole, &self.context, None).and_then(|mut table| {
+        let searched = full_oracle(&self.definition, &self.context, None).and_then(|mut table| {
             table.prepare(cases)?;
             Ok(table)
         });

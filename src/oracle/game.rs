@@ -44,11 +44,6 @@ impl Oracle for GameOracle {
         self.context.budget.spare()
     }
 
-    /// Searches the first component, so that the caller can take another way if that is too large.
-    fn prepare(&mut self, cases: &[Case]) -> Result<()> {
-        cases.iter().take(1).try_for_each(|case| self.distance(case).map(drop))
-    }
-
     fn distance(&self, case: &Case) -> Result<Option<u32>> {
         let state = case.lone_start()?;
         let thread = rayon::current_thread_index().unwrap_or(0) % self.searches.len();

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
@@ -38,7 +37,7 @@ struct Entry {
     /// Whether the folder has a page. A folder with only a diameter has none.
     has_page: bool,
     /// Whether the folder has a better or newer report with the same title.
-    is_superseded: bool,
+    repeats_a_title: bool,
 }
 
 impl Entry {
@@ -49,18 +48,12 @@ impl Entry {
             folder,
             summary,
             has_page,
-            is_superseded: false,
+            repeats_a_title: false,
         })
     }
 
     fn folder_name(&self) -> &std::ffi::OsStr {
         self.folder.file_name().expect("it is in another folder")
-    }
-
-    /// Whether the folder's name is that of `usual`, followed by a suffix.
-    fn is_sibling_of(&self, usual: &Self) -> bool {
-        let [own, usual] = [self, usual].map(|entry| entry.folder_name().as_encoded_bytes());
-        own.strip_prefix(usual).is_some_and(|suffix| suffix.starts_with(b"-"))
     }
 
     fn title(&self) -> String {
@@ -86,7 +79,7 @@ impl Entry {
         let folder = percent_encode(self.folder_name().as_encoded_bytes(), ESCAPED);
         let file = if self.has_page { PAGE } else { SUMMARY };
         let mut title = self.title();
-        if self.is_superseded {
+        if self.repeats_a_title {
             title += &format!(" (in {})", excerpt(&self.folder_name().to_string_lossy(), TEXT));
         }
         html! { a href={ "./" (folder) "/" (file) } title=(title) { (title) } }
@@ -140,35 +133,20 @@ fn entries_of(folder: &Path) -> Result<Vec<Entry>> {
     for entry in folder.read_dir().at(folder)? {
         entries.extend(Entry::read(entry.at(folder)?.path()));
     }
-    entries.sort_by_cached_key(|entry| (entry.order(), entry.preference(), entry.folder.clone()));
+    entries
+        .sort_by_cached_key(|own| (own.order(), own.title(), own.preference(), own.folder.clone()));
     for index in 1..entries.len() {
-        entries[index].is_superseded = entries[index].title() == entries[index - 1].title();
+        entries[index].repeats_a_title = entries[index].title() == entries[index - 1].title();
     }
     Ok(entries)
 }
 
-/// The summary and the distribution that a puzzle's folder holds.
-type Stored = (Summary, LevelSizes<u128>);
-
-/// The analyses in a folder, grouped by puzzle and in the order of their titles. The best report of a
-/// puzzle comes first.
-///
-/// Two files may give their puzzles one title. So reports are of one puzzle only if they also lie in
-/// one usual folder and its [siblings](super::placement).
-pub(super) fn analyses_in(folder: &Path) -> Result<Vec<Vec<Stored>>> {
-    let entries = entries_of(folder)?;
-    let mut puzzles: IndexMap<_, Vec<_>> = IndexMap::new();
-    for same_title in entries.chunk_by(|_, later| later.is_superseded) {
-        for entry in same_title {
-            let usual = same_title.iter().filter(|other| entry.is_sibling_of(other));
-            let usual = usual.map(Entry::folder_name).min().unwrap_or(entry.folder_name());
-            let counts = csv::read_counts(&entry.folder, u32::MAX as usize);
-            if let Some(analysis) = entry.summary.clone().zip(counts) {
-                puzzles.entry(usual).or_default().push(analysis);
-            }
-        }
-    }
-    Ok(puzzles.into_values().collect())
+/// The summary and the distribution of each analysis in a folder, in the order of their titles.
+pub(super) fn analyses_in(folder: &Path) -> Result<Vec<(Summary, LevelSizes<u128>)>> {
+    let entries = entries_of(folder)?.into_iter();
+    Ok(entries
+        .filter_map(|own| own.summary.zip(csv::read_counts(&own.folder, u32::MAX as usize)))
+        .collect())
 }
 
 /// The page of a folder, which also links to these `files` beside it.

@@ -1,5 +1,6 @@
 //! The puzzles of one run, side by side.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
@@ -79,12 +80,9 @@ impl Overview {
     /// first, and then its own. Returns the [files for a paper](paper::files_of) of the same reports.
     pub(super) fn write(&self, files: &mut FileSet) -> Result<Vec<PaperFile>> {
         let stored = analyses_in(files.folder())?;
-        let own = self.counted().map(|(summary, _)| summary).into_group_map_by(|own| own.title());
-        let is_own = |(summary, _): &(Summary, _)| {
-            own.get(&summary.title()).into_iter().flatten().any(|own| own.has_figures_of(summary))
-        };
-        let others = stored.iter().filter(|reports| !reports.iter().any(is_own));
-        let others = others.map(|reports| (&reports[0].0, &reports[0].1));
+        let stored = stored.iter().map(|(summary, counts)| (summary, counts));
+        let mut listed: HashSet<_> = self.counted().map(|(own, _)| own.identity()).collect();
+        let others = stored.clone().filter(|&(summary, _)| listed.insert(summary.identity()));
         let all = others.chain(self.counted()).collect_vec();
         let Some((first, _)) = all.first() else { return Ok(Vec::new()) };
         let parameters = all.iter().map(|(summary, _)| summary.parameters()).collect_vec();
@@ -113,7 +111,6 @@ impl Overview {
             }
             Ok(())
         })?;
-        let stored = stored.iter().flatten().map(|(summary, counts)| (summary, counts));
         Ok(paper::files_of(&self.counted().chain(stored).collect_vec()))
     }
 }

@@ -15,6 +15,8 @@ use crate::support::files::FileSet;
 use crate::support::phrases::{excerpt, grouped};
 
 pub(super) const START_SOLUTIONS: &str = "start_solutions";
+/// The file that names a puzzle's usual folder, in any other folder that holds a report of the puzzle.
+const USUAL_FOLDER: &str = ".usual-folder";
 /// The further columns of a table in which some puzzle has a start.
 pub(super) const START_HEADINGS: [&str; 3] = ["start", "solutions", "dead ends"];
 
@@ -36,6 +38,8 @@ pub(super) struct Summary {
     pub(super) start_solutions: Option<String>,
     /// The puzzle's family, unless its name tells that.
     family: Option<Parameters>,
+    /// The name of the puzzle's usual folder, which tells apart two files that share a title.
+    usual_folder: String,
     /// When the distribution was counted. A folder with only a diameter has no such time.
     pub(super) counted_at: Option<SystemTime>,
 }
@@ -58,6 +62,7 @@ impl Summary {
                 .has_start
                 .then(|| or_empty(distribution.start_solutions())),
             family: subject.family.clone(),
+            usual_folder: subject.folder.clone(),
             counted_at: Some(SystemTime::now()),
         }
     }
@@ -81,6 +86,9 @@ impl Summary {
     }
 
     pub(super) fn write(&self, set: &mut FileSet) -> Result<()> {
+        if !set.folder().ends_with(&self.usual_folder) {
+            set.write_text(USUAL_FOLDER, &self.usual_folder)?;
+        }
         let mut columns = self.columns().to_vec();
         if let Some(own) = &self.family {
             columns.extend([("family", own.family.clone()), ("parameters", own.to_string())]);
@@ -95,6 +103,7 @@ impl Summary {
         let mut reader = csv::Reader::from_path(folder.join(SUMMARY)).ok()?;
         let row: BTreeMap<String, String> = reader.deserialize().next()?.ok()?;
         let text = |column: &str| row.get(column).map_or("", String::as_str);
+        let own_name = folder.file_name()?.to_string_lossy().into_owned();
         Some(Self {
             name: without_guard(text("puzzle")),
             options: without_guard(text("options")),
@@ -114,6 +123,7 @@ impl Summary {
             family: row.get("family").map(|family| {
                 Parameters::parse(&without_guard(family), &without_guard(text("parameters")))
             }),
+            usual_folder: std::fs::read_to_string(folder.join(USUAL_FOLDER)).unwrap_or(own_name),
             counted_at: folder.join(DISTRIBUTION).metadata().and_then(|file| file.modified()).ok(),
         })
     }
@@ -129,6 +139,11 @@ impl Summary {
     /// The puzzle's name, followed by its options if it has any.
     pub(super) fn title(&self) -> String {
         format!("{} {}", self.name, self.options).trim_end().to_owned()
+    }
+
+    /// What all reports of one puzzle have in common, even if its file is edited between them.
+    pub(super) fn identity(&self) -> (String, &str) {
+        (self.title(), &self.usual_folder)
     }
 
     pub(super) fn parameters(&self) -> Parameters {

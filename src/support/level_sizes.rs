@@ -114,11 +114,6 @@ impl<T: PrimInt + Sum> LevelSizes<T> {
         }
     }
 
-    /// The distances of the [rows](Self::rows).
-    pub(crate) fn distances(&self) -> impl Iterator<Item = u32> + '_ {
-        self.rows().map(|(distance, _)| distance)
-    }
-
     /// The size of every level. Only the public API needs this list, which can be very long.
     pub(crate) fn list(&self) -> &[T] {
         self.list.get_or_init(|| {

@@ -1,5 +1,8 @@
 //! Seeded samples of each level.
 
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::definition::State;
@@ -8,7 +11,7 @@ use crate::graph::{Graph, Ordered};
 use super::descent::ShortestSteps;
 use super::look_up::GraphTable;
 use super::scan::{Sample, Scan};
-use crate::search::Monitor;
+use crate::search::{Event, Monitor};
 use crate::support::error::Result;
 use crate::support::random::Random;
 
@@ -39,11 +42,38 @@ impl Beam<'_> {
 }
 
 impl GraphTable<'_> {
-    /// Draws up to `per_level` states at each distance, as the public `Table::sample` documents.
-    pub(crate) fn sample(&self, per_level: usize, seed: u64) -> Result<Sample> {
+    /// Draws `per_level` states at each of these distances, as the public `Table::sample` documents. A
+    /// level may get fewer than it could, if the levels have `enough` states together.
+    pub(crate) fn sample(
+        &self,
+        distances: RangeInclusive<u32>,
+        per_level: usize,
+        enough: usize,
+        seed: u64,
+    ) -> Result<Sample> {
         if !self.space.costs.are_unit() {
-            return self.even_sample(self.max_distance(), per_level, seed);
+            return self.even_sample(distances, per_level, seed);
         }
+        let mut sample = self.sample_by_beams(per_level, seed)?;
+        sample.retain(|(distance, _)| distances.contains(distance));
+        let short = sample.iter().filter(|(distance, states)| {
+            (states.len() as u64) < self.counts.at(*distance).min(per_level as u64)
+        });
+        // The beams can miss a state that has no farther neighbour, so only a pass finds all of those.
+        if let Some((first, last)) = short.map(|&(distance, _)| distance).minmax().into_option()
+            && sample.iter().map(|(_, states)| states.len()).sum::<usize>() < enough
+        {
+            let note = "to find enough states for the sample, all states are visited once";
+            self.context.emit(Event::Note(note));
+            for (distance, states) in self.even_sample(first..=last, per_level, seed)? {
+                sample[(distance - distances.start()) as usize].1 = states;
+            }
+        }
+        Ok(sample)
+    }
+
+    /// Draws up to `per_level` states at every distance, without a pass over all states.
+    fn sample_by_beams(&self, per_level: usize, seed: u64) -> Result<Sample> {
         let width = self.beam_width(per_level);
         let graph = self.space.graph();
         let mut beam = Beam { graph, width, random: Random::new(seed) };

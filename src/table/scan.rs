@@ -83,14 +83,19 @@ pub(crate) trait Scan {
         Ok(first.into_iter().map(|(distance, key)| (key.state, distance)).collect())
     }
 
-    /// Draws up to `per_level` states at each distance up to the `greatest`, uniformly by a seed.
-    fn even_sample(&self, greatest: u32, per_level: usize, seed: u64) -> Result<Sample> {
+    /// Draws up to `per_level` states at each of these distances, uniformly by a seed.
+    fn even_sample(
+        &self,
+        distances: RangeInclusive<u32>,
+        per_level: usize,
+        seed: u64,
+    ) -> Result<Sample> {
         let graph = self.graph();
         let offer = |levels: &mut BTreeMap<u32, Least<_>>, state, distance| {
             let level = levels.entry(distance).or_insert_with(|| Least::new(per_level));
             level.offer((graph.hash(&state, seed), Ordered::new(state, graph)));
         };
-        let mut tallies = self.fold(0..=greatest, BTreeMap::new, offer)?;
+        let mut tallies = self.fold(distances, BTreeMap::new, offer)?;
         let mut sample = Vec::new();
         for distance in tallies.iter().flat_map(BTreeMap::keys).copied().sorted().dedup() {
             let own = tallies.iter_mut().filter_map(|levels| levels.remove(&distance)).collect();

@@ -202,6 +202,18 @@ fn each_result_of_an_inverse_has_a_name() {
 }
 
 #[test]
+fn a_sample_has_all_the_states_that_were_asked_for() {
+    // Many of the 8-puzzle's far states have no farther neighbour.
+    let puzzle = open("sliding:3x3");
+    let table = Search::new().run(&puzzle).unwrap();
+    for (distance, level) in (0..).zip(table.sample(1_000, 1).unwrap()) {
+        let different: std::collections::HashSet<&State> = level.iter().collect();
+        assert_eq!(different.len() as u64, table.counts()[distance as usize].min(1_000));
+        assert!(level.iter().all(|state| table.distance(state).unwrap() == Some(distance)));
+    }
+}
+
+#[test]
 fn many_look_ups_at_once_agree_with_each_alone() {
     // Few are looked up in the table itself, and many in one that is searched for them.
     for spec in ["pancake:7", "lx:7", "hanoi:6,pegs=4", "sliding:2x4", "cube222"] {

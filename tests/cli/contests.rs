@@ -22,6 +22,14 @@ fn solvers_written_for_the_real_problems_pass() {
 }
 
 #[test]
+fn cases_repeat_only_if_the_puzzle_has_too_few() {
+    for (request, count) in [("sliding:3x3 --distance 30", 221), ("pancake:7", 5_000)] {
+        let cases = Folder::new().run(&format!("generate {request} --count {count}")).ok();
+        assert_eq!(cases.lines().collect::<std::collections::HashSet<_>>().len(), count);
+    }
+}
+
+#[test]
 fn a_solver_with_named_files_runs_in_a_folder_of_its_own() {
     let folder = Folder::new();
     let script = "[ ! -e msquare.out ] && solve msquare.in > msquare.out";

@@ -72,7 +72,7 @@ fn a_format_with_two_readings_or_a_path_is_refused_when_it_is_loaded() {
         ("pancake:5", "end = 1", "could also begin a case"),
         ("sliding:2x3", "end = 'X'", "could also begin a case"),
         ("pancake:5", "way = 'from-goal'\n[judge]", "belongs under"),
-        ("pancake:5", "between_moves = ''", "moves of several letters"),
+        ("pancake:5", "between_moves = ''", "only if every move is one letter"),
         ("pancake:12", "between_cells = ''", "labels of several characters"),
         ("pancake:5", "answer = '{distance}{moves}'", "runs into"),
         ("pancake:5", "answer = '{moves} {distance}'", "last field"),

@@ -156,8 +156,13 @@ fn a_pack_without_distances_takes_those_that_the_game_has() {
 }
 
 #[test]
-fn a_long_list_of_levels_is_solved_by_the_search_of_their_game() {
+fn a_board_with_a_huge_component_is_solved_after_many_others() {
     let folder = Folder::new();
-    folder.run("analyze rush-hour:all,size=5 --hardest 1000").ok();
-    assert_levels_solve(&folder, "rush-hour-all-size-5", "rush-hour:all,size=5");
+    let rows = |first: &str, rest: &str| format!("{first}{}", format!("/{rest}").repeat(4));
+    let (board, goal) = (rows("AA...", "....."), "?????/?????/?????/?????/???AA");
+    let shapes = "shapes = ['x', 'x/x', 'xx']\nempty = 2";
+    folder.write("tray.toml", format!("board = '{board}'\ngoal = '{goal}'\n{shapes}"));
+    let boards = format!("{board}\n").repeat(500) + "BCC.D/E.F.D/EGG.H/.I.JJ/KAA..\n";
+    let answers = folder.feed("solve tray.toml --answer distance --memory 200M", boards).ok();
+    assert_eq!(answers, "1\n".repeat(501));
 }

@@ -155,12 +155,12 @@ fn the_overview_keeps_each_file_that_shares_a_title_and_only_its_newest_version(
         totals.join(" ")
     };
     write("a.toml", "1 2 3");
-    write("b.toml", "1 2 3 4");
-    assert_eq!(totals_after("analyze a.toml b.toml"), "3 4");
+    write("a-big.toml", "1 2 3 4");
+    assert_eq!(totals_after("analyze a.toml a-big.toml"), "3 4");
     assert_eq!(totals_after("analyze pancake:3..4"), "3 4");
     write("a.toml", "1 2 3 4 5");
     assert_eq!(totals_after("analyze a.toml pancake:3"), "4 5");
-    assert_eq!(totals_after("analyze b.toml --max-distance 1"), "4 5");
+    assert_eq!(totals_after("analyze a-big.toml --max-distance 1"), "4 5");
 }
 
 #[test]

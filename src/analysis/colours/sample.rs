@@ -25,7 +25,8 @@ impl Source for Boards {
         let different = saturated(&multinomial(self.sizes.iter().copied())).min(count as u64);
         let _memory = reserve_cases(different, &self.oracle, &self.context.budget)?;
         let greatest = self.max_distance();
-        let share = distances.share(count, 0..=greatest);
+        // The boards at each distance have not been counted, but most distances have very many.
+        let share = distances.share(count, (0..=greatest).map(|distance| (distance, u64::MAX)));
         let mut random = Random::new(seed);
         let mut levels = Vec::new();
         for distance in distances.up_to(greatest)? {

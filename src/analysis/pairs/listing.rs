@@ -118,7 +118,7 @@ impl Source for AllPairs {
         let different = self.searches.pairs.total().min(count as u128);
         let _memory = reserve_cases(different as u64, &self.oracle, &self.oracle.context.budget)?;
         let greatest = self.searches.max_distance();
-        let share = distances.share(count, self.searches.pairs.distances());
+        let share = distances.share(count, self.searches.pairs.rows());
         let mut random = Random::new(seed);
         let mut levels = Vec::new();
         for &(distance, _) in self.searches.pairs.within(distances.up_to(greatest)?) {

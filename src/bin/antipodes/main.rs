@@ -60,7 +60,7 @@ Exit codes: 0 done, 1 a fault was found, 2 bad input, 3 not enough memory or dis
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Show no progress
+    /// Show no progress, and do not say where the files went
     #[arg(long, short, global = true, display_order = 900)]
     quiet: bool,
     /// Under mpirun or srun, run a separate job in each process

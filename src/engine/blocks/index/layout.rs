@@ -53,6 +53,7 @@ impl CosetLayout {
         group.order() <= MAX_BLOCK_BITS.into()
             && self.lane.iter().all(|generator| group.contains(generator))
             && self.bits() <= MAX_BLOCK_BITS
+            && (self.symmetries.is_empty() || self.has_vector_lanes())
             && SymmetryGroup::generated_by(&self.symmetries, reduction, MAX_SYMMETRIES).is_some()
     }
 }
