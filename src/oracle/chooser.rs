@@ -89,9 +89,7 @@ impl Chooser {
         file: Option<&Path>,
     ) -> Result<Self> {
         if let Some(single) = definition.with_one_board() {
-            // The boards of a game rarely share a component, so each is searched on its own.
-            let full_work = Some(FullWork::Impossible);
-            return Ok(Self { full_work, ..Self::new(&single, context, file)? });
+            return Self::new(&single, context, file);
         }
         let guides = Guides::open(definition, context)?;
         let steps = definition.steps();

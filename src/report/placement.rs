@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::csv::{self, SUMMARY};
 use super::html::FOOTER;
 use super::subject::Subject;
-use super::summary::Summary;
+use super::summary::{Summary, USUAL_FOLDER};
 use crate::support::level_sizes::LevelSizes;
 use crate::support::owned::{Written, question_of};
 
@@ -151,6 +151,7 @@ impl Finding<'_> {
 /// Whether antipodes wrote a file of a report, by its text alone.
 pub(super) fn is_report_file(name: &str, text: &str) -> bool {
     let header = match name.rsplit_once('.') {
+        _ if name == USUAL_FOLDER => return true,
         Some((_, "html")) => return text.contains(FOOTER),
         Some((_, "svg")) => return text.contains(".bar.last{fill:"),
         Some(("distribution", _)) => "distance,count,cumulative,share\n",

@@ -16,7 +16,7 @@ use crate::support::phrases::{excerpt, grouped};
 
 pub(super) const START_SOLUTIONS: &str = "start_solutions";
 /// The file that names a puzzle's usual folder, in any other folder that holds a report of the puzzle.
-const USUAL_FOLDER: &str = ".usual-folder";
+pub(super) const USUAL_FOLDER: &str = ".usual-folder";
 /// The further columns of a table in which some puzzle has a start.
 pub(super) const START_HEADINGS: [&str; 3] = ["start", "solutions", "dead ends"];
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -56,12 +57,22 @@ impl GraphTable<'_> {
         }
         let mut sample = self.sample_by_beams(per_level, seed)?;
         sample.retain(|(distance, _)| distances.contains(distance));
-        let short = sample.iter().filter(|(distance, states)| {
+        let is_short = |(distance, states): &(u32, Vec<State>)| {
             (states.len() as u64) < self.counts.at(*distance).min(per_level as u64)
-        });
-        // The beams can miss a state that has no farther neighbour, so only a pass finds all of those.
-        if let Some((first, last)) = short.map(|&(distance, _)| distance).minmax().into_option()
-            && sample.iter().map(|(_, states)| states.len()).sum::<usize>() < enough
+        };
+        let has_enough =
+            |sample: &Sample| sample.iter().map(|(_, own)| own.len()).sum::<usize>() >= enough;
+        if has_enough(&sample) {
+            return Ok(sample);
+        }
+        // The beams miss most states that have no farther neighbour. Those are looked for beside the
+        // known states first, and only a pass is sure to find them all.
+        for (distance, states) in sample.iter_mut().filter(|level| is_short(level)) {
+            *states = self.with_siblings(std::mem::take(states), *distance, per_level)?;
+        }
+        let short = sample.iter().filter(|level| is_short(level)).map(|&(distance, _)| distance);
+        if let Some((first, last)) = short.minmax().into_option()
+            && !has_enough(&sample)
         {
             let note = "to find enough states for the sample, all states are visited once";
             self.context.emit(Event::Note(note));
@@ -70,6 +81,28 @@ impl GraphTable<'_> {
             }
         }
         Ok(sample)
+    }
+
+    /// Extends some `states` at one distance to at most `wanted`, by going a move nearer and a move back.
+    fn with_siblings(
+        &self,
+        states: Vec<State>,
+        distance: u32,
+        wanted: usize,
+    ) -> Result<Vec<State>> {
+        let mut found = IndexSet::<State>::from_iter(states);
+        let mut done = 0;
+        while found.len() < wanted
+            && let Some(state) = found.get_index(done)
+        {
+            let nearer = self.states_nearer(state, distance)?;
+            let siblings = self.context.install(|| {
+                self.around(&nearer, |state| self.states_farther(state, distance - 1))
+            })?;
+            found.extend(self.space.graph().sorted(siblings));
+            done += 1;
+        }
+        Ok(found.into_iter().take(wanted).collect())
     }
 
     /// Draws up to `per_level` states at every distance, without a pass over all states.

@@ -232,7 +232,7 @@ impl Analyze {
             tell_omissions(&report, quiet);
         }
         tell_notes(&definition);
-        if let Some(folder) = report.folder().filter(|&folder| folder != usual) {
+        if let Some(folder) = report.folder().filter(|&folder| folder != usual && usual.exists()) {
             let [usual, folder] = [&usual, folder].map(Path::display);
             message(format_args!(
                 "This report is in {folder}, so that the one in {usual} is kept."
