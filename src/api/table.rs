@@ -173,8 +173,9 @@ impl<'p, P: Puzzle + 'p> Table<'p, P> {
     /// same seed gives the same states.
     ///
     /// The states are drawn from one beam that runs out from the goals and one that runs in from
-    /// the hardest states, so the draw is varied but not uniform. If the beams find too few states, or
-    /// if moves have costs, the draw takes a pass over all states.
+    /// the hardest states, so the draw is varied but not uniform. If the beams find too few states, more
+    /// are looked for beside those. If there are still too few, or if moves have costs, the draw takes a
+    /// pass over all states.
     pub fn sample(&self, per_level: usize, seed: u64) -> Result<Vec<Vec<P::State>>> {
         let mut levels = vec![Vec::new(); self.inner.counts.len() as usize];
         for (distance, states) in self.sample_by_distance(per_level, seed)? {

@@ -103,11 +103,9 @@ impl Definition {
     fn check_moves(&self) -> Checked {
         let format = &self.judge_format;
         if format.between_moves.is_empty() && !self.has_letter_moves() {
-            return Err(
-                "`between_moves` can be empty only if every move is one letter, including \
-                        inverses such as `A'`"
-                    .to_owned(),
-            );
+            let cause = "`between_moves` can be empty only if every move is one letter, including \
+                         inverses such as `A'`";
+            return Err(cause.to_owned());
         }
         let sign = format.between_moves.trim();
         if !sign.is_empty()

@@ -68,7 +68,8 @@ impl GraphTable<'_> {
         // The beams miss most states that have no farther neighbour. Those are looked for beside the
         // known states first, and only a pass is sure to find them all.
         for (distance, states) in sample.iter_mut().filter(|level| is_short(level)) {
-            *states = self.with_siblings(std::mem::take(states), *distance, per_level)?;
+            let known = std::mem::take(states);
+            *states = self.context.install(|| self.with_siblings(known, *distance, per_level))?;
         }
         let short = sample.iter().filter(|level| is_short(level)).map(|&(distance, _)| distance);
         if let Some((first, last)) = short.minmax().into_option()
@@ -96,9 +97,8 @@ impl GraphTable<'_> {
             && let Some(state) = found.get_index(done)
         {
             let nearer = self.states_nearer(state, distance)?;
-            let siblings = self.context.install(|| {
-                self.around(&nearer, |state| self.states_farther(state, distance - 1))
-            })?;
+            let siblings =
+                self.around(&nearer, |state| self.states_farther(state, distance - 1))?;
             found.extend(self.space.graph().sorted(siblings));
             done += 1;
         }

@@ -156,6 +156,13 @@ fn a_pack_without_distances_takes_those_that_the_game_has() {
 }
 
 #[test]
+fn every_level_of_a_long_list_has_the_solution_that_solve_gives() {
+    let folder = Folder::new();
+    folder.run("analyze rush-hour:all,size=5 --hardest 1000").ok();
+    assert_levels_solve(&folder, "rush-hour-all-size-5", "rush-hour:all,size=5");
+}
+
+#[test]
 fn a_board_with_a_huge_component_is_solved_after_many_others() {
     let folder = Folder::new();
     let rows = |first: &str, rest: &str| format!("{first}{}", format!("/{rest}").repeat(4));
